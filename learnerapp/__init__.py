@@ -1,0 +1,1 @@
+"""Train, compare and tune classification and regression models without writing code."""

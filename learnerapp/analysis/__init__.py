@@ -1,0 +1,1 @@
+"""Explanations, clustering and the comparison of models."""

@@ -1,0 +1,1 @@
+"""Errors, notices, translation and parameter records."""

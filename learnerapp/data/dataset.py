@@ -1,0 +1,51 @@
+"""The rows that models learn from, as one matrix."""
+
+from dataclasses import dataclass, replace
+
+from learnerapp.common.types import FloatArray, IntArray, Task
+from learnerapp.data.table import Kind
+
+UNSEEN = -1
+"""The code of a category or class that the training table does not have."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """What a model must remember of a column in order to read new tables."""
+
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()
+    low: float = 0.0
+    high: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    predictors: tuple[Variable, ...]
+    response: Variable
+    x: FloatArray
+    """Rows by predictors, coded as in Column.values; UNSEEN may stand in a category."""
+    y: FloatArray
+    """The response, or the index of the class. Never a gap."""
+    table_rows: IntArray
+    """Where each row stands in its table."""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def task(self) -> Task:
+        return Task.CLASSIFICATION if self.response.kind is Kind.CATEGORY else Task.REGRESSION
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Empty for regression."""
+        return self.response.levels
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.predictors)
+
+    def take(self, rows: IntArray) -> "Dataset":
+        return replace(self, x=self.x[rows], y=self.y[rows], table_rows=self.table_rows[rows])

@@ -1,0 +1,31 @@
+"""What is to be learned from a table, and how it is to be judged."""
+
+from dataclasses import dataclass
+
+from learnerapp.common.messages import Message
+from learnerapp.common.types import Task
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.split import Scheme, Split
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The choices of the New Session dialog."""
+
+    response: str | None
+    """None where the table is only explored."""
+    task: Task
+    predictors: tuple[str, ...]
+    scheme: Scheme = Scheme()
+    test_share: float = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A setup applied to a table. Each worker is sent it once."""
+
+    dataset: Dataset
+    split: Split
+    seed: int
+    notices: tuple[Message, ...] = ()

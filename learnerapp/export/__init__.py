@@ -1,0 +1,1 @@
+"""Tables, scripts and equations that leave the app."""

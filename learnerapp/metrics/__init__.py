@@ -1,0 +1,1 @@
+"""Scores and curves, as pure functions of held-out predictions."""

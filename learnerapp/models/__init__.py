@@ -1,0 +1,1 @@
+"""The presets, their algorithms and the fitted models they produce."""

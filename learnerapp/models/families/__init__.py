@@ -1,0 +1,1 @@
+"""Each family's presets and hyperparameters. Light to import: the window reads these."""

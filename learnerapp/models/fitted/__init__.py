@@ -1,0 +1,1 @@
+"""The kinds of fitted model: frozen records of arrays, each with one scoring method."""

@@ -1,0 +1,1 @@
+"""The fitting code, imported by workers only."""

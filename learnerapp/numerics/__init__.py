@@ -1,0 +1,1 @@
+"""Compiled kernels that models and rankers share."""

@@ -1,0 +1,1 @@
+"""Draws chart data, for the screen, image files and reports alike."""

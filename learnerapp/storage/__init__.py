@@ -1,0 +1,1 @@
+"""Session and model files."""

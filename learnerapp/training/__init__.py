@@ -1,0 +1,1 @@
+"""Prepare, validate, search, refit and predict."""

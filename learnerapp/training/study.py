@@ -1,0 +1,141 @@
+"""The whole state of a piece of work as one frozen record: what is saved, drawn and reported."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message
+from learnerapp.common.types import FloatArray, Task
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.problem import Problem, Setup
+from learnerapp.data.table import Table
+from learnerapp.metrics.catalogue import main_metric
+from learnerapp.metrics.outcome import Evaluation
+from learnerapp.ranking.base import Ranking
+from learnerapp.training.pipeline import Pipeline
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.search import Search
+
+
+class Status(StrEnum):
+    DRAFT = "draft"
+    QUEUED = "queued"
+    TRAINING = "training"
+    TRAINED = "trained"
+    FAILED = "failed"
+    STOPPED = "stopped"
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What validating a recipe gave."""
+
+    validation: Evaluation
+    training: dict[str, float]
+    """The metrics of the folds' models on rows that they were fitted on."""
+    seconds: float
+    """Spent fitting, over all folds."""
+    predictions_a_second: float
+    size: int
+    """Of one fold's model, in bytes."""
+    kept: FloatArray
+    """For each predictor, the share of folds that used it."""
+    notices: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """One entry of the model list."""
+
+    number: str
+    """As in MATLAB: "1", "2.1". Unique in its study."""
+    recipe: Recipe
+    status: Status = Status.DRAFT
+    error: Message | None = None
+    starred: bool = False
+    threshold: float | None = None
+    search: Search | None = None
+    """A tuned model's search. Once that ends, `recipe` is the winner."""
+    chosen_from: str = ""
+    """The number of the tuned model from whose search this point was picked, if it was."""
+    result: Result | None = None
+    test: Evaluation | None = None
+    fitted: Pipeline | None = None
+    """Fitted on all rows but the test rows, once something has needed it."""
+    final: Pipeline | None = None
+    """Retrained on all rows."""
+
+    @property
+    def name(self) -> str:
+        name = _(self.recipe.preset.name)
+        return _("Tuned {model}").format(model=name) if self.search else name
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} {self.name}"
+
+    def score(self, metric: str) -> float:
+        """The validation score that the card is shown and ranked by: a tuned model's is the corrected one."""
+        if self.result is None:
+            return math.nan
+        corrected = self.search.corrected if self.search else None
+        return (corrected or self.result.validation).values[metric]
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    table: Table
+    setup: Setup
+    posed: Problem | None
+    """None where the table is only explored."""
+    defaults: Recipe
+    """The baseline with the session's options; new drafts take their preparation and costs from it."""
+    positive: int = 0
+    test_file: Dataset | None = None
+    """Test rows from another table. They take the place of the test share."""
+    test_name: str = ""
+    cards: tuple[Card, ...] = ()
+    rankings: tuple[Ranking, ...] = ()
+    """The latest of each method, on the rows that are not test rows."""
+
+    @property
+    def task(self) -> Task:
+        return self.setup.task
+
+    @property
+    def problem(self) -> Problem:
+        if self.posed is None:
+            raise InputError(
+                "no-response", "This session has no response. Start a new session and choose one."
+            )
+        return self.posed
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.problem.dataset
+
+    @property
+    def has_test_rows(self) -> bool:
+        return self.test_file is not None or (self.posed is not None and len(self.posed.split.test_rows) > 0)
+
+    @property
+    def test_source(self) -> Dataset:
+        """The dataset that the rows of a test outcome point into."""
+        return self.dataset if self.test_file is None else self.test_file
+
+    @property
+    def trained(self) -> tuple[Card, ...]:
+        return tuple(card for card in self.cards if card.result)
+
+    def card(self, number: str) -> Card:
+        for card in self.cards:
+            if card.number == number:
+                return card
+        raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def best(self) -> Card | None:
+        """The trained model with the best main metric; of equals, the first."""
+        metric = main_metric(self.task)
+        return max(self.trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)

@@ -1,0 +1,1 @@
+"""Icons, fonts, translations and samples; installed as learnerapp.resources."""

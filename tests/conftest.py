@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+PUBLIC_DATA = Path(os.environ.get("LEARNERAPP_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def public_table():
+    """Gives the path of a public table by file name, or skips the test where the tables are absent."""
+
+    def find(name):
+        path = PUBLIC_DATA / name
+        if not path.exists():
+            pytest.skip(f"the public table {name} is absent; set LEARNERAPP_TEST_DATA to its folder")
+        return path
+
+    return find
