@@ -151,7 +151,4 @@ def complete(parameters: Iterable[Parameter], given: Settings) -> dict[str, Valu
 
 def resolve(parameters: Iterable[Parameter], settings: Settings, shape: Shape) -> dict[str, Value]:
     """These parameters' values, with each automatic one worked out for the data."""
-    return {
-        p.id: p.automatic(shape) if p.automatic and settings[p.id] is None else settings[p.id]
-        for p in parameters
-    }
+    return {p.id: p.automatic(shape) if p.automatic and settings[p.id] is None else settings[p.id] for p in parameters}

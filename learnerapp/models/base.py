@@ -109,8 +109,6 @@ class Preset:
     def parameters(self) -> tuple[Parameter, ...]:
         """The algorithm's parameters, with this preset's defaults and rules."""
         return tuple(
-            replace(
-                p, default=self.values.get(p.id, p.default), automatic=self.automatic.get(p.id, p.automatic)
-            )
+            replace(p, default=self.values.get(p.id, p.default), automatic=self.automatic.get(p.id, p.automatic))
             for p in self.algorithm.parameters
         )

@@ -107,9 +107,7 @@ class Study:
     @property
     def problem(self) -> Problem:
         if self.posed is None:
-            raise InputError(
-                "no-response", "This session has no response. Start a new session and choose one."
-            )
+            raise InputError("no-response", "This session has no response. Start a new session and choose one.")
         return self.posed
 
     @property
