@@ -1,0 +1,97 @@
+"""Any chart's data as one long table, with a row for each point, bar, cell or vertex."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from learnerapp.charts.marks import Axis, Bars, Boxes, Bundle, Chart, Heatmap, Line, Mark, Marker, Points, Segments
+from learnerapp.common.i18n import _
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.table import Column, Kind, Table
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """One mark's rows."""
+
+    series: str
+    x: FloatArray
+    y: FloatArray
+    numbers: dict[str, FloatArray | None] = field(default_factory=dict)
+    labels: Sequence[str] = ()
+
+
+def chart_table(chart: Chart) -> Table:
+    """Guides, such as reference lines and highlights, are not data and are left out."""
+    parts = [part for mark in chart.marks if (part := _part(chart, mark)) and len(part.x)]
+    columns = [
+        _axis_column(chart.x, "x", [part.x for part in parts]),
+        _axis_column(chart.y, "y", [part.y for part in parts]),
+    ]
+    if any(part.series for part in parts):
+        columns.insert(0, _text_column(_("Series"), [part.series for part in parts for _row in range(len(part.x))]))
+    for name in dict.fromkeys(name for part in parts for name, values in part.numbers.items() if values is not None):
+        pieces = [np.full(len(p.x), np.nan) if (values := p.numbers.get(name)) is None else values for p in parts]
+        columns.append(Column(name, Kind.NUMBER, np.hstack([np.empty(0), *pieces])))
+    if any(part.labels for part in parts):
+        columns.append(_text_column(_("Label"), [text for p in parts for text in p.labels or [""] * len(p.x)]))
+    return Table(chart.title, _uniquely_named(columns))
+
+
+def _part(chart: Chart, mark: Mark) -> _Part | None:
+    value = chart.scale.label if chart.scale and chart.scale.label else _("Value")
+    match mark:
+        case Line():
+            return _Part(mark.name, mark.x, mark.y, {_("Lower"): mark.low, _("Upper"): mark.high})
+        case Bundle():
+            rows = np.arange(len(mark.y)) if mark.rows is None else mark.rows
+            name = _("Line") if mark.rows is None else _("Row")
+            numbers = {name: _counted(np.repeat(rows, len(mark.x)))}
+            return _Part(mark.name, np.tile(mark.x, len(mark.y)), mark.y.ravel(), numbers)
+        case Points():
+            numbers = {value: mark.values, _("Row"): _counted(mark.rows)}
+            return _Part(mark.name, mark.x, mark.y, numbers, mark.labels or mark.captions)
+        case Bars():
+            x, y = (mark.values, mark.positions) if mark.horizontal else (mark.positions, mark.values)
+            return _Part(mark.name, x, y, {_("Lower"): mark.low, _("Upper"): mark.high}, mark.labels)
+        case Heatmap():
+            y, x = np.indices(mark.values.shape, dtype=np.float64)
+            return _Part(mark.name, x.ravel() + mark.left, y.ravel(), {value: mark.values.ravel()})
+        case Segments():
+            return _Part(mark.name, mark.to_x, mark.to_y, {_("From x"): mark.x, _("From y"): mark.y}, mark.captions)
+        case Boxes():
+            return _Part("", mark.x, mark.y, labels=mark.texts)
+        case Marker():
+            return _Part(mark.name, np.array(mark.at[:1]), np.array(mark.at[1:]))
+    return None
+
+
+def _counted(rows: IntArray | None) -> FloatArray | None:
+    """Users count rows from 1."""
+    return None if rows is None else rows + 1.0
+
+
+def _axis_column(axis: Axis, fallback: str, pieces: list[FloatArray]) -> Column:
+    name, values = axis.label or fallback, np.hstack([np.empty(0), *pieces])
+    if not axis.categories:
+        return Column(name, Kind.DATE if axis.dates else Kind.NUMBER, values)
+    names = _text_column(name, axis.categories)
+    return Column(
+        name, names.kind, np.where(np.isnan(values), np.nan, names.values[axis.nearest(values)]), names.levels
+    )
+
+
+def _text_column(name: str, texts: Sequence[str]) -> Column:
+    codes = {text: code for code, text in enumerate(dict.fromkeys(filter(None, texts)))}
+    return Column(name, Kind.CATEGORY, np.array([codes.get(text, np.nan) for text in texts], float), tuple(codes))
+
+
+def _uniquely_named(columns: list[Column]) -> tuple[Column, ...]:
+    named: dict[str, Column] = {}
+    for column in columns:
+        name = column.name
+        while name in named:
+            name += "′"
+        named[name] = Column(name, column.kind, column.values, column.levels)
+    return tuple(named.values())

@@ -1,0 +1,21 @@
+"""A Qt application for commands that draw, with or without a display."""
+
+import os
+import sys
+
+from PySide6.QtWidgets import QApplication
+
+from learnerapp.plotting.fonts import load_fonts
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def ensure_application() -> QApplication:
+    """The running application, or a new one, offscreen where there is no display. Its fonts are loaded."""
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        application = QApplication(["learnerapp"] if has_display() else ["learnerapp", "-platform", "offscreen"])
+    load_fonts()
+    return application

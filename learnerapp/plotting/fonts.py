@@ -1,0 +1,20 @@
+"""The bundled Chinese font, so that a machine with none shows no empty boxes."""
+
+from functools import cache
+from importlib.resources import files
+
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+
+
+def load_fonts() -> None:
+    """Make the bundled font the fallback of the application's font. Needs an application; harmless to repeat."""
+    font = QGuiApplication.font()
+    font.setFamilies(list(dict.fromkeys([*(font.families() or [font.family()]), bundled_family()])))
+    if font != QGuiApplication.font():
+        QGuiApplication.setFont(font)
+
+
+@cache
+def bundled_family() -> str:
+    path = files("learnerapp.resources") / "fonts" / "wqy-microhei.ttc"
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(path)))[0]
