@@ -1,0 +1,58 @@
+"""All metrics of one outcome: pooled, across folds, and by class."""
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray, Task
+from learnerapp.metrics.catalogue import metrics
+from learnerapp.metrics.outcome import Evaluation, Outcome
+from learnerapp.metrics.tally import Tally, distinct, ratio, true_classes
+
+_TOTALS = ("sse", "total_cost")
+
+
+def pooled(outcome: Outcome, weights: FloatArray | None = None) -> dict[str, float]:
+    """Every metric of the task, over all predictions at once. `weights` says how much each prediction counts."""
+    tally = Tally(outcome, None if weights is None else weights[None])
+    task = Task.CLASSIFICATION if outcome.decision.classes else Task.REGRESSION
+    return {metric.id: float(metric.measure(tally)[0]) for metric in metrics(task)}
+
+
+def evaluate(outcome: Outcome) -> Evaluation:
+    """The pooled metrics and their spread. One fold has no spread, and neither have folds of one row."""
+    values = pooled(outcome)
+    if distinct(outcome.folds) in (1, len(outcome.folds)):
+        return Evaluation(outcome, values, dict.fromkeys(values, np.nan))
+    order = np.argsort(outcome.folds, kind="stable")
+    folds = np.split(order, np.flatnonzero(np.diff(outcome.folds[order])) + 1)
+    table = np.array([list(pooled(_part(outcome, fold)).values()) for fold in folds])
+    # A fold's total is scaled up to all rows, so that the spread is in the units of the value beside it.
+    table[:, np.isin(list(values), _TOTALS)] *= distinct(outcome.rows) / np.array([[len(fold)] for fold in folds])
+    return Evaluation(outcome, values, dict(zip(values, _deviations(table).tolist(), strict=True)))
+
+
+def per_class(outcome: Outcome) -> dict[str, FloatArray]:
+    """By metric id, the value of each class against the rest. Empty for regression."""
+    classes, tally = outcome.decision.classes, Tally(outcome)
+    return {m.id: m.by_class(tally)[0, :classes] for m in metrics(Task.CLASSIFICATION) if classes and m.by_class}
+
+
+def confusion(outcome: Outcome) -> IntArray:
+    """Predictions by true class (rows) and predicted class. Where the truth holds UNSEEN, that is an extra last row."""
+    classes = outcome.decision.classes
+    cells = true_classes(outcome) * classes + outcome.predicted.astype(np.int64)
+    counts = np.bincount(cells, minlength=(classes + 1) * classes).reshape(classes + 1, classes)
+    return counts if counts[-1].any() else counts[:-1]
+
+
+def _part(outcome: Outcome, chosen: IntArray) -> Outcome:
+    columns = outcome.rows[chosen], outcome.folds[chosen], outcome.units[chosen]
+    return Outcome(*columns, outcome.truth[chosen], outcome.scores[chosen], outcome.decision)
+
+
+def _deviations(table: FloatArray) -> FloatArray:
+    """Each column's standard deviation, over the folds in which it is defined."""
+    defined = np.isfinite(table)
+    count = defined.sum(axis=0, dtype=np.float64)
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = (table - ratio(table.sum(axis=0, where=defined), count)) ** 2
+        return np.sqrt(ratio(squares.sum(axis=0, where=defined), count - 1))

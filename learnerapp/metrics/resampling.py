@@ -1,0 +1,135 @@
+"""Intervals, paired tests and the correction of a winner's score, by resampling stored predictions.
+
+Whole units are drawn, so the repeats of a row, and the rows of a group, stay together.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.metrics import formulas
+from learnerapp.metrics.catalogue import Metric
+from learnerapp.metrics.evaluation import pooled
+from learnerapp.metrics.outcome import Corrected, Outcome
+from learnerapp.metrics.tally import Tally, distinct
+
+_TAIL = 0.025
+_BLOCK_CELLS = 1_000_000
+_DRAW_CELLS = 3_000_000
+_FEWEST_DRAWS, _MOST_DRAWS = 200, 1000
+
+
+def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected:
+    """What choosing the best of these by `metric` is worth on new rows. All share their rows and truth.
+
+    Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018): each draw picks a winner,
+    which is scored on the units that were not drawn.
+    """
+    if len(outcomes) == 1 or distinct(outcomes[0].units) == 1:
+        best = max(outcomes, key=lambda outcome: metric.merit(metric.compute(outcome)))
+        return Corrected(pooled(best), *interval(best, metric, seed))
+    losses = _losses(outcomes, metric)
+    left_out: dict[int, FloatArray] = {}
+    scores = []
+    for weights in _draws(outcomes[0], seed):
+        winners = _winners(outcomes, metric, losses, weights)
+        for winner in np.unique(winners).tolist():
+            unseen = (weights[winners == winner] == 0).astype(np.float64)
+            scores.append(metric.measure(Tally(outcomes[winner], unseen)))
+            left_out[winner] = left_out.get(winner, 0.0) + unseen.sum(axis=0)
+    # A winner's draws are scored together: the few rows that one draw leaves out would bias ratios such as R².
+    results = [pooled(outcomes[winner], counts) for winner, counts in left_out.items()]
+    shares = np.array([counts.sum() for counts in left_out.values()])
+    values = {id: _average(np.array([result[id] for result in results]), shares) for id in results[0]}
+    return Corrected(values, *_limits(np.concatenate(scores), metric, outcomes[0]))
+
+
+def interval(outcome: Outcome, metric: Metric, seed: int) -> tuple[float, float]:
+    """The 95% bootstrap interval of a metric; NaN where the metric is undefined or there is one unit."""
+    if distinct(outcome.units) < 2:
+        return math.nan, math.nan
+    scores = [metric.measure(Tally(outcome, weights)) for weights in _draws(outcome, seed)]
+    return _limits(np.concatenate(scores), metric, outcome)
+
+
+def compare(a: Outcome, b: Outcome, metric: Metric, seed: int) -> float:
+    """The two-sided p-value that two models scored on the same rows are equally good; NaN where either has no score."""
+    if not math.isfinite(metric.compute(a) - metric.compute(b)):
+        return math.nan
+    if metric.loss:
+        return _sign_flip_test(np.bincount(a.units, metric.loss(a) - metric.loss(b)), seed)
+    gaps = np.concatenate([metric.measure(Tally(a, w)) - metric.measure(Tally(b, w)) for w in _draws(a, seed)])
+    gaps = gaps[~np.isnan(gaps)]
+    against = min(np.count_nonzero(gaps <= 1e-12), np.count_nonzero(gaps >= -1e-12))
+    # A handful of units cannot show more than that all of them agree.
+    return min(1.0, max(2 * (int(against) + 1) / (len(gaps) + 1), 2.0 ** (1 - distinct(a.units))))
+
+
+def _blocks(width: int) -> Iterator[int]:
+    """How many draws to make at a time, so that time and memory stay bounded."""
+    draws = min(max(_DRAW_CELLS // width, _FEWEST_DRAWS), _MOST_DRAWS)
+    step = max(1, _BLOCK_CELLS // width)
+    return (min(step, draws - start) for start in range(0, draws, step))
+
+
+def _draws(outcome: Outcome, seed: int) -> Iterator[FloatArray]:
+    """Blocks of draws by predictions: how often each one's unit was drawn."""
+    units, unit = np.unique(outcome.units, return_inverse=True)
+    random = np.random.default_rng(seed)
+    for draws in _blocks(len(unit)):
+        weights = np.empty((draws, len(unit)))
+        for row, drawn in zip(weights, random.integers(len(units), size=(draws, len(units))), strict=True):
+            row[:] = np.bincount(drawn, minlength=len(units))[unit]
+        yield weights
+
+
+def _losses(outcomes: Sequence[Outcome], metric: Metric) -> FloatArray | None:
+    if metric.loss is None:
+        return None
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.array([metric.loss(outcome) for outcome in outcomes])
+
+
+def _winners(outcomes: Sequence[Outcome], metric: Metric, losses: FloatArray | None, weights: FloatArray) -> IntArray:
+    """For each draw, the best candidate; of equals, the first."""
+    if losses is None:
+        values = np.array([metric.measure(Tally(outcome, weights)) for outcome in outcomes])
+        merits = values if metric.higher_is_better else -values
+    else:
+        with np.errstate(over="ignore", invalid="ignore"):
+            merits = -(losses @ weights.T)
+    return np.where(np.isnan(merits), -np.inf, merits).argmax(axis=0)
+
+
+def _average(values: FloatArray, shares: FloatArray) -> float:
+    """Undefined where the winners of most draws leave it undefined."""
+    defined = ~np.isnan(values)
+    if shares[defined].sum() <= shares.sum() / 2:
+        return math.nan
+    return float(np.average(values[defined], weights=shares[defined]))
+
+
+def _limits(scores: FloatArray, metric: Metric, outcome: Outcome) -> tuple[float, float]:
+    scores = scores[np.isfinite(scores)]
+    if not len(scores):
+        return math.nan, math.nan
+    low, high = np.quantile(scores, [_TAIL, 1 - _TAIL]).tolist()
+    if metric.loss is formulas.mistakes and low == high and low in (0, 1):
+        # Resampling cannot invent a mistake, so a clean sheet gets the exact binomial limit.
+        limit = _TAIL ** (1 / distinct(outcome.units))
+        return (limit, 1.0) if low else (0.0, 1 - limit)
+    return low, high
+
+
+def _sign_flip_test(differences: FloatArray, seed: int) -> float:
+    """The share of ways of swapping the two models within units that give as large a gap as the one seen."""
+    differences = differences[differences != 0]
+    if not len(differences):
+        return 1.0
+    random = np.random.default_rng(seed)
+    flips = (random.integers(2, size=(draws, len(differences)), dtype=bool) for draws in _blocks(len(differences)))
+    gaps = np.abs(differences.sum() - 2 * np.concatenate([flipped @ differences for flipped in flips]))
+    as_large = int(np.count_nonzero(gaps >= abs(differences.sum()) - 1e-12 * np.abs(differences).sum()))
+    return (as_large + 1) / (len(gaps) + 1)

@@ -1,0 +1,160 @@
+"""The sums that every metric is a formula of, for one outcome or for many resamples of it at once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.dataset import UNSEEN
+from learnerapp.metrics.outcome import Outcome
+
+
+def ratio(top: FloatArray, bottom: FloatArray) -> FloatArray:
+    """NaN where `bottom` is not positive."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def distinct(indices: IntArray) -> int:
+    return int(np.count_nonzero(np.bincount(indices)))
+
+
+def true_classes(outcome: Outcome) -> IntArray:
+    """Class indices, with UNSEEN as one more class after the known ones."""
+    return np.where(outcome.truth == UNSEEN, outcome.decision.classes, outcome.truth).astype(np.int64)
+
+
+def ranking_scores(outcome: Outcome) -> FloatArray:
+    """For each class, the score that its curves sweep: with more than two, its own minus the best other."""
+    scores = outcome.scores
+    if _ignores_predictors(outcome):
+        scores = np.broadcast_to(scores.mean(axis=0), scores.shape)
+    if outcome.decision.classes <= 2:
+        return scores
+    second, best = np.hsplit(np.sort(scores, axis=1)[:, -2:], 2)
+    return scores - np.where(scores == best, second, best)
+
+
+def _ignores_predictors(outcome: Outcome) -> bool:
+    """Whether the scores differ only from fold to fold, so that pooling them would rank the folds, not the rows."""
+    scores, folds = outcome.scores, outcome.folds
+    if not len(folds):
+        return False
+    example = np.zeros(folds.max() + 1, dtype=np.int64)
+    example[folds] = np.arange(len(folds))
+    if (scores[:, 0] != scores[example[folds], 0]).any() or (scores != scores[example[folds]]).any():
+        return False
+    counts = np.zeros((len(example), scores.shape[1] + 1))
+    np.add.at(counts, (folds, true_classes(outcome)), 1)
+    if np.mean(np.count_nonzero(counts, axis=1)[folds] > 1) >= 0.5:
+        return True
+    # Where a fold is one row or one class, a good model is constant within it too. The baseline is then known by
+    # its scores, which are the class shares of the other folds.
+    others = (counts.sum(axis=0) * distinct(outcome.rows) / len(folds) - counts)[folds, :-1]
+    return np.allclose(scores, ratio(others, others.sum(axis=1, keepdims=True)), rtol=0, atol=1e-7)
+
+
+class Counts(NamedTuple):
+    """Each class against the rest: resamples by classes."""
+
+    tp: FloatArray
+    fp: FloatArray
+    fn: FloatArray
+    tn: FloatArray
+
+
+class Areas(NamedTuple):
+    auc: FloatArray
+    average_precision: FloatArray
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Every result has a leading axis of resamples, of length 1 where there are no weights."""
+
+    outcome: Outcome
+    weights: FloatArray | None = None
+    """Resamples by predictions: how many times each counts."""
+    _areas: dict[int, Areas] = field(default_factory=dict, init=False)
+
+    def sum(self, values: FloatArray) -> FloatArray:
+        return values.sum(keepdims=True) if self.weights is None else self.weights @ values
+
+    def mean(self, values: FloatArray) -> FloatArray:
+        return ratio(self.sum(values), self.size)
+
+    def total(self, values: FloatArray) -> FloatArray:
+        """A sum in which each row counts once, however often it was repeated or drawn."""
+        return self.mean(values) * distinct(self.outcome.rows)
+
+    @cached_property
+    def size(self) -> FloatArray:
+        return self.sum(np.ones(len(self.outcome.truth)))
+
+    def deviation(self, power: int) -> FloatArray:
+        """The mean of |y - ȳ| to a power; NaN where the truth does not vary."""
+        truth = self.outcome.truth - self.outcome.truth[:1]
+        centre = self.mean(truth)
+        distances = np.abs(truth - centre[:, None]) ** power
+        mean = ratio((distances if self.weights is None else distances * self.weights).sum(axis=1), self.size)
+        return np.where(mean > np.abs(1e-12 * centre) ** power, mean, np.nan)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The last column is the class UNSEEN."""
+        truth, predicted = true_classes(self.outcome), self.outcome.predicted.astype(np.int64)
+        width = self.outcome.decision.classes + 1
+        right = truth == predicted
+        tp, fn = np.hsplit(self._count(np.where(right, truth, truth + width), 2 * width), 2)
+        fp = self._count(np.where(right, width, predicted), width + 1)[:, :width]
+        return Counts(tp, fp, fn, np.maximum(self.size[:, None] - tp - fp - fn, 0))
+
+    def _count(self, labels: IntArray, width: int) -> FloatArray:
+        if self.weights is None:
+            return np.bincount(labels, minlength=width)[None].astype(np.float64)
+        if width < min(len(self.weights), 64):
+            return self.weights @ np.eye(width)[labels]
+        return np.array([np.bincount(labels, weights, width) for weights in self.weights], dtype=np.float64)
+
+    @cached_property
+    def _scores(self) -> FloatArray:
+        return ranking_scores(self.outcome)
+
+    def areas(self, index: int) -> Areas:
+        """Under the curves of one class against the rest."""
+        if index not in self._areas:
+            rows = np.arange(len(self._scores))
+            self._areas[index] = self._measure(self._scores[:, index], self.outcome.truth == index, rows)
+        return self._areas[index]
+
+    @cached_property
+    def micro_areas(self) -> Areas:
+        """Under the curves of every pair of a row and a class."""
+        rows, classes = self._scores.shape
+        member = self.outcome.truth[:, None] == np.arange(classes)
+        return self._measure(self._scores.ravel(), member.ravel(), np.arange(rows).repeat(classes))
+
+    def _measure(self, scores: FloatArray, member: BoolArray, rows: IntArray) -> Areas:
+        positives, positives_below = self._accumulate(scores, member, rows)
+        negatives, negatives_below = self._accumulate(scores, ~member, rows)
+        weights = np.diff(positives_below, axis=1)
+        all_positives, all_negatives = positives_below[:, -1:], negatives_below[:, -1:]
+        beaten = negatives_below.take(np.searchsorted(negatives, positives), axis=1)
+        beaten_or_tied = negatives_below.take(np.searchsorted(negatives, positives, side="right"), axis=1)
+        found = all_positives - positives_below.take(np.searchsorted(positives, positives), axis=1)
+        precision = found / np.maximum(found + (all_negatives - beaten), 1e-300)
+        return Areas(
+            ratio(np.vecdot(weights, beaten + beaten_or_tied), 2 * (all_positives * all_negatives)[:, 0]),
+            ratio(np.vecdot(weights, precision), all_positives[:, 0]),
+        )
+
+    def _accumulate(self, scores: FloatArray, chosen: BoolArray, rows: IntArray) -> tuple[FloatArray, FloatArray]:
+        """The chosen scores in ascending order, and the weight of the first 0, 1, 2... of them."""
+        scores = scores[chosen]
+        if self.weights is None:
+            return np.sort(scores), np.arange(len(scores) + 1.0)[None]
+        order = np.argsort(scores)
+        below = np.zeros((len(self.weights), len(scores) + 1))
+        np.cumsum(self.weights.take(rows[chosen][order], axis=1), axis=1, out=below[:, 1:])
+        return scores[order], below
