@@ -1,12 +1,13 @@
 """Everything that decides what a model learns: its preset, its hyperparameters and its preparation."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.types import FloatArray, Task
 from learnerapp.models.base import Preset
-from learnerapp.models.catalogue import find_preset
-from learnerapp.training.options import preparation_parameters
+from learnerapp.models.catalogue import BASELINE, find_preset
+from learnerapp.training.options import OFF, preparation_parameters
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,43 @@ class Recipe:
     def probabilities(self) -> bool:
         return self.task is Task.CLASSIFICATION and self.preset.algorithm.probabilities(self.settings)
 
+    @property
+    def ranking_key(self) -> Hashable:
+        """Equal for recipes that rank a fold's predictors alike; None where there is no selection."""
+        if self.settings["select"] == OFF:
+            return None
+        return self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.predictors
+
+    @property
+    def preparation_key(self) -> Hashable:
+        """Equal for recipes that prepare a fold alike."""
+        values = tuple(self.settings[p.id] for p in preparation_parameters(self.task) if p.applies(self.settings))
+        return values, self.predictors, self.ranking_key
+
+    @property
+    def batch_key(self) -> Hashable:
+        """Equal for recipes that one call of their algorithm can fit together."""
+        algorithm = self.preset.algorithm
+        # An automatic value is told apart by the rule that works it out.
+        fixed = tuple(
+            p.automatic if self.settings[p.id] is None else self.settings[p.id]
+            for p in self.preset.parameters
+            if p.id not in algorithm.shares
+        )
+        costs = None if self.costs is None else self.costs.tobytes()
+        return algorithm, fixed, self.preparation_key, costs, self.probabilities
+
+    def for_preset(self, preset_id: str) -> "Recipe":
+        """Another preset with its own hyperparameters, and this recipe's preparation and costs."""
+        own = complete(find_preset(self.task, preset_id).parameters, {})
+        shared = {p.id: self.settings[p.id] for p in preparation_parameters(self.task)}
+        return replace(self, preset_id=preset_id, settings=own | shared)
+
     def with_settings(self, changes: Settings) -> "Recipe":
         settings = complete(self.parameters, {**self.settings, **changes})
         same_ranker = settings["select"] == self.settings.get("select")
         return replace(self, settings=settings, ranker_settings=self.ranker_settings if same_ranker else {})
+
+
+def default_recipe(task: Task, preset_id: str = BASELINE) -> Recipe:
+    return Recipe(task, preset_id, {"select": OFF}, {}).with_settings({})

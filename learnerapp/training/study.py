@@ -7,13 +7,14 @@ from enum import StrEnum
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.types import Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.table import Table
 from learnerapp.metrics.catalogue import main_metric
-from learnerapp.metrics.outcome import Evaluation
+from learnerapp.metrics.outcome import Decision, Evaluation
 from learnerapp.ranking.base import Ranking
+from learnerapp.training.outcomes import Result
 from learnerapp.training.pipeline import Pipeline
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.search import Search
@@ -26,23 +27,6 @@ class Status(StrEnum):
     TRAINED = "trained"
     FAILED = "failed"
     STOPPED = "stopped"
-
-
-@dataclass(frozen=True, eq=False)
-class Result:
-    """What validating a recipe gave."""
-
-    validation: Evaluation
-    training: dict[str, float]
-    """The metrics of the folds' models on rows that they were fitted on."""
-    seconds: float
-    """Spent fitting, over all folds."""
-    predictions_a_second: float
-    size: int
-    """Of one fold's model, in bytes."""
-    kept: FloatArray
-    """For each predictor, the share of folds that used it."""
-    notices: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +116,10 @@ class Study:
             if card.number == number:
                 return card
         raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def decision(self, card: Card) -> Decision:
+        classes = len(self.dataset.classes)
+        return Decision(classes, card.recipe.probabilities, self.positive, card.threshold, card.recipe.costs)
 
     def best(self) -> Card | None:
         """The trained model with the best main metric; of equals, the first."""

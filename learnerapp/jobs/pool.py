@@ -1,0 +1,156 @@
+"""Runs jobs on this machine's cores, in processes that can be killed."""
+
+import heapq
+import itertools
+import os
+import threading
+import time
+from dataclasses import dataclass
+from functools import partial
+
+import psutil
+
+from learnerapp.common.errors import FitError
+from learnerapp.jobs.job import Job, Listener, Urgency, stopped
+from learnerapp.jobs.process import WorkerProcess
+from learnerapp.jobs.worker import out_of_memory
+
+_MEMORY_SHARE = 0.7
+_IDLE_WORKER_BYTES = 350e6
+_WATCH_INTERVAL = 0.1
+_CANCEL_GRACE = 0.2
+"""A cancelled job that ends within this many seconds spares its worker a restart."""
+
+
+@dataclass
+class _Slot:
+    """A thread and the worker that it feeds."""
+
+    process: WorkerProcess | None = None
+    job: Job | None = None
+    started: float = 0.0
+    cancelled: float | None = None
+
+
+class Pool:
+    def __init__(self, workers: int | None = None, memory: float | None = None) -> None:
+        self.memory = memory or _MEMORY_SHARE * psutil.virtual_memory().total
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.workers = workers or max(1, min(cores, int(self.memory / 2 / _IDLE_WORKER_BYTES)))
+        self._lock = threading.Condition()
+        self._queue: list[tuple[Urgency, float, int, Job]] = []
+        self._listeners: dict[Job, Listener] = {}
+        self._sequence = itertools.count()
+        self._closed = threading.Event()
+        # The extra slot lets an urgent job start while every other worker trains.
+        self._slots = [_Slot() for _ in range(self.workers + 1)]
+        self._threads = [threading.Thread(target=self._feed, args=(slot,), daemon=True) for slot in self._slots]
+        self._threads.append(threading.Thread(target=self._watch, daemon=True))
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, job: Job, listener: Listener) -> None:
+        with self._lock:
+            self._listeners[job] = listener
+            heapq.heappush(self._queue, (job.urgency, job.order, next(self._sequence), job))
+            self._lock.notify_all()
+
+    def cancel(self, job: Job) -> None:
+        with self._lock:
+            if self._listeners.pop(job, None):
+                self._lock.notify_all()
+            for slot in self._slots:
+                if slot.job is job:
+                    slot.cancelled = time.monotonic()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed.set()
+            for slot in self._slots:
+                if slot.process:
+                    slot.process.kill(stopped())
+            self._lock.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _feed(self, slot: _Slot) -> None:
+        while taken := self._take(slot):
+            job, listener = taken
+            listener.progressed(job, 0.0)
+            try:
+                result = self._ready_process(slot).run(job, partial(listener.progressed, job))
+            except (OSError, MemoryError) as error:
+                result = FitError("no-worker", "A worker process could not be used: {cause}", cause=str(error))
+                self._discard_process(slot)
+            if slot.process and not slot.process.alive:
+                self._discard_process(slot)
+            with self._lock:
+                slot.job = slot.cancelled = None
+                self._listeners.pop(job, None)
+                self._lock.notify_all()
+            listener.finished(job, result)
+            del taken, job, listener, result
+        self._discard_process(slot)
+
+    def _ready_process(self, slot: _Slot) -> WorkerProcess:
+        if slot.process and not slot.process.alive:
+            self._discard_process(slot)
+        process = slot.process or WorkerProcess()
+        with self._lock:
+            slot.process = process
+            if self._closed.is_set():
+                process.kill(stopped())
+        return process
+
+    def _discard_process(self, slot: _Slot) -> None:
+        with self._lock:
+            process, slot.process = slot.process, None
+        if process:
+            process.kill(stopped())
+            process.release()
+
+    def _take(self, slot: _Slot) -> tuple[Job, Listener] | None:
+        with self._lock:
+            self._lock.wait_for(lambda: self._closed.is_set() or self._may_start(slot))
+            if self._closed.is_set():
+                return None
+            job = heapq.heappop(self._queue)[-1]
+            slot.job, slot.started = job, time.monotonic()
+            self._lock.notify_all()
+            return job, self._listeners[job]
+
+    def _may_start(self, slot: _Slot) -> bool:
+        while self._queue and self._queue[0][-1] not in self._listeners:
+            heapq.heappop(self._queue)
+        if not self._queue:
+            return False
+        if slot.process is None and any(other.process and other.job is None for other in self._slots):
+            return False
+        job = self._queue[0][-1]
+        running = [other.job for other in self._slots if other.job]
+        if job.urgency is Urgency.NOW:
+            return True
+        needed = sum(other.bytes + _IDLE_WORKER_BYTES for other in [*running, job])
+        return len(running) < self.workers and (not running or needed <= self.memory)
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_WATCH_INTERVAL):
+            with self._lock:
+                busy = [(slot, slot.job, slot.process) for slot in self._slots if slot.job and slot.process]
+                now = time.monotonic()
+                for slot, job, process in busy:
+                    if slot.cancelled is not None and now - slot.cancelled > _CANCEL_GRACE:
+                        process.kill(stopped())
+                    elif now - slot.started > job.time_limit:
+                        process.kill(_hung(job))
+                used = {process: process.memory() for _, _, process in busy}
+                if sum(used.values()) > self.memory:
+                    max(used, key=used.__getitem__).kill(out_of_memory())
+
+
+def _hung(job: Job) -> FitError:
+    return FitError(
+        "hung",
+        "It was ended after {minutes} min, far longer than it should need.",
+        minutes=round(job.time_limit / 60, 1),
+    )

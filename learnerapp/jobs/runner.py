@@ -1,0 +1,124 @@
+"""Starts activities, and brings what they have to say back to the one thread that owns the state."""
+
+import queue
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.events import Signal
+from learnerapp.jobs.activity import Activity, Cancelled
+from learnerapp.jobs.job import Executor, Job
+
+T = TypeVar("T")
+
+
+class Runner:
+    def __init__(self, executor: Executor, wake: Callable[[], None] = lambda: None) -> None:
+        """`wake` is called, from any thread, when the owner should call pump()."""
+        self.executor = executor
+        self.activities: list[Activity] = []
+        self.changed: Signal[[]] = Signal()
+        """An activity has started, progressed or ended."""
+        self._wake = wake
+        self._posts: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._threads: dict[Activity, threading.Thread] = {}
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Activity], T],
+        on_done: Callable[[T], object],
+        on_error: Callable[[LearnerError], object],
+        on_end: Callable[[], object] = lambda: None,
+    ) -> Activity:
+        """Run `work` in a thread. The callbacks run in the owner's; work that ends as Cancelled gets on_end alone.
+
+        An activity with no title is housekeeping, which is not shown and which Stop leaves alone.
+        """
+        activity = Activity(title, self.executor, self._post)
+
+        def end(callback: Callable[[], object]) -> None:
+            activity.done = True
+            self.activities.remove(activity)
+            del self._threads[activity]
+            try:
+                callback()
+            finally:
+                on_end()
+
+        def run() -> None:
+            callback: Callable[[], object]
+            try:
+                callback = partial(on_done, work(activity))
+            except Cancelled:
+                callback = _nothing
+            except LearnerError as error:
+                callback = partial(on_error, error)
+            except Exception as fault:  # noqa: BLE001 - raised again in the owner's thread
+                callback = partial(_raise_fault, fault, on_error)
+            activity.abandon_jobs()
+            self._post(partial(end, callback))
+
+        self.activities.append(activity)
+        self._threads[activity] = threading.Thread(target=run, daemon=True)
+        self._threads[activity].start()
+        self.changed.emit()
+        return activity
+
+    def run_job(
+        self, title: str, job: Job, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]
+    ) -> Activity:
+        """Run one job. Once the activity is cancelled, neither callback is called."""
+        activity: Activity = self.start(
+            title,
+            lambda activity: activity.call(job),
+            lambda result: activity.cancelled or on_done(result),
+            lambda error: activity.cancelled or on_error(error),
+        )
+        return activity
+
+    def pump(self) -> None:
+        """Make the calls that have been posted so far."""
+        try:
+            for _ in range(self._posts.qsize()):
+                # A posted call may open a dialog, whose event loop pumps too.
+                if not self._posts.empty():
+                    self._posts.get()()
+        finally:
+            self.changed.emit()
+            if not self._posts.empty():
+                self._wake()
+
+    def wait(self, finished: Callable[[], bool]) -> None:
+        """Pump until `finished`, for owners that have no event loop."""
+        while not finished():
+            try:
+                # With a timeout, because Ctrl+C does not interrupt an endless wait on Windows.
+                call = self._posts.get(timeout=0.2)
+            except queue.Empty:
+                continue
+            call()
+            self.pump()
+
+    def close(self) -> None:
+        self._wake = _nothing
+        for activity in self.activities:
+            activity.cancel()
+        self.executor.close()
+        for thread in self._threads.values():
+            thread.join()
+
+    def _post(self, call: Callable[[], None]) -> None:
+        self._posts.put(call)
+        self._wake()
+
+
+def _nothing() -> None:
+    pass
+
+
+def _raise_fault(fault: Exception, on_error: Callable[[LearnerError], object]) -> None:
+    on_error(FitError("unexpected", "The computation failed unexpectedly ({cause}).", cause=repr(fault)))
+    raise fault

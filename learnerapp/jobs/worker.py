@@ -1,0 +1,77 @@
+"""The loop of a worker process: read a job from the parent, run it, write back the result."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import psutil
+
+from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.i18n import current_language, set_language
+
+PROGRESS, RESULT, FAULT = "progress", "result", "fault"
+_PROGRESS_INTERVAL = 0.05
+
+
+def out_of_memory() -> FitError:
+    return FitError("out-of-memory", "There is not enough memory for this. Use fewer rows, predictors or settings.")
+
+
+def serve(parent_id: int) -> None:
+    # Ctrl+C reaches the whole process group, and it is for the parent to decide what stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    # Whatever a library prints must not land among the replies.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    threading.Thread(target=_die_with, args=(parent_id,), daemon=True).start()
+    kept: dict[int, object] = {}
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            _answer(requests, replies, kept)
+    os._exit(0)
+
+
+def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> None:
+    language, still_kept, new_data, data_key, call = pickle.load(requests)
+    for key in kept.keys() - still_kept:
+        del kept[key]
+    kept.update(new_data)
+    if language != current_language():
+        set_language(language)
+    last_report = 0.0
+
+    def reply(kind: str, payload: Any) -> None:
+        replies.write(pickle.dumps((kind, payload), pickle.HIGHEST_PROTOCOL))
+        replies.flush()
+
+    def progress(share: float) -> None:
+        nonlocal last_report
+        if time.monotonic() - last_report > _PROGRESS_INTERVAL:
+            last_report = time.monotonic()
+            reply(PROGRESS, share)
+
+    try:
+        function, arguments = pickle.loads(call)
+        shared = () if data_key is None else (kept[data_key],)
+        reply(RESULT, function(*shared, *arguments, progress=progress))
+    except LearnerError as error:
+        reply(RESULT, error)
+    except MemoryError:
+        reply(RESULT, out_of_memory())
+    except Exception as error:  # noqa: BLE001 - a fault in one job is reported, and the others go on
+        reply(FAULT, (f"{type(error).__name__}: {error}", traceback.format_exc()))
+
+
+def _die_with(parent_id: int) -> None:
+    """A busy worker would not notice that its pipe has closed."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)

@@ -1,0 +1,94 @@
+"""A hyperparameter search: its plan, and the points that it has tried."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from learnerapp.common.messages import Message
+from learnerapp.common.parameters import Settings, Value
+from learnerapp.common.types import FloatArray
+from learnerapp.data.problem import Problem
+from learnerapp.metrics.catalogue import find_metric
+from learnerapp.metrics.evaluation import pooled
+from learnerapp.metrics.outcome import Corrected, Decision, Outcome
+from learnerapp.metrics.resampling import correct, interval
+from learnerapp.training.outcomes import held_out
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.validation import Scored
+
+
+class Strategy(StrEnum):
+    GRID = "grid"
+    RANDOM = "random"
+    BAYES = "bayes"
+
+
+@dataclass(frozen=True)
+class Axis:
+    parameter: str
+    values: tuple[Value, ...]
+    """The grid's points. Random and Bayesian search draw from these too, unless the axis is a range."""
+    range: bool = False
+    """Random and Bayesian search may draw anything from the first value to the last."""
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    axes: tuple[Axis, ...]
+    metric: str
+    strategy: Strategy = Strategy.GRID
+    iterations: int = 30
+    """Of a random or Bayesian search."""
+    time_limit: float | None = None
+    """In seconds."""
+    nested: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    point: Settings
+    """A value for each axis."""
+    score: float
+    """The plan's metric; NaN where the point failed."""
+    scored: Scored | None
+    error: Message | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    plan: Plan
+    base: Recipe
+    """The recipe before tuning."""
+    trials: tuple[Trial, ...] = ()
+    """In the plan's order, whichever finished first."""
+    untuned: Trial | None = None
+    nested_scores: FloatArray | None = None
+    """Each fold's held-out scores from the winner of a search that never saw that fold."""
+    corrected: Corrected | None = None
+    complete: bool = False
+    """False while it runs, and where Stop or the time limit cut it short."""
+
+    @property
+    def best(self) -> int | None:
+        """The index of the winning trial; of equals, the first."""
+        metric = find_metric(self.base.task, self.plan.metric)
+        scored = [index for index, trial in enumerate(self.trials) if not math.isnan(trial.score)]
+        return max(scored, key=lambda index: metric.merit(self.trials[index].score), default=None)
+
+    def recipe(self, trial: Trial) -> Recipe:
+        return self.base.with_settings(trial.point)
+
+    def outcome(self, problem: Problem, trial: Trial, decision: Decision) -> Outcome:
+        assert trial.scored is not None
+        return held_out(problem, trial.scored.held, replace(decision, probabilities=self.recipe(trial).probabilities))
+
+    def outcomes(self, problem: Problem, decision: Decision) -> list[Outcome]:
+        return [self.outcome(problem, trial, decision) for trial in self.trials if trial.scored]
+
+    def with_correction(self, problem: Problem, decision: Decision) -> "Search":
+        metric = find_metric(self.base.task, self.plan.metric)
+        if self.nested_scores is None:
+            return replace(self, corrected=correct(self.outcomes(problem, decision), metric, problem.seed))
+        outer = held_out(problem, self.nested_scores, decision)
+        return replace(self, corrected=Corrected(pooled(outer), *interval(outer, metric, problem.seed)))

@@ -1,0 +1,49 @@
+"""The size of a problem as automatic values, search ranges and forecasts see it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.parameters import Shape, resolve
+from learnerapp.common.types import FloatArray
+from learnerapp.data.problem import Problem
+from learnerapp.models.base import Cost
+from learnerapp.training.options import OFF
+from learnerapp.training.preparing import MOST_LEVELS
+from learnerapp.training.recipe import Recipe
+
+
+def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
+    if classes:
+        return Shape(len(y), features, classes)
+    low, high = np.percentile(y, [25, 75], method="hazen")
+    return Shape(len(y), features, 0, float((high - low) / 1.349 or y.std() or 1e-6))
+
+
+def fold_shape(problem: Problem) -> Shape:
+    """About what the largest fold trains on, with every predictor."""
+    dataset = problem.dataset
+    rows, _held = problem.split.fold(problem.split.folds - 1)
+    features = sum(min(len(variable.levels), MOST_LEVELS) or 1 for variable in dataset.predictors)
+    return shape_of(dataset.y[rows], features, len(dataset.classes))
+
+
+def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
+    """About what is left of a shape after the recipe's selection and PCA."""
+    settings = recipe.settings
+    limits = [shape.features]
+    if recipe.predictors is not None:
+        limits.append(len(recipe.predictors))
+    if settings["select"] != OFF:
+        limits.append(settings["top"])
+    if settings["pca"] != OFF:
+        limits.append(settings["pca_components"] if settings["pca"] == "count" else shape.rows)
+    return replace(shape, features=min(limits))
+
+
+def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
+    shape = reduced_shape(shape, recipe)
+    preset = recipe.preset
+    cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
+    prepared = 8.0 * shape.rows * shape.features
+    return replace(cost, bytes=cost.bytes + 3 * prepared)
