@@ -117,6 +117,8 @@ class Line:
     dashed: bool = False
     keys: tuple[Key, ...] = ()
     """One for each vertex."""
+    note: str = ""
+    """Follows the name in the legend and is never shortened, such as an AUC."""
 
 
 @dataclass(frozen=True, eq=False)

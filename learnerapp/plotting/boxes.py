@@ -1,0 +1,64 @@
+"""Drawing a tree of text boxes."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from learnerapp.charts.marks import Boxes, Role
+from learnerapp.plotting.canvas import Canvas
+from learnerapp.plotting.text import FINE, SMALL, Label
+
+_WIDEST_TEXT = 170.0
+_MOST_TEXTS = 400
+
+
+def draw_boxes(canvas: Canvas, mark: Boxes) -> None:
+    layout = canvas.layout
+    x, y = layout.x.places(mark.x), layout.y.places(mark.y)
+    near = layout.area.adjusted(-layout.x.unit, -layout.y.unit, layout.x.unit, layout.y.unit)
+    shown = np.flatnonzero((x > near.left()) & (x < near.right()) & (y > near.top()) & (y < near.bottom())).tolist()
+    children = np.flatnonzero(mark.parents >= 0)
+    parents = mark.parents[children]
+    elbows = (y[parents] + y[children]) / 2
+    canvas.stroke(canvas.colour(Role.MUTED), 0 if canvas.device.hurried else 0.8)
+    canvas.smooth(False)
+    canvas.lines(x[parents], y[parents], x[parents], elbows)
+    canvas.lines(x[parents], elbows, x[children], elbows)
+    canvas.lines(x[children], elbows, x[children], y[children])
+    canvas.smooth(True)
+
+    crowded = canvas.device.hurried and len(shown) > _MOST_TEXTS
+    room = min(_WIDEST_TEXT, max(90.0, layout.x.unit / 0.75 - 20))
+    texts = {} if crowded else {i: [SMALL.elide(line, room) for line in mark.texts[i].splitlines()] for i in shown}
+    width = max((SMALL.width(line) for lines in texts.values() for line in lines), default=0) + 12
+    height = max(map(len, texts.values()), default=0) * SMALL.height + 8
+    shrink = min(1.0, 0.95 * layout.x.unit / width, 0.62 * layout.y.unit / height)
+    # A vector file can be enlarged, so it keeps its text however small.
+    if crowded or (shrink * SMALL.size * canvas.device.density < 6 and not canvas.device.vector):
+        side = min(9.0, max(2.0, 0.7 * min(layout.x.unit, layout.y.unit)))
+        for index in shown:
+            box = QRectF(x[index] - side / 2, y[index] - side / 2, side, side)
+            canvas.painter.fillRect(box, canvas.colour(mark.colours[index]))
+        return
+    for index, lines in texts.items():
+        canvas.painter.save()
+        canvas.painter.translate(x[index], y[index])
+        canvas.painter.scale(shrink, shrink)
+        _draw_box(canvas, mark, index, lines)
+        if mark.captions and (parent := mark.parents[index]) >= 0:
+            text = FINE.elide(mark.captions[index], width)
+            elbow = (y[parent] - y[index]) / 2 / shrink
+            canvas.write(Label(text, 0, elbow + 7 * np.sign(elbow), FINE, role=Role.MUTED))
+        canvas.painter.restore()
+
+
+def _draw_box(canvas: Canvas, mark: Boxes, index: int, lines: list[str]) -> None:
+    """Around the painter's origin."""
+    width, height = max(map(SMALL.width, lines), default=0) + 12, len(lines) * SMALL.height + 8
+    box = QRectF(-width / 2, -height / 2, width, height)
+    canvas.fill(canvas.theme.surface)
+    canvas.painter.drawRoundedRect(box, 4, 4)
+    canvas.stroke(canvas.colour(mark.colours[index]))
+    canvas.painter.setBrush(canvas.colour(mark.colours[index], 0.14))
+    canvas.painter.drawRoundedRect(box, 4, 4)
+    for number, line in enumerate(lines):
+        canvas.write(Label(line, 0, (number - (len(lines) - 1) / 2) * SMALL.height))

@@ -1,0 +1,113 @@
+"""A painter with the theme's colours and the few strokes that all marks are made of."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from learnerapp.charts.marks import Chart, Colour, ColourScale
+from learnerapp.common.types import FloatArray
+from learnerapp.plotting.layout import Layout
+from learnerapp.plotting.text import Label
+from learnerapp.plotting.theme import Theme
+
+Pixels = NDArray[np.uint32]
+"""Colours as 0xAARRGGBB."""
+
+DASHED = (4.0, 3.0)
+
+
+@dataclass(frozen=True)
+class Device:
+    density: float
+    """Pixels to a unit of the layout; for vector files, that of the pictures inside them."""
+    vector: bool = False
+    hurried: bool = False
+    """The screen, where crowded marks are drawn more simply to keep the window live."""
+
+
+@dataclass(frozen=True, eq=False)
+class Canvas:
+    painter: QPainter
+    device: Device
+    theme: Theme
+    chart: Chart
+    layout: Layout
+    captions: list[QRectF] = field(default_factory=list)
+    """The room taken by the text written among the marks so far."""
+
+    def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
+        result = QColor(self.theme.colour(colour))
+        result.setAlphaF(opacity)
+        return result
+
+    def stroke(self, colour: QColor | str, width: float = 1.0, dashes: tuple[float, ...] = ()) -> None:
+        """Draw lines from here on. A width of 0 is one pixel, which Qt draws many times faster than any other."""
+        pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+        if dashes:
+            pen.setDashPattern(dashes)
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def fill(self, colour: QColor | str) -> None:
+        """Draw shapes without an outline from here on."""
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+
+    def smooth(self, on: bool) -> None:
+        """Level and upright edges are sharper on screen without antialiasing."""
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, on or not self.device.hurried)
+
+    def lines(self, x: FloatArray, y: FloatArray, to_x: FloatArray, to_y: FloatArray) -> None:
+        ends = np.column_stack([x, y, to_x, to_y])
+        if lines := [QLineF(*line) for line in ends[np.isfinite(ends).all(axis=1)].tolist()]:
+            self.painter.drawLines(lines)
+
+    def write(self, label: Label, colour: QColor | str | None = None) -> None:
+        self.painter.save()
+        self.painter.setTransform(label.transform, True)
+        self.painter.setFont(label.face.font)
+        self.painter.setPen(QColor(colour or self.theme.colour(label.role)))
+        self.painter.drawText(QPointF(label.box.left(), 0.35 * label.face.size), label.text)
+        self.painter.restore()
+
+    def caption(self, *choices: Label) -> None:
+        """Write the first of these that lies inside the plot and clear of other captions, if any does."""
+        for label in choices:
+            box = label.outline.boundingRect()
+            if self.layout.area.contains(box) and not any(map(box.intersects, self.captions)):
+                self.captions.append(box.adjusted(-2, 0, 2, 0))
+                self.write(label)
+                return
+
+    def shades(self, values: FloatArray) -> Pixels:
+        """The colours of values on the chart's scale; NaN is transparent."""
+        scale = self.chart.scale or ColourScale("", 0.0, 1.0)
+        share = (values - scale.low) / (scale.high - scale.low) if scale.high > scale.low else values * 0 + 0.5
+        return np.where(np.isnan(share), np.uint32(0), self.ramp(scale, np.nan_to_num(share)))
+
+    def ramp(self, scale: ColourScale, shares: FloatArray) -> Pixels:
+        table = _ramp(self.theme.diverging if scale.diverging else None)[:: -1 if scale.reversed else 1]
+        return table[np.rint(np.clip(shares, 0, 1) * (len(table) - 1)).astype(np.intp)]
+
+
+def picture(pixels: Pixels) -> QImage:
+    height, width = pixels.shape
+    return QImage(pixels.tobytes(), width, height, QImage.Format.Format_ARGB32).copy()
+
+
+def ink_on(ground: QColor) -> str:
+    """A text colour that can be read on that ground."""
+    brightness = 0.299 * ground.redF() + 0.587 * ground.greenF() + 0.114 * ground.blueF()
+    return "#14181e" if brightness > 0.54 else "#ffffff"
+
+
+@cache
+def _ramp(stops: tuple[str, ...] | None) -> Pixels:
+    colours = pg.ColorMap(None, list(stops)) if stops else pg.colormap.get("viridis")
+    red, green, blue = colours.getLookupTable(nPts=255, alpha=False).astype(np.uint32).T
+    return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)
