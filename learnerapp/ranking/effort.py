@@ -1,12 +1,14 @@
 """How much work each method takes on, and a rough forecast of its time on one core."""
 
+import math
+
 from learnerapp.common.parameters import Settings, Shape
 
 NCA_FOLDS = 5
 NCA_LAMBDAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 """The values that tuning tries, in units of 1 / rows."""
 
-_FEWEST_QUERIES = 500
+_FEWEST_ROWS = 500
 _RELIEFF_BUDGET = 2e11
 _NCA_BUDGET = 4e9
 
@@ -18,11 +20,13 @@ def _work_a_query(rows: int, features: int) -> int:
 
 def relieff_queries(rows: int, features: int) -> int:
     """How many rows are compared with all the others."""
-    return min(rows, max(_FEWEST_QUERIES, int(_RELIEFF_BUDGET / _work_a_query(rows, features))))
+    return min(rows, max(_FEWEST_ROWS, int(_RELIEFF_BUDGET / _work_a_query(rows, features))))
 
 
-def nca_queries(rows: int, features: int) -> int:
-    return min(rows, max(_FEWEST_QUERIES, int(_NCA_BUDGET / _work_a_query(rows, features))))
+def nca_rows(rows: int, features: int, tune: bool) -> int:
+    """How many rows the weights are learned from."""
+    budget = _NCA_BUDGET / (10 if tune else 1)
+    return min(rows, max(_FEWEST_ROWS, int(math.sqrt(budget / _work_a_query(1, features)))))
 
 
 def relieff_seconds(shape: Shape, settings: Settings) -> float:
@@ -30,8 +34,9 @@ def relieff_seconds(shape: Shape, settings: Settings) -> float:
 
 
 def nca_seconds(shape: Shape, settings: Settings) -> float:
-    fits = 30 if settings.get("tune") else 1
-    return 5e-9 * fits * nca_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
+    tune = bool(settings.get("tune"))
+    rows = nca_rows(shape.rows, shape.features, tune)
+    return 4e-9 * (30 if tune else 1) * rows * _work_a_query(rows, shape.features)
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:

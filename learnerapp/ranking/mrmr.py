@@ -1,0 +1,69 @@
+"""Minimum redundancy, maximum relevance (Ding and Peng 2005), by the quotient of mutual informations."""
+
+import numpy as np
+from scipy.special import chdtri
+
+from learnerapp.common.parameters import Settings
+from learnerapp.common.types import FloatArray, IntArray, Progress, Task
+from learnerapp.data.dataset import Dataset
+from learnerapp.numerics.information import Variables, informations, pack
+from learnerapp.ranking import columns
+from learnerapp.ranking.base import Ranking
+
+_BINS = 256
+_NO_LOOK_AHEAD = np.empty(0)
+_LOOK_AHEAD = np.append([np.inf, np.inf], chdtri(np.arange(1, 16), 1e-4))
+"""By the number of parts, the 0.01% point of chi-square."""
+
+
+def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    variables = code(dataset)
+    relevant = relevance(variables, look_ahead=not settings["as_matlab"])
+    scores = np.zeros(len(relevant))
+    order: list[int] = []
+    left = np.flatnonzero(relevant)
+    redundancy, count, closeness = np.zeros(len(left)), len(left), None
+    while len(left):
+        progress(1 - (len(left) / count) ** 2)
+        independent = redundancy == 0
+        criterion = relevant[left] * independent if independent.any() else relevant[left] / redundancy
+        winner = int(criterion.argmax())
+        pick = int(left[winner])
+        previous = scores[order[-1]] if order else np.inf
+        if len(order) < 2 or independent[winner] or not closeness:
+            scores[pick] = min(relevant[pick], previous)
+        else:
+            scores[pick] = previous * closeness
+        order.append(pick)
+        others = np.arange(len(left)) != winner
+        closeness = criterion[others].max(initial=0) / criterion[winner]
+        left = left[others]
+        redundancy = redundancy[others] + _information(variables, pick, left, _NO_LOOK_AHEAD)
+    order += np.flatnonzero(relevant == 0).tolist()
+    return Ranking("mrmr", settings, scores, np.array(order), columns.many_levels(dataset))
+
+
+def code(dataset: Dataset) -> Variables:
+    """The predictors, then the response, in bins."""
+    categorical = np.append(columns.categorical(dataset), dataset.task is Task.CLASSIFICATION)
+    codes = np.empty((len(categorical), len(dataset)), np.int32)
+    for j, values in enumerate([*dataset.x.T, dataset.y]):
+        codes[j] = columns.discrete(values, categorical[j], _BINS)
+    return pack(codes, categorical)
+
+
+def relevance(variables: Variables, look_ahead: bool) -> FloatArray:
+    """Each predictor's information about the response."""
+    response = len(variables.codes) - 1
+    found = _information(variables, response, np.arange(response), _NO_LOOK_AHEAD)
+    if look_ahead:
+        # A symmetric effect looks even at the first cut.
+        missed = np.flatnonzero(found == 0)
+        found[missed] = _information(variables, response, missed, _LOOK_AHEAD)
+    return found
+
+
+def _information(variables: Variables, one: int, others: IntArray, look_ahead: FloatArray) -> FloatArray:
+    out = np.empty(len(others))
+    informations(variables, one, others, look_ahead, out)
+    return out

@@ -1,0 +1,100 @@
+"""Feature weights by neighbourhood component analysis, with the penalty given or tuned."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import Message, message
+from learnerapp.common.parameters import Settings
+from learnerapp.common.types import FloatArray, Progress, Task, no_progress
+from learnerapp.data.dataset import Dataset
+from learnerapp.ranking import columns
+from learnerapp.ranking.base import Ranking
+from learnerapp.ranking.effort import NCA_FOLDS, NCA_LAMBDAS, nca_rows
+from learnerapp.ranking.neighborhood import Neighborhood
+
+_MOST_STEPS = 1000
+_USUAL_STEPS = 40
+_LARGEST_VALUE = 1e15
+_ZERO = 1e-3
+
+
+def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    random = np.random.default_rng(seed)
+    data, notices = neighborhood(dataset, settings["standardize"])
+    rows = nca_rows(*dataset.x.shape, settings["tune"])
+    if rows < len(dataset):
+        data = data.take(np.sort(random.choice(len(dataset), rows, replace=False)))
+        notice = message(
+            "nca-sample",
+            "To save time, the weights were learned from a random sample of {sample} of the {rows} rows.",
+            sample=rows,
+            rows=len(dataset),
+        )
+        notices += (notice,)
+    penalty, done = 1 / rows if settings["lambda"] is None else settings["lambda"], 0.0
+    if settings["tune"] and rows >= NCA_FOLDS:
+        done = 0.95
+        penalty = _tune(data, random, lambda share: progress(done * share))
+        notices += (message("nca-lambda", "Cross-validation chose lambda = {value}.", value=penalty),)
+    weights, converged = fit(data, penalty, lambda share: progress(done + (1 - done) * share))
+    if not converged:
+        notices += (message("nca-unsettled", "The weights were still changing when NCA reached its limit of steps."),)
+    if weights.max() < _ZERO:
+        notices += (
+            message("nca-zero", "Every weight is about zero, so the order means little. Try a smaller lambda."),
+        )
+    scores = np.empty(len(weights))
+    scores[np.argsort(columns.categorical(dataset), kind="stable")] = weights
+    return Ranking("nca", settings, scores, columns.best_first(scores), notices)
+
+
+def neighborhood(dataset: Dataset, standardize: bool) -> tuple[Neighborhood, tuple[Message, ...]]:
+    x, notices = columns.filled(dataset)
+    categorical, classes = columns.categorical(dataset), dataset.task is Task.CLASSIFICATION
+    table = np.vstack([_centred(x[:, ~categorical], standardize).T, x[:, categorical].T])
+    y = dataset.y if classes else _centred(dataset.y, standardize)
+    if max(np.abs(table).max(), np.abs(y).max()) > _LARGEST_VALUE:
+        raise InputError("nca-too-large", "These values are too large for NCA as they are. Turn standardizing on.")
+    return Neighborhood(table.astype(np.float32, "C"), np.sort(categorical), y.astype(np.float32), classes), notices
+
+
+def fit(data: Neighborhood, penalty: float, progress: Progress) -> tuple[FloatArray, bool]:
+    """The size of each weight, and whether the search converged."""
+    steps = 0
+
+    def report(_weights: FloatArray) -> None:
+        nonlocal steps
+        steps += 1
+        progress(steps / (steps + _USUAL_STEPS / 2))
+
+    options = {"maxiter": _MOST_STEPS, "ftol": 1e-8, "gtol": 1e-6, "maxls": 10}
+    start = np.ones(len(data.table))
+    result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
+    return np.abs(result.x), steps < _MOST_STEPS
+
+
+def _centred(values: FloatArray, standardize: bool) -> FloatArray:
+    """Centring changes no difference, and keeps dates and the like within the digits of a float32."""
+    if standardize:
+        values = columns.unit_range(values)
+        values /= values.std(axis=0, ddof=1)
+    return values - values.mean(axis=0)
+
+
+def _tune(data: Neighborhood, random: np.random.Generator, progress: Progress) -> float:
+    """The penalty whose weights predict held-out rows best; of equals, the largest."""
+    rows = len(data.y)
+    shuffled = random.permutation(rows)
+    # Dealing the rows out in order of the response balances the folds.
+    dealt = shuffled[np.argsort(data.y[shuffled], kind="stable")]
+    penalties = np.array(NCA_LAMBDAS[::-1]) / rows
+    errors = np.zeros(len(penalties))
+    for fold in range(NCA_FOLDS):
+        held_out = dealt[fold::NCA_FOLDS]
+        training = np.setdiff1d(dealt, held_out)
+        part, whole = data.take(training), data.take(np.append(training, held_out))
+        for index, penalty in enumerate(penalties):
+            progress((fold + index / len(penalties)) / NCA_FOLDS)
+            errors[index] += whole.held_out_error(fit(part, penalty, no_progress)[0], len(training))
+    return float(penalties[errors.argmin()])
