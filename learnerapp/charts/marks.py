@@ -188,7 +188,7 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
-    """Cell (i, j) is centred on x = left + j and y = i, and coloured through the chart's scale. NaN is blank."""
+    """Cell (i, j) is centred on (left + j, top + i), and coloured through the chart's scale. NaN is blank."""
 
     values: FloatArray
     name: str = ""
@@ -198,6 +198,7 @@ class Heatmap:
     shades: FloatArray | None = None
     """Decides the colours in place of `values`. A cell whose shade is NaN is left blank."""
     left: float = 0.0
+    top: float = 0.0
     keys: IntArray | None = None
     """Shaped as `values`; -1 where a cell cannot be picked."""
     rows: IntArray | None = None

@@ -56,8 +56,8 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
             x, y = (mark.values, mark.positions) if mark.horizontal else (mark.positions, mark.values)
             return _Part(mark.name, x, y, {_("Lower"): mark.low, _("Upper"): mark.high}, mark.labels)
         case Heatmap():
-            y, x = np.indices(mark.values.shape, dtype=np.float64)
-            return _Part(mark.name, x.ravel() + mark.left, y.ravel(), {value: mark.values.ravel()})
+            y, x = np.indices(mark.values.shape, dtype=np.float64).reshape(2, -1)
+            return _Part(mark.name, x + mark.left, y + mark.top, {value: mark.values.ravel()})
         case Segments():
             return _Part(mark.name, mark.to_x, mark.to_y, {_("From x"): mark.x, _("From y"): mark.y}, mark.captions)
         case Boxes():
@@ -69,7 +69,7 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
 
 def _counted(rows: IntArray | None) -> FloatArray | None:
     """Users count rows from 1."""
-    return None if rows is None else rows + 1.0
+    return None if rows is None else rows.astype(np.float64) + 1
 
 
 def _axis_column(axis: Axis, fallback: str, pieces: list[FloatArray]) -> Column:

@@ -29,14 +29,14 @@ def cell_text(mark: Heatmap, value: float) -> str:
 
 def draw_heatmap(canvas: Canvas, mark: Heatmap) -> None:
     layout = canvas.layout
-    rows = _in_view(layout.y, 0.0, mark.values.shape[0])
+    rows = _in_view(layout.y, mark.top, mark.values.shape[0])
     columns = _in_view(layout.x, mark.left, mark.values.shape[1])
     values = mark.values[rows, columns]
     if not values.size:
         return
     colours = canvas.shades(values if mark.shades is None else mark.shades[rows, columns])
     x = np.arange(columns.start, columns.stop) + mark.left
-    y = np.arange(rows.start, rows.stop, dtype=np.float64)
+    y = np.arange(rows.start, rows.stop) + mark.top
     if values.size > _MOST_CELLS:
         _draw_picture(canvas, colours, cell_box(layout, x[0], y[0], len(x), len(y)))
     else:

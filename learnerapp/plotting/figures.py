@@ -112,9 +112,9 @@ def _pixels(width_mm: float, height_mm: float, dpi: int) -> QSize:
 
 def _page(width_mm: float, height_mm: float) -> QSizeF:
     """The size to lay out at. Axis titles are 9 pt, but shrink with a one-column figure and grow with a poster."""
-    page = QSizeF(width_mm, height_mm) * (96 / _MM_AN_INCH)
-    shrink = min(1.0, page.width() / 420, page.height() / 315)
-    return page / (shrink * max(1.0, min(page.width() / 800, page.height() / 600)))
+    width, height = width_mm / _MM_AN_INCH * 96, height_mm / _MM_AN_INCH * 96
+    scale = min(1.0, width / 420, height / 315) * max(1.0, min(width / 800, height / 600))
+    return QSizeF(width / scale, height / scale)
 
 
 def _paint(target: QPaintDevice, chart: Chart, page: QSizeF, width: float, pixels: int, vector: bool) -> None:

@@ -145,7 +145,7 @@ def _bar(chart: Chart, layout: Layout, mark: Bars, place: QPointF) -> Hit:
 
 
 def _cell(chart: Chart, layout: Layout, mark: Heatmap, place: QPointF) -> Hit | None:
-    row, column = round(layout.y.at(place.y())), round(layout.x.at(place.x()) - mark.left)
+    row, column = round(layout.y.at(place.y()) - mark.top), round(layout.x.at(place.x()) - mark.left)
     if not (0 <= row < mark.values.shape[0] and 0 <= column < mark.values.shape[1]):
         return None
     rows = Pick().rows
@@ -153,5 +153,5 @@ def _cell(chart: Chart, layout: Layout, mark: Heatmap, place: QPointF) -> Hit | 
         rows = np.unique(mark.rows[mark.row_cells == row * mark.values.shape[1] + column])
     key = None if mark.keys is None or mark.keys[row, column] < 0 else int(mark.keys[row, column])
     value = named(mark.name or (chart.scale.label if chart.scale else ""), cell_text(mark, mark.values[row, column]))
-    text = _joined(_reading(chart.y, row), _reading(chart.x, column + mark.left), value)
-    return Hit(Pick(rows, key, text), cell_box(layout, column + mark.left, row))
+    text = _joined(_reading(chart.y, row + mark.top), _reading(chart.x, column + mark.left), value)
+    return Hit(Pick(rows, key, text), cell_box(layout, column + mark.left, row + mark.top))

@@ -83,7 +83,7 @@ def draw_segments(canvas: Canvas, mark: Segments) -> None:
     canvas.fill(canvas.colour(mark.colour))
     for index in drawn if mark.arrows else ():
         tip = QPointF(to_x[index], to_y[index])
-        barbs = [tip - 8 * QPointF(math.cos(angles[index] + t), math.sin(angles[index] + t)) for t in (-0.35, 0.35)]
+        barbs = [tip - QPointF(8 * math.cos(turn), 8 * math.sin(turn)) for turn in angles[index] + (-0.35, 0.35)]
         canvas.painter.drawPolygon(QPolygonF([tip, *barbs]))
     for index in drawn[:200] if mark.captions else ():
         text, right, down = FINE.elide(mark.captions[index], 140), math.cos(angles[index]), math.sin(angles[index])

@@ -80,7 +80,7 @@ def _reaches(mark: Mark) -> Iterator[tuple[FloatArray, FloatArray]]:
                     yield (across, along) if mark.horizontal else (along, across)
         case Heatmap():
             rows, columns = mark.values.shape
-            yield np.array([0, columns]) + mark.left - 0.5, np.array([0, rows]) - 0.5
+            yield np.array([0, columns]) + mark.left - 0.5, np.array([0, rows]) + mark.top - 0.5
         case Reference():
             yield np.array([mark.x], dtype=np.float64), np.array([mark.y], dtype=np.float64)
         case Segments():

@@ -39,7 +39,7 @@ class Face:
         """At most that many lines; the last is shortened if need be."""
         layout = QTextLayout(text, self.font)
         layout.beginLayout()
-        starts = []
+        starts: list[int] = []
         while len(starts) < most and (line := layout.createLine()).isValid():
             line.setLineWidth(room)
             starts.append(2 * line.textStart())

@@ -1,0 +1,45 @@
+"""Every kind of plot, in the order of the galleries."""
+
+from learnerapp.charts.base import ChartKind
+from learnerapp.charts.compare import COMPARE
+from learnerapp.charts.confusion import CONFUSION
+from learnerapp.charts.curves import PRECISION_RECALL, ROC
+from learnerapp.charts.distribution import DISTRIBUTION
+from learnerapp.charts.learning import LEARNING_CURVE
+from learnerapp.charts.ranking import RANKING
+from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS, RESPONSE
+from learnerapp.charts.scatter import PARALLEL, SCATTER
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import listing
+from learnerapp.common.types import Task
+
+CHARTS: tuple[ChartKind, ...] = (
+    RESPONSE,
+    PREDICTED_ACTUAL,
+    RESIDUALS,
+    SCATTER,
+    CONFUSION,
+    ROC,
+    PRECISION_RECALL,
+    PARALLEL,
+    COMPARE,
+    LEARNING_CURVE,
+    RANKING,
+    DISTRIBUTION,
+)
+
+
+def charts_for(task: Task) -> tuple[ChartKind, ...]:
+    return tuple(kind for kind in CHARTS if task in kind.tasks)
+
+
+def find_chart(id: str) -> ChartKind:
+    known = {kind.id: kind for kind in CHARTS}
+    if id not in known:
+        raise InputError(
+            "unknown-chart",
+            "There is no plot named “{name}”. Choose from: {choices}.",
+            name=id,
+            choices=listing(known, len(known)),
+        )
+    return known[id]

@@ -1,0 +1,59 @@
+"""The learning curve: training and validation scores against the number of training rows."""
+
+import numpy as np
+
+from learnerapp.analysis.learning_curve import LearningCurve, Scores, learning_curve
+from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.marks import Axis, Chart, Line
+from learnerapp.charts.sources import metric_option, sentences, trained_card, tuning_note
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import complete
+from learnerapp.common.types import FloatArray
+from learnerapp.metrics.catalogue import Metric, find_metric
+
+
+def _request(view: View) -> Request:
+    card, study = trained_card(view), view.study
+    key = ("learning-curve", study.positive, card.threshold)
+    return Request(key, learning_curve, study.problem, (card.recipe, study.decision(card)))
+
+
+def _build(view: View) -> Chart:
+    card = trained_card(view)
+    curve: LearningCurve = view.analysis
+    metric = find_metric(view.study.task, str(complete([metric_option(view)], view.options)["metric"]))
+    rows = np.array([step.rows for step in curve.steps])
+    lines = (
+        _line(rows, [step.validation for step in curve.steps], metric, _("Validation"), 0),
+        _line(rows, [step.training for step in curve.steps], metric, _("Training"), 1),
+    )
+    bands = _("Bands span one standard deviation across {count} folds.").format(count=curve.folds)
+    failed = _("Sizes at which the model could not be fitted: {count}.").format(count=curve.failed)
+    return Chart(
+        _("Learning curve"),
+        Axis(_("Training rows"), whole=True),
+        Axis(_(metric.name), percent=metric.style == "percent"),
+        lines,
+        card.title,
+        sentences(bands if curve.folds > 1 else "", failed if curve.failed else "", tuning_note(view)),
+    )
+
+
+def _line(rows: FloatArray, scores: list[Scores], metric: Metric, name: str, colour: int) -> Line:
+    values, spread = np.array([(score.values[metric.id], score.spread[metric.id]) for score in scores]).T
+    low, high = values - spread, values + spread
+    # A band stops where the metric does: scores that rise end at 1, and errors that fall end at 0.
+    low, high = (low, np.minimum(high, 1)) if metric.higher_is_better else (np.maximum(low, 0), high)
+    return Line(rows, values, name, colour, low, high, dots=True)
+
+
+LEARNING_CURVE = ChartKind(
+    "learning-curve",
+    N_("Learning curve"),
+    N_("Scores against the number of training rows. If the validation score is still improving, more data will help."),
+    "mdi6.trending-up",
+    "learn",
+    _build,
+    options=lambda view: (metric_option(view),),
+    request=_request,
+)
