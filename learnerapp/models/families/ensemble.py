@@ -96,7 +96,7 @@ def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
 def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
     sorting, splits = sorting_cost(shape), split_count(shape, settings)
     trees = settings["learners"] * (shape.classes if shape.classes > 2 else 1)
-    bins = shape.features * min(256, shape.rows / 3)
+    bins = shape.features * min(255, shape.rows)
     each = 1e-4 + 2e-9 * shape.rows * (shape.features + 20) + 4e-9 * splits * bins
     return Cost(sorting.seconds + trees * each, sorting.bytes + 48 * splits * bins + 100 * trees * splits)
 

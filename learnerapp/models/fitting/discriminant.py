@@ -1,0 +1,95 @@
+"""Linear and quadratic discriminants.
+
+Columns are measured in pooled within-class standard deviations, and shrinkage pulls covariances towards the identity
+in those units. A covariance is kept as its axes plus one variance for all other directions, so wide tables are cheap.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from learnerapp.common.parameters import Settings
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.models.base import Fitted, TrainingSet
+from learnerapp.models.fitted.densities import Gaussian, Quadratic
+from learnerapp.models.fitted.linear import Linear, Link
+from learnerapp.models.fitting.baseline import log_priors
+from learnerapp.models.fitting.moments import Cloud, class_clouds, floored, principal_axes, standard_deviations
+
+_LEAST_VARIANCE = 1e-6
+"""Given to directions in which no class varies, such as the sum of a category's columns."""
+
+
+def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Fitted]:
+    classes, everything = Classes(data), np.arange(data.x.shape[1])
+    return [
+        classes.linear(everything, 1.0 if settings["covariance"] == "diagonal" else settings["shrinkage"])
+        if settings["boundary"] == "linear"
+        else classes.quadratic(settings["covariance"] == "diagonal", settings["shrinkage"])
+        for settings in batch
+    ]
+
+
+class Classes:
+    """What every discriminant on the same rows starts from."""
+
+    def __init__(self, data: TrainingSet) -> None:
+        overall = Cloud.of(data.x, data.weights).spreads
+        self._clouds, self._log_priors, self._varies = class_clouds(data), log_priors(data), overall > 0
+        self._means = np.array([cloud.mean for cloud in self._clouds])
+        self._freedom, self._rank = sum(cloud.freedom for cloud in self._clouds), len(data.y) - data.classes
+        self._deviations = np.concatenate([cloud.deviations for cloud in self._clouds])
+        pooled = floored(standard_deviations(self._deviations, self._freedom), overall)
+        self._scales = np.divide(1, pooled, out=np.zeros_like(pooled), where=self._varies)
+        self._deviations *= self._scales
+
+    def linear(self, columns: IntArray, shrinkage: float) -> Linear:
+        """The linear discriminant of these columns alone."""
+        scales, means = self._scales[columns], self._means[:, columns]
+        centre = means.mean(axis=0)
+        offsets = ((means - centre) * scales).T
+        solved = offsets
+        if shrinkage < 1:
+            variances, axes = principal_axes(self._deviations[:, columns], self._freedom)
+            dimensions = np.count_nonzero(scales)
+            if len(variances) < dimensions and len(variances) >= self._rank:
+                shrinkage = shrinkage or _needed_shrinkage(variances, dimensions, self._rank)
+            along = axes.T @ offsets
+            solved = axes @ (along / ((1 - shrinkage) * variances + shrinkage)[:, None])
+            if len(variances) < dimensions:
+                solved += (offsets - axes @ along) / max(shrinkage, _LEAST_VARIANCE)
+        coefficients = np.ascontiguousarray(solved * scales[:, None])
+        intercepts = self._log_priors - (offsets * solved).sum(axis=0) / 2 - centre @ coefficients
+        return Linear(coefficients, intercepts, Link.SOFTMAX)
+
+    def quadratic(self, diagonal: bool, shrinkage: float) -> Quadratic:
+        estimate = self._diagonal if diagonal else self._full
+        classes = zip(self._clouds, self._log_priors, strict=True)
+        return Quadratic(tuple(estimate(cloud, float(log_prior), shrinkage) for cloud, log_prior in classes))
+
+    def _diagonal(self, cloud: Cloud, log_prior: float, shrinkage: float) -> Gaussian:
+        ones = np.ones(len(self._scales))
+        own = np.where(self._varies, floored(cloud.spreads * self._scales, ones), 1) if cloud.freedom else ones
+        spreads = np.sqrt((1 - shrinkage) * own**2 + shrinkage)
+        height = log_prior - float(np.log(spreads).sum())
+        return Gaussian(cloud.mean, self._scales / spreads, np.zeros((len(ones), 0)), np.zeros(0), 1.0, height)
+
+    def _full(self, cloud: Cloud, log_prior: float, shrinkage: float) -> Gaussian:
+        variances, axes = principal_axes(cloud.deviations * self._scales, cloud.freedom)
+        dimensions = int(np.count_nonzero(self._varies))
+        missing = dimensions - len(variances)
+        if missing:
+            needed = shrinkage or _needed_shrinkage(variances, dimensions, len(cloud.deviations) - 1)
+            shrinkage = max(needed, _LEAST_VARIANCE)
+        variances = (1 - shrinkage) * variances + shrinkage
+        rest = 1 / shrinkage if missing else 0.0
+        log_determinant = np.log(variances).sum() + (missing * np.log(shrinkage) if missing else 0)
+        height = log_prior - float(log_determinant) / 2
+        return Gaussian(cloud.mean, self._scales, np.ascontiguousarray(axes), 1 / variances - rest, rest, height)
+
+
+def _needed_shrinkage(variances: FloatArray, dimensions: int, samples: int) -> float:
+    """The oracle approximating shrinkage of Chen, Wiesel, Eldar and Hero (2010), for a singular covariance."""
+    squares, trace = float(variances @ variances), float(variances.sum())
+    excess = (samples + 1) * (squares - trace**2 / dimensions)
+    return min(1.0, (squares + trace**2) / excess) if excess > 0 else 1.0

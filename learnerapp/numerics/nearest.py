@@ -1,0 +1,180 @@
+"""Exact nearest neighbours, with equal distances going to the earlier row.
+
+A single-precision matrix product gives a lower bound on every Euclidean distance. Only the rows that the bound cannot
+rule out are then measured, in double precision, so the result is that of measuring them all.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.blocks import row_blocks
+
+SQUARES, CUBES, ABSOLUTE, LARGEST, UNEQUAL = range(5)
+"""How the differences between two rows are totalled."""
+
+_TILE = 512
+"""Training rows in one product."""
+_RUN = 32
+"""Bounds that are tested together, in vector registers, before any is looked at alone."""
+
+
+def search(
+    training: FloatArray, queries: FloatArray, count: int, measure: int
+) -> Iterator[tuple[slice, FloatArray, IntArray]]:
+    """For each block of queries, the distances and indices of their `count` nearest training rows, nearest first."""
+    training, queries = (np.require(table, np.float64, ["C", "W"]) for table in (training, queries))
+    rows, columns = training.shape
+    screened = measure in (SQUARES, CUBES)
+    centre = training.mean(axis=0)
+    unit = float(max((training.max(axis=0) - centre).max(), (centre - training.min(axis=0)).max())) or 1.0
+    # Shrinking the squared lengths by more than the product's rounding error keeps the bound a bound.
+    shrink = 1 - (columns + 8) * 2.0**-22
+    # By the inequality of power means, a sum of squares is at most columns^(1/3) * (sum of cubes)^(2/3).
+    reach = (columns ** (1 / 3) if measure == CUBES else 1) / unit**2
+    right = np.empty((rows if screened else 0, columns + 1), np.float32)
+    for block in row_blocks(len(right), columns):
+        right[block, :-1] = scaled = (training[: len(right)][block] - centre) / unit
+        right[block, -1] = shrink * np.einsum("ij,ij->i", scaled, scaled) - 1e-30
+    for block in row_blocks(len(queries), max(count, 2 * _TILE)):
+        part = queries[block]
+        # Clipping moves a query towards the training rows, so single precision cannot overflow and bounds still hold.
+        scaled = np.clip((part - centre) / unit, -1e12, 1e12)
+        lengths = shrink * np.einsum("ij,ij->i", scaled, scaled)
+        left = np.ones((len(part), columns + 1), np.float32)
+        left[:, :-1] = -2 * scaled
+        totals, indices = np.full((len(part), count), np.inf), np.zeros((len(part), count), np.int64)
+        for start in range(0, rows, _TILE):
+            bounds = left @ right[start : start + _TILE].T
+            _offer(training[start : start + _TILE], start, part, measure, bounds, lengths, reach, totals, indices)
+        _sort(totals, indices)
+        yield block, totals ** {SQUARES: 1 / 2, CUBES: 1 / 3}.get(measure, 1), indices
+
+
+@njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz", "nnan"})
+def _total(tile: FloatArray, row: int, queries: FloatArray, query: int, measure: int) -> float:
+    total = 0.0
+    if measure == SQUARES:
+        for i in range(tile.shape[1]):
+            difference = tile[row, i] - queries[query, i]
+            total += difference * difference
+    elif measure == CUBES:
+        for i in range(tile.shape[1]):
+            difference = tile[row, i] - queries[query, i]
+            total += difference * difference * abs(difference)
+    elif measure == ABSOLUTE:
+        for i in range(tile.shape[1]):
+            total += abs(tile[row, i] - queries[query, i])
+    elif measure == LARGEST:
+        for i in range(tile.shape[1]):
+            total = max(total, abs(tile[row, i] - queries[query, i]))
+    else:
+        for i in range(tile.shape[1]):
+            total += tile[row, i] != queries[query, i]
+    return total
+
+
+@njit(cache=True, nogil=True)
+def _replace_top(totals: FloatArray, indices: IntArray, query: int, size: int, total: float, index: int) -> None:
+    """A query's first `size` entries are a heap with the farthest, and of those the latest, on top."""
+    hole, child = 0, 1
+    while child < size:
+        other = min(child + 1, size - 1)
+        a, b = totals[query, child], totals[query, other]
+        child += (b > a) | ((b == a) & (indices[query, other] > indices[query, child]))
+        if totals[query, child] < total or (totals[query, child] == total and indices[query, child] < index):
+            break
+        totals[query, hole], indices[query, hole] = totals[query, child], indices[query, child]
+        hole, child = child, 2 * child + 1
+    totals[query, hole], indices[query, hole] = total, index
+
+
+@njit(cache=True, nogil=True)
+def _limit(worst: float, measure: int, reach: float, length: float) -> np.float32:
+    """The largest bound that a nearer row can have, rounded up."""
+    limit = (worst ** (2 / 3) if measure == CUBES else worst) * reach
+    return np.float32(limit - length + 1e-6 * (limit + length))
+
+
+@njit(cache=True, nogil=True)
+def _offer(
+    tile: FloatArray,
+    start: int,
+    queries: FloatArray,
+    measure: int,
+    bounds: NDArray[np.float32],
+    lengths: FloatArray,
+    reach: float,
+    totals: FloatArray,
+    indices: IntArray,
+) -> None:
+    """Offer the rows of a tile to each query's heap. `bounds` has no columns where the measure allows no bound."""
+    screened, count = bounds.shape[1] > 0, totals.shape[1]
+    for query in range(len(queries)):
+        limit = _limit(totals[query, 0], measure, reach, lengths[query])
+        for first in range(0, len(tile), _RUN):
+            length = min(_RUN, len(tile) - first)
+            hopeful = (1 << length) - 1
+            if screened and length == _RUN:
+                bits = np.uint32(0)
+                for i in range(length):
+                    near = bounds[query, np.uint64(first + i)] <= limit
+                    bits = np.uint32(bits | np.uint32(np.uint32(near) << np.uint32(i & 31)))
+                hopeful = np.int64(bits)
+            worst = totals[query, 0]
+            while hopeful:
+                row = first + trailing_zeros(hopeful)
+                hopeful &= hopeful - 1
+                total = _total(tile, row, queries, query, measure)
+                if total < totals[query, 0]:
+                    _replace_top(totals, indices, query, count, total, start + row)
+            if totals[query, 0] < worst:
+                limit = _limit(totals[query, 0], measure, reach, lengths[query])
+
+
+@njit(cache=True, nogil=True)
+def _sort(totals: FloatArray, indices: IntArray) -> None:
+    for query in range(len(totals)):
+        for last in range(totals.shape[1] - 1, 0, -1):
+            total, index = totals[query, last], indices[query, last]
+            totals[query, last], indices[query, last] = totals[query, 0], indices[query, 0]
+            _replace_top(totals, indices, query, last, total, index)
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def vote(
+    distances: FloatArray,
+    indices: IntArray,
+    y: FloatArray,
+    weights: FloatArray,
+    power: int,
+    counts: IntArray,
+    sums: FloatArray,
+    scores: FloatArray,
+) -> None:
+    """Set scores[i] to the class shares, or the mean, among the counts[i] nearest rows, for ascending counts.
+
+    A row's say is its weight over its distance to the power. Where there are exact matches, they take all the say.
+    """
+    for query in range(len(distances)):
+        sums.fill(0)
+        mass, done, nearest = 0.0, 0, distances[query, 0]
+        for i in range(len(counts)):
+            for j in range(done, counts[i]):
+                row = indices[query, j]
+                say = weights[row]
+                if distances[query, j] > nearest:
+                    for _ in range(power):
+                        say *= nearest / distances[query, j]
+                mass += say
+                if len(sums) > 1:
+                    sums[int(y[row])] += say
+                else:
+                    sums[0] += say * y[row]
+            done = counts[i]
+            for k in range(len(sums)):
+                scores[i, query, k] = sums[k] / mass
