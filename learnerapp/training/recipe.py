@@ -3,10 +3,14 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.types import FloatArray, Task
 from learnerapp.models.base import Preset
 from learnerapp.models.catalogue import BASELINE, find_preset
+from learnerapp.ranking.catalogue import find_ranker
 from learnerapp.training.options import OFF, preparation_parameters
 
 
@@ -67,6 +71,18 @@ class Recipe:
         own = complete(find_preset(self.task, preset_id).parameters, {})
         shared = {p.id: self.settings[p.id] for p in preparation_parameters(self.task)}
         return replace(self, preset_id=preset_id, settings=own | shared)
+
+    def checked(self) -> "Recipe":
+        """The recipe, if its predictors, ranking options and costs can be used."""
+        if self.predictors == ():
+            raise InputError("no-predictors", "Choose at least one predictor.")
+        costs = self.costs
+        if costs is not None and not (np.isfinite(costs).all() and (costs >= 0).all() and costs.any()):
+            raise InputError("bad-costs", "Costs must be numbers from 0 upward, and at least one must be above 0.")
+        if self.settings["select"] == OFF:
+            return self
+        ranker = find_ranker(self.task, self.settings["select"])
+        return replace(self, ranker_settings=complete(ranker.parameters, self.ranker_settings))
 
     def with_settings(self, changes: Settings) -> "Recipe":
         settings = complete(self.parameters, {**self.settings, **changes})

@@ -1,13 +1,17 @@
 """The size of a problem as automatic values, search ranges and forecasts see it."""
 
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.common.parameters import Shape, resolve
+from learnerapp.common.messages import Message
+from learnerapp.common.parameters import Shape, complete, resolve
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Problem
 from learnerapp.models.base import Cost
+from learnerapp.ranking.catalogue import find_ranker
 from learnerapp.training.options import OFF
 from learnerapp.training.preparing import MOST_LEVELS
 from learnerapp.training.recipe import Recipe
@@ -47,3 +51,21 @@ def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
     cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
     prepared = 8.0 * shape.rows * shape.features
     return replace(cost, bytes=cost.bytes + 3 * prepared)
+
+
+def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
+    note = fold_cost(shape, recipe).note
+    return (note,) if note else ()
+
+
+def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) -> float:
+    """Roughly how long validating the recipes takes, counting shared work once."""
+    shape = fold_shape(problem)
+    shared: dict[Hashable, float] = defaultdict(float)
+    for recipe in recipes:
+        shared[recipe.batch_key] = max(shared[recipe.batch_key], fold_cost(shape, recipe).seconds)
+        if recipe.ranking_key is not None:
+            ranker = find_ranker(recipe.task, recipe.settings["select"])
+            shared[recipe.ranking_key] = ranker.seconds(shape, complete(ranker.parameters, recipe.ranker_settings))
+    folds = problem.split.folds
+    return sum(shared.values()) * folds / max(1, min(workers, folds * len(shared)))

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message
+from learnerapp.common.messages import Message, listing
 from learnerapp.common.types import Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem, Setup
@@ -60,12 +60,16 @@ class Card:
     def title(self) -> str:
         return f"{self.number} {self.name}"
 
-    def score(self, metric: str) -> float:
-        """The validation score that the card is shown and ranked by: a tuned model's is the corrected one."""
+    @property
+    def scores(self) -> dict[str, float]:
+        """The validation metrics that the card is shown and ranked by: a tuned model's are the corrected ones."""
         if self.result is None:
-            return math.nan
+            return {}
         corrected = self.search.corrected if self.search else None
-        return (corrected or self.result.validation).values[metric]
+        return (corrected or self.result.validation).values
+
+    def score(self, metric: str) -> float:
+        return self.scores.get(metric, math.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +80,13 @@ class Study:
     """None where the table is only explored."""
     defaults: Recipe
     """The baseline with the session's options; new drafts take their preparation and costs from it."""
+    left_out: tuple[Message, ...] = ()
+    """Why columns such as row numbers are not among the predictors."""
     positive: int = 0
     test_file: Dataset | None = None
     """Test rows from another table. They take the place of the test share."""
     test_name: str = ""
+    test_notices: tuple[Message, ...] = ()
     cards: tuple[Card, ...] = ()
     rankings: tuple[Ranking, ...] = ()
     """The latest of each method, on the rows that are not test rows."""
@@ -111,11 +118,27 @@ class Study:
     def trained(self) -> tuple[Card, ...]:
         return tuple(card for card in self.cards if card.result)
 
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        """All that was done to the data, and all that users should know of it."""
+        return (*self.table.notices, *self.left_out, *(self.posed.notices if self.posed else ()), *self.test_notices)
+
     def card(self, number: str) -> Card:
         for card in self.cards:
             if card.number == number:
                 return card
         raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def class_index(self, name: str) -> int:
+        classes = self.dataset.classes
+        if name not in classes:
+            raise InputError(
+                "unknown-class",
+                "There is no class “{name}”. The classes are: {classes}.",
+                name=name,
+                classes=listing(classes, 20),
+            )
+        return classes.index(name)
 
     def decision(self, card: Card) -> Decision:
         classes = len(self.dataset.classes)

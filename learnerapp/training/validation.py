@@ -8,8 +8,11 @@ from time import perf_counter
 
 import numpy as np
 
+from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray, Progress
 from learnerapp.data.problem import Problem
+from learnerapp.ranking.base import Ranking
+from learnerapp.ranking.catalogue import rank
 from learnerapp.training.fitting import Prepared, fit_batch, prepare, rank_predictors
 from learnerapp.training.pipeline import score_together
 from learnerapp.training.recipe import Recipe
@@ -52,6 +55,10 @@ def training_samples(problem: Problem) -> list[IntArray]:
     folds = min(problem.split.folds, _SAMPLED_FOLDS)
     random = np.random.default_rng(problem.seed)
     return [random.permutation(problem.split.fold(fold)[0])[: TRAINING_SAMPLE // folds] for fold in range(folds)]
+
+
+def rank_without_test_rows(problem: Problem, method: str, settings: Settings, progress: Progress) -> Ranking:
+    return rank(problem.dataset.take(problem.split.rows), method, settings, problem.seed, progress)
 
 
 def rank_folds(problem: Problem, recipe: Recipe, folds: range, progress: Progress) -> list[IntArray]:

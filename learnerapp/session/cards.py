@@ -1,0 +1,95 @@
+"""Editing the model list. A trained card never changes its recipe: editing it makes a new draft."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.parameters import Settings
+from learnerapp.models.catalogue import find_group
+from learnerapp.session.session import Session
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.study import Card, Status
+
+UNTRAINED = (Status.DRAFT, Status.FAILED, Status.STOPPED)
+
+
+def sort_key(number: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in number.split("."))
+
+
+def add_cards(session: Session, recipes: Sequence[Recipe], **fields: Any) -> list[Card]:
+    """Add drafts under one number, and select the first."""
+    known = [*session.study.cards, *(card for cards in session.deleted for card in cards)]
+    group = 1 + max((sort_key(card.number)[0] for card in known), default=0)
+    numbers = [f"{group}.{place + 1}" for place in range(len(recipes))] if len(recipes) > 1 else [str(group)]
+    cards = [Card(number, recipe, **fields) for number, recipe in zip(numbers, recipes, strict=True)]
+    session.selected, session.follows_best = cards[0].number, False
+    session.update(replace(session.study, cards=(*session.study.cards, *cards)))
+    return cards
+
+
+def add_presets(session: Session, ids: Iterable[str]) -> list[Card]:
+    """Each id is a preset's or a group's."""
+    study = session.study
+    presets = dict.fromkeys(preset for id in ids for preset in find_group(study.task, id))
+    if not presets:
+        raise InputError("no-models", "Name at least one model.")
+    return add_cards(session, [study.defaults.for_preset(preset.id) for preset in presets])
+
+
+def duplicate(session: Session, card: Card) -> Card:
+    return add_cards(session, [card.recipe], chosen_from=card.number if card.search else card.chosen_from)[0]
+
+
+def edit(session: Session, card: Card, recipe: Recipe) -> None:
+    if card.status not in UNTRAINED or card.search:
+        card = duplicate(session, card)
+    session.update_card(card.number, recipe=recipe, status=Status.DRAFT, error=None)
+
+
+def delete(session: Session, numbers: Sequence[str]) -> None:
+    session.release(numbers)
+    cards = session.study.cards
+    gone = tuple(card for card in cards if card.number in numbers)
+    kept = tuple(card for card in cards if card.number not in numbers)
+    # Workers' memory is returned as models go, so only the last few deletions are held for undoing.
+    session.deleted = [*session.deleted[-9:], gone]
+    session.update(replace(session.study, cards=kept))
+
+
+def undo_delete(session: Session) -> None:
+    restored = session.deleted.pop()
+    cards = sorted([*session.study.cards, *restored], key=lambda card: sort_key(card.number))
+    session.selected, session.follows_best = restored[0].number, False
+    session.update(replace(session.study, cards=tuple(cards)))
+
+
+def set_options(session: Session, settings: Settings, **fields: Any) -> None:
+    """Change preparation settings, or other fields of Recipe, for the drafts and for models yet to be added."""
+
+    def changed(recipe: Recipe) -> Recipe:
+        return replace(recipe.with_settings(settings), **fields).checked()
+
+    study = session.study
+    cards = tuple(
+        replace(card, recipe=changed(card.recipe)) if card.status in UNTRAINED and not card.search else card
+        for card in study.cards
+    )
+    session.update(replace(study, defaults=changed(study.defaults), cards=cards))
+
+
+def set_positive_class(session: Session, name: str) -> None:
+    study = session.study
+    positive = study.class_index(name)
+    if positive != study.positive:
+        # A threshold is a score of the positive class, so it means nothing for another.
+        session.deleted = [tuple(replace(card, threshold=None) for card in cards) for cards in session.deleted]
+        cards = tuple(replace(card, threshold=None) for card in study.cards)
+        session.update(replace(study, positive=positive, cards=cards))
+
+
+def set_threshold(session: Session, card: Card, threshold: float | None) -> None:
+    if threshold is not None and len(session.study.dataset.classes) != 2:
+        raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
+    session.update_card(card.number, threshold=threshold)

@@ -1,0 +1,25 @@
+"""Keeping stored metrics in step with the positive class and a card's threshold, without retraining."""
+
+from dataclasses import replace
+from typing import Any
+
+from learnerapp.training.outcomes import decided_anew
+from learnerapp.training.study import Card, Study
+
+
+def is_stale(study: Study, card: Card) -> bool:
+    evaluations = [card.result.validation, card.test] if card.result else []
+    used = [evaluation.outcome.decision for evaluation in evaluations if evaluation]
+    return any((decision.positive, decision.threshold) != (study.positive, card.threshold) for decision in used)
+
+
+def redecided(study: Study, card: Card) -> dict[str, Any]:
+    """The card's fields that change."""
+    assert card.result is not None
+    decision = study.decision(card)
+    validation, training = (decided_anew(old, decision) for old in (card.result.validation, card.result.training))
+    return {
+        "result": replace(card.result, validation=validation, training=training),
+        "test": card.test and decided_anew(card.test, decision),
+        "search": card.search and card.search.with_correction(study.problem, decision),
+    }

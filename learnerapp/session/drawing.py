@@ -1,0 +1,58 @@
+"""Getting a chart's data, with whatever fitting and analysis it needs done by the workers first."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.marks import Chart
+from learnerapp.common.errors import InputError
+from learnerapp.common.parameters import complete
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Job, Urgency
+from learnerapp.session.finishing import with_fitted
+from learnerapp.session.session import Session
+
+_ANALYSES_KEPT = 12
+
+
+def check_needs(kind: ChartKind, view: View) -> None:
+    """Raises InputError with what the chart is waiting for."""
+    study, card = view.study, view.card
+    if kind.needs != "table" and study.posed is None:
+        raise InputError("needs-response", "This plot needs a response. Start a new session and choose one.")
+    if kind.needs == "models" and not study.trained:
+        raise InputError("needs-models", "Train some models to see this plot.")
+    if kind.needs in ("result", "fitted") and (card is None or card.result is None):
+        raise InputError("needs-result", "Select a trained model to see this plot.")
+    if view.on_test and not study.has_test_rows:
+        raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+    if view.on_test and not (any(c.test for c in study.cards) if kind.needs == "models" else card and card.test):
+        raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
+
+
+def draw(session: Session, activity: Activity, kind: ChartKind, view: View) -> Chart:
+    """Call it from the activity's thread. Options that the view does not give take their defaults."""
+    return kind.build(analysed(session, activity, kind, view))
+
+
+def analysed(session: Session, activity: Activity, kind: ChartKind, view: View) -> View:
+    """The view with all that the chart's build() needs."""
+    check_needs(kind, view)
+    view = replace(view, options=complete(kind.options(view), view.options))
+    if kind.needs == "fitted" and view.card:
+        view = replace(view, card=with_fitted(session, activity, view.study, view.card))
+    if kind.request is None:
+        return view
+    request = kind.request(view)
+    model = (view.card.recipe, view.card.threshold) if view.card and kind.needs in ("result", "fitted") else None
+    key = (request.function, request.key, request.data, model, view.study.positive)
+    analysis = session.analyses.get(key)
+    if analysis is None:
+        analysis = activity.call(Job(request.function, request.arguments, request.data, Urgency.NOW))
+        activity.post(partial(_remember, session, key, analysis))
+    return replace(view, analysis=analysis)
+
+
+def _remember(session: Session, key: Any, analysis: Any) -> None:
+    session.analyses = dict([*session.analyses.items(), (key, analysis)][-_ANALYSES_KEPT:])

@@ -1,0 +1,99 @@
+"""The last steps for trained cards: testing, retraining on all rows, and predicting."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from learnerapp.common.errors import FitError, InputError, LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.data.table import Table
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Job, Urgency
+from learnerapp.session.session import Session
+from learnerapp.training.finishing import fit_all_rows, fit_and_test, fit_without_test_rows
+from learnerapp.training.model import Model, all_rows, finished_model
+from learnerapp.training.predicting import predict
+from learnerapp.training.shapes import fold_cost, fold_shape
+from learnerapp.training.study import Card, Study
+
+
+def run_tests(session: Session, cards: Sequence[Card]) -> None:
+    """Fit each card on all rows but the test rows, and score it on those."""
+    study = session.study
+    if not study.has_test_rows:
+        raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+    untested = [card for card in cards if card.result and not card.test]
+
+    def work(activity: Activity) -> None:
+        shape = fold_shape(study.problem)
+        for card in untested:
+            arguments = (card.recipe, card.fitted, study.test_file, study.decision(card))
+            activity.submit(
+                Job(fit_and_test, arguments, study.problem, bytes=fold_cost(shape, card.recipe).bytes), card
+            )
+        failure = None
+        for done, event in enumerate((event for event in activity.events() if event.finished), 1):
+            activity.report(done / len(untested))
+            if isinstance(event.result, LearnerError):
+                failure = FitError(
+                    "test-failed",
+                    "Model {number} could not be tested. {cause}",
+                    number=event.tag.number,
+                    cause=event.result.message,
+                )
+            else:
+                fitted, test = event.result
+                activity.post(partial(session.update_if_current, study, event.tag, fitted=fitted, test=test))
+        if failure:
+            raise failure
+
+    session.start(_("Testing"), work)
+
+
+def retrain(
+    session: Session,
+    card: Card,
+    on_done: Callable[[Model], object] = lambda model: None,
+    on_error: Callable[[LearnerError], object] | None = None,
+) -> Activity:
+    """Retrain a card on all rows, unless that has been done, and hand over the finished model."""
+    study = session.study
+    _require_trained(card)
+
+    def work(activity: Activity) -> Model:
+        return finished_model(study, with_final(session, activity, study, card))
+
+    return session.start(_("Retraining on all data"), work, on_done, on_error)
+
+
+def with_fitted(session: Session, activity: Activity, study: Study, card: Card) -> Card:
+    """The card with its model of all rows but the test rows. Call it from the activity's thread."""
+    if card.fitted is None:
+        job = Job(fit_without_test_rows, (card.recipe,), study.problem, Urgency.NOW)
+        card = replace(card, fitted=activity.call(job))
+        activity.post(partial(session.update_if_current, study, card, fitted=card.fitted))
+    return card
+
+
+def with_final(session: Session, activity: Activity, study: Study, card: Card) -> Card:
+    """The card with its model of all rows. Call it from the activity's thread."""
+    if card.final is None:
+        if study.has_test_rows:
+            final = activity.call(
+                Job(fit_all_rows, (all_rows(study), card.recipe, study.problem.seed), None, Urgency.NOW)
+            )
+        else:
+            final = with_fitted(session, activity, study, card).fitted
+        card = replace(card, final=final)
+        activity.post(partial(session.update_if_current, study, card, final=final))
+    return card
+
+
+def prediction_job(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Job:
+    """Its result is a Prediction."""
+    return Job(predict, (table, mapping), model, Urgency.NOW)
+
+
+def _require_trained(card: Card) -> None:
+    if card.result is None:
+        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)

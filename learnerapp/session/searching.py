@@ -1,0 +1,79 @@
+"""Trying the points of a search plan, from an activity's thread."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.parameters import Settings, Value
+from learnerapp.data.problem import Problem
+from learnerapp.jobs.activity import Activity
+from learnerapp.metrics.catalogue import find_metric
+from learnerapp.metrics.outcome import Decision
+from learnerapp.session.validating import Validator
+from learnerapp.training.grids import effective, grid_points
+from learnerapp.training.search import Search, Strategy, Trial
+
+
+class Searcher:
+    """Adds trials to a search. Those that it holds already are not fitted again."""
+
+    def __init__(self, activity: Activity, problem: Problem, search: Search, decision: Decision) -> None:
+        self._search, self._problem, self._decision = search, problem, decision
+        self._validator = Validator(activity, problem)
+        self._metric = find_metric(search.base.task, search.plan.metric)
+        self._trials = {self._key(trial.point): trial for trial in search.trials}
+        self._order = dict.fromkeys(self._trials)
+        if search.untuned:
+            self._trials.setdefault(self._key(search.untuned.point), search.untuned)
+        self._untuned = {axis.parameter: search.base.settings[axis.parameter] for axis in search.plan.axes}
+
+    @property
+    def search(self) -> Search:
+        """As it stands, also after Cancelled was raised."""
+        trials = tuple(self._trials[key] for key in self._order if key in self._trials)
+        return replace(self._search, trials=trials, untuned=self._trials.get(self._key(self._untuned)))
+
+    def run(self, on_progress: Callable[[float], None], with_untuned: bool = True) -> None:
+        plan = self._search.plan
+        beside = [self._untuned] if with_untuned else []
+        if plan.strategy is Strategy.GRID:
+            self._try(grid_points(self._search.base, plan.axes), beside, on_progress)
+            return
+        # Optuna takes a while to import, and a grid has no need of it.
+        from learnerapp.training.sampling import Sampler
+
+        sampler, tried = Sampler(plan, self._problem.seed), 0
+
+        def on_round_progress(share: float) -> None:
+            on_progress((tried + share * len(points)) / plan.iterations)
+
+        while points := sampler.ask():
+            self._try(points, beside, on_round_progress)
+            sampler.tell([self._metric.merit(self._trials[self._key(point)].score) for point in points])
+            tried += len(points)
+
+    def _key(self, point: Settings) -> tuple[Value, ...]:
+        return effective(self._search.base, point)
+
+    def _try(
+        self, points: Sequence[Settings], beside: Sequence[Settings], on_progress: Callable[[float], None]
+    ) -> None:
+        """The points `beside` are scored for comparison, and are not candidates."""
+        self._order |= dict.fromkeys(map(self._key, points))
+        new: dict[tuple[Value, ...], Settings] = {}
+        for point in (*points, *beside):
+            if self._key(point) not in self._trials:
+                new.setdefault(self._key(point), point)
+        keys = list(new)
+        recipes = [self._search.base.with_settings(point) for point in new.values()]
+        for done, (index, scored) in enumerate(self._validator.validate(recipes), 1):
+            point = new[keys[index]]
+            if isinstance(scored, LearnerError):
+                trial = Trial(point, math.nan, None, scored.message)
+            else:
+                trial = Trial(point, math.nan, scored)
+                outcome = self._search.outcome(self._problem, trial, self._decision)
+                trial = replace(trial, score=self._metric.compute(outcome))
+            self._trials[keys[index]] = trial
+            on_progress(done / len(keys))

@@ -1,0 +1,158 @@
+"""The one mutable object. It holds a frozen Study and replaces it on every change, in its owner's thread."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.events import Signal
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.runner import Runner
+from learnerapp.session.decisions import is_stale, redecided
+from learnerapp.training.study import Card, Status, Study
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, study: Study, runner: Runner) -> None:
+        self.study = study
+        self.runner = runner
+        self.changed: Signal[[]] = Signal()
+        """The study, the selection or a card's progress has changed."""
+        self.failed: Signal[[LearnerError]] = Signal()
+        """Work that belongs to no card could not be done."""
+        self.selected: str | None = None
+        self.follows_best = True
+        """The selection moves to the best model as results come in, until someone chooses a card."""
+        self.progress: dict[str, float] = {}
+        """By card number, the share of its training that is done."""
+        self.working: dict[str, Activity] = {}
+        """By card number, what is training or tuning it."""
+        self.deleted: list[tuple[Card, ...]] = []
+        self.analyses: dict[Any, Any] = {}
+        """Recent results of charts' requests."""
+        self.activities: list[Activity] = []
+        self._redeciding = False
+        self.update(study)
+
+    @property
+    def card(self) -> Card | None:
+        return self.find(self.selected)
+
+    @property
+    def busy(self) -> bool:
+        return any(activity.title for activity in self.activities)
+
+    def find(self, number: str | None) -> Card | None:
+        return next((card for card in self.study.cards if card.number == number), None)
+
+    def select(self, number: str) -> None:
+        self.selected, self.follows_best = self.study.card(number).number, False
+        self.changed.emit()
+
+    def update(self, study: Study) -> None:
+        self.study = study
+        if self.follows_best and (best := study.best()):
+            self.selected = best.number
+        elif self.card is None:
+            self.selected = study.cards[-1].number if study.cards else None
+        self._redecide()
+        self.changed.emit()
+
+    def update_card(self, number: str, **changes: Any) -> None:
+        cards = tuple(replace(card, **changes) if card.number == number else card for card in self.study.cards)
+        self.update(replace(self.study, cards=cards))
+
+    def update_if_current(self, basis: Study, card: Card, **changes: Any) -> None:
+        """Store what was worked out for `card` as it stood in `basis`, unless it or the data have changed since."""
+        now = self.find(card.number)
+        same_data = self.study.posed is basis.posed and self.study.test_file is basis.test_file
+        if now and now.recipe is card.recipe and same_data:
+            self.update_card(card.number, **changes)
+
+    def start(
+        self,
+        title: str,
+        work: Callable[[Activity], T],
+        on_done: Callable[[T], object] = lambda result: None,
+        on_error: Callable[[LearnerError], object] | None = None,
+        cards: Iterable[Card] = (),
+    ) -> Activity:
+        """Start work. The `cards` are queued, and end as stopped unless the work settles them."""
+
+        def on_end() -> None:
+            self.activities.remove(activity)
+            for number in [number for number, owner in self.working.items() if owner is activity]:
+                self.settle(activity, number, status=Status.STOPPED)
+            self.changed.emit()
+
+        activity = self.runner.start(title, work, on_done, on_error or self.failed.emit, on_end)
+        self.activities.append(activity)
+        queued = dict.fromkeys((card.number for card in cards), activity)
+        if queued:
+            self.working |= queued
+            listed = (
+                replace(c, status=Status.QUEUED, error=None) if c.number in queued else c for c in self.study.cards
+            )
+            self.update(replace(self.study, cards=tuple(listed)))
+        return activity
+
+    def advance(self, activity: Activity, number: str, share: float, **changes: Any) -> None:
+        """Note the progress of a card, if the activity still has it."""
+        if self.working.get(number) is activity:
+            self.progress[number] = share
+            if changes or self.study.card(number).status is not Status.TRAINING:
+                self.update_card(number, status=Status.TRAINING, **changes)
+            else:
+                self.changed.emit()
+
+    def settle(self, activity: Activity, number: str, **changes: Any) -> None:
+        """Give a card its outcome, if the activity still has it."""
+        if self.working.get(number) is activity:
+            del self.working[number]
+            self.progress.pop(number, None)
+            self.update_card(number, **changes)
+
+    def release(self, numbers: Iterable[str]) -> None:
+        """Stop the work on these cards, and leave the work on others running."""
+        for number in numbers:
+            if activity := self.working.get(number):
+                self.settle(activity, number, status=Status.STOPPED)
+                if activity in self.working.values():
+                    activity.cancel_jobs(lambda tag: bool(tag.names) and self.working.keys().isdisjoint(tag.names))
+                else:
+                    activity.cancel()
+
+    def stop(self) -> None:
+        """Finished models are kept, and so is a search's best point so far."""
+        for activity in self.activities:
+            if activity.title:
+                activity.cancel()
+
+    def wait(self) -> None:
+        self.runner.wait(lambda: not self.activities)
+
+    def _redecide(self) -> None:
+        """Judge anew the cards that were judged under another positive class or threshold."""
+        study = self.study
+        stale = [card for card in study.cards if is_stale(study, card)]
+        if self._redeciding or not stale:
+            return
+
+        def work(activity: Activity) -> None:
+            for card in stale:
+                activity.post(partial(store, card, redecided(study, card)))
+
+        def store(card: Card, changes: dict[str, Any]) -> None:
+            now = self.find(card.number)
+            if now and now.result is card.result and now.test is card.test:
+                self.update_card(card.number, **changes)
+
+        def done(_: None) -> None:
+            self._redeciding = False
+            self._redecide()
+
+        self._redeciding = True
+        self.start("", work, done)

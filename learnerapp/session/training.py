@@ -1,0 +1,52 @@
+"""Training cards: validating their recipes on the session's one split."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.jobs.activity import Activity
+from learnerapp.session.cards import UNTRAINED
+from learnerapp.session.session import Session
+from learnerapp.session.tuning import run_search
+from learnerapp.session.validating import Validator
+from learnerapp.training.outcomes import result_of
+from learnerapp.training.shapes import approximations
+from learnerapp.training.study import Card, Status
+
+
+def train(session: Session, cards: Sequence[Card]) -> None:
+    """Train those of the cards that are not trained or training; a card with a search runs it."""
+    untrained = [card for card in cards if card.status in UNTRAINED]
+    if plain := [card for card in untrained if card.search is None]:
+        _validate(session, plain)
+    for card in untrained:
+        if card.search:
+            run_search(session, card)
+    if len(untrained) > 1:
+        session.follows_best = True
+
+
+def _validate(session: Session, cards: Sequence[Card]) -> None:
+    study, problem = session.study, session.study.problem
+
+    def work(activity: Activity) -> None:
+        shares = [0.0] * len(cards)
+
+        def on_progress(index: int, share: float) -> None:
+            shares[index] = share
+            activity.share = sum(shares) / len(cards)
+            activity.post(partial(session.advance, activity, cards[index].number, share))
+
+        validator = Validator(activity, problem)
+        for index, scored in validator.validate([c.recipe for c in cards], on_progress, [c.number for c in cards]):
+            card = cards[index]
+            on_progress(index, 1.0)
+            settle = partial(session.settle, activity, card.number)
+            if isinstance(scored, LearnerError):
+                activity.post(partial(settle, status=Status.FAILED, error=scored.message))
+            else:
+                result = result_of(problem, scored, study.decision(card), approximations(validator.shape, card.recipe))
+                activity.post(partial(settle, status=Status.TRAINED, result=result))
+
+    session.start(_("Training"), work, cards=cards)

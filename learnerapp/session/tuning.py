@@ -1,0 +1,182 @@
+"""Tuning a card: a search whose winner becomes the card's model."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from learnerapp.common.errors import FitError, InputError, LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import find_parameter
+from learnerapp.common.types import FloatArray
+from learnerapp.data.posing import inner_problem
+from learnerapp.jobs.activity import Activity, Cancelled
+from learnerapp.metrics.catalogue import find_metric, main_metric
+from learnerapp.session.cards import add_cards
+from learnerapp.session.searching import Searcher
+from learnerapp.session.session import Session
+from learnerapp.session.validating import Validator
+from learnerapp.training.grids import MOST_POINTS, default_axes, grid_points
+from learnerapp.training.outcomes import Result, result_of
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.search import Plan, Search, Strategy, Trial
+from learnerapp.training.shapes import approximations, fold_shape, forecast_seconds
+from learnerapp.training.study import Card, Status, Study
+from learnerapp.training.validation import join
+
+_STORED_SHARE = 0.25
+"""Of the workers' memory, the most that a search's held-out predictions may take."""
+
+
+def default_plan(study: Study, recipe: Recipe) -> Plan:
+    return Plan(default_axes(recipe, fold_shape(study.problem)), main_metric(study.task).id)
+
+
+def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
+    """The number of fits and roughly the seconds that a plan takes. Raises InputError if it cannot be run."""
+    problem = session.study.problem
+    folds = problem.split.folds
+    check_plan(session, recipe, plan)
+    if plan.strategy is Strategy.GRID:
+        points, rounds = grid_points(recipe, plan.axes), 1.0
+    else:
+        longest = max(len(axis.values) for axis in plan.axes)
+        points = [{a.parameter: a.values[i * len(a.values) // longest] for a in plan.axes} for i in range(longest)]
+        rounds = plan.iterations / longest
+    recipes = [recipe.with_settings(point) for point in points]
+    seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.workers)
+    searches = 1 + folds if plan.nested else 1
+    return round(len(points) * rounds) * folds * searches, min(seconds * searches, plan.time_limit or float("inf"))
+
+
+def check_plan(session: Session, recipe: Recipe, plan: Plan) -> None:
+    problem = session.study.problem
+    find_metric(recipe.task, plan.metric)
+    searched = {axis.parameter: axis.values for axis in plan.axes}
+    if not searched:
+        raise InputError("nothing-to-tune", "Choose at least one setting to search.")
+    if len(searched) < len(plan.axes):
+        raise InputError("repeated-axis", "Each setting can be searched only once. Put all its values in one list.")
+    for parameter in (find_parameter(recipe.parameters, id) for id in searched):
+        if parameter.only_when:
+            other, values = parameter.only_when
+            if not set(values) & set(searched.get(other, [recipe.settings[other]])):
+                raise InputError(
+                    "axis-without-effect",
+                    "Searching {setting} would change nothing, because of the value of {other}.",
+                    setting=_(parameter.label),
+                    other=_(find_parameter(recipe.parameters, other).label),
+                )
+    points = len(grid_points(recipe, plan.axes)) if plan.strategy is Strategy.GRID else plan.iterations
+    if not 1 <= points <= MOST_POINTS:
+        raise InputError("bad-iterations", "A search can try from 1 to {most} points.", most=MOST_POINTS)
+    stored = 8 * points * problem.split.held_in.size * max(1, len(problem.dataset.classes))
+    if stored > _STORED_SHARE * session.runner.executor.memory:
+        raise InputError(
+            "search-too-large",
+            "The predictions of {points} points would take {size} GB of memory. Use fewer points.",
+            points=points,
+            size=round(stored / 1e9, 1),
+        )
+
+
+def add_search(session: Session, recipe: Recipe, plan: Plan, earlier: Search | None = None) -> Card:
+    """A draft that runs a search when it is trained, going on from the trials of an `earlier` one."""
+    check_plan(session, recipe, plan)
+    search = Search(plan, recipe, earlier.trials, earlier.untuned) if earlier else Search(plan, recipe)
+    return add_cards(session, [recipe], search=search)[0]
+
+
+def adopt_trial(session: Session, card: Card, trial: Trial) -> Card:
+    """A point of a card's search as a model of its own, with the scores that it already has."""
+    assert card.search is not None
+    recipe = card.search.recipe(trial)
+    result = _result(session.study, replace(card, recipe=recipe, threshold=None), trial)
+    return add_cards(session, [recipe], chosen_from=card.number, status=Status.TRAINED, result=result)[0]
+
+
+def run_search(session: Session, card: Card) -> None:
+    study = session.study
+    assert card.search is not None
+    draft = card.search
+
+    def work(activity: Activity) -> dict[str, Any]:
+        searcher = Searcher(activity, study.problem, draft, study.decision(card))
+        stages = 1 + study.problem.split.folds if draft.plan.nested else 1
+        last_shown = 0.0
+
+        def show(stage: int, share: float) -> None:
+            nonlocal last_shown
+            activity.share = (stage + share) / stages
+            if time.monotonic() - last_shown > 0.1:
+                last_shown = time.monotonic()
+                activity.post(partial(session.advance, activity, card.number, activity.share, search=searcher.search))
+
+        if draft.plan.time_limit is not None:
+            activity.deadline = time.monotonic() + draft.plan.time_limit
+        show(0, 0)
+        search = None
+        with suppress(Cancelled):
+            searcher.run(partial(show, 0))
+            nested = _nested_scores(activity, study, card, show) if draft.plan.nested else None
+            search = replace(searcher.search, nested_scores=nested, complete=True)
+        return _ending(study, card, search or searcher.search, activity.cancelled)
+
+    activity: Activity = session.start(
+        _("Tuning"),
+        work,
+        lambda changes: session.settle(activity, card.number, **changes),
+        lambda error: session.settle(activity, card.number, status=Status.FAILED, error=error.message),
+        cards=[card],
+    )
+
+
+def _ending(study: Study, card: Card, search: Search, stopped: bool) -> dict[str, Any]:
+    if search.best is None:
+        if stopped:
+            return {"status": Status.STOPPED, "search": search}
+        return {"status": Status.FAILED, "search": search, "error": _why_no_winner(search).message}
+    trial = search.trials[search.best]
+    tuned = replace(card, recipe=search.recipe(trial))
+    return {
+        "status": Status.TRAINED,
+        "recipe": tuned.recipe,
+        "result": _result(study, tuned, trial),
+        "search": search.with_correction(study.problem, study.decision(tuned)),
+    }
+
+
+def _why_no_winner(search: Search) -> LearnerError:
+    if not search.trials:
+        return FitError("no-time", "The time limit ran out before any point of the search had finished.")
+    if error := next((trial.error for trial in search.trials if trial.error), None):
+        return FitError("all-points-failed", "No point of the search could be scored. {cause}", cause=error)
+    return FitError("metric-undefined", "The metric to optimize is undefined at every point. Choose another.")
+
+
+def _result(study: Study, card: Card, trial: Trial) -> Result:
+    if trial.scored is None:
+        raise InputError("failed-point", "That point of the search failed, so it cannot become a model.")
+    notices = approximations(fold_shape(study.problem), card.recipe)
+    return result_of(study.problem, trial.scored, study.decision(card), notices)
+
+
+def _nested_scores(activity: Activity, study: Study, card: Card, show: Callable[[int, float], None]) -> FloatArray:
+    """Search again within each fold's training rows, and score that search's winner on the fold."""
+    assert card.search is not None
+    fresh = Search(card.search.plan, card.search.base)
+    parts = []
+    for fold in range(study.problem.split.folds):
+        searcher = Searcher(activity, inner_problem(study, fold), fresh, study.decision(card))
+        searcher.run(partial(show, 1 + fold), with_untuned=False)
+        inner = searcher.search
+        if inner.best is None:
+            raise _why_no_winner(inner)
+        winner = inner.recipe(inner.trials[inner.best])
+        [(_index, scored)] = Validator(activity, study.problem, range(fold, fold + 1)).validate([winner])
+        if isinstance(scored, LearnerError):
+            raise scored
+        parts.append(scored)
+    return join(parts).held

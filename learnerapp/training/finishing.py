@@ -1,0 +1,59 @@
+"""What a worker does for a validated recipe: fit it outside the folds, and test it."""
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import Message
+from learnerapp.common.types import Progress
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.matching import align
+from learnerapp.data.problem import Problem
+from learnerapp.data.table import Table
+from learnerapp.metrics.evaluation import evaluate
+from learnerapp.metrics.outcome import Decision, Evaluation
+from learnerapp.training.fitting import fit_dataset, fit_pipeline
+from learnerapp.training.model import fingerprints
+from learnerapp.training.outcomes import outcome_on
+from learnerapp.training.pipeline import Pipeline
+from learnerapp.training.predicting import seen_in_training
+from learnerapp.training.recipe import Recipe
+
+
+def fit_without_test_rows(problem: Problem, recipe: Recipe, progress: Progress) -> Pipeline:
+    return fit_pipeline(problem, recipe, problem.split.rows)
+
+
+def fit_all_rows(dataset: Dataset, recipe: Recipe, seed: int, progress: Progress) -> Pipeline:
+    return fit_dataset(dataset, recipe, seed)
+
+
+def fit_and_test(
+    problem: Problem,
+    recipe: Recipe,
+    fitted: Pipeline | None,
+    test_file: Dataset | None,
+    decision: Decision,
+    progress: Progress,
+) -> tuple[Pipeline, Evaluation]:
+    fitted = fitted or fit_without_test_rows(problem, recipe, progress)
+    source = problem.dataset if test_file is None else test_file
+    rows = problem.split.test_rows if test_file is None else np.arange(len(test_file))
+    return fitted, evaluate(outcome_on(source, rows, fitted.score(source.x[rows]), decision))
+
+
+def read_test_rows(problem: Problem, table: Table) -> tuple[Dataset, tuple[Message, ...]]:
+    """Another table's rows with a known response, coded as the problem's are."""
+    dataset = problem.dataset
+    aligned = align(table, dataset.predictors, dataset.response)
+    if aligned.y is None:
+        raise InputError(
+            "test-without-response",
+            "{table} cannot test a model, because it holds no values of the response “{name}”.",
+            table=table.name,
+            name=dataset.response.name,
+        )
+    rows = np.flatnonzero(~np.isnan(aligned.y))
+    test = Dataset(dataset.predictors, dataset.response, aligned.x[rows], aligned.y[rows], rows)
+    training = problem.split.rows
+    known = np.isin(fingerprints(test.x, test.y), fingerprints(dataset.x[training], dataset.y[training]))
+    return test, (*table.notices, *aligned.notices, *seen_in_training(int(known.sum()), len(rows)))

@@ -1,0 +1,79 @@
+"""Predicting a new table with a finished model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.messages import Message, message
+from learnerapp.common.types import FloatArray, Progress, no_progress
+from learnerapp.data.matching import align
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.metrics.evaluation import evaluate
+from learnerapp.metrics.outcome import Evaluation, Outcome
+from learnerapp.training.model import Model, fingerprints
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    table: Table
+    """The input's rows and columns, followed by the added columns."""
+    added: int
+    """How many were added: the prediction, a score for each class, and the notes."""
+    notices: tuple[Message, ...]
+    test: Evaluation | None
+    """Where the table holds the response."""
+
+
+def predict(
+    model: Model, table: Table, mapping: Mapping[str, str] | None = None, progress: Progress = no_progress
+) -> Prediction:
+    """`mapping` names the table's column for predictors that go by another name there."""
+    aligned = align(table, model.predictors, model.response, mapping)
+    scores = model.pipeline.score(aligned.x)
+    response = model.response
+    added = [(f"predicted_{response.name}", response.kind, model.decision.predict(scores), response.levels)]
+    added += [(f"score_{name}", Kind.NUMBER, scores[:, index], ()) for index, name in enumerate(response.levels)]
+    added.append(("notes", Kind.CATEGORY, *_notes(aligned.notes, len(table))))
+    columns = list(table.columns)
+    taken = set(table.names)
+    for name, kind, values, levels in added:
+        columns.append(Column(_unused_name(name, taken), kind, np.ascontiguousarray(values), levels))
+    notices, test = list(aligned.notices), None
+    if aligned.y is not None:
+        rows = np.flatnonzero(~np.isnan(aligned.y))
+        test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
+        known = np.isin(fingerprints(aligned.x[rows], aligned.y[rows]), model.fingerprints)
+        notices += seen_in_training(int(known.sum()), len(rows))
+    return Prediction(Table(table.name, tuple(columns)), len(added), (*table.notices, *notices), test)
+
+
+def seen_in_training(count: int, rows: int) -> list[Message]:
+    # A few coincidences are to be expected in any table of rounded values.
+    if count <= 0.05 * rows:
+        return []
+    return [
+        message(
+            "training-rows",
+            "{count} of the {rows} scored rows are the same as training rows, so their score is not a fair test.",
+            count=count,
+            rows=rows,
+        )
+    ]
+
+
+def _notes(notes: Mapping[int, tuple[Message, ...]], rows: int) -> tuple[FloatArray, tuple[str, ...]]:
+    codes = np.full(rows, np.nan)
+    levels: dict[str, int] = {}
+    for row, messages in notes.items():
+        codes[row] = levels.setdefault(" ".join(map(str, messages)), len(levels))
+    return codes, tuple(levels)
+
+
+def _unused_name(name: str, taken: set[str]) -> str:
+    unused, number = name, 1
+    while unused in taken:
+        number += 1
+        unused = f"{name}_{number}"
+    taken.add(unused)
+    return unused
