@@ -1,0 +1,170 @@
+"""Records as a flat list of JSON objects and a list of arrays, and back.
+
+A record refers only to records before it, so no file can hold a cycle, and what is shared is stored once.
+"""
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+from types import UnionType
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnerapp.models.fitted.checks import require
+from learnerapp.storage.schema import SCALARS, Field, fields_of, name_of, records_under
+
+Root = TypeVar("Root")
+
+_DEEPEST = 32
+_SHARING = 200
+"""With every reference written out, a record may be this many times the size of all that the file holds."""
+_NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
+
+
+@dataclass(frozen=True)
+class Document:
+    records: list[dict[str, Any]] = field(default_factory=list)
+    """Each has a "type" and its "fields". The last one holds all the others."""
+    arrays: list[NDArray[Any]] = field(default_factory=list)
+
+
+def encode(root: object) -> Document:
+    encoder = _Encoder()
+    encoder.value(root, Field(type(root)))
+    return encoder.document
+
+
+def decode(document: Document, root: type[Root]) -> Root:
+    """Raises ValueError unless every value has the type that its field declares."""
+    decoder, classes = _Decoder(document.arrays), records_under(root)
+    require(isinstance(document.records, list) and document.records, "there are no records")
+    for entry in document.records:
+        require(isinstance(entry, dict) and str(entry.get("type")) in classes, "a record is of an unknown type")
+        decoder.add(classes[entry["type"]], entry.get("fields"))
+    return decoder.last(root)
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self.document = Document()
+        self._references: dict[tuple[int, type], dict[str, int]] = {}
+
+    def value(self, value: Any, wanted: Field) -> Any:
+        form = wanted.form
+        if form is UnionType:
+            value = value.item() if isinstance(value, np.generic) else value
+            return self.value(value, _choice_for(value, wanted))
+        if form is float:
+            return float(value) if math.isfinite(value) else {"number": str(float(value))}
+        if form in SCALARS:
+            return None if value is None else form(value)
+        if form is tuple:
+            return [self.value(*pair) for pair in zip(value, wanted.items(len(value)), strict=True)]
+        if form is dict:
+            return {str(key): self.value(item, wanted.parts[1]) for key, item in value.items()}
+        if issubclass(form, StrEnum):
+            return form(value).value
+        return self._array(value, wanted.parts[0].form) if form is np.ndarray else self._record(value)
+
+    def _array(self, array: NDArray[Any], scalar: type) -> dict[str, int]:
+        key = id(array), scalar
+        if key not in self._references:
+            self._references[key] = {"array": len(self.document.arrays)}
+            self.document.arrays.append(array.astype(scalar, casting="safe", copy=False))
+        return self._references[key]
+
+    def _record(self, record: object) -> dict[str, int]:
+        kind: type = type(record)
+        key = id(record), kind
+        if key not in self._references:
+            values = {name: self.value(getattr(record, name), wanted) for name, wanted in fields_of(kind).items()}
+            self._references[key] = {"record": len(self.document.records)}
+            self.document.records.append({"type": name_of(kind), "fields": values})
+        return self._references[key]
+
+
+def _choice_for(value: object, union: Field) -> Field:
+    for choice in union.parts:
+        if isinstance(value, choice.form):
+            return choice
+    # An int where a float is declared, or a mapping that is no dict.
+    return union.parts[0]
+
+
+class _Decoder:
+    def __init__(self, arrays: list[NDArray[Any]]) -> None:
+        self._arrays = arrays
+        self._stored = sum(array.size for array in arrays)
+        self._records: list[tuple[object, int, int]] = []
+        """Each with its size and its depth, were its references written out."""
+        self._size = self._depth = 0
+
+    def add(self, kind: type, given: Any) -> None:
+        wanted = fields_of(kind)
+        require(isinstance(given, dict) and given.keys() == wanted.keys(), "a record has the wrong fields")
+        self._size = self._depth = 0
+        record = kind(**{name: self._value(given[name], each) for name, each in wanted.items()})
+        require(self._depth < _DEEPEST, "records are nested too deeply")
+        self._records.append((record, self._size, self._depth + 1))
+
+    def last(self, root: type[Root]) -> Root:
+        record, size, _depth = self._records[-1]
+        require(size <= _SHARING * self._stored, "records refer to each other too often")
+        if not isinstance(record, root):
+            raise ValueError("the last record is of the wrong type")
+        return record
+
+    def _value(self, given: Any, wanted: Field) -> Any:
+        form = wanted.form
+        own = 1 + len(given) if isinstance(given, str) else 1
+        self._size += own
+        self._stored += own
+        if form is UnionType:
+            return self._value(given, next((part for part in wanted.parts if _fits(given, part)), wanted.parts[0]))
+        require(_fits(given, wanted), "a value has the wrong type")
+        if form is float and isinstance(given, dict):
+            return _NOT_FINITE[given["number"]]
+        if form in SCALARS:
+            require(form is not int or abs(given) < 2**63, "a whole number is too large")
+            return given
+        if form is tuple:
+            return tuple(self._value(*pair) for pair in zip(given, wanted.items(len(given)), strict=True))
+        if form is dict:
+            keys, items = wanted.parts
+            return {self._value(keys.form(key), keys): self._value(item, items) for key, item in given.items()}
+        if issubclass(form, StrEnum):
+            return form(given)
+        return self._array(given["array"], wanted.parts[0].form) if form is np.ndarray else self._record(given, form)
+
+    def _array(self, index: Any, scalar: type) -> NDArray[Any]:
+        require(type(index) is int and 0 <= index < len(self._arrays), "an array is missing")
+        array: NDArray[Any] = self._arrays[index]
+        require(array.dtype == scalar, "an array has the wrong type")
+        # An empty array can claim any number of rows, and loops over them still take time.
+        self._size += math.prod(max(length, 1) for length in array.shape)
+        return array
+
+    def _record(self, given: dict[str, Any], form: type) -> object:
+        index = given["record"]
+        require(type(index) is int and 0 <= index < len(self._records), "a record is missing")
+        record, size, depth = self._records[index]
+        require(isinstance(record, form), "a record has the wrong type")
+        self._size += size
+        self._depth = max(self._depth, depth)
+        return record
+
+
+def _fits(given: Any, wanted: Field) -> bool:
+    """Whether this JSON is how values of the type are written."""
+    form = wanted.form
+    if form in SCALARS:
+        return type(given) is form or (
+            form is float and isinstance(given, dict) and str(given.get("number")) in _NOT_FINITE
+        )
+    if form is tuple:
+        return isinstance(given, list)
+    if issubclass(form, StrEnum):
+        return isinstance(given, str)
+    return isinstance(given, dict) and (form is dict or ("array" if form is np.ndarray else "record") in given)

@@ -1,0 +1,120 @@
+"""Saving and opening sessions and models."""
+
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.files import replacing
+from learnerapp.common.version import VERSION
+from learnerapp.models.fitted.checks import require
+from learnerapp.storage.archive import read_document, read_header, write_archive
+from learnerapp.storage.codec import Root, decode, encode
+from learnerapp.storage.versions import FORMAT, upgraded
+from learnerapp.training.model import Model
+from learnerapp.training.study import Status, Study
+
+SESSION_SUFFIX = ".lsession"
+MODEL_SUFFIX = ".lmodel"
+
+_SESSION, _MODEL = "learner-session", "learner-model"
+_UNPACKED_RATIO, _UNPACKED_FLOOR = 20, 20_000_000
+"""Files are written uncompressed. One that was packed again may unpack to so many times its size, or so many bytes."""
+
+# What zipfile, zlib and json raise on bad bytes; RuntimeError covers deep nesting and encrypted members.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, OSError, ValueError, InputError)
+
+
+@dataclass(frozen=True, eq=False)
+class SavedSession:
+    study: Study
+    layout: str
+    """The window's own JSON text."""
+
+
+def save_session(study: Study, path: str | PathLike[str], layout: str = "") -> None:
+    _save(SavedSession(study, layout), _SESSION, Path(path))
+
+
+def load_session(path: str | PathLike[str]) -> SavedSession:
+    """Models that were queued or training when it was saved open as stopped."""
+    saved = _load(Path(path), _SESSION, SavedSession, lambda saved: None)
+    cards = tuple(
+        replace(card, status=Status.STOPPED) if card.status in (Status.QUEUED, Status.TRAINING) else card
+        for card in saved.study.cards
+    )
+    return replace(saved, study=replace(saved.study, cards=cards))
+
+
+def save_model(model: Model, path: str | PathLike[str]) -> None:
+    _save(model, _MODEL, Path(path))
+
+
+def load_model(path: str | PathLike[str]) -> Model:
+    return _load(Path(path), _MODEL, Model, lambda model: None)
+
+
+def _save(root: object, kind: str, path: Path) -> None:
+    document = encode(root)
+    with replacing(path) as stream:
+        write_archive(stream, {"kind": kind, "format": FORMAT, "app": VERSION}, document)
+
+
+def _load(path: Path, kind: str, root: type[Root], check: Callable[[Root], None]) -> Root:
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise FileError(
+            "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=error.strerror or str(error)
+        ) from error
+    try:
+        with stream, zipfile.ZipFile(stream) as archive:
+            version = _version(read_header(archive), kind, path)
+            _require_room(sum(member.file_size for member in archive.infolist()), path)
+            record = decode(upgraded(read_document(archive), version), root)
+        check(record)
+    except _DAMAGE as error:
+        raise FileError(
+            "damaged-file",
+            "{path} is damaged, or was not saved by Learner. Try another copy of the file.",
+            path=str(path),
+        ) from error
+    return record
+
+
+def _version(header: dict[str, Any], kind: str, path: Path) -> int:
+    found, version = header.get("kind"), header.get("format", 0)
+    require(found in (_SESSION, _MODEL) and type(version) is int and version >= 1, "the header is malformed")
+    if found == _MODEL != kind:
+        raise FileError("not-a-session", "{path} holds a model, not a session. Use it to predict.", path=str(path))
+    if found == _SESSION != kind:
+        raise FileError(
+            "not-a-model", "{path} holds a session, not a model. Open it and export a model first.", path=str(path)
+        )
+    if version > FORMAT:
+        raise FileError(
+            "newer-file",
+            "{path} was saved by a newer Learner ({theirs}) than this one ({ours}). Update Learner to open it.",
+            path=str(path),
+            theirs=str(header.get("app", ""))[:20],
+            ours=VERSION,
+        )
+    return int(version)
+
+
+def _require_room(unpacked: int, path: Path) -> None:
+    limit = min(max(_UNPACKED_RATIO * path.stat().st_size, _UNPACKED_FLOOR), psutil.virtual_memory().total)
+    if unpacked > limit:
+        raise FileError(
+            "oversized-file",
+            "{path} would unpack to {size} MB. The limit for this file on this computer is {limit} MB.",
+            path=str(path),
+            size=unpacked // 10**6,
+            limit=limit // 10**6,
+        )

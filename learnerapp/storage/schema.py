@@ -1,0 +1,84 @@
+"""The records that a file may hold, and the type of each of their fields. No other class is ever built from a file."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from enum import StrEnum
+from functools import cache
+from importlib import import_module
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnerapp.models import fitted
+from learnerapp.models.base import Fitted
+
+SCALARS = (NoneType, bool, int, float, str)
+
+
+@dataclass(frozen=True)
+class Field:
+    """A type hint, taken apart once."""
+
+    form: type
+    """A scalar type, an enumeration, a record, ndarray, tuple, dict, or UnionType."""
+    parts: tuple["Field", ...] = ()
+    """An array's scalar type, a tuple's items, a dictionary's key and value, or a union's choices."""
+    any_length: bool = False
+
+    def items(self, count: int) -> tuple["Field", ...]:
+        """Of a tuple of this length."""
+        return self.parts * count if self.any_length else self.parts
+
+
+def _field(hint: Any) -> Field:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint is Any:
+        return Field(UnionType, tuple(map(Field, SCALARS)))
+    if origin in (Union, UnionType):
+        return Field(UnionType, tuple(map(_field, arguments)))
+    if origin in (np.ndarray, NDArray):
+        # NDArray is an alias that later NumPy releases leave unexpanded.
+        return Field(np.ndarray, (Field((get_args(arguments[-1]) or arguments)[0]),))
+    if origin is tuple:
+        return Field(tuple, tuple(_field(item) for item in arguments if item is not ...), ... in arguments)
+    if origin in (dict, Mapping):
+        return Field(dict, tuple(map(_field, arguments)))
+    if hint in SCALARS or hint is Fitted or is_dataclass(hint) or (origin is None and issubclass(hint, StrEnum)):
+        return Field(hint)
+    raise TypeError(f"{hint} cannot be saved")
+
+
+@cache
+def fields_of(record: type) -> dict[str, Field]:
+    hints = get_type_hints(record)
+    return {field.name: _field(hints[field.name]) for field in fields(record)}
+
+
+def name_of(record: type) -> str:
+    return record.kind if issubclass(record, Fitted) else record.__name__
+
+
+@cache
+def fitted_kinds() -> tuple[type[Fitted], ...]:
+    """Every class in models/fitted that names a kind."""
+    modules = [import_module(f"{fitted.__name__}.{module.name}") for module in pkgutil.iter_modules(fitted.__path__)]
+    classes = {value for module in modules for value in vars(module).values() if isinstance(value, type)}
+    return tuple(sorted((each for each in classes if issubclass(each, Fitted) and "kind" in vars(each)), key=name_of))
+
+
+@cache
+def records_under(root: type) -> dict[str, type]:
+    """By their names in files, the records that `root` can hold at any depth, and itself."""
+    records: dict[str, type] = {}
+    waiting = [Field(root)]
+    while waiting:
+        field = waiting.pop()
+        waiting += map(Field, fitted_kinds()) if field.form is Fitted else field.parts
+        if is_dataclass(field.form) and field.form not in records.values():
+            assert name_of(field.form) not in records, f"two records are named {name_of(field.form)}"
+            records[name_of(field.form)] = field.form
+            waiting += fields_of(field.form).values()
+    return records
