@@ -37,7 +37,7 @@ def _best_cut(histogram: FloatArray, offsets: Indices, min_leaf: int) -> tuple[f
         gradient += histogram[bin, 0]
         curvature += histogram[bin, 1]
         size += histogram[bin, 2]
-    if size < 2 * min_leaf or curvature < 2 * _LEAST_CURVATURE:
+    if curvature < 2 * _LEAST_CURVATURE:
         return 0.0, 0, 0
     unsplit = gradient * gradient / curvature
     best, best_column, best_bin = unsplit, 0, 0
@@ -85,7 +85,8 @@ def grow(
     count = 1
     for leaves in range(1, len(histograms)):
         for node in range(max(0, count - 2), count):
-            gains[node], nodes[node, 0], nodes[node, 1] = _best_cut(histograms[nodes[node, 5]], offsets, min_leaf)
+            if nodes[node, 4] - nodes[node, 3] >= 2 * min_leaf:
+                gains[node], nodes[node, 0], nodes[node, 1] = _best_cut(histograms[nodes[node, 5]], offsets, min_leaf)
         parent = 0
         for node in range(count):
             if gains[node] > gains[parent]:
@@ -96,7 +97,7 @@ def grow(
         column, bin, start, end = nodes[parent, 0], nodes[parent, 1], nodes[parent, 3], nodes[parent, 4]
         middle, uppers = start, 0
         for row in rows[start:end]:
-            upper = np.int64(codes[row, column] > bin)
+            upper = int(codes[row, column] > bin)
             spare[uppers] = rows[middle] = row
             uppers += upper
             middle += 1 - upper
@@ -106,11 +107,12 @@ def grow(
         # Only the smaller child is counted; the larger takes over the parent's histogram, less the smaller's.
         small, large = (count, count + 1) if middle - start < uppers else (count + 1, count)
         nodes[small, 5], nodes[large, 5] = leaves, nodes[parent, 5]
-        _count(codes, offsets, rows[nodes[small, 3] : nodes[small, 4]], slopes, histograms[leaves])
-        whole, part = histograms[nodes[parent, 5]], histograms[leaves]
-        for i in range(len(whole)):
-            for j in range(3):
-                whole[i, j] -= part[i, j]
+        if max(middle - start, uppers) >= 2 * min_leaf and leaves + 1 < len(histograms):
+            whole, part = histograms[nodes[parent, 5]], histograms[leaves]
+            _count(codes, offsets, rows[nodes[small, 3] : nodes[small, 4]], slopes, part)
+            for i in range(len(whole)):
+                for j in range(3):
+                    whole[i, j] -= part[i, j]
         count += 2
     for node in range(count):
         if nodes[node, 2] == 0:

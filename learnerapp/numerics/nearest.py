@@ -124,7 +124,7 @@ def _offer(
                 for i in range(length):
                     near = bounds[query, np.uint64(first + i)] <= limit
                     bits = np.uint32(bits | np.uint32(np.uint32(near) << np.uint32(i & 31)))
-                hopeful = np.int64(bits)
+                hopeful = int(bits)
             worst = totals[query, 0]
             while hopeful:
                 row = first + trailing_zeros(hopeful)

@@ -200,7 +200,7 @@ def divide(places: Places, rows: Places, spans: IntArray, cuts: IntArray, spare:
         middle, uppers = start, 0
         for i in range(start, end):
             row = rows[i]
-            lower = np.int64(place_of[row] > last_upper)
+            lower = int(place_of[row] > last_upper)
             rows[middle] = spare[uppers] = row
             middle += lower
             uppers += 1 - lower

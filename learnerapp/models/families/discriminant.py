@@ -46,7 +46,7 @@ def covariance_cost(shape: Shape, matrices: int = 1) -> Cost:
     """The cost of estimating and factoring that many covariance matrices from the rows."""
     cells = shape.rows * shape.features
     rank = min(shape.features, shape.rows / matrices)
-    seconds = 3e-4 * matrices + cells * (1.2e-8 + 6e-11 * rank) + 3e-10 * matrices * rank**3
+    seconds = 1.2e-4 * matrices + cells * (1.2e-8 + 6e-11 * rank) + 3e-10 * matrices * rank**3
     return Cost(seconds, 32 * cells + 32 * matrices * rank * shape.features)
 
 

@@ -96,7 +96,7 @@ def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
 def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
     sorting, splits = sorting_cost(shape), split_count(shape, settings)
     trees = settings["learners"] * (shape.classes if shape.classes > 2 else 1)
-    bins = shape.features * min(255, shape.rows)
+    bins = shape.features * min(255, max(64, shape.rows / 3))
     each = 1e-4 + 2e-9 * shape.rows * (shape.features + 20) + 4e-9 * splits * bins
     return Cost(sorting.seconds + trees * each, sorting.bytes + 48 * splits * bins + 100 * trees * splits)
 
@@ -131,7 +131,15 @@ _GRADIENT = Algorithm(
     (
         _LEARNERS,
         _RATE,
-        replace(MAX_SPLITS, default=30, grid=lambda shape: (1, 4, 10, 30)),
+        replace(
+            MAX_SPLITS,
+            default=30,
+            high=1000,
+            automatic=None,
+            search=lambda shape: (1, 255),
+            help=N_("More splits follow finer detail, and overfit sooner."),
+            grid=lambda shape: (1, 4, 10, 30),
+        ),
         # The customary 20 rows a leaf would leave a small table with no split at all.
         replace(MIN_LEAF, default=None, automatic=lambda shape: max(1, min(20, shape.rows // 10))),
     ),

@@ -57,7 +57,7 @@ _WEIGHT = Parameter(
 def search_cost(shape: Shape, neighbors: int, distance: str = "euclidean") -> Cost:
     """The cost of finding the neighbours of a fold, which has about a quarter as many rows."""
     queries, cells = shape.rows / 4, shape.rows * shape.features
-    per_pair = 2e-10 + 1.5e-11 * shape.features
+    per_pair = 4e-10 + 1.5e-11 * shape.features
     if distance in ("city-block", "chebyshev", "hamming"):
         per_pair = 4e-9 + 1.5e-10 * shape.features
     elif distance == "cubic":

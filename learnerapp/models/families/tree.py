@@ -76,11 +76,11 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
 
 
 _FIT = Lazy("learnerapp.models.fitting.tree:fit")
-_SHARES = frozenset({"max_splits", "min_leaf", "criterion"})
+_SHARES = frozenset({"max_splits"})
 _CLASSIFIER = Algorithm(
     (replace(MAX_SPLITS, grid=10), replace(MIN_LEAF, grid=usual_leaf_sizes), _CRITERION), _FIT, _cost, _SHARES
 )
-_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6)), _FIT, _cost, _SHARES - {"criterion"})
+_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6)), _FIT, _cost, _SHARES)
 
 _SIZES = (
     ("fine-tree", N_("Fine Tree"), N_("Many leaves that draw fine distinctions. It may overfit."), 100, 4),

@@ -51,8 +51,8 @@ class Classes:
         solved = offsets
         if shrinkage < 1:
             variances, axes = principal_axes(self._deviations[:, columns], self._freedom)
-            dimensions = np.count_nonzero(scales)
-            if len(variances) < dimensions and len(variances) >= self._rank:
+            dimensions = int(np.count_nonzero(scales))
+            if dimensions > self._rank:
                 shrinkage = shrinkage or _needed_shrinkage(variances, dimensions, self._rank)
             along = axes.T @ offsets
             solved = axes @ (along / ((1 - shrinkage) * variances + shrinkage)[:, None])

@@ -15,8 +15,6 @@ from learnerapp.models.fitting.growing import threshold_between
 from learnerapp.numerics import histogram_trees
 from learnerapp.numerics.binning import equal_count_edges
 
-_BINS = 255
-
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
     largest = max(batch, key=lambda settings: settings["learners"])
@@ -46,8 +44,9 @@ def _boost(
 
 
 def _thresholds(values: FloatArray) -> FloatArray:
-    distinct = np.unique(values)
-    tops = distinct[:-1] if len(distinct) <= _BINS else equal_count_edges(values, _BINS)
+    # Bins of fewer than three rows cost time on short, wide tables, and leaves are far larger than that.
+    distinct, bins = np.unique(values), min(255, max(64, len(values) // 3))
+    tops = distinct[:-1] if len(distinct) <= bins else equal_count_edges(values, bins)
     return threshold_between(tops, distinct[np.searchsorted(distinct, tops) + 1])
 
 

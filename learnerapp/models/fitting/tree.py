@@ -14,22 +14,16 @@ _MIN_PARENT = 10
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Tree]:
-    grower = Grower(data)
-    rules = [(settings["min_leaf"], settings.get("criterion", "gini")) for settings in batch]
-    trees = {}
-    for leaf, criterion in dict.fromkeys(rules):
-        budgets = {i: settings["max_splits"] for i, settings in enumerate(batch) if rules[i] == (leaf, criterion)}
-        whole, masses = grower.grow(data.y, data.weights, Limits(max(budgets.values()), leaf, _MIN_PARENT, criterion))
-        errors = masses * (1 - whole.values.max(axis=1))
-        for i, budget in budgets.items():
-            split = (whole.columns != LEAF) & (whole.children < 2 * budget)
-            trees[i] = _keep_splits(whole, _merge_leaves(whole, split, errors, masses) if data.classes else split)
-    return [trees[i] for i in range(len(batch))]
+    largest = max(batch, key=lambda settings: settings["max_splits"])
+    limits = Limits(largest["max_splits"], largest["min_leaf"], _MIN_PARENT, largest.get("criterion", "gini"))
+    whole, masses = Grower(data).grow(data.y, data.weights, limits)
+    splits = ((whole.columns != LEAF) & (whole.children < 2 * settings["max_splits"]) for settings in batch)
+    return [_keep_splits(whole, _merge_leaves(whole, split, masses) if data.classes else split) for split in splits]
 
 
-def _merge_leaves(tree: Tree, split: BoolArray, errors: FloatArray, masses: FloatArray) -> BoolArray:
+def _merge_leaves(tree: Tree, split: BoolArray, masses: FloatArray) -> BoolArray:
     """The splits that remain once sibling leaves that do not lower the error are merged, from the bottom up."""
-    split = split.copy()
+    split, errors = split.copy(), masses * (1 - tree.values.max(axis=1))
     nodes = np.flatnonzero(split)
     first = tree.children[nodes]
     idle = errors[first] + errors[first + 1] >= errors[nodes] - 1e-10 * masses[nodes]
