@@ -15,6 +15,7 @@ from learnerapp.metrics.tally import distinct, ratio, true_classes
 
 _SUMMARY_GAP = 0.3
 _MOST_SQUARE_CLASSES = 8
+_MOST_PRECISE_CLASSES = 12
 
 _OPTIONS = (
     Parameter(
@@ -51,15 +52,16 @@ def _build(view: View) -> Chart:
         by_true = show == "true"
         rates = ratio(counts, counts.sum(axis=int(by_true), keepdims=True))
         name = _("Share of the true class") if by_true else _("Share of the predicted class")
-        matrix = replace(matrix, values=rates, name=name, format=".1%", shades=_shades(rates, right))
+        spec = ".1%" if predicted <= _MOST_PRECISE_CLASSES else ".0%"
+        matrix = replace(matrix, values=rates, name=name, format=spec, shades=_shades(rates, right))
         hits = (rates * right).sum(axis=int(by_true))
         pair = np.column_stack([hits, 1 - hits])
         shades = _shades(pair, np.broadcast_to([True, False], pair.shape))
         if by_true:
-            marks = [matrix, Heatmap(pair, name, ".1%", shades, left=predicted + _SUMMARY_GAP)]
+            marks = [matrix, Heatmap(pair, name, spec, shades, left=predicted + _SUMMARY_GAP)]
             x, note = _with_summary(x, _("TPR"), _("FNR")), _("TPR: true positive rate. FNR: false negative rate.")
         else:
-            marks = [matrix, Heatmap(pair.T, name, ".1%", shades.T, top=true + _SUMMARY_GAP)]
+            marks = [matrix, Heatmap(pair.T, name, spec, shades.T, top=true + _SUMMARY_GAP)]
             y = _with_summary(y, _("PPV"), _("FDR"))
             note = _("PPV: positive predictive value. FDR: false discovery rate.")
         if np.isnan(hits).any():

@@ -84,8 +84,8 @@ def _stacks(bins: IntArray, count: int, by: Column | None) -> Iterator[tuple[str
     layers: list[tuple[str, BoolArray]] = [("", bins >= 0)]
     if by:
         layers = [(name, by.values == code) for code, name in enumerate(by.levels)]
-        if np.isnan(by.values).any():
-            layers.append((_("(missing)"), np.isnan(by.values)))
+        if (unknown := np.isnan(by.values) & (bins >= 0)).any():
+            layers.append((_("(missing)"), unknown))
     base = np.zeros(count)
     for name, members in layers:
         counts = np.bincount(bins[members & (bins >= 0)], minlength=count).astype(np.float64)

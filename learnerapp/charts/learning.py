@@ -14,8 +14,7 @@ from learnerapp.metrics.catalogue import Metric, find_metric
 
 def _request(view: View) -> Request:
     card, study = trained_card(view), view.study
-    key = ("learning-curve", study.positive, card.threshold)
-    return Request(key, learning_curve, study.problem, (card.recipe, study.decision(card)))
+    return Request((study.positive, card.threshold), learning_curve, study.problem, (card.recipe, study.decision(card)))
 
 
 def _build(view: View) -> Chart:

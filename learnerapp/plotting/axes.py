@@ -33,9 +33,9 @@ def side_ruler(scale: Scale, edge: float, room: float, anchor: float = 1.0) -> R
         face = _face_for(pitch)
         ticks = _thinned(ticks, pitch, 1.15 * face.size)
     else:
-        ticks = _placed(scale, max(3, min(9, int(scale.length / 36))))
+        ticks = _placed(scale, max(3, min(9, int(scale.length / 30))))
     x = edge - _OFFSET if anchor else edge + _OFFSET
-    labels = tuple(Label(face.elide(text, room), x, place, face, anchor, whole=text) for place, text in ticks)
+    labels = tuple(Label(short, x, y, face, anchor, whole=text) for y, short, text in _shortened(ticks, face, room))
     return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0))
 
 
@@ -52,13 +52,20 @@ def bottom_ruler(scale: Scale, edge: float, room: float, page_width: float) -> R
     face = _face_for(pitch)
     ticks = _thinned(ticks, pitch, 1.15 * face.size)
     if pitch * _SLANT < 1.2 * face.size:
-        labels = tuple(Label(face.elide(text, room), x, top, face, 1, 90, whole=text) for x, text in ticks)
+        labels = tuple(
+            Label(short, x, top, face, 1, 90, whole=text) for x, short, text in _shortened(ticks, face, room)
+        )
         return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0))
     labels = tuple(
-        Label(face.elide(text, min(room - 8, x - 6) / _SLANT), x + 2, top + 3, face, 1, 45, whole=text)
-        for x, text in ticks
+        Label(face.elide(short, (x - 4) / _SLANT), x + 2, top + 3, face, 1, 45, whole=text)
+        for x, short, text in _shortened(ticks, face, (room - 8) / _SLANT)
     )
     return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0) * _SLANT + 8)
+
+
+def _shortened(ticks: list[Tick], face: Face, room: float) -> list[tuple[float, str, str]]:
+    shorts = face.elide_each([text for _place, text in ticks], room)
+    return [(place, short, text) for (place, text), short in zip(ticks, shorts, strict=True)]
 
 
 def _ruler(ticks: list[Tick], labels: tuple[Label, ...], depth: float) -> Ruler:
@@ -70,7 +77,7 @@ def _placed(scale: Scale, most: int) -> list[Tick]:
 
 
 def _numbers(scale: Scale, top: float, page_width: float) -> Ruler:
-    for most in range(max(3, min(10, int(scale.length / 44))), 0, -1):
+    for most in range(max(3, min(10, int(scale.length / 36))), 0, -1):
         ticks = _placed(scale, most)
         if all(abs(b - a) >= (SMALL.width(s) + SMALL.width(t)) / 2 + 10 for (a, s), (b, t) in pairwise(ticks)):
             break
@@ -112,7 +119,7 @@ def _categories(scale: Scale) -> tuple[list[Tick], float]:
 
 
 def _face_for(pitch: float) -> Face:
-    return next((face for face in (SMALL, FINE, TINY, Face(8)) if 1.15 * face.size <= pitch), TINY)
+    return next((face for face in (SMALL, FINE, TINY, Face(8), Face(7)) if 1.15 * face.size <= pitch), TINY)
 
 
 def _thinned(ticks: list[Tick], pitch: float, needed: float) -> list[Tick]:

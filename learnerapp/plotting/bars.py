@@ -10,7 +10,7 @@ from learnerapp.plotting.layout import Layout
 from learnerapp.plotting.scales import Scale
 from learnerapp.plotting.text import FINE, Label
 
-_THICKEST = 56.0
+_THICKEST = 44.0
 
 
 def bar_scales(layout: Layout, mark: Bars) -> tuple[Scale, Scale]:
@@ -40,7 +40,8 @@ def draw_bars(canvas: Canvas, mark: Bars) -> None:
     boxes = np.column_stack(sides)[:, [1, 0, 3, 2] if mark.horizontal else [0, 1, 2, 3]]
     faded = np.zeros(len(ends), dtype=bool) if mark.faded is None else mark.faded
     canvas.smooth(False)
-    for chosen, opacity in ((faded, 0.35), (~faded, 1.0)):
+    # Whiskers need a lighter bar to stand out against.
+    for chosen, opacity in ((faded, 0.3), (~faded, 1.0 if mark.low is None else 0.62)):
         if rectangles := [QRectF(*box) for box in boxes[shown & chosen & (ends != starts)].tolist()]:
             canvas.fill(canvas.colour(mark.colour, opacity))
             canvas.painter.drawRects(rectangles)
@@ -57,7 +58,10 @@ def draw_bars(canvas: Canvas, mark: Bars) -> None:
 def _draw_intervals(
     canvas: Canvas, mark: Bars, middles: FloatArray, cap: float, low: FloatArray, high: FloatArray
 ) -> None:
-    canvas.stroke(canvas.colour(Role.TEXT), 1 if cap > 0.5 or not canvas.device.hurried else 0)
+    if cap > 0.5:
+        canvas.stroke(canvas.colour(Role.TEXT))
+    else:
+        canvas.stroke(canvas.colour(mark.colour, 0.4), 0)
     strokes = [(middles, low, middles, high)]
     strokes += [(middles - cap, end, middles + cap, end) for end in (low, high) if cap > 0.5]
     for along, across, to_along, to_across in strokes:

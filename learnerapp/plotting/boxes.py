@@ -1,13 +1,16 @@
 """Drawing a tree of text boxes."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from learnerapp.charts.marks import Boxes, Role
+from learnerapp.common.types import FloatArray
 from learnerapp.plotting.canvas import Canvas
 from learnerapp.plotting.text import FINE, SMALL, Label
 
-_WIDEST_TEXT = 170.0
+_WIDEST_TEXT = 240.0
 _MOST_TEXTS = 400
 
 
@@ -27,11 +30,10 @@ def draw_boxes(canvas: Canvas, mark: Boxes) -> None:
     canvas.smooth(True)
 
     crowded = canvas.device.hurried and len(shown) > _MOST_TEXTS
-    room = min(_WIDEST_TEXT, max(90.0, layout.x.unit / 0.75 - 20))
-    texts = {} if crowded else {i: [SMALL.elide(line, room) for line in mark.texts[i].splitlines()] for i in shown}
-    width = max((SMALL.width(line) for lines in texts.values() for line in lines), default=0) + 12
-    height = max(map(len, texts.values()), default=0) * SMALL.height + 8
-    shrink = min(1.0, 0.95 * layout.x.unit / width, 0.62 * layout.y.unit / height)
+    texts = (
+        {} if crowded else {i: [SMALL.elide(line, _WIDEST_TEXT) for line in mark.texts[i].splitlines()] for i in shown}
+    )
+    shrink = _shrink(canvas, x, y, {index: _size(lines) for index, lines in texts.items()})
     # A vector file can be enlarged, so it keeps its text however small.
     if crowded or (shrink * SMALL.size * canvas.device.density < 6 and not canvas.device.vector):
         side = min(9.0, max(2.0, 0.7 * min(layout.x.unit, layout.y.unit)))
@@ -45,15 +47,29 @@ def draw_boxes(canvas: Canvas, mark: Boxes) -> None:
         canvas.painter.scale(shrink, shrink)
         _draw_box(canvas, mark, index, lines)
         if mark.captions and (parent := mark.parents[index]) >= 0:
-            text = FINE.elide(mark.captions[index], width)
+            text = FINE.elide(mark.captions[index], max(_size(lines)[0], layout.x.unit / shrink))
             elbow = (y[parent] - y[index]) / 2 / shrink
             canvas.write(Label(text, 0, elbow + 7 * np.sign(elbow), FINE, role=Role.MUTED))
         canvas.painter.restore()
 
 
+def _size(lines: list[str]) -> tuple[float, float]:
+    return max(map(SMALL.width, lines), default=0) + 12, len(lines) * SMALL.height + 8
+
+
+def _shrink(canvas: Canvas, x: FloatArray, y: FloatArray, sizes: dict[int, tuple[float, float]]) -> float:
+    """The largest scale, up to 1, at which boxes clear their neighbours and the sides of the whole tree."""
+    layout, order = canvas.layout, sorted(sizes, key=lambda index: (y[index], x[index]))
+    left, right = x.min() - 0.45 * layout.x.unit, x.max() + 0.45 * layout.x.unit
+    limits = [0.62 * layout.y.unit / height for _width, height in sizes.values()]
+    limits += [2 * min(x[index] - left, right - x[index]) / width for index, (width, _height) in sizes.items()]
+    limits += [2 * (x[b] - x[a]) / (sizes[a][0] + sizes[b][0] + 12) for a, b in pairwise(order) if y[a] == y[b]]
+    return float(min([1.0, *limits]))
+
+
 def _draw_box(canvas: Canvas, mark: Boxes, index: int, lines: list[str]) -> None:
     """Around the painter's origin."""
-    width, height = max(map(SMALL.width, lines), default=0) + 12, len(lines) * SMALL.height + 8
+    width, height = _size(lines)
     box = QRectF(-width / 2, -height / 2, width, height)
     canvas.fill(canvas.theme.surface)
     canvas.painter.drawRoundedRect(box, 4, 4)

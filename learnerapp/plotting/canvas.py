@@ -91,7 +91,9 @@ class Canvas:
         return np.where(np.isnan(share), np.uint32(0), self.ramp(scale, np.nan_to_num(share)))
 
     def ramp(self, scale: ColourScale, shares: FloatArray) -> Pixels:
-        table = _ramp(self.theme.diverging if scale.diverging else None)[:: -1 if scale.reversed else 1]
+        # Viridis begins too dark to be seen on a dark ground.
+        table = _ramp(self.theme.diverging) if scale.diverging else _ramp(None)[48 if self.theme.dark else 0 :]
+        table = table[::-1] if scale.reversed else table
         return table[np.rint(np.clip(shares, 0, 1) * (len(table) - 1)).astype(np.intp)]
 
 

@@ -1,6 +1,7 @@
 """Charts as figures for a paper: PNG, SVG and PDF, on white, at a size in millimetres."""
 
 import re
+from hashlib import sha256
 from html import unescape
 from pathlib import Path
 
@@ -62,6 +63,9 @@ def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIG
     _paint(generator, chart, page, page.width(), pixels.width(), vector=True)
     document = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", _content(buffer).decode())
     document = re.sub(r'font-family="[^"]*"', f'font-family="{_SVG_FAMILIES}"', document)
+    # Several figures may stand in one web page, where their ids must differ.
+    mark = sha256(document.encode()).hexdigest()[:8]
+    document = re.sub(r'( id="|="url\(#)(clipPath|gradient)', rf"\1\2-{mark}-", document)
     return re.sub(r'<text ([^>]*font-size="(\d+)"[^>]*)>([^<]*)', _with_length, document)
 
 

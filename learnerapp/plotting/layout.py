@@ -88,7 +88,7 @@ def _fit_plot(
         x = Scale(chart.x, spans[0], area.left(), area.right())
         y = Scale(chart.y, spans[1], area.bottom(), area.top())
         left = side_ruler(y, area.left(), (0.2 if chart.x.categories else 0.34) * width)
-        below = bottom_ruler(x, area.bottom(), min(0.2 * height, 130), width)
+        below = bottom_ruler(x, area.bottom(), min(0.17 * height, 130), width)
         needed = (left.depth + _title_depth(chart.y), below.depth + _title_depth(chart.x))
         if needed[0] <= depths[0] and needed[1] <= depths[1]:
             return area, x, y, below, left, depths

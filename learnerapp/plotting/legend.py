@@ -43,7 +43,7 @@ def row_legend(marks: list[Listed], title: str, room: float, most: int) -> Legen
         if needed > room or y > 16 * most:
             return None
         swatches.append((mark, x + SWATCH / 2, y))
-        labels += _entry(mark, x, y, needed, SMALL)
+        labels += _entry(mark, SMALL.elide(mark.name, room), x, y, needed, SMALL)
         width = max(width, x + needed)
         x += needed + _GAP
     return Legend(max(width, labels[0].box.width()), y + 8, tuple(swatches), tuple(labels))
@@ -62,12 +62,15 @@ def column_legend(marks: list[Listed], title: str, room: float, height: float) -
     width = min(max(wanted, face.width(more), min(face.width(title), 120)), (room + _GAP) / columns - _GAP)
     whole_width = columns * (width + _GAP) - _GAP
     labels = [Label(face.elide(title, whole_width), 0, pitch / 2, face, 0, role=Role.MUTED, whole=title)] * head
+    notes = max((_note_width(mark, face) for mark in shown), default=0)
+    names = face.elide_each([mark.name for mark in shown], width - _INDENT - notes + 0.01)
+    names = [mark.name if _fits(mark, width, face) else name for mark, name in zip(shown, names, strict=True)]
     swatches = []
     for index in range(len(shown) + bool(more)):
         x, y = index // rows * (width + _GAP), (index % rows + head + 0.5) * pitch
         if index < len(shown):
             swatches.append((shown[index], x + SWATCH / 2, y))
-            labels += _entry(shown[index], x, y, width, face)
+            labels += _entry(shown[index], names[index], x, y, width, face)
         else:
             labels.append(Label(face.elide(more, width), x, y, face, 0, role=Role.MUTED))
     return Legend(whole_width, (min(rows, len(marks)) + head) * pitch, tuple(swatches), tuple(labels))
@@ -81,7 +84,10 @@ def _note_width(mark: Listed, face: Face) -> float:
     return face.width(_note(mark)) + 7 if _note(mark) else 0.0
 
 
-def _entry(mark: Listed, x: float, y: float, width: float, face: Face) -> list[Label]:
-    name = face.elide(mark.name, width - _INDENT - _note_width(mark, face) + 0.01)
+def _fits(mark: Listed, width: float, face: Face) -> bool:
+    return mark.name.isprintable() and _INDENT + face.width(mark.name) + _note_width(mark, face) <= width + 0.01
+
+
+def _entry(mark: Listed, name: str, x: float, y: float, width: float, face: Face) -> list[Label]:
     labels = [Label(name, x + _INDENT, y, face, 0, whole=mark.name)]
     return [*labels, Label(_note(mark), x + width, y, face, 1, role=Role.MUTED)] if _note(mark) else labels

@@ -13,8 +13,7 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.plotting.canvas import Canvas, Pixels, picture
 from learnerapp.plotting.text import FINE, Label
 
-_CROWD_ON_SCREEN = 4_000
-_CROWD_IN_FILES = 12_000
+_CROWD = 10_000
 _MOST_CAPTIONS = 200
 _EVEN_AREA = {"o": 1.0, "s": 0.88, "d": 1.3, "p": 1.12, "star": 1.0, "x": 1.25}
 """Factors that make the symbols look equally large; triangles take 1.15."""
@@ -46,13 +45,13 @@ def draw_points(canvas: Canvas, marks: list[Points]) -> None:
     count = sum(len(indices) for indices, _x, _y in shown)
     area = canvas.layout.area
     size = float(np.clip(1.25 * (area.width() * area.height() / max(count, 1)) ** 0.25, 2.0, 7.5))
-    crowded = count > (_CROWD_ON_SCREEN if canvas.device.hurried else _CROWD_IN_FILES)
-    crowd = _Crowd(canvas) if crowded else None
+    crowd = _Crowd(canvas) if count > _CROWD else None
     singly = []
     for mark, (indices, x, y) in zip(marks, shown, strict=True):
         colours = _colours(canvas, mark, indices)
         if crowd and mark.symbol in ("series", "cross"):
-            crowd.add(x, y, colours, *symbol_of(canvas, mark, min(size, 4.0) if count < 30_000 else 2.0))
+            # Symbols cannot be told apart at this size, and dots weigh every series the same.
+            crowd.add(x, y, colours, *(("x", 3.5) if mark.symbol == "cross" else ("o", 3 if count < 30_000 else 2)))
         else:
             singly.append((mark, x, y, colours))
     if crowd:

@@ -84,7 +84,9 @@ def _reaches(mark: Mark) -> Iterator[tuple[FloatArray, FloatArray]]:
         case Reference():
             yield np.array([mark.x], dtype=np.float64), np.array([mark.y], dtype=np.float64)
         case Segments():
-            yield from ((mark.x, mark.y), (mark.to_x, mark.to_y))
+            beyond = _CAPTION_ROOM if mark.captions else 0.0
+            yield mark.x, mark.y
+            yield mark.to_x + beyond * (mark.to_x - mark.x), mark.to_y + beyond * (mark.to_y - mark.y)
         case Boxes():
             yield from ((mark.x + side, mark.y + side) for side in (-0.45, 0.45))
 

@@ -1,7 +1,10 @@
 """Measuring, shortening and placing plain text, in units of 1/96 inch whatever the device."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from os.path import commonprefix
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPolygonF, QTextLayout, QTransform
@@ -30,10 +33,22 @@ class Face:
 
     def elide(self, text: str, room: float) -> str:
         """One line, shortened in the middle, since long names tend to differ at one end."""
-        text = " ".join(text.split())
+        text = " ".join(re.sub(r"[\x00-\x1f]", " ", text).split())
         if self.width(text) <= room:
             return text
         return QFontMetricsF(self.font).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+
+    def elide_each(self, texts: Sequence[str], room: float) -> list[str]:
+        """Names that stand together. Long ones give up what they share first, so that they can still be told apart."""
+        long = {text for text in texts if self.width(text) > room}
+        start, end = _shared(long), _shared({text[::-1] for text in long})
+        plain = [self.elide(text, room) for text in texts]
+        if len(long) < 2 or (start + end < min(map(len, long)) / 2 and len(set(plain)) == len(set(texts))):
+            return plain
+        widest = max(long, key=self.width)
+        while start + end and self.width(_cut(widest, *(less := _more_context(start, end)))) <= room:
+            start, end = less
+        return [self.elide(_cut(text, start, end) if text in long else text, room) for text in texts]
 
     def wrap(self, text: str, room: float, most: int) -> list[str]:
         """At most that many lines; the last is shortened if need be."""
@@ -85,6 +100,20 @@ class Label:
     @property
     def outline(self) -> QPolygonF:
         return self.transform.map(QPolygonF(self.box))
+
+
+def _shared(texts: set[str]) -> int:
+    """The length of their common beginning, short of any number or word that it would split."""
+    return len(re.sub(r"[0-9.]+$|[A-Za-z]+$", "", commonprefix(list(texts))))
+
+
+def _cut(text: str, start: int, end: int) -> str:
+    return "…" * bool(start) + text[start : max(start, len(text) - end)] + "…" * bool(end)
+
+
+def _more_context(start: int, end: int) -> tuple[int, int]:
+    """One character less to cut, taken from each end in turn."""
+    return (start, end - 1) if end and (not start or (start + end) % 2) else (start - 1, end)
 
 
 @cache

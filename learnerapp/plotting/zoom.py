@@ -20,7 +20,7 @@ class Zoom:
     def of(cls, chart: Chart) -> Self:
         full = full_spans(chart)
         x, y = (
-            min(1.0, (2.0 if axis.categories else 1e-9 * max(-low, high)) / (high - low) + 1e-4)
+            min(1.0, (1.0 if axis.categories else 1e-9 * max(-low, high)) / (high - low) + 1e-4)
             for axis, (low, high) in zip((chart.x, chart.y), full, strict=True)
         )
         # Bars are read from their foot, so only their positions zoom.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import find_chart
+from learnerapp.charts.catalogue import charts_for, find_chart
 from learnerapp.common.types import Task, no_progress
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
@@ -87,3 +87,12 @@ def build(id, study, on_test=False, card=0, **options):
         request = kind.request(view)
         view = replace(view, analysis=request.function(request.data, *request.arguments, progress=no_progress))
     return kind.build(view)
+
+
+def own_kinds(task):
+    """The kinds that these studies hold enough for: they have no searches and no fitted models."""
+    return [kind for kind in charts_for(task) if kind.tab == "learn" or kind.id in ("ranking", "distribution")]
+
+
+def marks_of(chart, kind):
+    return [mark for mark in chart.marks if isinstance(mark, kind)]

@@ -1,0 +1,61 @@
+"""What every kind of plot must do."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from learnerapp.charts.base import View
+from learnerapp.charts.catalogue import CHARTS, charts_for, find_chart
+from learnerapp.charts.tabulate import chart_table
+from learnerapp.common.errors import InputError
+from learnerapp.common.parameters import complete
+from learnerapp.common.types import Task
+from tests.charts.studies import build, make_study, own_kinds
+
+STUDIES = {"two classes": make_study(2), "four classes": make_study(4, repeats=2), "regression": make_study(0)}
+CASES = [(name, kind.id) for name, study in STUDIES.items() for kind in own_kinds(study.task)]
+
+
+def test_ids_are_unique_and_found():
+    assert [find_chart(kind.id) for kind in CHARTS] == list(CHARTS)
+    assert find_chart("roc") not in charts_for(Task.REGRESSION)
+    with pytest.raises(InputError, match="confusion"):
+        find_chart("pie")
+
+
+@pytest.mark.parametrize(("name", "id"), CASES)
+def test_every_choice_of_every_option_gives_a_titled_chart_with_data(name, id):
+    study, kind = STUDIES[name], find_chart(id)
+    parameters = kind.options(View(study))
+    assert complete(parameters, {p.id: p.default for p in parameters}) == complete(parameters, {})
+    variants = [{}]
+    for parameter in () if kind.request else parameters:
+        values = [not parameter.default] if parameter.type == "switch" else [c.id for c in parameter.choices[:10]]
+        variants += [{parameter.id: value} for value in values]
+    for options in variants:
+        for on_test in {False, kind.for_test}:
+            chart = build(id, study, on_test, card=2, **options)
+            assert chart.title
+            assert all(axis.label or axis.categories for axis in (chart.x, chart.y))
+            table = chart_table(chart)
+            assert len(table) > 0
+            assert {len(column.values) for column in table.columns} == {len(table)}
+            assert len(set(table.names)) == len(table.names)
+
+
+@pytest.mark.parametrize(("name", "id"), CASES)
+def test_without_models_a_chart_draws_the_data_or_says_what_it_waits_for(name, id):
+    study = replace(STUDIES[name], cards=())
+    if find_chart(id).needs in ("table", "response"):
+        assert build(id, study).marks
+    else:
+        with pytest.raises(InputError, match="Train"):
+            build(id, study)
+
+
+def test_the_catalogue_imports_nothing_heavy():
+    code = "import sys, learnerapp.charts.catalogue, learnerapp.plotting.theme; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"pandas", "scipy", "sklearn", "numba", "PySide6", "pyqtgraph"} & set(loaded)
