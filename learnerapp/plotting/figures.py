@@ -63,6 +63,8 @@ def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIG
     _paint(generator, chart, page, page.width(), pixels.width(), vector=True)
     document = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", _content(buffer).decode())
     document = re.sub(r'font-family="[^"]*"', f'font-family="{_SVG_FAMILIES}"', document)
+    # Qt cuts a label wherever its script changes; in one piece it can be searched for and edited.
+    document = re.sub(r"</text>\s*<text [^>]*>", "", document)
     # Several figures may stand in one web page, where their ids must differ.
     mark = sha256(document.encode()).hexdigest()[:8]
     document = re.sub(r'( id="|="url\(#)(clipPath|gradient)', rf"\1\2-{mark}-", document)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPolygonF, QTextLayout, QTransform
@@ -104,7 +104,8 @@ class Label:
 
 def _shared(texts: set[str]) -> int:
     """The length of their common beginning, short of any number or word that it would split."""
-    return len(re.sub(r"[0-9.]+$|[A-Za-z]+$", "", commonprefix(list(texts))))
+    columns = takewhile(lambda signs: len(set(signs)) == 1, zip(*texts, strict=False))
+    return len(re.sub(r"[0-9.]+$|[A-Za-z]+$", "", "".join(signs[0] for signs in columns)))
 
 
 def _cut(text: str, start: int, end: int) -> str:
