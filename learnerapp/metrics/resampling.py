@@ -59,7 +59,7 @@ def compare(a: Outcome, b: Outcome, metric: Metric, seed: int) -> float:
     if not math.isfinite(metric.compute(a) - metric.compute(b)):
         return math.nan
     if metric.loss:
-        return _sign_flip_test(np.bincount(a.units, metric.loss(a) - metric.loss(b)), seed)
+        return _sign_flip_test(np.bincount(a.units, metric.loss(a) - metric.loss(b)).astype(np.float64), seed)
     gaps = np.concatenate([metric.measure(Tally(a, w)) - metric.measure(Tally(b, w)) for w in _draws(a, seed)])
     gaps = gaps[~np.isnan(gaps)]
     against = min(np.count_nonzero(gaps <= 1e-12), np.count_nonzero(gaps >= -1e-12))

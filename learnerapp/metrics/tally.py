@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -64,9 +64,47 @@ class Counts(NamedTuple):
     tn: FloatArray
 
 
-class Areas(NamedTuple):
-    auc: FloatArray
-    average_precision: FloatArray
+class _Side:
+    """The scores of a class's rows, or of the other rows, in ascending order and with their weights."""
+
+    def __init__(self, scores: FloatArray, chosen: BoolArray, weights: FloatArray | None) -> None:
+        if weights is None:
+            self.scores = np.sort(scores[chosen])
+            self.weights = np.ones((1, len(self.scores)))
+        else:
+            order = np.argsort(scores[chosen])
+            self.scores = scores[chosen][order]
+            self.weights = weights.take(np.flatnonzero(chosen)[order] // chosen[0].size, axis=1)
+        self.total = self.weights.sum(axis=1)
+
+    @cached_property
+    def _running(self) -> FloatArray:
+        running = np.zeros((len(self.weights), len(self.scores) + 1))
+        np.cumsum(self.weights, axis=1, out=running[:, 1:])
+        return running
+
+    def below(self, cuts: FloatArray, side: Literal["left", "right"] = "left") -> FloatArray:
+        """The weight below each cut; from the right, that includes the weight on it."""
+        return self._running.take(np.searchsorted(self.scores, cuts, side), axis=1)
+
+
+class Areas:
+    """Under the ROC and precision-recall curves. `scores` and `member` have a row for each prediction."""
+
+    def __init__(self, scores: FloatArray, member: BoolArray, weights: FloatArray | None) -> None:
+        self._positives, self._negatives = _Side(scores, member, weights), _Side(scores, ~member, weights)
+
+    @cached_property
+    def auc(self) -> FloatArray:
+        positives, negatives = self._positives, self._negatives
+        beaten = negatives.below(positives.scores) + negatives.below(positives.scores, "right")
+        return ratio(np.vecdot(positives.weights, beaten), 2 * positives.total * negatives.total)
+
+    @cached_property
+    def average_precision(self) -> FloatArray:
+        positives, negatives = self._positives, self._negatives
+        tp, fp = (side.total[:, None] - side.below(positives.scores) for side in (positives, negatives))
+        return ratio(np.vecdot(positives.weights, tp / np.maximum(tp + fp, 1e-300)), positives.total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,38 +161,13 @@ class Tally:
 
     def areas(self, index: int) -> Areas:
         """Under the curves of one class against the rest."""
-        if index not in self._areas:
-            rows = np.arange(len(self._scores))
-            self._areas[index] = self._measure(self._scores[:, index], self.outcome.truth == index, rows)
-        return self._areas[index]
+        areas = self._areas.get(index) or Areas(self._scores[:, index], self.outcome.truth == index, self.weights)
+        # Several metrics read one tally, but only one reads a block of resamples, whose sorted copies are large.
+        if len(self.size) == 1:
+            self._areas[index] = areas
+        return areas
 
     @cached_property
     def micro_areas(self) -> Areas:
         """Under the curves of every pair of a row and a class."""
-        rows, classes = self._scores.shape
-        member = self.outcome.truth[:, None] == np.arange(classes)
-        return self._measure(self._scores.ravel(), member.ravel(), np.arange(rows).repeat(classes))
-
-    def _measure(self, scores: FloatArray, member: BoolArray, rows: IntArray) -> Areas:
-        positives, positives_below = self._accumulate(scores, member, rows)
-        negatives, negatives_below = self._accumulate(scores, ~member, rows)
-        weights = np.diff(positives_below, axis=1)
-        all_positives, all_negatives = positives_below[:, -1:], negatives_below[:, -1:]
-        beaten = negatives_below.take(np.searchsorted(negatives, positives), axis=1)
-        beaten_or_tied = negatives_below.take(np.searchsorted(negatives, positives, side="right"), axis=1)
-        found = all_positives - positives_below.take(np.searchsorted(positives, positives), axis=1)
-        precision = found / np.maximum(found + (all_negatives - beaten), 1e-300)
-        return Areas(
-            ratio(np.vecdot(weights, beaten + beaten_or_tied), 2 * (all_positives * all_negatives)[:, 0]),
-            ratio(np.vecdot(weights, precision), all_positives[:, 0]),
-        )
-
-    def _accumulate(self, scores: FloatArray, chosen: BoolArray, rows: IntArray) -> tuple[FloatArray, FloatArray]:
-        """The chosen scores in ascending order, and the weight of the first 0, 1, 2... of them."""
-        scores = scores[chosen]
-        if self.weights is None:
-            return np.sort(scores), np.arange(len(scores) + 1.0)[None]
-        order = np.argsort(scores)
-        below = np.zeros((len(self.weights), len(scores) + 1))
-        np.cumsum(self.weights.take(rows[chosen][order], axis=1), axis=1, out=below[:, 1:])
-        return scores[order], below
+        return Areas(self._scores, self.outcome.truth[:, None] == np.arange(self._scores.shape[1]), self.weights)

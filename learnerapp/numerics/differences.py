@@ -1,4 +1,4 @@
-"""Sums of differences between rows, for ReliefF and NCA.
+"""Sums of differences between rows, for NCA.
 
 Tables are float32, predictors by rows, so that loops over rows vectorise. Predictor r differs by
 min(|a - b|, caps[r]): the cap is infinite for a number, and the cost of a mismatch for a category. Numbers come first.
@@ -68,20 +68,6 @@ def add_differences(table: Singles, caps: Singles, queries: IntArray, weights: S
             for j in range(len(weight)):
                 total += weight[j] * min(abs(x[j] - a), cap)
             sums[r] += total
-
-
-@njit(cache=True, nogil=True)
-def add_listed_differences(
-    x: FloatArray, queries: IntArray, neighbors: IntArray, weights: FloatArray, sums: FloatArray
-) -> None:
-    """The same between row queries[i] and its neighbors[i, j]. `x` is rows by predictors, and every cap is 1."""
-    for i in range(len(neighbors)):
-        own = x[queries[i]]
-        for j in range(neighbors.shape[1]):
-            other, weight = x[neighbors[i, j]], weights[i, j]
-            for r in range(len(sums)):
-                difference = abs(other[r] - own[r])
-                sums[r] += weight * (difference if difference < 1 else 1.0)
 
 
 @njit(cache=True, nogil=True, inline="always")

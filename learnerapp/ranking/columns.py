@@ -53,9 +53,9 @@ def filled(dataset: Dataset) -> tuple[FloatArray, tuple[Message, ...]]:
 
 def unit_range(values: FloatArray) -> FloatArray:
     """Each column moved and scaled to run from 0 to 1."""
-    low = values.min(axis=0)
-    span = values.max(axis=0) - low
-    return (values - low) / np.where(span > 0, span, 1)
+    moved = values - values.min(axis=0)
+    span = moved.max(axis=0)
+    return np.divide(moved, np.where(span > 0, span, 1), out=moved)
 
 
 def many_levels(dataset: Dataset) -> tuple[Message, ...]:

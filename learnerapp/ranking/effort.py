@@ -9,7 +9,7 @@ NCA_LAMBDAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 """The values that tuning tries, in units of 1 / rows."""
 
 _FEWEST_ROWS = 500
-_RELIEFF_BUDGET = 2e11
+_RELIEFF_BUDGET = 1e12
 _NCA_BUDGET = 4e9
 
 
@@ -30,18 +30,18 @@ def nca_rows(rows: int, features: int, tune: bool) -> int:
 
 
 def relieff_seconds(shape: Shape, settings: Settings) -> float:
-    return 5e-11 * relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
+    return 2.5e-11 * relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
 
 
 def nca_seconds(shape: Shape, settings: Settings) -> float:
     tune = bool(settings.get("tune"))
     rows = nca_rows(shape.rows, shape.features, tune)
-    return 4e-9 * (30 if tune else 1) * rows * _work_a_query(rows, shape.features)
+    return 3e-9 * (30 if tune else 1) * rows * _work_a_query(rows, shape.features)
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
-    return univariate_seconds(shape, settings) + shape.features**2 * (1e-7 + 2e-10 * shape.rows)
+    return univariate_seconds(shape, settings) + shape.features**2 * (1e-7 + 5e-10 * shape.rows)
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:
-    return shape.features * (1e-4 + 4e-8 * shape.rows)
+    return shape.features * (4e-5 + 3e-8 * shape.rows)

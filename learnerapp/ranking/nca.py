@@ -16,13 +16,14 @@ from learnerapp.ranking.neighborhood import Neighborhood
 _MOST_STEPS = 1000
 _USUAL_STEPS = 40
 _LARGEST_VALUE = 1e15
-_ZERO = 1e-3
+_ZERO = 1e-4
+"""A weight that adds less than this to a typical distance was on its way to 0 when the search stopped."""
 
 
 def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
     random = np.random.default_rng(seed)
     data, notices = neighborhood(dataset, settings["standardize"])
-    rows = nca_rows(*dataset.x.shape, settings["tune"])
+    rows = nca_rows(len(dataset), len(dataset.predictors), settings["tune"])
     if rows < len(dataset):
         data = data.take(np.sort(random.choice(len(dataset), rows, replace=False)))
         notice = message(
@@ -40,9 +41,12 @@ def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) ->
     weights, converged = fit(data, penalty, lambda share: progress(done + (1 - done) * share))
     if not converged:
         notices += (message("nca-unsettled", "The weights were still changing when NCA reached its limit of steps."),)
-    if weights.max() < _ZERO:
+    if not weights.any():
         notices += (
-            message("nca-zero", "Every weight is about zero, so the order means little. Try a smaller lambda."),
+            message(
+                "nca-zero",
+                "Every weight came out as 0, so the order means nothing. Try a smaller lambda, with standardizing on.",
+            ),
         )
     scores = np.empty(len(weights))
     scores[np.argsort(columns.categorical(dataset), kind="stable")] = weights
@@ -71,7 +75,8 @@ def fit(data: Neighborhood, penalty: float, progress: Progress) -> tuple[FloatAr
     options = {"maxiter": _MOST_STEPS, "ftol": 1e-8, "gtol": 1e-6, "maxls": 10}
     start = np.ones(len(data.table))
     result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
-    return np.abs(result.x), steps < _MOST_STEPS
+    spreads = np.where(data.categorical, 1, data.table.std(axis=1))
+    return np.abs(result.x) * (result.x**2 * spreads > _ZERO), steps < _MOST_STEPS
 
 
 def _centred(values: FloatArray, standardize: bool) -> FloatArray:

@@ -8,8 +8,7 @@ from learnerapp.common.messages import message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import BoolArray, FloatArray, IntArray, Progress, Task
 from learnerapp.data.dataset import Dataset
-from learnerapp.numerics.differences import add_listed_differences, distances
-from learnerapp.numerics.shortlists import shortlist
+from learnerapp.numerics import relief
 from learnerapp.ranking import columns
 from learnerapp.ranking.base import Ranking
 from learnerapp.ranking.effort import relieff_queries
@@ -22,7 +21,8 @@ _RANK_SCALE = 50
 def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
     x, notices = columns.filled(dataset)
     categorical = columns.categorical(dataset)
-    x = np.where(categorical, x, columns.unit_range(x))
+    x -= x.min(axis=0)
+    x /= np.where(categorical, 1, x.max(axis=0))
     queries = np.arange(len(x))
     if (count := relieff_queries(*x.shape)) < len(x):
         queries = np.sort(np.random.default_rng(seed).choice(len(x), count, replace=False))
@@ -51,7 +51,7 @@ def _classification(
     for rows, neighbors in _neighbors(x, categorical, labels, queries, k, progress):
         own = labels[rows, None]
         weights = np.where(slot_class == own, hit[own], miss / (len(x) - sizes[own]))
-        add_listed_differences(x, rows, neighbors, weights, sums)
+        relief.add_differences(x, rows, neighbors, weights, sums)
     return sums / len(queries)
 
 
@@ -65,7 +65,7 @@ def _regression(
     for rows, neighbors in _neighbors(x, categorical, np.zeros(len(x), dtype=np.int64), queries, k, progress):
         change = np.abs(y[neighbors] - y[rows, None])
         for side, weights in enumerate((by_rank * change, by_rank * (1 - change))):
-            add_listed_differences(x, rows, neighbors, weights, sums[side])
+            relief.add_differences(x, rows, neighbors, weights, sums[side])
             totals[side] += weights.sum()
     where_it_changes, where_it_stays = sums / np.where(totals > 0, totals, 1)
     return where_it_changes - where_it_stays
@@ -75,18 +75,18 @@ def _neighbors(
     x: FloatArray, categorical: BoolArray, labels: IntArray, queries: IntArray, k: int, progress: Progress
 ) -> Iterator[tuple[IntArray, IntArray]]:
     """Blocks of query rows, with each one's k nearest rows of every class, class after class."""
-    by_class, numbers_first = np.argsort(labels, kind="stable"), np.argsort(categorical, kind="stable")
+    by_class = np.argsort(labels, kind="stable")
     position = np.argsort(by_class)
-    table = x.astype(np.float32)[by_class].T[numbers_first].copy(order="C")
-    caps = np.where(categorical[numbers_first], 1, np.inf).astype(np.float32)
+    table = relief.fixed_point(x, categorical, by_class)
     sizes = np.append(0, np.bincount(labels))
     bounds, slots = np.cumsum(sizes), np.cumsum(np.minimum(sizes, k))
-    block, nearest = np.empty((_BLOCK, len(x)), np.float32), np.empty((_BLOCK, slots[-1]), np.int64)
+    block, nearest = relief.aligned(_BLOCK, len(x)), np.empty((_BLOCK, slots[-1]), np.int64)
     for first in range(0, len(queries), _BLOCK):
         progress(first / len(queries))
         rows = queries[first : first + _BLOCK]
-        count = len(rows)
-        distances(table, caps, position[rows], block[:count])
-        block[np.arange(count), position[rows]] = np.finfo(np.float32).max / 2
-        shortlist(block[:count], bounds, slots, nearest[:count])
-        yield rows, by_class[nearest[:count]]
+        # The last block is filled up with repeats, as the kernel takes its queries in pairs.
+        places = position.take(rows.take(np.arange(_BLOCK), mode="clip"))
+        relief.distances(table, places, block)
+        block[np.arange(_BLOCK), places] = relief.FAR
+        relief.shortlist(block, table.rounding, bounds, slots, nearest)
+        yield rows, by_class[nearest[: len(rows)]]

@@ -1,0 +1,68 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import mutual_info_score
+
+from learnerapp.ranking import mrmr
+from learnerapp.ranking.catalogue import rank
+from tests.ranking.datasets import dataset
+
+
+def by_definition(a, b, a_is_category):
+    """From the whole table, cut recursively."""
+    table = np.zeros((a.max() + 1, b.max() + 1))
+    known = (a >= 0) & (b >= 0)
+    np.add.at(table, (a[known], b[known]), 1)
+
+    def halves(span):
+        middle = (span.start + span.stop) // 2
+        return [slice(span.start, middle), slice(middle, span.stop)] if middle > span.start else [span]
+
+    def information(across, down):
+        cell, parts = table[across, down], list(itertools.product(halves(across), halves(down)))
+        if not cell.any():
+            return 0
+        expected = np.array([table[part].size * cell.mean() for part in parts])
+        statistic = np.sum(([table[part].sum() for part in parts] - expected) ** 2 / expected)
+        if statistic > {1: math.inf, 2: 4.709, 4: 8.947}[len(parts)]:
+            return sum(information(*part) for part in parts)
+        return cell.sum() * math.log(cell.sum() * table.sum() / table[across].sum() / table[:, down].sum())
+
+    starts = [slice(level, level + 1) for level in range(len(table))] if a_is_category else [slice(0, len(table))]
+    return sum(information(start, slice(0, table.shape[1])) for start in starts) / table.sum()
+
+
+@given(st.integers(0, 10_000), st.sampled_from([30, 700]), st.sampled_from([0, 0.15, 3]))
+def test_information_follows_the_definition_with_gaps_and_ties(seed, rows, strength):
+    random = np.random.default_rng(seed)
+    y = random.normal(size=rows)
+    x = strength * y[:, None] + random.normal(size=(rows, 3))
+    x[:, 1:] = np.abs(x[:, 1:].round())
+    x[random.random(x.shape) < 0.1] = np.nan
+    variables = mrmr.code(dataset(x, y, False, categories=(2,)))
+    expected = [by_definition(variables.codes[j], variables.codes[-1], j == 2) for j in range(3)]
+    assert mrmr.relevance(variables, False) == pytest.approx(expected, abs=1e-10)
+
+
+def test_between_categories_it_is_the_plain_mutual_information():
+    x, y = np.random.default_rng(0).integers([[40], [3]], size=(2, 300))
+    variables = mrmr.code(dataset(x[:, None], y, categories=(0,)))
+    assert mrmr.relevance(variables, True)[0] == pytest.approx(mutual_info_score(x, y))
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_the_look_ahead_finds_symmetric_effects(classes):
+    x = np.random.default_rng(1).uniform(-1, 1, (600, 10))
+    radius = np.hypot(x[:, 6], x[:, 8])
+    data = dataset(x, radius > 0.8 if classes else radius, classes)
+    assert set(rank(data, "mrmr").order[:2]) == {6, 8}
+    assert rank(data, "mrmr", {"as_matlab": True}).scores[[6, 8]].tolist() == [0, 0]
+
+
+def test_a_copy_falls_behind_a_weaker_predictor_that_adds_something():
+    x = np.random.default_rng(0).normal(size=(500, 2))
+    assert rank(dataset(x[:, [0, 0, 1]], x @ [2, 1], False), "mrmr").order.tolist() == [0, 2, 1]
