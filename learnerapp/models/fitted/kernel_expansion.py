@@ -1,0 +1,81 @@
+"""Weighted sums of a kernel centred on training rows: support vector machines and Gaussian processes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.models.base import Fitted
+from learnerapp.models.fitted.checks import require, require_finite, require_indices
+from learnerapp.models.fitted.linear import Linear
+from learnerapp.models.fitted.one_vs_one import decode
+from learnerapp.numerics.blocks import by_blocks
+from learnerapp.numerics.kernel_functions import Kernel
+
+
+@dataclass(frozen=True, eq=False)
+class KernelExpansion(Fitted):
+    """One sum for regression; for classification, one for each pair of classes."""
+
+    kind = "kernel-expansion"
+
+    kernel: Kernel
+    vectors: FloatArray
+    """Training rows, in order of class."""
+    starts: IntArray
+    """Where each class's vectors begin, then their total. Regression has a single class."""
+    coefficients: FloatArray
+    """Vectors by classes: a vector's weight in the machine that sets its own class against that one."""
+    biases: FloatArray
+
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
+    def score(self, x: FloatArray) -> FloatArray:
+        compare, classes = self.kernel.form.against(self.vectors), self.coefficients.shape[1]
+        groups = [slice(start, end) for start, end in pairwise(self.starts)]
+        earlier, later = np.triu_indices(classes, 1)
+
+        def scores(rows: FloatArray) -> FloatArray:
+            values = self.kernel.of(compare(rows))
+            sums = np.stack([values[:, group] @ self.coefficients[group] for group in groups], axis=1)
+            if classes == 1:
+                return sums[:, 0] + self.biases
+            return decode(sums[:, earlier, later] + sums[:, later, earlier] + self.biases, classes)
+
+        return by_blocks(scores, x, 4 * len(self.vectors) + classes**2)
+
+    def check(self, features: int, outputs: int) -> None:
+        require(1e-100 < self.kernel.scale < 1e100 and 1e-9 < self.kernel.mixture < 1e9, "the kernel is out of range")
+        require_finite(self.vectors, None, features)
+        require_indices(self.starts, len(self.vectors) + 1, outputs + 1)
+        require_finite(self.coefficients, len(self.vectors), outputs)
+        require_finite(self.biases, max(outputs * (outputs - 1) // 2, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianProcess(Fitted):
+    """The posterior mean: a trend, plus a kernel expansion of the columns over their length scales."""
+
+    kind = "gaussian-process"
+
+    trend: Linear
+    length_scales: FloatArray
+    expansion: KernelExpansion
+    noise: float
+    """The standard deviation of the response around the process."""
+
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return self.trend.score(x) + self.expansion.score(x / self.length_scales)
+
+    def check(self, features: int, outputs: int) -> None:
+        require_finite(self.length_scales, features)
+        require(outputs == 1 and (self.length_scales > 0).all(), "the length scales are out of range")
+        self.trend.check(features, 1)
+        self.expansion.check(features, 1)

@@ -1,0 +1,41 @@
+"""Class scores from one two-class machine for each pair of classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray
+from learnerapp.models.base import Fitted
+from learnerapp.models.fitted.checks import require
+from learnerapp.models.fitted.linear import Linear
+from learnerapp.numerics.blocks import by_blocks
+
+
+def decode(decisions: FloatArray, classes: int) -> FloatArray:
+    """Class scores from rows by pairs, in the order of np.triu_indices, where a positive value favours the later class.
+
+    Two classes score minus and plus the decision. More score minus the mean of half their machines' hinge losses.
+    """
+    if classes == 2:
+        return np.hstack([-decisions, decisions])
+    earlier, later = np.triu_indices(classes, 1)
+    losses = np.zeros((len(decisions), classes, classes))
+    losses[:, earlier, later] = np.maximum(1 + decisions, 0)
+    losses[:, later, earlier] = np.maximum(1 - decisions, 0)
+    return losses.sum(axis=2) / (-2 * (classes - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class OneVsOne(Fitted):
+    kind = "one-vs-one"
+
+    machines: Linear
+    """One output for each pair of classes, as decode() takes them."""
+    classes: int
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return by_blocks(lambda rows: decode(self.machines.score(rows), self.classes), x, self.classes**2)
+
+    def check(self, features: int, outputs: int) -> None:
+        require(self.classes == outputs > 1, "the classes disagree")
+        self.machines.check(features, outputs * (outputs - 1) // 2)

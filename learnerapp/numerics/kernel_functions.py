@@ -1,0 +1,117 @@
+"""The kernels of support vector machines and Gaussian processes. NumPy only."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnerapp.common.types import FloatArray
+
+# Results nearer to zero than exp(-60) lead to subnormal numbers, on which processors are many times slower.
+_LOWEST_EXPONENT = -60.0
+
+
+class Form(StrEnum):
+    QUADRATIC = "quadratic"
+    CUBIC = "cubic"
+    GAUSSIAN = "gaussian"
+    SQUARED_EXPONENTIAL = "squared-exponential"
+    RATIONAL_QUADRATIC = "rational-quadratic"
+    MATERN_52 = "matern-52"
+    MATERN_32 = "matern-32"
+    EXPONENTIAL = "exponential"
+
+    @property
+    def degree(self) -> int:
+        """The degree of a polynomial kernel; 0 for the others, which depend on distance."""
+        return {Form.QUADRATIC: 2, Form.CUBIC: 3}.get(self, 0)
+
+    def against(self, vectors: FloatArray) -> Callable[[FloatArray], FloatArray]:
+        """Gives, for rows by vectors, what this form is a function of: dot products or squared distances."""
+        if self.degree:
+            return lambda rows: rows @ vectors.T
+        # Centring keeps the digits of distances between rows that are far from the origin.
+        centre = vectors.sum(axis=0) / max(len(vectors), 1)
+        right = vectors - centre
+        right = np.column_stack([-2 * right, np.ones(len(right)), np.einsum("ij,ij->i", right, right)])
+
+        def squared_distances(rows: FloatArray) -> FloatArray:
+            left = rows - centre
+            squares = np.column_stack([left, np.einsum("ij,ij->i", left, left), np.ones(len(left))]) @ right.T
+            return np.abs(squares, out=squares)
+
+        return squared_distances
+
+
+_ROOT_FACTORS = {Form.EXPONENTIAL: 1.0, Form.MATERN_32: math.sqrt(3), Form.MATERN_52: math.sqrt(5)}
+
+
+@dataclass(frozen=True)
+class Kernel:
+    form: Form
+    scale: float
+    mixture: float = 1.0
+    """The rational quadratic's alpha."""
+
+    def of(self, base: NDArray[Any]) -> NDArray[Any]:
+        """The kernel's values, as a new array of the same type, from what Form.against() gave."""
+        if self.form.degree:
+            linear = base * self.scale**-2
+            linear += 1
+            values = linear * linear
+            return values if self.form is Form.QUADRATIC else np.multiply(values, linear, out=values)
+        if self.form is Form.RATIONAL_QUADRATIC:
+            exponent = base * (0.5 / self.mixture / self.scale**2)
+            np.log1p(exponent, out=exponent)
+            exponent *= -self.mixture
+            return _decay(exponent)
+        if self.form not in _ROOT_FACTORS:
+            return _decay(base * ((-1 if self.form is Form.GAUSSIAN else -0.5) / self.scale**2))
+        reach = self._reach(base)
+        values = _decay(-reach)
+        if self.form is Form.MATERN_52:
+            reach *= reach / 3 + 1
+        if self.form is not Form.EXPONENTIAL:
+            reach += 1
+            values *= reach
+        return values
+
+    def slope(self, squares: FloatArray, values: FloatArray) -> FloatArray:
+        """For a Gaussian process's kernel: times a squared distance, this is its derivative by log(scale)."""
+        if self.form is Form.SQUARED_EXPONENTIAL:
+            return values * self.scale**-2
+        if self.form is Form.RATIONAL_QUADRATIC:
+            return values / (squares * (0.5 / self.mixture) + self.scale**2)
+        reach = self._reach(squares)
+        if self.form is Form.EXPONENTIAL:
+            # The derivative is 0 at distance 0; a distance that is only rounding must not be divided by.
+            reach[reach < 1e-6] = np.inf
+            reach *= self.scale**2
+            return np.divide(values, reach, out=reach)
+        if self.form is Form.MATERN_32:
+            return values / (reach + 1) * (3 / self.scale**2)
+        return values / (reach * reach / (reach + 1) + 3) * (5 / self.scale**2)
+
+    def mixture_slope(self, squares: FloatArray, values: FloatArray) -> FloatArray:
+        """The rational quadratic's derivative by log(mixture)."""
+        ratio = squares * (0.5 / self.mixture / self.scale**2)
+        slope = ratio / (ratio + 1)
+        slope -= np.log1p(ratio, out=ratio)
+        slope *= values
+        slope *= self.mixture
+        return slope
+
+    def _reach(self, squares: NDArray[Any]) -> NDArray[Any]:
+        reach = np.sqrt(squares)
+        reach *= _ROOT_FACTORS[self.form] / self.scale
+        return reach
+
+
+def _decay(exponent: NDArray[Any]) -> NDArray[Any]:
+    if exponent.min(initial=0) < _LOWEST_EXPONENT:
+        np.maximum(exponent, _LOWEST_EXPONENT, out=exponent)
+    return np.exp(exponent, out=exponent)
