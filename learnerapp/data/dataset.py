@@ -18,6 +18,7 @@ class Variable:
     levels: tuple[str, ...] = ()
     low: float = 0.0
     high: float = 0.0
+    month_first: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """What is to be learned from a table, and how it is to be judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from learnerapp.common.messages import Message
 from learnerapp.common.types import Task
@@ -16,7 +16,7 @@ class Setup:
     """None where the table is only explored."""
     task: Task
     predictors: tuple[str, ...]
-    scheme: Scheme = Scheme()
+    scheme: Scheme = field(default_factory=Scheme)
     test_share: float = 0.0
     seed: int = 0
 

@@ -1,16 +1,19 @@
 """A table in standard form: named, typed columns of equal length. NumPy only, so the window needs no pandas."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import FloatArray, IntArray
 
 SECONDS_A_DAY = 86_400
+_MOST_LOOSE_SPELLINGS = 1_000
 
 
 class Kind(StrEnum):
@@ -31,6 +34,23 @@ def show_value(value: float, kind: Kind, levels: tuple[str, ...]) -> str:
     return f"{value:.15g}"
 
 
+def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
+    """The same cells without the texts that no code points to. A code of -1 stays."""
+    used = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+    return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class PackedSpellings:
+    """Many spellings as one string, which is quick to send and to save."""
+
+    joined: str
+    bounds: IntArray
+    """Where each distinct spelling starts, and where the last one ends."""
+    codes: IntArray
+    """By row, which spelling it has, or -1."""
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -40,9 +60,50 @@ class Column:
     levels: tuple[str, ...] = ()
     spellings: Mapping[int, str] = field(default_factory=dict)
     """By row, the cells whose value does not give back what was typed, such as "--" or "<0.01"."""
+    packed: PackedSpellings | None = None
+    """Takes the place of `spellings` where they are many. Read either through typed() or spelled()."""
+    month_first: bool | None = None
+    """How dates such as 03/04/2024 are written here, where that is known."""
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)
+
+    def typed(self, row: int) -> str:
+        """The cell as the user wrote it."""
+        if self.packed is not None and (code := self.packed.codes[row]) >= 0:
+            return self.packed.joined[self.packed.bounds[code] : self.packed.bounds[code + 1]]
+        return self.spellings.get(row) or self.text(row)
+
+    @property
+    def has_spellings(self) -> bool:
+        return bool(self.spellings) or self.packed is not None
+
+    def spelled(self) -> tuple[IntArray, list[str]]:
+        """By row, an index into the distinct spellings or -1; and those spellings."""
+        if self.packed is not None:
+            bounds = pairwise(self.packed.bounds.tolist())
+            return self.packed.codes, [self.packed.joined[start:end] for start, end in bounds]
+        codes = np.full(len(self.values), -1)
+        index: dict[str, int] = {}
+        for row, text in self.spellings.items():
+            codes[row] = index.setdefault(text, len(index))
+        return codes, list(index)
+
+    def with_spellings(self, codes: IntArray, texts: Sequence[str]) -> "Column":
+        """The reverse of spelled()."""
+        rows = np.flatnonzero(codes >= 0)
+        if len(rows) <= _MOST_LOOSE_SPELLINGS:
+            return replace(self, spellings={row: texts[codes[row]] for row in rows.tolist()}, packed=None)
+        codes, texts = compact(codes, texts)
+        bounds = np.cumsum([0, *map(len, texts)])
+        return replace(self, spellings={}, packed=PackedSpellings("".join(texts), bounds, codes))
+
+    def take(self, rows: IntArray) -> "Column":
+        taken = replace(self, values=self.values[rows])
+        if not self.has_spellings:
+            return taken
+        codes, texts = self.spelled()
+        return taken.with_spellings(codes[rows], texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +120,13 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def column(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if name in self._by_name:
+            return self._by_name[name]
         raise InputError(
             "unknown-column",
             "The table has no column named “{name}”. Its columns are: {columns}.",

@@ -1,0 +1,227 @@
+"""Giving cells a type. Files, data frames, retyped columns and new rows all come through here."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import BoolArray
+from learnerapp.data.cells import Cells
+from learnerapp.data.dates import days_from_numbers, order_evidence, read_date, read_dates
+from learnerapp.data.labels import natural_order, twin_notices
+from learnerapp.data.numerals import MOST_EXACT_DIGITS, SHEET_ERROR, Form, decimal_evidence, read_number
+from learnerapp.data.table import Column, Kind
+
+Typed = tuple[Column, list[Message]]
+
+_SAMPLE_ROWS = 1_000
+_FEW_VALUES = 10
+_MOST_NOTICES_OF_A_KIND = 5
+# Fewer than in a numeric column: None, NA and - are all names of real classes.
+_NO_LABEL = re.compile(rf"[?？]+|--+|—+|[Nn]/[Aa]|NaN|nan|<NA>|<missing>|<undefined>|{SHEET_ERROR.pattern}")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How to read the spellings that a column's own cells leave open."""
+
+    decimal: str = "."
+    month_first: bool | None = None
+
+
+def make_column(name: str, cells: Cells, kind: Kind, notation: Notation) -> Typed:
+    if kind is Kind.CATEGORY:
+        return _labels(name, cells)
+    if kind is Kind.DATE:
+        return _dates(name, cells, notation.month_first)
+    return _numbers(name, cells, notation.decimal)
+
+
+def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
+    if not cells.texts:
+        return Column(name, Kind.NUMBER, cells.numbers), []
+    if example := _code_example(cells):
+        notice = message(
+            "codes-kept",
+            "“{column}” holds codes such as {example}, so it was read as categories and kept as typed.",
+            column=name,
+            example=example,
+        )
+        return _labels(name, cells)[0], [notice]
+    return make_column(name, cells, _guess_kind(cells), notation)
+
+
+def condense(notices: Iterable[Message]) -> list[Message]:
+    """Keeps a wide table from giving the same notice for each of its columns."""
+    kept, seen, others = [], Counter[str](), {}
+    for notice in notices:
+        seen[notice.id] += 1
+        if seen[notice.id] <= _MOST_NOTICES_OF_A_KIND or "column" not in notice.arguments:
+            kept.append(notice)
+        else:
+            others[notice.arguments["column"]] = True
+    if others:
+        kept.append(
+            message(
+                "more-columns",
+                "Notices like these apply to more columns ({count}): {columns}.",
+                count=len(others),
+                columns=listing(others, 10),
+            )
+        )
+    return kept
+
+
+def _code_example(cells: Cells) -> str:
+    """A code such as 007 from a column that holds nothing but digits, and not as quantities are written."""
+    digits = []
+    for text in cells.texts:
+        if text.isdigit() or (text[:-1].isdigit() and len(text) > MOST_EXACT_DIGITS):
+            digits.append(text)
+        elif read_number(text)[1] is not Form.GAP:
+            return ""
+    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    if not digits or (numbers % 1).any():
+        return ""
+    width = len(longest := max(digits, key=len))
+    if width > MOST_EXACT_DIGITS:
+        return longest
+    aligned = width >= 3 and len(min(digits, key=len)) == width and (numbers >= 10 ** (width - 1)).all()
+    return min(digits) if aligned and min(digits).startswith("0") else ""
+
+
+def _guess_kind(cells: Cells) -> Kind:
+    rows = np.flatnonzero(cells.filled)
+    if len(rows) > _SAMPLE_ROWS:
+        rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
+    forms, values, words, dates = Counter[Form](), set(), set(), 0
+    for text, count in Counter(map(cells.text, rows.tolist())).items():
+        value, form = read_number(text)
+        if form is Form.WORD and not (np.isnan(read_date(text)) and np.isnan(read_date(text, True))):
+            dates += count
+            continue
+        forms[form] += count
+        if form is Form.WORD:
+            words.add(text)
+        elif form is not Form.GAP:
+            values.add(value)
+    meant = len(rows) - forms[Form.GAP]
+    if dates and dates >= 0.6 * meant:
+        return Kind.DATE
+    if not meant:
+        # A column of nothing but "None" or "-" may hold labels; it loses nothing as such.
+        return Kind.NUMBER if all(_NO_LABEL.fullmatch(text) for text in cells.texts) else Kind.CATEGORY
+    if not forms[Form.PLAIN] + forms[Form.STYLED] + forms[Form.CODE]:
+        # Bounds alone (≤50, >50) and a few ratios (1:10, 1:20) are labels.
+        return Kind.NUMBER if len(values) > _FEW_VALUES and forms[Form.WORD] <= 0.2 * meant else Kind.CATEGORY
+    unread = forms[Form.WORD] + dates
+    measured = len(values) > _FEW_VALUES or any(value % 1 for value in values) or len(values) > 0.7 * meant
+    few_words = unread <= 0.25 * meant or (len(words) <= 3 and len(values) > _FEW_VALUES and not dates)
+    return Kind.NUMBER if not unread or (measured and few_words) else Kind.CATEGORY
+
+
+def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
+    if not cells.texts:
+        return Column(name, Kind.NUMBER, cells.numbers), []
+    # Cells with the expected mark cannot overturn it unless some have the other one.
+    other = "," if decimal == "." else "."
+    if any(other in text for text in cells.texts):
+        decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
+    read = np.array([*(read_number(text, decimal) for text in cells.texts), (np.nan, Form.PLAIN)])
+    forms = read[cells.codes, 1]
+    column = Column(name, Kind.NUMBER, np.where(cells.codes < 0, cells.numbers, read[cells.codes, 0]))
+    column = column.with_spellings(np.where(forms == Form.PLAIN, -1, cells.codes), cells.texts)
+    notices = _gap_notices(name, cells, forms == Form.GAP)
+    for form, notice in _NUMBER_NOTICES.items():
+        notices += _about_cells(notice, name, cells, forms == form)
+    return column, notices
+
+
+def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
+    shown_order, doubtful = order_evidence(cells.texts)
+    order = month_first if shown_order is None else shown_order
+    days, standard = read_dates(cells.texts, bool(order))
+    is_gap = np.zeros(len(days) + 1, dtype=bool)
+    for index in np.flatnonzero(np.isnan(days)).tolist():
+        number, form = read_number(cells.texts[index])
+        is_gap[index] = form is Form.GAP
+        if form is Form.PLAIN:
+            days[index] = days_from_numbers(np.array([number]))[0]
+    values = np.where(cells.codes < 0, days_from_numbers(cells.numbers), np.append(days, np.nan)[cells.codes])
+    typed = cells.as_texts()
+    column = Column(name, Kind.DATE, values, month_first=order)
+    column = column.with_spellings(np.where(np.append(standard, False)[cells.codes], -1, typed.codes), typed.texts)
+    notices = _gap_notices(name, cells, is_gap[cells.codes])
+    notices += _about_cells(_UNREADABLE_DATES, name, cells, cells.filled & np.isnan(values) & ~is_gap[cells.codes])
+    if doubtful and shown_order is None:
+        notices.append(
+            message(
+                "ambiguous-date",
+                "In “{column}”, dates such as {example} could have the day or the month first. That one was read as "
+                "{date}; change the date order if this is wrong.",
+                column=name,
+                example=doubtful,
+                date=str(np.datetime64(int(np.nan_to_num(read_date(doubtful, bool(order)))), "D")),
+            )
+        )
+    return column, notices
+
+
+def _labels(name: str, cells: Cells) -> Typed:
+    cells = cells.as_texts()
+    is_grade = "+" in cells.texts or "++" in cells.texts
+    labels = {text: text for text in cells.texts if not _NO_LABEL.fullmatch(text) or (is_grade and text[0] == "-")}
+    if all(text.lower() in ("true", "false") for text in labels):
+        spelling = {text.lower(): text for text in sorted(labels)}
+        labels = {text: spelling[text.lower()] for text in labels}
+    levels = tuple(natural_order(dict.fromkeys(labels.values())))
+    position = {level: index for index, level in enumerate(levels)}
+    values = np.array([*(position[labels[text]] if text in labels else np.nan for text in cells.texts), np.nan])
+    column = Column(name, Kind.CATEGORY, values[cells.codes], levels)
+    gaps = np.isnan(column.values) & (cells.codes >= 0)
+    column = column.with_spellings(np.where(gaps, cells.codes, -1), cells.texts)
+    return column, _gap_notices(name, cells, gaps) + twin_notices(name, levels)
+
+
+def _gap_notices(name: str, cells: Cells, where: BoolArray) -> list[Message]:
+    return _about_cells(_GAP_MARKS, name, cells, where)
+
+
+def _about_cells(notice: Message, name: str, cells: Cells, where: BoolArray) -> list[Message]:
+    rows = np.flatnonzero(where)
+    if not len(rows):
+        return []
+    first = rows[:11].tolist()
+    examples = listing(dict.fromkeys(cells.text(row)[:40] for row in first))
+    arguments: dict[str, str | int] = {
+        "column": name,
+        "count": len(rows),
+        "examples": examples,
+        "rows": listing((row + 1 for row in first), 10),
+    }
+    return [replace(notice, arguments=arguments)]
+
+
+_GAP_MARKS = message("gap-marks", "In “{column}”, cells such as {examples} were read as gaps ({count} in all).")
+_UNREADABLE_DATES = message(
+    "unreadable-dates",
+    "In “{column}”, cells that are not dates were read as gaps: {examples} ({count} in all; rows {rows}).",
+)
+_NUMBER_NOTICES = {
+    Form.WORD: message(
+        "unreadable-numbers",
+        "In “{column}”, cells that are not numbers were read as gaps: {examples} ({count} in all; rows {rows}).",
+    ),
+    Form.BOUND: message(
+        "bounds", "In “{column}”, the bound was taken as the value of {examples} ({count} in all; rows {rows})."
+    ),
+    Form.STYLED: message(
+        "styled-numbers",
+        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). A percentage becomes a "
+        "fraction, and brackets mean a negative number.",
+    ),
+    Form.CLOCK: message("clock-times", "In “{column}”, times such as {examples} were read as hours ({count} in all)."),
+}

@@ -1,0 +1,36 @@
+"""Recognising rows that have been seen before."""
+
+import numpy as np
+
+from learnerapp.common.messages import Message, message
+from learnerapp.common.types import FloatArray, IntArray
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# Rounded to about 11 digits, so that a row is still known after a spreadsheet has saved it.
+_DROPPED_BITS = 16
+
+
+def fingerprints(x: FloatArray) -> IntArray:
+    """A 64-bit hash of each row."""
+    hashes = np.zeros(len(x), dtype=np.uint64)
+    for column in x.T:
+        bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
+        hashes = (hashes ^ ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS)) * _MIXER
+        hashes ^= hashes >> 29
+    return hashes.view(np.int64)
+
+
+def training_row_notices(known: IntArray, x: FloatArray) -> tuple[Message, ...]:
+    """Says so where rows to be scored are among the training rows, whose fingerprints are `known`."""
+    count = int(np.isin(fingerprints(x), known).sum())
+    if not count:
+        return ()
+    return (
+        message(
+            "training-rows",
+            "Rows that the model was trained on make up {count} of these {total} rows. Scores on such rows are too "
+            "good, and are not a test.",
+            count=count,
+            total=len(x),
+        ),
+    )

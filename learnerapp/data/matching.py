@@ -1,0 +1,258 @@
+"""Reading a new table the way the training table was read."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.cells import cells_of, text_cells
+from learnerapp.data.columns import Notation, condense, make_column
+from learnerapp.data.dataset import UNSEEN, Variable
+from learnerapp.data.dates import read_date
+from learnerapp.data.labels import fold
+from learnerapp.data.numerals import Form, read_number
+from learnerapp.data.retyping import convert
+from learnerapp.data.table import Column, Kind, Table, show_value
+
+# How far beyond the training range, in widths of that range, a value is worth a note.
+_FAR = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class _Finding:
+    note: Message
+    """Its {value} is filled with the cell as typed."""
+    column: Column
+    where: BoolArray
+
+    def at(self, row: int) -> Message:
+        return Message(self.note.id, self.note.template, {**self.note.arguments, "value": self.column.typed(row)})
+
+
+class RowNotes(Mapping[int, tuple[Message, ...]]):
+    """Notes by row, made when asked for, since a million rows can each have several."""
+
+    def __init__(self, findings: Sequence[_Finding], rows: int) -> None:
+        self._findings = findings
+        self._noted = np.zeros(rows, dtype=bool)
+        for finding in findings:
+            self._noted |= finding.where
+
+    @cached_property
+    def rows(self) -> IntArray:
+        return np.flatnonzero(self._noted)
+
+    def __getitem__(self, row: int) -> tuple[Message, ...]:
+        if not (0 <= row < len(self._noted) and self._noted[row]):
+            raise KeyError(row)
+        return tuple(finding.at(row) for finding in self._findings if finding.where[row])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.rows.tolist())
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    x: FloatArray
+    y: FloatArray | None
+    """NaN where blank, UNSEEN for an unknown class; None where the column is absent or all blank."""
+    notes: Mapping[int, tuple[Message, ...]]
+    notices: tuple[Message, ...]
+
+
+def match_columns(
+    names_needed: Iterable[str], table: Table, mapping: Mapping[str, str] | None = None
+) -> dict[str, str | None]:
+    """The table's column for each name: as mapped, by exact name, or else ignoring case where that is unique."""
+    names = set(table.names)
+    found = {name: name if name in names else None for name in names_needed}
+    found |= {name: table.column(source).name for name, source in (mapping or {}).items() if source and name in found}
+    taken = set(found.values())
+    free = _unique_by(fold, (name for name in table.names if name not in taken))
+    for key, name in _unique_by(fold, (name for name, source in found.items() if source is None)).items():
+        found[name] = free.get(key)
+    return found
+
+
+def align(
+    table: Table, predictors: Sequence[Variable], response: Variable, mapping: Mapping[str, str] | None = None
+) -> Aligned:
+    sources = match_columns([variable.name for variable in (*predictors, response)], table, mapping)
+    if missing := [variable.name for variable in predictors if sources[variable.name] is None]:
+        raise InputError(
+            "missing-columns",
+            "The model needs columns that this table does not have: {missing}. The table has: {columns}.",
+            missing=listing(missing, 20),
+            columns=listing(table.names, 20),
+        )
+    by_column = np.empty((len(predictors), len(table)))
+    findings: list[_Finding] = []
+    notices: list[Message] = []
+    for index, variable in enumerate(predictors):
+        column = table.column(sources[variable.name] or "")
+        by_column[index], respelled = _read_as(column, variable, notices)
+        checks = _checks(column, variable, by_column[index], respelled)
+        findings += (_Finding(note, column, where) for note, where in checks if where.any())
+    notices += map(_overview, findings)
+    source = sources[response.name]
+    y = None if source is None else _truth(table.column(source), response, notices)
+    return Aligned(np.ascontiguousarray(by_column.T), y, RowNotes(findings, len(table)), tuple(condense(notices)))
+
+
+def typed_row(predictors: Sequence[Variable], texts: Mapping[str, str]) -> Table:
+    """One row typed by hand, ready for align(). A predictor without a text is a gap."""
+    columns = []
+    for variable in predictors:
+        cells = text_cells(np.zeros(1, dtype=np.int64), [texts.get(variable.name, "")])
+        columns.append(make_column(variable.name, cells, variable.kind, Notation(month_first=variable.month_first)))
+    return Table("", tuple(column for column, _notices in columns))
+
+
+def _read_as(column: Column, variable: Variable, notices: list[Message]) -> tuple[FloatArray, BoolArray]:
+    """The values in the training table's coding, and the rows whose label matched only as a near twin."""
+    if variable.kind is Kind.CATEGORY:
+        return _read_labels(column, variable.levels)
+    values = convert(column, variable.kind, variable.month_first)[0].values
+    if column.kind is variable.kind is Kind.DATE and column.month_first is None and variable.month_first:
+        values = make_column(column.name, cells_of(column), Kind.DATE, Notation(month_first=True))[0].values
+        if not np.allclose(values, column.values, rtol=0, equal_nan=True):
+            notices.append(
+                message(
+                    "training-date-order",
+                    "For predicting, the dates in “{column}” were read with the month first, as in the training table.",
+                    column=column.name,
+                )
+            )
+    return values, np.zeros(len(values), dtype=bool)
+
+
+def _read_labels(column: Column, levels: tuple[str, ...]) -> tuple[FloatArray, BoolArray]:
+    cells = cells_of(column).as_texts()
+    position = {level: index for index, level in enumerate(levels)}
+    codes = np.array([*(position.get(text, UNSEEN) for text in cells.texts), np.nan])
+    respelled, is_mark = np.zeros((2, len(codes)), dtype=bool)
+    if len(strangers := np.flatnonzero(codes == UNSEEN)):
+        by_meaning, by_fold = _unique_by(_meaning, levels), _unique_by(fold, levels)
+        # Where the training labels tell AA from Aa, aa is a third label and not a slip.
+        case_matters = len(by_fold) < len(levels)
+        for index in strangers.tolist():
+            is_mark[index] = read_number(cells.texts[index])[1] is Form.GAP
+            level = by_meaning.get(_meaning(cells.texts[index]))
+            if level is None and not case_matters:
+                level = by_fold.get(fold(cells.texts[index]))
+                respelled[index] = level is not None
+            if level is not None:
+                codes[index] = position[level]
+    values = codes[cells.codes]
+    values[np.isnan(column.values) & is_mark[cells.codes] & (values == UNSEEN)] = np.nan
+    return values, respelled[cells.codes]
+
+
+def _meaning(label: str) -> Hashable:
+    """The same for labels that a spreadsheet turns into one another: 007 and 7, 1.0 and 1, TRUE and true and 1."""
+    value, form = read_number(label)
+    if form <= Form.CODE:
+        return Decimal(label) if form is Form.CODE else value
+    if label.lower() in ("true", "false"):
+        return float(label.lower() == "true")
+    day = read_date(label)
+    return label if np.isnan(day) else (Kind.DATE, day)
+
+
+def _unique_by(key: Callable[[str], Hashable], texts: Iterable[str]) -> dict[Hashable, str]:
+    groups = defaultdict(list)
+    for text in texts:
+        groups[key(text)].append(text)
+    return {shared: group[0] for shared, group in groups.items() if len(group) == 1}
+
+
+def _checks(
+    column: Column, variable: Variable, values: FloatArray, respelled: BoolArray
+) -> Iterator[tuple[Message, BoolArray]]:
+    name = column.name
+    gaps = np.isnan(values)
+    blank = gaps & np.isnan(column.values)
+    if column.has_spellings:
+        blank &= column.spelled()[0] < 0
+    yield message("gap", "“{column}” is empty, and was filled in from the training rows.", column=name), blank
+    yield (
+        message(
+            "unreadable-cell",
+            "“{column}” is “{value}”, which cannot be used, and was filled in from the training rows.",
+            column=name,
+        ),
+        gaps & ~blank,
+    )
+    if variable.kind is Kind.CATEGORY:
+        unseen = message("unseen-category", "“{column}” is “{value}”, which no training row has.", column=name)
+        yield unseen, values == UNSEEN
+        twin = message(
+            "respelled-category",
+            "“{column}” is “{value}”, which was taken for the training label that is spelled nearly the same.",
+            column=name,
+        )
+        yield twin, respelled
+        return
+    low, high = (
+        show_value(v, Kind.DATE, ()) if variable.kind is Kind.DATE else v for v in (variable.low, variable.high)
+    )
+    far = message(
+        "out-of-range",
+        "“{column}” is {value}, far outside the training range of {low} to {high}.",
+        column=name,
+        low=low,
+        high=high,
+    )
+    margin = _FAR * (variable.high - variable.low) or 1e-9 * abs(variable.high)
+    yield far, (values < variable.low - margin) | (values > variable.high + margin)
+
+
+def _overview(finding: _Finding) -> Message:
+    first = int(finding.where.argmax())
+    return message(
+        "noted-rows",
+        "Row {row}: {note} Rows with such a note: {count} of {total}.",
+        column=finding.column.name,
+        row=first + 1,
+        note=finding.at(first),
+        count=int(finding.where.sum()),
+        total=len(finding.where),
+    )
+
+
+def _truth(column: Column, response: Variable, notices: list[Message]) -> FloatArray | None:
+    y = _read_as(column, response, notices)[0]
+    blank = np.isnan(y)
+    if blank.all():
+        return None
+    if blank.any():
+        notices.append(
+            message(
+                "unscored-rows",
+                "Rows with no value for “{column}” are predicted but not scored ({count} of {total}).",
+                column=column.name,
+                count=int(blank.sum()),
+                total=len(y),
+            )
+        )
+    if response.kind is Kind.CATEGORY and len(unseen := np.flatnonzero(y == UNSEEN)):
+        notices.append(
+            message(
+                "unseen-classes",
+                "The model was not trained on these classes, so their rows count as errors: {classes} ({count} of "
+                "{total} rows).",
+                classes=listing(dict.fromkeys(column.typed(row) for row in unseen[:1000].tolist())),
+                count=len(unseen),
+                total=len(y),
+            )
+        )
+    return y

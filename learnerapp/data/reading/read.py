@@ -1,0 +1,93 @@
+"""Reading a file or pasted text as a table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import charset_normalizer
+
+from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.types import Progress, no_progress
+from learnerapp.data.reading.delimited import empty_file, read_delimited
+from learnerapp.data.reading.limits import check_bytes
+from learnerapp.data.reading.options import Reading, ReadOptions
+from learnerapp.data.reading.workbooks import read_workbook
+
+_GUESS = ReadOptions()
+_GUESSED_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_read_matlab = Lazy("learnerapp.data.reading.matlab:read_matlab")
+
+
+def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
+    """Workbooks are known by their content, since instruments often write plain text under the suffix .xls."""
+    path = Path(path)
+    try:
+        return _read_file(path, options, progress)
+    except FileNotFoundError as error:
+        raise FileError("no-file", "{path} does not exist.", path=str(path)) from error
+    except PermissionError as error:
+        raise FileError(
+            "read-denied",
+            "{path} cannot be opened. Close it if it is open in Excel or elsewhere, and check that you may read it.",
+            path=str(path),
+        ) from error
+    except OSError as error:
+        raise FileError(
+            "read-failed", "{path} cannot be read: {cause}.", path=str(path), cause=error.strerror or str(error)
+        ) from error
+    except MemoryError as error:
+        raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error
+
+
+def read_text(text: str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
+    """Cells copied from a spreadsheet, or any other table in text."""
+    return read_delimited(_("Clipboard"), text, options, progress)
+
+
+def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+    if path.is_dir():
+        raise FileError("is-folder", "{path} is a folder. Choose a file in it.", path=str(path))
+    check_bytes(path.stat().st_size)
+    if path.name.startswith("~$"):
+        raise FileError(
+            "lock-file",
+            "{name} is the lock file that Excel keeps beside an open workbook. Choose the workbook itself.",
+            name=path.name,
+        )
+    with path.open("rb") as stream:
+        start = stream.read(4)
+    if not start:
+        raise empty_file(path.name)
+    if path.suffix.lower() == ".mat":
+        return _read_matlab(path, options, progress)
+    if start in _WORKBOOK_STARTS:
+        return read_workbook(path, options, progress)
+    text, encoding = _decode(path, options.encoding)
+    return read_delimited(path.name, text, replace(options, encoding=encoding), progress)
+
+
+def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
+    data = path.read_bytes()
+    if encoding is None:
+        match = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS).best()
+        if match is None:
+            raise InputError(
+                "unknown-encoding",
+                "{name} is not a table in text, or its encoding is not recognised. Choose the encoding, or save the "
+                "data as CSV UTF-8 or xlsx.",
+                name=path.name,
+            )
+        return str(match), match.encoding
+    try:
+        return data.decode(encoding), encoding
+    except LookupError as error:
+        raise InputError("bad-encoding", "There is no encoding named “{encoding}”.", encoding=encoding) from error
+    except UnicodeError as error:
+        raise InputError(
+            "wrong-encoding",
+            "{name} is not written in {encoding}. Choose another encoding.",
+            name=path.name,
+            encoding=encoding,
+        ) from error

@@ -1,0 +1,156 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+import zlib
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import Progress
+from learnerapp.data.reading.delimited import empty_file
+from learnerapp.data.reading.grids import read_grid
+from learnerapp.data.reading.limits import check_bytes, check_cells
+from learnerapp.data.reading.options import Reading, ReadOptions
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>')
+# A sheet is held as a full rectangle, so one stray cell far away could take all the memory there is.
+_MOST_EMPTY_CELLS = 20_000_000
+
+
+def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+    try:
+        with ExitStack() as stack:
+            archive = stack.enter_context(zipfile.ZipFile(path)) if zipfile.is_zipfile(path) else None
+            if archive:
+                check_bytes(sum(part.file_size for part in archive.infolist()))
+            # From a stream, the format is told by the content and not by the suffix.
+            book = stack.enter_context(CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb"))))
+            worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+            sheets = tuple(sheet.name for sheet in worksheets)
+            visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
+            candidates = visible if options.sheet is None else [_find_sheet(options.sheet, sheets)]
+            sheet = _first_table(path.name, book, archive, candidates)
+            progress(0.5)
+            rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    except PasswordError as error:
+        raise FileError(
+            "password", "{name} is protected by a password. Save a copy without one.", name=path.name
+        ) from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, KeyError, EOFError) as error:
+        raise FileError(
+            "bad-workbook",
+            "{name} is damaged, was cut short, or is not a workbook. Open it in a spreadsheet and save it again.",
+            name=path.name,
+        ) from error
+    notices = _fill_merged(sheet, rows)
+    if len(sheets) > 1 and options.sheet is None:
+        notice = message(
+            "sheet-chosen",
+            "The sheet “{sheet}” was read. The workbook's sheets are: {sheets}.",
+            sheet=sheet.name,
+            sheets=listing(sheets, 10),
+        )
+        notices.insert(0, notice)
+    reading = read_grid(path.name, rows, replace(options, sheet=sheet.name), progress)
+    table = replace(reading.table, notices=(*notices, *reading.table.notices))
+    return replace(reading, table=table, sheets=sheets)
+
+
+def _find_sheet(wanted: str, sheets: tuple[str, ...]) -> str:
+    """By name, or else by its number from 1."""
+    known = {str(number): name for number, name in enumerate(sheets, 1)}
+    known |= {name.casefold(): name for name in sheets}
+    if wanted.casefold() not in known:
+        raise InputError(
+            "unknown-sheet",
+            "There is no sheet named “{sheet}”. The sheets are: {sheets}.",
+            sheet=wanted,
+            sheets=listing(sheets, 20),
+        )
+    return known[wanted.casefold()]
+
+
+def _first_table(name: str, book: CalamineWorkbook, archive: zipfile.ZipFile | None, names: list[str]) -> CalamineSheet:
+    """The first sheet with more than a few notes on it, or else the fullest."""
+    fullest, most = None, 0
+    for title in names:
+        if archive and "xl/workbook.xml" in archive.namelist():
+            _check_extent(archive, title)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        if sheet.end is None:
+            continue
+        check_cells(sheet.end[0] + 1, sheet.end[1] + 1)
+        filled = [sum(cell != "" for cell in row) for row in sheet.to_python(nrows=100)]
+        if sum(count >= 3 for count in filled) >= 5 or sum(count >= 2 for count in filled) >= 20:
+            return sheet
+        if sum(filled) > most:
+            fullest, most = sheet, sum(filled)
+    if fullest is None:
+        raise empty_file(name)
+    return fullest
+
+
+def _check_extent(archive: zipfile.ZipFile, title: str) -> None:
+    """Measures an xlsx sheet from its cells, since the size that it declares may be wrong."""
+    listed = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    ids = {
+        value for sheet in listed if sheet.get("name") == title for key, value in sheet.items() if key.endswith("}id")
+    }
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    rows = columns = filled = 0
+    for target in (link.attrib["Target"] for link in links if link.get("Id") in ids):
+        with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
+            rest = b""
+            while piece := stream.read(1 << 22):
+                text, _cut, rest = (rest[-1000:] + piece).rpartition(b"<")
+                if cells := _FILLED_CELL.findall(text):
+                    filled += len(cells)
+                    rows = max(rows, *map(int, {number for _letters, number in cells}))
+                    columns = max(columns, *map(_column_number, {letters for letters, _number in cells}))
+                    check_cells(rows, columns)
+    if rows * columns > max(_MOST_EMPTY_CELLS, 10 * filled):
+        raise InputError(
+            "sparse-sheet",
+            "The sheet “{sheet}” reaches row {rows} and column {columns} but is nearly empty. Delete the stray cells "
+            "far from the table, or copy the table to a new workbook.",
+            sheet=title,
+            rows=rows,
+            columns=columns,
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> list[Message]:
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return []
+    count = 0
+    for (top, left), (bottom, _right) in ranges:
+        if top < len(rows) and left < len(rows[top]) and rows[top][left] != "":
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+                count += 1
+    if not count:
+        return []
+    return [
+        message("merged-cells", "Merged cells were filled downward with their value ({count} in all).", count=count)
+    ]
