@@ -13,6 +13,7 @@ from learnerapp.common.messages import listing
 from learnerapp.data.cells import date_texts
 from learnerapp.data.dates import EXCEL_1970
 from learnerapp.data.labels import FORMULA_STARTS
+from learnerapp.data.matfiles import save_variables
 from learnerapp.data.numerals import Form, number_text, read_number
 from learnerapp.data.table import Column, Kind, Table
 
@@ -164,9 +165,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 
 def _write_mat(table: Table, stream: BinaryIO) -> None:
     """One MATLAB table named `data`. Its columns have one type each, so numbers are written as their values."""
-    from matio import save_to_mat
-
     from learnerapp.data.frames import to_frame
 
     # The library writes only to a path; this is the draft that replacing() has open.
-    save_to_mat(stream.name, {"data": to_frame(table)}, version="v7")
+    save_variables(Path(stream.name), {"data": to_frame(table)})

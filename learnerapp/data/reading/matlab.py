@@ -1,9 +1,6 @@
 """MATLAB files: tables, matrices, cell arrays and loose vectors."""
 
-import math
 import re
-import warnings
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,14 +9,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matio import load_from_mat, whosmat
-from matio.utils.matclass import MatConvertError, MatReadError
 from scipy import sparse
 
-from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.errors import InputError
 from learnerapp.common.messages import listing, message
 from learnerapp.common.types import Progress
 from learnerapp.data.frames import cell_text, from_frame
+from learnerapp.data.matfiles import load_variables
 from learnerapp.data.names import unique_names
 from learnerapp.data.reading.grids import read_grid
 from learnerapp.data.reading.limits import check_cells
@@ -28,8 +24,6 @@ from learnerapp.data.retyping import retype
 from learnerapp.data.table import Table
 
 _RESPONSE_NAME = re.compile(r"(?:^|[._])(?:y|t|gnd)(?:$|_|train)|label|class|target|response|species|group|out", re.I)
-# What the reader raises on a damaged file depends on where the damage is.
-_DAMAGE = (MatReadError, MatConvertError, zlib.error, OSError, ValueError, TypeError, LookupError, NotImplementedError)
 
 
 def read_matlab(path: Path, options: ReadOptions, progress: Progress) -> Reading:
@@ -95,29 +89,8 @@ def read_matlab(path: Path, options: ReadOptions, progress: Progress) -> Reading
 
 
 def _load(path: Path) -> dict[str, pd.DataFrame]:
-    try:
-        with warnings.catch_warnings():
-            # The reader warns of objects that it cannot convert; those are simply not offered.
-            warnings.simplefilter("ignore")
-            for _name, shape, _class in _listed(path):
-                check_cells(shape[0] if shape else 1, math.prod(shape[1:]))
-            variables = load_from_mat(path)
-    except _DAMAGE as error:
-        raise FileError(
-            "bad-mat", "{name} is damaged, was cut short, or is not a MATLAB file.", name=path.name
-        ) from error
-    return {
-        title: frame
-        for name, value in variables.items()
-        if not name.startswith("__")
-        for title, frame in _frames(name, value)
-        if frame.size > 1
-    }
-
-
-def _listed(path: Path) -> list[tuple[str, tuple[int, ...], str]]:
-    listed = whosmat(path)
-    return [(name, tuple(map(int, shape)), kind) for name, (shape, kind) in listed.items()]
+    variables = load_variables(path).items()
+    return {title: frame for name, value in variables for title, frame in _frames(name, value) if frame.size > 1}
 
 
 def _frames(name: str, value: Any) -> Iterator[tuple[str, pd.DataFrame]]:
