@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, message
 from learnerapp.data.split import Method
 from learnerapp.metrics.catalogue import main_metric
@@ -46,6 +47,19 @@ def best_of_all(study: Study) -> Corrected | None:
         searched = card.search.outcomes(study.problem, study.decision(card)) if card.search else []
         outcomes += searched or [_held_out(card)]
     return correct(outcomes, main_metric(study.task), study.problem.seed) if len(outcomes) > 1 else None
+
+
+def describe_best_of_all(study: Study, corrected: Corrected) -> str:
+    metric = main_metric(study.task)
+    return _(
+        "The best of many scores is a little lucky. Corrected for that, expect {metric} {score} "
+        "(95% interval {low} to {high}) from the best model."
+    ).format(
+        metric=_(metric.name),
+        score=metric.show(corrected.values[metric.id]),
+        low=metric.show(corrected.low),
+        high=metric.show(corrected.high),
+    )
 
 
 def _held_out(card: Card) -> Outcome:

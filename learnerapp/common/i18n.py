@@ -1,6 +1,10 @@
 """One gettext catalogue for the core, the window and the command line."""
 
+import ctypes
 import gettext
+import locale
+import os
+import sys
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
@@ -32,3 +36,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 def N_(text: str) -> str:
     """Mark a text in a catalogue record, to be translated with _() where it is shown."""
     return text
+
+
+def system_language() -> str:
+    if sys.platform == "win32":
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    else:
+        name = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "zh_CN" if name.startswith("zh") else "en"

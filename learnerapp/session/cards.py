@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.parameters import Settings
-from learnerapp.models.catalogue import find_group
+from learnerapp.common.parameters import Settings, find_parameter
+from learnerapp.models.catalogue import BASELINE, find_group
 from learnerapp.session.session import Session
+from learnerapp.training.options import preparation_parameters
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.study import Card, Status
 
@@ -29,13 +30,18 @@ def add_cards(session: Session, recipes: Sequence[Recipe], **fields: Any) -> lis
     return cards
 
 
-def add_presets(session: Session, ids: Iterable[str]) -> list[Card]:
-    """Each id is a preset's or a group's."""
+def add_presets(session: Session, ids: Iterable[str], settings: Settings | None = None) -> list[Card]:
+    """The cards for these presets or groups. All are new drafts, but for a baseline that is listed already."""
     study = session.study
-    presets = dict.fromkeys(preset for id in ids for preset in find_group(study.task, id))
+    presets = dict.fromkeys(preset.id for id in ids for preset in find_group(study.task, id))
     if not presets:
         raise InputError("no-models", "Name at least one model.")
-    return add_cards(session, [study.defaults.for_preset(preset.id) for preset in presets])
+    listed = [card for card in study.cards if card.recipe.preset_id == BASELINE and BASELINE in presets][:1]
+    wanted = [id for id in presets if not (listed and id == BASELINE)]
+    if not wanted:
+        session.select(listed[0].number)
+        return listed
+    return listed + add_cards(session, [study.defaults.for_preset(id).with_settings(settings or {}) for id in wanted])
 
 
 def duplicate(session: Session, card: Card) -> Card:
@@ -68,8 +74,11 @@ def undo_delete(session: Session) -> None:
 def set_options(session: Session, settings: Settings, **fields: Any) -> None:
     """Change preparation settings, or other fields of Recipe, for the drafts and for models yet to be added."""
 
+    for id in settings:
+        find_parameter(preparation_parameters(session.study.task), id)
+
     def changed(recipe: Recipe) -> Recipe:
-        return replace(recipe.with_settings(settings), **fields).checked()
+        return replace(recipe.with_settings(settings), **fields).checked(len(study.dataset.classes))
 
     study = session.study
     cards = tuple(

@@ -11,7 +11,6 @@ from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.types import FloatArray
-from learnerapp.data.posing import inner_problem
 from learnerapp.jobs.activity import Activity, Cancelled
 from learnerapp.metrics.catalogue import find_metric, main_metric
 from learnerapp.session.cards import add_cards
@@ -19,6 +18,7 @@ from learnerapp.session.searching import Searcher
 from learnerapp.session.session import Session
 from learnerapp.session.validating import Validator
 from learnerapp.training.grids import MOST_POINTS, default_axes, grid_points
+from learnerapp.training.nesting import inner_problem
 from learnerapp.training.outcomes import Result, result_of
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.search import Plan, Search, Strategy, Trial

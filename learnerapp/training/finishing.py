@@ -6,16 +6,15 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.types import Progress
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Table
 from learnerapp.metrics.evaluation import evaluate
 from learnerapp.metrics.outcome import Decision, Evaluation
 from learnerapp.training.fitting import fit_dataset, fit_pipeline
-from learnerapp.training.model import fingerprints
 from learnerapp.training.outcomes import outcome_on
 from learnerapp.training.pipeline import Pipeline
-from learnerapp.training.predicting import seen_in_training
 from learnerapp.training.recipe import Recipe
 
 
@@ -54,6 +53,5 @@ def read_test_rows(problem: Problem, table: Table) -> tuple[Dataset, tuple[Messa
         )
     rows = np.flatnonzero(~np.isnan(aligned.y))
     test = Dataset(dataset.predictors, dataset.response, aligned.x[rows], aligned.y[rows], rows)
-    training = problem.split.rows
-    known = np.isin(fingerprints(test.x, test.y), fingerprints(dataset.x[training], dataset.y[training]))
-    return test, (*table.notices, *aligned.notices, *seen_in_training(int(known.sum()), len(rows)))
+    known = fingerprints(np.column_stack([dataset.x, dataset.y]))
+    return test, (*table.notices, *aligned.notices, *training_row_notices(known, np.column_stack([test.x, test.y])))

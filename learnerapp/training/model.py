@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.messages import Message, message
+from learnerapp.common.types import IntArray
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
+from learnerapp.data.fingerprints import fingerprints
 from learnerapp.metrics.outcome import Decision
 from learnerapp.training.pipeline import Pipeline
 from learnerapp.training.recipe import Recipe
@@ -57,15 +59,11 @@ def finished_model(study: Study, card: Card) -> Model:
         study.decision(card),
         card.scores,
         len(dataset),
-        np.unique(fingerprints(dataset.x[:, used], dataset.y)),
+        np.unique(fingerprints(np.column_stack([dataset.x[:, used], dataset.y]))),
     )
 
 
-def fingerprints(x: FloatArray, y: FloatArray) -> IntArray:
-    """A hash of each row that survives a trip through a text file."""
-    hashes = np.zeros(len(y), dtype=np.uint64)
-    for column in (*x.T, y):
-        with np.errstate(over="ignore"):
-            bits = np.nan_to_num(column + 0.0, nan=-np.pi).astype(np.float32).view(np.uint32)
-        hashes = (hashes ^ (hashes >> np.uint64(29)) ^ bits) * np.uint64(0x9E3779B97F4A7C15)
-    return hashes.view(np.int64)
+def privacy_notices(model: Model) -> list[Message]:
+    if not model.pipeline.fitted.holds_rows:
+        return []
+    return [message("holds-rows", "This kind of model contains training rows, so anyone with its file can read them.")]

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.common.messages import Message, message
+from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray, Progress, no_progress
+from learnerapp.data.fingerprints import training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.metrics.evaluation import evaluate
 from learnerapp.metrics.outcome import Evaluation, Outcome
-from learnerapp.training.model import Model, fingerprints
+from learnerapp.training.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,23 +44,8 @@ def predict(
     if aligned.y is not None:
         rows = np.flatnonzero(~np.isnan(aligned.y))
         test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
-        known = np.isin(fingerprints(aligned.x[rows], aligned.y[rows]), model.fingerprints)
-        notices += seen_in_training(int(known.sum()), len(rows))
+        notices += training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows])
     return Prediction(Table(table.name, tuple(columns)), len(added), (*table.notices, *notices), test)
-
-
-def seen_in_training(count: int, rows: int) -> list[Message]:
-    # A few coincidences are to be expected in any table of rounded values.
-    if count <= 0.05 * rows:
-        return []
-    return [
-        message(
-            "training-rows",
-            "{count} of the {rows} scored rows are the same as training rows, so their score is not a fair test.",
-            count=count,
-            rows=rows,
-        )
-    ]
 
 
 def _notes(notes: Mapping[int, tuple[Message, ...]], rows: int) -> tuple[FloatArray, tuple[str, ...]]:

@@ -72,11 +72,13 @@ class Recipe:
         shared = {p.id: self.settings[p.id] for p in preparation_parameters(self.task)}
         return replace(self, preset_id=preset_id, settings=own | shared)
 
-    def checked(self) -> "Recipe":
+    def checked(self, classes: int) -> "Recipe":
         """The recipe, if its predictors, ranking options and costs can be used."""
         if self.predictors == ():
             raise InputError("no-predictors", "Choose at least one predictor.")
         costs = self.costs
+        if costs is not None and costs.shape != (classes, classes):
+            raise InputError("bad-cost-shape", "The costs need a row and a column for each class.")
         if costs is not None and not (np.isfinite(costs).all() and (costs >= 0).all() and costs.any()):
             raise InputError("bad-costs", "Costs must be numbers from 0 upward, and at least one must be above 0.")
         if self.settings["select"] == OFF:

@@ -1,6 +1,7 @@
 """The whole state of a piece of work as one frozen record: what is saved, drawn and reported."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -128,6 +129,15 @@ class Study:
             if card.number == number:
                 return card
         raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def known_predictors(self, names: Iterable[str]) -> tuple[str, ...]:
+        """These predictors, in the dataset's order."""
+        names = set(names)
+        if unknown := names.difference(self.dataset.names):
+            raise InputError(
+                "unknown-predictors", "These are not predictors here: {names}.", names=listing(sorted(unknown))
+            )
+        return tuple(name for name in self.dataset.names if name in names)
 
     def class_index(self, name: str) -> int:
         classes = self.dataset.classes

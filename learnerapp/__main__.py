@@ -1,0 +1,5 @@
+"""python -m learnerapp"""
+
+from learnerapp.cli.main import main
+
+main()

@@ -1,0 +1,38 @@
+"""Feature ranking in one call."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from learnerapp.api.inputs import Data, announce, as_table, choose_columns
+from learnerapp.data.posing import pose
+from learnerapp.data.split import Method, Scheme
+from learnerapp.ranking import catalogue
+from learnerapp.ranking.base import Ranking
+
+
+def rank(
+    frame: Data,
+    response: object = None,
+    method: str = "mrmr",
+    *,
+    task: str | None = None,
+    predictors: Iterable[object] | None = None,
+    exclude: Iterable[object] = (),
+    seed: int = 0,
+    **options: Any,
+) -> pd.Series:
+    """The predictors' scores, indexed by column and best first. `options` are those of the method."""
+    table = as_table(frame)
+    setup, left_out = choose_columns(table, response, task, predictors, exclude)
+    problem = pose(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))
+    ranking = catalogue.rank(problem.dataset, method, options, seed)
+    announce((*table.notices, *left_out, *problem.notices, *ranking.notices))
+    labels = {str(label): label for label in frame.columns} if isinstance(frame, pd.DataFrame) else {}
+    return as_series(ranking, [labels.get(name, name) for name in problem.dataset.names])
+
+
+def as_series(ranking: Ranking, names: Sequence[object]) -> pd.Series:
+    return pd.Series(ranking.scores, index=names, name=ranking.method).iloc[ranking.order]

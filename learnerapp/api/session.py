@@ -1,0 +1,244 @@
+"""What the window does, for programs. Every call returns when its work is done."""
+
+import os
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from learnerapp.analysis.results import measures
+from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_columns
+from learnerapp.api.model import Model
+from learnerapp.api.ranking import as_series
+from learnerapp.common.errors import InputError, LearnerError
+from learnerapp.common.parameters import find_parameter
+from learnerapp.data.splitting import parse_scheme
+from learnerapp.jobs.pool import Pool
+from learnerapp.jobs.runner import Runner
+from learnerapp.metrics.catalogue import find_metric
+from learnerapp.models.catalogue import QUICK, find_preset
+from learnerapp.session import cards, finishing, splitting, tuning
+from learnerapp.session import session as core
+from learnerapp.session.ranking import rank_predictors
+from learnerapp.session.training import train
+from learnerapp.storage.files import load_session, save_session
+from learnerapp.training.grids import list_axis, parse_axis
+from learnerapp.training.search import Strategy
+from learnerapp.training.starting import new_study
+from learnerapp.training.study import Card, Study
+
+
+class Session:
+    """A table, one split of its rows, and the models trained on it. Models are named by their numbers, such as "2.1"."""
+
+    def __init__(
+        self,
+        data: Data,
+        response: object = None,
+        *,
+        task: str | None = None,
+        predictors: Iterable[object] | None = None,
+        exclude: Iterable[object] = (),
+        validation: str = "kfold:5",
+        test: float | Data = 0.0,
+        positive: object = None,
+        seed: int = 0,
+        jobs: int | None = None,
+        **reading: Any,
+    ) -> None:
+        """`test` is a share of the rows to set aside, or another table. `reading` is for files: sheet, encoding..."""
+        table = as_table(data, **reading)
+        setup, left_out = choose_columns(table, response, task, predictors, exclude)
+        is_share = isinstance(test, int | float)
+        setup = replace(setup, scheme=parse_scheme(validation), test_share=float(test) if is_share else 0.0, seed=seed)
+        self._begin(new_study(table, setup, left_out), jobs)
+        if not is_share:
+            splitting.load_test_table(self.live, as_table(test))
+        if positive is not None:
+            cards.set_positive_class(self.live, str(positive))
+        self._wait()
+        announce(self.study.notices)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str], jobs: int | None = None) -> Self:
+        session = cls.__new__(cls)
+        session._begin(load_session(Path(path)).study, jobs)
+        return session
+
+    def _begin(self, study: Study, jobs: int | None) -> None:
+        runner = Runner(Pool(jobs))
+        self.live = core.Session(study, runner)
+        """The session as the window holds it. It is not part of the stable API."""
+        self._errors: list[LearnerError] = []
+        self.live.failed.connect(self._errors.append)
+        self.close = weakref.finalize(self, runner.close)
+        """Ends the workers. It is called when the session is discarded, too."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def study(self) -> Study:
+        return self.live.study
+
+    @property
+    def notices(self) -> list[str]:
+        return [str(notice) for notice in self.study.notices]
+
+    def set_options(
+        self,
+        *,
+        predictors: Iterable[object] | None = None,
+        ranker: Mapping[str, Any] | None = None,
+        costs: Sequence[Sequence[float]] | None = None,
+        **settings: Any,
+    ) -> None:
+        """Options for the models trained from now on: select, top, pca, scaling, fill, binning, balance...
+
+        `predictors` is a fixed list, `ranker` holds the options of the method that `select` names, and `costs` is
+        true class by predicted class, in the order of the classes.
+        """
+        fields: dict[str, Any] = {}
+        if predictors is not None:
+            fields["predictors"] = self.study.known_predictors(as_names(predictors))
+        if ranker is not None:
+            fields["ranker_settings"] = ranker
+        if costs is not None:
+            fields["costs"] = np.array(costs, dtype=np.float64)
+        cards.set_options(self.live, settings, **fields)
+
+    def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
+        """Train presets or groups ("quick", "all", "all-tree"), with any settings changed. Gives their results."""
+        ids = (id.strip() for name in as_names(models) for id in name.split(",") if id.strip())
+        chosen = cards.add_presets(self.live, ids, settings)
+        train(self.live, self.study.cards)
+        self._wait()
+        return self.results().loc[[card.number for card in chosen]]
+
+    def tune(
+        self,
+        model: str,
+        grid: Mapping[str, str | Iterable[object]] | None = None,
+        *,
+        search: str = "grid",
+        metric: str | None = None,
+        iterations: int = 30,
+        time_limit: float | None = None,
+        nested: bool = False,
+    ) -> str:
+        """Search the settings of a preset, or of a model by its number. Gives the number of the tuned model.
+
+        An axis of `grid` is a list of values, or text: "1,2,5", or "LOW:HIGH:POINTS" with ":log" for a log scale.
+        """
+        study = self.study
+        source = self.live.find(model)
+        recipe = source.recipe if source else study.defaults.for_preset(find_preset(study.task, model).id)
+        if search not in list(Strategy):
+            raise InputError("bad-search", "The search must be grid, random or bayes, not “{search}”.", search=search)
+        plan = tuning.default_plan(study, recipe)
+        axes = [
+            (parse_axis(parameter, values) if isinstance(values, str) else list_axis(parameter, values))
+            for parameter, values in ((find_parameter(recipe.parameters, id), v) for id, v in (grid or {}).items())
+        ]
+        plan = replace(
+            plan,
+            axes=tuple(axes) or plan.axes,
+            metric=find_metric(study.task, metric or plan.metric).id,
+            strategy=Strategy(search),
+            iterations=iterations,
+            time_limit=time_limit,
+            nested=nested,
+        )
+        card = tuning.add_search(self.live, recipe, plan)
+        train(self.live, [card])
+        self._wait()
+        if error := self.study.card(card.number).error:
+            raise LearnerError.of(error)
+        return card.number
+
+    def results(self) -> pd.DataFrame:
+        """A row for each model, by number. A tuned model's metrics are the corrected ones."""
+        columns = measures(self.study)
+        rows = {
+            card.number: {
+                "name": card.name,
+                "preset": card.recipe.preset_id,
+                "status": card.status.value,
+                **{measure.id: measure.value(card) for measure in columns},
+                "failure": str(card.error or ""),
+            }
+            for card in self.study.cards
+        }
+        frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+        return frame.astype({measure.id: float for measure in columns})
+
+    def settings(self, model: str | None = None) -> dict[str, Any]:
+        """The hyperparameters and options of a model, by default the best."""
+        return dict(self._card(model).recipe.settings)
+
+    def trials(self, model: str) -> pd.DataFrame:
+        """The points that a tuned model's search tried, with their uncorrected scores."""
+        search = self._card(model).search
+        if search is None:
+            raise InputError("not-tuned", "Model {number} is not a tuned model.", number=model)
+        return pd.DataFrame(
+            {**trial.point, search.plan.metric: trial.score, "failure": str(trial.error or "")}
+            for trial in search.trials
+        )
+
+    def rank(self, method: str = "mrmr", **options: Any) -> pd.Series:
+        """The predictors' scores on all rows but the test rows, best first."""
+        rank_predictors(self.live, method, options)
+        self._wait()
+        announce(self.study.rankings[-1].notices)
+        return as_series(self.study.rankings[-1], self.study.dataset.names)
+
+    def set_threshold(self, model: str, threshold: float | None) -> None:
+        """With two classes: predict the positive one from this score upward."""
+        cards.set_threshold(self.live, self._card(model), threshold)
+        self._wait()
+
+    def test(self, models: str | Iterable[str] | None = None) -> pd.DataFrame:
+        """Score models, by default all, on the test rows. Gives their results."""
+        chosen = self.study.trained if models is None else [self._card(number) for number in as_names(models)]
+        finishing.run_tests(self.live, chosen)
+        self._wait()
+        return self.results().loc[[card.number for card in chosen]]
+
+    def retrain(self, model: str | None = None) -> Model:
+        """A model, by default the best, retrained on all rows."""
+        finished: list[Model] = []
+        finishing.retrain(self.live, self._card(model), lambda record: finished.append(Model(record)))
+        self._wait()
+        return finished[0]
+
+    def predict(self, data: Data, model: str | None = None) -> pd.DataFrame:
+        return self.retrain(model).predict(data)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        save_session(self.study, Path(path))
+
+    def _card(self, number: str | None) -> Card:
+        card = self.study.best() if number is None else self.study.card(number)
+        if card is None:
+            raise InputError("nothing-trained", "No model has been trained.")
+        return card
+
+    def _wait(self) -> None:
+        if self.live.activities and not self.close.alive:
+            raise InputError("session-closed", "The session has been closed.")
+        try:
+            self.live.wait()
+        except KeyboardInterrupt:
+            self.live.stop()
+            self.live.wait()
+            raise
+        if self._errors:
+            raise self._errors.pop()

@@ -1,0 +1,62 @@
+"""learnerapp inspect"""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from learnerapp.api.inputs import announce, choose_columns
+from learnerapp.cli.options import column_names, column_options, read_fully, table_options
+from learnerapp.cli.output import print_json, print_table
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_, _
+from learnerapp.data.kinds import KIND_LABELS
+from learnerapp.data.posing import pose
+from learnerapp.data.summary import summarise
+
+_ROLES = {"response": N_("Response"), "predictor": N_("Predictor"), "unused": N_("Not used")}
+
+
+@click.command(help=_("Show how a table is read: its columns, their roles, and what was done to it."))
+@table_options
+@column_options
+def inspect(**options: Any) -> None:
+    reading = read_fully(options)
+    table = reading.table
+    predictors, exclude = (column_names(table, options[name]) for name in ("predictors", "exclude"))
+    setup, left_out = choose_columns(table, options["response"], options["task"], predictors or None, exclude)
+    try:
+        cautions = pose(table, setup).notices
+    except InputError as obstacle:
+        # A table that cannot be trained on is just what someone would inspect.
+        cautions = (obstacle.message,)
+    notices = (*table.notices, *left_out, *cautions)
+    roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
+    roles[setup.response or ""] = "response"
+    guesses = {name: value for name, value in asdict(reading.options).items() if value is not None and name != "kinds"}
+    summaries = summarise(table)
+    announce(notices)
+    if options["as_json"]:
+        print_json(
+            {
+                "rows": len(table),
+                "task": setup.task.value,
+                "response": setup.response,
+                "reading": guesses,
+                "columns": [asdict(summary) | {"role": roles[summary.name]} for summary in summaries],
+                "notices": [str(notice) for notice in notices],
+            }
+        )
+        return
+    click.echo(
+        _("{name}: {rows} rows, {columns} columns").format(name=table.name, rows=len(table), columns=len(summaries))
+    )
+    click.echo(", ".join(f"{name}={value!r}" for name, value in guesses.items()) + f", task={setup.task.value}")
+    print_table(
+        [_("Column"), _("Type"), _("Role"), _("Gaps"), _("Distinct"), _("Range")],
+        (
+            [s.name, _(KIND_LABELS[s.kind]), _(_ROLES[roles[s.name]]), str(s.gaps), str(s.distinct), s.range_text]
+            for s in summaries
+        ),
+        numeric=(3, 4),
+    )

@@ -1,0 +1,87 @@
+"""The `learnerapp` command."""
+
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+import click
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
+from learnerapp.common.version import VERSION
+
+# Each is imported when it is run, after the language has been set.
+_COMMANDS = {
+    "models": "learnerapp.cli.models:models",
+    "inspect": "learnerapp.cli.inspect:inspect",
+    "train": "learnerapp.cli.train:train",
+    "tune": "learnerapp.cli.tune:tune",
+    "rank": "learnerapp.cli.rank:rank",
+    "predict": "learnerapp.cli.predict:predict",
+    "self-test": "learnerapp.cli.self_test:self_test",
+}
+_BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(_COMMANDS[cmd_name]) if cmd_name in _COMMANDS else None
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    language = _take_language(arguments)
+    set_language(language or system_language())
+    for stream in (sys.stdout, sys.stderr):
+        # A console with a narrow code page must not turn a Chinese name into a traceback.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if _opens_window(arguments):
+            resolve_name("learnerapp.cli.window:open_window")(Path(arguments[0]) if arguments else None, language)
+        else:
+            logging.basicConfig(format="%(message)s")
+            _group()(arguments, prog_name="learnerapp")
+    except LearnerError as error:
+        click.echo(_("Error: {message}").format(message=error), err=True)
+        sys.exit(_BAD_INPUT)
+
+
+def _opens_window(arguments: list[str]) -> bool:
+    if len(arguments) != 1:
+        return not arguments
+    return (
+        arguments[0] not in _COMMANDS
+        and not arguments[0].startswith("-")
+        and ("." in arguments[0] or os.sep in arguments[0])
+    )
+
+
+def _take_language(arguments: list[str]) -> str | None:
+    """It may stand anywhere, and is needed before the commands' help is built."""
+    for index, argument in enumerate(arguments):
+        for language in LANGUAGES:
+            for spelling in (["--language", language], [f"--language={language}"]):
+                if argument.startswith("--language") and arguments[index : index + len(spelling)] == spelling:
+                    del arguments[index : index + len(spelling)]
+                    return language
+    return None
+
+
+def _group() -> click.Group:
+    group = _Commands(
+        help=_(
+            "Train, compare and tune models. Run it with no command, or with a table or session file, for the window."
+        ),
+        context_settings={"help_option_names": ["-h", "--help"]},
+        params=[
+            click.Option(["--language"], type=click.Choice(list(LANGUAGES)), help=_("For any command, and the window."))
+        ],
+    )
+    return click.version_option(VERSION, prog_name="learnerapp")(group)

@@ -1,0 +1,181 @@
+"""The options that commands share, and the session that they describe."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from learnerapp.api.inputs import reading_options
+from learnerapp.api.session import Session
+from learnerapp.cli.output import json_option, showing_progress
+from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.types import Task
+from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.reading.read import read_table
+from learnerapp.data.table import Kind, Table
+from learnerapp.session import cards
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+Command = Callable[..., None]
+
+
+def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+class OutputFile(click.Path):
+    """Checked before the work starts, so that no result is lost to a typing error."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, path_type=Path)
+        self._suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(super().convert(value, param, ctx)))
+        if path.suffix.lower() not in self._suffixes:
+            raise InputError(
+                "bad-suffix",
+                "{path} must end in one of: {suffixes}.",
+                path=str(path),
+                suffixes=", ".join(self._suffixes),
+            )
+        if not path.parent.is_dir():
+            raise FileError("no-folder", "The folder {path} does not exist.", path=str(path.parent))
+        return path
+
+
+table_options = _together(
+    click.argument("table", type=FILE),
+    click.option("--sheet", help=_("The sheet of a workbook.")),
+    click.option("--encoding", help=_("The encoding of a text file, such as gbk.")),
+    click.option("--header-row", type=click.IntRange(0), help=_("The row with the column names, or 0 for none.")),
+    click.option("--separator", help=_("The character between the cells of a text file.")),
+    click.option("--decimal", type=click.Choice([".", ","]), help=_("The decimal mark.")),
+    click.option(
+        "--date-order", type=click.Choice([order.value for order in DateOrder]), help=_("For dates like 03/04/2024.")
+    ),
+    click.option("--variable", help=_("The variable of a MAT file that holds the table.")),
+    click.option("--response-variable", help=_("The variable of a MAT file that holds the response.")),
+    click.option(
+        "--type",
+        "types",
+        type=(str, click.Choice([kind.value for kind in Kind])),
+        multiple=True,
+        metavar="COL number|category|date",
+        help=_("Read a column as this type."),
+    ),
+    json_option,
+)
+
+column_options = _together(
+    click.option("--response", metavar="COL", help=_("The column to predict; by default the last.")),
+    click.option(
+        "--task", type=click.Choice([task.value for task in Task]), help=_("By default it follows from the response.")
+    ),
+    click.option("--predictors", multiple=True, metavar="COL,COL", help=_("Use these columns only.")),
+    click.option("--exclude", multiple=True, metavar="COL,COL", help=_("Leave these columns out.")),
+)
+
+session_options = _together(
+    table_options,
+    column_options,
+    click.option(
+        "--validation",
+        default="kfold:5",
+        show_default=True,
+        help="kfold:5 | repeated:5x3 | holdout:0.25 | loo | group:COL | time | time:COL | none",
+    ),
+    click.option(
+        "--test", default="0", metavar="SHARE|FILE", help=_("A share of the rows to test on, or a test table.")
+    ),
+    click.option(
+        "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides the split and all other chance.")
+    ),
+    click.option("--jobs", type=click.IntRange(1, 256), help=_("Worker processes; by default one for each core.")),
+    click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
+)
+
+model_options = _together(
+    click.option("--select", metavar="METHOD:N", help=_("Keep the N best predictors, ranked inside each fold.")),
+    click.option(
+        "--option", multiple=True, metavar="NAME=VALUE", help=_("A preparation option, such as pca=variance.")
+    ),
+    click.option("--positive", metavar="CLASS", help=_("The positive class; by default the rarest.")),
+    click.option("--export", type=OutputFile(".lmodel"), help=_("Save the best model, retrained on all rows.")),
+)
+
+
+def read_fully(options: dict[str, Any]) -> Reading:
+    chosen = {field.name: options[field.name] for field in fields(ReadOptions) if options.get(field.name) is not None}
+    kinds = {name: Kind(kind) for name, kind in options["types"]}
+    return read_table(options["table"], reading_options(**chosen, kinds=kinds))
+
+
+def read(options: dict[str, Any]) -> Table:
+    return read_fully(options).table
+
+
+def column_names(table: Table, given: tuple[str, ...]) -> list[str]:
+    """Names are separated by commas, unless the whole text is the name of a column."""
+    return [
+        name.strip() for text in given for name in ([text] if text in table.names else text.split(",")) if name.strip()
+    ]
+
+
+def assignments(texts: tuple[str, ...]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not equals or name.strip() in found:
+            raise InputError("bad-assignment", "“{text}” must have the form NAME=VALUE, once for each name.", text=text)
+        found[name.strip()] = value
+    return found
+
+
+@contextmanager
+def open_session(options: dict[str, Any]) -> Iterator[Session]:
+    """The session that session_options and model_options describe. It is saved when the work is done."""
+    table = read(options)
+    with Session(
+        table,
+        options["response"],
+        task=options["task"],
+        predictors=column_names(table, options["predictors"]) or None,
+        exclude=column_names(table, options["exclude"]),
+        validation=options["validation"],
+        test=_share_or_path(options["test"]),
+        positive=options.get("positive"),
+        seed=options["seed"],
+        jobs=options["jobs"],
+    ) as session:
+        cards.set_options(session.live, _preparation(options))
+        with showing_progress(session.live.runner):
+            yield session
+        if options["save"]:
+            session.save(options["save"])
+
+
+def _share_or_path(text: str) -> float | Path:
+    try:
+        return float(text)
+    except ValueError:
+        return Path(text)
+
+
+def _preparation(options: dict[str, Any]) -> dict[str, str]:
+    settings = assignments(options.get("option", ()))
+    if options.get("select"):
+        method, colon, count = options["select"].partition(":")
+        if not colon:
+            raise InputError("bad-select", "Give a method and a number of predictors to keep, such as mrmr:10.")
+        settings |= {"select": method, "top": count}
+    return settings

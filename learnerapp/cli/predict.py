@@ -1,0 +1,44 @@
+"""learnerapp predict"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+from learnerapp.api.inputs import announce
+from learnerapp.cli.options import FILE, OutputFile, assignments, read, table_options
+from learnerapp.cli.output import print_json, print_table
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.export.tables import write_table
+from learnerapp.metrics.catalogue import metrics
+from learnerapp.storage.files import load_model
+from learnerapp.training import predicting
+
+
+@click.command(help=_("Predict the rows of a table with a saved model."))
+@click.argument("model", type=FILE)
+@table_options
+@click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
+@click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
+def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:
+    if output.resolve() == options["table"].resolve():
+        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
+    record = load_model(model)
+    prediction = predicting.predict(record, read(options), assignments(mapping))
+    write_table(prediction.table, output)
+    announce(prediction.notices)
+    rows, noted = len(prediction.table), int(np.count_nonzero(~np.isnan(prediction.table.columns[-1].values)))
+    if options["as_json"]:
+        notices = [str(notice) for notice in prediction.notices]
+        test = prediction.test and prediction.test.values
+        print_json({"rows": rows, "noted": noted, "output": str(output), "notices": notices, "test": test})
+        return
+    click.echo(
+        _("Rows predicted: {rows}; with a note: {noted}. Saved to {path}").format(rows=rows, noted=noted, path=output)
+    )
+    if prediction.test:
+        shown = [metric for metric in metrics(record.recipe.task) if metric.default_column]
+        values = prediction.test.values
+        print_table([_(m.name) for m in shown], [[m.show(values[m.id]) for m in shown]], numeric=range(len(shown)))

@@ -1,0 +1,87 @@
+"""Trained models, as `train` and `tune` report them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from learnerapp.analysis.results import STATUS_LABELS, measures
+from learnerapp.analysis.verdicts import cautions
+from learnerapp.api.inputs import announce
+from learnerapp.api.session import Session
+from learnerapp.cli.output import print_table
+from learnerapp.common.i18n import _
+from learnerapp.data.splitting import describe_scheme
+from learnerapp.training.model import privacy_notices
+from learnerapp.training.study import Card, Study
+
+
+def remarks(study: Study, card: Card) -> list[str]:
+    """Why a model failed, or what to bear in mind of its score."""
+    if card.result is None:
+        return [str(card.error)] if card.error else []
+    return [str(notice) for notice in (*card.result.notices, *(caution.message for caution in cautions(study, card)))]
+
+
+def study_json(study: Study) -> dict[str, Any]:
+    dataset = study.dataset
+    described = {
+        "task": study.task.value,
+        "response": dataset.response.name,
+        "predictors": dataset.names,
+        "rows": len(dataset),
+        "notices": [str(notice) for notice in study.notices],
+    }
+    return described | (
+        {"classes": dataset.classes, "positive": dataset.classes[study.positive]} if dataset.classes else {}
+    )
+
+
+def card_json(study: Study, card: Card) -> dict[str, Any]:
+    result = card.result
+    return {
+        "number": card.number,
+        "preset": card.recipe.preset_id,
+        "status": card.status.value,
+        "seconds": result.seconds if result else 0.0,
+        "parameters": {p.id: card.recipe.settings[p.id] for p in card.recipe.preset.parameters},
+        "validation": result.validation.values if result else {},
+        "spread": result.validation.spread if result else {},
+        "training": result.training.values if result else {},
+        **({"test": card.test.values} if card.test else {}),
+        "notices": remarks(study, card),
+    }
+
+
+def print_study(study: Study) -> None:
+    dataset = study.dataset
+    click.echo(
+        _("Response: {response}; rows: {rows}; predictors: {predictors}; validation: {scheme}").format(
+            response=dataset.response.name,
+            rows=len(dataset),
+            predictors=len(dataset.predictors),
+            scheme=describe_scheme(study.setup.scheme),
+        )
+    )
+    if len(dataset.classes) == 2:
+        click.echo(_("Positive class: {name}").format(name=dataset.classes[study.positive]))
+
+
+def print_cards(study: Study, cards: Sequence[Card]) -> None:
+    columns = [measure for measure in measures(study) if measure.default]
+    print_table(
+        ["#", _("Model"), _("Status"), *(measure.label for measure in columns)],
+        ([c.number, c.name, _(STATUS_LABELS[c.status]), *(measure.text(c) for measure in columns)] for c in cards),
+        numeric=range(3, 3 + len(columns)),
+    )
+    for card in cards:
+        for remark in remarks(study, card):
+            click.echo(f"{card.title}: {remark}", err=True)
+
+
+def export_model(session: Session, card: Card, path: Path) -> None:
+    model = session.retrain(card.number)
+    model.save(path)
+    click.echo(_("Saved {model}, retrained on all rows, to {path}").format(model=card.title, path=path), err=True)
+    announce(privacy_notices(model.record))

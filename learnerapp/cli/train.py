@@ -1,0 +1,49 @@
+"""learnerapp train"""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from learnerapp.analysis.results import ranked
+from learnerapp.analysis.verdicts import best_of_all, describe_best_of_all
+from learnerapp.cli.options import assignments, model_options, open_session, session_options
+from learnerapp.cli.output import print_json
+from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
+from learnerapp.common.errors import FitError
+from learnerapp.common.i18n import _
+from learnerapp.models.catalogue import QUICK
+
+
+@click.command(help=_("Train models side by side and compare their validation scores."))
+@session_options
+@click.option("--models", default=QUICK, show_default=True, metavar="quick|all|ID,ID", help=_("Presets or groups."))
+@click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change a hyperparameter."))
+@model_options
+def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
+    with open_session(options) as session:
+        numbers = session.train(models, **assignments(changes)).index
+        if session.study.has_test_rows:
+            session.test()
+        study = session.study
+        asked = replace(study, cards=tuple(map(study.card, numbers)))
+        best, corrected = asked.best(), best_of_all(asked)
+        if options["as_json"]:
+            print_json(
+                study_json(study)
+                | {
+                    "models": [card_json(study, card) for card in asked.cards],
+                    "baseline": study.cards[0].scores,
+                    "best": best and best.recipe.preset_id,
+                    "corrected": corrected and corrected.values,
+                }
+            )
+        else:
+            print_study(study)
+            print_cards(study, ranked(study))
+            if corrected:
+                click.echo(describe_best_of_all(study, corrected))
+        if best is None:
+            raise FitError("nothing-trained", "No model has been trained.")
+        if options["export"]:
+            export_model(session, best, options["export"])

@@ -1,0 +1,62 @@
+"""Opening the window from the command line, with a clear message where Qt cannot start."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import listing
+
+# What Qt's wheels expect of Linux, with the Debian and Ubuntu package of each.
+_QT_LIBRARIES = {
+    "libGL.so.1": "libgl1",
+    "libEGL.so.1": "libegl1",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+_X11_LIBRARIES = {
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+}
+
+
+def check_qt_libraries() -> None:
+    """Qt would abort, or fail to import, naming at most one of them."""
+    if sys.platform != "linux":
+        return
+    uses_x11 = os.environ.get("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "") == "xcb"
+    needed = _QT_LIBRARIES | (_X11_LIBRARIES if uses_x11 else {})
+    if missing := {library: package for library, package in needed.items() if not _loads(library)}:
+        raise InputError(
+            "missing-libraries",
+            "Qt needs system libraries that are missing: {libraries}. "
+            "On Debian or Ubuntu, install them with: sudo apt install {packages}",
+            libraries=listing(missing, len(missing)),
+            packages=" ".join(missing.values()),
+        )
+
+
+def open_window(path: Path | None, language: str | None) -> None:
+    check_qt_libraries()
+    from learnerapp.gui.app import run
+    from learnerapp.plotting.application import has_display
+
+    if not has_display() and "QT_QPA_PLATFORM" not in os.environ:
+        raise InputError(
+            "no-display", "There is no display to open the window on. “learnerapp --help” lists the commands."
+        )
+    sys.exit(run(path, language))
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,19 @@
+"""The inner split of nested cross-validation."""
+
+from dataclasses import replace
+
+from learnerapp.data.posing import pose, take_rows
+from learnerapp.data.problem import Problem
+from learnerapp.data.split import Method, Scheme
+from learnerapp.training.study import Study
+
+
+def inner_problem(study: Study, fold: int) -> Problem:
+    """The study's problem, split again within the training rows of one fold."""
+    problem, scheme = study.problem, study.setup.scheme
+    rows, _held = problem.split.fold(fold)
+    if scheme.method not in (Method.KFOLD, Method.GROUPED, Method.TIME):
+        scheme = Scheme()
+    table = take_rows(study.table, problem.dataset.table_rows[rows])
+    inner = pose(table, replace(study.setup, scheme=scheme, test_share=0.0)).split
+    return replace(problem, split=replace(inner, rows=rows[inner.rows], units=problem.split.units))

@@ -1,0 +1,27 @@
+"""What a worker does ahead of need, so that importing and compiling are over when training starts."""
+
+import numpy as np
+
+from learnerapp.common.types import Progress, Task
+from learnerapp.data.dataset import Dataset, Variable
+from learnerapp.data.table import Kind
+from learnerapp.ranking.catalogue import rank
+from learnerapp.training.fitting import fit_dataset
+from learnerapp.training.recipe import default_recipe
+
+
+def warm_preset(task: Task, preset_id: str, progress: Progress) -> None:
+    dataset = _tiny_dataset(task)
+    fit_dataset(dataset, default_recipe(task, preset_id), 0).score(dataset.x)
+
+
+def warm_ranker(task: Task, method: str, progress: Progress) -> None:
+    rank(_tiny_dataset(task), method)
+
+
+def _tiny_dataset(task: Task) -> Dataset:
+    x = np.random.default_rng(0).normal(size=(24, 2))
+    predictors = (Variable("a", Kind.NUMBER), Variable("b", Kind.NUMBER))
+    if task is Task.REGRESSION:
+        return Dataset(predictors, Variable("y", Kind.NUMBER), x, x.sum(axis=1), np.arange(len(x)))
+    return Dataset(predictors, Variable("y", Kind.CATEGORY, ("0", "1")), x, 1.0 * (x[:, 0] > 0), np.arange(len(x)))
