@@ -45,14 +45,14 @@ def _ignores_predictors(outcome: Outcome) -> bool:
     example[folds] = np.arange(len(folds))
     if (scores[:, 0] != scores[example[folds], 0]).any() or (scores != scores[example[folds]]).any():
         return False
-    counts = np.zeros((len(example), scores.shape[1] + 1))
-    np.add.at(counts, (folds, true_classes(outcome)), 1)
-    if np.mean(np.count_nonzero(counts, axis=1)[folds] > 1) >= 0.5:
+    mixed = np.bincount(folds, outcome.truth != outcome.truth[example[folds]]) > 0
+    if mixed[folds].mean() >= 0.5:
         return True
     # Where a fold is one row or one class, a good model is constant within it too. The baseline is then known by
-    # its scores, which are the class shares of the other folds.
-    others = (counts.sum(axis=0) * distinct(outcome.rows) / len(folds) - counts)[folds, :-1]
-    return np.allclose(scores, ratio(others, others.sum(axis=1, keepdims=True)), rtol=0, atol=1e-7)
+    # its scores: each class's dips a little whenever rows of that class are held out.
+    own = outcome.truth[:, None] == np.arange(scores.shape[1])
+    dips = scores.max(axis=0, where=own, initial=-np.inf) <= scores.min(axis=0, where=~own, initial=np.inf) + 1e-9
+    return bool(dips.all() and np.ptp(scores, axis=0).max() < 0.5)
 
 
 class Counts(NamedTuple):

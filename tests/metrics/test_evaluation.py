@@ -113,14 +113,19 @@ def test_costs_are_true_class_by_predicted_class():
 
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("scheme", ["kfold", "loo", "pure groups"])
-def test_the_baseline_has_auc_one_half_however_the_folds_pool(classes, scheme):
+@pytest.mark.parametrize("weight", [1, 3])
+def test_the_baseline_has_auc_one_half_however_the_folds_pool(classes, scheme, weight):
     rows = np.arange(23)
     truth = rows % classes
     folds = {"kfold": rows // 5, "loo": rows, "pure groups": rows % (2 * classes)}[scheme]
-    scores = [np.bincount(truth[folds != fold]) / np.sum(folds != fold) for fold in folds]
-    found = pooled(repeated(outcome(truth, scores, folds), 2))
+    counts = np.array([np.bincount(truth, (folds != fold) * weight**truth) for fold in folds])
+    found = pooled(repeated(outcome(truth, counts / counts.sum(axis=1, keepdims=True), folds), 2))
     assert_values(found, auc=0.5, auc_macro=0.5, auc_weighted=0.5)
     assert pooled(labelled(truth, truth, classes, folds=folds))["auc"] == 1
+
+
+def test_a_model_that_is_always_wrong_is_not_taken_for_the_baseline():
+    assert pooled(labelled([0, 1] * 5, [1, 0] * 5, folds=np.arange(10)))["auc"] == 0
 
 
 def test_spread_is_across_folds_and_in_the_units_of_the_value():
