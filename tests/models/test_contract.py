@@ -88,8 +88,8 @@ def test_defaults_grids_and_search_ranges_are_valid_and_the_cost_is_known(preset
 
 @every_preset
 def test_it_beats_guessing_on_new_rows_and_scores_each_row_alone(preset):
-    # The coarsest presets need many rows to do anything.
-    x, y = table(preset, 400 if preset.id.startswith("coarse") else 160)
+    # The coarsest and finest presets need many rows to do anything.
+    x, y = table(preset, 400 if preset.id.startswith(("coarse", "fine")) else 160)
     model, scores = fit_and_score(preset, training_set(x[60:], y[60:]), x[:60], **short(preset))
     if preset.id != "baseline" and preset.task is Task.CLASSIFICATION:
         assert np.mean(scores.argmax(axis=1) == y[:60]) > 0.5
@@ -147,7 +147,9 @@ def test_the_same_seed_gives_the_same_model(preset):
 def test_a_heavier_class_is_predicted_more_often(preset):
     x, y = blobs(160, 2, 2)
     x += np.random.default_rng(1).normal(scale=1.5, size=x.shape)
-    given = short(preset) | {p.id: 15 for p in preset.parameters if p.id == "neighbors"}
+    # A model that reproduces every training row has no trade-off for weights to shift.
+    smooth = {"neighbors": 15, "max_splits": 2}
+    given = short(preset) | {p.id: smooth[p.id] for p in preset.parameters if p.id in smooth}
     light, heavy = (
         fit_and_score(preset, training_set(x[:100], y[:100], weight ** y[:100]), x[100:], **given)[1].argmax(axis=1)
         for weight in (0.1, 10.0)

@@ -93,3 +93,13 @@ def test_categories_are_multinomial_with_one_added():
     x = np.hstack([np.eye(3)[codes[:, 0]], np.eye(2)[codes[:, 1]]])
     model = fit("gaussian-naive-bayes", training_set(x, y, source=[0, 0, 0, 1, 1]))
     np.testing.assert_allclose(model.score(x), CategoricalNB().fit(codes, y).predict_proba(codes))
+
+
+@pytest.mark.parametrize("covariance", ["full", "diagonal"])
+def test_rare_levels_that_one_class_lacks_do_not_swamp_the_quadratic_discriminant(covariance):
+    x, y = blobs(3000, 3, 2)
+    levels = np.zeros(3000, int)
+    levels[np.flatnonzero(y)[:20]] = np.arange(1, 21)
+    plain, data = training_set(x, y), training_set(np.hstack([x, np.eye(21)[levels]]), y, source=[0, 1, 2] + [3] * 21)
+    without, with_levels = (errors(fit("quadratic-discriminant", d, covariance=covariance), d) for d in (plain, data))
+    assert with_levels < without + 30

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 
 import numpy as np
 
@@ -51,6 +51,11 @@ def _least_squares(data: TrainingSet, limits: Limits, rate: float) -> Rounds:
         residuals = residuals - rate * tree.score(data.x)[:, 0]
 
 
+def _stalls(loss: float) -> bool:
+    """A perfect or a useless tree leaves the weights as they were, so boosting ends. Only a first one is kept."""
+    return not _LEAST_LOSS < loss < 0.5 - _LEAST_LOSS
+
+
 def _learner_weight(loss: float, rate: float) -> float:
     """Finite for a perfect tree, and just above zero for a useless one, so that either can stand alone."""
     loss = min(max(loss, _LEAST_LOSS), 0.5 - _LEAST_LOSS)
@@ -59,12 +64,13 @@ def _learner_weight(loss: float, rate: float) -> float:
 
 def _m1(data: TrainingSet, limits: Limits, rate: float) -> Rounds:
     grower, weights, signs = Grower(data), data.weights / data.weights.sum(), 2 * data.y - 1
-    loss = 0.25
-    while _LEAST_LOSS < loss < 0.5:
+    for index in count():
         tree = grower.grow(data.y, weights, limits)[0]
         tree = replace(tree, values=np.where(tree.values[:, :1] >= tree.values[:, 1:], [1.0, -1.0], [-1.0, 1.0]))
         margins = signs * tree.score(data.x)[:, 1]
         loss = weights[margins < 0].sum()
+        if index and _stalls(loss):
+            return
         step = _learner_weight(loss, rate)
         yield tree, step
         weights = weights * np.exp(-step * margins)
@@ -75,9 +81,7 @@ def _m2(data: TrainingSet, limits: Limits, rate: float, samples: Iterator[IntArr
     grower, truth = Grower(data), (np.arange(len(data.y)), data.y.astype(np.int64))
     weights = np.repeat(data.weights[:, None], data.classes, axis=1)
     weights[truth] = 0
-    loss = 0.25
-    # After a useless tree the same weights would give the same tree again, but a fresh sample may do better.
-    while samples or _LEAST_LOSS < loss < 0.5:
+    for index in count():
         # The floor keeps every sampled row in play, however long it has been classified with ease.
         row_weights = np.maximum(weights.sum(axis=1), 1e-100)
         weights /= row_weights.sum()
@@ -85,6 +89,9 @@ def _m2(data: TrainingSet, limits: Limits, rate: float, samples: Iterator[IntArr
         shares = tree.score(data.x)
         margins = shares[truth][:, None] - shares
         loss = float(np.vdot(weights, 1 - margins)) / 2
+        # With samples there is no need to stop, as the next one gives another tree.
+        if index and _stalls(loss) and samples is None:
+            return
         step = _learner_weight(loss, rate)
         yield tree, step
         weights *= np.exp(-step * (1 + margins))

@@ -18,6 +18,8 @@ from learnerapp.models.fitting.moments import Cloud, class_clouds, floored, prin
 
 _LEAST_VARIANCE = 1e-6
 """Given to directions in which no class varies, such as the sum of a category's columns."""
+_LEAST_CLASS_VARIANCE = 0.01
+"""The least variance that one class is given by default along a level, or a direction in which it does not vary."""
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Fitted]:
@@ -42,6 +44,8 @@ class Classes:
         pooled = floored(standard_deviations(self._deviations, self._freedom), overall)
         self._scales = np.divide(1, pooled, out=np.zeros_like(pooled), where=self._varies)
         self._deviations *= self._scales
+        # In its own tiny spread, a rare level that one class lacks would outweigh every other predictor.
+        self._quadratic_scales, self._dummy = np.where(data.dummy & self._varies, 1, self._scales), data.dummy
 
     def linear(self, columns: IntArray, shrinkage: float) -> Linear:
         """The linear discriminant of these columns alone."""
@@ -68,24 +72,31 @@ class Classes:
         return Quadratic(tuple(estimate(cloud, float(log_prior), shrinkage) for cloud, log_prior in classes))
 
     def _diagonal(self, cloud: Cloud, log_prior: float, shrinkage: float) -> Gaussian:
-        ones = np.ones(len(self._scales))
-        own = np.where(self._varies, floored(cloud.spreads * self._scales, ones), 1) if cloud.freedom else ones
-        spreads = np.sqrt((1 - shrinkage) * own**2 + shrinkage)
+        ones = np.ones(len(self._quadratic_scales))
+        own = (
+            np.where(self._varies, floored(cloud.spreads * self._quadratic_scales, ones), 1) if cloud.freedom else ones
+        )
+        spreads = np.sqrt(np.maximum((1 - shrinkage) * own**2 + shrinkage, _LEAST_CLASS_VARIANCE * self._dummy))
         height = log_prior - float(np.log(spreads).sum())
-        return Gaussian(cloud.mean, self._scales / spreads, np.zeros((len(ones), 0)), np.zeros(0), 1.0, height)
+        return Gaussian(
+            cloud.mean, self._quadratic_scales / spreads, np.zeros((len(ones), 0)), np.zeros(0), 1.0, height
+        )
 
     def _full(self, cloud: Cloud, log_prior: float, shrinkage: float) -> Gaussian:
-        variances, axes = principal_axes(cloud.deviations * self._scales, cloud.freedom)
+        variances, axes = principal_axes(cloud.deviations * self._quadratic_scales, cloud.freedom)
         dimensions = int(np.count_nonzero(self._varies))
         missing = dimensions - len(variances)
-        if missing:
-            needed = shrinkage or _needed_shrinkage(variances, dimensions, len(cloud.deviations) - 1)
-            shrinkage = max(needed, _LEAST_VARIANCE)
-        variances = (1 - shrinkage) * variances + shrinkage
-        rest = 1 / shrinkage if missing else 0.0
-        log_determinant = np.log(variances).sum() + (missing * np.log(shrinkage) if missing else 0)
+        least = _LEAST_VARIANCE if missing else 0.0
+        if missing and not shrinkage:
+            shrinkage = _needed_shrinkage(variances, dimensions, len(cloud.deviations) - 1)
+            least = _LEAST_CLASS_VARIANCE
+        variances = np.maximum((1 - shrinkage) * variances + shrinkage, least)
+        rest = 1 / max(shrinkage, least) if missing else 0.0
+        log_determinant = np.log(variances).sum() - (missing * np.log(rest) if missing else 0)
         height = log_prior - float(log_determinant) / 2
-        return Gaussian(cloud.mean, self._scales, np.ascontiguousarray(axes), 1 / variances - rest, rest, height)
+        return Gaussian(
+            cloud.mean, self._quadratic_scales, np.ascontiguousarray(axes), 1 / variances - rest, rest, height
+        )
 
 
 def _needed_shrinkage(variances: FloatArray, dimensions: int, samples: int) -> float:
