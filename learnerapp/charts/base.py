@@ -7,6 +7,7 @@ from typing import Any, Literal
 from learnerapp.charts.marks import Chart
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.data.table import Table
 from learnerapp.training.study import Card, Study
 
 
@@ -52,3 +53,5 @@ class ChartKind:
     """The Test tab offers it too, on the test rows."""
     options: Callable[[View], tuple[Parameter, ...]] = lambda view: ()
     request: Callable[[View], Request] | None = None
+    annotated: Callable[[View], Table] | None = None
+    """From the view that build() is given, the session's table with the chart's labels or scores appended."""

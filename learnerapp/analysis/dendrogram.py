@@ -1,0 +1,40 @@
+"""The top of a tree of merges, laid out for drawing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray
+
+MIXED = -1
+_MOST_ROWS = 200
+_BRANCHES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    places: FloatArray
+    """Merges by the four corners of their brackets. Leaves stand at 0, 1, 2 and so on."""
+    heights: FloatArray
+    clusters: IntArray
+    """The cluster within which each merge lies, or MIXED."""
+    leaves: tuple[IntArray, ...]
+    """The table rows under each leaf."""
+
+
+def dendrogram_of(tree: FloatArray, labels: IntArray, rows: IntArray) -> Dendrogram:
+    """`tree` is SciPy's linkage of the table's `rows`. Where they are many, a leaf is a whole branch."""
+    from scipy.cluster import hierarchy
+
+    clusters = labels.tolist()
+    for left, right in tree[:, :2].astype(np.int64).tolist():
+        clusters.append(clusters[left] if clusters[left] == clusters[right] else MIXED)
+    shown = len(rows) if len(rows) <= _MOST_ROWS else max(_BRANCHES, int(labels.max()) + 1)
+    drawn = hierarchy.dendrogram(tree, shown, "lastp", no_plot=True, link_color_func=lambda node: str(clusters[node]))
+    nodes = hierarchy.to_tree(tree, rd=True)[1]
+    return Dendrogram(
+        (np.array(drawn["icoord"]) - 5) / 10,
+        np.array(drawn["dcoord"]),
+        np.array(drawn["color_list"]).astype(np.int64),
+        tuple(rows[nodes[leaf].pre_order()] for leaf in drawn["leaves"]),
+    )

@@ -1,0 +1,131 @@
+"""learnerapp cluster"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from learnerapp.analysis import clustering
+from learnerapp.analysis.cluster_options import CLUSTER_PARAMETERS, DBSCAN, HIERARCHICAL, KMEANS, Grouping, grouping_of
+from learnerapp.analysis.clustering import Clustering, with_clusters
+from learnerapp.analysis.space import Space, mostly_categories
+from learnerapp.api.inputs import announce
+from learnerapp.charts.exploring import SCALING
+from learnerapp.charts.marks import show_number
+from learnerapp.cli.options import Command, OutputFile, column_names, read, table_options
+from learnerapp.cli.output import print_json, print_table
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message, listing
+from learnerapp.common.types import Task
+from learnerapp.data.roles import reason_to_leave_out
+from learnerapp.data.table import Kind, Table
+from learnerapp.export.tables import write_table
+
+_PRINTED_TRAITS, _PRINTED_CLUSTERS = 15, 20
+
+
+def _setting_options(command: Command) -> Command:
+    for parameter in reversed((*CLUSTER_PARAMETERS, SCALING)):
+        metavar = "|".join(choice.id for choice in parameter.choices) or "N"
+        command = click.option(f"--{parameter.id}", metavar=metavar, help=_(parameter.help))(command)
+    return command
+
+
+@click.command(help=_("Find groups of similar rows. No response is needed."))
+@table_options
+@click.option("--predictors", multiple=True, metavar="COL,COL", help=_("Use these columns only."))
+@click.option("--exclude", multiple=True, metavar="COL,COL", help=_("Leave these columns out."))
+@click.option("--response", metavar="COL", help=_("A column to compare the clusters with, and not to make them from."))
+@click.option(
+    "--categories/--no-categories",
+    default=None,
+    help=_("Whether categories count. By default they do if they outnumber the other columns, or are named."),
+)
+@_setting_options
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides all chance."))
+@click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
+def cluster(output: Path | None, **options: Any) -> None:
+    if output and output.resolve() == options["table"].resolve():
+        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
+    grouping, table = _grouping(options), read(options)
+    space, left_out = _space(table, options)
+    described = [table.column(options["response"])] if options["response"] else []
+    found = clustering.cluster(table, space, grouping, described)
+    if output:
+        write_table(with_clusters(table, found.partition), output)
+    notices = (*table.notices, *left_out, *found.notices)
+    announce(notices)
+    if options["as_json"]:
+        print_json(_as_json(found, grouping) | {"notices": [str(notice) for notice in notices]})
+    else:
+        _print(found)
+
+
+def _grouping(options: dict[str, Any]) -> Grouping:
+    """An option of one method chooses that method, and is refused with another."""
+    given = {p.id: options[p.id] for p in CLUSTER_PARAMETERS if options[p.id] is not None}
+    implied = HIERARCHICAL if "linkage" in given else DBSCAN if given.keys() & {"radius", "neighbors"} else KMEANS
+    grouping = grouping_of({"method": implied} | given)
+    for parameter in CLUSTER_PARAMETERS:
+        if parameter.id in given and not parameter.applies(asdict(grouping)):
+            raise InputError(
+                "option-not-of-method",
+                "--{option} does not apply to the method {method}.",
+                option=parameter.id,
+                method=grouping.method,
+            )
+    return grouping
+
+
+def _space(table: Table, options: dict[str, Any]) -> tuple[Space, list[Message]]:
+    """The columns that count, and why any are left out unasked."""
+    named, excluded = (
+        {table.column(name).name for name in column_names(table, options[key])} for key in ("predictors", "exclude")
+    )
+    offered = [
+        c for c in table.columns if c.name not in (*excluded, options["response"]) and c.name in (named or [c.name])
+    ]
+    reasons = {c.name: why for c in offered if not named and (why := reason_to_leave_out(c, Task.CLASSIFICATION))}
+    columns = tuple(column.name for column in offered if column.name not in reasons)
+    categories = options["categories"]
+    if categories is None:
+        categories = mostly_categories(table, columns) or any(table.column(n).kind is Kind.CATEGORY for n in named)
+    scaling = str(SCALING.parse(options["scaling"] or SCALING.default))
+    return Space(columns, scaling, categories, options["seed"]), list(reasons.values())
+
+
+def _as_json(found: Clustering, grouping: Grouping) -> dict[str, Any]:
+    partition, profile = found.partition, found.profile
+    return {
+        "clusters": partition.count,
+        "silhouette": partition.silhouette,
+        "method": grouping.method,
+        "distance": grouping.distance,
+        "radius": partition.radius,
+        "columns": found.plane.names,
+        "sizes": partition.sizes.tolist(),
+        "noise": partition.noise,
+        "tried": [{"clusters": count, "silhouette": score} for count, score in partition.tried.items()],
+        "profile": [{"name": t.name, "means": m} for t, m in zip(profile.traits, profile.means.tolist(), strict=True)],
+    }
+
+
+def _print(found: Clustering) -> None:
+    partition, profile = found.partition, found.profile
+    click.echo(_("Columns used: {names}").format(names=listing(found.plane.names, 10)))
+    if partition.radius is not None:
+        text = _("Radius: {radius}; rows that are noise: {noise}")
+        click.echo(text.format(radius=show_number(partition.radius), noise=partition.noise))
+    score = f"{partition.silhouette:.3f}" if partition.count > 1 else _("n/a")
+    click.echo(_("Clusters: {count}; mean silhouette: {score}").format(count=partition.count, score=score))
+    if not partition.count:
+        return
+    count = min(partition.count, _PRINTED_CLUSTERS)
+    traits = zip(profile.traits[:_PRINTED_TRAITS], profile.means[:, :count].tolist(), strict=False)
+    print_table(
+        [_("Cluster"), *map(str, range(1, count + 1))],
+        [[_("Rows"), *map(str, partition.sizes[:count])], *([t.name, *map(show_number, means)] for t, means in traits)],
+        numeric=range(1, count + 1),
+    )
