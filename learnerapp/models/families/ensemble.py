@@ -90,7 +90,9 @@ def _boosting_cost(shape: Shape, settings: Settings) -> Cost:
 
 
 def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
-    return _trees_cost(shape, settings, 0.63 * shape.rows, min(settings["predictors"], shape.features))
+    cost = _trees_cost(shape, settings, 0.63 * shape.rows, min(settings["predictors"], shape.features))
+    # The small nodes of deep trees jump about the table, which is slow once it outgrows the cache.
+    return replace(cost, seconds=cost.seconds * min(4, 1 + shape.rows * shape.features / 1.5e6))
 
 
 def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
