@@ -62,7 +62,7 @@ def _build(view: View, style: _Style) -> Chart:
     if overlay:
         cards = enumerate(sources.evaluated_cards(view))
         entries = [(card.title, colour, result.outcome, indices[0]) for colour, (card, result) in cards]
-        subtitle = _("{name} against the rest").format(name=classes[indices[0]]) + f" · {sources.rows_name(view)}"
+        subtitle = _("“{name}” against the rest").format(name=classes[indices[0]]) + f" · {sources.rows_name(view)}"
     else:
         entries = [(classes[index], index, sources.evaluation_of(view).outcome, index) for index in indices]
         subtitle = sources.model_subtitle(view)

@@ -49,6 +49,7 @@ def ranking_chart(
     bars = []
     for colour, (ranking, method) in enumerate(zip(rankings, methods, strict=True)):
         scores, ranks = ranking.scores[shown], np.argsort(ranking.order)[shown] + 1
+        decimals = 1 if np.abs(ranking.scores).max() >= 10 else 3
         text = _("Rank {rank}, score {score}")
         labels = tuple(
             f"{text.format(rank=rank, score=f'{score:.4g}')}\n{use}".strip()
@@ -64,7 +65,7 @@ def ranking_chart(
                 faded=faded,
                 keys=names,
                 labels=labels,
-                captions=() if several else tuple(f"{score:.3g}" for score in scores.tolist()),
+                captions=() if several else tuple(f"{score:z.{decimals}f}" for score in scores.tolist()),
             )
         )
     part = _("Ranks {first} to {last} of {count}.").format(first=first + 1, last=first + len(shown), count=len(every))

@@ -1,13 +1,15 @@
 """Any chart's data as one long table, with a row for each point, bar, cell or vertex."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from learnerapp.charts.marks import Axis, Bars, Boxes, Bundle, Chart, Heatmap, Line, Mark, Marker, Points, Segments
 from learnerapp.common.i18n import _
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.building import text_column
+from learnerapp.data.names import unique_names
 from learnerapp.data.table import Column, Kind, Table
 
 
@@ -30,13 +32,14 @@ def chart_table(chart: Chart) -> Table:
         _axis_column(chart.y, "y", [part.y for part in parts]),
     ]
     if any(part.series for part in parts):
-        columns.insert(0, _text_column(_("Series"), [part.series for part in parts for _row in range(len(part.x))]))
+        columns.insert(0, text_column(_("Series"), [part.series for part in parts for _row in range(len(part.x))]))
     for name in dict.fromkeys(name for part in parts for name, values in part.numbers.items() if values is not None):
         pieces = [np.full(len(p.x), np.nan) if (values := p.numbers.get(name)) is None else values for p in parts]
         columns.append(Column(name, Kind.NUMBER, np.hstack([np.empty(0), *pieces])))
     if any(part.labels for part in parts):
-        columns.append(_text_column(_("Label"), [text for p in parts for text in p.labels or [""] * len(p.x)]))
-    return Table(chart.title, _uniquely_named(columns))
+        columns.append(text_column(_("Label"), [text for p in parts for text in p.labels or [""] * len(p.x)]))
+    names, _notices = unique_names([column.name for column in columns])
+    return Table(chart.title, tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True)))
 
 
 def _part(chart: Chart, mark: Mark) -> _Part | None:
@@ -76,22 +79,7 @@ def _axis_column(axis: Axis, fallback: str, pieces: list[FloatArray]) -> Column:
     name, values = axis.label or fallback, np.hstack([np.empty(0), *pieces])
     if not axis.categories:
         return Column(name, Kind.DATE if axis.dates else Kind.NUMBER, values)
-    names = _text_column(name, axis.categories)
+    names = text_column(name, axis.categories)
     return Column(
         name, names.kind, np.where(np.isnan(values), np.nan, names.values[axis.nearest(values)]), names.levels
     )
-
-
-def _text_column(name: str, texts: Sequence[str]) -> Column:
-    codes = {text: code for code, text in enumerate(dict.fromkeys(filter(None, texts)))}
-    return Column(name, Kind.CATEGORY, np.array([codes.get(text, np.nan) for text in texts], float), tuple(codes))
-
-
-def _uniquely_named(columns: list[Column]) -> tuple[Column, ...]:
-    named: dict[str, Column] = {}
-    for column in columns:
-        name = column.name
-        while name in named:
-            name += "′"
-        named[name] = Column(name, column.kind, column.values, column.levels)
-    return tuple(named.values())

@@ -77,8 +77,8 @@ def _legends(chart: Chart, width: float, height: float) -> tuple[Legend, Legend]
 def _fit_plot(
     chart: Chart, spans: tuple[Span, Span], room: QRectF, width: float, height: float
 ) -> tuple[QRectF, Scale, Scale, Ruler, Ruler, tuple[float, float]]:
-    """The labels depend on the plot's size, and it on theirs; their room only grows, so this settles."""
-    depths = (0.0, 0.0)
+    """The labels depend on the plot's size, and it on theirs; after the first guess, their room only grows."""
+    depths, guesses = (0.0, 0.0), 0
     while True:
         area = QRectF(room.left() + depths[0], room.top(), room.width() - depths[0], room.height() - depths[1])
         area.setSize(area.size().expandedTo(QRectF(0, 0, 20, 20).size()))
@@ -90,9 +90,10 @@ def _fit_plot(
         left = side_ruler(y, area.left(), (0.2 if chart.x.categories else 0.34) * width)
         below = bottom_ruler(x, area.bottom(), min(0.17 * height, 130), width)
         needed = (left.depth + _title_depth(chart.y), below.depth + _title_depth(chart.x))
-        if needed[0] <= depths[0] and needed[1] <= depths[1]:
+        guesses += 1
+        if guesses > 2 and needed[0] <= depths[0] and needed[1] <= depths[1]:
             return area, x, y, below, left, depths
-        depths = (max(depths[0], needed[0]), max(depths[1], needed[1]))
+        depths = needed if guesses <= 2 else (max(depths[0], needed[0]), max(depths[1], needed[1]))
 
 
 def _title_depth(axis: Axis) -> float:

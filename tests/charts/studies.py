@@ -6,6 +6,7 @@ import numpy as np
 
 from learnerapp.charts.base import View
 from learnerapp.charts.catalogue import charts_for, find_chart
+from learnerapp.common.parameters import complete
 from learnerapp.common.types import Task, no_progress
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
@@ -83,6 +84,7 @@ def build(id, study, on_test=False, card=0, **options):
     """A chart as the window makes it, running its request first."""
     kind = find_chart(id)
     view = View(study, study.cards[card] if study.cards else None, on_test, options)
+    view = replace(view, options=complete(kind.options(view), options))
     if kind.request:
         request = kind.request(view)
         view = replace(view, analysis=request.function(request.data, *request.arguments, progress=no_progress))

@@ -6,12 +6,15 @@ from dataclasses import replace
 
 import pytest
 
+from learnerapp.api.session import Session
 from learnerapp.charts.base import View
 from learnerapp.charts.catalogue import CHARTS, charts_for, find_chart
 from learnerapp.charts.tabulate import chart_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
 from learnerapp.common.types import Task
+from learnerapp.data.samples import SAMPLES
+from learnerapp.plotting.figures import figure_svg
 from tests.charts.studies import build, make_study, own_kinds
 
 STUDIES = {"two classes": make_study(2), "four classes": make_study(4, repeats=2), "regression": make_study(0)}
@@ -53,6 +56,30 @@ def test_without_models_a_chart_draws_the_data_or_says_what_it_waits_for(name, i
     else:
         with pytest.raises(InputError, match="Train"):
             build(id, study)
+
+
+@pytest.fixture(scope="module", params=["iris", "reaction-yield"])
+def real_study(request):
+    """With a tuned tree and a linear model, both tested and so fitted, and a ranking."""
+    sample = next(sample for sample in SAMPLES if sample.id == request.param)
+    with Session(sample.path, sample.response, validation="kfold:3", test=0.2, jobs=1) as session:
+        classifies = sample.task is Task.CLASSIFICATION
+        session.train("logistic-regression" if classifies else "linear")
+        session.tune("fine-tree", {"max_splits": [2, 5], "min_leaf": [2, 8]})
+        session.test()
+        session.rank("anova" if classifies else "ftest")
+        return session.study
+
+
+def test_every_kind_draws_a_real_session(qapp, real_study):
+    for kind in charts_for(real_study.task):
+        try:
+            chart = build(kind.id, real_study, card=-1)
+        except InputError:  # Some plots are for one kind of model.
+            chart = build(kind.id, real_study, card=-2)
+        assert chart.title, kind.id
+        assert len(chart_table(chart)) > 0, kind.id
+        assert "<text" in figure_svg(chart), kind.id
 
 
 def test_the_catalogue_imports_nothing_heavy():

@@ -90,5 +90,5 @@ def test_whole_numbers_get_a_bar_each_and_classes_are_stacked():
 def test_a_charts_table_names_categories_and_counts_rows_from_one():
     points = Points(np.array([0.1, 0.9]), np.array([5.0, 6.0]), "A", rows=np.array([0, 7]))
     table = chart_table(Chart("T", Axis("Row", categories=("left", "right")), Axis("Mass"), (points,)))
-    assert table.names == ("Series", "Row", "Mass", "Row′")
+    assert table.names == ("Series", "Row", "Mass", "Row_2")
     assert [column.text(1) for column in table.columns] == ["A", "right", "6", "8"]
