@@ -86,7 +86,7 @@ class Likelihood:
         signal, noises = math.exp(point[SIGNAL]), math.exp(point[NOISE]) / self._weights
         # One triangle of the inverse covariance; the other is zero.
         inverse = lapack.dpotri(here.factor, lower=True)[0].T
-        # For the covariance's derivative by each hyperparameter: its trace with the inverse, and its product with duals.
+        # For each derivative of the covariance: its trace with the inverse, and its product with the duals.
         traces, images = np.zeros(len(point)), np.zeros((len(duals), len(point)))
         traces[NOISE], images[:, NOISE] = noises @ inverse.diagonal(), noises * duals
         traces[SIGNAL] = len(duals) - traces[NOISE]

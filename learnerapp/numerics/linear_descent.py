@@ -1,6 +1,7 @@
 """Penalised linear models whose loss has a gradient. The columns must be centred."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -76,7 +77,7 @@ def descend(x: FloatArray, losses: list[Loss], outputs: int, ridge: float, lasso
         table = point.reshape(outputs, -1)
         return (table[:, :-1] if turn is None else table[:, :-1] @ turn) * unit, table[:, -1:] / _CURVATURE**0.5
 
-    def objective(point: FloatArray) -> tuple[float, FloatArray]:
+    def objective(loss: Loss, point: FloatArray) -> tuple[float, FloatArray]:
         coefficients, intercepts = unpack(point)
         value, slopes = loss(coefficients @ x.T + intercepts, slice(None))
         gradient = (slopes @ x / rows + ridge * coefficients) * unit
@@ -88,7 +89,7 @@ def descend(x: FloatArray, losses: list[Loss], outputs: int, ridge: float, lasso
     prices = np.tile(np.append(lasso * unit, 0), outputs) if lasso else None
     tolerance = 1e-7 if turn is not None else 1e-5
     for loss in losses:
-        point = minimise(objective, point, _ITERATIONS, tolerance, lasso=prices)
+        point = minimise(partial(objective, loss), point, _ITERATIONS, tolerance, lasso=prices)
     return np.hstack(unpack(point))
 
 

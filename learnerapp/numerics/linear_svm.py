@@ -68,7 +68,7 @@ def solve_interior(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
     path = _CentralPath(x, margins)
     lowest, best = np.inf, (path.coefficients, path.bias)
     for _ in range(_NEWTON_STEPS):
-        value = path.coefficients @ path.coefficients / 2 + margins.price(path.fit)
+        value = float(path.coefficients @ path.coefficients) / 2 + margins.price(path.fit)
         if value < lowest:
             lowest, best = value, (path.coefficients, path.bias)
         if path.gap() <= 1e-9 * lowest + 1e-30:

@@ -14,7 +14,7 @@ from learnerapp.models.families.linear_parameters import EPSILON, KERNEL_SCALE, 
 
 FAMILY = Family("kernel", N_("Kernel Approximation"), "mdi6.sine-wave")
 
-_EXPANDED_CELLS = 60_000_000
+_EXPANDED_CELLS = 100_000_000
 _FREQUENCY_CELLS = 10_000_000
 
 _FEATURES = Parameter(

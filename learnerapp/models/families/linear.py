@@ -153,10 +153,16 @@ def _gram_cost(shape: Shape, terms: int, passes: int) -> Cost:
 
 def _least_squares_cost(shape: Shape, settings: Settings) -> Cost:
     terms = _term_count(shape.features, settings["terms"])
-    notes = [note for note in (_terms_note(shape, settings["terms"]), _ridge_note(shape, terms)) if note]
-    if len(notes) == 2:
-        notes = [message("products-limited-ridge-added", "{first} {second}", first=notes[0], second=notes[1])]
-    return replace(_gram_cost(shape, terms, 12 if settings["robust"] else 1), note=next(iter(notes), None))
+    limited, ridged = _terms_note(shape, settings["terms"]), _ridge_note(shape, terms)
+    note = limited or ridged
+    if limited and ridged:
+        note = message(
+            "products-limited-ridge-added",
+            "Products and squares are formed only from the {count} columns most correlated with the response. "
+            "Where there are too few rows to settle every term, a small ridge penalty is added.",
+            count=PRODUCT_COLUMNS,
+        )
+    return replace(_gram_cost(shape, terms, 10 if settings["robust"] and not ridged else 1), note=note)
 
 
 def _stepwise_cost(shape: Shape, settings: Settings) -> Cost:
@@ -171,7 +177,7 @@ def _stepwise_cost(shape: Shape, settings: Settings) -> Cost:
             paired=PRODUCT_COLUMNS,
         )
     gram = _gram_cost(shape, terms, 1)
-    steps = min(settings["steps"], shape.rows, 5 + terms / 15)
+    steps = min(settings["steps"], shape.rows, 5 + terms / 40)
     return Cost(gram.seconds + steps * (4e-4 + 2e-9 * terms**2), gram.bytes + 8 * 3 * terms**2, note)
 
 

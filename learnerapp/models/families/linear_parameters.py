@@ -76,8 +76,9 @@ def margin_seconds(shape: Shape) -> float:
     """The time of a linear support vector machine."""
     rows = pair_rows(shape)
     rank = min(rows, shape.features)
-    each = 3e-3 + rows * (4e-6 + 6e-8 * shape.features + 4e-10 * min(rank, 200) ** 2)
-    return pair_count(shape) * each
+    # Up to a rank of 200 the solver takes Newton steps; beyond it, passes over the rows.
+    row = 1.5e-6 + 1e-8 * shape.features + 5e-8 * rank + 8e-10 * rank**2 if rank <= 200 else 2.5e-8 * shape.features
+    return pair_count(shape) * (1e-3 + rows * row)
 
 
 def penalised_seconds(loss: str, shape: Shape, settings: Settings) -> float:
@@ -86,7 +87,7 @@ def penalised_seconds(loss: str, shape: Shape, settings: Settings) -> float:
     if settings.get("solver") == "sgd":
         return (0.1 + 4e-8 * cells) * (pair_count(shape) if loss == "svm" else 1)
     if loss == "least-squares":
-        return 1e-3 + cells * (6e-8 if lasso else 5e-9 + 2e-11 * rank)
+        return 1e-3 + cells * (2e-8 if lasso else 5e-9 + 2e-11 * rank)
     if loss == "svm":
         return margin_seconds(shape) * (5 if lasso else 1)
-    return (5e-3 + 4e-8 * cells + shape.classes * (4e-7 * shape.rows + 8e-9 * cells)) * (3 if lasso else 1)
+    return (1e-3 + 4e-8 * cells + shape.classes * (1.5e-7 * shape.rows + 3e-9 * cells)) * (3 if lasso else 1)

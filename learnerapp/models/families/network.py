@@ -73,9 +73,10 @@ def hidden_sizes(settings: Settings) -> list[int]:
 def _cost(shape: Shape, settings: Settings) -> Cost:
     sizes = [shape.features, *hidden_sizes(settings), max(shape.classes, 1)]
     weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
-    step = 3e-5 + 2e-8 * weights + shape.rows * (5e-11 * weights + 5e-10 * sum(sizes[1:]) + 2e-9 * sizes[-1])
-    # With more columns than rows, a network fits every row within a few dozen steps.
-    steps = min(settings["iterations"], 50) if shape.features > shape.rows else settings["iterations"]
+    step = 1.2e-5 + 1.5e-8 * weights + shape.rows * (3e-11 * weights + 2e-10 * sum(sizes[1:]) + 1e-9 * sizes[-1])
+    # A network with weights to spare soon fits every row, and stops.
+    ample = weights > shape.rows * (0.6 if shape.classes else 5)
+    steps = min(settings["iterations"], 100) if ample and not settings["lambda"] else settings["iterations"]
     return Cost(steps * step, 8 * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
 
 

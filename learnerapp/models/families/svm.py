@@ -23,9 +23,9 @@ FAMILY = Family("svm", N_("Support Vector Machines"), "mdi6.vector-line")
 
 CACHED_ROWS = 5000
 """Up to this many rows, a machine keeps its whole kernel matrix."""
-EXACT_ROWS = 40_000
+EXACT_ROWS = 100_000
 """Above this many training rows, the kernel is approximated through landmark rows."""
-_LANDMARK_CELLS = 60_000_000
+_LANDMARK_CELLS = 100_000_000
 
 _KERNEL = Parameter(
     "kernel",
@@ -81,10 +81,13 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
             limit=EXACT_ROWS,
             count=count,
         )
-        return Cost(pair_count(shape) * rows * count * (1e-7 + 6e-10 * count), table + 8 * 1.5 * rows * count, note)
-    hardness = math.sqrt(max(settings["box"] / _box_unit(shape), 1)) * (1 if settings["kernel"] == "gaussian" else 4)
-    each = 1e-3 + rows**2 * (5e-9 + 4e-11 * shape.features + 2e-9 * min(hardness, 100))
-    return Cost(pair_count(shape) * each * (1 if rows <= CACHED_ROWS else 2), table + 12 * min(rows, CACHED_ROWS) ** 2)
+        return Cost(
+            pair_count(shape) * rows * count * (2e-8 + 3e-11 * count), table + 8 * 1.2 * shape.rows * count, note
+        )
+    hardness = min(max(settings["box"] / _box_unit(shape), 1), 1e4) ** 0.4
+    steps = hardness * (1e-9 if settings["kernel"] == "gaussian" else 3e-9)
+    each = 2e-4 + rows * 1.5e-8 * shape.features + rows**2 * (3.5e-9 + 3e-11 * shape.features + steps)
+    return Cost(pair_count(shape) * each, table + 10 * min(shape.rows, CACHED_ROWS) ** 2)
 
 
 def _algorithm(task: Task, kernel: str) -> Algorithm:

@@ -1,4 +1,4 @@
-"""The two-sided problems that a support vector model is made of: one for regression, or one for each pair of classes."""
+"""The machines of a support vector model: one for regression, or one for each pair of classes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

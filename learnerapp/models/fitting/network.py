@@ -12,7 +12,7 @@ from learnerapp.models.families.network import hidden_sizes
 from learnerapp.models.fitted.linear import Linear, Link
 from learnerapp.models.fitted.network import Activation, Network
 from learnerapp.models.fitting.response import standard_response
-from learnerapp.numerics.backpropagation import RELU, SIGMOID, TANH, loss_and_gradient, tiled
+from learnerapp.numerics.backpropagation import RELU, SIGMOID, TANH, Backpropagation
 from learnerapp.numerics.lbfgs import minimise
 
 _CODES = {Activation.RELU: RELU, Activation.TANH: TANH, Activation.SIGMOID: SIGMOID}
@@ -27,11 +27,11 @@ def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Network]:
 def _fit(data: TrainingSet, settings: Settings) -> Network:
     activation = Activation(settings["activation"])
     centre, spread = _working_units(data)
-    inputs = np.column_stack([(data.x - centre) / spread, np.ones(len(data.x))])
     response = standard_response(data)
     targets = np.eye(data.classes)[data.y.astype(np.int64)] if data.classes else response.values[:, None]
-    tables = tiled(inputs), tiled(targets), tiled(data.weights[:, None] / len(inputs))
-    sizes = np.array([data.x.shape[1], *hidden_sizes(settings), targets.shape[1]], np.int64)
+    sizes = [data.x.shape[1], *hidden_sizes(settings), targets.shape[1]]
+    shares = data.weights / len(data.x)
+    misfit = Backpropagation(sizes, _CODES[activation], (data.x - centre) / spread, targets, shares)
 
     random = np.random.default_rng(data.seed)
     # Glorot's rule, for the biases too, which spreads the units' bends over the data from the start.
@@ -41,7 +41,7 @@ def _fit(data: TrainingSet, settings: Settings) -> Network:
     )
 
     def objective(point: FloatArray) -> tuple[float, FloatArray]:
-        loss, gradient = loss_and_gradient(point, sizes, _CODES[activation], *tables)
+        loss, gradient = misfit(point)
         if not settings["lambda"]:
             return loss, gradient
         pull = ridge * point

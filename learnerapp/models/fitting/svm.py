@@ -119,7 +119,7 @@ def _through_landmarks(
     for block in row_blocks(*features.shape):
         features[block] = landmarks.features(x[block])
     means = centre_columns(features, np.ones(len(x)))
-    weights, bias = (solve_linear if len(x) > EXACT_ROWS / 2 else solve_interior)(features, margins)
+    weights, bias = (solve_linear if len(x) > CACHED_ROWS else solve_interior)(features, margins)
     duals = np.zeros(len(x))
     duals[landmarks.rows] = landmarks.coefficients(weights)
     return duals, bias - float(means @ weights)
