@@ -15,6 +15,7 @@ from learnerapp.charts.ranking import RANKING
 from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS, RESPONSE
 from learnerapp.charts.scatter import PARALLEL, SCATTER
 from learnerapp.charts.shapley import SHAPLEY_DEPENDENCE, SHAPLEY_IMPORTANCE, SHAPLEY_SUMMARY
+from learnerapp.charts.tree import TREE
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import listing
 from learnerapp.common.types import Task
@@ -30,6 +31,7 @@ CHARTS: tuple[ChartKind, ...] = (
     PARALLEL,
     COMPARE,
     LEARNING_CURVE,
+    TREE,
     RANKING,
     DISTRIBUTION,
     IMPORTANCE,

@@ -6,7 +6,7 @@ A record refers only to records before it, so no file can hold a cycle, and what
 import math
 from dataclasses import dataclass, field
 from enum import StrEnum
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,8 +18,9 @@ from learnerapp.storage.schema import SCALARS, Field, fields_of, name_of, record
 Root = TypeVar("Root")
 
 _DEEPEST = 32
-_SHARING = 200
-"""With every reference written out, a record may be this many times the size of all that the file holds."""
+_SHARING = 100
+"""With every reference written out, the records may grow to this many times what the file holds, and a little more."""
+_SPARE_VALUES, _SPARE_CELLS = 10**6, 10**8
 _NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
@@ -38,7 +39,8 @@ def encode(root: object) -> Document:
 
 def decode(document: Document, root: type[Root]) -> Root:
     """Raises ValueError unless every value has the type that its field declares."""
-    decoder, classes = _Decoder(document.arrays), records_under(root)
+    kind: type = root
+    decoder, classes = _Decoder(document.arrays), records_under(kind)
     require(isinstance(document.records, list) and document.records, "there are no records")
     for entry in document.records:
         require(isinstance(entry, dict) and str(entry.get("type")) in classes, "a record is of an unknown type")
@@ -52,14 +54,14 @@ class _Encoder:
         self._references: dict[tuple[int, type], dict[str, int]] = {}
 
     def value(self, value: Any, wanted: Field) -> Any:
-        form = wanted.form
+        form: Any = wanted.form
         if form is UnionType:
             value = value.item() if isinstance(value, np.generic) else value
             return self.value(value, _choice_for(value, wanted))
         if form is float:
             return float(value) if math.isfinite(value) else {"number": str(float(value))}
         if form in SCALARS:
-            return None if value is None else form(value)
+            return None if form is NoneType else form(value)
         if form is tuple:
             return [self.value(*pair) for pair in zip(value, wanted.items(len(value)), strict=True)]
         if form is dict:
@@ -93,25 +95,35 @@ def _choice_for(value: object, union: Field) -> Field:
     return union.parts[0]
 
 
+@dataclass
+class _Extent:
+    """Of a record, were its references written out."""
+
+    values: int = 0
+    cells: int = 0
+    depth: int = 0
+
+
 class _Decoder:
     def __init__(self, arrays: list[NDArray[Any]]) -> None:
         self._arrays = arrays
-        self._stored = sum(array.size for array in arrays)
-        self._records: list[tuple[object, int, int]] = []
-        """Each with its size and its depth, were its references written out."""
-        self._size = self._depth = 0
+        self._records: list[tuple[object, _Extent]] = []
+        self._extent = _Extent()
+        self._stored_values = 0
 
     def add(self, kind: type, given: Any) -> None:
         wanted = fields_of(kind)
         require(isinstance(given, dict) and given.keys() == wanted.keys(), "a record has the wrong fields")
-        self._size = self._depth = 0
+        self._extent = _Extent()
         record = kind(**{name: self._value(given[name], each) for name, each in wanted.items()})
-        require(self._depth < _DEEPEST, "records are nested too deeply")
-        self._records.append((record, self._size, self._depth + 1))
+        require(self._extent.depth < _DEEPEST, "records are nested too deeply")
+        self._records.append((record, self._extent))
 
     def last(self, root: type[Root]) -> Root:
-        record, size, _depth = self._records[-1]
-        require(size <= _SHARING * self._stored, "records refer to each other too often")
+        record, extent = self._records[-1]
+        stored_cells = sum(array.size for array in self._arrays)
+        require(extent.values <= _SHARING * self._stored_values + _SPARE_VALUES, "records are shared too often")
+        require(extent.cells <= _SHARING * stored_cells + _SPARE_CELLS, "arrays are shared too often")
         if not isinstance(record, root):
             raise ValueError("the last record is of the wrong type")
         return record
@@ -119,15 +131,18 @@ class _Decoder:
     def _value(self, given: Any, wanted: Field) -> Any:
         form = wanted.form
         own = 1 + len(given) if isinstance(given, str) else 1
-        self._size += own
-        self._stored += own
+        self._extent.values += own
+        self._stored_values += own
         if form is UnionType:
             return self._value(given, next((part for part in wanted.parts if _fits(given, part)), wanted.parts[0]))
         require(_fits(given, wanted), "a value has the wrong type")
         if form is float and isinstance(given, dict):
             return _NOT_FINITE[given["number"]]
+        if form is str:
+            # JSON can spell half of a surrogate pair, which nothing could print or write out again.
+            return given.encode(errors="replace").decode()
         if form in SCALARS:
-            require(form is not int or abs(given) < 2**63, "a whole number is too large")
+            require(form is not int or abs(given) < 10**100, "a whole number is too large")
             return given
         if form is tuple:
             return tuple(self._value(*pair) for pair in zip(given, wanted.items(len(given)), strict=True))
@@ -143,16 +158,17 @@ class _Decoder:
         array: NDArray[Any] = self._arrays[index]
         require(array.dtype == scalar, "an array has the wrong type")
         # An empty array can claim any number of rows, and loops over them still take time.
-        self._size += math.prod(max(length, 1) for length in array.shape)
+        self._extent.cells += math.prod(max(length, 1) for length in array.shape)
         return array
 
     def _record(self, given: dict[str, Any], form: type) -> object:
         index = given["record"]
         require(type(index) is int and 0 <= index < len(self._records), "a record is missing")
-        record, size, depth = self._records[index]
+        record, extent = self._records[index]
         require(isinstance(record, form), "a record has the wrong type")
-        self._size += size
-        self._depth = max(self._depth, depth)
+        self._extent.values += extent.values
+        self._extent.cells += extent.cells
+        self._extent.depth = max(self._extent.depth, extent.depth + 1)
         return record
 
 

@@ -8,14 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.version import VERSION
 from learnerapp.models.fitted.checks import require
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.codec import Root, decode, encode
+from learnerapp.storage.model_checks import check_model
+from learnerapp.storage.study_checks import check_study
 from learnerapp.storage.versions import FORMAT, upgraded
 from learnerapp.training.model import Model
 from learnerapp.training.study import Status, Study
@@ -44,7 +44,7 @@ def save_session(study: Study, path: str | PathLike[str], layout: str = "") -> N
 
 def load_session(path: str | PathLike[str]) -> SavedSession:
     """Models that were queued or training when it was saved open as stopped."""
-    saved = _load(Path(path), _SESSION, SavedSession, lambda saved: None)
+    saved = _load(Path(path), _SESSION, SavedSession, lambda saved: check_study(saved.study))
     cards = tuple(
         replace(card, status=Status.STOPPED) if card.status in (Status.QUEUED, Status.TRAINING) else card
         for card in saved.study.cards
@@ -57,7 +57,7 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
 
 
 def load_model(path: str | PathLike[str]) -> Model:
-    return _load(Path(path), _MODEL, Model, lambda model: None)
+    return _load(Path(path), _MODEL, Model, check_model)
 
 
 def _save(root: object, kind: str, path: Path) -> None:
@@ -109,6 +109,8 @@ def _version(header: dict[str, Any], kind: str, path: Path) -> int:
 
 
 def _require_room(unpacked: int, path: Path) -> None:
+    import psutil
+
     limit = min(max(_UNPACKED_RATIO * path.stat().st_size, _UNPACKED_FLOOR), psutil.virtual_memory().total)
     if unpacked > limit:
         raise FileError(

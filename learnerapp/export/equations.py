@@ -1,0 +1,164 @@
+"""What a readable model says: a linear model's coefficients and equation, or a tree's rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.analysis.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line
+from learnerapp.analysis.original_units import Polynomial, in_original_units
+from learnerapp.analysis.tree_rules import TreeReader
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import Progress, no_progress
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.problem import Problem
+from learnerapp.data.table import Kind, Table, show_value
+from learnerapp.export.coefficients import coefficient_table
+from learnerapp.export.formulas import excel_rows
+from learnerapp.export.linear_equation import Meaning, equation_of
+from learnerapp.export.notation import as_latex, as_text, digits_needed
+from learnerapp.metrics.outcome import Decision
+from learnerapp.models.families import linear, tree
+from learnerapp.models.fitted.linear import Linear, no_products
+from learnerapp.models.fitted.one_vs_one import OneVsOne
+from learnerapp.models.fitted.tree import Tree
+from learnerapp.training.pipeline import Pipeline
+from learnerapp.training.recipe import Recipe
+
+_PRECISION = 1e-4
+"""The written equation is off by at most this share of the response's range, or this much in a class's sum."""
+
+
+@dataclass(frozen=True, eq=False)
+class ModelDescription:
+    """All of it is plain text, never markup. What does not apply is empty."""
+
+    coefficients: Table | None = None
+    text: str = ""
+    latex: str = ""
+    excel: str = ""
+    """Two tab-separated rows to paste at A1: headings, then an example row that ends in the formulas."""
+    rules: str = ""
+    notices: tuple[Message, ...] = ()
+
+
+def can_describe(recipe: Recipe) -> bool:
+    straight = "linear" in (recipe.settings.get("kernel"), recipe.settings.get("boundary"))
+    return straight or recipe.preset.family in (linear.FAMILY, tree.FAMILY)
+
+
+def describe_model(
+    problem: Problem,
+    recipe: Recipe,
+    pipeline: Pipeline,
+    decision: Decision | None = None,
+    progress: Progress = no_progress,
+) -> ModelDescription:
+    """`pipeline` is a card's `fitted`. Without the card's `decision`, the second of two classes is the positive."""
+    decision = decision or Decision(pipeline.classes, pipeline.probabilities, 1, None, recipe.costs)
+    if isinstance(pipeline.fitted, Tree):
+        return _describe_tree(problem, pipeline, decision)
+    if isinstance(pipeline.fitted, Linear | OneVsOne):
+        return _describe_linear(problem, recipe, pipeline, decision)
+    raise InputError("no-equation", "Only linear models have an equation, and only single trees have rules.")
+
+
+def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision) -> ModelDescription:
+    dataset, response = problem.dataset, problem.dataset.response
+    equation = equation_of(dataset, pipeline, decision)
+    polynomial = equation.polynomial
+    table = coefficient_table(problem, recipe, pipeline, equation)
+    notices = [_fitted_on(problem), *table.notices, *_term_notices(dataset, pipeline, polynomial)]
+    if equation.meaning is Meaning.CONTESTS:
+        notices.append(
+            message(
+                "margins",
+                "A positive margin favours the class named first. The class that falls least short of a margin of 1 "
+                "over all its pairs is predicted.",
+            )
+        )
+    try:
+        excel = excel_rows(equation, dataset, pipeline.seen, decision)
+    except InputError as error:
+        excel = ""
+        notices.append(error.message)
+    names = {output: equation.names[output] for output in equation.shown}
+    digits = digits_needed(polynomial, _PRECISION * (1 if dataset.classes else response.high - response.low))
+    text = "\n\n".join([as_text(polynomial, names, digits), *_definitions(polynomial)])
+    return ModelDescription(table, text, as_latex(polynomial, names, digits), excel, notices=tuple(notices))
+
+
+def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> ModelDescription:
+    dataset, preparation = problem.dataset, pipeline.preparation
+    reader = TreeReader(dataset, pipeline, decision)
+    conditional = _("If {conditions}, then {response} = {answer}; n = {rows}")
+    unconditional = _("Always {response} = {answer}; n = {rows}")
+    joint, response = f" {_('and')} ", one_line(dataset.response.name)
+    rules = "\n".join(
+        (conditional if path else unconditional).format(
+            conditions=joint.join(map(str, path)),
+            response=response,
+            answer=reader.answer(leaf),
+            rows=reader.tree.rows[leaf],
+        )
+        for leaf, path in reader.leaves()
+    )
+    tested = [column for column in np.unique(reader.tree.columns).tolist() if 0 <= column < preparation.numeric_width]
+    if preparation.components is not None and tested:
+        table = (np.arange(-1, len(preparation.source))[:, None] == tested).astype(np.float64)
+        polynomial = in_original_units(preparation, dataset.predictors, table, no_products())
+        names = dict(enumerate(map(component_name, tested)))
+        components = as_text(polynomial, names, digits_needed(polynomial, _PRECISION))
+        rules = "\n\n".join([rules, components, *_definitions(polynomial)])
+    return ModelDescription(rules=rules, notices=(_fitted_on(problem),))
+
+
+def _fitted_on(problem: Problem) -> Message:
+    return message(
+        "described-rows",
+        "This is the model as fitted on {rows} rows, which leaves out any test rows.",
+        rows=len(problem.split.rows),
+    )
+
+
+def _definitions(polynomial: Polynomial) -> Iterator[str]:
+    used = [polynomial.factors[index] for index in sorted({index for term in polynomial.terms for index in term})]
+    if any(isinstance(factor, Level) for factor in used):
+        yield _("A condition in square brackets is 1 where it holds, and 0 where it does not.")
+    for factor in (factor for factor in used if isinstance(factor, Quantity)):
+        if factor.edges is not None:
+            edges = ", ".join(show_value(edge, factor.variable.kind, ()) for edge in factor.edges)
+            yield _("{term} counts how many of these lie below the value: {edges}").format(
+                term=factor.name, edges=edges
+            )
+        elif factor.variable.kind is Kind.DATE:
+            yield _("{term} counts the days since 1970-01-01.").format(term=factor.name)
+
+
+def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) -> Iterator[Message]:
+    used = {polynomial.factors[index].predictor for term in polynomial.terms for index in term}
+    every_level = levels(pipeline.preparation, dataset.predictors)
+    if references := [level.name for level in every_level if level.slot == 0 and level.predictor in used]:
+        yield message(
+            "reference-levels",
+            "Each category’s coefficients are differences from its reference level: {levels}.",
+            levels=listing(references, 20),
+        )
+    if idle := [dataset.names[index] for index in pipeline.preparation.used.tolist() if index not in used]:
+        yield message("idle-predictors", "These have no part in the equation: {columns}.", columns=listing(idle, 20))
+    gappy = used & gappy_predictors(dataset)
+    fills = {
+        f"{factor.variable.name} = {_filling(factor)}": True
+        for factor in polynomial.factors
+        if factor.predictor in gappy
+    }
+    if fills:
+        yield message("equation-fills", "Gaps count as: {values}.", values=listing(fills, 20))
+
+
+def _filling(factor: Quantity | Level) -> str:
+    if isinstance(factor, Level):
+        return Level(factor.predictor, factor.variable, factor.encoding, factor.encoding.gap_slot).label
+    return show_value(factor.fill, factor.variable.kind, ())

@@ -1,0 +1,57 @@
+"""A linear model as the sums that a reader is shown: what each one stands for, and its terms in original units."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import combinations
+
+import numpy as np
+
+from learnerapp.analysis.factors import one_line
+from learnerapp.analysis.original_units import Polynomial, in_original_units
+from learnerapp.common.i18n import _
+from learnerapp.data.dataset import Dataset
+from learnerapp.metrics.outcome import Decision
+from learnerapp.models.fitted.linear import Linear, Link
+from learnerapp.models.fitted.one_vs_one import OneVsOne
+from learnerapp.training.pipeline import Pipeline
+
+
+class Meaning(Enum):
+    QUANTITY = auto()
+    LOG_ODDS = auto()
+    """A sum for each class, which is 0 for the class that the others are set against."""
+    SCORES = auto()
+    CONTESTS = auto()
+    """A sum for each pair of classes, where a positive value favours the later."""
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    meaning: Meaning
+    polynomial: Polynomial
+    names: tuple[str, ...]
+    """What each sum is called."""
+    shown: tuple[int, ...]
+    """The sums that are written out; the others follow from them."""
+
+
+def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equation:
+    model = pipeline.fitted.machines if isinstance(pipeline.fitted, OneVsOne) else pipeline.fitted
+    assert isinstance(model, Linear)
+    table = np.vstack([model.intercepts, model.coefficients])
+    classes = [one_line(dataset.classes[index]) for index in pipeline.seen]
+    shown = list(range(table.shape[1]))
+    if not classes:
+        meaning, names = Meaning.QUANTITY, [one_line(dataset.response.name)]
+    elif isinstance(pipeline.fitted, OneVsOne):
+        contest = _("margin({later} against {earlier})")
+        names = [contest.format(later=later, earlier=earlier) for earlier, later in combinations(classes, 2)]
+        meaning = Meaning.CONTESTS
+    elif model.link is Link.SOFTMAX:
+        base = shown.pop(1 - decision.positive if decision.classes == 2 else 0)
+        table = table - table[:, [base]]
+        meaning, names = Meaning.LOG_ODDS, [f"ln(P({name}) / P({classes[base]}))" for name in classes]
+    else:
+        meaning, names = Meaning.SCORES, [_("score({name})").format(name=name) for name in classes]
+    polynomial = in_original_units(pipeline.preparation, dataset.predictors, table, model.products)
+    return Equation(meaning, polynomial, tuple(names), tuple(shown))

@@ -1,0 +1,223 @@
+"""Generate Script: a Python file that trains one model again through the public API."""
+
+import keyword
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.files import replacing
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Parameter, Settings
+from learnerapp.common.version import VERSION
+from learnerapp.data.dataset import UNSEEN, Dataset
+from learnerapp.data.split import Method, Scheme
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.export.tables import guard, write_table
+from learnerapp.metrics.catalogue import main_metric
+from learnerapp.training.grids import effective, grid_points
+from learnerapp.training.options import OFF, preparation_parameters
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.search import Axis, Search, Strategy
+from learnerapp.training.study import Card, Study
+
+_LINE = 100
+
+
+def write_script(study: Study, card: Card, path: Path | str) -> list[Path]:
+    """Writes the script and, beside it, the tables that it reads. Gives all their paths, the script's first."""
+    path = Path(path)
+    data, test = (path.parent / f"{path.stem}.script-{part}.csv" for part in ("data", "test"))
+    text = script(study, card, data.name, test.name)
+    tables = {data: _training_table(study)}
+    if study.test_file is not None:
+        tables[test] = _table_of(study.test_file)
+    for place, table in tables.items():
+        write_table(table, place)
+    with replacing(path) as stream:
+        stream.write(text.encode())
+    return [path, *tables]
+
+
+def script(study: Study, card: Card, data_name: str, test_name: str) -> str:
+    """The names are those of the tables in the script's folder."""
+    if card.result is None:
+        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+    search = card.search if card.search and _can_rerun(card.search) else None
+    metric = main_metric(study.task).id
+    scores = card.scores if search else card.result.validation.values
+    lines = [
+        "# " + _("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION),
+        *_reader(_training_table(study)),
+        f"data = read({data_name!r})",
+        _session(study, test_name),
+        "",
+        *_training(card, search),
+        *([] if card.threshold is None else [f"session.set_threshold(model, {_literal(card.threshold)})"]),
+        *(["session.test(model)"] if study.has_test_rows else []),
+        "",
+        "# " + _("In the app, {metric} was {value}.").format(metric=metric, value=f"{scores[metric]:.6g}"),
+        "results = session.results().loc[model]",
+        "print(results.to_string())",
+        "",
+        "# " + _("Retrain on all rows. To predict other rows, put a data frame or a file’s path in place of data."),
+        "final = session.retrain(model)",
+        "predictions = final.predict(data)",
+        "print(predictions)",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _key_column(study: Study) -> str:
+    """The column that gives the groups or the time order, unless it is a predictor too."""
+    scheme = study.setup.scheme
+    keyed = scheme.method in (Method.GROUPED, Method.TIME) and scheme.column not in study.dataset.names
+    return scheme.column if keyed else ""
+
+
+def _training_table(study: Study) -> Table:
+    table = _table_of(study.dataset)
+    if name := _key_column(study):
+        key = study.table.column(name)
+        column = Column(name, key.kind, key.values[study.dataset.table_rows], key.levels)
+        return replace(table, columns=(column, *table.columns))
+    return table
+
+
+def _table_of(dataset: Dataset) -> Table:
+    columns = []
+    for variable, values in zip((*dataset.predictors, dataset.response), (*dataset.x.T, dataset.y), strict=True):
+        levels = variable.levels
+        if variable.kind is Kind.CATEGORY and (values == UNSEEN).any():
+            # The label itself was not kept. Any other that training lacks is treated alike.
+            stranger = "(not in training)"
+            while stranger in levels:
+                stranger += "*"
+            values, levels = np.where(values == UNSEEN, len(levels), values), (*levels, stranger)
+        columns.append(Column(variable.name, variable.kind, values, levels))
+    return Table("", tuple(columns))
+
+
+def _reader(table: Table) -> list[str]:
+    """Every column's type is stated, so that nothing is guessed."""
+    texts = {guard(c.name): "category" if c.levels else "str" for c in table.columns if c.kind is not Kind.NUMBER}
+    dates = [guard(column.name) for column in table.columns if column.kind is Kind.DATE]
+    arguments = [
+        "Path(__file__).with_name(name)",
+        f"dtype=defaultdict(lambda: 'float64', {texts!r})",
+        *([f"parse_dates={dates!r}", "date_format='ISO8601'"] if dates else []),
+        "keep_default_na=False",
+        "na_values=['']",
+        "float_precision='round_trip'",
+    ]
+    imports = (
+        "from collections import defaultdict\nfrom pathlib import Path\n\nimport pandas as pd\n\nimport learnerapp"
+    )
+    return ["", imports, "\n\ndef read(name):", _call("return pd.read_csv", arguments, {}, indent="    "), "\n"]
+
+
+def _session(study: Study, test_name: str) -> str:
+    setup, dataset = study.setup, study.dataset
+    others = [guard(name) for name in (dataset.response.name, _key_column(study)) if name]
+    arguments = [
+        "data",
+        f"response={dataset.response.name!r}",
+        f"predictors=data.columns.drop({others!r})",
+        *([] if study.test_file is None else [f"test=read({test_name!r})"]),
+    ]
+    keywords: dict[str, object] = {"task": study.task.value, "validation": _scheme_text(setup.scheme)}
+    if setup.test_share:
+        keywords["test"] = setup.test_share
+    if dataset.classes:
+        keywords["positive"] = dataset.classes[study.positive]
+    return _call("session = learnerapp.Session", arguments, keywords | {"seed": setup.seed})
+
+
+def _scheme_text(scheme: Scheme) -> str:
+    if scheme.method in (Method.GROUPED, Method.TIME) and scheme.folds != Scheme.folds:
+        raise InputError(
+            "script-folds",
+            "A script can repeat grouped or time-ordered validation with {folds} folds only.",
+            folds=Scheme.folds,
+        )
+    detail = {
+        Method.KFOLD: scheme.folds,
+        Method.REPEATED: f"{scheme.folds}x{scheme.repeats}",
+        Method.HOLDOUT: scheme.share,
+        Method.GROUPED: scheme.column,
+        Method.TIME: scheme.column,
+    }.get(scheme.method)
+    return f"{scheme.method}:{detail}" if detail else scheme.method.value
+
+
+def _can_rerun(search: Search) -> bool:
+    """Whether its plan alone leads to the points that it tried."""
+    if not search.complete:
+        return False
+    if search.plan.strategy is not Strategy.GRID:
+        return len(search.trials) <= search.plan.iterations
+    planned = [effective(search.base, point) for point in grid_points(search.base, search.plan.axes)]
+    return planned == [effective(search.base, trial.point) for trial in search.trials]
+
+
+def _training(card: Card, search: Search | None) -> Iterator[str]:
+    recipe = search.base if search else card.recipe
+    if options := _options(recipe):
+        yield _call("session.set_options", [], options)
+    if card.search and not search:
+        yield "# " + _("The search was cut short or continued, so only its winner is trained here.")
+    if recipe.predictors_from_ranking or ((card.search or card.chosen_from) and not search):
+        yield "# " + _("These settings were chosen on the same rows, so the validation scores are optimistic.")
+    source, changed = repr(recipe.preset_id), _changed(recipe.preset.parameters, recipe.settings)
+    if changed or not search:
+        yield _call("model = session.train", [source], changed) + ".index[0]"
+        source = "model"
+    if search:
+        plan = search.plan
+        sampled = plan.strategy is not Strategy.GRID
+        keywords: dict[str, object] = {
+            "grid": {axis.parameter: _axis(axis, sampled) for axis in plan.axes},
+            "metric": plan.metric,
+        }
+        keywords |= {"search": plan.strategy.value, "iterations": plan.iterations} if sampled else {}
+        yield _call("model = session.tune", [source], keywords | ({"nested": True} if plan.nested else {}))
+
+
+def _options(recipe: Recipe) -> dict[str, object]:
+    options = _changed(preparation_parameters(recipe.task), recipe.settings)
+    if recipe.settings["select"] != OFF and recipe.ranker_settings:
+        options["ranker"] = dict(recipe.ranker_settings)
+    if recipe.predictors is not None:
+        options["predictors"] = list(recipe.predictors)
+    if recipe.costs is not None:
+        options["costs"] = recipe.costs.tolist()
+    return options
+
+
+def _changed(parameters: tuple[Parameter, ...], settings: Settings) -> dict[str, object]:
+    return {p.id: settings[p.id] for p in parameters if settings[p.id] != p.default}
+
+
+def _axis(axis: Axis, sampled: bool) -> object:
+    if sampled and axis.range and len(axis.values) > 1:
+        return f"{axis.values[0]}:{axis.values[-1]}:{len(axis.values)}" + (":log" if axis.log else "")
+    return list(axis.values)
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, float):
+        return repr(float(value)) if np.isfinite(value) else f"float('{value}')"
+    return repr(value)
+
+
+def _call(function: str, arguments: list[str], keywords: Mapping[str, object], indent: str = "") -> str:
+    arguments = arguments + [
+        f"**{{{name!r}: {_literal(value)}}}" if keyword.iskeyword(name) else f"{name}={_literal(value)}"
+        for name, value in keywords.items()
+    ]
+    line = f"{indent}{function}({', '.join(arguments)})"
+    if len(line) <= _LINE:
+        return line
+    return "\n".join([f"{indent}{function}(", *(f"{indent}    {argument}," for argument in arguments), f"{indent})"])

@@ -1,0 +1,128 @@
+"""Autosave slots, one for each running window. A slot that outlives its process holds work to recover."""
+
+import json
+import os
+import secrets
+import shutil
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import platformdirs
+import psutil
+
+from learnerapp.common.errors import FileError
+from learnerapp.common.files import replacing
+from learnerapp.storage.files import SESSION_SUFFIX, SavedSession, load_session, save_session
+from learnerapp.training.study import Study
+
+_SESSION, _LABEL = f"autosave{SESSION_SUFFIX}", "label.json"
+_CLOCK_SLACK = 2
+"""Seconds by which two readings of when a process began may differ, since the system's clock gets adjusted."""
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """Work that a window left behind when it crashed."""
+
+    folder: Path
+    name: str
+    origin: str
+    """The session file that the work was opened from or last saved to; empty if there is none."""
+    saved: datetime
+
+    def load(self) -> SavedSession:
+        return load_session(self.folder / _SESSION)
+
+    def discard(self) -> None:
+        _remove(self.folder)
+
+
+class Slot:
+    """A folder named after its process, so that no other window touches it while that runs. Any thread may call it."""
+
+    def __init__(self, root: Path | None = None) -> None:
+        owner = f"{os.getpid()}-{round(psutil.Process().create_time())}"
+        self._folder = (root or _default_root()) / f"{owner}-{secrets.token_hex(4)}"
+        self._lock = threading.Lock()
+        self._closed = False
+        self._label: dict[str, str] = {}
+
+    def save(self, study: Study, layout: str = "", origin: str = "") -> None:
+        with self._lock:
+            if self._closed:
+                return
+            try:
+                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise FileError(
+                    "autosave-failed",
+                    "Your work cannot be saved automatically in {path}: {cause}.",
+                    path=str(self._folder.parent),
+                    cause=error.strerror or str(error),
+                ) from error
+            label = {"name": Path(origin).name or study.table.name, "origin": origin}
+            if label != self._label:
+                # A crash in between must not leave this work under the name of another session's file.
+                self._write_label({})
+            save_session(study, self._folder / _SESSION, layout)
+            self._write_label(label)
+
+    def discard(self) -> None:
+        """Forget the autosave, once the work is saved or given up. The slot can be used again."""
+        with self._lock:
+            _remove(self._folder)
+
+    def close(self) -> None:
+        """On a clean exit: discard the autosave, and any that a background thread has yet to start."""
+        self._closed = True
+        self.discard()
+
+    def _write_label(self, label: dict[str, str]) -> None:
+        with replacing(self._folder / _LABEL) as stream:
+            stream.write(json.dumps(label).encode())
+        self._label = label
+
+
+def abandoned(root: Path | None = None) -> list[Abandoned]:
+    """The slots whose owners are no longer running, newest first. Those that hold no work are removed."""
+    found = []
+    for folder in (root or _default_root()).glob("*-*-*"):
+        # Another window that starts at the same moment may remove a slot under our hands.
+        with suppress(OSError, ValueError):
+            pid, began, _token = folder.name.split("-")
+            if _is_running(int(pid), int(began)):
+                continue
+            if (folder / _SESSION).exists():
+                found.append(_described(folder))
+            else:
+                _remove(folder)
+    return sorted(found, key=lambda slot: slot.saved, reverse=True)
+
+
+def _described(folder: Path) -> Abandoned:
+    name = origin = ""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        label = json.loads((folder / _LABEL).read_bytes())
+        name, origin = str(label["name"]), str(label["origin"])
+    return Abandoned(folder, name or _SESSION, origin, datetime.fromtimestamp((folder / _SESSION).stat().st_mtime))
+
+
+def _is_running(pid: int, began: int) -> bool:
+    """A process id alone would not do: the system gives it out again."""
+    try:
+        process = psutil.Process(pid)
+        return process.status() != psutil.STATUS_ZOMBIE and bool(abs(process.create_time() - began) <= _CLOCK_SLACK)
+    except psutil.Error:
+        # It has ended, or is another user's and so cannot own a slot in this user's folder.
+        return False
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _default_root() -> Path:
+    return platformdirs.user_state_path("learnerapp", appauthor=False) / "recovery"

@@ -1,0 +1,185 @@
+"""Whether the cards, searches and rankings of a saved session are sound, and agree with its data."""
+
+import math
+import re
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from learnerapp.common.parameters import find_parameter
+from learnerapp.common.types import FloatArray
+from learnerapp.data.dataset import Dataset
+from learnerapp.metrics.catalogue import find_metric
+from learnerapp.metrics.outcome import Decision, Evaluation, Outcome
+from learnerapp.models.fitted.checks import require, require_finite, require_indices, require_shape
+from learnerapp.ranking.base import Ranking
+from learnerapp.ranking.catalogue import find_ranker
+from learnerapp.storage.data_checks import (
+    check_messages,
+    check_problem,
+    check_rows,
+    check_setup,
+    check_table,
+    check_variables,
+    require_unique,
+)
+from learnerapp.storage.model_checks import check_decision, check_metrics, check_pipeline, check_recipe, check_values
+from learnerapp.training.grids import MOST_POINTS
+from learnerapp.training.outcomes import Result, held_out
+from learnerapp.training.recipe import Recipe
+from learnerapp.training.search import Plan, Search, Trial
+from learnerapp.training.study import Card, Status, Study
+from learnerapp.training.validation import training_samples
+
+_CARD_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
+
+
+def check_study(study: Study) -> None:
+    """Raises ValueError or InputError."""
+    check_table(study.table)
+    check_setup(study.setup, study.table)
+    check_messages((*study.left_out, *study.test_notices))
+    if study.posed is None:
+        require(study.setup.response is None, "the problem is missing")
+        require(not (study.cards or study.rankings) and study.test_file is None, "there are models of nothing")
+        check_recipe(study.defaults, study.task, 0)
+    else:
+        check_problem(study.posed, study.setup, study.table)
+        _Checker(study).check()
+
+
+class _Checker:
+    """For a study whose problem is sound."""
+
+    def __init__(self, study: Study) -> None:
+        self._study, self._dataset = study, study.dataset
+        self._classes, self._predictors = len(study.dataset.classes), len(study.dataset.predictors)
+        self._names = set(study.dataset.names)
+
+    @cached_property
+    def _held(self) -> Outcome:
+        return held_out(self._study.problem, np.empty(0), Decision())
+
+    @cached_property
+    def _sampled(self) -> int:
+        return sum(map(len, training_samples(self._study.problem)))
+
+    def check(self) -> None:
+        study, dataset = self._study, self._dataset
+        require(0 <= study.positive < max(self._classes, 1), "a class is out of range")
+        if (test := study.test_file) is not None:
+            require((test.names, test.response) == (dataset.names, dataset.response), "the test file has other columns")
+            check_variables(test.predictors, test.response)
+            check_rows(test, unseen=True)
+            check_rows(replace(test, predictors=dataset.predictors), unseen=True)
+        self._recipe(study.defaults)
+        require_unique([card.number for card in study.cards])
+        for card in study.cards:
+            self._card(card)
+        require_unique([ranking.method for ranking in study.rankings])
+        for ranking in study.rankings:
+            self._ranking(ranking)
+
+    def _recipe(self, recipe: Recipe) -> None:
+        check_recipe(recipe, self._study.task, self._classes)
+        require(self._names.issuperset(recipe.predictors or ()), "a predictor is unknown")
+
+    def _card(self, card: Card) -> None:
+        require(_CARD_NUMBER.fullmatch(card.number), "a model's number is malformed")
+        self._recipe(card.recipe)
+        check_decision(self._study.decision(card), self._classes)
+        check_messages([card.error])
+        require(card.error or card.status is not Status.FAILED, "a failure has no cause")
+        require((card.result is not None) == (card.status is Status.TRAINED), "a status is wrong")
+        require(card.result or not card.test, "an untrained model was tested")
+        if card.search:
+            self._search(card.search)
+            require(not card.result or card.search.best is not None, "a tuned model has no winner")
+        if card.result:
+            self._result(card.result)
+        if card.test:
+            study = self._study
+            self._evaluation(card.test, study.test_source)
+            rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
+            require(np.array_equal(card.test.outcome.rows, rows), "a test is of other rows")
+        for pipeline in filter(None, {card.fitted, card.final}):
+            check_pipeline(pipeline, card.recipe, self._dataset.predictors, self._classes)
+
+    def _result(self, result: Result) -> None:
+        self._evaluation(result.validation, self._dataset)
+        self._evaluation(result.training, self._dataset)
+        for name in ("rows", "folds", "units"):
+            same = np.array_equal(getattr(result.validation.outcome, name), getattr(self._held, name))
+            require(same, "a model was validated on another split")
+        _require_amounts(result.seconds, result.predictions_a_second, result.size)
+        require_shape(result.kept, self._predictors)
+        require(((result.kept >= 0) & (result.kept <= 1)).all(), "a share is out of range")
+        check_messages(result.notices)
+
+    def _evaluation(self, evaluation: Evaluation, source: Dataset) -> None:
+        outcome = evaluation.outcome
+        require_indices(outcome.rows, len(source), None)
+        count = len(outcome.rows)
+        require_indices(outcome.folds, self._study.problem.split.folds, count)
+        require_indices(outcome.units, len(source), count)
+        require(count and np.array_equal(outcome.truth, source.y[outcome.rows]), "the true values are not the data's")
+        self._scores(outcome.scores, count)
+        check_decision(outcome.decision, self._classes)
+        check_metrics(evaluation.values, self._study.task)
+        check_metrics(evaluation.spread, self._study.task)
+
+    def _scores(self, scores: FloatArray, count: int) -> None:
+        require_finite(scores, count, max(self._classes, 1))
+
+    def _search(self, search: Search) -> None:
+        self._recipe(search.base)
+        _check_plan(search.plan, search.base)
+        for trial in filter(None, (*search.trials, search.untuned)):
+            self._trial(trial, search)
+        if search.nested_scores is not None:
+            self._scores(search.nested_scores, len(self._held.rows))
+        if search.corrected:
+            check_metrics(search.corrected.values, self._study.task)
+
+    def _trial(self, trial: Trial, search: Search) -> None:
+        require(all(axis.parameter in trial.point for axis in search.plan.axes), "a point lacks an axis")
+        check_values(search.base.parameters, trial.point)
+        check_messages([trial.error])
+        scored = trial.scored
+        if scored is None:
+            require(math.isnan(trial.score), "a failed point has a score")
+            return
+        self._scores(scored.held, len(self._held.rows))
+        self._scores(scored.training, self._sampled)
+        _require_amounts(scored.fit_seconds, scored.score_seconds, scored.size)
+        require_indices(scored.uses, self._study.problem.split.folds + 1, self._predictors)
+
+    def _ranking(self, ranking: Ranking) -> None:
+        ranker = find_ranker(self._study.task, ranking.method)
+        require(ranker.id == ranking.method, "a ranking method is misspelled")
+        check_values(ranker.parameters, ranking.settings)
+        require_shape(ranking.scores, self._predictors)
+        require(not np.isnan(ranking.scores).any(), "a score is not a number")
+        require_shape(ranking.order, self._predictors, dtype=np.int64)
+        require(np.array_equal(np.sort(ranking.order), np.arange(self._predictors)), "a ranking misses a predictor")
+        check_messages(ranking.notices)
+
+
+def _check_plan(plan: Plan, base: Recipe) -> None:
+    find_metric(base.task, plan.metric)
+    require(plan.axes and 1 <= plan.iterations <= MOST_POINTS, "a search has no points")
+    require_unique([axis.parameter for axis in plan.axes])
+    _require_amounts(plan.time_limit or 0)
+    for axis in plan.axes:
+        parameter = find_parameter(base.parameters, axis.parameter)
+        require(axis.values, "an axis has no values")
+        for value in axis.values:
+            check_values([parameter], {axis.parameter: value})
+        numbers = [value for value in axis.values if isinstance(value, int | float)]
+        require(not axis.log or all(number > 0 for number in numbers), "a log scale starts below 0")
+        require(not axis.range or numbers == sorted(numbers), "a range is out of order")
+
+
+def _require_amounts(*amounts: float) -> None:
+    require(all(0 <= amount < math.inf for amount in amounts), "a time or a size is out of range")
