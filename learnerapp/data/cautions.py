@@ -20,7 +20,7 @@ _MISSING_WORDS = ("NA", "NULL", "null", "na")
 
 
 def cautions(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[Message]:
-    hashes = fingerprints(dataset.x) * 3 + fingerprints(dataset.y[:, np.newaxis])
+    hashes = fingerprints(dataset.x, exact=True) * 3 + fingerprints(dataset.y[:, np.newaxis], exact=True)
     distinct = np.unique(hashes, return_index=True)[1]
     yield from _leaks(dataset, distinct)
     if dataset.task is Task.CLASSIFICATION:

@@ -7,7 +7,7 @@ import numpy as np
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dates import moments_of
-from learnerapp.data.labels import trim
+from learnerapp.data.labels import trim_all
 from learnerapp.data.numerals import number_text
 from learnerapp.data.table import Column, Kind, compact
 
@@ -61,9 +61,12 @@ def text_cells(codes: IntArray, texts: Sequence[str], numbers: FloatArray | None
         numbers = np.full(len(codes), np.nan)
     elif np.isinf(numbers).any():
         return _without_infinities(numbers, codes, texts)
-    index = {"": -1}
-    renumbered = [index.setdefault(text, len(index) - 1) for text in map(trim, texts)]
-    return Cells(numbers, *compact(np.array([*renumbered, -1])[codes], list(index)[1:]))
+    texts = trim_all(texts)
+    if len(distinct := set(texts)) < len(texts) or "" in distinct:
+        index = {"": -1}
+        renumbered = [index.setdefault(text, len(index) - 1) for text in texts]
+        codes, texts = np.array([*renumbered, -1])[codes], list(index)[1:]
+    return Cells(numbers, *compact(codes, texts))
 
 
 def cells_of(column: Column) -> Cells:
@@ -74,7 +77,7 @@ def cells_of(column: Column) -> Cells:
         return Cells(np.where(codes < 0, column.values, np.nan), codes, texts)
     rows = np.flatnonzero(~gaps & (codes < 0))
     if column.kind is Kind.CATEGORY:
-        inverse, shown = column.values[rows].astype(np.int64), list(column.levels)
+        inverse, shown = column.codes[rows], list(column.levels)
     else:
         distinct, inverse = np.unique(column.values[rows], return_inverse=True)
         shown = date_texts(distinct)

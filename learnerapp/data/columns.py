@@ -2,23 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress, count
 
 import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import BoolArray
-from learnerapp.data.cells import Cells
+from learnerapp.common.types import BoolArray, IntArray
+from learnerapp.data.cells import Cells, text_cells
 from learnerapp.data.dates import days_from_numbers, order_evidence, read_date, read_dates
 from learnerapp.data.labels import natural_order, twin_notices
-from learnerapp.data.numerals import MOST_EXACT_DIGITS, SHEET_ERROR, Form, decimal_evidence, read_number
+from learnerapp.data.numerals import MOST_EXACT_DIGITS, SHEET_ERROR, Form, decimal_evidence, read_number, read_numbers
 from learnerapp.data.table import Column, Kind
 
 Typed = tuple[Column, list[Message]]
 
 _SAMPLE_ROWS = 1_000
 _FEW_VALUES = 10
+_DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
 _MOST_NOTICES_OF_A_KIND = 5
 # Fewer than in a numeric column: None, NA and - are all names of real classes.
 _NO_LABEL = re.compile(rf"[?？]+|--+|—+|[Nn]/[Aa]|NaN|nan|<NA>|<missing>|<undefined>|{SHEET_ERROR.pattern}")
@@ -41,6 +43,17 @@ def make_column(name: str, cells: Cells, kind: Kind, notation: Notation) -> Type
 
 
 def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
+    if _DATE_NAME.search(name) and _are_serial_dates(cells):
+        column, notices = _dates(name, cells, notation.month_first)
+        row = int(np.isnan(column.values).argmin())
+        notice = message(
+            "serial-dates",
+            "The numbers in “{column}” were read as dates: {example} is {date}.",
+            column=name,
+            example=cells.text(row),
+            date=column.text(row),
+        )
+        return column, [notice, *notices]
     if not cells.texts:
         return Column(name, Kind.NUMBER, cells.numbers), []
     if example := _code_example(cells):
@@ -75,6 +88,13 @@ def condense(notices: Iterable[Message]) -> list[Message]:
     return kept
 
 
+def _are_serial_dates(cells: Cells) -> bool:
+    """Like 45292, as spreadsheets count days, or like 20240101."""
+    numbers = np.array([read_number(cells.text(row))[0] for row in np.flatnonzero(cells.filled)[:_SAMPLE_ROWS]])
+    plausible = ((numbers > 20_000) & (numbers < 70_000)) | ((numbers > 1.9e7) & (numbers < 2.1e7))
+    return bool(len(numbers) and plausible.all() and not np.isnan(days_from_numbers(numbers)).any())
+
+
 def _code_example(cells: Cells) -> str:
     """A code such as 007 from a column that holds nothing but digits, and not as quantities are written."""
     digits = []
@@ -98,12 +118,12 @@ def _guess_kind(cells: Cells) -> Kind:
     if len(rows) > _SAMPLE_ROWS:
         rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
     forms, values, words, dates = Counter[Form](), set(), set(), 0
-    for text, count in Counter(map(cells.text, rows.tolist())).items():
+    for text, times in Counter(map(cells.text, rows.tolist())).items():
         value, form = read_number(text)
         if form is Form.WORD and not (np.isnan(read_date(text)) and np.isnan(read_date(text, True))):
-            dates += count
+            dates += times
             continue
-        forms[form] += count
+        forms[form] += times
         if form is Form.WORD:
             words.add(text)
         elif form is not Form.GAP:
@@ -127,12 +147,11 @@ def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
     if not cells.texts:
         return Column(name, Kind.NUMBER, cells.numbers), []
     # Cells with the expected mark cannot overturn it unless some have the other one.
-    other = "," if decimal == "." else "."
-    if any(other in text for text in cells.texts):
+    if ("," if decimal == "." else ".") in "".join(cells.texts):
         decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
-    read = np.array([*(read_number(text, decimal) for text in cells.texts), (np.nan, Form.PLAIN)])
-    forms = read[cells.codes, 1]
-    column = Column(name, Kind.NUMBER, np.where(cells.codes < 0, cells.numbers, read[cells.codes, 0]))
+    # The last entry is for the code -1.
+    numbers, forms = (read[cells.codes] for read in read_numbers([*cells.texts, "0"], decimal))
+    column = Column(name, Kind.NUMBER, np.where(cells.codes < 0, cells.numbers, numbers))
     column = column.with_spellings(np.where(forms == Form.PLAIN, -1, cells.codes), cells.texts)
     notices = _gap_notices(name, cells, forms == Form.GAP)
     for form, notice in _NUMBER_NOTICES.items():
@@ -170,20 +189,32 @@ def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
     return column, notices
 
 
+def in_natural_order(name: str, codes: IntArray, labels: Sequence[str], kept: IntArray) -> Column:
+    """A category whose levels are the labels at `kept`. Cells with any other code are gaps."""
+    order = natural_order(labels, kept)
+    values = np.full(len(labels) + 1, np.nan)
+    values[order] = np.arange(len(order))
+    return Column(name, Kind.CATEGORY, values[codes], tuple(map(labels.__getitem__, order)))
+
+
 def _labels(name: str, cells: Cells) -> Typed:
-    cells = cells.as_texts()
+    cells = _one_spelling_of_truth(cells.as_texts())
+    is_label = np.ones(len(cells.texts), dtype=bool)
     is_grade = "+" in cells.texts or "++" in cells.texts
-    labels = {text: text for text in cells.texts if not _NO_LABEL.fullmatch(text) or (is_grade and text[0] == "-")}
-    if all(text.lower() in ("true", "false") for text in labels):
-        spelling = {text.lower(): text for text in sorted(labels)}
-        labels = {text: spelling[text.lower()] for text in labels}
-    levels = tuple(natural_order(dict.fromkeys(labels.values())))
-    position = {level: index for index, level in enumerate(levels)}
-    values = np.array([*(position[labels[text]] if text in labels else np.nan for text in cells.texts), np.nan])
-    column = Column(name, Kind.CATEGORY, values[cells.codes], levels)
+    for index in compress(count(), map(_NO_LABEL.fullmatch, cells.texts)):
+        is_label[index] = is_grade and cells.texts[index].startswith("-")
+    column = in_natural_order(name, cells.codes, cells.texts, np.flatnonzero(is_label))
     gaps = np.isnan(column.values) & (cells.codes >= 0)
     column = column.with_spellings(np.where(gaps, cells.codes, -1), cells.texts)
-    return column, _gap_notices(name, cells, gaps) + twin_notices(name, levels)
+    return column, _gap_notices(name, cells, gaps) + twin_notices(name, column.levels)
+
+
+def _one_spelling_of_truth(cells: Cells) -> Cells:
+    """TRUE, True and true are one label."""
+    if not all(text.lower() in ("true", "false") or _NO_LABEL.fullmatch(text) for text in cells.texts):
+        return cells
+    spelling = {text.lower(): text for text in sorted(cells.texts)}
+    return text_cells(cells.codes, [spelling[text.lower()] for text in cells.texts])
 
 
 def _gap_notices(name: str, cells: Cells, where: BoolArray) -> list[Message]:

@@ -47,7 +47,7 @@ def read_date(text: str, month_first: bool = False) -> float:
 
 def read_dates(texts: Sequence[str], month_first: bool) -> tuple[FloatArray, BoolArray]:
     """The dates, and which of them were written in the form in which they are shown."""
-    standard = np.array([_STANDARD.fullmatch(text) is not None for text in texts], dtype=bool)
+    standard = np.fromiter(map(bool, map(_STANDARD.fullmatch, texts)), dtype=bool, count=len(texts))
     days = np.full(len(texts), np.nan)
     # NumPy refuses the lot over one impossible date; they are then read one by one.
     with suppress(ValueError):
@@ -60,12 +60,11 @@ def read_dates(texts: Sequence[str], month_first: bool) -> tuple[FloatArray, Boo
 def order_evidence(texts: Sequence[str]) -> tuple[bool | None, str]:
     """Whether these dates show that the month comes first, and one that could be read both ways, if any."""
     votes, doubtful = 0, ""
-    for day in dict.fromkeys(text.partition(" ")[0].rstrip(",") for text in texts):
-        if match := _YEAR_LAST.fullmatch(day):
-            first, second = int(match[1]), int(match[3])
-            votes += (second > 12) - (first > 12)
-            if first != second and max(first, second) <= 12:
-                doubtful = doubtful or day
+    for match in filter(None, map(_YEAR_LAST.match, texts)):
+        first, second = int(match[1]), int(match[3])
+        votes += (second > 12) - (first > 12)
+        if first != second and max(first, second) <= 12:
+            doubtful = doubtful or match[0]
     return (votes > 0 if votes else None), doubtful
 
 

@@ -10,12 +10,13 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _DROPPED_BITS = 16
 
 
-def fingerprints(x: FloatArray) -> IntArray:
+def fingerprints(x: FloatArray, exact: bool = False) -> IntArray:
     """A 64-bit hash of each row."""
     hashes = np.zeros(len(x), dtype=np.uint64)
     for column in x.T:
         bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
-        hashes = (hashes ^ ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS)) * _MIXER
+        bits = bits ^ (bits >> 32) if exact else (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS
+        hashes = (hashes ^ bits) * _MIXER
         hashes ^= hashes >> 29
     return hashes.view(np.int64)
 

@@ -93,5 +93,5 @@ def _column(name: str, series: pd.Series) -> Typed:
 
 def _array(column: Column) -> Any:
     if column.kind is Kind.CATEGORY:
-        return pd.Categorical.from_codes(np.nan_to_num(column.values, nan=-1).astype(np.int64), list(column.levels))
+        return pd.Categorical.from_codes(column.codes, list(column.levels))
     return moments_of(column.values) if column.kind is Kind.DATE else column.values

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import IntArray
 from learnerapp.data.numerals import Form, read_number
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -24,11 +25,19 @@ def trim(text: str) -> str:
     return text[1:] if text.startswith(_GUARDED) else text
 
 
-def natural_order(labels: Iterable[str]) -> list[str]:
-    """Numbers by value, then words with S2 before S10."""
-    ordered = sorted(labels)
-    # So many labels are identifiers, which length alone puts in natural order.
-    return sorted(ordered, key=len) if len(ordered) > _MOST_SORTED_WITH_CARE else sorted(ordered, key=_natural_key)
+def trim_all(texts: Sequence[str]) -> list[str]:
+    joined = "".join(texts)
+    is_plain = joined.isascii() and "\0" not in joined and "'" not in joined
+    return list(map(str.strip if is_plain else trim, texts))
+
+
+def natural_order(labels: Sequence[str], among: IntArray) -> list[int]:
+    """Those indices of `labels` in order: numbers by value, then words with S2 before S10."""
+    ordered = sorted(among.tolist(), key=labels.__getitem__)
+    if len(ordered) > _MOST_SORTED_WITH_CARE:
+        # So many labels are identifiers, which length alone puts in natural order.
+        return sorted(ordered, key=list(map(len, labels)).__getitem__)
+    return sorted(ordered, key=lambda index: _natural_key(labels[index]))
 
 
 def fold(text: str) -> str:

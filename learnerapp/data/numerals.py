@@ -4,8 +4,13 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from enum import IntEnum
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray
 
 
 class Form(IntEnum):
@@ -43,6 +48,7 @@ _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 _SIGNS = str.maketrans("−–’。", "--'.")
 _POWERS = {"%": -2, "‰": -3}
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹⁺⁻]+")
+_BATCH = 64
 MOST_EXACT_DIGITS = 15
 
 
@@ -65,6 +71,22 @@ def read_number(text: str, decimal: str = ".") -> tuple[float, Form]:
         return int(match[1]) + int(match[2]) / 60 + float(match[3] or 0) / 3600, Form.CLOCK
     is_gap = _GAP.fullmatch(text) or SHEET_ERROR.fullmatch(text)
     return math.nan, Form.GAP if is_gap else Form.WORD
+
+
+def read_numbers(texts: Sequence[str], decimal: str) -> tuple[FloatArray, IntArray]:
+    """The value and the Form of each, quickly where they are plain."""
+    values = np.full(len(texts), np.nan)
+    forms = np.zeros(len(texts), dtype=np.int64)
+    for start in range(0, len(texts), _BATCH):
+        batch = texts[start : start + _BATCH]
+        joined = "".join(batch)
+        if "_" not in joined and (decimal == "." or "." not in joined):
+            with suppress(ValueError):
+                values[start : start + _BATCH] = list(map(float, batch))
+    # A whole number may be a code such as 007.
+    for index in np.flatnonzero(~(values > np.floor(values))).tolist():
+        values[index], forms[index] = read_number(texts[index], decimal)
+    return values, forms
 
 
 def decimal_evidence(texts: Iterable[str]) -> tuple[str | None, list[str]]:

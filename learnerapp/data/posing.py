@@ -8,10 +8,10 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import IntArray, Task
 from learnerapp.data.cautions import cautions
+from learnerapp.data.columns import in_natural_order
 from learnerapp.data.dataset import Dataset, Variable
-from learnerapp.data.labels import natural_order
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.retyping import convert, level_counts, recode
+from learnerapp.data.retyping import convert, level_counts
 from learnerapp.data.split import Method, Scheme
 from learnerapp.data.splitting import check_scheme, make_split
 from learnerapp.data.table import Column, Kind, Table
@@ -99,7 +99,8 @@ def _predictors(table: Table, setup: Setup, notices: list[Message]) -> list[Colu
             "“{column}” is the response, so it cannot be a predictor too.",
             column=setup.response,
         )
-    if setup.response is not None and setup.scheme.method is Method.GROUPED and columns.pop(setup.scheme.column, None):
+    if setup.response is not None and setup.scheme.method is Method.GROUPED and setup.scheme.column in columns:
+        del columns[setup.scheme.column]
         notices.append(
             message(
                 "group-not-predictor",
@@ -163,9 +164,7 @@ def _tidy(column: Column) -> Column:
     """With only the levels that occur, in natural order."""
     if column.kind is not Kind.CATEGORY:
         return column
-    levels = tuple(natural_order(column.levels[index] for index in np.flatnonzero(level_counts(column)).tolist()))
-    position = {level: index for index, level in enumerate(levels)}
-    return recode(column, (position.get(level, np.nan) for level in column.levels), levels)
+    return in_natural_order(column.name, column.codes, column.levels, np.flatnonzero(level_counts(column)))
 
 
 def _check_response(dataset: Dataset) -> None:

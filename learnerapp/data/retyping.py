@@ -55,7 +55,8 @@ def merge_twins(table: Table, names: Iterable[str] | None = None) -> Table:
             continue
         levels = tuple(level for level in column.levels if level not in target)
         position = {level: index for index, level in enumerate(levels)}
-        columns[name] = recode(column, [position[target.get(level, level)] for level in column.levels], levels)
+        values = np.array([*(position[target.get(level, level)] for level in column.levels), np.nan])
+        columns[name] = replace(column, values=values[column.codes], levels=levels)
         moved = sum(count for level, count in zip(column.levels, level_counts(column), strict=True) if level in target)
         notices = [n for n in notices if (n.id, n.arguments.get("column")) != ("near-twins", name)]
         notices.append(
@@ -73,10 +74,4 @@ def level_counts(column: Column) -> IntArray:
     """How many rows have each level. Empty for numbers and dates."""
     if column.kind is not Kind.CATEGORY:
         return np.zeros(0, dtype=np.int64)
-    return np.bincount(column.values[~np.isnan(column.values)].astype(np.int64), minlength=len(column.levels))
-
-
-def recode(column: Column, positions: Iterable[float], levels: tuple[str, ...]) -> Column:
-    """A category with new levels; `positions` says where each old level goes."""
-    old = np.nan_to_num(column.values, nan=-1).astype(np.int64)
-    return replace(column, values=np.array([*positions, np.nan])[old], levels=levels)
+    return np.bincount(column.codes + 1, minlength=len(column.levels) + 1)[1:]

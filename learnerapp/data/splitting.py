@@ -275,7 +275,7 @@ def _check_usable(split: Split, strata: IntArray, classified: bool, test_share: 
     if usable:
         largest = 0 if split.method is Method.TIME else int(np.bincount(split.held_in[0] + 1)[1:].argmax())
         training = split.fold(largest)[0]
-        usable = len(training) >= _FEWEST_TRAINING_ROWS and (not classified or np.ptp(strata[training]) > 0)
+        usable = len(training) >= _FEWEST_TRAINING_ROWS and (not classified or int(np.ptp(strata[training])) > 0)
     if usable:
         return
     if split.method is Method.GROUPED:

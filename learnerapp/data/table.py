@@ -37,6 +37,8 @@ def show_value(value: float, kind: Kind, levels: tuple[str, ...]) -> str:
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
     """The same cells without the texts that no code points to. A code of -1 stays."""
     used = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+    if used.all():
+        return codes, list(texts)
     return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
 
 
@@ -64,6 +66,11 @@ class Column:
     """Takes the place of `spellings` where they are many. Read either through typed() or spelled()."""
     month_first: bool | None = None
     """How dates such as 03/04/2024 are written here, where that is known."""
+
+    @property
+    def codes(self) -> IntArray:
+        """A category's indices into `levels`, with -1 for a gap."""
+        return np.nan_to_num(self.values, nan=-1).astype(np.int64)
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,6 +11,7 @@ import numpy as np
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.messages import listing
+from learnerapp.common.types import IntArray
 from learnerapp.data.cells import date_texts
 from learnerapp.data.dates import EXCEL_1970
 from learnerapp.data.labels import FORMULA_STARTS
@@ -79,16 +81,16 @@ def _text_blocks(table: Table, separator: str, newline: str) -> Iterator[str]:
         yield newline.join(map(separator.join, zip(*columns, strict=True))) + newline
 
 
-def _texts(column: Column) -> tuple[np.ndarray, list[str]]:
+def _texts(column: Column) -> tuple[IntArray, list[str]]:
     """By row, an index into the column's spellings and levels, or -1 where it has neither; and those texts."""
     codes, texts = column.spelled()
     if column.kind is Kind.CATEGORY:
         labelled = (codes < 0) & ~np.isnan(column.values)
-        codes = np.where(labelled, len(texts) + np.nan_to_num(column.values).astype(np.int64), codes)
+        codes = np.where(labelled, len(texts) + column.codes, codes)
     return codes, [*texts, *column.levels]
 
 
-def _fields(column: Column) -> tuple[np.ndarray, np.ndarray]:
+def _fields(column: Column) -> tuple[IntArray, np.ndarray]:
     codes, texts = _texts(column)
     return codes, np.array([*map(_field, texts), ""], dtype=object)
 
@@ -105,7 +107,7 @@ def _write_xlsx(table: Table, stream: BinaryIO) -> None:
     from xlsxwriter.exceptions import FileCreateError
 
     sources = [_texts(column) for column in table.columns]
-    _check_fits_excel(table, max(len(text) for _codes, texts in [*sources, (0, table.names)] for text in ["", *texts]))
+    _check_fits_excel(table, max(map(len, chain(table.names, *(texts for _codes, texts in sources)))))
     book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
@@ -143,7 +145,7 @@ def _check_fits_excel(table: Table, longest_text: int) -> None:
         )
 
 
-def _sheet_cells(column: Column, codes: np.ndarray, texts: list[str], rows: slice) -> list[float | str]:
+def _sheet_cells(column: Column, codes: IntArray, texts: list[str], rows: slice) -> list[float | str]:
     values, codes = column.values[rows], codes[rows]
     cells = values.astype(object)
     if column.kind is Kind.DATE:

@@ -1,6 +1,5 @@
 """From the cells under the header to a table: empty rows, footnotes and totals go, and columns get names and types."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,21 +12,14 @@ from learnerapp.data.cells import Cells
 from learnerapp.data.columns import Notation, condense, guess_column, make_column
 from learnerapp.data.names import unique_names
 from learnerapp.data.numerals import decimal_evidence
+from learnerapp.data.reading.footer import footer_length
 from learnerapp.data.reading.layout import Content, Layout, Rows, content_of
 from learnerapp.data.reading.options import NO_HEADER, DateOrder, Reading, ReadOptions
 from learnerapp.data.retyping import convert
 from learnerapp.data.table import Kind, Table
 
-_FOOTER_ROWS = 30
 _PREVIEW_ROWS = 100
-_SUMMARY = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|s\.?d\.?|std\.? ?(?:dev)?|stdev|min|max|count|summe|gesamt"
-    r"|合 ?计|总 ?计|小计|总和|平均值?|均值|标准差|最[大小]值)[:：]?",
-    re.IGNORECASE,
-)
-_REMARK = re.compile(
-    r"[*†]|# |```|(?:notes?|source|end of)\b|注|备注|说明|(?:数据|资料)?来源|[^:：]*\D[:：]", re.IGNORECASE
-)
+_DECIMAL_SAMPLE = 2_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,7 @@ def guess_decimal(head: Rows, layout: Layout, options: ReadOptions) -> tuple[str
     if options.decimal not in (None, ".", ","):
         raise InputError("bad-decimal", "The decimal mark must be a point or a comma.")
     texts = [row[index] for row in head[layout.start :] for index in layout.valued[:200]]
-    shown, doubtful = decimal_evidence(texts)
+    shown, doubtful = decimal_evidence([text for text in texts if "," in text or "." in text][:_DECIMAL_SAMPLE])
     commas = [text for text in doubtful if "," in text]
     by_semicolons = options.separator == ";"
     decimal = options.decimal or shown or ("," if commas and by_semicolons else ".")
@@ -68,11 +60,7 @@ def find_body(name: str, columns: Sequence[Cells], layout: Layout, drop_footer: 
     for cells in columns:
         filled += cells.filled
     keep = filled > 0
-    if not keep.any():
-        raise no_rows(name)
     notices = []
-    if empty := int(np.count_nonzero(~keep[: np.flatnonzero(keep)[-1]])):
-        notices.append(message("empty-rows", "Empty rows were left out ({count} in all).", count=empty))
     named = [(cells, heading) for cells, heading in zip(columns, layout.headings, strict=True) if heading]
     if any(content_of(heading) is Content.WORD for _cells, heading in named) and len(named) > 1:
         repeats = keep.copy()
@@ -90,7 +78,7 @@ def find_body(name: str, columns: Sequence[Cells], layout: Layout, drop_footer: 
     rows = np.flatnonzero(keep)
     if not len(rows):
         raise no_rows(name)
-    if drop_footer and (footer := _footer_length(columns, rows, filled, layout.valued)):
+    if drop_footer and (footer := footer_length(columns, rows, filled, layout.valued)):
         texts = (next(filter(None, (cells.text(row) for cells in columns)))[:40] for row in rows[-footer:])
         notices.append(
             message(
@@ -101,6 +89,8 @@ def find_body(name: str, columns: Sequence[Cells], layout: Layout, drop_footer: 
             )
         )
         rows = rows[:-footer]
+    if empty := int(np.count_nonzero(filled[: rows[-1]] == 0)):
+        notices.append(message("empty-rows", "Empty rows were left out ({count} in all).", count=empty))
     return Body(columns, rows, notices)
 
 
@@ -141,34 +131,3 @@ def make_reading(
         date_order=options.date_order or guessed,
     )
     return Reading(table, options, preview=tuple(map(tuple, head[:_PREVIEW_ROWS])))
-
-
-def _footer_length(columns: Sequence[Cells], rows: IntArray, filled: IntArray, valued: list[int]) -> int:
-    """How many of the last rows are notes or totals."""
-    usual = float(np.median(filled[rows]))
-    length = 0
-    for count in range(1, min(_FOOTER_ROWS, len(rows) - 1) + 1):
-        row = int(rows[-count])
-        texts = [cells.text(row) for cells in columns]
-        first = next(index for index, text in enumerate(texts) if text)
-        is_once = np.count_nonzero(columns[first].rows_with(texts[first])) == 1
-        has_values = any(content_of(texts[index]) is Content.VALUE for index in valued)
-        is_sparse = usual > 1 and filled[row] <= max(1, usual / 2)
-        is_remark = is_once and bool(_REMARK.match(texts[first])) and content_of(texts[first]) is Content.WORD
-        if is_once and valued and _SUMMARY.fullmatch(texts[first]) and has_values:
-            length = count
-        elif has_values and not (is_sparse and is_remark and _stands_out(columns[first])):
-            break
-        elif is_once and content_of(texts[first]) is Content.WORD and (is_sparse or (valued and is_remark)):
-            after_blank = row - rows[-count - 1] > 1
-            is_sentence = len(texts[first].split()) > 3 or first in valued
-            if after_blank or is_remark or is_sentence:
-                length = count
-        else:
-            break
-    return length
-
-
-def _stands_out(cells: Cells) -> bool:
-    """Whether remarks are the exception in this column, and not the way its labels are written."""
-    return not _REMARK.match(cells.text(int(cells.filled.argmax())))

@@ -24,6 +24,7 @@ _UNIT = re.compile(
     r"|(?i:units?|ppm|ppb|rpm|min|h|hr|deg ?[cf]?|days?|years?|pcs|usd|eur|a\.u\.)"
     r"|单位|[毫厘千]?[米克升秒]|[元岁个天度]"
 )
+_DASHES = re.compile(r"[-–/]|:?[-=]{3,}:?")
 
 
 class Content(Enum):
@@ -97,6 +98,13 @@ class _Head:
         words = self.cells(row, Content.WORD)
         return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
 
+    def is_subheading(self, row: int) -> bool:
+        """Units, a second set of names, or dashes that stand for no unit or draw a line."""
+        if self.is_wordy(row):
+            return self.is_units(row) or len(self.cells(row, Content.WORD)) > 1
+        is_inside = row < len(self.rows) - 1 and self.filled[row] > 1
+        return is_inside and all(_DASHES.fullmatch(text) for text in self.rows[row] if text)
+
 
 def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     """`rows` are the first rows of the file, trimmed and of one length, and not all empty."""
@@ -112,7 +120,7 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     if options.data_row is not None and options.data_row > (0 if header is None else start):
         start = options.data_row - 1
     elif header is not None:
-        while head.is_wordy(start) and (head.is_units(start) or len(head.cells(start, Content.WORD)) > 1):
+        while head.is_subheading(start):
             start += 1
     headings = [""] * len(rows[0]) if header is None else _headings(head, header)
     return Layout(header, start, headings, head.valued, _notices(head, header, start))

@@ -1,10 +1,11 @@
 """What can be chosen about how a file is read, and what comes back."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from learnerapp.common.i18n import N_
+from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Choice
 from learnerapp.data.table import Kind, Table
 
@@ -82,3 +83,7 @@ class Reading:
     """The file's first rows as they stand, from row 1, all of one length."""
     variables: tuple[str, ...] = ()
     """Those of a .mat file that can be read."""
+
+    def after(self, notices: Iterable[Message]) -> "Reading":
+        """With notices about the file as a whole put before the table's own."""
+        return replace(self, table=replace(self.table, notices=(*notices, *self.table.notices)))

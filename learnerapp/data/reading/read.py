@@ -1,6 +1,10 @@
 """Reading a file or pasted text as a table."""
 
+import codecs
+import io
+import re
 from dataclasses import replace
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import charset_normalizer
@@ -8,14 +12,19 @@ import charset_normalizer
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
+from learnerapp.common.messages import message
 from learnerapp.common.types import Progress, no_progress
 from learnerapp.data.reading.delimited import empty_file, read_delimited
 from learnerapp.data.reading.limits import check_bytes
-from learnerapp.data.reading.options import Reading, ReadOptions
+from learnerapp.data.reading.options import ENCODINGS, Reading, ReadOptions
 from learnerapp.data.reading.workbooks import read_workbook
 
 _GUESS = ReadOptions()
 _GUESSED_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# Tables are full of signs and digits, which the detector's default takes for garbled text.
+_MOST_MESS = 1.0
+_LARGE_TEXT, _TELLING_LINES = 2**20, 2_000
+_NOT_ASCII = re.compile(rb"[\x80-\xff][^,;\t\r\n]{0,30}")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _read_matlab = Lazy("learnerapp.data.reading.matlab:read_matlab")
 
@@ -43,7 +52,7 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
 
 def read_text(text: str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
     """Cells copied from a spreadsheet, or any other table in text."""
-    return read_delimited(_("Clipboard"), text, options, progress)
+    return read_delimited(_("Clipboard"), text.encode(errors="replace"), options, progress)
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
@@ -64,26 +73,15 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
         return _read_matlab(path, options, progress)
     if start in _WORKBOOK_STARTS:
         return read_workbook(path, options, progress)
-    text, encoding = _decode(path, options.encoding)
-    return read_delimited(path.name, text, replace(options, encoding=encoding), progress)
+    return _read_encoded(path, options, progress)
 
 
-def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
+def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     data = path.read_bytes()
-    if encoding is None:
-        match = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS).best()
-        if match is None:
-            raise InputError(
-                "unknown-encoding",
-                "{name} is not a table in text, or its encoding is not recognised. Choose the encoding, or save the "
-                "data as CSV UTF-8 or xlsx.",
-                name=path.name,
-            )
-        return str(match), match.encoding
+    encoding = options.encoding or _guess_encoding(path.name, data)
     try:
-        return data.decode(encoding), encoding
-    except LookupError as error:
-        raise InputError("bad-encoding", "There is no encoding named “{encoding}”.", encoding=encoding) from error
+        data = _as_utf8(data, encoding)
+        reading = read_delimited(path.name, data, replace(options, encoding=encoding), progress)
     except UnicodeError as error:
         raise InputError(
             "wrong-encoding",
@@ -91,3 +89,36 @@ def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
             name=path.name,
             encoding=encoding,
         ) from error
+    if options.encoding or encoding.startswith("utf") or not (telling := _NOT_ASCII.search(data)):
+        return reading
+    # The same bytes can be sound text in both: °C in Windows-1252 is a Chinese character in GBK.
+    notice = message(
+        "encoding-guessed",
+        "The text was read as {encoding}. If “{example}” looks garbled, choose another encoding.",
+        encoding=next(message("label", choice.label) for choice in ENCODINGS if choice.id == encoding),
+        example=telling[0].decode(errors="ignore"),
+    )
+    return reading.after([notice])
+
+
+def _guess_encoding(name: str, data: bytes) -> str:
+    if len(data) > _LARGE_TEXT and 0 not in data:
+        # Only these lines can tell one encoding from another, and the detector decodes all that it is given.
+        data = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), _TELLING_LINES))
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS, threshold=_MOST_MESS)
+    if not matches:
+        raise InputError(
+            "unknown-encoding",
+            "{name} is not a table in text, or its encoding is not recognised. Choose the encoding, or save the data "
+            "as CSV UTF-8 or xlsx.",
+            name=name,
+        )
+    # Other text is next to never valid UTF-8, whereas accents in UTF-8 make fine Chinese.
+    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+
+
+def _as_utf8(data: bytes, encoding: str) -> bytes:
+    try:
+        return data if codecs.lookup(encoding).name == "utf-8" else data.decode(encoding).encode()
+    except LookupError as error:
+        raise InputError("bad-encoding", "There is no encoding named “{encoding}”.", encoding=encoding) from error

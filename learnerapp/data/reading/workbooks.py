@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +14,6 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
-    MergedCellsNotSupported,
     PasswordError,
     SheetTypeEnum,
     SheetVisibleEnum,
@@ -44,7 +44,8 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
             sheets = tuple(sheet.name for sheet in worksheets)
             visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
             candidates = visible if options.sheet is None else [_find_sheet(options.sheet, sheets)]
-            sheet = _first_table(path.name, book, archive, candidates)
+            knows_merges = archive is None or "content.xml" not in archive.namelist()
+            sheet = _first_table(path.name, (_load(book, archive, title, knows_merges) for title in candidates))
             progress(0.5)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except PasswordError as error:
@@ -57,7 +58,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
             "{name} is damaged, was cut short, or is not a workbook. Open it in a spreadsheet and save it again.",
             name=path.name,
         ) from error
-    notices = _fill_merged(sheet, rows)
+    notices = _fill_merged(sheet, rows) if knows_merges else []
     if len(sheets) > 1 and options.sheet is None:
         notice = message(
             "sheet-chosen",
@@ -67,8 +68,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
         )
         notices.insert(0, notice)
     reading = read_grid(path.name, rows, replace(options, sheet=sheet.name), progress)
-    table = replace(reading.table, notices=(*notices, *reading.table.notices))
-    return replace(reading, table=table, sheets=sheets)
+    return replace(reading.after(notices), sheets=sheets)
 
 
 def _find_sheet(wanted: str, sheets: tuple[str, ...]) -> str:
@@ -85,13 +85,16 @@ def _find_sheet(wanted: str, sheets: tuple[str, ...]) -> str:
     return known[wanted.casefold()]
 
 
-def _first_table(name: str, book: CalamineWorkbook, archive: zipfile.ZipFile | None, names: list[str]) -> CalamineSheet:
+def _load(book: CalamineWorkbook, archive: zipfile.ZipFile | None, title: str, with_merges: bool) -> CalamineSheet:
+    if archive and "xl/workbook.xml" in archive.namelist():
+        _check_extent(archive, title)
+    return book.get_sheet_by_name(title, load_merged_cells=with_merges)
+
+
+def _first_table(name: str, sheets: Iterable[CalamineSheet]) -> CalamineSheet:
     """The first sheet with more than a few notes on it, or else the fullest."""
     fullest, most = None, 0
-    for title in names:
-        if archive and "xl/workbook.xml" in archive.namelist():
-            _check_extent(archive, title)
-        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    for sheet in sheets:
         if sheet.end is None:
             continue
         check_cells(sheet.end[0] + 1, sheet.end[1] + 1)
@@ -139,12 +142,8 @@ def _column_number(letters: bytes) -> int:
 
 
 def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> list[Message]:
-    try:
-        ranges = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        return []
     count = 0
-    for (top, left), (bottom, _right) in ranges:
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges:
         if top < len(rows) and left < len(rows[top]) and rows[top][left] != "":
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
