@@ -44,8 +44,11 @@ def dual_pass(
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def lasso_passes(gram: FloatArray, pulls: FloatArray, coefficients: FloatArray, penalty: float, passes: int) -> None:
-    """Lower b'(gram)b/2 - b'c + penalty |b| in place, where `pulls` holds c - (gram)b and the diagonal is positive."""
+def lasso_passes(gram: FloatArray, pulls: FloatArray, coefficients: FloatArray, penalty: float, passes: int) -> bool:
+    """Lower b'(gram)b/2 - b'c + penalty |b| in place, and tell whether it converged.
+
+    `pulls` holds c - (gram)b, and the diagonal is positive.
+    """
     for _ in range(passes):
         largest = 0.0
         for column in range(len(coefficients)):
@@ -59,4 +62,5 @@ def lasso_passes(gram: FloatArray, pulls: FloatArray, coefficients: FloatArray, 
                 for other in range(len(coefficients)):
                     pulls[other] -= change * gram[column, other]
         if largest <= 1e-6 * penalty:
-            break
+            return True
+    return False

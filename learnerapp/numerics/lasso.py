@@ -4,11 +4,12 @@ import numpy as np
 
 from learnerapp.common.types import FloatArray
 from learnerapp.numerics.coordinate_descent import lasso_passes
-from learnerapp.numerics.gram import weighted_gram
+from learnerapp.numerics.gram import solve_gram, weighted_gram
 
 _ROUNDS = 60
-_WORK = 200_000_000
-"""The multiplications that one round may take."""
+_ALTERNATIONS, _PASSES = 20, 100
+_WORK = 3_000_000_000
+"""The multiplications that one series of exact solutions may take."""
 
 
 def solve_lasso(x: FloatArray, y: FloatArray, weights: FloatArray, penalty: float) -> FloatArray:
@@ -27,8 +28,28 @@ def solve_lasso(x: FloatArray, y: FloatArray, weights: FloatArray, penalty: floa
             break
         active = np.union1d(used, entering)
         columns, values = x.take(active, axis=1), coefficients[active]
-        passes = min(_WORK // (len(active) + 1) ** 2 + 10, 20_000)
-        lasso_passes(weighted_gram(columns, weights), pulls[active], values, level, passes)
+        gram, right = weighted_gram(columns, weights), (weights * y) @ columns
+        for _ in range(_ALTERNATIONS):
+            if lasso_passes(gram, right - gram @ values, values, level, _PASSES):
+                break
+            _solve_with_signs_held(gram, right, values, level)
         coefficients[active] = values
         pulls = (weights * (y - columns @ values)) @ x
     return coefficients
+
+
+def _solve_with_signs_held(gram: FloatArray, right: FloatArray, values: FloatArray, penalty: float) -> None:
+    """Head for the exact solution with the present signs, in place, dropping each coefficient that reaches zero.
+
+    Coordinate descent alone crawls on columns as alike as those of a spectrum.
+    """
+    for _ in range(_WORK // (np.count_nonzero(values) + 1) ** 3 + 1):
+        used = np.flatnonzero(values)
+        old = values[used]
+        new = solve_gram(gram[np.ix_(used, used)], right[used] - penalty * np.sign(old))
+        lengths = np.divide(old, old - new, out=np.ones(len(old)), where=old * new < 0)
+        length = lengths.min(initial=1)
+        values[used] = old + length * (new - old)
+        if length == 1:
+            return
+        values[used[lengths.argmin()]] = 0

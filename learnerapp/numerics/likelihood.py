@@ -5,12 +5,14 @@ vectors once the gradient is known, and reaches the optimum in a handful of fact
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import lapack
 
 from learnerapp.common.types import FloatArray
+from learnerapp.numerics.gram import solve_gram
 from learnerapp.numerics.kernel_functions import Form, Kernel
 
 SIGNAL, NOISE, MIXTURE, SCALES = range(4)
@@ -46,7 +48,7 @@ class Likelihood:
             squares, scale = self._distances(self._x * np.exp(-point[SCALES:])), 1.0
         kernel = Kernel(self._form, scale, mixture)
         correlations = kernel.of(squares)
-        factor = factorise(correlations * signal, noise / self._weights)
+        factor = factorise(lambda: correlations * signal, noise / self._weights)
         solved = lapack.dpotrs(factor, np.column_stack([self._basis, self._y]), lower=True)[0]
         normal = self._basis.T @ solved
         trend = np.linalg.lstsq(normal[:, :-1], normal[:, -1])[0]
@@ -58,10 +60,10 @@ class Likelihood:
         """Climb within the bounds, until a step promises less than `tolerance` in log likelihood."""
         damping = 0.01
         for _ in range(_STEPS):
-            gradient, information = self._derivatives(here)
+            gradient, root = self._derivatives(here)
             while True:
-                step = _bounded_step(gradient, information, damping, low - here.point, high - here.point)
-                promise = -(gradient @ step + step @ information @ step / 2)
+                step = _bounded_step(gradient, root, damping, low - here.point, high - here.point)
+                promise = -(gradient @ step + np.sum((root @ step) ** 2) / 2)
                 if not promise > tolerance:
                     return here
                 there = self.at(np.clip(here.point + step, low, high))
@@ -81,7 +83,7 @@ class Likelihood:
         return squares
 
     def _derivatives(self, here: Evaluation) -> tuple[FloatArray, FloatArray]:
-        """The gradient of the value, and the average information."""
+        """The gradient of the value, and a matrix whose cross-products are the average information."""
         point, duals = here.point, here.duals
         signal, noises = math.exp(point[SIGNAL]), math.exp(point[NOISE]) / self._weights
         # One triangle of the inverse covariance; the other is zero.
@@ -103,17 +105,18 @@ class Likelihood:
             images[:, SCALES:] = signal * _times_squared_differences(slope * duals, x)
             traces[SCALES:] = 2 * signal * _times_squared_differences(slope * inverse, x).sum(axis=0)
         whitened = lapack.dtrtrs(here.factor, images, lower=True)[0]
-        return (traces - duals @ images) / 2, whitened.T @ whitened / 2
+        return (traces - duals @ images) / 2, whitened / math.sqrt(2)
 
 
-def factorise(covariance: FloatArray, noises: FloatArray) -> FloatArray:
-    """The lower Cholesky factor of the covariance with noise on its diagonal, made in its place."""
-    # The least noise that outweighs rounding, so that the factor always exists.
-    least = 1e-13 * len(noises) * covariance[0, 0]
-    np.fill_diagonal(covariance, covariance.diagonal() + np.maximum(noises, least))
-    factor, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
-    if failed:
-        raise np.linalg.LinAlgError("the covariance is not positive definite")
+def factorise(build: Callable[[], FloatArray], noises: FloatArray) -> FloatArray:
+    """The lower Cholesky factor of a newly built covariance with noise on its diagonal, made in its place."""
+    # Rounding can make a covariance indefinite, and then the noise is raised. The last share always suffices.
+    for share in (1e-13, 1e-10, 1e-7, 1e-4, 2):
+        covariance = build()
+        np.fill_diagonal(covariance, covariance.diagonal() + np.maximum(noises, share * len(noises) * covariance[0, 0]))
+        factor, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
+        if not failed:
+            break
     return factor
 
 
@@ -123,16 +126,16 @@ def _times_squared_differences(matrix: FloatArray, x: FloatArray) -> FloatArray:
 
 
 def _bounded_step(
-    gradient: FloatArray, information: FloatArray, damping: float, low: FloatArray, high: FloatArray
+    gradient: FloatArray, root: FloatArray, damping: float, low: FloatArray, high: FloatArray
 ) -> FloatArray:
     """A step within the bounds that lowers the damped quadratic model: follow Newton, stopping at each bound met."""
     low, high = np.maximum(low, -_LONGEST_STEP), np.minimum(high, _LONGEST_STEP)
-    curvature = information + damping * np.eye(len(gradient))
     step = np.zeros(len(gradient))
     free = np.where(gradient > 0, low < 0, high > 0)
     for _ in range(10):
         direction = np.zeros(len(step))
-        direction[free] = -np.linalg.solve(curvature[np.ix_(free, free)], (gradient + curvature @ step)[free])
+        slope = gradient + (root @ step) @ root + damping * step
+        direction[free] = -_solve_damped(root[:, free], damping, slope[free])
         room = np.where(direction > 0, high, low) - step
         lengths = np.divide(room, direction, out=np.ones(len(step)), where=np.abs(direction) > np.abs(room))
         step += lengths.min() * direction
@@ -140,3 +143,10 @@ def _bounded_step(
             break
         free[lengths == lengths.min()] = False
     return step
+
+
+def _solve_damped(root: FloatArray, damping: float, right: FloatArray) -> FloatArray:
+    """Solve (root' root + damping) s = right, through whichever side of `root` is shorter."""
+    if root.shape[1] <= len(root):
+        return solve_gram(root.T @ root + damping * np.eye(len(right)), right)
+    return (right - solve_gram(root @ root.T + damping * np.eye(len(root)), root @ right) @ root) / damping

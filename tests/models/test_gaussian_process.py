@@ -69,3 +69,14 @@ def test_large_tables_use_every_row(exact_rows, monkeypatch):
     model = fit("squared-exponential-gpr", data)
     assert len(model.expansion.vectors) <= exact_rows
     assert rmse(model, x[600:], y[600:]) < 1.1 * exact
+
+
+def test_rounding_from_a_far_outlier_does_not_break_the_factorisation():
+    x = np.vstack([np.random.default_rng(0).normal(size=(39, 2)), [1e9, -1e9]])
+    model = fit("squared-exponential-gpr", training_set(x, x[:, 0] % 1), kernel_scale=1, noise=1e-9)
+    assert np.isfinite(model.score(x)).all()
+
+
+def test_a_scale_for_each_of_more_columns_than_rows_finds_the_useful_one():
+    x, y = blobs(40, 60, 0)
+    assert fit("matern-52-gpr", training_set(x, y), isotropic=False).length_scales.argmin() in (0, 59)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.linear_model import Lasso, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LassoLars, LogisticRegression, Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, SVR
 
@@ -109,3 +109,12 @@ def test_kernel_classifiers_follow_a_curved_boundary(id):
     model = fit(id, data)
     assert len(model.phases) == 128
     assert errors(model, data) < 25
+
+
+def test_a_weak_lasso_converges_on_spectra():
+    random = np.random.default_rng(0)
+    bands = np.exp(-((np.linspace(0, 1, 400) - random.uniform(size=(30, 1))) ** 2) / 0.005)
+    amounts = random.uniform(size=(60, 30))
+    data = training_set(amounts @ bands + 0.002 * random.normal(size=(60, 400)), amounts[:, 0] + amounts[:, 1])
+    expected = LassoLars(alpha=1e-4 * deviation(data), max_iter=5000).fit(data.x, data.y).coef_
+    assert fit("lasso", data, **{"lambda": 1e-4}).coefficients[:, 0] == pytest.approx(expected, abs=1e-3)

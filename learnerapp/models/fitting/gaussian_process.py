@@ -110,10 +110,8 @@ def _condition(
 ) -> tuple[IntArray, FloatArray]:
     """The rows and coefficients of the posterior mean given every row, with noise relative to the signal."""
     if len(x) <= EXACT_ROWS:
-        compare, covariance = kernel.form.against(x), np.empty((len(x), len(x)))
-        for block in row_blocks(len(x), len(x)):
-            covariance[block] = kernel.of(compare(x[block]))
-        return np.arange(len(x)), lapack.dpotrs(factorise(covariance, noises), residuals, lower=True)[0]
+        factor = factorise(lambda: _covariance(kernel, x), noises)
+        return np.arange(len(x)), lapack.dpotrs(factor, residuals, lower=True)[0]
     landmarks = Landmarks(kernel, x, order[:LANDMARKS])
     gram, right = np.eye(len(landmarks.rows)), np.zeros(len(landmarks.rows))
     for block in tall_blocks(len(x), len(gram)):
@@ -121,3 +119,11 @@ def _condition(
         gram += weighted_gram(features, 1 / noises[block])
         right += (residuals[block] / noises[block]) @ features
     return landmarks.rows, landmarks.coefficients(solve_gram(gram, right))
+
+
+def _covariance(kernel: Kernel, x: FloatArray) -> FloatArray:
+    compare, covariance = kernel.form.against(x), np.empty((len(x), len(x)))
+    for block in row_blocks(len(x), len(x)):
+        covariance[block] = kernel.of(compare(x[block]))
+    np.fill_diagonal(covariance, 1)
+    return covariance
