@@ -54,9 +54,11 @@ def partial_dependence(
 
 def _most_influential(problem: Problem, pipeline: Pipeline, budget: int, progress: Progress) -> int:
     used = pipeline.preparation.used
-    pairs = np.random.default_rng(problem.seed).choice(problem.split.rows, (2, within(budget / 8 / len(used), 8, 200)))
+    pairs = np.random.default_rng(problem.seed).choice(
+        problem.split.rows, (2, within(budget / 4 / len(used), 16, 1000))
+    )
     x, others = problem.dataset.x[pairs[..., None], used]
-    return int(used[influence(narrowed(pipeline), x, others, progress).argmax()])
+    return int(used[influence(narrowed(pipeline), x, others, problem.seed, progress).argmax()])
 
 
 def _values(variable: Variable, known: FloatArray) -> tuple[FloatArray, int]:

@@ -41,9 +41,12 @@ def score_with(pipeline: Pipeline, x: FloatArray, column: int, values: FloatArra
     return scores
 
 
-def influence(pipeline: Pipeline, x: FloatArray, others: FloatArray, progress: Progress) -> FloatArray:
-    """For each column, how far the scores move when each row trades its value with one of the other rows."""
-    rows, traded = np.vstack([x, others]), np.vstack([others, x])
+def influence(pipeline: Pipeline, x: FloatArray, others: FloatArray, seed: int, progress: Progress) -> FloatArray:
+    """For each column, how far the scores move when it alone changes between a row's value and another row's."""
+    # The rest are blends of the two rows, from all of one to all of the other: a model that is sure of both rows
+    # would show nothing at the ends.
+    own = np.random.default_rng(seed).random(x.shape) < (np.arange(len(x))[:, None] + 0.5) / len(x)
+    rows, traded = np.where(own, x, others), np.where(own, others, x)
     usual = pipeline.score(rows)
     moves = np.zeros(rows.shape[1])
     for column in range(len(moves)):

@@ -19,7 +19,8 @@ MOST_PLAYERS = 30
 _FEW_PLAYERS = 8
 _COALITIONS = 2**_FEW_PLAYERS
 _FEWEST_ROWS, _MOST_ROWS = 30, 200
-_FEWEST_REFERENCES, _USUAL_REFERENCES, _MOST_REFERENCES = 10, 20, 100
+_FEWEST_REFERENCES, _USUAL_REFERENCES, _MOST_REFERENCES = 10, 40, 100
+_FEWEST_PAIRS, _MOST_PAIRS = 16, 1_000
 _MOST_FITS = 1_000
 """shap solves one least-squares problem for each row and class."""
 _CANDIDATES, _DRAWS = 500, 300
@@ -62,7 +63,7 @@ def explain_rows(
     problem: Problem, pipeline: Pipeline, thorough: bool = False, progress: Progress = no_progress
 ) -> tuple[IntArray, Shapley]:
     """A sample of the dataset's rows that are not test rows, and their Shapley values."""
-    budget, effort = affordable_rows(pipeline, len(problem.split.rows), thorough), 4 if thorough else 1
+    budget, effort = 2 * affordable_rows(pipeline, len(problem.split.rows), thorough), 4 if thorough else 1
     each = min(2 ** min(len(pipeline.preparation.used), 30), effort * _COALITIONS) * _USUAL_REFERENCES
     most = min(budget / each, effort * _MOST_FITS / max(pipeline.classes, 1))
     rows = sample_rows(problem.split.rows, within(most, effort * _FEWEST_ROWS, effort * _MOST_ROWS), problem.seed)
@@ -73,7 +74,7 @@ def explain_row(
     problem: Problem, pipeline: Pipeline, decision: Decision, row: FloatArray, progress: Progress = no_progress
 ) -> RowExplanation:
     """`row` is coded as in Dataset.x. The base stays the same whatever the row, so edits can be compared."""
-    budget = affordable_rows(pipeline, len(problem.split.rows)) // 25
+    budget = affordable_rows(pipeline, len(problem.split.rows)) // 10
     shapley = _explain(problem, pipeline, row[None], budget, 2 * _COALITIONS, progress)
     return RowExplanation(float(decision.predict(shapley.scores)[0]), shapley.scores[0], shapley)
 
@@ -89,9 +90,9 @@ def _explain(
 
     own = np.arange(len(used))
     if len(used) > _FEW_PLAYERS:
-        pairs = np.arange(within(budget / 4 / len(used), 4, max(len(x), len(references))))
+        pairs = np.arange(within(budget / 2 / len(used), _FEWEST_PAIRS, _MOST_PAIRS))
         pair = random.permutation(x)[pairs % len(x)], references[pairs % len(references)]
-        moves = influence(model, *pair, part_of(progress, 0, _SCREENING_SHARE))
+        moves = influence(model, *pair, problem.seed, part_of(progress, 0, _SCREENING_SHARE))
         own = np.sort(np.argsort(-moves, kind="stable")[: within(moves.nonzero()[0].size, 1, MOST_PLAYERS)])
         progress = part_of(progress, _SCREENING_SHARE, 1)
     player_of = np.full(len(used), len(own))
@@ -103,8 +104,8 @@ def _explain(
             values.append(_row_values(model, row, references, player_of, coalitions))
             progress(len(values) / len(x))
     shares, rest = np.split(np.array(values), [len(own)], axis=1)
-    base, exact = model.score(references).mean(axis=0), 2 ** len(values[0]) <= coalitions
-    others = len(used) - len(own)
+    base, others = model.score(references).mean(axis=0), len(used) - len(own)
+    exact = 2 ** len(values[0]) <= coalitions and (others < 2 or not rest.any())
     return Shapley(used[own], x[:, own], shares, rest.sum(axis=1), others, base, model.score(x), len(references), exact)
 
 

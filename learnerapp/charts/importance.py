@@ -47,6 +47,7 @@ def _build(view: View) -> Chart:
     rows, caution = (_TEST.text, "") if on_test else (_VALIDATION.text, tuning_note(view))
     if not on_test and view.study.problem.split.method is Method.RESUBSTITUTION:
         rows, caution = _("Training data"), _("No rows were held out, so noise that the model memorized counts too.")
+    hidden = _("No predictor matters on its own: either others stand in for it, or the model has learned nothing.")
     basis = _("Unshuffled: {value}. Whiskers span one standard deviation across {count} shuffles.")
     return Chart(
         _("Permutation importance"),
@@ -58,6 +59,7 @@ def _build(view: View) -> Chart:
             basis.format(value=metric.show(importance.unshuffled), count=importance.losses.shape[1]),
             sample_note(importance.rows, importance.of_rows),
             top_note(len(names), len(every)),
+            hidden if (means <= spread).all() else "",
             caution,
         ),
     )

@@ -18,7 +18,7 @@ from learnerapp.charts.explaining import (
     top_note,
 )
 from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Points, Reference, show_number
-from learnerapp.charts.sources import Sample, gap_note, sentences, trained_card
+from learnerapp.charts.sources import UNSEEN_NAME, Sample, gap_note, sentences, trained_card
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, Settings, complete
@@ -37,7 +37,7 @@ def value_text(variable: Variable, value: float) -> str:
     elif variable.kind is Kind.NUMBER:
         text = f"{value:.6g}"
     elif variable.kind is Kind.CATEGORY and value == UNSEEN:
-        text = _("(not in training)")
+        text = _(UNSEEN_NAME)
     else:
         text = show_value(value, variable.kind, variable.levels)
     return f"{variable.name} = {text}"

@@ -84,9 +84,8 @@ def _space(table: Table, options: dict[str, Any]) -> tuple[Space, list[Message]]
     named, excluded = (
         {table.column(name).name for name in column_names(table, options[key])} for key in ("predictors", "exclude")
     )
-    offered = [
-        c for c in table.columns if c.name not in (*excluded, options["response"]) and c.name in (named or [c.name])
-    ]
+    wanted = (named or set(table.names)) - excluded - {options["response"]}
+    offered = [column for column in table.columns if column.name in wanted]
     reasons = {c.name: why for c in offered if not named and (why := reason_to_leave_out(c, Task.CLASSIFICATION))}
     columns = tuple(column.name for column in offered if column.name not in reasons)
     categories = options["categories"]

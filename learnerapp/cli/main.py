@@ -21,6 +21,7 @@ _COMMANDS = {
     "tune": "learnerapp.cli.tune:tune",
     "rank": "learnerapp.cli.rank:rank",
     "predict": "learnerapp.cli.predict:predict",
+    "cluster": "learnerapp.cli.cluster:cluster",
     "self-test": "learnerapp.cli.self_test:self_test",
 }
 _BAD_INPUT = 2
