@@ -1,0 +1,122 @@
+"""Writes the files of the current format, which every later release must open: python -m tests.storage.make_fixtures
+
+Run it when the format's version goes up. The folders of earlier versions are never written again.
+"""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from learnerapp.api.session import Session
+from learnerapp.common.messages import message
+from learnerapp.data.frames import from_frame
+from learnerapp.data.table import PackedSpellings
+from learnerapp.models.catalogue import presets
+from learnerapp.storage.files import save_model, save_session
+from learnerapp.storage.versions import FORMAT
+from learnerapp.training.model import finished_model
+from learnerapp.training.study import Card, Status
+from tests.storage.saved import FIXTURES, LAYOUT, observations, schema
+
+
+def plants(rows, seed):
+    random = np.random.default_rng(seed)
+    kind = np.arange(rows) % 3
+    length, width = (kind + random.normal(5, 0.6, rows)).round(2), random.normal(3, 1, rows).round(2)
+    frame = pd.DataFrame(
+        {
+            "Length": length.astype(str),
+            "宽度": width,
+            "Site": random.choice(["North", "South", "西"], rows),
+            "Sown": pd.Timestamp("2024-03-01") + pd.to_timedelta(random.integers(60, size=rows), "D"),
+            "Species": np.array(["setosa", "山鸢尾", "virginica"])[kind],
+            "Healthy": np.where(width + random.normal(0, 0.7, rows) > 3, "yes", "no"),
+            "Yield": (2 * length + width + random.normal(0, 0.5, rows)).round(2),
+        }
+    )
+    frame["Sown"] = frame["Sown"].dt.strftime("%m/%d/%Y")
+    frame.loc[1, "Length"], frame.loc[2, "Site"] = "--", None
+    return frame
+
+
+def _session(response, data=None, **options):
+    data = plants(36, 0) if data is None else data
+    return Session(data, response, predictors=["Length", "宽度", "Site", "Sown"], jobs=1, **options)
+
+
+def _three_classes():
+    strangers = plants(9, 1).replace({"Site": {"North": "East"}, "Species": {"setosa": "unknown"}})
+    with _session("Species", validation="kfold:2", test=strangers) as session:
+        session.train("fine-tree,quadratic-discriminant,kernel-naive-bayes,linear-svm,cubic-svm")
+        session.train("fine-knn", distance="mahalanobis")
+        session.train("bagged-trees,subspace-discriminant,subspace-knn", learners=2)
+        session.rank("relieff")
+        return _finished(session)
+
+
+def _two_classes():
+    with _session("Healthy", validation="repeated:2x2", test=0.2) as session:
+        session.set_options(costs=[[0, 1], [3, 0]], binning="count", select="relieff", top=3)
+        session.set_threshold(session.train("logistic-regression").index[0], 0.4)
+        session.tune("medium-knn", {"neighbors": [1, 3]}, nested=True, time_limit=600)
+        return _finished(session)
+
+
+def _regression():
+    table = from_frame(plants(36, 0), "plants.csv")
+    # Only tables of over a thousand rows come by packed spellings naturally.
+    codes, texts = table.columns[0].spelled()
+    packed = PackedSpellings("".join(texts), np.cumsum([0, *map(len, texts)]), codes)
+    table = replace(table, columns=(replace(table.columns[0], spellings={}, packed=packed), *table.columns[1:]))
+    with _session("Yield", table, validation="time:Sown") as session:
+        session.set_options(pca="count", predictors=["Length", "宽度", "Site"])
+        session.train("interactions-linear,matern-52-gpr,least-squares-kernel,narrow-neural-network")
+        session.tune("ridge", {"lambda": "0.001:1:3:log"}, search="random", iterations=3)
+        return _finished(session)
+
+
+def _finished(session):
+    if session.study.has_test_rows:
+        session.test()
+    for card in session.study.cards:
+        assert card.status is Status.TRAINED, card.error
+        session.retrain(card.number)
+    return session.study
+
+
+def _with_drafts(study):
+    """A draft of every preset, so that a change to any preset's settings is noticed; and the ways to fail."""
+    drafts = [Card(f"90.{n}", study.defaults.for_preset(preset.id)) for n, preset in enumerate(presets(study.task), 1)]
+    error = message("failed", "Stopped after {seconds} s. {cause}", seconds=1.5, cause=message("cause", "No memory."))
+    cards = [*study.cards, *drafts, Card("91", study.defaults, Status.FAILED, error, starred=True, chosen_from="2")]
+    for index, card in enumerate(cards):
+        if card.search:
+            failed = replace(card.search.trials[0], score=np.nan, scored=None, error=error)
+            cards[index] = replace(card, search=replace(card.search, trials=(*card.search.trials, failed)))
+    return replace(study, cards=tuple(cards))
+
+
+def main():
+    studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
+    studies["regression"] = _with_drafts(_regression())
+    folder = FIXTURES / f"format-{FORMAT}"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    expected = {}
+    for name, study in studies.items():
+        save_session(study, folder / f"{name}.lsession", LAYOUT)
+        expected[name] = {}
+        for card in study.trained:
+            model = finished_model(study, card)
+            save_model(model, folder / f"{name}-{card.number}.lmodel")
+            expected[name][card.number] = observations(model, study.table)
+    for name, content in (("expected", expected), ("schema", schema())):
+        lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
+        (folder / f"{name}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
