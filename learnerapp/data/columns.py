@@ -21,6 +21,7 @@ Typed = tuple[Column, list[Message]]
 _SAMPLE_ROWS = 1_000
 _FEW_VALUES = 10
 _DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\D{1,10}\d?")
 _MOST_NOTICES_OF_A_KIND = 5
 # Fewer than in a numeric column: None, NA and - are all names of real classes.
 _NO_LABEL = re.compile(rf"[?？]+|--+|—+|[Nn]/[Aa]|NaN|nan|<NA>|<missing>|<undefined>|{SHEET_ERROR.pattern}")
@@ -64,7 +65,18 @@ def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
             example=example,
         )
         return _labels(name, cells)[0], [notice]
-    return make_column(name, cells, _guess_kind(cells), notation)
+    column, notices = make_column(name, cells, _guess_kind(cells), notation)
+    if len(column.levels) > _FEW_VALUES and all(map(_WITH_UNIT.fullmatch, column.levels)):
+        notices.append(
+            message(
+                "numbers-with-units",
+                "“{column}” has units in its cells, as in {example}, so it was read as categories. To use it as "
+                "numbers, move the unit into the column's name.",
+                column=name,
+                example=column.levels[0],
+            )
+        )
+    return column, notices
 
 
 def condense(notices: Iterable[Message]) -> list[Message]:

@@ -82,7 +82,7 @@ def days_from_numbers(numbers: FloatArray) -> FloatArray:
     """Numbers that are meant as dates: years, spreadsheet serial numbers, 20240131, or Unix seconds."""
     days = np.where((numbers >= 3000) & (numbers < 100_000), numbers - EXCEL_1970, np.nan)
     days = np.where((numbers >= 1e8) & (numbers < 1e10), numbers / SECONDS_A_DAY, days)
-    stamps = np.where((numbers >= 1000) & (numbers < 3000), numbers * 10_000 + 101, numbers)
+    stamps = np.where((numbers >= 1000) & (numbers < 3000), numbers.clip(0, 3000) * 10_000 + 101, numbers)
     rows = np.flatnonzero((stamps >= 1e7) & (stamps < 3e7) & (numbers == np.floor(numbers)))
     distinct, inverse = np.unique(stamps[rows].astype(np.int64), return_inverse=True)
     days[rows] = np.array([_days(n // 10_000, n // 100 % 100, n % 100) for n in distinct.tolist()])[inverse]

@@ -18,7 +18,8 @@ def convert(column: Column, kind: Kind, month_first: bool | None = None) -> Type
     if column.kind is kind:
         return column, []
     cells = cells_of(column)
-    if column.kind is Kind.DATE and kind is Kind.NUMBER:
+    # Dates that were typed as numbers, such as years, go back to those; others become elapsed days.
+    if column.kind is Kind.DATE and kind is Kind.NUMBER and not any(text.isdigit() for text in cells.texts[:100]):
         return replace(column, kind=kind).with_spellings(cells.codes, cells.texts), []
     if column.month_first is not None:
         month_first = column.month_first

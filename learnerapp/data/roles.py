@@ -15,7 +15,7 @@ MOST_NUMERIC_CLASSES = 10
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
 _KEY_NAME = re.compile(r"(?:^| )(?:id|uid|uuid|identifier)$|^id |编号|学号|工号|编码|证号|[^a-z]id$")
 _COUNTER_NAME = re.compile(
-    r"^(?:(?:row|record|sample|serial|case|subject|patient|specimen|obs|observation|run|item|s) ?)?"
+    r"^(?:(?:row|record|sample|serial|case|subject|patient|specimen|obs|observation|run|item|s(?= ?n)) ?)?"
     r"(?:no|nr|num|number|index|idx|code|name|names)?$|^unnamed|序号|行号|样[本品]号?$|号码"
 )
 _TIME_NAME = re.compile(

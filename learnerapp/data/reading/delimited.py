@@ -147,7 +147,9 @@ def _fit_header(records: Records, head: list[list[str]], layout: Layout) -> tupl
     else:
         width = int(records.lengths[layout.header])
         first = [head[row][0] for row in rows]
-        has_row_names = len(set(first)) == len(first) and (0 not in layout.valued or first[:2] == ["1", "2"])
+        # Between commas, one cell too many may be a decimal comma.
+        is_numbered = first[:2] == ["1", "2"] and records.separator != ","
+        has_row_names = len(set(first)) == len(first) and (0 not in layout.valued or is_numbered)
         if usual == width + 1 and any(head[row][width] for row in rows):
             if has_row_names and len(rows) > 1:
                 # R writes no name above its row names.
@@ -164,6 +166,8 @@ def _even_out(name: str, records: Records, start: int, width: int) -> IntArray:
     """Brings every row to `width` cells. Gives the rows that lacked cells or had filled ones to spare."""
     ragged = []
     for row in (start + np.flatnonzero(records.lengths[start:] != width)).tolist():
+        if records.lengths[row] == width + 1 and records.drop_last_separator(row):
+            continue
         cells = records.cells(row)
         if any(map(trim, cells if len(cells) < width else cells[width:])):
             ragged.append(row)

@@ -12,8 +12,8 @@ from learnerapp.data.reading.layout import Content, content_of
 
 _MOST_ROWS = 30
 _TOTAL = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|mean|median|std\.? ?(?:dev)?|stdev|summe|gesamt|合 ?计|总 ?计|小计|总和|平均值|均值|标准差"
-    r"|最[大小]值)[:：]?",
+    r"(?:(?:grand |sub)?totals?|sum|mean|median|std\.? ?(?:dev)?|stdev|summe|gesamt"
+    r"|合 ?计|总 ?计|小计|总和|平均值|均值|标准差|最[大小]值)[:：]?",
     re.IGNORECASE,
 )
 # These are also grades, names and places.
@@ -50,7 +50,8 @@ def footer_length(columns: Sequence[Cells], rows: IntArray, filled: IntArray, va
                 break
             is_sure = True
         elif is_sparse or valued:
-            is_sure = is_apart or is_remark or (is_sparse and (len(label.split()) > 3 or first in valued))
+            is_prose = first in valued or len(label.split()) > (1 if is_apart else 3) or (is_apart and len(label) > 8)
+            is_sure = is_remark or (is_prose and (is_apart or is_sparse))
         else:
             break
         length = count if is_sure else length

@@ -94,6 +94,12 @@ class _Head:
             and not self.recurring(row)
         )
 
+    def is_data(self, row: int) -> bool:
+        """It has values where the data have them, and no label that the data lack."""
+        labels = sum(bool(self.rows[row][index]) for index in self.worded)
+        has_values = bool(self.cells(row, Content.VALUE)) and not self.cells(row, Content.WORD)
+        return has_values and labels == self.recurring(row)
+
     def is_units(self, row: int) -> bool:
         words = self.cells(row, Content.WORD)
         return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
@@ -101,7 +107,7 @@ class _Head:
     def is_subheading(self, row: int) -> bool:
         """Units, a second set of names, or dashes that stand for no unit or draw a line."""
         if self.is_wordy(row):
-            return self.is_units(row) or len(self.cells(row, Content.WORD)) > 1
+            return self.is_units(row) or len(set(self.cells(row, Content.WORD))) > 1
         is_inside = row < len(self.rows) - 1 and self.filled[row] > 1
         return is_inside and all(_DASHES.fullmatch(text) for text in self.rows[row] if text)
 
@@ -117,6 +123,8 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     else:
         raise InputError("bad-header-row", "There is no row {row} to take column names from.", row=options.header_row)
     start = top if header is None else header + 1
+    while header is None and start and head.is_data(start - 1):
+        start -= 1
     if options.data_row is not None and options.data_row > (0 if header is None else start):
         start = options.data_row - 1
     elif header is not None:
@@ -184,11 +192,13 @@ def _is_scale(head: _Head, row: int) -> bool:
         rounder = (numbers[0] % 1 == 0) & ((numbers[1:] % 1 > 0).mean(axis=0) > 0.7)
     if len(columns) >= 3 and is_even[0] and not is_even[1:].any() and (len(columns) >= 6 or (apart | rounder).all()):
         return True
-    if len(below) >= 3 and apart.mean() > 0.9 and (len(columns) >= 3 or bool(head.worded)):
+    is_telling = len(below) >= 3 or (len(below) == 2 and rounder.all())
+    if is_telling and apart.mean() > 0.9 and (len(columns) >= 3 or bool(head.worded)):
         return True
     # A label of its own on top of a column whose other labels all repeat.
     counts = (Counter(cells[index] for cells in below) for index in head.worded if head.rows[row][index])
-    return bool((apart | rounder).all()) and any(min(count.values()) > 1 for count in counts)
+    is_unlike_data = (apart | rounder).all() or (len(columns) >= 3 and is_even[0])
+    return bool(is_unlike_data) and any(min(count.values()) > 1 for count in counts)
 
 
 def _value(text: str) -> float:

@@ -51,6 +51,13 @@ class Records:
         quoted = ('"' + cell.replace('"', '""') + '"' for cell in cells)
         self._rewritten[row] = (self.separator.join(quoted) + "\n").encode()
 
+    def drop_last_separator(self, row: int) -> bool:
+        """A quick rewrite() for a row that ends in one. Says whether it did."""
+        text = self._data[self._bounds[row] : self._bounds[row + 1]].rstrip(b"\r\n")
+        if ends_in_one := self.separator != SPACES and text.endswith(self.separator.encode()):
+            self._rewritten[row] = text[:-1] + b"\n"
+        return ends_in_one
+
     def block(self, start: int, stop: int) -> bytes:
         stop = min(stop, len(self))
         pieces = []

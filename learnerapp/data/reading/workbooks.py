@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -23,29 +22,30 @@ from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import Progress
 from learnerapp.data.reading.delimited import empty_file
+from learnerapp.data.reading.extents import check_ods, check_xlsx_sheet
 from learnerapp.data.reading.grids import read_grid
 from learnerapp.data.reading.limits import check_bytes, check_cells
 from learnerapp.data.reading.options import Reading, ReadOptions
-
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>')
-# A sheet is held as a full rectangle, so one stray cell far away could take all the memory there is.
-_MOST_EMPTY_CELLS = 20_000_000
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     try:
         with ExitStack() as stack:
             archive = stack.enter_context(zipfile.ZipFile(path)) if zipfile.is_zipfile(path) else None
+            is_ods = archive is not None and "content.xml" in archive.namelist()
             if archive:
                 check_bytes(sum(part.file_size for part in archive.infolist()))
+                if is_ods:
+                    check_ods(archive)
             # From a stream, the format is told by the content and not by the suffix.
             book = stack.enter_context(CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb"))))
             worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             sheets = tuple(sheet.name for sheet in worksheets)
             visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
             candidates = visible if options.sheet is None else [_find_sheet(options.sheet, sheets)]
-            knows_merges = archive is None or "content.xml" not in archive.namelist()
-            sheet = _first_table(path.name, (_load(book, archive, title, knows_merges) for title in candidates))
+            sheet = _first_table(
+                path.name, (_load(book, archive, title, with_merges=not is_ods) for title in candidates)
+            )
             progress(0.5)
             rows: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except PasswordError as error:
@@ -58,7 +58,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
             "{name} is damaged, was cut short, or is not a workbook. Open it in a spreadsheet and save it again.",
             name=path.name,
         ) from error
-    notices = _fill_merged(sheet, rows) if knows_merges else []
+    notices = [] if is_ods else _fill_merged(sheet, rows)
     if len(sheets) > 1 and options.sheet is None:
         notice = message(
             "sheet-chosen",
@@ -87,7 +87,7 @@ def _find_sheet(wanted: str, sheets: tuple[str, ...]) -> str:
 
 def _load(book: CalamineWorkbook, archive: zipfile.ZipFile | None, title: str, with_merges: bool) -> CalamineSheet:
     if archive and "xl/workbook.xml" in archive.namelist():
-        _check_extent(archive, title)
+        check_xlsx_sheet(archive, title)
     return book.get_sheet_by_name(title, load_merged_cells=with_merges)
 
 
@@ -106,39 +106,6 @@ def _first_table(name: str, sheets: Iterable[CalamineSheet]) -> CalamineSheet:
     if fullest is None:
         raise empty_file(name)
     return fullest
-
-
-def _check_extent(archive: zipfile.ZipFile, title: str) -> None:
-    """Measures an xlsx sheet from its cells, since the size that it declares may be wrong."""
-    listed = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    ids = {
-        value for sheet in listed if sheet.get("name") == title for key, value in sheet.items() if key.endswith("}id")
-    }
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    rows = columns = filled = 0
-    for target in (link.attrib["Target"] for link in links if link.get("Id") in ids):
-        with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as stream:
-            rest = b""
-            while piece := stream.read(1 << 22):
-                text, _cut, rest = (rest[-1000:] + piece).rpartition(b"<")
-                if cells := _FILLED_CELL.findall(text):
-                    filled += len(cells)
-                    rows = max(rows, *map(int, {number for _letters, number in cells}))
-                    columns = max(columns, *map(_column_number, {letters for letters, _number in cells}))
-                    check_cells(rows, columns)
-    if rows * columns > max(_MOST_EMPTY_CELLS, 10 * filled):
-        raise InputError(
-            "sparse-sheet",
-            "The sheet “{sheet}” reaches row {rows} and column {columns} but is nearly empty. Delete the stray cells "
-            "far from the table, or copy the table to a new workbook.",
-            sheet=title,
-            rows=rows,
-            columns=columns,
-        )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]]) -> list[Message]:

@@ -122,6 +122,11 @@ def test_the_table_is_found(text, notice):
         ("City\nNew York\nSan Jose\nRome\n", {"City": ["New York", "San Jose", "Rome"]}),
         ("a,b\n--,x\n", {"a": [""], "b": ["x"]}),
         ("a,b\n--,--\n1,2\n3,4\n", {"a": ["", "1", "3"], "b": ["", "2", "4"]}),
+        ("id,x\nA1,1.5\nA2,2.5\n\nA3,\n", {"id": ["A1", "A2", "A3"], "x": ["1.5", "2.5", ""]}),
+        (
+            "Land,2019,2020\nA,1.5,2.5\nB,2.5,3.5\n",
+            {"Land": ["A", "B"], "2019": ["1.5", "2.5"], "2020": ["2.5", "3.5"]},
+        ),
         ("Na,K\n1,2\n3,5\n", {"Na": ["1", "3"], "K": ["2", "5"]}),
         ("id,x,z\nA,1,4\nB,2,5\nC,,\n", {"id": ["A", "B", "C"], "x": ["1", "2", ""], "z": ["4", "5", ""]}),
         ("c,x\nGood,1\nPoor,2\nAverage,3\n", {"c": ["Good", "Poor", "Average"], "x": ["1", "2", "3"]}),
@@ -135,7 +140,10 @@ def test_small_tables_keep_every_row(text, expected):
     assert shown(parse(text)) == expected
 
 
-@pytest.mark.parametrize("text", [ROWS, "1,2,3\n4,5,6\n7,8,9\n2,1,0\n", "sun,yes\nrain,no\nsun,no\nrain,yes\n"])
+@pytest.mark.parametrize(
+    "text",
+    [ROWS, "1,,,\n1,2,3,a\n3,4,5,b\n4,4,4,a\n", "1,2,3\n4,5,6\n7,8,9\n2,1,0\n", "sun,yes\nrain,no\nsun,no\nrain,yes\n"],
+)
 def test_no_header(text):
     reading = read_text(text)
     assert len(reading.table) == 4
@@ -192,6 +200,7 @@ def test_an_ambiguous_number_is_named():
         (CLEAN + '5.5,1,"a', "open-quote", "line 6"),
         (CLEAN.replace("31,", "31,7,"), "ragged", "Line 3"),
         (CLEAN.replace("31,", ""), "ragged", "Line 3"),
+        ("a,b\n1,5,x\n2,5,y\n", "ragged", "Line 2"),
         (CLEAN.replace("20,", "20,7,"), "ragged", "Line 2"),
         (HEADER + '1,2,"two\nlines"\n' + ROWS * 500 + "1,2,3,4\n" + ROWS, "ragged", "Line 2004"),
         ('[{"a": 1}, {"a": 2}]', "not-a-table", "CSV"),

@@ -53,18 +53,29 @@ def test_merged_labels_errors_and_cell_types(tmp_path):
     assert "merged-cells" in ids(table.notices)
 
 
-def test_open_document(tmp_path):
+def write_ods(path, empty_rows):
     def cell(value):
         if isinstance(value, str):
             return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
+    def empty(count):
+        cells = '<table:table-cell table:number-columns-repeated="1024"/>'
+        return f'<table:table-row table:number-rows-repeated="{count}">{cells}</table:table-row>'
+
     rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in ROWS)
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
+    sheet = f'<table:table table:name="S">{empty(empty_rows)}{rows}{empty(1_000_000)}</table:table>'
+    with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<office:body><table:table table:name="S">{rows}</table:table></office:body>')
-    assert shown(read_table(tmp_path / "a.ods").table) == EXPECTED
+        archive.writestr("content.xml", f"<office:body>{sheet}</office:body>")
+    return path
+
+
+def test_open_document(tmp_path):
+    assert shown(read_table(write_ods(tmp_path / "a.ods", 2)).table) == EXPECTED
+    with pytest.raises(InputError, match="stray"):
+        read_table(write_ods(tmp_path / "a.ods", 9_000_000))
 
 
 def test_the_content_counts_and_not_the_suffix(tmp_path):
