@@ -11,6 +11,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.numerals import number_text
 from learnerapp.data.table import Kind, show_value
 from learnerapp.metrics.outcome import Decision
 from learnerapp.models.fitted.tree import LEAF, Tree
@@ -140,15 +141,14 @@ class TreeReader:
 
     def _shortest(self, quantity: Quantity, cut: float, closed: bool) -> str:
         """The cut with no more digits than it takes to leave every value of the table on its own side."""
-        variable = quantity.variable
-        if variable.kind is Kind.DATE:
-            return show_value(float(np.clip(cut, variable.low, variable.high)), Kind.DATE, ())
         if quantity.predictor not in self._values:
             self._values[quantity.predictor] = np.unique(self._dataset.x[:, quantity.predictor])
-        values = self._values[quantity.predictor]
-        place = values.searchsorted(cut, "right" if closed else "left")
-        for digits in range(4, 17):
-            rounded = float(f"{cut:.{digits}g}")
-            if values.searchsorted(rounded, "right" if closed else "left") == place:
-                return repr(rounded).removesuffix(".0")
-        return repr(cut)
+        values, variable = self._values[quantity.predictor], quantity.variable
+        if variable.kind is Kind.DATE:
+            cut = float(np.clip(cut, variable.low, variable.high))
+            choices = [np.floor(cut), np.ceil(cut), cut]
+        else:
+            choices = [float(f"{cut:.{digits}g}") for digits in range(4, 18)]
+        places = values.searchsorted(choices, "right" if closed else "left")
+        shortest = choices[int(np.argmax(places == places[-1]))]
+        return show_value(shortest, Kind.DATE, ()) if variable.kind is Kind.DATE else number_text(shortest)

@@ -12,6 +12,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, complete
 
 _MOST_BOXES = 1000
+_LONGEST_LINE = 24
 _DEPTH = Parameter(
     "depth",
     N_("Levels shown"),
@@ -49,7 +50,7 @@ def _build(view: View) -> Chart:
         tuple(box.caption for box in boxes),
     )
     total = len(reader.tree.columns)
-    part = _("{shown} of the tree’s {total} nodes are shown; “…” marks where it goes on.")
+    part = _("{shown} of {total} nodes are shown; dots mark where the tree goes on.")
     components = _("PC1, PC2 and so on are the principal components of the numeric predictors.")
     return Chart(
         _("Decision tree"),
@@ -74,6 +75,9 @@ def _unfold(reader: TreeReader, depth: object) -> list[_Box]:
         if not reader.is_leaf(box.node):
             (yes, condition), (no, _opposite) = reader.branches(box.node)
             box.question = str(condition)
+            if len(box.question) > _LONGEST_LINE:
+                # A long line is cut at its end, which would lose the threshold.
+                box.question = box.question.replace(f"{condition.name} ", f"{condition.name}\n", 1)
             box.children = [_Box(yes, box.depth + 1, index, _("Yes")), _Box(no, box.depth + 1, index, _("No"))]
             boxes += box.children
     return boxes

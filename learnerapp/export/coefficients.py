@@ -30,7 +30,12 @@ def coefficient_table(problem: Problem, recipe: Recipe, pipeline: Pipeline, equa
     # An estimate of exactly 0 is no term of the equation, but has a standard error all the same.
     terms = spread[0].terms
     errors = np.concatenate([np.linalg.norm(each.coefficients, axis=1) for each in spread])
-    tests = _tests(_estimates(equation, terms), errors, found, equation.meaning)
+    estimates = _estimates(equation, terms)
+    tests = _tests(estimates, errors, found)
+    if equation.meaning is Meaning.LOG_ODDS:
+        # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
+        is_ratio = np.tile([bool(term) for term in terms], len(spread)) & (abs(estimates) < 700)
+        tests.append(Column(_("Odds ratio"), Kind.NUMBER, np.exp(np.where(is_ratio, estimates, np.nan))))
     return _table(equation, terms, tests, _assumptions(problem, pipeline, found))
 
 
@@ -58,7 +63,7 @@ def _labels(name: str, texts: list[str]) -> Column:
     return Column(name, Kind.CATEGORY, values, tuple(codes))
 
 
-def _tests(estimates: FloatArray, errors: FloatArray, found: Uncertainty, meaning: Meaning) -> list[Column]:
+def _tests(estimates: FloatArray, errors: FloatArray, found: Uncertainty) -> list[Column]:
     from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
     statistics = estimates / errors
@@ -73,8 +78,6 @@ def _tests(estimates: FloatArray, errors: FloatArray, found: Uncertainty, meanin
         _("Lower 95%"): estimates - reach * errors,
         _("Upper 95%"): estimates + reach * errors,
     }
-    if meaning is Meaning.LOG_ODDS:
-        numbers[_("Odds ratio")] = np.exp(np.where(estimates < 700, estimates, np.nan))
     return [Column(heading, Kind.NUMBER, values) for heading, values in numbers.items()]
 
 

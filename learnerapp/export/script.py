@@ -110,17 +110,19 @@ def _reader(table: Table) -> list[str]:
         *([f"parse_dates={dates!r}", "date_format='ISO8601'"] if dates else []),
         "keep_default_na=False",
         "na_values=['']",
-        "float_precision='round_trip'",
     ]
     imports = (
         "from collections import defaultdict\nfrom pathlib import Path\n\nimport pandas as pd\n\nimport learnerapp"
     )
-    return ["", imports, "\n\ndef read(name):", _call("return pd.read_csv", arguments, {}, indent="    "), "\n"]
+    reading = _call("return pd.read_csv", arguments, {}, indent="    ")
+    if guarded := {guard(name): name for name in table.names if guard(name) != name}:
+        reading += f".rename(columns={guarded!r})"
+    return ["", imports, "\n\ndef read(name):", reading, "\n"]
 
 
 def _session(study: Study, test_name: str) -> str:
     setup, dataset = study.setup, study.dataset
-    others = [guard(name) for name in (dataset.response.name, _key_column(study)) if name]
+    others = [name for name in (dataset.response.name, _key_column(study)) if name]
     arguments = [
         "data",
         f"response={dataset.response.name!r}",
