@@ -104,7 +104,7 @@ def _level(level: Level, cell: str) -> str:
     slots, labels = level.encoding.slots, level.variable.levels
     fallback = level.slot == slots[-1]
     named = [labels[index] for index in np.flatnonzero((slots[:-1] == level.slot) != fallback)]
-    spellings = [*named, *sorted(set(map(_as_excel_shows, named)) - set(labels))]
+    spellings = [*named, *sorted({retyped for label in named for retyped in _retyped(label)} - set(labels))]
     spellings += [""] if (level.slot == level.encoding.gap_slot) != fallback else []
     _require_fit(len(spellings) <= _MOST_CHOICES)
     tests = [f"EXACT(TRIM({cell}),{_literal(re.sub(' +', ' ', spelling))})" for spelling in spellings] or ["FALSE"]
@@ -112,12 +112,12 @@ def _level(level: Level, cell: str) -> str:
     return f"NOT({either})" if fallback else either
 
 
-def _as_excel_shows(label: str) -> str:
-    """Typed into a cell, 007 becomes 7 and true becomes TRUE."""
+def _retyped(label: str) -> tuple[str, ...]:
+    """Typed into a cell, 007 becomes 7, and true becomes TRUE in Excel and 1 in LibreOffice."""
     value, form = read_number(label)
     if form <= Form.CODE and abs(value) < 1e15:
-        return number_text(value)
-    return label.upper() if label.lower() in ("true", "false") else label
+        return (number_text(value),)
+    return {"true": ("TRUE", "1"), "false": ("FALSE", "0")}.get(label.lower(), ())
 
 
 def _scores(sheet: _Sheet, equation: Equation, formulas: list[str], classes: list[str]) -> list[str]:

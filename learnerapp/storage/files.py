@@ -79,6 +79,8 @@ def _load(path: Path, kind: str, root: type[Root], check: Callable[[Root], None]
             _require_room(sum(member.file_size for member in archive.infolist()), path)
             record = decode(upgraded(read_document(archive), version), root)
         check(record)
+    except MemoryError as error:
+        raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error
     except _DAMAGE as error:
         raise FileError(
             "damaged-file",
