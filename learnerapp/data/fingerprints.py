@@ -15,8 +15,8 @@ def fingerprints(x: FloatArray, exact: bool = False) -> IntArray:
     hashes = np.zeros(len(x), dtype=np.uint64)
     for column in x.T:
         bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
-        bits = bits ^ (bits >> 32) if exact else (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS
-        hashes = (hashes ^ bits) * _MIXER
+        kept = bits ^ (bits >> 32) if exact else (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS
+        hashes = (hashes ^ kept) * _MIXER
         hashes ^= hashes >> 29
     return hashes.view(np.int64)
 

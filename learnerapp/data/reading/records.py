@@ -60,7 +60,7 @@ class Records:
 
     def block(self, start: int, stop: int) -> bytes:
         stop = min(stop, len(self))
-        pieces = []
+        pieces: list[bytes] = []
         for row in filter(self._rewritten.__contains__, range(start, stop)) if self._rewritten else ():
             pieces += self._data[self._bounds[start] : self._bounds[row]], self._rewritten[row]
             start = row + 1
