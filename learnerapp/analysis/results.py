@@ -1,5 +1,6 @@
 """The results table: its columns, and their values for each card."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.units import show_bytes, show_seconds
+from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.metrics.base import Metric
@@ -76,7 +77,7 @@ def measures(study: Study) -> list[Measure]:
             _("Predictions a second"),
             _("How fast the model scored the held-out rows, on one core."),
             _of_result(lambda result: result.predictions_a_second),
-            lambda speed: f"{float(f'{speed:.2g}'):,.0f}",
+            show_speed,
             higher_is_better=True,
         ),
         Measure(
@@ -94,6 +95,14 @@ def ranked(study: Study) -> list[Card]:
     """All cards, best first."""
     metric = main_metric(study.task)
     return sorted(study.cards, key=lambda card: -metric.merit(card.score(metric.id)))
+
+
+def place(measure: Measure, card: Card, worst_first: bool = False) -> float:
+    """A key that sorts the best first, and those without a value last either way."""
+    value = measure.value(card)
+    if value is None or math.isnan(value):
+        return math.inf
+    return -value if measure.higher_is_better != worst_first else value
 
 
 def describe_settings(recipe: Recipe) -> str:

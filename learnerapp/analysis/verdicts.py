@@ -92,7 +92,7 @@ def _optimism(study: Study, card: Card) -> list[Message]:
         found.append(
             message(
                 "optimistic-point",
-                "Optimistic: its settings were picked from the search of model {number}, which has the corrected score.",
+                "Optimistic: its settings were picked from a search. Model {number} has the corrected score.",
                 number=card.chosen_from,
             )
         )

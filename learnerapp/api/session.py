@@ -33,7 +33,7 @@ from learnerapp.training.study import Card, Study
 
 
 class Session:
-    """A table, one split of its rows, and the models trained on it. Models are named by their numbers, such as "2.1"."""
+    """A table, one split of its rows, and the models trained on it. Models go by their numbers, such as "2.1"."""
 
     def __init__(
         self,
@@ -44,6 +44,7 @@ class Session:
         predictors: Iterable[object] | None = None,
         exclude: Iterable[object] = (),
         validation: str = "kfold:5",
+        folds: int | None = None,
         test: float | Data = 0.0,
         positive: object = None,
         seed: int = 0,
@@ -53,8 +54,10 @@ class Session:
         """`test` is a share of the rows to set aside, or another table. `reading` is for files: sheet, encoding..."""
         table = as_table(data, **reading)
         setup, left_out = choose_columns(table, response, task, predictors, exclude)
+        scheme = parse_scheme(validation)
+        scheme = replace(scheme, folds=scheme.folds if folds is None else folds)
         is_share = isinstance(test, int | float)
-        setup = replace(setup, scheme=parse_scheme(validation), test_share=float(test) if is_share else 0.0, seed=seed)
+        setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
         self._begin(new_study(table, setup, left_out), jobs)
         if not is_share:
             splitting.load_test_table(self.live, as_table(test))

@@ -94,6 +94,7 @@ session_options = _together(
         show_default=True,
         help="kfold:5 | repeated:5x3 | holdout:0.25 | loo | group:COL | time | time:COL | none",
     ),
+    click.option("--folds", type=int, help=_("The number of folds of grouped or time-ordered validation.")),
     click.option(
         "--test", default="0", metavar="SHARE|FILE", help=_("A share of the rows to test on, or a test table.")
     ),
@@ -152,6 +153,7 @@ def open_session(options: dict[str, Any]) -> Iterator[Session]:
         predictors=column_names(table, options["predictors"]) or None,
         exclude=column_names(table, options["exclude"]),
         validation=options["validation"],
+        folds=options["folds"],
         test=_share_or_path(options["test"]),
         positive=options.get("positive"),
         seed=options["seed"],

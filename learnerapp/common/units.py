@@ -17,3 +17,7 @@ def show_seconds(seconds: float) -> str:
 
 def show_bytes(size: float) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
+
+
+def show_speed(a_second: float) -> str:
+    return f"{float(f'{a_second:.2g}'):,.0f}"

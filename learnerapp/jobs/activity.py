@@ -33,7 +33,8 @@ class Activity:
         self.share: float | None = None
         """How much is done, where that is known."""
         self.cancelled = False
-        self.done = False
+        self.ended = threading.Event()
+        """Set once its thread has nothing more to do."""
         self.deadline = math.inf
         """On the monotonic clock."""
         self.post = post

@@ -30,6 +30,8 @@ class Job:
     """The memory that it is expected to need."""
     time_limit: float = float("inf")
     """Seconds after which it is taken to have hung."""
+    reports: bool = True
+    """Whether the function takes `progress`."""
 
 
 class Listener(Protocol):

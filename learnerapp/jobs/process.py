@@ -95,5 +95,5 @@ class WorkerProcess:
             if self._kept.pop(key, None) is None:
                 new_data[key] = job.data
             self._kept = dict([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
-        call = pickle.dumps((job.function, job.arguments), pickle.HIGHEST_PROTOCOL)
+        call = pickle.dumps((job.function, job.arguments, job.reports), pickle.HIGHEST_PROTOCOL)
         return current_language(), set(self._kept), new_data, key, call

@@ -23,7 +23,6 @@ class Runner:
         """An activity has started, progressed or ended."""
         self._wake = wake
         self._posts: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._threads: dict[Activity, threading.Thread] = {}
 
     def start(
         self,
@@ -40,9 +39,7 @@ class Runner:
         activity = Activity(title, self.executor, self._post)
 
         def end(callback: Callable[[], object]) -> None:
-            activity.done = True
             self.activities.remove(activity)
-            del self._threads[activity]
             try:
                 callback()
             finally:
@@ -59,11 +56,11 @@ class Runner:
             except Exception as fault:  # noqa: BLE001 - raised again in the owner's thread
                 callback = partial(_raise_fault, fault, on_error)
             activity.abandon_jobs()
+            activity.ended.set()
             self._post(partial(end, callback))
 
         self.activities.append(activity)
-        self._threads[activity] = threading.Thread(target=run, daemon=True)
-        self._threads[activity].start()
+        threading.Thread(target=run, daemon=True).start()
         self.changed.emit()
         return activity
 
@@ -107,8 +104,8 @@ class Runner:
         for activity in self.activities:
             activity.cancel()
         self.executor.close()
-        for thread in self._threads.values():
-            thread.join()
+        for activity in self.activities:
+            activity.ended.wait()
 
     def _post(self, call: Callable[[], None]) -> None:
         self._posts.put(call)

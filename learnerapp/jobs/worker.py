@@ -57,9 +57,9 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
             reply(PROGRESS, share)
 
     try:
-        function, arguments = pickle.loads(call)
+        function, arguments, reports = pickle.loads(call)
         shared = () if data_key is None else (kept[data_key],)
-        reply(RESULT, function(*shared, *arguments, progress=progress))
+        reply(RESULT, function(*shared, *arguments, **({"progress": progress} if reports else {})))
     except LearnerError as error:
         reply(RESULT, error)
     except MemoryError:

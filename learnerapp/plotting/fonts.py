@@ -3,13 +3,14 @@
 from functools import cache
 from importlib.resources import files
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase, QFontInfo, QGuiApplication
 
 
 def load_fonts() -> None:
     """Make the bundled font the fallback of the application's font. Needs an application; harmless to repeat."""
     font = QGuiApplication.font()
-    font.setFamilies(list(dict.fromkeys([*(font.families() or [font.family()]), bundled_family()])))
+    # The real family, since an alias such as "Sans Serif" would lose to the fallback.
+    font.setFamilies(list(dict.fromkeys([QFontInfo(font).family(), bundled_family()])))
     if font != QGuiApplication.font():
         QGuiApplication.setFont(font)
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.events import Signal
+from learnerapp.common.parameters import Value
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 from learnerapp.session.decisions import is_stale, redecided
@@ -33,6 +34,8 @@ class Session:
         self.deleted: list[tuple[Card, ...]] = []
         self.analyses: dict[Any, Any] = {}
         """Recent results of charts' requests."""
+        self.shared_options: dict[str, dict[str, Value]] = {}
+        """By toolstrip tab, the choices that its plots have in common."""
         self.activities: list[Activity] = []
         self._redeciding = False
         self.update(study)

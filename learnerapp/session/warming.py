@@ -1,6 +1,6 @@
 """Starting the workers, and compiling what they will run, while nobody is waiting for them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from learnerapp.common.types import Task
 from learnerapp.jobs.activity import Activity
@@ -14,13 +14,13 @@ _MOST_WORKERS_WARMED = 4
 
 
 def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ranker] = ()) -> Activity:
-    calls = [(warm_preset, (preset.task, preset.id)) for preset in presets]
-    calls += [(warm_ranker, (Task(ranker.tasks[0]), ranker.id)) for ranker in rankers]
+    calls: list[tuple[Callable[..., None], Task, str]] = [(warm_preset, preset.task, preset.id) for preset in presets]
+    calls += [(warm_ranker, ranker.tasks[0], ranker.id) for ranker in rankers]
 
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.
-        for function, arguments in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
-            activity.submit(Job(function, arguments, urgency=Urgency.IDLE))
+        for function, task, id in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
+            activity.submit(Job(function, (task, id), urgency=Urgency.IDLE))
         # A failure here recurs, and is reported, when the work is asked for in earnest.
         for _event in activity.events():
             pass

@@ -46,7 +46,7 @@ def parse_axis(parameter: Parameter, text: str) -> Axis:
     if ends := re.fullmatch(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", text.strip().replace("：", ":")):
         return range_axis(parameter, ends[1], ends[2], int(ends[3]), bool(ends[4]))
     separator = r"[,;，；、]" if parameter.type == "choice" else r"[,;，；、\s]"
-    return list_axis(parameter, filter(str.strip, re.split(separator, text.strip(" []"))))
+    return list_axis(parameter, [part for part in re.split(separator, text.strip(" []")) if part.strip()])
 
 
 def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
@@ -57,7 +57,11 @@ def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
     if callable(parameter.grid):
         values = list(parameter.grid(shape))
     elif parameter.type in ("choice", "switch"):
-        values = [choice.id for choice in parameter.choices][: parameter.grid or None] or [False, True]
+        values = (
+            [*(choice.id for choice in parameter.choices[: parameter.grid or None])]
+            if parameter.choices
+            else [False, True]
+        )
     elif parameter.search:
         low, high = parameter.search(shape)
         spaced = np.geomspace if parameter.log and low > 0 else np.linspace

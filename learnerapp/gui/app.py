@@ -1,0 +1,63 @@
+"""Starting the application: the window first, and everything slow behind it."""
+
+import gc
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from learnerapp.common.i18n import LANGUAGES, set_language
+from learnerapp.gui import documents
+from learnerapp.gui.preferences import Preferences, default_home
+from learnerapp.gui.window import Window
+from learnerapp.jobs.pool import Pool
+from learnerapp.models.catalogue import PRESETS
+from learnerapp.plotting.application import ensure_application
+from learnerapp.ranking.catalogue import RANKERS
+from learnerapp.session.warming import warm_workers
+
+_GARBAGE_INTERVAL_MS = 1000
+_YOUNG_OBJECTS = 5_000
+
+
+def create_window(home: Path, workers: int | None = None) -> Window:
+    application = ensure_application()
+    application.setApplicationName("Learner")
+    application.setDesktopFileName("learnerapp")
+    application.setStyle("Fusion")
+    window = Window(application, Preferences(home), Pool(workers))
+    _collect_garbage_in_this_thread(window)
+    return window
+
+
+def run(path: Path | None, language: str | None) -> int:
+    home = default_home()
+    remembered = Preferences(home).get("language", "")
+    if language is None and remembered in LANGUAGES:
+        set_language(remembered)
+    window = create_window(home)
+    window.show()
+
+    def begin() -> None:
+        if path:
+            documents.open_path(window.context, path)
+        window.autosave.offer_recovery()
+        warm_workers(window.context.runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
+
+    QTimer.singleShot(0, window, begin)
+    return QApplication.exec()
+
+
+def _collect_garbage_in_this_thread(window: Window) -> None:
+    """Python would collect cycles in whichever thread happens to allocate, and Qt objects must die in their own."""
+    gc.disable()
+    gc.freeze()
+
+    def collect() -> None:
+        young, middle, _old = gc.get_count()
+        if young > _YOUNG_OBJECTS:
+            gc.collect(2 if middle >= 10 else 0)
+
+    timer = QTimer(window, interval=_GARBAGE_INTERVAL_MS)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,93 @@
+"""Asking the user for a file or a decision. The answer goes to a callback; cancelling calls nothing."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QDir, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+from learnerapp.common.i18n import _
+from learnerapp.data.reading.options import TABLE_SUFFIXES
+from learnerapp.gui.context import Context
+
+Formats = Mapping[str, Sequence[str]]
+"""File endings by their description. The first is offered first."""
+
+
+def table_formats() -> Formats:
+    return {_("Tables"): TABLE_SUFFIXES}
+
+
+def output_formats() -> Formats:
+    return {_("Excel workbook"): [".xlsx"], _("CSV file"): [".csv"], _("MATLAB file"): [".mat"]}
+
+
+def ask_to_open(context: Context, title: str, formats: Formats, on_chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(context, title, [*_filters(formats), f"{_('All files')} (*)"], on_chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    context.show(dialog)
+
+
+def ask_to_save(context: Context, title: str, stem: str, formats: Formats, on_chosen: Callable[[Path], object]) -> None:
+    """`stem` is the name to suggest, without an ending."""
+    endings = dict(zip(_filters(formats), formats.values(), strict=True))
+
+    def with_ending(path: Path) -> None:
+        if any(path.suffix.lower() in known for known in endings.values()):
+            on_chosen(path)
+            return
+        # A name such as "run 1.5" seems to Qt to have an ending, so it has not checked the real name.
+        named = path.with_name(path.name + f".{dialog.defaultSuffix()}")
+        if named.exists():
+            question = _("{name} already exists. Replace it?").format(name=named.name)
+            ask(context, question, {_("Replace"): lambda: on_chosen(named)})
+        else:
+            on_chosen(named)
+
+    dialog = _file_dialog(context, title, list(endings), with_ending)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(endings.values()))[0])
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen][0]))
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|.\s]+', " ", stem).strip())
+    context.show(dialog)
+
+
+def ask(context: Context, question: str, answers: Mapping[str, Callable[[], object]], cancel: str = "") -> None:
+    """The first answer is the default."""
+    box = message_box(context, QMessageBox.Icon.Question, question)
+    buttons = [(box.addButton(label, QMessageBox.ButtonRole.AcceptRole), action) for label, action in answers.items()]
+    box.setDefaultButton(buttons[0][0])
+    box.addButton(cancel or _("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.finished.connect(lambda: [action() for button, action in buttons if button is box.clickedButton()])
+    context.show(box)
+
+
+def message_box(context: Context, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Learner", text, parent=_front(context))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def _front(context: Context) -> QWidget:
+    """The dialog that is open, so that a question appears above it; or else the window."""
+    modal = QApplication.activeModalWidget()
+    return modal if modal and not isinstance(modal, QMessageBox | QFileDialog) else context.window
+
+
+def _filters(formats: Formats) -> list[str]:
+    return [f"{name} ({' '.join(f'*{ending}' for ending in endings)})" for name, endings in formats.items()]
+
+
+def _file_dialog(context: Context, title: str, filters: list[str], on_chosen: Callable[[Path], object]) -> QFileDialog:
+    dialog = QFileDialog(_front(context), title, context.preferences.get("folder", QDir.homePath()))
+    dialog.setNameFilters(filters)
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        context.preferences.set("folder", str(path.parent))
+        on_chosen(path)
+
+    dialog.accepted.connect(accepted)
+    return dialog

@@ -1,0 +1,135 @@
+"""The list of models beside the workspace."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QListView, QMenu, QWidget
+
+from learnerapp.analysis.results import STATUS_LABELS, describe_settings, measures, place
+from learnerapp.common.i18n import _
+from learnerapp.gui.card_painter import CardLook, CardPainter
+from learnerapp.gui.context import Context
+from learnerapp.gui.style import GAP
+from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
+from learnerapp.gui.widgets.tables import ROOT, Index, Role
+from learnerapp.session.cards import sort_key
+from learnerapp.training.study import Card, Status
+
+_BY_NUMBER = "number"
+
+
+class CardModel(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.looks: list[CardLook] = []
+
+    def set(self, looks: list[CardLook]) -> None:
+        if len(looks) != len(self.looks):
+            self.beginResetModel()
+            self.looks = looks
+            self.endResetModel()
+        elif looks != self.looks:
+            self.looks = looks
+            self.dataChanged.emit(self.index(0), self.index(len(looks) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.looks)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        look = self.looks[index.row()]
+        if role == Role.DisplayRole:
+            return f"{look.number} {look.name} {look.score} {look.detail}"
+        return tip(f"{look.number} {look.name}", look.detail) if role == Role.ToolTipRole else None
+
+
+class CardList(QWidget):
+    def __init__(self, context: Context, actions: Sequence[QAction]) -> None:
+        super().__init__()
+        self._session = context.session
+        self._refreshing = False
+        self._measures = {m.id: m for m in measures(context.study) if "_test" not in m.id and "_raw" not in m.id}
+        self.order = ComboBox(_("Sort by"))
+        self.order.addItem(_("Model number"), _BY_NUMBER)
+        for measure in self._measures.values():
+            if measure.default:
+                self.order.addItem(measure.label, measure.id)
+        self.order.setCurrentIndex(1)
+        self.order.activated.connect(self.refresh)
+        self.model = CardModel(self)
+        self.view = QListView(uniformItemSizes=True)
+        self.view.setObjectName("cards")
+        self.view.setAccessibleName(_("Models"))
+        self.view.setMouseTracking(True)
+        self.view.setModel(self.model)
+        painter = CardPainter(self.view, lambda row: self.model.looks[row])
+        painter.star_clicked.connect(self._star)
+        self.view.setItemDelegate(painter)
+        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.selectionModel().currentChanged.connect(self._select)
+        self.view.pressed.connect(self._select)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._show_menu)
+        self.menu = QMenu(self)
+        self.menu.addActions(actions)
+        top = row(label(_("Models"), "section"), STRETCH, label(_("Sort by"), "muted"), self.order, margin=GAP)
+        self.setLayout(column(top, self.view, gap=0))
+        self.setMinimumWidth(230)
+
+    def refresh(self) -> None:
+        session = self._session
+        cards = sorted(session.study.cards, key=lambda card: sort_key(card.number))
+        measure = self._measures.get(self.order.currentData())
+        if measure:
+            cards.sort(key=lambda card: place(measure, card))
+        shown = measure or next(iter(self._measures.values()))
+        best = session.study.best()
+        self._refreshing = True
+        self.model.set([self._look(card, shown.text(card), card is best) for card in cards])
+        numbers = [card.number for card in cards]
+        if session.selected in numbers and self.view.currentIndex().row() != numbers.index(session.selected):
+            self.view.setCurrentIndex(self.model.index(numbers.index(session.selected)))
+        self._refreshing = False
+
+    def _look(self, card: Card, score: str, best: bool) -> CardLook:
+        session = self._session
+        share = session.progress.get(card.number) if card.status is Status.TRAINING else None
+        parts = [str(card.error or "") or ("" if card.result else _(STATUS_LABELS[card.status]))]
+        if share is not None:
+            folds = session.study.problem.split.folds
+            parts.append(f"{share:.0%}" if card.search else f"{round(share * folds)}/{folds}")
+        if card.result and card.search:
+            parts.append(_("Corrected score"))
+        if card.final:
+            parts.append(_("Retrained on all data"))
+        parts.append(describe_settings(card.recipe) or ("" if any(parts) else _(card.recipe.preset.family.name)))
+        detail = " · ".join(filter(None, parts))
+        return CardLook(
+            card.number,
+            card.name,
+            card.recipe.preset.family.icon,
+            card.status,
+            score,
+            detail,
+            share,
+            card.starred,
+            best,
+        )
+
+    def _select(self, index: QModelIndex) -> None:
+        if (
+            not self._refreshing
+            and index.isValid()
+            and self._session.find(number := self.model.looks[index.row()].number)
+        ):
+            self._session.select(number)
+
+    def _star(self, number: str) -> None:
+        if card := self._session.find(number):
+            self._session.update_card(number, starred=not card.starred)
+
+    def _show_menu(self, point: QPoint) -> None:
+        self.menu.popup(self.view.viewport().mapToGlobal(point))

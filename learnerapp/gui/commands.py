@@ -1,0 +1,309 @@
+"""What the window can be told to do. Each command says what it is waiting for while it cannot run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.gui import conditions as needs
+from learnerapp.gui import steps
+from learnerapp.gui.context import Context
+from learnerapp.gui.gallery import add_models
+from learnerapp.gui.panels.base import PanelKind
+from learnerapp.gui.panels.catalogue import PANELS
+from learnerapp.models.catalogue import ALL, QUICK
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    label: str
+    help: str
+    icon: str
+    run: Callable[[Context], object]
+    waiting_for: needs.Condition = needs.response
+    shortcut: str = ""
+    tasks: tuple[Task, ...] = BOTH_TASKS
+    colour: str = "accent"
+
+
+def _gui(name: str) -> Lazy:
+    return Lazy(f"learnerapp.gui.{name}")
+
+
+def _opening(panel: PanelKind) -> Command:
+    waiting_for = needs.response if panel.needs_response else needs.session
+    run = partial(Context.open_panel, id=panel.id)
+    return Command(f"show-{panel.id}", panel.name, panel.help, panel.icon, run, waiting_for, tasks=panel.tasks)
+
+
+_DATA = (
+    Command(
+        "new",
+        N_("New Session"),
+        N_("Start from a table: CSV, Excel, text or MAT."),
+        "mdi6.table-plus",
+        _gui("documents:choose_table"),
+        needs.nothing,
+        "Ctrl+N",
+    ),
+    Command(
+        "open",
+        N_("Open"),
+        N_("Open a saved session, a saved model or a table."),
+        "mdi6.folder-open-outline",
+        _gui("documents:choose_file"),
+        needs.nothing,
+        "Ctrl+O",
+    ),
+    Command(
+        "paste",
+        N_("Paste"),
+        N_("Start from cells copied in a spreadsheet."),
+        "mdi6.content-paste",
+        _gui("documents:paste_table"),
+        needs.nothing,
+        "Ctrl+V",
+    ),
+    Command(
+        "save",
+        N_("Save"),
+        N_("Save the data, models and results as one session file."),
+        "mdi6.content-save-outline",
+        _gui("documents:save"),
+        needs.session,
+        "Ctrl+S",
+    ),
+    Command(
+        "save-as",
+        N_("Save As…"),
+        N_("Save the session under another name."),
+        "mdi6.content-save-edit-outline",
+        _gui("documents:save_as"),
+        needs.session,
+        "Ctrl+Shift+S",
+    ),
+)
+
+_OPTIONS = (
+    Command(
+        "preparation",
+        N_("Prepare"),
+        N_("How gaps are filled and numbers are scaled or binned."),
+        "mdi6.broom",
+        _gui("dialogs.options:edit_preparation"),
+    ),
+    Command(
+        "pca",
+        N_("PCA"),
+        N_("Replace correlated predictors with their principal components."),
+        "mdi6.axis-arrow",
+        _gui("dialogs.options:edit_pca"),
+    ),
+    Command(
+        "costs",
+        N_("Costs"),
+        N_("Make some mistakes cost more than others."),
+        "mdi6.scale-unbalanced",
+        _gui("dialogs.options:edit_costs"),
+        tasks=(Task.CLASSIFICATION,),
+    ),
+    Command(
+        "validation",
+        N_("Validation"),
+        N_("Change the validation scheme, the test share or the seed. The model list is kept."),
+        "mdi6.view-week-outline",
+        _gui("dialogs.validation:edit_validation"),
+    ),
+)
+
+_MODELS = (
+    Command(
+        "add-quick",
+        N_("Quick"),
+        N_("Add the models that train in moments."),
+        "mdi6.lightning-bolt-outline",
+        partial(add_models, id=QUICK),
+    ),
+    Command("add-all", N_("All"), N_("Add every model for this task."), "mdi6.select-all", partial(add_models, id=ALL)),
+    Command(
+        "train-all",
+        N_("Train All"),
+        N_("Train every draft."),
+        "mdi6.play",
+        steps.train_all,
+        needs.drafts,
+        "F5",
+        colour="good",
+    ),
+    Command(
+        "train",
+        N_("Train Selected"),
+        N_("Train the selected model only."),
+        "mdi6.play-outline",
+        steps.train_selected,
+        needs.selected_draft,
+        "Ctrl+F5",
+        colour="good",
+    ),
+    Command(
+        "stop",
+        N_("Stop"),
+        N_("Stop the running work. Finished models are kept."),
+        "mdi6.stop",
+        steps.stop,
+        needs.work,
+        "Shift+F5",
+        colour="error",
+    ),
+    Command(
+        "tune",
+        N_("Search"),
+        N_("Tune the selected model by grid, random or Bayesian search."),
+        "mdi6.tune-variant",
+        _gui("dialogs.tune:tune_selected"),
+        needs.selected,
+        "Ctrl+T",
+    ),
+    Command(
+        "star",
+        N_("Star"),
+        N_("Mark the selected model, or take the mark away."),
+        "mdi6.star-outline",
+        steps.star,
+        needs.selected,
+        "Ctrl+B",
+    ),
+    Command(
+        "duplicate",
+        N_("Duplicate"),
+        N_("Copy the selected model as a draft."),
+        "mdi6.content-duplicate",
+        steps.duplicate,
+        needs.selected,
+        "Ctrl+D",
+    ),
+    Command(
+        "delete",
+        N_("Delete"),
+        N_("Delete the selected model. This can be undone."),
+        "mdi6.delete-outline",
+        steps.delete,
+        needs.selected,
+        "Del",
+    ),
+    Command(
+        "undo",
+        N_("Undo Delete"),
+        N_("Bring back the model that was last deleted."),
+        "mdi6.undo",
+        steps.undo_delete,
+        needs.deletion,
+        "Ctrl+Z",
+    ),
+)
+
+_FINISHING = (
+    Command(
+        "test-file",
+        N_("Test File"),
+        N_("Take the test rows from another table."),
+        "mdi6.table-arrow-left",
+        _gui("dialogs.validation:choose_test_file"),
+    ),
+    Command(
+        "test-share",
+        N_("Test Share"),
+        N_("Set a share of this table's rows aside for testing."),
+        "mdi6.table-split-cell",
+        _gui("dialogs.validation:edit_validation"),
+    ),
+    Command(
+        "test",
+        N_("Test Selected"),
+        N_("Fit the selected model on all other rows and score it on the test rows."),
+        "mdi6.check",
+        steps.run_selected_test,
+        needs.selected_untested,
+        colour="good",
+    ),
+    Command(
+        "test-all",
+        N_("Test All"),
+        N_("Test every trained model."),
+        "mdi6.check-all",
+        steps.run_all_tests,
+        needs.any_untested,
+        colour="good",
+    ),
+    Command(
+        "retrain",
+        N_("Retrain on All"),
+        N_("Fit the selected model on every row, test rows included, for real use."),
+        "mdi6.database-check-outline",
+        steps.retrain,
+        needs.selected_not_final,
+        "Ctrl+R",
+    ),
+    Command(
+        "predict",
+        N_("New Data"),
+        N_("Predict a new table, or one typed row, with the selected model."),
+        "mdi6.table-arrow-right",
+        _gui("panels.predict:predict_new_data"),
+        needs.selected_trained,
+        "Ctrl+P",
+    ),
+    Command(
+        "export-model",
+        N_("Model"),
+        N_("Save the selected model, retrained on all rows, to predict with later."),
+        "mdi6.cube-send",
+        _gui("outputs:export_model"),
+        needs.selected_trained,
+        "Ctrl+E",
+    ),
+    Command(
+        "report",
+        N_("Report"),
+        N_("Save a report as HTML, PDF or Word."),
+        "mdi6.file-document-outline",
+        _gui("outputs:export_report"),
+        needs.any_trained,
+    ),
+    Command(
+        "script",
+        N_("Script"),
+        N_("Save a Python script that reproduces the selected model."),
+        "mdi6.language-python",
+        _gui("outputs:export_script"),
+        needs.selected_trained,
+    ),
+)
+
+_HELP = (
+    Command(
+        "manual",
+        N_("Manual"),
+        N_("Open the manual. It needs no network."),
+        "mdi6.help-circle-outline",
+        _gui("dialogs.manual:show_manual"),
+        needs.nothing,
+        "F1",
+    ),
+    Command(
+        "about",
+        N_("About Learner"),
+        N_("The version and the licences."),
+        "mdi6.information-outline",
+        _gui("dialogs.about:show_about"),
+        needs.nothing,
+    ),
+)
+
+COMMANDS = {
+    command.id: command
+    for command in (*_DATA, *_OPTIONS, *_MODELS, *_FINISHING, *_HELP, *map(_opening, PANELS.values()))
+}

@@ -1,0 +1,95 @@
+"""When commands can run. A condition gives what is still missing, or an empty text."""
+
+from collections.abc import Callable
+
+from learnerapp.common.i18n import _
+from learnerapp.gui.context import Context
+from learnerapp.session.cards import UNTRAINED
+
+Condition = Callable[[Context], str]
+
+
+def _unless(met: object, missing: str) -> str:
+    return "" if met else missing
+
+
+def nothing(context: Context) -> str:
+    return ""
+
+
+def work(context: Context) -> str:
+    return _unless(any(activity.title for activity in context.runner.activities), _("Nothing is running."))
+
+
+def session(context: Context) -> str:
+    return _unless(context.current, _("Open a table first."))
+
+
+def response(context: Context) -> str:
+    return session(context) or _unless(context.study.posed, _("Start a new session and choose a response."))
+
+
+def deletion(context: Context) -> str:
+    return _unless(context.current and context.current.deleted, _("No model has been deleted."))
+
+
+def drafts(context: Context) -> str:
+    return response(context) or _unless(
+        any(card.status in UNTRAINED for card in context.study.cards), _("Add models from the Models gallery first.")
+    )
+
+
+def selected(context: Context) -> str:
+    return response(context) or _unless(context.session.card, _("Select a model first."))
+
+
+def selected_draft(context: Context) -> str:
+    card = context.current and context.current.card
+    return selected(context) or _unless(card and card.status in UNTRAINED, _("Select a model that is not trained yet."))
+
+
+def any_trained(context: Context) -> str:
+    return response(context) or _unless(context.study.trained, _("Train a model first."))
+
+
+def selected_trained(context: Context) -> str:
+    card = context.current and context.current.card
+    return any_trained(context) or _unless(card and card.result, _("Select a trained model first."))
+
+
+def selected_not_final(context: Context) -> str:
+    card = context.current and context.current.card
+    return selected_trained(context) or _unless(card and not card.final, _("This model has been retrained already."))
+
+
+def _test_rows(context: Context) -> str:
+    return response(context) or _unless(context.study.has_test_rows, _("Choose a test file or a test share first."))
+
+
+def selected_untested(context: Context) -> str:
+    card = context.current and context.current.card
+    missing = _test_rows(context) or selected_trained(context)
+    return missing or _unless(card and not card.test, _("This model has been tested already."))
+
+
+def any_untested(context: Context) -> str:
+    missing = _test_rows(context) or any_trained(context)
+    return missing or _unless(any(not card.test for card in context.study.trained), _("Every model has been tested."))
+
+
+def next_step(context: Context) -> tuple[str, str]:
+    """The id of the command that a newcomer wants next, and a hint."""
+    if session(context):
+        return "new", _("Step 1: open a table, or try a sample.")
+    study, card = context.study, context.session.card
+    if study.posed is None or context.session.working:
+        return "", ""
+    if not drafts(context):
+        return "train-all", _("Next: press Train All.")
+    if card is None:
+        return "add-quick", _("Next: add models.")
+    if card.final:
+        return "predict", _("Next: predict new data, or export the model.")
+    if card.search:
+        return "retrain", _("Next: retrain the model on all the data.")
+    return "tune", _("Next: tune the model, or go straight on to predict.")

@@ -1,0 +1,110 @@
+"""What every part of the window shares: the session, the workers, the theme, and ways to reach the user."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.gui.preferences import Preferences
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Executor
+from learnerapp.jobs.runner import Runner
+from learnerapp.plotting.theme import LIGHT
+from learnerapp.session.session import Session
+from learnerapp.training.study import Study
+
+_REFRESH_INTERVAL_MS = 40
+
+
+class Context(QObject):
+    changed = Signal()
+    """The session or the running work has changed. Many changes in a row give one signal."""
+    session_replaced = Signal(str)
+    """With the layout that was saved with it, if any."""
+    theme_changed = Signal()
+    panel_requested = Signal(str, object)
+    notified = Signal(str)
+    failed = Signal(object)
+    _woken = Signal()
+
+    def __init__(self, window: QWidget, preferences: Preferences, executor: Executor) -> None:
+        super().__init__(window)
+        self.window = window
+        self.preferences = preferences
+        self.theme = LIGHT
+        self.runner = Runner(executor, self._woken.emit)
+        self.current: Session | None = None
+        self.path: Path | None = None
+        """The session's file."""
+        self.saved: Study | None = None
+        """The study as it was last saved, opened or begun."""
+        self.saving: Activity | None = None
+        """The latest save."""
+        self.layout: Callable[[], str] = str
+        self._closed = False
+        self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_INTERVAL_MS)
+        self._refresh.timeout.connect(self.changed)
+        self._woken.connect(self._pump, Qt.ConnectionType.QueuedConnection)
+        self.runner.changed.connect(self.refresh_soon)
+
+    @property
+    def session(self) -> Session:
+        """For the parts that exist only while a session is open."""
+        assert self.current is not None
+        return self.current
+
+    @property
+    def study(self) -> Study:
+        return self.session.study
+
+    @property
+    def modified(self) -> bool:
+        return self.current is not None and self.current.study is not self.saved
+
+    def replace_session(self, session: Session, path: Path | None = None, layout: str = "") -> None:
+        if self.current:
+            self.current.failed.disconnect(self.report)
+            for activity in self.current.activities:
+                activity.cancel()
+        self.current, self.path, self.saved = session, path, session.study
+        session.changed.connect(self.refresh_soon)
+        session.failed.connect(self.report)
+        self.session_replaced.emit(layout)
+        self.refresh_now()
+
+    def refresh_soon(self) -> None:
+        if not self._refresh.isActive():
+            self._refresh.start()
+
+    def refresh_now(self) -> None:
+        self._refresh.stop()
+        self.changed.emit()
+
+    def open_panel(self, id: str, argument: object = None) -> None:
+        """Bring a panel to the front. An argument is handed to its receive()."""
+        self.panel_requested.emit(id, argument)
+
+    def notify(self, text: str) -> None:
+        """A line in the status bar."""
+        self.notified.emit(text)
+
+    def report(self, error: LearnerError) -> None:
+        """A message box. LearnerErrors that a slot raises end up here too."""
+        self.failed.emit(error)
+
+    def show(self, dialog: QDialog) -> None:
+        """Modal, but without a nested event loop, in which the session could change under the caller."""
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def close(self) -> None:
+        """End the workers. Whatever they had left to say is dropped."""
+        self._closed = True
+        self._refresh.stop()
+        self.runner.close()
+
+    def _pump(self) -> None:
+        if not self._closed:
+            self.runner.pump()

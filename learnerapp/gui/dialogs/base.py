@@ -1,0 +1,48 @@
+"""The frame that the window's dialogs share."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.gui.context import Context
+from learnerapp.gui.style import MARGIN
+from learnerapp.gui.widgets.parts import Item, column, label, row
+
+
+class Dialog(QDialog):
+    """Subclasses lay_out() their content and override apply()."""
+
+    def __init__(self, context: Context, title: str, action: str = "") -> None:
+        super().__init__(context.window)
+        self.context = context
+        self.setWindowTitle(title)
+        self.error = label(role="error", wrap=True)
+        self.buttons = QDialogButtonBox()
+        self.ok = self.buttons.addButton(action or _("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
+        self.cancel = self.buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self._try_to_apply)
+        self.buttons.rejected.connect(self.reject)
+        self.ok.setDefault(True)
+
+    def lay_out(self, *items: Item, width: int, height: int = 0, grow: Item = None) -> None:
+        """The size is a wish: the dialog never opens larger than the screen."""
+        self.setLayout(
+            column(*items, row(self.error, self.buttons, grow=self.error), margin=MARGIN + 4, gap=MARGIN, grow=grow)
+        )
+        room = self.screen().availableSize()
+        height = height or self.heightForWidth(width)
+        self.resize(min(width, room.width() - 20), min(height, room.height() - 50))
+
+    def apply(self) -> bool:
+        """Carry the dialog out, and say whether it may close. A LearnerError is shown in it, and keeps it open."""
+        return True
+
+    def show_error(self, error: LearnerError | None) -> None:
+        self.error.setText(str(error or ""))
+
+    def _try_to_apply(self) -> None:
+        try:
+            if self.apply():
+                self.accept()
+        except LearnerError as error:
+            self.show_error(error)

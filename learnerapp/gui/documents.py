@@ -1,0 +1,129 @@
+"""Starting, opening and saving sessions."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.lazy import Lazy
+from learnerapp.data.reading.options import TABLE_SUFFIXES
+from learnerapp.gui.asking import ask, ask_to_open, ask_to_save, table_formats
+from learnerapp.gui.context import Context
+from learnerapp.gui.exporting import announce_saved, file_stem
+from learnerapp.models.catalogue import QUICK
+from learnerapp.session.cards import add_presets
+from learnerapp.session.session import Session
+from learnerapp.storage.files import MODEL_SUFFIX, SESSION_SUFFIX, SavedSession, load_model, load_session, save_session
+from learnerapp.training.study import Study
+
+_import_table = Lazy("learnerapp.gui.dialogs.new_session:import_table")
+_predict_with = Lazy("learnerapp.gui.panels.predict:predict_with_model")
+
+
+def choose_table(context: Context) -> None:
+    ask_to_open(context, _("New Session"), table_formats(), partial(open_path, context))
+
+
+def choose_file(context: Context) -> None:
+    formats = {
+        _("Tables, sessions and models"): (*TABLE_SUFFIXES, SESSION_SUFFIX, MODEL_SUFFIX),
+        _("Sessions"): (SESSION_SUFFIX,),
+        _("Models"): (MODEL_SUFFIX,),
+    }
+    ask_to_open(context, _("Open"), formats, partial(open_path, context))
+
+
+def paste_table(context: Context) -> None:
+    clipboard = QApplication.clipboard().mimeData()
+    if clipboard and (files := [url.toLocalFile() for url in clipboard.urls() if url.isLocalFile()]):
+        open_path(context, Path(files[0]))
+    elif clipboard and clipboard.text().strip():
+        _import_table(context, clipboard.text(), partial(begin_session, context))
+    else:
+        raise InputError("empty-clipboard", "There is nothing to paste. Copy the cells in a spreadsheet first.")
+
+
+def open_path(context: Context, path: Path, remember: bool = True) -> None:
+    """A table, a session or a model. The open session stays as it is unless the file can be used."""
+
+    def opened(use: Callable[..., object], *arguments: object) -> None:
+        if remember:
+            context.preferences.add_recent(path)
+        use(context, *arguments)
+
+    title, suffix = _("Opening {name}").format(name=path.name), path.suffix.lower()
+    if suffix == SESSION_SUFFIX:
+        context.runner.start(
+            title, lambda activity: load_session(path), lambda saved: opened(_resume, saved, path), context.report
+        )
+    elif suffix == MODEL_SUFFIX:
+        context.runner.start(
+            title,
+            lambda activity: load_model(path),
+            lambda model: opened(_predict_with, model, path.name),
+            context.report,
+        )
+    else:
+        _import_table(context, path, partial(opened, begin_session))
+
+
+def begin_session(context: Context, study: Study) -> None:
+    """With the quick models as drafts, so that Train All is the next click."""
+
+    def begin() -> None:
+        session = Session(study, context.runner)
+        if study.posed:
+            add_presets(session, [QUICK])
+        context.replace_session(session)
+
+    after_saving(context, begin)
+
+
+def _resume(context: Context, saved: SavedSession, path: Path | None) -> None:
+    after_saving(context, lambda: context.replace_session(Session(saved.study, context.runner), path, saved.layout))
+
+
+def after_saving(context: Context, proceed: Callable[[], object]) -> None:
+    """Go on once unsaved work has been saved or given up."""
+    if not context.modified:
+        proceed()
+        return
+    question = _("Save the changes to {name} first?").format(
+        name=context.path.name if context.path else context.study.table.name
+    )
+    ask(context, question, {_("Save"): partial(save, context, proceed), _("Don't Save"): proceed})
+
+
+def save(context: Context, then: Callable[[], object] = lambda: None) -> None:
+    if context.path:
+        _save_to(context, then, context.path)
+    else:
+        save_as(context, then)
+
+
+def save_as(context: Context, then: Callable[[], object] = lambda: None) -> None:
+    formats = {_("Sessions"): [SESSION_SUFFIX]}
+    ask_to_save(context, _("Save Session"), file_stem(context), formats, partial(_save_to, context, then))
+
+
+def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
+    session, study, layout = context.session, context.study, context.layout()
+    earlier = context.saving
+
+    def write(activity: object) -> None:
+        # In the order asked for, so that a slow earlier save cannot replace this one.
+        if earlier:
+            earlier.ended.wait()
+        save_session(study, path, layout)
+
+    def saved(result: None) -> None:
+        if context.current is session:
+            context.path, context.saved = path, study
+        context.preferences.add_recent(path)
+        announce_saved(context, path)
+        then()
+
+    context.saving = context.runner.start(_("Saving {name}").format(name=path.name), write, saved, context.report)

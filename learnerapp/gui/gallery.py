@@ -1,0 +1,117 @@
+"""The drop-down galleries of models and plots."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
+
+from learnerapp.common.i18n import _
+from learnerapp.gui.context import Context
+from learnerapp.gui.panels.catalogue import PANELS, applies
+from learnerapp.gui.style import MARGIN
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
+from learnerapp.models.catalogue import ALL, QUICK, families, presets
+from learnerapp.session.cards import add_presets
+
+_COLUMNS = 4
+_ITEM_WIDTH = 230
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    name: str
+    help: str
+    icon: str
+    run: Callable[[], object]
+
+
+Sections = Sequence[tuple[str, Sequence[Entry]]]
+
+
+class Gallery(QFrame):
+    def __init__(self, window: QWidget, sections: Sections) -> None:
+        super().__init__(window, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "box")
+        self.items: dict[str, QPushButton] = {}
+        self._room = window.size() - QSize(2 * MARGIN, 150)
+        columns = max(
+            1, min(_COLUMNS, self._room.width() // (_ITEM_WIDTH + 30), max(len(e) for _t, e in sections) // 2)
+        )
+        grid = QGridLayout()
+        grid.setSpacing(1)
+        for title, entries in sections:
+            heading = label(title, "section")
+            heading.setContentsMargins(0, 6, 0, 2)
+            grid.addWidget(heading, grid.rowCount(), 0, 1, columns)
+            top = grid.rowCount()
+            for place, entry in enumerate(entries):
+                grid.addWidget(self._item(entry), top + place // columns, place % columns)
+        for index in range(columns):
+            grid.setColumnMinimumWidth(index, _ITEM_WIDTH)
+        self._content = holder(column(grid, STRETCH, margin=MARGIN))
+        self.setLayout(column(scrolling(self._content), margin=1))
+
+    def open_below(self, anchor: QWidget) -> None:
+        self.resize((self._content.sizeHint() + QSize(18, 6)).boundedTo(self._room))
+        window, corner = anchor.window(), anchor.mapToGlobal(QPoint(0, anchor.height()))
+        rightmost = window.mapToGlobal(QPoint(window.width() - MARGIN, 0)).x() - self.width()
+        self.move(min(corner.x(), rightmost), corner.y())
+        self.show()
+        next(iter(self.items.values())).setFocus()
+
+    def _item(self, entry: Entry) -> QPushButton:
+        item = self.items[entry.id] = button(entry.name, partial(self._choose, entry), entry.icon, "flat")
+        item.setIconSize(QSize(20, 20))
+        item.setToolTip(tip(entry.help))
+        # So that Enter presses it.
+        item.setAutoDefault(True)
+        return item
+
+    def _choose(self, entry: Entry) -> None:
+        self.close()
+        entry.run()
+
+
+def add_models(context: Context, id: str) -> None:
+    add_presets(context.session, [id])
+    context.open_panel("summary")
+
+
+def model_sections(context: Context) -> Sections:
+    def entry(id: str, name: str, help: str, icon: str) -> Entry:
+        return Entry(id, name, help, icon, partial(add_models, context, id))
+
+    task = context.study.task
+    sections = [
+        (
+            _("Get started"),
+            [
+                entry(
+                    QUICK,
+                    _("All Quick-To-Train"),
+                    _("The models that train in moments."),
+                    "mdi6.lightning-bolt-outline",
+                ),
+                entry(ALL, _("All Models"), _("Every model for this task."), "mdi6.select-all"),
+            ],
+        )
+    ]
+    for family in families(task):
+        members = [preset for preset in presets(task) if preset.family == family]
+        entries = [entry(preset.id, _(preset.name), _(preset.guidance), family.icon) for preset in members]
+        if len(members) > 1:
+            entries.append(
+                entry(f"{ALL}-{family.id}", _("All of These"), _("Every model of this family."), "mdi6.select-all")
+            )
+        sections.append((_(family.name), entries))
+    return sections
+
+
+def plot_sections(context: Context, tab: str) -> Sections:
+    kinds = [kind for kind in PANELS.values() if kind.gallery == tab and applies(kind, context.study)]
+    entries = [Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id)) for k in kinds]
+    return [(_("Plots and results"), entries)]

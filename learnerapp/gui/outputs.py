@@ -1,0 +1,35 @@
+"""Exporting the selected model, a report or a script."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox
+
+from learnerapp.common.i18n import _
+from learnerapp.gui.asking import ask_to_save, message_box
+from learnerapp.gui.context import Context
+from learnerapp.gui.exporting import announce_saved, file_stem
+from learnerapp.gui.steps import selected_card
+from learnerapp.jobs.activity import Activity
+from learnerapp.session.finishing import with_final
+from learnerapp.storage.files import MODEL_SUFFIX, save_model
+from learnerapp.training.model import Model, finished_model, privacy_notices
+
+
+def export_model(context: Context) -> None:
+    session, study, card = context.session, context.study, selected_card(context)
+
+    def export(path: Path) -> None:
+        def work(activity: Activity) -> Model:
+            model = finished_model(study, with_final(session, activity, study, card))
+            save_model(model, path)
+            return model
+
+        def done(model: Model) -> None:
+            context.preferences.add_recent(path)
+            announce_saved(context, path)
+            for notice in privacy_notices(model):
+                context.show(message_box(context, QMessageBox.Icon.Information, str(notice)))
+
+        session.start(_("Saving {name}").format(name=path.name), work, done)
+
+    ask_to_save(context, _("Export Model"), file_stem(context, card.name), {_("Models"): [MODEL_SUFFIX]}, export)

@@ -1,0 +1,87 @@
+"""What all tabs of the workspace have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.gui.context import Context
+from learnerapp.gui.style import MARGIN
+from learnerapp.gui.widgets.background import Background
+from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
+from learnerapp.training.study import Card
+
+_SIDE_WIDTH = 210
+
+
+class Panel(QWidget):
+    """Lives as long as its session at most. refresh() is called when it is in view and something may have changed."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.session = context.session
+        self.pinned: str | None = None
+        """The number of the card that it stays on; otherwise it follows the selection."""
+        self._backgrounds: list[Background] = []
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setProperty("ground", "surface")
+
+    @property
+    def card(self) -> Card | None:
+        return self.session.find(self.pinned or self.session.selected)
+
+    def refresh(self) -> None:
+        """It runs many times a second during training, so it must be cheap when nothing that it shows has changed."""
+
+    def receive(self, argument: Any) -> None:
+        """Take the argument of Context.open_panel()."""
+
+    def state(self) -> dict[str, Any]:
+        """What to save of it with the session, as JSON values."""
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """The state comes from a file, so it may hold anything."""
+
+    def background(self, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]) -> Background:
+        """For the panel's slow work, which is dropped when the panel closes."""
+        self._backgrounds.append(Background(self.context.runner, on_done, on_error))
+        return self._backgrounds[-1]
+
+    def dispose(self) -> None:
+        for background in self._backgrounds:
+            background.forget()
+        self.deleteLater()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+def with_side(main: QWidget, *side: Item, width: int = _SIDE_WIDTH) -> QLayout:
+    """The usual layout of a panel: its content, and a column of options on the right."""
+    options = scrolling(holder(column(*side, margin=MARGIN)))
+    options.setFixedWidth(width)
+    options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return row(main, rule(vertical=True), options, gap=0, grow=main)
+
+
+@dataclass(frozen=True)
+class PanelKind:
+    id: str
+    name: str
+    help: str
+    icon: str
+    create: Callable[[Context], Panel]
+    gallery: str = ""
+    """The toolstrip tab whose gallery of plots offers it."""
+    tasks: tuple[Task, ...] = BOTH_TASKS
+    of_one_model: bool = False
+    """It follows the selected model, and can be pinned to one."""
+    needs_response: bool = True
+    on_test: bool = False

@@ -1,0 +1,143 @@
+"""The panel for any kind of chart, with a form for its options."""
+
+from typing import Any
+
+from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.marks import Chart, Pick
+from learnerapp.common.errors import InputError, LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Parameter, Value
+from learnerapp.gui.context import Context
+from learnerapp.gui.exporting import file_stem, save_table
+from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.widgets.decision import DecisionForm
+from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.parts import STRETCH, button, holder, label
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.session import cards
+from learnerapp.session.drawing import analysed, check_needs, draw
+
+_WITH_DECISION = ("roc", "precision-recall")
+
+
+class ChartPanel(Panel):
+    def __init__(self, context: Context, kind: ChartKind, on_test: bool = False) -> None:
+        super().__init__(context)
+        self.kind, self._on_test = kind, on_test
+        # The Explain and Explore plots share their choices, so that they show the same analysis.
+        shares = kind.tab in ("explain", "explore")
+        self._chosen: dict[str, Value] = self.session.shared_options.setdefault(kind.tab, {}) if shares else {}
+        self._offered_for: object = None
+        self._offered: tuple[Parameter, ...] = ()
+        self.figure = Figure(context)
+        self.figure.picked.connect(self._picked)
+        self.figure.marker_moved.connect(self._threshold_moved)
+        self.stage = Stage(self.figure)
+        self.form = ParameterForm(stacked=True)
+        self.form.edited.connect(self._choose)
+        self.decision = DecisionForm(context, stacked=True, with_threshold=not on_test)
+        outputs = self.figure.buttons()
+        if kind.annotated:
+            outputs.addWidget(button(_("Save with the Table…"), self._save_annotated, "mdi6.table-plus", "flat"))
+        self._outputs = holder(outputs)
+        self._drawing = self.background(self._show, self._refuse)
+        self._annotating = self.background(
+            lambda table: save_table(context, table, file_stem(context, _(kind.name))), context.report
+        )
+        about = label(_(kind.help), "muted", wrap=True)
+        self.setLayout(with_side(self.stage, self.form, self.decision, about, STRETCH, self._outputs))
+
+    @property
+    def drawn(self) -> bool:
+        return self.stage.ready and self._drawing.activity is None
+
+    def refresh(self) -> None:
+        view = View(self.session.study, self.card, self._on_test)
+        self.decision.show_card(self.card if self.kind.id in _WITH_DECISION else None)
+        try:
+            check_needs(self.kind, view)
+            view = self._with_options(view)
+        except InputError as error:
+            self._drawing.forget()
+            self._offered_for = None
+            self.form.set((), {})
+            self._refuse(error)
+            return
+        slow = self.kind.request is not None or self.kind.needs == "fitted"
+        subject = (self._basis(view), view.options)
+        # A plot may overlay the other models, but what a worker computes depends on one at most.
+        others = [] if slow else [(card.result, card.test) for card in view.study.cards]
+        self._drawing.request(
+            (subject, others),
+            lambda activity: draw(self.session, activity, self.kind, view),
+            _(self.kind.name) if slow else "",
+        )
+        if self._drawing.cancelled:
+            self.stage.show_message(_("It was cancelled."), _("Compute"), self._compute_again)
+        elif slow and self._drawing.activity:
+            self.stage.show_activity(self._drawing.activity)
+        self._outputs.setEnabled(self.stage.ready)
+
+    def state(self) -> dict[str, Any]:
+        return dict(self._chosen)
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._chosen.update(state)
+
+    def _basis(self, view: View) -> object:
+        study, card = view.study, view.card
+        if self.kind.needs in ("table", "models") or card is None:
+            return study.posed, study.positive
+        return study.posed, study.positive, card.number, card.result, card.test if self._on_test else None
+
+    def _with_options(self, view: View) -> View:
+        """With the choices that are still among those on offer."""
+        basis = (self._basis(view), dict(self._chosen), len(view.study.trained))
+        if basis != self._offered_for:
+            self._offered_for, self._offered = basis, self.kind.options(view)
+        options = {parameter.id: _kept(parameter, self._chosen) for parameter in self._offered}
+        self.form.set(self._offered, options)
+        return View(view.study, view.card, view.on_test, options)
+
+    def _choose(self, id: str, value: Value) -> None:
+        self._chosen[id] = value
+        self.context.refresh_now()
+
+    def _compute_again(self) -> None:
+        self._drawing.forget()
+        self.refresh()
+
+    def _show(self, chart: Chart) -> None:
+        self.figure.set_chart(chart)
+        self.stage.show_content()
+        self._outputs.setEnabled(True)
+
+    def _refuse(self, error: LearnerError) -> None:
+        self.stage.show_message(str(error))
+        self._outputs.setEnabled(False)
+
+    def _picked(self, pick: Pick) -> None:
+        if len(pick.rows):
+            study = self.session.study
+            self.context.open_panel("rows", (pick, self._on_test and study.test_file is not None))
+        elif self.kind.needs == "models" and self.session.find(str(pick.key)):
+            self.session.select(str(pick.key))
+
+    def _threshold_moved(self, threshold: float) -> None:
+        if self.card and not self._on_test:
+            cards.set_threshold(self.session, self.card, threshold)
+
+    def _save_annotated(self) -> None:
+        annotated, view = self.kind.annotated, self._with_options(View(self.session.study, self.card))
+        assert annotated is not None
+        self._annotating.request(
+            object(), lambda activity: annotated(analysed(self.session, activity, self.kind, view)), _(self.kind.name)
+        )
+
+
+def _kept(parameter: Parameter, chosen: dict[str, Value]) -> Value:
+    try:
+        return parameter.parse(chosen[parameter.id]) if parameter.id in chosen else parameter.default
+    except InputError:
+        return parameter.default

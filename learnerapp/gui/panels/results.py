@@ -1,0 +1,205 @@
+"""All models side by side."""
+
+import math
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QColor, QFont
+from PySide6.QtWidgets import QMenu
+
+from learnerapp.analysis.results import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
+from learnerapp.analysis.verdicts import best_of_all, cautions, describe_best_of_all
+from learnerapp.common.i18n import _
+from learnerapp.gui.context import Context
+from learnerapp.gui.exporting import file_stem, save_table
+from learnerapp.gui.icons import icon
+from learnerapp.gui.panels.base import Panel
+from learnerapp.gui.style import MARGIN, current_theme
+from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip
+from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
+from learnerapp.metrics.catalogue import main_metric
+from learnerapp.session.cards import sort_key
+from learnerapp.training.study import Card, Study
+
+_LEADING = 2
+"""The columns before the measures: the number and the name."""
+
+
+class ResultsModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: list[Card] = []
+        self.columns: list[Measure] = []
+        self.cautions: dict[str, list[str]] = {}
+        self._best: list[float | None] = []
+        self._warning = icon("mdi6.alert-outline", "warning")
+
+    def set(self, cards: list[Card], columns: list[Measure]) -> None:
+        self.beginResetModel()
+        self.cards, self.columns = cards, columns
+        self._best = [measure.value(min(cards, key=partial(place, measure))) if cards else None for measure in columns]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.cards)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return _LEADING + len(self.columns) + 1
+
+    def measure(self, column: int) -> Measure | None:
+        return self.columns[column - _LEADING] if 0 <= column - _LEADING < len(self.columns) else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        measure = self.measure(section)
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            return measure.label if measure else ("#", _("Model"), _("Remarks"))[min(section, _LEADING)]
+        return tip(measure.help) if measure and role == Role.ToolTipRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        card, column = self.cards[index.row()], index.column()
+        if measure := self.measure(column):
+            return self._measured(card, measure, self._best[column - _LEADING], role)
+        if column < _LEADING:
+            return (card.number, card.name)[column] if role == Role.DisplayRole else None
+        if role in (Role.DisplayRole, Role.ToolTipRole):
+            state = "" if card.result else str(card.error or _(STATUS_LABELS[card.status]))
+            remarks = [
+                text for text in (state, *self.cautions.get(card.number, ()), describe_settings(card.recipe)) if text
+            ]
+            return "  ".join(remarks) if role == Role.DisplayRole else tip(*remarks)
+        if role == Role.DecorationRole and (card.error or self.cautions.get(card.number)):
+            return self._warning
+        return QColor(current_theme().muted) if role == Role.ForegroundRole else None
+
+    def _measured(self, card: Card, measure: Measure, best: float | None, role: int) -> Any:
+        if role == Role.DisplayRole:
+            return measure.text(card)
+        if role == Role.TextAlignmentRole:
+            return RIGHT
+        if role == Role.FontRole and best is not None and measure.value(card) == best:
+            font = QFont()
+            font.setBold(True)
+            return font
+        if role == Role.ToolTipRole and math.isnan(measure.value(card) or 0):
+            return tip(measure.why_undefined)
+        return None
+
+
+class ResultsPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: object = None
+        self._choices: dict[str, bool] = {}
+        """The columns that the user has turned on or off."""
+        self._sorted_by, self._reversed = main_metric(context.study.task).id, False
+        self.model = ResultsModel()
+        self.view = TableView(_("Results table"), self.model)
+        self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.view.verticalHeader().hide()
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.horizontalHeader().setSortIndicatorShown(True)
+        self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.view.clicked.connect(self._select)
+        self.view.activated.connect(self._select)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        chooser = button(
+            _("Columns"),
+            lambda: self.menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft())),
+            "mdi6.view-column-outline",
+        )
+        self.corrected = label(role="muted", wrap=True)
+        self._judging = self.background(self._show_judgement, context.report)
+        copy = button(_("Copy"), self._copy, "mdi6.content-copy")
+        save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
+        self.setLayout(
+            column(row(chooser, STRETCH, copy, save), self.view, self.corrected, margin=MARGIN, grow=self.view)
+        )
+
+    def refresh(self) -> None:
+        study = self.session.study
+        shown = (
+            [(c.number, c.recipe, c.status, c.result, c.test) for c in study.cards],
+            dict(self._choices),
+            self._sorted_by,
+            self._reversed,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            self._fill(study)
+        if self.session.working:
+            self._judging.forget()
+            self.corrected.setText(_("Scores appear as each model finishes."))
+        else:
+            self._judging.request([card.result for card in study.cards], lambda activity: _judgement(study))
+
+    def state(self) -> dict[str, Any]:
+        return dict(self._choices)
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._choices = {id: bool(shown) for id, shown in state.items()}
+
+    def _fill(self, study: Study) -> None:
+        columns = [measure for measure in measures(study) if self._choices.get(measure.id, measure.default)]
+        ids = ["number", "name", *(measure.id for measure in columns)]
+        section = ids.index(self._sorted_by) if self._sorted_by in ids else 0
+        measure = columns[section - _LEADING] if section >= _LEADING else None
+        cards = sorted(
+            study.cards,
+            key=lambda card: card.name if section == 1 else sort_key(card.number),
+            reverse=self._reversed and not measure,
+        )
+        if measure:
+            cards.sort(key=lambda card: place(measure, card, self._reversed))
+        scrolled = self.view.verticalScrollBar().value()
+        self.model.set(cards, columns)
+        self.view.verticalScrollBar().setValue(scrolled)
+        descending = self._reversed != bool(measure and measure.higher_is_better)
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        self.view.horizontalHeader().setSortIndicator(section, order)
+
+    def _sort_by(self, section: int) -> None:
+        measure = self.model.measure(section)
+        id = measure.id if measure else "name" if section == 1 else "number"
+        self._sorted_by, self._reversed = id, id == self._sorted_by and not self._reversed
+        self.refresh()
+
+    def _select(self, index: Index) -> None:
+        if card := self.session.find(self.model.cards[index.row()].number):
+            self.session.select(card.number)
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for measure in measures(self.session.study):
+            action = self.menu.addAction(caption(measure.label))
+            action.setCheckable(True)
+            action.setChecked(self._choices.get(measure.id, measure.default))
+            action.toggled.connect(partial(self._choose, measure.id))
+
+    def _choose(self, id: str, shown: bool) -> None:
+        self._choices[id] = shown
+        self.refresh()
+
+    def _show_judgement(self, judgement: tuple[str, dict[str, list[str]]]) -> None:
+        text, self.model.cautions = judgement
+        self.corrected.setText(text)
+        self.view.viewport().update()
+
+    def _copy(self) -> None:
+        self.view.clearSelection()
+        self.view.copy()
+        self.context.notify(_("The table has been copied."))
+
+    def _save(self) -> None:
+        save_table(
+            self.context, results_table(self.model.cards, self.model.columns), file_stem(self.context, _("Results"))
+        )
+
+
+def _judgement(study: Study) -> tuple[str, dict[str, list[str]]]:
+    corrected = best_of_all(study)
+    found = {card.number: [str(caution.message) for caution in cautions(study, card)] for card in study.trained}
+    return describe_best_of_all(study, corrected) if corrected else "" if found else _(
+        "Press Train All to fill this table."
+    ), found

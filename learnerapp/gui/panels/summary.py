@@ -1,0 +1,132 @@
+"""One model: its scores, what they mean, and its settings."""
+
+from dataclasses import replace
+
+from learnerapp.analysis.results import STATUS_LABELS
+from learnerapp.analysis.scorecard import Grid, class_grid
+from learnerapp.analysis.verdicts import Verdict, judge
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
+from learnerapp.common.parameters import Value
+from learnerapp.common.units import show_seconds
+from learnerapp.gui.context import Context
+from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.widgets.decision import DecisionForm
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
+from learnerapp.gui.widgets.remark import Remark
+from learnerapp.gui.widgets.scores import Scores
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.session import cards
+from learnerapp.session.training import train
+from learnerapp.session.validating import obstacle
+from learnerapp.training.options import preparation_parameters
+from learnerapp.training.shapes import fold_cost, fold_shape, forecast_seconds
+from learnerapp.training.study import Card, Status
+
+
+class SummaryPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._shown: Card | None = None
+        self.title = label(role="heading", wrap=True)
+        self._guidance = label(role="muted", wrap=True)
+        self._remarks, self._verdicts = column(gap=5), column(gap=5)
+        self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
+        self.scores = Scores()
+        self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
+        self.decision = DecisionForm(context)
+        for form in (self.hyperparameters, self.preparation):
+            form.edited.connect(self._edit)
+        self._no_hyperparameters = label(_("This model has none."), "muted")
+        self._fixed = label(role="muted", wrap=True)
+        self._free = button(_("Use All Predictors"), self._use_all_predictors)
+        self._editing = label(_("Changing a setting makes a new draft, and keeps this model."), "muted", wrap=True)
+        self._judging = self.background(self._show_verdicts, context.report)
+        top = (self.title, self._guidance, self._remarks, self._verdicts, row(self.train_button, STRETCH))
+        side = (
+            *(label(_("Hyperparameters"), "section"), self._no_hyperparameters, self.hyperparameters),
+            *(label(_("Preparation"), "section"), self.preparation, self._fixed, self._free, self.decision),
+            *(self._editing, STRETCH),
+        )
+        main = scrolling(holder(column(*top, self.scores, STRETCH, margin=18, gap=10)))
+        self.stage = Stage(holder(with_side(main, *side, width=330)))
+        self.setLayout(column(self.stage))
+
+    def refresh(self) -> None:
+        card, study = self.card, self.session.study
+        if card is None:
+            self.stage.show_message(_("Add a model from the Models gallery above."))
+            return
+        self.stage.show_content()
+        self.decision.show_card(card)
+        if card is not self._shown:
+            if not self._shown or self._shown.result is not card.result:
+                self._show_verdicts(([], []))
+                self._judging.forget()
+            self._shown = card
+            self._show_card(card)
+        if card.result:
+            best = study.best()
+            basis = (card.result, best and best.result, len(study.trained) > 1)
+            self._judging.request(basis, lambda activity: (judge(study, card), class_grid(study, card)))
+        else:
+            self._judging.forget()
+
+    def _show_card(self, card: Card) -> None:
+        recipe = card.recipe
+        self.title.setText(card.title)
+        self._guidance.setText(_(recipe.preset.guidance))
+        clear(self._remarks)
+        for tone, text in self._remarks_on(card):
+            self._remarks.addWidget(Remark(tone, text))
+        self.train_button.setVisible(card.status in cards.UNTRAINED)
+        self.scores.show_card(self.session.study, card)
+        self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
+        self._no_hyperparameters.setVisible(not recipe.preset.parameters)
+        self.preparation.set(preparation_parameters(recipe.task), recipe.settings)
+        self._fixed.setText(_("Fixed predictors: {names}").format(names=listing(recipe.predictors or (), 12)))
+        for widget in (self._fixed, self._free):
+            widget.setVisible(recipe.predictors is not None)
+        self._editing.setVisible(card.status not in cards.UNTRAINED)
+
+    def _remarks_on(self, card: Card) -> list[tuple[str, str]]:
+        if card.error:
+            return [("error", str(card.error))]
+        if card.result:
+            remarks = [("neutral", str(notice)) for notice in card.result.notices]
+            if card.final:
+                remarks.append(("good", _("It has been retrained on all the data, and is ready to predict or export.")))
+            return remarks
+        if card.status is not Status.DRAFT or card.search:
+            return [("neutral", _(STATUS_LABELS[card.status]))]
+        problem, executor = self.session.study.problem, self.session.runner.executor
+        cost = fold_cost(fold_shape(problem), card.recipe)
+        if reason := obstacle(cost, executor.memory):
+            return [("warning", str(reason))]
+        seconds = forecast_seconds(problem, [card.recipe], executor.workers)
+        forecast = _("A draft. Training should take about {time}.").format(time=show_seconds(seconds))
+        quick = _("A draft. Training should take a second or so.")
+        return [("neutral", forecast if seconds > 2 else quick), *([("warning", str(cost.note))] if cost.note else [])]
+
+    def _show_verdicts(self, judged: tuple[list[Verdict], Grid]) -> None:
+        verdicts, classes = judged
+        self.scores.show_classes(classes)
+        clear(self._verdicts)
+        for verdict in verdicts:
+            self._verdicts.addWidget(Remark(verdict.tone, str(verdict.message)))
+
+    def _train(self) -> None:
+        if self.hyperparameters.commit() and self.preparation.commit() and self.card:
+            train(self.session, [self.card])
+
+    def _edit(self, id: str, value: Value) -> None:
+        # The card on show, since a click on another card ends the typing only after that one is selected.
+        if self._shown and (card := self.session.find(self._shown.number)):
+            cards.edit(self.session, card, card.recipe.with_settings({id: value}))
+            self._shown = None
+            self.context.refresh_now()
+
+    def _use_all_predictors(self) -> None:
+        if card := self.card:
+            cards.edit(self.session, card, replace(card.recipe, predictors=None, predictors_from_ranking=False))

@@ -1,0 +1,71 @@
+"""The facts of the session, what is running, and the notices."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar
+
+from learnerapp.common.i18n import _
+from learnerapp.data.splitting import describe_scheme
+from learnerapp.gui.conditions import next_step
+from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.notices import NoticesDialog
+from learnerapp.gui.widgets.parts import ElidedLabel, button
+from learnerapp.gui.widgets.stage import ProgressBar
+from learnerapp.training.study import Study
+
+_NEWS_MS = 10_000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, context: Context) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._context = context
+        self._news = ""
+        self._expiry = QTimer(self, singleShot=True, interval=_NEWS_MS)
+        self._expiry.timeout.connect(self.refresh)
+        self.facts, self.news = ElidedLabel("muted"), ElidedLabel("step")
+        self._bar = ProgressBar(140)
+        self.notices = button("", lambda: context.show(NoticesDialog(context)), "mdi6.bell-outline", "flat")
+        self.setContentsMargins(8, 0, 4, 0)
+        self.setMinimumHeight(self.fontMetrics().height() + 16)
+        self.addWidget(self.facts, 1)
+        for widget in (self.news, self._bar, self.notices):
+            self.addPermanentWidget(widget)
+        context.notified.connect(self._tell)
+
+    def refresh(self) -> None:
+        context = self._context
+        running = [activity for activity in context.runner.activities if activity.title]
+        self._bar.setVisible(bool(running))
+        if running:
+            self._bar.show_share(running[0].share)
+        self.news.setText(
+            running[0].title if running else self._news if self._expiry.isActive() else next_step(context)[1]
+        )
+        self.facts.setText(_facts(context.study) if context.current else "")
+        count = len(context.study.notices) if context.current else 0
+        self.notices.setVisible(count > 0)
+        self.notices.setText(_("Notices: {count}").format(count=count))
+
+    def _tell(self, text: str) -> None:
+        self._news = text
+        self._expiry.start()
+        self.refresh()
+
+
+def _facts(study: Study) -> str:
+    if study.posed is None:
+        return "   ·   ".join([study.table.name, _("{count} rows").format(count=f"{len(study.table):,}")])
+    dataset = study.dataset
+    response = _("Response: {name}, {classes} classes") if dataset.classes else _("Response: {name}")
+    facts = [
+        study.table.name,
+        _("{count} rows").format(count=f"{len(dataset):,}"),
+        _("Predictors: {count}").format(count=len(dataset.predictors)),
+        response.format(name=dataset.response.name, classes=len(dataset.classes)),
+        describe_scheme(study.setup.scheme),
+        _("Seed {seed}").format(seed=study.setup.seed),
+    ]
+    if study.has_test_rows:
+        rows = study.problem.split.test_rows if study.test_file is None else study.test_file
+        facts.insert(-1, _("Test rows: {count}").format(count=len(rows)))
+    return "   ·   ".join(facts)

@@ -1,0 +1,181 @@
+"""The tabs of buttons across the top, in the order of the work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QTabWidget, QToolButton, QWidget
+
+from learnerapp.common.i18n import N_, _
+from learnerapp.gui import conditions
+from learnerapp.gui.actions import Actions
+from learnerapp.gui.context import Context
+from learnerapp.gui.gallery import Gallery, Sections, model_sections, plot_sections
+from learnerapp.gui.icons import icon
+from learnerapp.gui.panels.catalogue import PANELS
+from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, rule, set_role, tip
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    items: tuple[str | tuple[str, ...], ...]
+    """A command is a large button, and a tuple of them a stack of small ones, of which three show at a time."""
+    step: int = 0
+
+
+def _plots(tab: str) -> tuple[str, ...]:
+    return tuple(f"show-{panel.id}" for panel in PANELS.values() if panel.gallery == tab)
+
+
+_MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-residuals", "show-ranking")
+_PLAIN_ICONS = ("open", "train")
+"""The first commands of the stacks that need their labels least."""
+_PREDICT = Group(N_("Predict"), ("predict",), 6)
+_EXPORT = Group(N_("Export"), (("export-model", "report", "script"),))
+_TABS = {
+    N_("Learn"): (
+        Group(N_("Data"), ("new", ("open", "save", "show-data")), 1),
+        Group(N_("Options"), (("features", "pca", "costs"), ("preparation", "validation"))),
+        Group(N_("Models"), (("add-quick", "add-all"), "models"), 2),
+        Group(N_("Train"), ("train-all", ("train", "stop")), 3),
+        Group(N_("Tune"), ("tune",), 4),
+        Group(N_("Final"), ("retrain",), 5),
+        _PREDICT,
+        Group(N_("Plots"), (_MAIN_PLOTS, "plots")),
+        _EXPORT,
+    ),
+    N_("Test"): (
+        Group(N_("Test rows"), ("test-file", "test-share")),
+        Group(N_("Test"), ("test-all", "test", "stop")),
+        Group(N_("Test results"), ("show-results", *_plots("test"))),
+        _PREDICT,
+        _EXPORT,
+    ),
+    N_("Explain"): (Group(N_("Why the selected model predicts what it does"), _plots("explain")), _EXPORT),
+    N_("Explore"): (Group(N_("Data"), ("new", "show-data")), Group(N_("Structure in the data"), _plots("explore"))),
+}
+
+
+class Toolstrip(QTabWidget):
+    def __init__(self, context: Context, actions: Actions, corner: QWidget) -> None:
+        super().__init__()
+        self.setAccessibleName(_("Toolstrip"))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._context = context
+        self._galleries = {
+            "models": self._gallery(
+                "models",
+                _("Model Gallery"),
+                _("Choose models one by one, or by family."),
+                "mdi6.view-grid-plus-outline",
+                partial(model_sections, context),
+            ),
+            "plots": self._gallery(
+                "plots",
+                _("More Plots"),
+                _("All plots and results."),
+                "mdi6.chart-scatter-plot",
+                partial(plot_sections, context, "learn"),
+            ),
+        }
+        self._actions = actions | self._galleries
+        self.buttons: dict[str, list[QToolButton]] = {}
+        self._stacks: list[list[QToolButton]] = []
+        for title, groups in _TABS.items():
+            parts = [part for group in groups for part in (self._group(group), rule(vertical=True))]
+            self.addTab(holder(column(row(*parts, STRETCH, margin=4, gap=4), rule(), gap=0), "surface"), _(title))
+        self.setCornerWidget(corner)
+
+    def refresh(self) -> None:
+        for action in self._galleries.values():
+            action.setEnabled(not conditions.response(self._context))
+        wanted = conditions.next_step(self._context)[0]
+        refit = False
+        for id, buttons in self.buttons.items():
+            for button in buttons:
+                refit |= button.isHidden() == self._actions[id].isVisible()
+                button.setHidden(not self._actions[id].isVisible())
+                button.setEnabled(self._actions[id].isEnabled())
+                button.setToolTip(self._actions[id].toolTip())
+                set_role(button, id == wanted, "next")
+        if refit:
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        """In a narrow window, stacks of small buttons give up their labels, the plainest icons first."""
+        page = self.widget(0)
+        stacks = [stack for stack in self._stacks if page.isAncestorOf(stack[0])]
+        for button in (button for stack in stacks for button in stack):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        spare = self.width() - page.sizeHint().width()
+        for stack in sorted(stacks, key=lambda stack: stack[0].objectName() not in _PLAIN_ICONS):
+            if spare < 0:
+                spare += _width(stack)
+                for button in stack:
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+                spare -= _width(stack)
+
+    def _gallery(self, id: str, name: str, help: str, icon_name: str, sections: Callable[[], Sections]) -> QAction:
+        action = QAction(icon(icon_name), name, self)
+        action.setToolTip(tip(help))
+        action.triggered.connect(lambda: Gallery(self.window(), sections()).open_below(self.buttons[id][0]))
+        return action
+
+    def _group(self, group: Group) -> QLayout:
+        items = [
+            self._button(item, large=True) if isinstance(item, str) else self._stack(item)
+            for item in group.items
+            if not isinstance(item, str) or item in self._actions
+        ]
+        title = label(
+            f"{group.step}  {_(group.title)}" if group.step else _(group.title), "step" if group.step else "muted"
+        )
+        title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = row(STRETCH, *items, STRETCH, gap=0)
+        for index in (0, buttons.count() - 1):
+            buttons.setStretch(index, 0)
+        return column(buttons, title, gap=1, grow=buttons)
+
+    def _stack(self, ids: tuple[str, ...]) -> QLayout:
+        buttons = [self._button(id, large=False) for id in ids if id in self._actions]
+        self._stacks.append(buttons)
+        return column(*buttons, STRETCH, gap=0)
+
+    def _button(self, id: str, large: bool) -> QToolButton:
+        action = self._actions[id]
+        button = QToolButton()
+        button.setObjectName(id)
+        button.setAccessibleName(action.text())
+        # Not setDefaultAction(), which would put the text back on one line whenever the action changes.
+        button.setText(_two_lines(action.text()) if large else action.text())
+        button.setIcon(action.icon())
+        button.clicked.connect(action.trigger)
+        if large:
+            button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+            button.setMinimumWidth(54)
+        button.setIconSize(QSize(30, 30) if large else QSize(17, 17))
+        style = Qt.ToolButtonStyle
+        button.setToolButtonStyle(style.ToolButtonTextUnderIcon if large else style.ToolButtonTextBesideIcon)
+        self.buttons.setdefault(id, []).append(button)
+        return button
+
+
+def _width(stack: list[QToolButton]) -> int:
+    return max((button.sizeHint().width() for button in stack if not button.isHidden()), default=0)
+
+
+def _two_lines(text: str) -> str:
+    """Broken at the space nearest its middle. One word gets an empty second line, so that all icons are level."""
+    spaces = [index for index, letter in enumerate(text) if letter == " "]
+    if not spaces:
+        middle = (len(text) + 1) // 2
+        return f"{text[:middle]}\n{text[middle:]}" if len(text) > 4 and not text.isascii() else f"{text}\n"
+    middle = min(spaces, key=lambda index: abs(index - len(text) / 2))
+    return f"{text[:middle]}\n{text[middle + 1 :]}"

@@ -1,0 +1,62 @@
+"""A panel's work off the window's thread, where only the latest request matters."""
+
+from collections.abc import Callable
+from typing import Any
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.runner import Runner
+
+
+class Background:
+    """At most one activity runs at a time, and one more waits for it to end."""
+
+    def __init__(
+        self, runner: Runner, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]
+    ) -> None:
+        self._runner, self._on_done, self._on_error = runner, on_done, on_error
+        self.activity: Activity | None = None
+        self.cancelled = False
+        """The user cancelled the latest request. forget() lets it be asked for again."""
+        self._key: object = None
+        self._next: tuple[str, Callable[[Activity], Any]] | None = None
+        self._superseded = False
+
+    def request(self, key: object, work: Callable[[Activity], Any], title: str = "") -> None:
+        """Does nothing if `key` equals the last request's. Only work with a title is shown and can be stopped."""
+        if key != self._key:
+            self.forget()
+            self._key, self._next = key, (title, work)
+            if self.activity is None:
+                self._start_next()
+
+    def forget(self) -> None:
+        """Drop the latest request. Call it before the callbacks' widgets go."""
+        self._key = self._next = None
+        self.cancelled, self._superseded = False, True
+        if self.activity:
+            self.activity.cancel()
+
+    def _start_next(self) -> None:
+        self.activity = None
+        if self._next:
+            (title, work), self._next = self._next, None
+            self._superseded, answered = False, False
+
+            def answer(callback: Callable[[Any], object], result: Any) -> None:
+                nonlocal answered
+                answered = True
+                if not self._superseded:
+                    callback(result)
+
+            def on_end() -> None:
+                self.cancelled = not (answered or self._superseded)
+                self._start_next()
+
+            self.activity = self._runner.start(
+                title,
+                work,
+                lambda result: answer(self._on_done, result),
+                lambda error: answer(self._on_error, error),
+                on_end,
+            )

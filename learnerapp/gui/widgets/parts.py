@@ -1,0 +1,135 @@
+"""Small widgets and layouts in the window's style."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QToolButton, QWidget
+
+from learnerapp.gui.icons import icon
+from learnerapp.gui.style import GAP
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Never rich text, so users' text stays text. The roles are those of window.qss."""
+    widget = QLabel(wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    return widget
+
+
+def set_role(widget: QWidget, value: object, name: str = "role") -> None:
+    """Change a property that the style sheet looks at."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def tip(*lines: str) -> str:
+    """A tooltip that wraps, and in which users' text stays text."""
+    return "".join(f"<p style='margin:2px'>{html.escape(line)}</p>" for line in lines if line)
+
+
+def caption(text: str) -> str:
+    """For a button, tab or menu item, where a lone & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, on_click: Callable[[], object], icon_name: str = "", role: str = "") -> QPushButton:
+    widget = QPushButton(caption(text), autoDefault=False)
+    widget.setProperty("role", role)
+    if icon_name:
+        widget.setIcon(icon(icon_name, "on_accent" if role == "primary" else "accent"))
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def tool_button(name: str, icon_name: str, on_click: Callable[[], object]) -> QToolButton:
+    """An icon alone."""
+    widget = QToolButton()
+    widget.setIcon(icon(icon_name, "muted"))
+    widget.setToolTip(tip(name))
+    widget.setAccessibleName(name)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def rule(vertical: bool = False) -> QFrame:
+    line = QFrame()
+    line.setProperty("role", "rule")
+    (line.setFixedWidth if vertical else line.setFixedHeight)(1)
+    return line
+
+
+def row(*items: Item, margin: int = 0, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    """`grow` is the item that takes the spare room; STRETCH among the items is empty room."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, margin, gap, grow)
+
+
+def column(*items: Item, margin: int = 0, gap: int = GAP, grow: Item = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margin, gap, grow)
+
+
+def holder(layout: QLayout, ground: str = "none") -> QWidget:
+    """`ground` is "surface", "side" or "none"."""
+    widget = QWidget()
+    widget.setProperty("ground", ground)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], margin: int, gap: int, grow: Item) -> QBoxLayout:
+    layout = QBoxLayout(direction)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item, int(item is grow))
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, int(item is grow))
+        else:
+            layout.addStretch(1)
+    return layout
+
+
+class ElidedLabel(QLabel):
+    """One line that shortens itself instead of making its window wider."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self.setToolTip(tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)

@@ -1,0 +1,87 @@
+"""A trained model's metrics, overall and by class."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from learnerapp.analysis.scorecard import Grid, costs_text, metric_grid
+from learnerapp.common.i18n import _
+from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
+from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
+from learnerapp.training.study import Card, Study
+
+_MOST_ROWS_IN_VIEW = 60
+
+
+class GridModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid: Grid = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.grid[1:])
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.grid[0]) if self.grid else 0
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return RIGHT if index.column() else None
+        return self._cell(index.row() + 1, index.column(), role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        known = orientation == Qt.Orientation.Horizontal and section < self.columnCount()
+        return self._cell(0, section, role) if known else None
+
+    def _cell(self, row: int, column: int, role: int) -> str | None:
+        cell = self.grid[row][column]
+        return cell.text if role == Role.DisplayRole else tip(cell.help) if role == Role.ToolTipRole else None
+
+
+class GridView(TableView):
+    """As tall as its rows, and hidden while it has none."""
+
+    def __init__(self, name: str) -> None:
+        self._model = GridModel()
+        super().__init__(name, self._model)
+        self.verticalHeader().hide()
+        self.setProperty("role", "plain")
+
+    def set_grid(self, grid: Grid) -> None:
+        self._model.beginResetModel()
+        self._model.grid = grid
+        self._model.endResetModel()
+        rows = min(len(grid) - 1, _MOST_ROWS_IN_VIEW) * self.verticalHeader().defaultSectionSize()
+        chrome = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(max(0, rows) + chrome + 2 * self.frameWidth())
+        self.setVisible(bool(grid))
+
+
+class Scores(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Study, Card] | None = None
+        self.metrics, self.classes = GridView(_("Scores")), GridView(_("Scores by class"))
+        self._everything = QCheckBox(_("All metrics"))
+        self._everything.toggled.connect(self._show_metrics)
+        self._by_class = label(_("Validation scores by class"), "section")
+        self._costs = label(role="muted", wrap=True)
+        heading = row(label(_("Scores"), "section"), STRETCH, self._everything)
+        self.setLayout(column(heading, self.metrics, self._by_class, self.classes, self._costs))
+
+    def show_card(self, study: Study, card: Card) -> None:
+        self._shown = (study, card) if card.result else None
+        self.setVisible(card.result is not None)
+        if card.result:
+            self._show_metrics()
+            self._costs.setText(costs_text(card))
+
+    def show_classes(self, grid: Grid) -> None:
+        """These take a while to work out, so they come later."""
+        self.classes.set_grid(grid)
+        self._by_class.setVisible(bool(grid))
+
+    def _show_metrics(self) -> None:
+        if self._shown:
+            self.metrics.set_grid(metric_grid(*self._shown, self._everything.isChecked()))

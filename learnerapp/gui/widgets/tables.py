@@ -1,0 +1,128 @@
+"""Table views: one for any model, and a model for a Table of any length."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.types import IntArray
+from learnerapp.data.building import text_column
+from learnerapp.data.table import Kind, Table
+from learnerapp.export.tables import as_tsv
+from learnerapp.gui.style import current_theme
+from learnerapp.gui.widgets.parts import tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+_MOST_CELLS_COPIED = 200_000
+_COLUMNS_MEASURED, _ROWS_MEASURED = 40, 30
+_WIDEST = 320
+
+
+class TableView(QTableView):
+    """Ctrl+C copies the selection for a spreadsheet."""
+
+    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setHighlightSections(False)
+        self.verticalHeader().setHighlightSections(False)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        model.setParent(self)
+        self.setModel(model)
+        model.modelReset.connect(self.fit_columns)
+
+    def fit_columns(self) -> None:
+        """From the first cells only, so that it costs the same for any table."""
+        model, width = self.model(), self.fontMetrics().horizontalAdvance
+        for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
+            cells = [model.index(row, column).data() or "" for row in range(min(model.rowCount(), _ROWS_MEASURED))]
+            widest = max([width(text) + 18 for text in cells] + [self.horizontalHeader().sectionSizeHint(column)])
+            self.setColumnWidth(column, min(widest, _WIDEST))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def copy(self) -> None:
+        """The selected rows and columns, or all if nothing is selected, under their headings."""
+        model, selection = self.model(), self.selectionModel().selection()
+        parts = [selection.at(index) for index in range(selection.count())]
+        rows = sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)}) or range(
+            model.rowCount()
+        )
+        columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)}) or range(
+            model.columnCount()
+        )
+        if len(rows) * len(columns) > _MOST_CELLS_COPIED:
+            raise InputError(
+                "too-much-to-copy", "That is too much to copy. Select fewer cells, or save the table instead."
+            )
+        if columns:
+            QApplication.clipboard().setText(as_tsv(self._cells(rows, columns)))
+
+    def _cells(self, rows: Sequence[int], columns: Sequence[int]) -> Table:
+        model = self.model()
+        headings = [model.headerData(column, Qt.Orientation.Horizontal, Role.DisplayRole) or "" for column in columns]
+        texts = ([model.index(row, column).data() or "" for row in rows] for column in columns)
+        return Table("", tuple(map(text_column, headings, texts)))
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, digits: int = 15) -> None:
+        super().__init__()
+        self.table: Table | None = None
+        self._digits = digits
+        self._rows: IntArray | None = None
+
+    def set_table(self, table: Table | None, rows: IntArray | None = None) -> None:
+        """With `rows`, those only."""
+        self.beginResetModel()
+        self.table, self._rows = table, rows
+        self.endResetModel()
+
+    def table_row(self, row: int) -> int:
+        return row if self._rows is None else int(self._rows[row])
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if self.table is None or parent.isValid() else len(self.table if self._rows is None else self._rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if self.table is None else len(self.table.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if self.table is None or role not in _ANSWERED:
+            return None
+        column, row = self.table.columns[index.column()], self.table_row(index.row())
+        value = column.values[row]
+        if role == Role.TextAlignmentRole:
+            return RIGHT if column.kind is Kind.NUMBER else None
+        if role == Role.ForegroundRole:
+            return None if value == value else QColor(current_theme().warning)
+        if role == Role.ToolTipRole:
+            return tip(column.typed(row))
+        if column.kind is Kind.NUMBER and value == value and not column.has_spellings and value % 1:
+            return f"{value:.{self._digits}g}"
+        return column.typed(row)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if self.table is None or role != Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Horizontal:
+            return self.table.columns[section].name if section < self.columnCount() else None
+        return str(self.table_row(section) + 1) if section < self.rowCount() else None
+
+
+_ANSWERED = frozenset(map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ForegroundRole, Role.ToolTipRole)))

@@ -1,0 +1,101 @@
+"""The main window, from opening to a clean exit."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from learnerapp.common.i18n import current_language, set_language
+from learnerapp.gui import documents
+from learnerapp.gui.autosave import Autosave
+from learnerapp.gui.context import Context
+from learnerapp.gui.desk import Desk
+from learnerapp.gui.faults import Faults
+from learnerapp.gui.icons import app_icon
+from learnerapp.gui.preferences import Preferences
+from learnerapp.gui.style import apply_theme
+from learnerapp.jobs.job import Executor
+from learnerapp.plotting.theme import DARK, LIGHT
+
+_SIZE, _SMALLEST = QSize(1366, 800), QSize(900, 480)
+
+
+class Window(QMainWindow):
+    def __init__(self, application: QApplication, preferences: Preferences, executor: Executor) -> None:
+        super().__init__()
+        self._application = application
+        self._may_close = False
+        self._translator = QTranslator(self)
+        self.context = Context(self, preferences, executor)
+        self.faults = Faults(self.context)
+        self.autosave = Autosave(self.context)
+        self.setWindowIcon(app_icon())
+        self.setAcceptDrops(True)
+        self.setMinimumSize(_SMALLEST)
+        if not self.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode())):
+            self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 40)))
+        self._set_theme(preferences.get("dark", application.styleHints().colorScheme() == Qt.ColorScheme.Dark))
+        self.desk = self._build_desk()
+
+    def toggle_theme(self) -> None:
+        self._set_theme(not self.context.theme.dark)
+        self.context.preferences.set("dark", self.context.theme.dark)
+
+    def switch_language(self, language: str) -> None:
+        self.context.preferences.set("language", language)
+        if language != current_language():
+            set_language(language)
+            layout = self.context.layout()
+            if self.context.current:
+                self.context.current.analyses = {}
+            self.desk.dispose()
+            self.desk = self._build_desk(layout)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        documents.open_path(self.context, Path(files[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.context.modified and not self._may_close:
+            event.ignore()
+            documents.after_saving(self.context, self.close_now)
+        else:
+            self._shut_down()
+
+    def close_now(self) -> None:
+        """Without asking about unsaved work."""
+        self._may_close = True
+        self.close()
+
+    def _shut_down(self) -> None:
+        if not self.isVisible():
+            return
+        self.context.preferences.set("geometry", self.saveGeometry().toBase64().toStdString())
+        self.desk.dispose()
+        self.context.close()
+        self.autosave.close()
+        self.faults.close()
+
+    def _set_theme(self, dark: bool) -> None:
+        self.context.theme = DARK if dark else LIGHT
+        apply_theme(self._application, self.context.theme)
+        self.context.theme_changed.emit()
+
+    def _build_desk(self, layout: str = "") -> Desk:
+        # Qt's own catalogue translates the file dialogs and the menus of text fields.
+        self._application.removeTranslator(self._translator)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if current_language() != "en" and self._translator.load(f"qtbase_{current_language()}", folder):
+            self._application.installTranslator(self._translator)
+        desk = Desk(self.context, layout)
+        desk.theme_requested.connect(self.toggle_theme)
+        # Queued, since the menu that asks for it belongs to the desk that goes.
+        desk.language_requested.connect(self.switch_language, Qt.ConnectionType.QueuedConnection)
+        self.setCentralWidget(desk)
+        return desk
