@@ -22,6 +22,7 @@ _COMMANDS = {
     "rank": "learnerapp.cli.rank:rank",
     "predict": "learnerapp.cli.predict:predict",
     "cluster": "learnerapp.cli.cluster:cluster",
+    "report": "learnerapp.cli.report:report",
     "self-test": "learnerapp.cli.self_test:self_test",
 }
 _BAD_INPUT = 2

@@ -130,6 +130,8 @@ def _session(study: Study, test_name: str) -> str:
         *([] if study.test_file is None else [f"test=read({test_name!r})"]),
     ]
     keywords: dict[str, object] = {"task": study.task.value, "validation": _scheme_text(setup.scheme)}
+    if setup.scheme.method in (Method.GROUPED, Method.TIME):
+        keywords["folds"] = setup.scheme.folds
     if setup.test_share:
         keywords["test"] = setup.test_share
     if dataset.classes:
@@ -138,12 +140,6 @@ def _session(study: Study, test_name: str) -> str:
 
 
 def _scheme_text(scheme: Scheme) -> str:
-    if scheme.method in (Method.GROUPED, Method.TIME) and scheme.folds != Scheme.folds:
-        raise InputError(
-            "script-folds",
-            "A script can repeat grouped or time-ordered validation with {folds} folds only.",
-            folds=Scheme.folds,
-        )
     detail = {
         Method.KFOLD: scheme.folds,
         Method.REPEATED: f"{scheme.folds}x{scheme.repeats}",

@@ -89,6 +89,13 @@ _DATA = (
 
 _OPTIONS = (
     Command(
+        "features",
+        N_("Features"),
+        N_("Choose the predictors by hand, or keep the highest-ranked ones."),
+        "mdi6.filter-variant",
+        _gui("dialogs.features:edit_features"),
+    ),
+    Command(
         "preparation",
         N_("Prepare"),
         N_("How gaps are filled and numbers are scaled or binned."),
@@ -270,7 +277,7 @@ _FINISHING = (
         N_("Report"),
         N_("Save a report as HTML, PDF or Word."),
         "mdi6.file-document-outline",
-        _gui("outputs:export_report"),
+        _gui("dialogs.report:export_report"),
         needs.any_trained,
     ),
     Command(

@@ -5,11 +5,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.common.i18n import _
+from learnerapp.common.lazy import Lazy
 from learnerapp.gui.asking import ask_to_save, message_box
 from learnerapp.gui.context import Context
-from learnerapp.gui.exporting import announce_saved, file_stem
+from learnerapp.gui.exporting import announce_saved, file_stem, write_file
 from learnerapp.gui.steps import selected_card
 from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Job, Urgency
 from learnerapp.session.finishing import with_final
 from learnerapp.storage.files import MODEL_SUFFIX, save_model
 from learnerapp.training.model import Model, finished_model, privacy_notices
@@ -33,3 +35,15 @@ def export_model(context: Context) -> None:
         session.start(_("Saving {name}").format(name=path.name), work, done)
 
     ask_to_save(context, _("Export Model"), file_stem(context, card.name), {_("Models"): [MODEL_SUFFIX]}, export)
+
+
+def export_script(context: Context) -> None:
+    study, card = context.study, selected_card(context)
+
+    def export(path: Path) -> None:
+        job = Job(
+            Lazy("learnerapp.export.script:write_script"), (study, card, path), urgency=Urgency.NOW, reports=False
+        )
+        write_file(context, path, job)
+
+    ask_to_save(context, _("Generate Script"), file_stem(context, card.name), {_("Python script"): [".py"]}, export)

@@ -129,11 +129,7 @@ class Toolstrip(QTabWidget):
         return action
 
     def _group(self, group: Group) -> QLayout:
-        items = [
-            self._button(item, large=True) if isinstance(item, str) else self._stack(item)
-            for item in group.items
-            if not isinstance(item, str) or item in self._actions
-        ]
+        items = [self._button(item, large=True) if isinstance(item, str) else self._stack(item) for item in group.items]
         title = label(
             f"{group.step}  {_(group.title)}" if group.step else _(group.title), "step" if group.step else "muted"
         )
@@ -144,7 +140,7 @@ class Toolstrip(QTabWidget):
         return column(buttons, title, gap=1, grow=buttons)
 
     def _stack(self, ids: tuple[str, ...]) -> QLayout:
-        buttons = [self._button(id, large=False) for id in ids if id in self._actions]
+        buttons = [self._button(id, large=False) for id in ids]
         self._stacks.append(buttons)
         return column(*buttons, STRETCH, gap=0)
 

@@ -23,5 +23,5 @@ def _tiny_dataset(task: Task) -> Dataset:
     x = np.random.default_rng(0).normal(size=(24, 2))
     predictors = (Variable("a", Kind.NUMBER), Variable("b", Kind.NUMBER))
     if task is Task.REGRESSION:
-        return Dataset(predictors, Variable("y", Kind.NUMBER), x, x[:, 0] + x[:, 1], np.arange(len(x)))
+        return Dataset(predictors, Variable("y", Kind.NUMBER), x, x[:, 0].copy(), np.arange(len(x)))
     return Dataset(predictors, Variable("y", Kind.CATEGORY, ("0", "1")), x, 1.0 * (x[:, 0] > 0), np.arange(len(x)))

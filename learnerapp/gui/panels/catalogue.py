@@ -22,11 +22,72 @@ _OWN = (
     ),
     PanelKind(
         "results",
-        N_("Results Table"),
+        N_("Results table"),
         N_("All models and their scores, side by side."),
         "mdi6.table-large",
         Lazy("learnerapp.gui.panels.results:ResultsPanel"),
         gallery="learn",
+    ),
+    PanelKind(
+        "data",
+        N_("Data"),
+        N_("The table, and a summary of each column."),
+        "mdi6.table",
+        Lazy("learnerapp.gui.panels.data:DataPanel"),
+        gallery="learn",
+        needs_response=False,
+    ),
+    PanelKind(
+        "rows",
+        N_("Rows"),
+        N_("The rows behind the part of a plot that was clicked."),
+        "mdi6.table-search",
+        Lazy("learnerapp.gui.panels.rows:RowsPanel"),
+        needs_response=False,
+    ),
+    PanelKind(
+        "ranking",
+        N_("Feature ranking"),
+        N_("Which predictors tell most about the response."),
+        "mdi6.sort-variant",
+        Lazy("learnerapp.gui.panels.ranking:RankingPanel"),
+        gallery="learn",
+    ),
+    PanelKind(
+        "search",
+        N_("Search results"),
+        N_("The points that a tuned model's search tried."),
+        "mdi6.tune-variant",
+        Lazy("learnerapp.gui.panels.search:SearchPanel"),
+        gallery="learn",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "equation",
+        N_("Equation or rules"),
+        N_("A linear model's coefficients and equation, or a tree's rules."),
+        "mdi6.function-variant",
+        Lazy("learnerapp.gui.panels.equation:EquationPanel"),
+        gallery="learn",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "predict",
+        N_("Predictions"),
+        N_("The selected model's predictions for new rows."),
+        "mdi6.table-arrow-right",
+        Lazy("learnerapp.gui.panels.predict:PredictPanel"),
+        gallery="learn",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "one-row",
+        N_("One row"),
+        N_("Why the model predicts what it does for one row, and what would change that."),
+        "mdi6.magnify-scan",
+        Lazy("learnerapp.gui.panels.one_row:OneRowPanel"),
+        gallery="explain",
+        of_one_model=True,
     ),
 )
 
@@ -65,8 +126,7 @@ def applies(panel: PanelKind, study: Study) -> bool:
 
 def first_panels(study: Study) -> list[str]:
     """The tabs of a new session; the first is in front."""
-    wanted = ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.posed else ["data", "correlation"]
-    return [id for id in wanted if id in PANELS]
+    return ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.posed else ["data", "correlation"]
 
 
 def tab_title(panel: PanelKind, pinned: str | None) -> str:

@@ -1,0 +1,1 @@
+"""The manual; installed as learnerapp.manual, so that F1 works offline."""

@@ -1,0 +1,47 @@
+import gc
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+
+from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.common.i18n import set_language
+from learnerapp.data.samples import SAMPLES
+from learnerapp.gui.app import create_window
+from learnerapp.gui.documents import begin_session
+from learnerapp.gui.robot import Robot
+from learnerapp.training.starting import new_study
+
+
+@pytest.fixture
+def robot(qapp, qtbot, tmp_path):
+    """A real window with real workers. The test fails if anything reaches the window's log of faults."""
+    window = create_window(tmp_path / "home", workers=2)
+    window.resize(1366, 728)
+    with qtbot.waitExposed(window):
+        window.show()
+    yield Robot(window)
+    log = window.faults.path
+    window.close_now()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect()
+    set_language("en")
+    assert not log.exists(), log.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def begin(robot):
+    """Starts a session without the dialog, on a sample's id, a path or a data frame; keywords change the setup."""
+
+    def start(data="iris", trained=False, **changes):
+        table = as_table(next((sample.path for sample in SAMPLES if isinstance(data, str) and sample.id == data), data))
+        setup, left_out = choose_columns(table, None, None, None, ())
+        begin_session(robot.context, new_study(table, replace(setup, **changes), left_out))
+        if trained:
+            robot.press("train-all")
+        robot.settle()
+        return robot.context.session
+
+    return start
