@@ -4,12 +4,27 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from learnerapp.cli.window import check_qt_libraries
+from learnerapp.common.errors import InputError
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# For the processes that tests start: English messages, and deprecations as errors.
+os.environ["LANGUAGE"] = "en"
+os.environ["PYTHONWARNINGS"] = "error::FutureWarning"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
 PUBLIC_DATA = Path(os.environ.get("LEARNERAPP_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    """Before pytest-qt imports Qt, which would fail with one library's name at most."""
+    try:
+        check_qt_libraries()
+    except InputError as error:
+        raise pytest.UsageError(str(error)) from error
 
 
 @pytest.fixture(scope="session")
