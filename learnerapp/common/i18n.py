@@ -29,10 +29,6 @@ def _(text: str) -> str:
     return _catalogue.gettext(text) if text else ""
 
 
-def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue.ngettext(singular, plural, count)
-
-
 def N_(text: str) -> str:
     """Mark a text in a catalogue record, to be translated with _() where it is shown."""
     return text

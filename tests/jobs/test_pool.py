@@ -1,0 +1,100 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from learnerapp.common.errors import InputError, LearnerError
+from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.pool import Pool
+from learnerapp.jobs.runner import Runner
+from tests.jobs import functions
+
+
+@pytest.fixture
+def runner():
+    runner = Runner(Pool(workers=2, memory=750e6))
+    yield runner
+    runner.close()
+
+
+def run_all(runner, *jobs):
+    def work(activity):
+        for index, job in enumerate(jobs):
+            activity.submit(job, index)
+        return {event.tag: event.result for event in activity.events() if event.finished}
+
+    done = []
+    runner.start("work", work, done.append, done.append)
+    runner.wait(lambda: done)
+    return [done[0][index] for index in range(len(jobs))]
+
+
+def start_hanging(runner):
+    """The activity, and its worker's process."""
+    activity = runner.run_job("hang", Job(functions.hang), pytest.fail, pytest.fail)
+    runner.wait(lambda: activity.share)
+    return activity, psutil.Process(int(activity.share))
+
+
+def test_every_way_to_fail_gives_its_reason_and_spares_the_other_jobs(runner):
+    failing = [Job(functions.refuse), Job(functions.fault), Job(functions.crash), Job(functions.hang, time_limit=1)]
+    *errors, hoarded, total = run_all(runner, *failing, Job(functions.hoard), Job(functions.add, (2, 3)))
+    assert all(isinstance(error, LearnerError) for error in errors)
+    assert [error.message.id for error in errors] == ["refused", "unexpected", "worker-crashed", "hung"]
+    assert isinstance(errors[0], InputError)
+    assert str(errors[0]) == "Not this."
+    assert "KeyError" in str(errors[1])
+    assert hoarded.message.id == "out-of-memory"
+    assert total == 5
+
+
+def test_a_worker_is_sent_shared_data_once(runner):
+    data = list(range(1000))
+    seen = run_all(runner, *(Job(functions.identify, data=data) for _ in range(20)))
+    assert len(set(seen)) == len({process for process, _address in seen}) <= 2
+
+
+def test_cancelling_kills_the_worker_and_the_pool_goes_on(runner):
+    activity, process = start_hanging(runner)
+    activity.cancel()
+    runner.wait(lambda: not runner.activities and not process.is_running())
+    assert run_all(runner, Job(functions.add, (1, 1))) == [2]
+
+
+def test_an_urgent_job_does_not_wait_for_busy_workers(runner):
+    start_hanging(runner)
+    start_hanging(runner)
+    assert run_all(runner, Job(functions.add, (1, 1), urgency=Urgency.NOW)) == [2]
+
+
+def test_jobs_that_do_not_fit_in_memory_together_run_in_turn(runner):
+    seen = run_all(runner, *(Job(functions.identify, data=(), bytes=500e6) for _ in range(6)))
+    assert len({process for process, _address in seen}) == 1
+
+
+def test_many_cores_are_limited_by_memory(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(128), raising=False)
+    pool = Pool(memory=0.7 * 8e9)
+    pool.close()
+    assert pool.workers <= 8
+
+
+def test_closing_ends_busy_workers():
+    runner = Runner(Pool(workers=1))
+    _activity, process = start_hanging(runner)
+    runner.close()
+    assert not process.is_running()
+
+
+def test_a_busy_worker_does_not_outlive_a_killed_parent():
+    code = (
+        "from tests.jobs.test_pool import *\nprint(start_hanging(Runner(Pool(1)))[1].pid, flush=True)\nsys.stdin.read()"
+    )
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", code], cwd=Path(__file__).parents[2], **pipes) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        # The worker shares the parent's standard error, which therefore ends only when both have.
+        assert parent.communicate(timeout=60)[1] == b""

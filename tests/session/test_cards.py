@@ -1,0 +1,141 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.types import Task
+from learnerapp.data.samples import SAMPLES
+from learnerapp.jobs.pool import Pool
+from learnerapp.jobs.runner import Runner
+from learnerapp.session import cards
+from learnerapp.session.session import Session
+from learnerapp.session.training import train
+from learnerapp.training.starting import new_study
+from learnerapp.training.study import Status
+from learnerapp.training.validation import rank_folds
+
+
+class Saboteur(Pool):
+    """Real workers, which do something else for the jobs of chosen presets."""
+
+    def __init__(self):
+        super().__init__(workers=2)
+        self.instead = {}
+        self.jobs = []
+
+    def submit(self, job, listener):
+        self.jobs.append(job)
+        recipes = job.arguments[0] if isinstance(job.arguments[0], list) else []
+        for name in filter(None, (self.instead.get(recipe.preset_id) for recipe in recipes)):
+            vars(job).update(function=Lazy(f"tests.jobs.functions:{name}"), arguments=(), data=None)
+        super().submit(job, listener)
+
+
+@pytest.fixture(scope="module")
+def runner():
+    runner = Runner(Saboteur())
+    yield runner
+    runner.close()
+
+
+def start(runner, data):
+    runner.executor.instead, runner.executor.jobs = {}, []
+    table = as_table(data)
+    return Session(new_study(table, choose_columns(table, None, None, None, ())[0]), runner)
+
+
+@pytest.fixture
+def session(runner):
+    return start(runner, SAMPLES[0].path)
+
+
+def statuses(session):
+    return {card.recipe.preset_id: card.status for card in session.study.cards}
+
+
+def train_all(session):
+    train(session, session.study.cards)
+    session.wait()
+
+
+def test_cards_are_numbered_as_in_matlab_and_a_deleted_number_is_not_reused(session):
+    cards.add_presets(session, ["all-tree"])
+    cards.add_presets(session, ["fine-knn"])
+    cards.delete(session, ["3"])
+    cards.add_presets(session, ["baseline", "linear-svm"])
+    cards.undo_delete(session)
+    assert [card.number for card in session.study.cards] == ["1", "2.1", "2.2", "2.3", "3", "4"]
+
+
+def test_editing_a_trained_model_makes_a_draft_and_options_reach_drafts_only(session):
+    cards.add_presets(session, ["fine-tree"])
+    train_all(session)
+    trained = session.study.card("2")
+    cards.edit(session, trained, trained.recipe.with_settings({"max_splits": 1}))
+    cards.set_options(session, {"pca": "count"})
+    assert session.study.card("2") is trained
+    assert (session.card.number, session.card.status) == ("3", Status.DRAFT)
+    assert (session.card.recipe.settings["max_splits"], session.card.recipe.settings["pca"]) == (1, "count")
+
+
+def test_a_model_that_crashes_its_worker_says_so_and_spares_even_its_own_batch(session):
+    session.runner.executor.instead = {"medium-tree": "crash"}
+    cards.add_presets(session, ["all-tree"])
+    train_all(session)
+    assert [card.status for card in session.study.cards].count(Status.TRAINED) == 3
+    assert "ended unexpectedly" in str(session.study.card("2.2").error)
+
+
+def test_stop_keeps_finished_models_and_the_rest_can_be_trained_later(session):
+    session.runner.executor.instead = {"wide-neural-network": "hang"}
+    cards.add_presets(session, ["fine-tree", "wide-neural-network"])
+    train(session, session.study.cards)
+    session.runner.wait(lambda: len(session.study.trained) == 2)
+    session.stop()
+    session.wait()
+    assert list(statuses(session).values()) == [Status.TRAINED, Status.TRAINED, Status.STOPPED]
+    session.runner.executor.instead = {}
+    train_all(session)
+    assert set(statuses(session).values()) == {Status.TRAINED}
+
+
+def test_deleting_a_model_in_training_ends_its_work_only(session):
+    session.runner.executor.instead = {"fine-tree": "hang"}
+    cards.add_presets(session, ["fine-tree", "wide-neural-network"])
+    train(session, session.study.cards)
+    session.runner.wait(lambda: statuses(session)["fine-tree"] is Status.TRAINING)
+    cards.delete(session, ["2.1"])
+    session.wait()
+    assert statuses(session) == {"baseline": Status.TRAINED, "wide-neural-network": Status.TRAINED}
+
+
+def test_each_fold_is_ranked_once_for_all_models(session):
+    cards.set_options(session, {"select": "relieff", "top": 2})
+    cards.add_presets(session, ["fine-tree", "fine-knn", "linear-svm"])
+    train_all(session)
+    assert sum(job.function is rank_folds for job in session.runner.executor.jobs) == 5
+    assert session.study.card("2.2").result.kept.tolist() == [0, 0, 1, 1]
+
+
+def test_a_model_too_large_for_the_memory_is_skipped_with_the_reason(runner, monkeypatch):
+    session = start(runner, pd.DataFrame(np.random.default_rng(0).normal(size=(8000, 3))))
+    monkeypatch.setattr(runner.executor, "memory", 250e6)
+    [card] = cards.add_presets(session, ["squared-exponential-gpr"])
+    train(session, [card])
+    session.wait()
+    assert session.study.task is Task.REGRESSION
+    assert session.card.error.id == "too-large"
+    assert not runner.executor.jobs
+
+
+def test_a_new_positive_class_reaches_models_that_were_still_training(runner):
+    session = start(runner, next(sample.path for sample in SAMPLES if sample.id == "breast-cancer"))
+    cards.add_presets(session, ["coarse-tree"])
+    train(session, session.study.cards)
+    cards.set_positive_class(session, session.study.dataset.classes[1 - session.study.positive])
+    session.wait()
+    assert session.study.card("1").score("recall") == 1
+    held = session.study.card("2").result.validation.outcome
+    positive = held.truth == session.study.positive
+    assert session.study.card("2").score("recall") == np.mean(held.predicted[positive] == session.study.positive)
