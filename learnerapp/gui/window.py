@@ -1,13 +1,15 @@
 """The main window, from opening to a clean exit."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from learnerapp.common.i18n import current_language, set_language
+from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
+from learnerapp.gui.asking import ask
 from learnerapp.gui.autosave import Autosave
 from learnerapp.gui.context import Context
 from learnerapp.gui.desk import Desk
@@ -62,11 +64,17 @@ class Window(QMainWindow):
         documents.open_path(self.context, Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.context.modified and not self._may_close:
-            event.ignore()
-            documents.after_saving(self.context, self.close_now)
-        else:
+        context = self.context
+        running = [activity.title for activity in context.runner.activities if activity.title]
+        if self._may_close or not (running or context.modified):
             self._shut_down()
+            return
+        event.ignore()
+        leave = partial(documents.after_saving, context, self.close_now)
+        if running:
+            ask(context, _("This is still running: {work}. Close anyway?").format(work=running[0]), {_("Close"): leave})
+        else:
+            leave()
 
     def close_now(self) -> None:
         """Without asking about unsaved work."""
