@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from learnerapp.common.errors import InputError
@@ -55,6 +56,9 @@ def open_window(path: Path | None, language: str | None) -> None:
 
 
 def _loads(library: str) -> bool:
+    # The installers put some of them beside Qt's own, where Qt looks and the system does not.
+    if Path(sysconfig.get_path("platlib"), "PySide6/Qt/lib", library).exists():
+        return True
     try:
         ctypes.CDLL(library)
     except OSError:
