@@ -9,6 +9,7 @@ import pandas as pd
 
 from learnerapp.api.inputs import Data, announce, as_table
 from learnerapp.data.frames import to_frame
+from learnerapp.data.matching import label_columns
 from learnerapp.storage import files
 from learnerapp.training import model as core
 from learnerapp.training.predicting import predict
@@ -42,7 +43,8 @@ class Model:
 
         `mapping` gives, by predictor, the column of `data` that holds it under another name.
         """
-        prediction = predict(self.record, as_table(data), mapping)
+        table = as_table(data, kinds=label_columns((*self.record.predictors, self.record.response)))
+        prediction = predict(self.record, table, mapping)
         announce(prediction.notices)
         table = prediction.table
         added = to_frame(replace(table, columns=table.columns[-prediction.added :]))

@@ -15,17 +15,21 @@ from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_col
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
+from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
+from learnerapp.data.matching import label_columns
 from learnerapp.data.splitting import parse_scheme
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.metrics.catalogue import find_metric
 from learnerapp.models.catalogue import QUICK, find_preset
+from learnerapp.ranking.base import Ranking
 from learnerapp.session import cards, finishing, splitting, tuning
 from learnerapp.session import session as core
-from learnerapp.session.ranking import rank_predictors
+from learnerapp.session.ranking import ranked
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
+from learnerapp.training.finishing import read_test_rows
 from learnerapp.training.grids import list_axis, parse_axis
 from learnerapp.training.search import Strategy
 from learnerapp.training.starting import new_study
@@ -60,7 +64,9 @@ class Session:
         setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
         self._begin(new_study(table, setup, left_out), jobs)
         if not is_share:
-            splitting.load_test_table(self.live, as_table(test))
+            kinds = label_columns((*self.study.dataset.predictors, self.study.dataset.response))
+            other = as_table(test, kinds=kinds)
+            splitting.use_test_rows(self.live, other.name, *read_test_rows(self.study.problem, other))
         if positive is not None:
             cards.set_positive_class(self.live, str(positive))
         self._wait()
@@ -145,7 +151,7 @@ class Session:
         recipe = source.recipe if source else study.defaults.for_preset(find_preset(study.task, model).id)
         if search not in list(Strategy):
             raise InputError("bad-search", "The search must be grid, random or bayes, not “{search}”.", search=search)
-        plan = tuning.default_plan(study, recipe)
+        plan = tuning.default_plan(study, recipe, Strategy(search))
         axes = [
             (parse_axis(parameter, values) if isinstance(values, str) else list_axis(parameter, values))
             for parameter, values in ((find_parameter(recipe.parameters, id), v) for id, v in (grid or {}).items())
@@ -154,7 +160,6 @@ class Session:
             plan,
             axes=tuple(axes) or plan.axes,
             metric=find_metric(study.task, metric or plan.metric).id,
-            strategy=Strategy(search),
             iterations=iterations,
             time_limit=time_limit,
             nested=nested,
@@ -198,10 +203,13 @@ class Session:
 
     def rank(self, method: str = "mrmr", **options: Any) -> pd.Series:
         """The predictors' scores on all rows but the test rows, best first."""
-        rank_predictors(self.live, method, options)
+        study, found = self.study, list[Ranking]()
+        self.live.start(
+            _("Ranking predictors"), lambda activity: ranked(self.live, activity, study, method, options), found.append
+        )
         self._wait()
-        announce(self.study.rankings[-1].notices)
-        return as_series(self.study.rankings[-1], self.study.dataset.names)
+        announce(found[0].notices)
+        return as_series(found[0], study.dataset.names)
 
     def set_threshold(self, model: str, threshold: float | None) -> None:
         """With two classes: predict the positive one from this score upward."""

@@ -11,7 +11,6 @@ from learnerapp.charts.dependence import DEPENDENCE
 from learnerapp.charts.distribution import DISTRIBUTION
 from learnerapp.charts.importance import IMPORTANCE
 from learnerapp.charts.learning import LEARNING_CURVE
-from learnerapp.charts.ranking import RANKING
 from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS, RESPONSE
 from learnerapp.charts.scatter import PARALLEL, SCATTER
 from learnerapp.charts.shapley import SHAPLEY_DEPENDENCE, SHAPLEY_IMPORTANCE, SHAPLEY_SUMMARY
@@ -32,7 +31,6 @@ CHARTS: tuple[ChartKind, ...] = (
     COMPARE,
     LEARNING_CURVE,
     TREE,
-    RANKING,
     DISTRIBUTION,
     IMPORTANCE,
     DEPENDENCE,

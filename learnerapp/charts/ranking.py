@@ -4,22 +4,18 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from learnerapp.charts.base import ChartKind, View
 from learnerapp.charts.marks import Axis, Bars, Chart
 from learnerapp.charts.sources import sentences
 from learnerapp.common.errors import InputError
-from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Parameter, Settings, complete
+from learnerapp.common.i18n import _
 from learnerapp.common.types import FloatArray
+from learnerapp.data.building import text_column
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.table import Column, Kind, Table
 from learnerapp.ranking.base import Ranking
 from learnerapp.ranking.catalogue import find_ranker
 
 _USUAL_COUNT = 20
-_OPTIONS = (
-    Parameter("first", N_("From rank"), N_("The rank of the first bar."), "integer", 1, low=1, high=1e6),
-    Parameter("count", N_("Predictors"), N_("How many bars to show."), "integer", _USUAL_COUNT, low=1, high=1e6),
-)
 
 
 def ranking_chart(
@@ -80,18 +76,16 @@ def ranking_chart(
     )
 
 
-def _build(view: View) -> Chart:
-    options: Settings = complete(_OPTIONS, view.options)
-    return ranking_chart(view.study.dataset, view.study.rankings, options["first"] - 1, options["count"])
-
-
-RANKING = ChartKind(
-    "ranking",
-    N_("Feature ranking"),
-    N_("The predictors, from the most useful to the least."),
-    "mdi6.sort-descending",
-    "panel",
-    _build,
-    needs="response",
-    options=lambda view: _OPTIONS,
-)
+def ranking_table(dataset: Dataset, rankings: Sequence[Ranking], fold_shares: FloatArray | None = None) -> Table:
+    """Every predictor, in the order of the first ranking."""
+    order, names = rankings[0].order, dataset.names
+    columns = [text_column(_("Predictor"), [names[index] for index in order])]
+    for ranking in rankings:
+        method = _(find_ranker(dataset.task, ranking.method).name)
+        columns.append(Column(method, Kind.NUMBER, ranking.scores[order]))
+        if ranking is not rankings[0]:
+            places = (np.argsort(ranking.order)[order] + 1).astype(np.float64)
+            columns.append(Column(_("{method} rank").format(method=method), Kind.NUMBER, places))
+    if fold_shares is not None:
+        columns.append(Column(_("Folds that kept it (%)"), Kind.NUMBER, 100 * fold_shares[order]))
+    return Table(_("Feature ranking"), tuple(columns))

@@ -9,12 +9,10 @@ from learnerapp.api.inputs import announce, choose_columns
 from learnerapp.cli.options import column_names, column_options, read_fully, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
-from learnerapp.common.i18n import N_, _
-from learnerapp.data.kinds import KIND_LABELS
+from learnerapp.common.i18n import _
+from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.posing import pose
 from learnerapp.data.summary import summarise
-
-_ROLES = {"response": N_("Response"), "predictor": N_("Predictor"), "unused": N_("Not used")}
 
 
 @click.command(help=_("Show how a table is read: its columns, their roles, and what was done to it."))
@@ -52,11 +50,6 @@ def inspect(**options: Any) -> None:
         _("{name}: {rows} rows, {columns} columns").format(name=table.name, rows=len(table), columns=len(summaries))
     )
     click.echo(", ".join(f"{name}={value!r}" for name, value in guesses.items()) + f", task={setup.task.value}")
-    print_table(
-        [_("Column"), _("Type"), _("Role"), _("Gaps"), _("Distinct"), _("Range")],
-        (
-            [s.name, _(KIND_LABELS[s.kind]), _(_ROLES[roles[s.name]]), str(s.gaps), str(s.distinct), s.range_text]
-            for s in summaries
-        ),
-        numeric=(3, 4),
-    )
+    columns = overview(summaries, role_labels(table, setup)).columns
+    rows = ([column.text(row) for column in columns] for row in range(len(summaries)))
+    print_table([column.name for column in columns], rows, numeric=(3, 4))

@@ -8,11 +8,11 @@ import numpy as np
 
 from learnerapp.api.inputs import announce
 from learnerapp.cli.options import FILE, OutputFile, assignments, read, table_options
-from learnerapp.cli.output import print_json, print_table
+from learnerapp.cli.output import print_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
+from learnerapp.data.matching import label_columns
 from learnerapp.export.tables import write_table
-from learnerapp.metrics.catalogue import metrics
 from learnerapp.storage.files import load_model
 from learnerapp.training import predicting
 
@@ -26,6 +26,7 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
     if output.resolve() == options["table"].resolve():
         raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
     record = load_model(model)
+    options["types"] = (*label_columns((*record.predictors, record.response)).items(), *options["types"])
     prediction = predicting.predict(record, read(options), assignments(mapping))
     write_table(prediction.table, output)
     announce(prediction.notices)
@@ -39,6 +40,4 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
         _("Rows predicted: {rows}; with a note: {noted}. Saved to {path}").format(rows=rows, noted=noted, path=output)
     )
     if prediction.test:
-        shown = [metric for metric in metrics(record.recipe.task) if metric.default_column]
-        values = prediction.test.values
-        print_table([_(m.name) for m in shown], [[m.show(values[m.id]) for m in shown]], numeric=range(len(shown)))
+        click.echo(predicting.describe_scores(record, prediction.test))

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from learnerapp.analysis.searches import cut_short_note
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
@@ -49,8 +50,8 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
         study = session.study
         card = study.card(number)
         assert card.search is not None
-        if not card.search.complete:
-            click.echo(_("The search was cut short; this is the best point so far."), err=True)
+        if note := cut_short_note(card.search):
+            click.echo(note, err=True)
         if options["as_json"]:
             print_json(_as_json(study, card, card.search))
         else:

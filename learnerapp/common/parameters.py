@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -67,6 +68,13 @@ class Parameter:
     """The range that random and Bayesian search draw from by default, and that the default grid spans."""
     grid: int | Callable[[Shape], Iterable[Value]] = 0
     """Its axis in the default grid: that many points of `search` (or choices), the points themselves, or none."""
+
+    literal: bool = False
+    """The label is users' text, and is not translated."""
+
+    @property
+    def text(self) -> str:
+        return self.label if self.literal else _(self.label)
 
     def applies(self, settings: Settings) -> bool:
         return self.only_when is None or settings[self.only_when[0]] in self.only_when[1]
@@ -147,6 +155,16 @@ def complete(parameters: Iterable[Parameter], given: Settings) -> dict[str, Valu
         parameter = find_parameter(parameters, id)
         settings[parameter.id] = parameter.parse(value)
     return settings
+
+
+def still_valid(parameters: Iterable[Parameter], chosen: Settings) -> dict[str, Value]:
+    """A value for every parameter: the one that was chosen earlier if it can still be used, or else its default."""
+    values = {}
+    for parameter in parameters:
+        values[parameter.id] = parameter.default
+        with suppress(InputError, KeyError):
+            values[parameter.id] = parameter.parse(chosen[parameter.id])
+    return values
 
 
 def resolve(parameters: Iterable[Parameter], settings: Settings, shape: Shape) -> dict[str, Value]:

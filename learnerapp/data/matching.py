@@ -69,6 +69,11 @@ class Aligned:
     notices: tuple[Message, ...]
 
 
+def label_columns(variables: Iterable[Variable]) -> dict[str, Kind]:
+    """The types to read a new file with, so that the label 1.10 is not taken for the number 1.1."""
+    return {variable.name: variable.kind for variable in variables if variable.kind is Kind.CATEGORY}
+
+
 def match_columns(
     names_needed: Iterable[str], table: Table, mapping: Mapping[str, str] | None = None
 ) -> dict[str, str | None]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QDir, Qt
+from PySide6.QtCore import QDir, QMimeData, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.data.reading.options import TABLE_SUFFIXES
 from learnerapp.gui.context import Context
@@ -51,6 +52,20 @@ def ask_to_save(context: Context, title: str, stem: str, formats: Formats, on_ch
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen][0]))
     dialog.selectFile(re.sub(r'[\\/:*?"<>|.\s]+', " ", stem).strip())
     context.show(dialog)
+
+
+def pasted_source() -> Path | str:
+    """A file that was copied, or else the copied text."""
+    clipboard = QApplication.clipboard().mimeData()
+    if clipboard and (file := local_file(clipboard)):
+        return file
+    if clipboard and clipboard.text().strip():
+        return clipboard.text()
+    raise InputError("empty-clipboard", "There is nothing to paste. Copy the cells in a spreadsheet first.")
+
+
+def local_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
 
 
 def ask(context: Context, question: str, answers: Mapping[str, Callable[[], object]], cancel: str = "") -> None:

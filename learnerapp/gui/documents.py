@@ -4,13 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
-from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.data.reading.options import TABLE_SUFFIXES
-from learnerapp.gui.asking import ask, ask_to_open, ask_to_save, table_formats
+from learnerapp.gui.asking import ask, ask_to_open, ask_to_save, pasted_source, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem
 from learnerapp.models.catalogue import QUICK
@@ -37,13 +34,11 @@ def choose_file(context: Context) -> None:
 
 
 def paste_table(context: Context) -> None:
-    clipboard = QApplication.clipboard().mimeData()
-    if clipboard and (files := [url.toLocalFile() for url in clipboard.urls() if url.isLocalFile()]):
-        open_path(context, Path(files[0]))
-    elif clipboard and clipboard.text().strip():
-        _import_table(context, clipboard.text(), partial(begin_session, context))
+    source = pasted_source()
+    if isinstance(source, Path):
+        open_path(context, source)
     else:
-        raise InputError("empty-clipboard", "There is nothing to paste. Copy the cells in a spreadsheet first.")
+        _import_table(context, source, partial(begin_session, context))
 
 
 def open_path(context: Context, path: Path, remember: bool = True) -> None:

@@ -7,16 +7,33 @@ from functools import partial
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
 from learnerapp.models.catalogue import ALL, QUICK, families, presets
 from learnerapp.session.cards import add_presets
+from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4
 _ITEM_WIDTH = 230
+
+# By the preset that each starts from.
+_OPTIMIZABLE = {
+    "medium-tree": N_("Optimizable Tree"),
+    "linear-discriminant": N_("Optimizable Discriminant"),
+    "efficient-linear-svm": N_("Optimizable Efficient Linear"),
+    "gaussian-naive-bayes": N_("Optimizable Naive Bayes"),
+    "medium-gaussian-svm": N_("Optimizable SVM"),
+    "medium-knn": N_("Optimizable KNN"),
+    "knn": N_("Optimizable KNN"),
+    "matern-52-gpr": N_("Optimizable GPR"),
+    "svm-kernel": N_("Optimizable Kernel"),
+    "boosted-trees": N_("Optimizable Boosting"),
+    "bagged-trees": N_("Optimizable Bagging"),
+    "medium-neural-network": N_("Optimizable Neural Network"),
+}
 
 
 @dataclass(frozen=True)
@@ -81,6 +98,11 @@ def add_models(context: Context, id: str) -> None:
     context.open_panel("summary")
 
 
+def _add_optimizable(context: Context, preset_id: str) -> None:
+    add_optimizable(context.session, preset_id)
+    context.open_panel("search")
+
+
 def model_sections(context: Context) -> Sections:
     def entry(id: str, name: str, help: str, icon: str) -> Entry:
         return Entry(id, name, help, icon, partial(add_models, context, id))
@@ -106,6 +128,12 @@ def model_sections(context: Context) -> Sections:
         if len(members) > 1:
             entries.append(
                 entry(f"{ALL}-{family.id}", _("All of These"), _("Every model of this family."), "mdi6.select-all")
+            )
+        for preset in (preset for preset in members if preset.id in _OPTIMIZABLE):
+            about = _("A Bayesian search chooses its hyperparameters when it is trained.")
+            run = partial(_add_optimizable, context, preset.id)
+            entries.append(
+                Entry(f"optimizable-{preset.id}", _(_OPTIMIZABLE[preset.id]), about, "mdi6.tune-variant", run)
             )
         sections.append((_(family.name), entries))
     return sections

@@ -148,7 +148,7 @@ class Tour:
         panel = robot.panel("predict")
         assert isinstance(panel, PredictPanel)
         self._picture("6-predict")
-        robot.click(panel.save_button)
+        robot.click(panel.predictor.save_button)
         robot.choose_file(self._folder / "预测 1.csv")
         robot.press("export-model")
         robot.choose_file(self._folder / "模型 1.lmodel")

@@ -1,7 +1,6 @@
 """The main window, from opening to a clean exit."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
-from learnerapp.gui.asking import ask
+from learnerapp.gui.asking import ask, local_file
 from learnerapp.gui.autosave import Autosave
 from learnerapp.gui.context import Context
 from learnerapp.gui.desk import Desk
@@ -55,13 +54,13 @@ class Window(QMainWindow):
             self.desk = self._build_desk(layout)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if local_file(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        documents.open_path(self.context, Path(files[0]))
+        if file := local_file(event.mimeData()):
+            documents.open_path(self.context, file)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         context = self.context

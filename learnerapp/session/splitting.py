@@ -1,72 +1,69 @@
 """Changing how a session's models are judged: the validation scheme, and the test rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from learnerapp.common.errors import InputError, LearnerError
-from learnerapp.common.i18n import _
+from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.posing import pose
-from learnerapp.data.problem import Problem
-from learnerapp.data.split import Scheme
-from learnerapp.data.table import Table
+from learnerapp.data.problem import Problem, Setup
 from learnerapp.session.session import Session
-from learnerapp.training.finishing import read_test_rows
+from learnerapp.training.recipe import Recipe
 from learnerapp.training.starting import as_draft
-from learnerapp.training.study import Card
+from learnerapp.training.study import Card, Study
 
 
-def change_validation(
-    session: Session,
-    scheme: Scheme,
-    test_share: float,
-    seed: int,
-    on_error: Callable[[LearnerError], object] | None = None,
-) -> None:
-    """Split the rows anew. Every card keeps its settings and becomes a draft."""
-    setup = replace(session.study.setup, scheme=scheme, test_share=test_share, seed=seed)
-    table, names = session.study.table, session.study.dataset.names
-
-    def work(activity: object) -> Problem:
-        problem = pose(table, setup)
-        if problem.dataset.names != names or problem.dataset.response != session.study.dataset.response:
-            raise InputError(
-                "scheme-changes-data",
-                "“{name}” is a predictor in this session. Start a new session to use it for validation.",
-                name=scheme.column,
-            )
-        return problem
-
-    def apply(problem: Problem) -> None:
-        session.stop()
-        session.release(list(session.working))
-        session.deleted = [tuple(map(as_draft, cards)) for cards in session.deleted]
-        session.analyses = {}
-        study = replace(session.study, setup=setup, posed=problem, rankings=())
-        if test_share:
-            study = replace(study, test_file=None, test_name="", test_notices=())
-        session.update(replace(study, cards=tuple(map(as_draft, study.cards))))
-
-    session.start(_("Splitting the rows"), work, apply, on_error)
+def split_anew(study: Study, setup: Setup) -> Problem:
+    problem = pose(study.table, setup)
+    if problem.dataset.classes != study.dataset.classes:
+        raise InputError(
+            "scheme-loses-class",
+            "Under this scheme the classes would differ, because of blank cells. Start a new session to use it.",
+        )
+    return problem
 
 
-def load_test_table(session: Session, table: Table) -> None:
-    """Test on another table's rows from now on."""
-    problem = session.study.problem
+def use_split(session: Session, setup: Setup, problem: Problem) -> None:
+    """Every card keeps its settings and becomes a draft."""
+    before, after = session.study.dataset, problem.dataset
+
+    def draft(card: Card) -> Card:
+        card = as_draft(card)
+        recipe = _within(card.recipe, after)
+        return replace(card, recipe=recipe, search=card.search and replace(card.search, base=recipe))
+
+    session.stop()
+    session.release(list(session.working))
+    session.analyses = {}
+    session.deleted = [tuple(map(draft, cards)) for cards in session.deleted]
+    study = replace(session.study, setup=setup, posed=problem, rankings=())
+    # A test file's rows are coded for the predictors that it was read against.
+    if setup.test_share or before.predictors != after.predictors:
+        study = replace(study, test_file=None, test_name="", test_notices=())
+    session.update(replace(study, defaults=_within(study.defaults, after), cards=tuple(map(draft, study.cards))))
+
+
+def check_no_test_share(problem: Problem) -> None:
     if len(problem.split.test_rows):
         raise InputError(
             "test-share-set", "This session already sets test rows aside. Set the test share to 0 to use a test file."
         )
 
+
+def use_test_rows(session: Session, name: str, rows: Dataset, notices: tuple[Message, ...]) -> None:
+    """Test on another table's rows from now on."""
+
     def untested(cards: tuple[Card, ...]) -> tuple[Card, ...]:
         return tuple(replace(card, test=None, final=None) for card in cards)
 
-    def apply(read: tuple[Dataset, tuple[Message, ...]]) -> None:
-        study = session.study
-        if study.posed is problem:
-            session.deleted = [untested(cards) for cards in session.deleted]
-            study = replace(study, test_file=read[0], test_name=table.name, test_notices=read[1])
-            session.update(replace(study, cards=untested(study.cards)))
+    check_no_test_share(session.study.problem)
+    session.deleted = [untested(cards) for cards in session.deleted]
+    study = replace(session.study, test_file=rows, test_name=name, test_notices=notices)
+    session.update(replace(study, cards=untested(study.cards)))
 
-    session.start(_("Reading the test rows"), lambda activity: read_test_rows(problem, table), apply)
+
+def _within(recipe: Recipe, dataset: Dataset) -> Recipe:
+    """A column that now gives the groups leaves any fixed list of predictors."""
+    if recipe.predictors is None:
+        return recipe
+    return replace(recipe, predictors=tuple(name for name in recipe.predictors if name in dataset.names) or None)

@@ -17,7 +17,15 @@ from learnerapp.session.cards import add_cards
 from learnerapp.session.searching import Searcher
 from learnerapp.session.session import Session
 from learnerapp.session.validating import Validator
-from learnerapp.training.grids import MOST_POINTS, default_axes, grid_points
+from learnerapp.training.grids import (
+    MOST_POINTS,
+    default_axes,
+    grid_points,
+    has_effect,
+    list_axis,
+    range_axis,
+    wide_axes,
+)
 from learnerapp.training.nesting import inner_problem
 from learnerapp.training.outcomes import Result, result_of
 from learnerapp.training.recipe import Recipe
@@ -26,12 +34,33 @@ from learnerapp.training.shapes import approximations, fold_shape, forecast_seco
 from learnerapp.training.study import Card, Status, Study
 from learnerapp.training.validation import join
 
+_COUNTS_TRIED = 20
 _STORED_SHARE = 0.25
 """Of the workers' memory, the most that a search's held-out predictions may take."""
 
 
-def default_plan(study: Study, recipe: Recipe) -> Plan:
-    return Plan(default_axes(recipe, fold_shape(study.problem)), main_metric(study.task).id)
+def default_plan(study: Study, recipe: Recipe, strategy: Strategy = Strategy.GRID) -> Plan:
+    """A grid covers the most influential hyperparameters; the other strategies cover them all, over wider ranges."""
+    shape = fold_shape(study.problem)
+    axes = () if strategy is Strategy.GRID else wide_axes(recipe, shape)
+    return Plan(axes or default_axes(recipe, shape), main_metric(study.task).id, strategy)
+
+
+def selection_plan(study: Study, recipe: Recipe) -> Plan:
+    """A search of how many of the ranked predictors to keep."""
+    most, top = len(study.dataset.predictors), find_parameter(recipe.parameters, "top")
+    axis = (
+        list_axis(top, range(1, most + 1))
+        if most <= _COUNTS_TRIED
+        else range_axis(top, 1, most, _COUNTS_TRIED, log=True)
+    )
+    return Plan((axis,), main_metric(study.task).id)
+
+
+def add_optimizable(session: Session, preset_id: str) -> Card:
+    """A draft that runs a Bayesian search of everything that the preset's algorithm offers."""
+    recipe = session.study.defaults.for_preset(preset_id)
+    return add_search(session, recipe, default_plan(session.study, recipe, Strategy.BAYES))
 
 
 def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
@@ -60,15 +89,13 @@ def check_plan(session: Session, recipe: Recipe, plan: Plan) -> None:
     if len(searched) < len(plan.axes):
         raise InputError("repeated-axis", "Each setting can be searched only once. Put all its values in one list.")
     for parameter in (find_parameter(recipe.parameters, id) for id in searched):
-        if parameter.only_when:
-            other, values = parameter.only_when
-            if not set(values) & set(searched.get(other, [recipe.settings[other]])):
-                raise InputError(
-                    "axis-without-effect",
-                    "Searching {setting} would change nothing, because of the value of {other}.",
-                    setting=_(parameter.label),
-                    other=_(find_parameter(recipe.parameters, other).label),
-                )
+        if parameter.only_when and not has_effect(parameter, recipe, plan.axes):
+            raise InputError(
+                "axis-without-effect",
+                "Searching {setting} would change nothing, because of the value of {other}.",
+                setting=parameter.text,
+                other=find_parameter(recipe.parameters, parameter.only_when[0]).text,
+            )
     points = len(grid_points(recipe, plan.axes)) if plan.strategy is Strategy.GRID else plan.iterations
     if not 1 <= points <= MOST_POINTS:
         raise InputError("bad-iterations", "A search can try from 1 to {most} points.", most=MOST_POINTS)
@@ -100,7 +127,7 @@ def adopt_trial(session: Session, card: Card, trial: Trial) -> Card:
 def run_search(session: Session, card: Card) -> None:
     study = session.study
     assert card.search is not None
-    draft = card.search
+    draft = replace(card.search, nested_scores=None, corrected=None, complete=False)
 
     def work(activity: Activity) -> dict[str, Any]:
         searcher = Searcher(activity, study.problem, draft, study.decision(card))

@@ -1,5 +1,7 @@
 """What a worker does for a validated recipe: fit it outside the folds, and test it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from learnerapp.common.errors import InputError
@@ -40,10 +42,12 @@ def fit_and_test(
     return fitted, evaluate(outcome_on(source, rows, fitted.score(source.x[rows]), decision))
 
 
-def read_test_rows(problem: Problem, table: Table) -> tuple[Dataset, tuple[Message, ...]]:
+def read_test_rows(
+    problem: Problem, table: Table, mapping: Mapping[str, str] | None = None
+) -> tuple[Dataset, tuple[Message, ...]]:
     """Another table's rows with a known response, coded as the problem's are."""
     dataset = problem.dataset
-    aligned = align(table, dataset.predictors, dataset.response)
+    aligned = align(table, dataset.predictors, dataset.response, mapping)
     if aligned.y is None:
         raise InputError(
             "test-without-response",

@@ -11,6 +11,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Parameter, Settings, Shape, Value, find_parameter, resolve
+from learnerapp.models.catalogue import BASELINE
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.search import Axis, Plan, Search, Strategy
 from learnerapp.training.shapes import reduced_shape
@@ -52,7 +53,7 @@ def parse_axis(parameter: Parameter, text: str) -> Axis:
 def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
     """A sensible axis for any parameter. It includes the recipe's own value."""
     own = resolve([parameter], recipe.settings, reduced_shape(shape, recipe))[parameter.id]
-    if parameter in recipe.preset.parameters:
+    if any(parameter.id == own.id for own in recipe.preset.parameters):
         shape = reduced_shape(shape, recipe)
     if callable(parameter.grid):
         values = list(parameter.grid(shape))
@@ -68,6 +69,8 @@ def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
         values = list(_rounded(spaced(low, max(low, high), parameter.grid or _DEFAULT_POINTS)))
     else:
         values = []
+    if own is None and not values:
+        values = [1]
     if parameter.type in ("choice", "switch"):
         return list_axis(parameter, [*values, own])
     axis = list_axis(parameter, _tidy(parameter, _numbers([*values, own])))
@@ -76,7 +79,33 @@ def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
 
 def default_axes(recipe: Recipe, shape: Shape) -> tuple[Axis, ...]:
     searched = [p for p in recipe.preset.parameters if p.grid and p.applies(recipe.settings)]
+    if not searched and recipe.preset.id != BASELINE:
+        # With no hyperparameter of its own, a model can still be tuned by how it is prepared.
+        searched = [find_parameter(recipe.parameters, "top" if recipe.ranking_key else "balance")]
     return tuple(default_axis(parameter, recipe, shape) for parameter in searched)
+
+
+def wide_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> Axis:
+    """All that a random or Bayesian search may draw for a parameter."""
+    if parameter.choices:
+        return list_axis(parameter, [choice.id for choice in parameter.choices])
+    return default_axis(replace(parameter, grid=_DEFAULT_POINTS) if parameter.search else parameter, recipe, shape)
+
+
+def wide_axes(recipe: Recipe, shape: Shape) -> tuple[Axis, ...]:
+    """The whole search space of the recipe's algorithm."""
+    searched = (p for p in recipe.preset.parameters if p.search or p.grid or p.id == "kernel")
+    axes = tuple(wide_axis(parameter, recipe, shape) for parameter in searched)
+    return tuple(axis for axis in axes if has_effect(find_parameter(recipe.parameters, axis.parameter), recipe, axes))
+
+
+def has_effect(parameter: Parameter, recipe: Recipe, axes: Sequence[Axis]) -> bool:
+    """Whether the parameter applies at any point of the axes."""
+    if parameter.only_when is None:
+        return True
+    other, values = parameter.only_when
+    taken = next((axis.values for axis in axes if axis.parameter == other), [recipe.settings[other]])
+    return not set(values).isdisjoint(taken)
 
 
 def effective(recipe: Recipe, point: Settings) -> tuple[Value, ...]:

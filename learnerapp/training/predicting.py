@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray, Progress, no_progress
 from learnerapp.data.fingerprints import training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.metrics.catalogue import metrics
 from learnerapp.metrics.evaluation import evaluate
 from learnerapp.metrics.outcome import Evaluation, Outcome
 from learnerapp.training.model import Model
@@ -46,6 +48,13 @@ def predict(
         test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
         notices += training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows])
     return Prediction(Table(table.name, tuple(columns)), len(added), (*table.notices, *notices), test)
+
+
+def describe_scores(model: Model, test: Evaluation) -> str:
+    shown = (metric for metric in metrics(model.recipe.task) if metric.default_column)
+    return _("The table holds the response, so its rows were scored: {scores}.").format(
+        scores=", ".join(f"{_(metric.name)} {metric.show(test.values[metric.id])}" for metric in shown)
+    )
 
 
 def _notes(notes: Mapping[int, tuple[Message, ...]], rows: int) -> tuple[FloatArray, tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learnerapp.common.types import Progress, Task
+from learnerapp.common.types import FloatArray, Progress, Task
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.ranking.catalogue import rank
@@ -20,8 +20,10 @@ def warm_ranker(task: Task, method: str, progress: Progress) -> None:
 
 
 def _tiny_dataset(task: Task) -> Dataset:
-    x = np.random.default_rng(0).normal(size=(24, 2))
+    x: FloatArray = np.random.default_rng(0).normal(size=(24, 2))
     predictors = (Variable("a", Kind.NUMBER), Variable("b", Kind.NUMBER))
     if task is Task.REGRESSION:
         return Dataset(predictors, Variable("y", Kind.NUMBER), x, x[:, 0].copy(), np.arange(len(x)))
-    return Dataset(predictors, Variable("y", Kind.CATEGORY, ("0", "1")), x, 1.0 * (x[:, 0] > 0), np.arange(len(x)))
+    return Dataset(
+        predictors, Variable("y", Kind.CATEGORY, ("0", "1")), x, (x[:, 0] > 0).astype(np.float64), np.arange(len(x))
+    )

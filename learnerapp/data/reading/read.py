@@ -55,6 +55,11 @@ def read_text(text: str, options: ReadOptions = _GUESS, progress: Progress = no_
     return read_delimited(_("Clipboard"), text.encode(errors="replace"), options, progress)
 
 
+def read_source(source: Path | str, options: ReadOptions, progress: Progress) -> Reading:
+    """A file, or text that was pasted."""
+    return read_table(source, options, progress) if isinstance(source, Path) else read_text(source, options, progress)
+
+
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     if path.is_dir():
         raise FileError("is-folder", "{path} is a folder. Choose a file in it.", path=str(path))

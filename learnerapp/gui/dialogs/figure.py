@@ -6,9 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 
 from learnerapp.charts.marks import Chart
-from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Parameter, Settings, complete
+from learnerapp.common.parameters import Parameter, Settings, still_valid
 from learnerapp.gui.asking import ask_to_save
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
@@ -41,10 +40,7 @@ _SIZE = (
 
 def figure_size(context: Context) -> tuple[float, float, int]:
     """The width, height and resolution that were last chosen."""
-    try:
-        size: Settings = complete(_SIZE, context.preferences.get("figure", {}))
-    except InputError:
-        size = complete(_SIZE, {})
+    size: Settings = still_valid(_SIZE, context.preferences.get("figure", {}))
     return size["width"], size["height"], size["dpi"]
 
 

@@ -6,7 +6,7 @@ from learnerapp.charts.base import ChartKind, View
 from learnerapp.charts.marks import Chart, Pick
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import Parameter, Value
+from learnerapp.common.parameters import Parameter, Value, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
@@ -73,10 +73,7 @@ class ChartPanel(Panel):
             lambda activity: draw(self.session, activity, self.kind, view),
             _(self.kind.name) if slow else "",
         )
-        if self._drawing.cancelled:
-            self.stage.show_message(_("It was cancelled."), _("Compute"), self._compute_again)
-        elif slow and self._drawing.activity:
-            self.stage.show_activity(self._drawing.activity)
+        self.stage.show_background(self._drawing, self.refresh)
         self._outputs.setEnabled(self.stage.ready)
 
     def state(self) -> dict[str, Any]:
@@ -96,17 +93,13 @@ class ChartPanel(Panel):
         basis = (self._basis(view), dict(self._chosen), len(view.study.trained))
         if basis != self._offered_for:
             self._offered_for, self._offered = basis, self.kind.options(view)
-        options = {parameter.id: _kept(parameter, self._chosen) for parameter in self._offered}
+        options = still_valid(self._offered, self._chosen)
         self.form.set(self._offered, options)
         return View(view.study, view.card, view.on_test, options)
 
     def _choose(self, id: str, value: Value) -> None:
         self._chosen[id] = value
         self.context.refresh_now()
-
-    def _compute_again(self) -> None:
-        self._drawing.forget()
-        self.refresh()
 
     def _show(self, chart: Chart) -> None:
         self.figure.set_chart(chart)
@@ -120,7 +113,7 @@ class ChartPanel(Panel):
     def _picked(self, pick: Pick) -> None:
         if len(pick.rows):
             study = self.session.study
-            self.context.open_panel("rows", (pick, self._on_test and study.test_file is not None))
+            self.context.open_panel("rows", (pick, self.card, self._on_test and study.test_file is not None))
         elif self.kind.needs == "models" and self.session.find(str(pick.key)):
             self.session.select(str(pick.key))
 
@@ -134,10 +127,3 @@ class ChartPanel(Panel):
         self._annotating.request(
             object(), lambda activity: annotated(analysed(self.session, activity, self.kind, view)), _(self.kind.name)
         )
-
-
-def _kept(parameter: Parameter, chosen: dict[str, Value]) -> Value:
-    try:
-        return parameter.parse(chosen[parameter.id]) if parameter.id in chosen else parameter.default
-    except InputError:
-        return parameter.default

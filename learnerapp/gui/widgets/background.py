@@ -7,6 +7,9 @@ from learnerapp.common.errors import LearnerError
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 
+MakeBackground = Callable[[Callable[[Any], object], Callable[[LearnerError], object]], "Background"]
+"""The background() of a panel or a dialog."""
+
 
 class Background:
     """At most one activity runs at a time, and one more waits for it to end."""
@@ -18,22 +21,25 @@ class Background:
         self.activity: Activity | None = None
         self.cancelled = False
         """The user cancelled the latest request. forget() lets it be asked for again."""
+        self.answered = False
         self._key: object = None
         self._next: tuple[str, Callable[[Activity], Any]] | None = None
         self._superseded = False
 
-    def request(self, key: object, work: Callable[[Activity], Any], title: str = "") -> None:
-        """Does nothing if `key` equals the last request's. Only work with a title is shown and can be stopped."""
-        if key != self._key:
-            self.forget()
-            self._key, self._next = key, (title, work)
-            if self.activity is None:
-                self._start_next()
+    def request(self, key: object, work: Callable[[Activity], Any], title: str = "") -> bool:
+        """Whether it is new: nothing is done if `key` equals the last request's. Work with a title can be stopped."""
+        if key == self._key:
+            return False
+        self.forget()
+        self._key, self._next = key, (title, work)
+        if self.activity is None:
+            self._start_next()
+        return True
 
     def forget(self) -> None:
         """Drop the latest request. Call it before the callbacks' widgets go."""
         self._key = self._next = None
-        self.cancelled, self._superseded = False, True
+        self.cancelled, self.answered, self._superseded = False, False, True
         if self.activity:
             self.activity.cancel()
 
@@ -41,16 +47,15 @@ class Background:
         self.activity = None
         if self._next:
             (title, work), self._next = self._next, None
-            self._superseded, answered = False, False
+            self._superseded = False
 
             def answer(callback: Callable[[Any], object], result: Any) -> None:
-                nonlocal answered
-                answered = True
                 if not self._superseded:
+                    self.answered = True
                     callback(result)
 
             def on_end() -> None:
-                self.cancelled = not (answered or self._superseded)
+                self.cancelled = not (self.answered or self._superseded)
                 self._start_next()
 
             self.activity = self._runner.start(

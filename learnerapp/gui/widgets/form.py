@@ -92,22 +92,22 @@ class ParameterForm(QWidget):
         self._parameters, self.fields = parameters, {}
         for parameter in parameters:
             field = self.fields[parameter.id] = self._field(parameter)
-            field.setAccessibleName(_(parameter.label))
+            field.setAccessibleName(parameter.text)
             field.setToolTip(tip(_(parameter.help)))
             if parameter.type == "switch":
                 self._form.addRow(field)
             else:
-                name = label(_(parameter.label))
+                name = label(parameter.text)
                 name.setToolTip(field.toolTip())
                 self._form.addRow(name, field)
 
     def _field(self, parameter: Parameter) -> QWidget:
         if parameter.type == "switch":
-            box = QCheckBox(caption(_(parameter.label)))
+            box = QCheckBox(caption(parameter.text))
             box.clicked.connect(lambda: self._take(parameter, box.isChecked()))
             return box
         if parameter.type == "choice":
-            combo = ComboBox(_(parameter.label))
+            combo = ComboBox(parameter.text)
             combo.addItems([choice.text for choice in parameter.choices])
             combo.activated.connect(lambda index: self._take(parameter, parameter.choices[index].id))
             return combo

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from learnerapp.common.i18n import _
+from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
 from learnerapp.jobs.activity import Activity
 
@@ -54,6 +55,18 @@ class Stage(QStackedWidget):
         self._on_click = on_click
         self._bar.hide()
         self.setCurrentWidget(self._waiting)
+
+    def show_background(self, background: Background, again: Callable[[], object]) -> None:
+        """Its progress while it runs, or a way to start `again` once it has been cancelled."""
+
+        def try_again() -> None:
+            background.forget()
+            again()
+
+        if background.cancelled:
+            self.show_message(_("It was cancelled."), _("Try Again"), try_again)
+        elif background.activity and background.activity.title and not background.answered:
+            self.show_activity(background.activity)
 
     def show_activity(self, activity: Activity) -> None:
         """Its title and progress, and Cancel. Call it again as the activity goes on."""

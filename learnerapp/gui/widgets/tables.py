@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -56,16 +56,19 @@ class TableView(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def selected_rows(self) -> list[int]:
+        return sorted({row for part in self._selection() for row in range(part.top(), part.bottom() + 1)})
+
+    def _selection(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(index) for index in range(selection.count())]
+
     def copy(self) -> None:
         """The selected rows and columns, or all if nothing is selected, under their headings."""
-        model, selection = self.model(), self.selectionModel().selection()
-        parts = [selection.at(index) for index in range(selection.count())]
-        rows = sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)}) or range(
-            model.rowCount()
-        )
-        columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)}) or range(
-            model.columnCount()
-        )
+        model = self.model()
+        rows = self.selected_rows() or range(model.rowCount())
+        chosen = {column for part in self._selection() for column in range(part.left(), part.right() + 1)}
+        columns = sorted(chosen) or range(model.columnCount())
         if len(rows) * len(columns) > _MOST_CELLS_COPIED:
             raise InputError(
                 "too-much-to-copy", "That is too much to copy. Select fewer cells, or save the table instead."

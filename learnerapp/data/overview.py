@@ -1,0 +1,43 @@
+"""A table's columns as a table of their own: one row for each, with its type and figures."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from learnerapp.common.i18n import _
+from learnerapp.data.building import text_column
+from learnerapp.data.kinds import KIND_LABELS
+from learnerapp.data.problem import Setup
+from learnerapp.data.split import Method
+from learnerapp.data.summary import ColumnSummary
+from learnerapp.data.table import Column, Kind, Table
+
+
+def overview(summaries: Sequence[ColumnSummary], roles: Mapping[str, str], with_averages: bool = False) -> Table:
+    def counts(name: str, values: list[int]) -> Column:
+        return Column(name, Kind.NUMBER, np.array(values, dtype=np.float64))
+
+    averages = (
+        text_column(_("Mean"), [s.show(s.mean) for s in summaries]),
+        text_column(_("Median"), [s.show(s.median) for s in summaries]),
+        text_column(_("SD"), [f"{s.sd:.4g}" if s.sd == s.sd else "" for s in summaries]),
+    )
+    return Table(
+        _("Columns"),
+        (
+            text_column(_("Column"), [s.name for s in summaries]),
+            text_column(_("Role"), [roles[s.name] for s in summaries]),
+            text_column(_("Type"), [_(KIND_LABELS[s.kind]) for s in summaries]),
+            counts(_("Gaps"), [s.gaps for s in summaries]),
+            counts(_("Distinct"), [s.distinct for s in summaries]),
+            *(averages if with_averages else ()),
+            text_column(_("Range"), [s.range_text for s in summaries]),
+        ),
+    )
+
+
+def role_labels(table: Table, setup: Setup) -> dict[str, str]:
+    roles = dict.fromkeys(table.names, _("Not used")) | dict.fromkeys(setup.predictors, _("Predictor"))
+    if setup.scheme.method is Method.GROUPED:
+        roles[setup.scheme.column] = _("Groups")
+    return roles | {setup.response or "": _("Response")}

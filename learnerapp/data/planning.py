@@ -1,0 +1,35 @@
+"""What the New Session dialog works out about a table before anything is trained."""
+
+from dataclasses import dataclass
+
+from learnerapp.common.types import Task
+from learnerapp.data.problem import Setup
+from learnerapp.data.retyping import merge_twins
+from learnerapp.data.roles import Suggestion, reason_to_leave_out, suggest
+from learnerapp.data.summary import ColumnSummary, summarise
+from learnerapp.data.table import Table
+
+EXPLORE = ""
+"""The response of a session that has none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    table: Table
+    summaries: tuple[ColumnSummary, ...]
+    suggestion: Suggestion
+    has_twins: bool
+    """Whether the table, as read, has labels that are nearly the same."""
+
+
+def survey(table: Table, merge: bool, response: str | None, task: Task | None) -> Survey:
+    """A response or a task of None is to be suggested."""
+    has_twins = any(notice.id == "near-twins" for notice in table.notices)
+    table = merge_twins(table) if merge else table
+    if response != EXPLORE:
+        return Survey(
+            table, summarise(table), suggest(table, response if response in table.names else None, task), has_twins
+        )
+    left_out = {column.name: why for column in table.columns if (why := reason_to_leave_out(column, Task.REGRESSION))}
+    setup = Setup(None, Task.REGRESSION, tuple(name for name in table.names if name not in left_out))
+    return Survey(table, summarise(table), Suggestion(setup, left_out), has_twins)

@@ -1,0 +1,114 @@
+"""Changing a session's validation, and giving it a test file."""
+
+from pathlib import Path
+
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.matching import label_columns
+from learnerapp.data.problem import Problem, Setup
+from learnerapp.gui.asking import ask_to_open, table_formats
+from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.widgets.mapping import MappingForm
+from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling
+from learnerapp.gui.widgets.reader import Reader
+from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.gui.widgets.tables import TableModel, TableView
+from learnerapp.gui.widgets.validation import ValidationForm
+from learnerapp.session import splitting
+from learnerapp.training.finishing import read_test_rows
+
+
+def edit_validation(context: Context) -> None:
+    context.show(ValidationDialog(context))
+
+
+def choose_test_file(context: Context) -> None:
+    splitting.check_no_test_share(context.study.problem)
+    ask_to_open(context, _("Test File"), table_formats(), lambda path: context.show(TestFileDialog(context, path)))
+
+
+class ValidationDialog(Dialog):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, _("Validation"), _("Apply"))
+        study = context.study
+        self.form = ValidationForm()
+        self.form.offer([name for name in study.table.names if name != study.setup.response], study.setup)
+        self._posing = self.background(self._posed, self.show_error)
+        warning = _("The rows are split anew, so every trained model becomes a draft again, with its settings kept.")
+        self.lay_out(
+            self.form,
+            self.form.about,
+            STRETCH,
+            label(warning if study.trained else "", "warning", wrap=True),
+            width=500,
+            height=360,
+        )
+
+    def apply(self) -> bool:
+        study = self.context.study
+        if not self.form.commit():
+            return False
+        setup = self.form.applied_to(study.setup)
+        if setup != study.setup:
+            self._posing.request(object(), lambda activity: (setup, splitting.split_anew(study, setup)))
+        return setup == study.setup
+
+    def _posed(self, posed: tuple[Setup, Problem]) -> None:
+        had_test_file = self.context.study.test_file is not None
+        splitting.use_split(self.context.session, *posed)
+        if had_test_file and self.context.study.test_file is None:
+            self.context.notify(_("The test file is no longer used."))
+        self.accept()
+
+
+class TestFileDialog(Dialog):
+    def __init__(self, context: Context, path: Path) -> None:
+        super().__init__(context, f"{_('Test File')} – {path.name}", _("Use for Testing"))
+        self._problem, self._name = context.study.problem, path.name
+        self._read: tuple[Dataset, tuple[Message, ...]] | None = None
+        self._aligning = self.background(self._aligned, self.show_error)
+        self.reader, self.mapping, self.notices = Reader(self.background), MappingForm(), Remarks()
+        self.reader.changed.connect(self._align)
+        self.mapping.edited.connect(self._align)
+        self._preview = TableModel()
+        self.stage = Stage(TableView(_("Preview"), self._preview))
+        side = scrolling(
+            holder(column(self.mapping, self.notices, label(_("Reading the file"), "section"), self.reader, STRETCH))
+        )
+        side.setFixedWidth(330)
+        body = row(side, self.stage, grow=self.stage)
+        self.lay_out(body, width=1000, height=520, grow=body)
+        context.changed.connect(self._show_progress)
+        dataset = self._problem.dataset
+        self.reader.open(path, label_columns((*dataset.predictors, dataset.response)))
+
+    def apply(self) -> bool:
+        if self._read:
+            splitting.use_test_rows(self.context.session, self._name, *self._read)
+        return self._read is not None
+
+    def _show_progress(self) -> None:
+        self.stage.show_background(self.reader.work, self.reader.read)
+
+    def _align(self) -> None:
+        self._read = None
+        self.ok.setEnabled(False)
+        self._aligning.forget()
+        if self.reader.error:
+            self.stage.show_message(str(self.reader.error))
+        elif self.reader.reading:
+            problem, table = self._problem, self.reader.reading.table
+            self._preview.set_table(table)
+            self.stage.show_content()
+            self.mapping.offer((*problem.dataset.names, problem.dataset.response.name), table)
+            mapping = self.mapping.mapping
+            self._aligning.request(object(), lambda activity: read_test_rows(problem, table, mapping))
+
+    def _aligned(self, read: tuple[Dataset, tuple[Message, ...]]) -> None:
+        self._read = read
+        self.notices.set(read[1])
+        self.show_error(None)
+        self.ok.setEnabled(True)

@@ -1,0 +1,87 @@
+"""Predicting with the selected model, or with one from a file."""
+
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
+from learnerapp.data.posing import blank_response_rows, take_rows
+from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.panels.base import Panel
+from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder
+from learnerapp.gui.widgets.predictor import Predictor
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.metrics.catalogue import main_metric
+from learnerapp.session.finishing import with_final
+from learnerapp.training.model import Model, finished_model
+
+
+def predict_new_data(context: Context) -> None:
+    context.open_panel("predict", "ask")
+
+
+def predict_with_model(context: Context, model: Model, name: str) -> None:
+    context.show(ModelDialog(context, model, name))
+
+
+class PredictPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        study = context.study
+        self.predictor = Predictor(context, self.background, (*study.dataset.predictors, study.dataset.response))
+        blank = blank_response_rows(study.table, study.setup)
+        text = _("Rows Without a Response ({count})").format(count=len(blank))
+        self.blank_button = button(
+            text, lambda: self.predictor.use_table(take_rows(study.table, blank)), "mdi6.help-box-outline", "flat"
+        )
+        self.predictor.sources.addWidget(self.blank_button)
+        self.blank_button.setVisible(len(blank) > 0)
+        self.stage = Stage(self.predictor)
+        self._finishing = self.background(self._use, lambda error: self.stage.show_message(str(error)))
+        self.setLayout(column(self.stage))
+
+    def receive(self, argument: object) -> None:
+        self.predictor.choose_file()
+
+    def refresh(self) -> None:
+        study, card = self.session.study, self.card
+        if card is None or card.result is None:
+            self._finishing.forget()
+            self.predictor.set_model(None)
+            self.stage.show_message(_("Select a trained model to predict with it."))
+            return
+        if self._finishing.request(
+            (card.number, card.result, study.test_file),
+            lambda activity: (card.title, finished_model(study, with_final(self.session, activity, study, card))),
+            _("Retraining on all data"),
+        ):
+            self.predictor.set_model(None)
+        self.stage.show_background(self._finishing, self.refresh)
+        self.predictor.refresh()
+
+    def _use(self, finished: tuple[str, Model]) -> None:
+        title, model = finished
+        self.predictor.set_model(model, _("{model}, trained on all {rows} rows").format(model=title, rows=model.rows))
+        self.stage.show_content()
+
+
+class ModelDialog(Dialog):
+    """It needs no session."""
+
+    def __init__(self, context: Context, model: Model, name: str) -> None:
+        super().__init__(context, f"{_('Predict')} – {name}", _("Close"))
+        self.cancel.hide()
+        self.ok.setDefault(False)
+        metric, needs = main_metric(model.recipe.task), ElidedLabel("muted")
+        needs.setText(
+            _("It predicts {response} from: {columns}").format(
+                response=model.response.name, columns=listing((variable.name for variable in model.predictors), 40)
+            )
+        )
+        title = _("{model}, trained on all {rows} rows").format(model=_(model.recipe.preset.name), rows=model.rows)
+        score = _("validation {metric} {score}").format(
+            metric=_(metric.name), score=metric.show(model.validation[metric.id])
+        )
+        self.predictor = Predictor(context, self.background, (*model.predictors, model.response))
+        self.predictor.set_model(model, f"{title} · {score}")
+        context.changed.connect(self.predictor.refresh)
+        body = holder(column(self.predictor), "surface")
+        self.lay_out(needs, body, width=1100, height=640, grow=body)

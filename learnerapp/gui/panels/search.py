@@ -1,0 +1,159 @@
+"""A tuned model's search, live: its scores, its points, and where to look next."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from learnerapp.analysis.searches import cut_short_note, headline, trials_table
+from learnerapp.charts.marks import Chart, Pick
+from learnerapp.charts.search import search_chart, search_options
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Value, still_valid
+from learnerapp.data.table import Table
+from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.tune import start_search
+from learnerapp.gui.exporting import file_stem, save_table
+from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.style import MARGIN
+from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, clear, column, holder, label, row, tip
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.gui.widgets.tables import TableModel, TableView
+from learnerapp.metrics.catalogue import find_metric
+from learnerapp.session.cards import UNTRAINED
+from learnerapp.session.training import train
+from learnerapp.session.tuning import adopt_trial
+from learnerapp.training.grids import extended, refined
+from learnerapp.training.search import Plan, Search
+
+
+class SearchPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._chosen: dict[str, Value] = {}
+        self._search: Search | None = None
+        """The one on show."""
+        self._sorted_by, self._reversed = 0, False
+        self.figure, self.form, self.points = Figure(context), ParameterForm(stacked=True), TableModel(digits=4)
+        self.figure.picked.connect(self._pick)
+        self.form.edited.connect(self._choose)
+        self.view = TableView(_("Points of the search"), self.points)
+        self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.view.selectionModel().selectionChanged.connect(self._enable_buttons)
+        self._headline, self.note = row(gap=24), label(role="warning", wrap=True)
+        self.adopt_button = button(_("Use Selected Point"), self._adopt, "mdi6.plus-box-outline", "flat")
+        self.adopt_button.setToolTip(tip(_("Select a point in the plot or the table to make it a model of its own.")))
+        self.extend_button = button(
+            _("Extend the Grid"), lambda: self._go_on(extended), "mdi6.arrow-expand-all", "flat"
+        )
+        self.extend_button.setToolTip(tip(_("When the winner lies on an edge, search beyond it.")))
+        self.refine_button = button(
+            _("Refine Around Best"), lambda: self._go_on(refined), "mdi6.magnify-plus-outline", "flat"
+        )
+        self.refine_button.setToolTip(tip(_("Search a finer grid between the winner's neighbours.")))
+        save = button(_("Save All Points…"), self._save, "mdi6.table-arrow-right", "flat")
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
+        splitter.setProperty("role", "plain")
+        splitter.addWidget(self.figure)
+        splitter.addWidget(self.view)
+        splitter.setSizes([3000, 1000])
+        self.figure.setMinimumHeight(120)
+        main = holder(column(self._headline, self.note, splitter, margin=MARGIN, gap=4, grow=splitter))
+        steps = column(self.adopt_button, self.extend_button, self.refine_button, save, gap=0)
+        self.stage = Stage(holder(with_side(main, self.form, steps, STRETCH, self.figure.buttons())))
+        self._drawing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self.setLayout(column(self.stage))
+
+    def refresh(self) -> None:
+        card = self.card
+        if card and card.search and card.search.best is not None:
+            search, options = card.search, still_valid(search_options(card.search), self._chosen)
+            self.form.set(search_options(search), options)
+            # While the search runs, a picture that is being drawn is finished first.
+            if not (self._drawing.activity and card.number in self.session.working):
+                self._drawing.request(
+                    (search, options), lambda activity: (search, search_chart(card, options), trials_table(search))
+                )
+            self._enable_buttons()
+            return
+        self._drawing.forget()
+        if card is None or card.search is None:
+            self.stage.show_message(_("Select a tuned model, or press Search to tune this one."))
+        elif card.status in UNTRAINED:
+            text = str(card.error or _("This search has not run yet. Press Search to change what it tries."))
+            self.stage.show_message(text, _("Run"), lambda: train(self.session, [self.card] if self.card else []))
+        elif activity := self.session.working.get(card.number):
+            self.stage.show_activity(activity)
+
+    def state(self) -> dict[str, Any]:
+        return dict(self._chosen)
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._chosen = state
+
+    def _show(self, drawn: tuple[Search, Chart, Table]) -> None:
+        search, chart, table = drawn
+        self.figure.set_chart(chart)
+        if search is not self._search:
+            self._search = search
+            self._list(table)
+            clear(self._headline)
+            for name, text in headline(search):
+                title, figure = ElidedLabel("muted"), ElidedLabel("heading")
+                title.setText(name.text)
+                figure.setText(text)
+                figure.setToolTip(tip(name.help))
+                self._headline.addLayout(column(title, figure, gap=0))
+            self._headline.addStretch()
+            self._next = {make: search.corrected and make(search) for make in (extended, refined)}
+            edge = _("The winner lies on an edge of the grid, so a better point may lie beyond it.")
+            self.note.setText(cut_short_note(search) or (edge if self._next[extended] else ""))
+            self.note.setVisible(bool(self.note.text()))
+        self.stage.show_content()
+        self._enable_buttons()
+
+    def _list(self, table: Table) -> None:
+        assert self._search is not None
+        section = self._sorted_by if self._sorted_by < len(table.columns) else 0
+        metric = find_metric(self._search.base.task, self._search.plan.metric)
+        descending = self._reversed != (section == 0 and metric.higher_is_better)
+        values = table.columns[section].values
+        self.points.set_table(table, np.argsort(-values if descending else values, kind="stable"))
+
+    def _sort_by(self, section: int) -> None:
+        self._sorted_by, self._reversed = section, section == self._sorted_by and not self._reversed
+        if self.points.table:
+            self._list(self.points.table)
+
+    def _enable_buttons(self) -> None:
+        current = bool(self.card and self._search and self.card.search is self._search)
+        self.adopt_button.setEnabled(current and self.view.selectionModel().hasSelection())
+        for widget, make in ((self.extend_button, extended), (self.refine_button, refined)):
+            widget.setEnabled(current and bool(self._next[make]))
+
+    def _choose(self, id: str, value: Value) -> None:
+        self._chosen[id] = value
+        self.refresh()
+
+    def _pick(self, pick: Pick) -> None:
+        rows = [row for row in range(self.points.rowCount()) if self.points.table_row(row) == pick.key]
+        if rows:
+            self.view.selectRow(rows[0])
+
+    def _adopt(self) -> None:
+        if self.card and self._search and self.card.search is self._search and (rows := self.view.selected_rows()):
+            adopt_trial(self.session, self.card, self._search.trials[self.points.table_row(rows[0])])
+            self.context.open_panel("summary")
+
+    def _go_on(self, make: Callable[[Search], Plan | None]) -> None:
+        if self.card and self._search and self.card.search is self._search and (plan := make(self._search)):
+            start_search(self.context, self._search.base, plan, self._search)
+
+    def _save(self) -> None:
+        if self.points.table:
+            save_table(self.context, self.points.table, file_stem(self.context, _("Search results")))

@@ -1,0 +1,112 @@
+"""One axis of a search: whether it is searched, and over which values."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QMenu, QSpinBox
+
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Parameter, Value
+from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, holder, label, row, tip
+from learnerapp.training.grids import MOST_POINTS, list_axis, parse_axis, range_axis
+from learnerapp.training.search import Axis
+
+_LIST, _LINEAR, _LOG = range(3)
+
+
+class AxisEditor(QObject):
+    """A row of a grid layout."""
+
+    edited = Signal()
+
+    def __init__(self, grid: QGridLayout, parameter: Parameter) -> None:
+        super().__init__(grid)
+        self.parameter = parameter
+        self._given: Axis | None = None
+        """The axis as it was set, which stands until it is edited, so that no digit is lost."""
+        self.searched = QCheckBox(caption(parameter.text))
+        self.searched.setToolTip(tip(_(parameter.help)))
+        self.searched.toggled.connect(self.edited)
+        self.body = holder(self._number_fields() if parameter.type in ("integer", "number") else self._choice_fields())
+        self.searched.toggled.connect(self.body.setEnabled)
+        self.body.setEnabled(False)
+        place = grid.rowCount()
+        grid.addWidget(self.searched, place, 0)
+        grid.addWidget(self.body, place, 1)
+
+    def set_axis(self, axis: Axis, searched: bool, as_range: bool) -> None:
+        if self.parameter.type in ("integer", "number"):
+            texts = [self.parameter.show(value) for value in axis.values]
+            self.values.setText(", ".join(texts))
+            self.values.setCursorPosition(0)
+            self.low.setText(texts[0])
+            self.high.setText(texts[-1])
+            self.points.setValue(len(texts))
+            self.mode.setCurrentIndex((_LOG if axis.log else _LINEAR) if as_range and axis.range else _LIST)
+            self._show_mode()
+        else:
+            for value, action in self._actions.items():
+                action.setChecked(value in axis.values)
+            self._show_choices()
+        self._given = axis
+        self.searched.setChecked(searched)
+
+    def axis(self) -> Axis:
+        """Raises InputError for what cannot be searched."""
+        if self._given:
+            return self._given
+        if self.parameter.type not in ("integer", "number"):
+            return list_axis(self.parameter, [value for value, action in self._actions.items() if action.isChecked()])
+        if self.mode.currentIndex() == _LIST:
+            return parse_axis(self.parameter, self.values.text())
+        return range_axis(
+            self.parameter, self.low.text(), self.high.text(), self.points.value(), self.mode.currentIndex() == _LOG
+        )
+
+    def _number_fields(self) -> QLayout:
+        name = self.parameter.text
+        self.mode = ComboBox(name)
+        self.mode.addItems([_("List"), _("Linear range"), _("Log range")])
+        self.values, self.low, self.high = QLineEdit(), QLineEdit(), QLineEdit()
+        self.points = QSpinBox(minimum=2, maximum=MOST_POINTS)
+        for field, part in (
+            (self.values, _("List")),
+            (self.low, _("from")),
+            (self.high, _("to")),
+            (self.points, _("points")),
+        ):
+            field.setAccessibleName(f"{name} {part}")
+        for line in (self.values, self.low, self.high):
+            line.textEdited.connect(self._edit)
+        self.points.valueChanged.connect(self._edit)
+        self.mode.activated.connect(self._show_mode)
+        self.mode.activated.connect(self._edit)
+        self._range = holder(row(self.low, label(_("to")), self.high, self.points, label(_("points")), gap=5))
+        fields = row(self.values, self._range)
+        return row(self.mode, fields, grow=fields)
+
+    def _choice_fields(self) -> QLayout:
+        values: list[Value] = (
+            [choice.id for choice in self.parameter.choices] if self.parameter.choices else [False, True]
+        )
+        chooser = button(_("Choose…"), lambda: menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft())))
+        menu = QMenu(chooser)
+        self._actions = {value: menu.addAction(caption(self.parameter.show(value))) for value in values}
+        for action in self._actions.values():
+            action.setCheckable(True)
+            action.toggled.connect(self._show_choices)
+            action.toggled.connect(self._edit)
+        self._chosen = ElidedLabel()
+        return row(chooser, self._chosen, grow=self._chosen)
+
+    def _show_mode(self) -> None:
+        self.values.setVisible(self.mode.currentIndex() == _LIST)
+        self._range.setVisible(self.mode.currentIndex() != _LIST)
+
+    def _show_choices(self) -> None:
+        self._chosen.setText(
+            ", ".join(self.parameter.show(value) for value, action in self._actions.items() if action.isChecked())
+        )
+
+    def _edit(self) -> None:
+        self._given = None
+        self.edited.emit()

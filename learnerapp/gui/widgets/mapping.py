@@ -1,0 +1,53 @@
+"""Telling a model which column of a new table is which, where the names differ."""
+
+from collections.abc import Sequence
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.parameters import Choice, Parameter, literal_choices, still_valid
+from learnerapp.data.matching import match_columns
+from learnerapp.data.table import Table
+from learnerapp.gui.widgets.form import ParameterForm
+
+_MOST_FIELDS = 60
+_IN_ORDER = "\0"
+
+
+class MappingForm(ParameterForm):
+    """A field for each needed column that the table lacks; empty when nothing is lacking."""
+
+    def __init__(self, stacked: bool = False) -> None:
+        super().__init__(stacked)
+        self._missing: list[str] = []
+        self._spare: list[str] = []
+        self._offered_for: object = None
+
+    def offer(self, needed: Sequence[str], table: Table | None, response: str = "") -> None:
+        if (needed, table) == self._offered_for:
+            return
+        self._offered_for = (needed, table)
+        found = match_columns([*needed, response], table) if table else {}
+        taken = set(found.values())
+        self._missing = [name for name in needed if found and found[name] is None]
+        self._spare = [name for name in (table.names if table else ()) if name not in taken]
+        choices = (Choice("", N_("Choose…")), *literal_choices(self._spare))
+        about = N_("The column of the new table that holds this predictor.")
+        in_order = Parameter(
+            _IN_ORDER,
+            N_("Match by position"),
+            N_("Pairs the missing predictors with the table's other columns, in their order."),
+            "switch",
+            False,
+        )
+        parameters = [in_order] if 0 < len(self._missing) <= len(self._spare) else []
+        only_when = (_IN_ORDER, (False,)) if parameters else None
+        for name in self._missing[:_MOST_FIELDS]:
+            parameters.append(
+                Parameter(name, name, about, "choice", "", choices=choices, only_when=only_when, literal=True)
+            )
+        self.set(parameters, still_valid(parameters, self.values))
+
+    @property
+    def mapping(self) -> dict[str, str]:
+        if self.values.get(_IN_ORDER):
+            return dict(zip(self._missing, self._spare, strict=False))
+        return {name: str(column) for name, column in self.values.items() if column}

@@ -1,0 +1,118 @@
+"""Reads a file or pasted text in a worker, and shows each guess as a field that can be changed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from learnerapp.common.errors import LearnerError
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
+from learnerapp.data.reading import options as known
+from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.table import Kind
+from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.jobs.job import Job, Urgency
+
+_GUESS = "\0"
+_read_source = Lazy("learnerapp.data.reading.read:read_source")
+
+
+def _row(id: str, label: str, help: str, low: int) -> Parameter:
+    return Parameter(id, label, help, "integer", None, low=low, high=1e6, automatic=lambda shape: None)
+
+
+_HEADER = _row("header_row", N_("Header row"), N_("The row with the column names; 0 if there is none."), 0)
+_FIRST = _row("data_row", N_("First data row"), N_("Rows above it are left out."), 1)
+_FOOTER = Parameter("drop_footer", N_("Leave out footnotes"), N_("Notes and totals below the table."), "switch", True)
+
+
+class Reader(ParameterForm):
+    changed = Signal()
+    """A reading has begun, or ended with `reading` or `error`."""
+
+    def __init__(self, make_background: MakeBackground, stacked: bool = False) -> None:
+        super().__init__(stacked)
+        self.source: Path | str | None = None
+        self.reading: Reading | None = None
+        """None unless it is the result of the options on show."""
+        self.error: LearnerError | None = None
+        self.work = make_background(self._done, self._failed)
+        self._chosen: dict[str, Any] = {}
+        self._kinds: Mapping[str, Kind] = {}
+        self._last: Reading | None = None
+        self.edited.connect(self._choose)
+
+    def open(self, source: Path | str, kinds: Mapping[str, Kind] | None = None) -> None:
+        self.close_source()
+        self.source, self._kinds = source, kinds or {}
+        self.read()
+
+    def close_source(self) -> None:
+        self.source = self.reading = self.error = self._last = None
+        self._chosen = {}
+        self.work.forget()
+        self.set((), {})
+
+    def retype(self, kinds: Mapping[str, Kind]) -> None:
+        self._kinds = {**self._kinds, **kinds}
+        self.read()
+
+    def read(self) -> None:
+        job = Job(_read_source, (self.source, ReadOptions(**self._chosen, kinds=self._kinds)), urgency=Urgency.NOW)
+        name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
+        self.reading = self.error = None
+        self.work.request(job, lambda activity: activity.call(job), _("Reading {name}").format(name=name))
+        self.changed.emit()
+
+    def _choose(self, id: str, value: Value) -> None:
+        if id in ("sheet", "variable"):
+            # What was chosen for one sheet says nothing of another.
+            self._chosen = {}
+        self._chosen[id] = None if value == _GUESS else DateOrder(str(value)) if id == "date_order" else value
+        self.read()
+
+    def _done(self, reading: Reading) -> None:
+        self.reading = self._last = reading
+        self._show_options(reading.options)
+
+    def _failed(self, error: LearnerError) -> None:
+        self.error = error
+        self._show_options(ReadOptions(**self._chosen))
+
+    def _show_options(self, options: ReadOptions) -> None:
+        values = {name: value for name, value in vars(options).items() if value is not None}
+        self.set(tuple(self._parameters_for(values)), values)
+        self.changed.emit()
+
+    def _parameters_for(self, values: dict[str, Any]) -> Iterator[Parameter]:
+        """After a failure nothing has been guessed, so all that might apply is offered."""
+
+        def choice(id: str, label: str, help: str, choices: Sequence[Choice], might_apply: bool) -> Iterator[Parameter]:
+            if id in values and values[id] not in [each.id for each in choices]:
+                choices = (*choices, *literal_choices([values[id]]))
+            if id in values or (self.error and might_apply and choices):
+                guess = () if id in values else (Choice(_GUESS, N_("Auto")),)
+                yield Parameter(id, label, help, "choice", _GUESS, choices=(*guess, *choices))
+
+        suffix = self.source.suffix.lower() if isinstance(self.source, Path) else ""
+        text = suffix not in (*known.WORKBOOK_SUFFIXES, ".mat")
+        sheets, variables = (literal_choices(getattr(self._last, name, ())) for name in ("sheets", "variables"))
+        yield from choice("sheet", N_("Sheet"), N_("The sheet of a workbook."), sheets, True)
+        yield from choice(
+            "variable", N_("Variable"), N_("The variable of a MAT file that holds the table."), variables, True
+        )
+        responses = (Choice("", N_("None")), *variables) if variables else ()
+        about = N_("The variable of a MAT file that holds the response.")
+        yield from choice("response_variable", N_("Response variable"), about, responses, True)
+        about = N_("Choose another if the text looks garbled.")
+        yield from choice("encoding", N_("Encoding"), about, known.ENCODINGS, text and bool(suffix))
+        about = N_("The character between the cells of a text file.")
+        yield from choice("separator", N_("Separator"), about, known.SEPARATORS, text)
+        yield from choice("decimal", N_("Decimal mark"), N_("The decimal mark."), known.DECIMALS, text)
+        yield from choice("date_order", N_("Dates"), N_("For dates like 03/04/2024."), known.DATE_ORDERS, False)
+        if "header_row" in values or (self.error and suffix != ".mat"):
+            yield from (_HEADER, _FIRST, _FOOTER)
