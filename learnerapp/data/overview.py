@@ -14,22 +14,21 @@ from learnerapp.data.table import Column, Kind, Table
 
 
 def overview(summaries: Sequence[ColumnSummary], roles: Mapping[str, str], with_averages: bool = False) -> Table:
-    def counts(name: str, values: list[int]) -> Column:
+    def numbers(name: str, values: Sequence[float]) -> Column:
         return Column(name, Kind.NUMBER, np.array(values, dtype=np.float64))
 
-    averages = (
-        text_column(_("Mean"), [s.show(s.mean) for s in summaries]),
-        text_column(_("Median"), [s.show(s.median) for s in summaries]),
-        text_column(_("SD"), [f"{s.sd:.4g}" if s.sd == s.sd else "" for s in summaries]),
-    )
+    def average(name: str, field: str) -> Column:
+        return numbers(name, [getattr(s, field) if s.kind is Kind.NUMBER else np.nan for s in summaries])
+
+    averages = average(_("Mean"), "mean"), average(_("Median"), "median"), average(_("SD"), "sd")
     return Table(
         _("Columns"),
         (
             text_column(_("Column"), [s.name for s in summaries]),
             text_column(_("Role"), [roles[s.name] for s in summaries]),
             text_column(_("Type"), [_(KIND_LABELS[s.kind]) for s in summaries]),
-            counts(_("Gaps"), [s.gaps for s in summaries]),
-            counts(_("Distinct"), [s.distinct for s in summaries]),
+            numbers(_("Gaps"), [s.gaps for s in summaries]),
+            numbers(_("Distinct"), [s.distinct for s in summaries]),
             *(averages if with_averages else ()),
             text_column(_("Range"), [s.range_text for s in summaries]),
         ),

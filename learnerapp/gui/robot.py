@@ -7,7 +7,16 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QTabWidget,
+    QWidget,
+)
 
 from learnerapp.gui.gallery import Gallery
 from learnerapp.gui.panels.base import Panel
@@ -58,7 +67,9 @@ class Robot:
         if not (widget.isVisible() and widget.isEnabled()):
             raise Stuck(f"“{widget.accessibleName() or widget.property('text')}” cannot be clicked.")
         self.clicks += 1
-        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+        # A check box does not answer to the empty room beside its text.
+        usual = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or usual)
 
     def press(self, command: str) -> None:
         """Click a command's toolstrip button, on another tab if need be."""

@@ -83,11 +83,14 @@ class Toolstrip(QTabWidget):
         }
         self._actions = actions | self._galleries
         self.buttons: dict[str, list[QToolButton]] = {}
-        self._stacks: list[list[QToolButton]] = []
+        self._units: list[list[QToolButton]] = []
+        """The buttons that keep or lose their labels together."""
         for title, groups in _TABS.items():
             parts = [part for group in groups for part in (self._group(group), rule(vertical=True))]
             self.addTab(holder(column(row(*parts, STRETCH, margin=4, gap=4), rule(), gap=0), "surface"), _(title))
         self.setCornerWidget(corner)
+        self.currentChanged.connect(self._fit)
+        self._fit()
 
     def refresh(self) -> None:
         for action in self._galleries.values():
@@ -109,18 +112,22 @@ class Toolstrip(QTabWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """In a narrow window, stacks of small buttons give up their labels, the plainest icons first."""
-        page = self.widget(0)
-        stacks = [stack for stack in self._stacks if page.isAncestorOf(stack[0])]
-        for button in (button for stack in stacks for button in stack):
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        spare = self.width() - page.sizeHint().width()
-        for stack in sorted(stacks, key=lambda stack: stack[0].objectName() not in _PLAIN_ICONS):
-            if spare < 0:
-                spare += _width(stack)
-                for button in stack:
-                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-                spare -= _width(stack)
+        """In a narrow window, buttons give up their labels: the plainest icons first, and the large ones last."""
+        page, style = self.currentWidget(), Qt.ToolButtonStyle
+        units = [unit for unit in self._units if page.isAncestorOf(unit[0])]
+        for button in (button for unit in units for button in unit):
+            button.setToolButtonStyle(
+                style.ToolButtonTextUnderIcon if button.property("large") else style.ToolButtonTextBesideIcon
+            )
+        for unit in sorted(
+            reversed(units), key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS)
+        ):
+            for layout in page.findChildren(QLayout):
+                layout.invalidate()
+            if page.sizeHint().width() <= self.width():
+                break
+            for button in unit:
+                button.setToolButtonStyle(style.ToolButtonIconOnly)
 
     def _gallery(self, id: str, name: str, help: str, icon_name: str, sections: Callable[[], Sections]) -> QAction:
         action = QAction(icon(icon_name), name, self)
@@ -141,13 +148,14 @@ class Toolstrip(QTabWidget):
 
     def _stack(self, ids: tuple[str, ...]) -> QLayout:
         buttons = [self._button(id, large=False) for id in ids]
-        self._stacks.append(buttons)
+        self._units.append(buttons)
         return column(*buttons, STRETCH, gap=0)
 
     def _button(self, id: str, large: bool) -> QToolButton:
         action = self._actions[id]
         button = QToolButton()
         button.setObjectName(id)
+        button.setProperty("large", large)
         button.setAccessibleName(action.text())
         # Not setDefaultAction(), which would put the text back on one line whenever the action changes.
         button.setText(_two_lines(action.text()) if large else action.text())
@@ -155,16 +163,11 @@ class Toolstrip(QTabWidget):
         button.clicked.connect(action.trigger)
         if large:
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-            button.setMinimumWidth(54)
+            button.setMinimumWidth(48)
+            self._units.append([button])
         button.setIconSize(QSize(30, 30) if large else QSize(17, 17))
-        style = Qt.ToolButtonStyle
-        button.setToolButtonStyle(style.ToolButtonTextUnderIcon if large else style.ToolButtonTextBesideIcon)
         self.buttons.setdefault(id, []).append(button)
         return button
-
-
-def _width(stack: list[QToolButton]) -> int:
-    return max((button.sizeHint().width() for button in stack if not button.isHidden()), default=0)
 
 
 def _two_lines(text: str) -> str:

@@ -42,12 +42,13 @@ def predict(
     taken = set(table.names)
     for name, kind, values, levels in added:
         columns.append(Column(_unused_name(name, taken), kind, np.ascontiguousarray(values), levels))
-    notices, test = list(aligned.notices), None
+    notices, test = (*table.notices, *aligned.notices), None
     if aligned.y is not None:
         rows = np.flatnonzero(~np.isnan(aligned.y))
         test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
-        notices += training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows])
-    return Prediction(Table(table.name, tuple(columns)), len(added), (*table.notices, *notices), test)
+        # First, since it is what the scores mean.
+        notices = (*training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows]), *notices)
+    return Prediction(Table(table.name, tuple(columns)), len(added), notices, test)
 
 
 def describe_scores(model: Model, test: Evaluation) -> str:

@@ -11,13 +11,15 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.session import cards
 from learnerapp.session.session import Session
 from learnerapp.session.training import train
+from learnerapp.session.tuning import add_search
+from learnerapp.training.search import Axis, Plan
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Status
 from learnerapp.training.validation import rank_folds
 
 
 class Saboteur(Pool):
-    """Real workers, which do something else for the jobs of chosen presets."""
+    """Real workers, which do something else for the jobs of chosen presets or numbers of neighbours."""
 
     def __init__(self):
         super().__init__(workers=2)
@@ -27,7 +29,8 @@ class Saboteur(Pool):
     def submit(self, job, listener):
         self.jobs.append(job)
         recipes = job.arguments[0] if isinstance(job.arguments[0], list) else []
-        for name in filter(None, (self.instead.get(recipe.preset_id) for recipe in recipes)):
+        marks = [mark for recipe in recipes for mark in (recipe.preset_id, recipe.settings.get("neighbors"))]
+        for name in filter(None, map(self.instead.get, marks)):
             vars(job).update(function=Lazy(f"tests.jobs.functions:{name}"), arguments=(), data=None)
         super().submit(job, listener)
 
@@ -139,3 +142,12 @@ def test_a_new_positive_class_reaches_models_that_were_still_training(runner):
     held = session.study.card("2").result.validation.outcome
     positive = held.truth == session.study.positive
     assert session.study.card("2").score("recall") == np.mean(held.predicted[positive] == session.study.positive)
+
+
+def test_a_failed_point_is_reported_and_does_not_end_the_search(session):
+    session.runner.executor.instead = {7: "fault"}
+    recipe = session.study.defaults.for_preset("medium-knn")
+    train(session, [add_search(session, recipe, Plan((Axis("neighbors", (1, 7, 9)),), "accuracy"))])
+    session.wait()
+    assert session.card.status is Status.TRAINED
+    assert [trial.error and trial.error.id for trial in session.card.search.trials] == [None, "unexpected", None]

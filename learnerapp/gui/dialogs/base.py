@@ -28,6 +28,8 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self._try_to_apply)
         self.buttons.rejected.connect(self.reject)
         self.ok.setDefault(True)
+        self.ok.setProperty("role", "primary")
+        self.cancel.setAutoDefault(False)
 
     def lay_out(self, *items: Item, width: int, height: int = 0, grow: Item = None) -> None:
         """The size is a wish: the dialog never opens larger than the screen."""

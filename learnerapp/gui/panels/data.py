@@ -24,7 +24,7 @@ class DataPanel(Panel):
         super().__init__(context)
         table = context.study.table
         self._column = context.study.setup.response or table.names[0]
-        self.cells, self.summary = TableModel(), TableModel()
+        self.cells, self.summary = TableModel(), TableModel(digits=4)
         self.view = TableView(_("Table"), self.cells)
         self.view.selectionModel().currentColumnChanged.connect(lambda index: self._plot(index.column()))
         self.view.doubleClicked.connect(self._explain)

@@ -70,6 +70,8 @@ class ModelDialog(Dialog):
         super().__init__(context, f"{_('Predict')} – {name}", _("Close"))
         self.cancel.hide()
         self.ok.setDefault(False)
+        self.ok.setAutoDefault(False)
+        self.ok.setProperty("role", "")
         metric, needs = main_metric(model.recipe.task), ElidedLabel("muted")
         needs.setText(
             _("It predicts {response} from: {columns}").format(

@@ -12,6 +12,8 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings, Value
 from learnerapp.gui.widgets.parts import caption, column, holder, label, tip
 
+_LABEL_WIDTH = 110
+
 
 class ComboBox(QComboBox):
     """It does not grow with long names, and scrolling past it does not change it."""
@@ -97,7 +99,9 @@ class ParameterForm(QWidget):
             if parameter.type == "switch":
                 self._form.addRow(field)
             else:
-                name = label(parameter.text)
+                name = label(parameter.text, wrap=self._stacked)
+                # So that the fields of forms that stand above one another line up.
+                name.setMinimumWidth(max(_LABEL_WIDTH, 0 if self._stacked else name.sizeHint().width()))
                 name.setToolTip(field.toolTip())
                 self._form.addRow(name, field)
 

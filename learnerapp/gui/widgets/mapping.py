@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.parameters import Choice, Parameter, literal_choices, still_valid
+from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices, still_valid
 from learnerapp.data.matching import match_columns
 from learnerapp.data.table import Table
 from learnerapp.gui.widgets.form import ParameterForm
@@ -20,6 +20,7 @@ class MappingForm(ParameterForm):
         self._missing: list[str] = []
         self._spare: list[str] = []
         self._offered_for: object = None
+        self.edited.connect(self._pair_in_order)
 
     def offer(self, needed: Sequence[str], table: Table | None, response: str = "") -> None:
         if (needed, table) == self._offered_for:
@@ -39,15 +40,19 @@ class MappingForm(ParameterForm):
             False,
         )
         parameters = [in_order] if 0 < len(self._missing) <= len(self._spare) else []
-        only_when = (_IN_ORDER, (False,)) if parameters else None
         for name in self._missing[:_MOST_FIELDS]:
-            parameters.append(
-                Parameter(name, name, about, "choice", "", choices=choices, only_when=only_when, literal=True)
-            )
+            parameters.append(Parameter(name, name, about, "choice", "", choices=choices, literal=True))
         self.set(parameters, still_valid(parameters, self.values))
 
     @property
     def mapping(self) -> dict[str, str]:
-        if self.values.get(_IN_ORDER):
-            return dict(zip(self._missing, self._spare, strict=False))
-        return {name: str(column) for name, column in self.values.items() if column}
+        chosen = {name: column for name, column in self.values.items() if name != _IN_ORDER}
+        return {name: str(column) for name, column in (self._in_order() | chosen).items() if column}
+
+    def _in_order(self) -> dict[str, Value]:
+        return dict(zip(self._missing, self._spare, strict=False)) if self.values.get(_IN_ORDER) else {}
+
+    def _pair_in_order(self, id: str, on: bool) -> None:
+        """The pairs are put into the fields, where a wrong one can be seen and changed."""
+        if id == _IN_ORDER:
+            self.set(self._parameters, {_IN_ORDER: on} | self._in_order())

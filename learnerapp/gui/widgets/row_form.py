@@ -68,6 +68,8 @@ class RowForm(TableView):
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setMinimumHeight(120)
+        self.setSizeAdjustPolicy(TableView.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumHeight(520)
 
 
 class _Editors(QStyledItemDelegate):

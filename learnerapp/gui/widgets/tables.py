@@ -47,7 +47,7 @@ class TableView(QTableView):
         model, width = self.model(), self.fontMetrics().horizontalAdvance
         for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
             cells = [model.index(row, column).data() or "" for row in range(min(model.rowCount(), _ROWS_MEASURED))]
-            widest = max([width(text) + 18 for text in cells] + [self.horizontalHeader().sectionSizeHint(column)])
+            widest = max([width(text) + 22 for text in cells] + [self.horizontalHeader().sectionSizeHint(column)])
             self.setColumnWidth(column, min(widest, _WIDEST))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -35,7 +35,8 @@ class Ticks(TableModel):
 
     def set_ticked(self, names: Iterable[str]) -> None:
         self.ticked = set(names)
-        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
+        if self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, 0))
 
     def tick(self, names: Iterable[str], on: bool) -> None:
         free = [name for name in names if name not in self.locked]
