@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from learnerapp.analysis.latest_fit import latest_pipeline, latest_problem, which_fit
 from learnerapp.analysis.tree_rules import TreeReader
 from learnerapp.charts.base import ChartKind, View
 from learnerapp.charts.marks import Axis, Boxes, Chart, Colour, Role
@@ -37,8 +38,8 @@ class _Box:
 
 def _build(view: View) -> Chart:
     card, study = trained_card(view), view.study
-    assert card.fitted is not None
-    reader = TreeReader(study.dataset, card.fitted, study.decision(card))
+    pipeline = latest_pipeline(card)
+    reader = TreeReader(latest_problem(study, card).dataset, pipeline, study.decision(card))
     boxes = _unfold(reader, complete([_DEPTH], view.options)["depth"])
     _place(boxes[0], 0)
     mark = Boxes(
@@ -59,9 +60,10 @@ def _build(view: View) -> Chart:
         (mark,),
         card.title,
         sentences(
+            str(which_fit(study, card)),
             _("n is the number of training rows that reach a node."),
             part.format(shown=len(boxes), total=total) if len(boxes) < total else "",
-            "" if card.fitted.preparation.components is None else components,
+            "" if pipeline.preparation.components is None else components,
         ),
     )
 

@@ -56,7 +56,7 @@ def describe_model(
     decision: Decision | None = None,
     progress: Progress = no_progress,
 ) -> ModelDescription:
-    """`pipeline` is a card's `fitted`. Without the card's `decision`, the second of two classes is the positive."""
+    """`pipeline` was fitted on the problem's split.rows. Without a `decision`, class 1 is the positive."""
     decision = decision or Decision(pipeline.classes, pipeline.probabilities, 1, None, recipe.costs)
     if isinstance(pipeline.fitted, Tree):
         return _describe_tree(problem, pipeline, decision)
@@ -70,7 +70,7 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
     equation = equation_of(dataset, pipeline, decision)
     polynomial = equation.polynomial
     table = coefficient_table(problem, recipe, pipeline, equation)
-    notices = [_fitted_on(problem), *table.notices, *_term_notices(dataset, pipeline, polynomial)]
+    notices = [*table.notices, *_term_notices(dataset, pipeline, polynomial)]
     if equation.meaning is Meaning.CONTESTS:
         notices.append(
             message(
@@ -112,15 +112,7 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
         names = dict(enumerate(map(component_name, tested)))
         components = as_text(polynomial, names, digits_needed(polynomial, _PRECISION))
         rules = "\n\n".join([rules, components, *_definitions(polynomial)])
-    return ModelDescription(rules=rules, notices=(_fitted_on(problem),))
-
-
-def _fitted_on(problem: Problem) -> Message:
-    return message(
-        "described-rows",
-        "This is the model as fitted on {rows} rows, which leaves out any test rows.",
-        rows=len(problem.split.rows),
-    )
+    return ModelDescription(rules=rules)
 
 
 def _definitions(polynomial: Polynomial) -> Iterator[str]:

@@ -6,6 +6,7 @@ import sys
 import traceback
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -19,13 +20,17 @@ from learnerapp.gui.context import Context
 log = logging.getLogger("learnerapp")
 
 
+def log_path(context: Context) -> Path:
+    return context.preferences.home / "learnerapp.log"
+
+
 class Faults:
     """Takes over sys.excepthook, which PySide calls for whatever a slot raises, until it is closed."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._open: set[str] = set()
-        self.path = context.preferences.home / "learnerapp.log"
+        self.path = log_path(context)
         with suppress(OSError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
         self._handler = RotatingFileHandler(self.path, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)

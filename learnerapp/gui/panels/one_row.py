@@ -1,0 +1,176 @@
+"""One row explained, with values that can be changed to see what the model would then predict."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QSpinBox
+
+from learnerapp.analysis.latest_fit import includes_test_rows, latest_pipeline, which_fit
+from learnerapp.analysis.rows import row_texts
+from learnerapp.analysis.shapley import RowExplanation
+from learnerapp.charts.marks import Pick, show_number
+from learnerapp.charts.waterfall import row_chart
+from learnerapp.common.i18n import _
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.messages import Message, listing
+from learnerapp.gui.context import Context
+from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, tip
+from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.row_form import RowForm
+from learnerapp.gui.widgets.stage import Stage
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Job, Urgency
+from learnerapp.session.finishing import with_fitted
+from learnerapp.training.study import Card, Study
+
+_SCORES_LISTED, _NOTES_LISTED = 4, 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Answer:
+    study: Study
+    card: Card
+    explanation: RowExplanation
+    notes: tuple[Message, ...]
+
+
+class OneRowPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        study = self.session.study
+        self._answer: _Answer | None = None
+        self._original: dict[str, str] = {}
+        self._origin = ""
+        self.number = QSpinBox(minimum=0, maximum=len(study.table), specialValueText="–", keyboardTracking=False)
+        self.number.setAccessibleName(_("Row"))
+        self.number.setToolTip(tip(_("The number of a row of the table.")))
+        self.number.setMinimumWidth(80)
+        self.number.valueChanged.connect(self._numbered)
+        self.reset_button = button(_("Reset"), self._reset)
+        self.reset_button.setToolTip(tip(_("Undo your changes to the row's values.")))
+        self.blank_button = button(_("New Row"), lambda: self._numbered(0))
+        self.blank_button.setToolTip(tip(_("Empty the values, to type in a row of your own.")))
+        self.source = label(role="muted", wrap=True)
+        self.form = RowForm()
+        self.form.row.edited.connect(self.refresh)
+        self.explained_class = ComboBox(_("Class"))
+        self.explained_class.setToolTip(tip(_("The class whose score is explained.")))
+        self.explained_class.addItems([_("The predicted class"), *study.dataset.classes])
+        self.explained_class.currentIndexChanged.connect(self._draw)
+        classes = holder(row(label(_("Class")), self.explained_class, grow=self.explained_class))
+        self.prediction, self.scores = label(role="heading", wrap=True), label(wrap=True)
+        for widget in (classes, self.scores):
+            if not study.dataset.classes:
+                widget.hide()
+        self.notes, self._fit = Remarks(), label(role="muted", wrap=True)
+        self.figure = Figure(context)
+        self.figure.picked.connect(self._picked)
+        head = column(self.prediction, self.scores, self.notes, gap=3)
+        self.stage = Stage(holder(column(head, self.figure, self._fit, margin=12, grow=self.figure)))
+        self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
+        side = holder(column(tools, self.source, self.form, classes, self.figure.buttons(), grow=self.form))
+        self.setLayout(with_side(self.stage, side, width=340))
+        self._load(int(study.dataset.table_rows[0]), False)
+
+    def receive(self, argument: tuple[int, bool]) -> None:
+        """A row's place in its table, and whether that is the test file."""
+        self._load(*argument)
+        self.refresh()
+
+    def refresh(self) -> None:
+        study, card, texts = self.session.study, self.card, self.form.row.texts
+        edited = texts != self._original
+        self.reset_button.setEnabled(edited)
+        hint = _("You have changed its values.") if edited else _("Change a value to see what would be predicted.")
+        self.source.setText(f"{self._origin}\n{hint}" if self._original else _("A row of your own."))
+        if card is None or card.result is None:
+            self._wait(_("Select a trained model to see what it predicts for this row, and why."))
+        elif not any(texts.values()):
+            self._wait(_("Type the row's values on the right, or choose a row by its number."))
+        else:
+            basis = (card.result, includes_test_rows(study, card), study.positive, card.threshold, texts)
+            self._explaining.request(basis, lambda activity: self._explain(activity, study, card, texts), _("One row"))
+            # The old drawing stays, greyed, through an edit, so that the change can be seen.
+            keeps = self._answer is not None and self._answer.card.result is card.result and self.stage.ready
+            self.stage.content.setEnabled(self._explaining.answered)
+            if not keeps or self._explaining.cancelled:
+                self.stage.show_background(self._explaining, self.refresh)
+
+    def _wait(self, text: str) -> None:
+        self._explaining.forget()
+        self.stage.show_message(text)
+
+    def _load(self, place: int, of_test_file: bool) -> None:
+        study = self.session.study
+        texts = row_texts(study, place, of_test_file)
+        if of_test_file:
+            origin = _("Row {number} of {table}.").format(number=place + 1, table=study.test_name)
+        else:
+            response = study.table.column(study.dataset.response.name)
+            origin = _("In the table, {response} is {value}.").format(
+                response=response.name, value=response.typed(place) or _("(blank)")
+            )
+        self._begin(0 if of_test_file else place + 1, texts, origin)
+
+    def _begin(self, number: int, texts: dict[str, str], origin: str) -> None:
+        self._original, self._origin = texts, origin
+        self.number.blockSignals(True)
+        self.number.setValue(number)
+        self.number.blockSignals(False)
+        self.form.row.set(self.session.study.dataset.predictors, texts)
+
+    def _numbered(self, number: int) -> None:
+        if number:
+            self._load(number - 1, False)
+        else:
+            self._begin(0, {}, "")
+        self.refresh()
+
+    def _reset(self) -> None:
+        self.form.row.set(self.form.row.predictors, self._original)
+        self.refresh()
+
+    def _explain(self, activity: Activity, study: Study, card: Card, texts: dict[str, str]) -> _Answer:
+        card = card if card.final else with_fitted(self.session, activity, study, card)
+        arguments = (latest_pipeline(card), study.decision(card), texts)
+        job = Job(Lazy("learnerapp.analysis.what_if:explain_typed"), arguments, study.problem, Urgency.NOW)
+        return _Answer(study, card, *activity.call(job))
+
+    def _show(self, answer: _Answer) -> None:
+        self._answer = answer
+        dataset, explanation = answer.study.dataset, answer.explanation
+        value = dataset.classes[int(explanation.prediction)] if dataset.classes else show_number(explanation.prediction)
+        self.prediction.setText(_("Predicted {response}: {value}").format(response=dataset.response.name, value=value))
+        self.scores.setText(_scores_text(answer))
+        more = len(answer.notes) - _NOTES_LISTED
+        rest = [_("More predictors with such a note: {count}").format(count=more)] if more > 0 else []
+        self.notes.set([*answer.notes[:_NOTES_LISTED], *rest], "warning")
+        held_out = _("The validation plots show other fits, each made without the rows that it predicts.")
+        self._fit.setText(f"{which_fit(answer.study, answer.card)} {held_out}")
+        self._draw()
+        self.stage.content.setEnabled(True)
+        self.stage.show_content()
+
+    def _draw(self) -> None:
+        if answer := self._answer:
+            chosen = self.explained_class.currentIndex()
+            output = chosen - 1 if chosen else None
+            self.figure.set_chart(row_chart(answer.study, answer.card, answer.explanation, output))
+
+    def _picked(self, pick: Pick) -> None:
+        names = self.session.study.dataset.names
+        if pick.key in names:
+            self.form.setFocus()
+            self.form.setCurrentIndex(self.form.row.index(names.index(str(pick.key)), 1))
+
+
+def _scores_text(answer: _Answer) -> str:
+    """The likeliest classes first."""
+    classes, scores = answer.study.dataset.classes, answer.explanation.scores
+    listed = [f"{classes[index]} {scores[index]:z.3f}" for index in np.argsort(-scores[: len(classes)], kind="stable")]
+    text = _("Probabilities: {scores}") if answer.card.recipe.probabilities else _("Scores: {scores}")
+    return text.format(scores=listing(listed, _SCORES_LISTED))
