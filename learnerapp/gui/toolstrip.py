@@ -120,7 +120,7 @@ class Toolstrip(QTabWidget):
                 style.ToolButtonTextUnderIcon if button.property("large") else style.ToolButtonTextBesideIcon
             )
         for unit in sorted(
-            reversed(units), key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS)
+            units[::-1], key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS)
         ):
             for layout in page.findChildren(QLayout):
                 layout.invalidate()

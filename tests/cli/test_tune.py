@@ -16,10 +16,10 @@ def test_the_json_has_the_winner_its_corrected_scores_and_every_candidate(comman
     assert result["corrected"].keys() == result["best"]["validation"].keys()
 
 
-def test_the_number_of_predictors_is_searched_with_nesting_and_the_winner_exported(command, tmp_path):
+def test_the_number_of_predictors_is_searched_with_nesting_and_the_winner_exported(command, tmp_path, caplog):
     printed = command(*KNN, "--select", "mrmr:2", "--grid", "top=1,2,4", "--nested", "--export", tmp_path / "m.lmodel")
     assert "Tuned Medium KNN" in printed.out
-    assert "contains training rows" in printed.err
+    assert "contains training rows" in caplog.text
     assert (
         command("predict", tmp_path / "m.lmodel", IRIS, "--output", tmp_path / "p.csv", "--json")["test"]["accuracy"]
         > 0.94

@@ -104,6 +104,7 @@ class ParameterForm(QWidget):
                 name.setMinimumWidth(max(_LABEL_WIDTH, 0 if self._stacked else name.sizeHint().width()))
                 name.setToolTip(field.toolTip())
                 self._form.addRow(name, field)
+        self._page.show()
 
     def _field(self, parameter: Parameter) -> QWidget:
         if parameter.type == "switch":
