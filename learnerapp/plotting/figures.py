@@ -31,7 +31,7 @@ def save_figure(
     chart: Chart, path: Path, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI
 ) -> None:
     """The file's ending decides its format. In SVG and PDF, `dpi` only affects very crowded marks."""
-    writers = {".png": _png, ".svg": lambda *figure: figure_svg(*figure).encode(), ".pdf": _pdf}
+    writers = {".png": figure_png, ".svg": lambda *figure: figure_svg(*figure).encode(), ".pdf": _pdf}
     if path.suffix.lower() not in writers:
         raise InputError(
             "figure-format", "A figure can be saved as .png, .svg or .pdf, not as “{name}”.", name=path.name
@@ -77,7 +77,7 @@ def _with_length(text: re.Match[str]) -> str:
     return f'<text textLength="{width:.2f}" lengthAdjust="spacingAndGlyphs" {text[1]}>{text[3]}'
 
 
-def _png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
+def figure_png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
     buffer = QBuffer()
     QImageWriter(buffer, b"png").write(figure_image(chart, width_mm, height_mm, dpi))
     return _content(buffer)

@@ -1,0 +1,123 @@
+"""The methods paragraph: what was done, in sentences that a paper can take over."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+
+import numpy as np
+
+from learnerapp.analysis.verdicts import cautions
+from learnerapp.common.i18n import _, current_language
+from learnerapp.common.parameters import find_parameter
+from learnerapp.common.version import VERSION
+from learnerapp.data.split import Method
+from learnerapp.data.splitting import describe_scheme
+from learnerapp.metrics.catalogue import find_metric, main_metric
+from learnerapp.metrics.outcome import Corrected
+from learnerapp.reports.tables import settings_text
+from learnerapp.training.options import preparation_parameters
+from learnerapp.training.search import Search, Strategy
+from learnerapp.training.study import Card, Study
+
+_LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Numba")
+
+
+def methods_paragraph(study: Study, card: Card, best_of_all: Corrected | None) -> str:
+    sentences = (*_design(study), *_model(study, card), *_scores(study, card, best_of_all), _software(study, card))
+    return ("" if current_language() == "zh_CN" else " ").join(sentences)
+
+
+def _design(study: Study) -> Iterator[str]:
+    dataset, split = study.dataset, study.problem.split
+    if dataset.classes:
+        text = _(
+            "Models were trained to classify {response} ({classes} classes) from {count} predictors in {rows} rows."
+        )
+    else:
+        text = _("Regression models were trained to predict {response} from {count} predictors in {rows} rows.")
+    yield text.format(
+        response=dataset.response.name, classes=len(dataset.classes), count=len(dataset.names), rows=len(dataset)
+    )
+    if len(split.test_rows):
+        yield _("Of these rows, {count} were set aside before training.").format(count=len(split.test_rows))
+    if split.method is Method.RESUBSTITUTION:
+        yield _("The models were not validated: they were scored on the rows that they were fitted on.")
+    else:
+        yield _(
+            "All models shared one validation split ({scheme}). Every step of preparation was learned from the "
+            "training rows of each fold alone, and the held-out predictions were pooled for scoring."
+        ).format(scheme=describe_scheme(study.setup.scheme))
+
+
+def _model(study: Study, card: Card) -> Iterator[str]:
+    recipe, count = card.recipe, len(study.trained)
+    if count > 1:
+        text = _("In all, {count} models were compared by {metric}.")
+        yield text.format(count=count, metric=_(main_metric(study.task).name))
+    settings = settings_text(recipe.preset.parameters, recipe.settings)
+    text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
+    yield text.format(model=card.name, settings=settings)
+    preparation = settings_text(preparation_parameters(study.task), recipe.settings)
+    yield _("Its predictors were prepared with these settings ({settings}).").format(settings=preparation)
+    if recipe.predictors is not None:
+        yield _("It was given a fixed list of {count} of the predictors.").format(count=len(recipe.predictors))
+    if recipe.costs is not None:
+        yield _("It used custom misclassification costs.")
+    if card.threshold is not None:
+        text = _("Its decision threshold for {name} was {threshold}.")
+        yield text.format(name=study.dataset.classes[study.positive], threshold=f"{card.threshold:.4g}")
+    if card.search:
+        yield from _search(card.search)
+
+
+def _search(search: Search) -> Iterator[str]:
+    texts = {
+        Strategy.GRID: _("A grid search of {count} points tuned {settings} for {metric}."),
+        Strategy.RANDOM: _("A random search of {count} points tuned {settings} for {metric}."),
+        Strategy.BAYES: _("A Bayesian search of {count} points tuned {settings} for {metric}."),
+    }
+    yield texts[search.plan.strategy].format(
+        count=len(search.trials),
+        settings=", ".join(find_parameter(search.base.parameters, axis.parameter).text for axis in search.plan.axes),
+        metric=_(find_metric(search.base.task, search.plan.metric).name),
+    )
+    if search.nested_scores is not None:
+        yield _("Its score was estimated by nested cross-validation.")
+    elif search.corrected:
+        yield _("Its score was corrected for the search by bootstrap bias correction (Tsamardinos et al., 2018).")
+
+
+def _scores(study: Study, card: Card, best_of_all: Corrected | None) -> Iterator[str]:
+    metric = main_metric(study.task)
+    name, resubstituted = _(metric.name), study.problem.split.method is Method.RESUBSTITUTION
+    text = _("Its training {metric} was {score}.") if resubstituted else _("Its validation {metric} was {score}.")
+    yield text.format(metric=name, score=metric.show(card.score(metric.id)))
+    yield from (str(caution.message) for caution in cautions(study, card))
+    if best_of_all and not resubstituted and np.isfinite(best_of_all.low):
+        yield _(
+            "After bootstrap bias correction for choosing among all models (Tsamardinos et al., 2018), the expected "
+            "{metric} of the best was {score} (95% interval {low} to {high})."
+        ).format(
+            metric=name,
+            score=metric.show(best_of_all.values[metric.id]),
+            low=metric.show(best_of_all.low),
+            high=metric.show(best_of_all.high),
+        )
+    if card.test:
+        if study.test_file is None:
+            text = _("Refitted without the {count} test rows, the chosen model's {metric} on them was {score}.")
+        else:
+            text = _("On {count} test rows from a separate table, the refitted model's {metric} was {score}.")
+        yield text.format(
+            count=len(card.test.outcome.rows), metric=name, score=metric.show(card.test.values[metric.id])
+        )
+
+
+def _software(study: Study, card: Card) -> str:
+    bayesian = card.search and card.search.plan.strategy is Strategy.BAYES
+    libraries = [f"{name} {version(name)}" for name in (*_LIBRARIES, *(["Optuna"] if bayesian else []))]
+    return _("The analysis used Learner {version} ({libraries}) with the random seed {seed}.").format(
+        version=VERSION,
+        libraries=", ".join([f"Python {platform.python_version()}", *libraries]),
+        seed=study.problem.seed,
+    )
