@@ -20,7 +20,7 @@ from learnerapp.training.study import Card, Status, Study
 STATUS_LABELS = {
     Status.DRAFT: N_("Draft"),
     Status.QUEUED: N_("Queued"),
-    Status.TRAINING: N_("Training"),
+    Status.TRAINING: N_("Training…"),
     Status.TRAINED: N_("Trained"),
     Status.FAILED: N_("Failed"),
     Status.STOPPED: N_("Stopped"),

@@ -25,7 +25,7 @@ def column_chart(column: Column, by: Column | None = None) -> Chart:
         raise InputError("chart-empty-column", "The column “{name}” has no values.", name=column.name)
     if by is column or (by and not 1 < len(by.levels) <= _MOST_STACKED):
         by = None
-    legend, rows, note = by.name if by else "", Axis(_("Rows"), whole=True), gap_note(column.values)
+    legend, rows, note = by.name if by else "", Axis(_("Count"), whole=True), gap_note(column.values)
     if column.kind is not Kind.CATEGORY:
         axis = Axis(column.name, dates=column.kind is Kind.DATE, whole=_is_whole(column.values))
         title = _("Distribution of {name}").format(name=column.name)

@@ -101,7 +101,7 @@ def _residuals(view: View) -> Chart:
     residuals, residual_axis = sample.truth - predicted, Axis(_("Residual (true − predicted)"))
     if against == _HISTOGRAM.id:
         bars: tuple[Mark, ...] = (*histogram_bars(residuals, residual_axis), Reference(x=0.0, colour=Role.TEXT))
-        return Chart(_("Residuals"), residual_axis, Axis(_("Rows"), whole=True), bars, sample.subtitle, sample.note)
+        return Chart(_("Residuals"), residual_axis, Axis(_("Count"), whole=True), bars, sample.subtitle, sample.note)
     if against in (_TRUE.id, _PREDICTED.id):
         axis, x = _response_axes(sample)[against], sample.truth if against == _TRUE.id else predicted
     else:

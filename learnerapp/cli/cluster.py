@@ -125,6 +125,9 @@ def _print(found: Clustering) -> None:
     traits = zip(profile.traits[:_PRINTED_TRAITS], profile.means[:, :count].tolist(), strict=False)
     print_table(
         [_("Cluster"), *map(str, range(1, count + 1))],
-        [[_("Rows"), *map(str, partition.sizes[:count])], *([t.name, *map(show_number, means)] for t, means in traits)],
+        [
+            [_("Count"), *map(str, partition.sizes[:count])],
+            *([t.name, *map(show_number, means)] for t, means in traits),
+        ],
         numeric=range(1, count + 1),
     )

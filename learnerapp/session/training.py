@@ -49,4 +49,4 @@ def _validate(session: Session, cards: Sequence[Card]) -> None:
                 result = result_of(problem, scored, study.decision(card), approximations(validator.shape, card.recipe))
                 activity.post(partial(settle, status=Status.TRAINED, result=result))
 
-    session.start(_("Training"), work, cards=cards)
+    session.start(_("Training models"), work, cards=cards)
