@@ -1,8 +1,14 @@
+import json
 import re
 import runpy
 from pathlib import Path
 
+import click
 import pytest
+
+from learnerapp.cli.click_texts import TEXTS
+from learnerapp.cli.main import main
+from learnerapp.common.i18n import set_language
 
 TOOL = runpy.run_path(str(Path(__file__).parents[1] / "packaging" / "translations.py"))
 
@@ -28,3 +34,19 @@ def test_translations_keep_their_placeholders(translation):
 def test_the_compiled_catalogue_is_up_to_date(translation):
     path, catalogue = translation
     assert path.with_suffix(".mo").read_bytes() == TOOL["compiled"](catalogue)
+
+
+def test_the_texts_listed_for_click_are_its_own():
+    source = "".join(path.read_text(encoding="utf-8") for path in Path(click.__file__).parent.glob("*.py"))
+    assert [text for text in TEXTS if json.dumps(text) not in source] == []
+
+
+def test_usage_errors_are_in_the_chosen_language(capsys):
+    try:
+        with pytest.raises(SystemExit):
+            main(["--language", "zh_CN", "train", "iris.csv", "--task", "x"])
+    finally:
+        set_language("en")
+    error = capsys.readouterr().err
+    assert error.startswith("用法：")
+    assert "'x' 不是可选值" in error

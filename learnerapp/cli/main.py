@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 
 import click
 
+from learnerapp.cli.click_texts import translate_click
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
 from learnerapp.common.version import VERSION
@@ -40,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     language = _take_language(arguments)
     set_language(language or system_language())
+    translate_click()
     for stream in (sys.stdout, sys.stderr):
         # A console with a narrow code page must not turn a Chinese name into a traceback.
         if hasattr(stream, "reconfigure"):
