@@ -1,0 +1,98 @@
+"""What is tried on every system. It runs on an artefact's own Python, and works Learner from outside."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from building.workshop import step
+
+# A sample and a preset for a kernel expansion, a tree ensemble and a network.
+MODELS = {"wine": "medium-gaussian-svm", "reaction-yield": "boosted-trees", "diabetes": "narrow-neural-network"}
+SESSION = "反应 产率"
+OWN_FILE = "runtime/我的 笔记.txt"
+OBSOLETE_FILE = "runtime/obsolete/module.py"
+_PATIENCE_SECONDS = 180
+
+
+def require(holds: object, claim: str) -> None:
+    if not holds:
+        sys.exit(f"FAILED: {claim}")
+    print(f"ok: {claim}", flush=True)
+
+
+def wait_until(holds: Callable[[], object], claim: str) -> None:
+    start = time.monotonic()
+    while not (held := holds()) and time.monotonic() - start < _PATIENCE_SECONDS:
+        time.sleep(0.1)
+    require(held, f"{claim} ({time.monotonic() - start:.1f} s)")
+
+
+def listing(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*")}
+
+
+def act_as_user() -> None:
+    """Forget this Python's own settings, and take on those of someone who has another Python."""
+    del os.environ["NUMBA_CACHE_DIR"]
+    os.environ["PYTHONHOME"] = os.environ["PYTHONPATH"] = str(Path.home() / "another Python")
+
+
+@dataclass(frozen=True)
+class Trial:
+    system: str
+    launcher: Path
+    results: Path
+
+    @property
+    def documents(self) -> Path:
+        folder = Path.home() / "实验 数据"
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    @property
+    def session(self) -> Path:
+        return self.documents / f"{SESSION}.lsession"
+
+    def learner(self, *arguments: str | Path) -> None:
+        subprocess.run([self.launcher, *arguments], check=True, cwd=self.documents, timeout=5 * _PATIENCE_SECONDS)
+
+    def self_test(self, name: str, language: str) -> None:
+        with step(f"Self-test of the {name}"):
+            self.learner("--language", language, "self-test", "--screenshots", self.results / f"{self.system}-{name}")
+
+    def train(self) -> None:
+        """The first run, which has to compile, and then the same again."""
+        for title in ("First training", "Second training"):
+            with step(title):
+                self.learner("train", self._sample("reaction-yield"), "--save", self.session)
+        (self.results / "models").mkdir(exist_ok=True)
+        for sample, preset in MODELS.items():
+            model = self.results / "models" / f"{sample}.{self.system}.lmodel"
+            self.learner("train", self._sample(sample), "--models", preset, "--export", model)
+
+    def predict(self) -> None:
+        """With every model that either system has saved so far."""
+        for model in (self.results / "models").glob("*.lmodel"):
+            output = model.with_suffix(f".on-{self.system}.csv")
+            if not output.exists():
+                self.learner("predict", model, self._sample(model.name.partition(".")[0]), "--output", output)
+
+    def photograph(self, name: str) -> None:
+        from PySide6.QtGui import QGuiApplication
+
+        # Nothing tells another process when a window has been painted.
+        time.sleep(3)
+        application = QGuiApplication([])
+        application.primaryScreen().grabWindow(0).save(str(self.results / f"{self.system}-{name}.png"))
+        application.shutdown()
+
+    def _sample(self, name: str) -> Path:
+        return Path(
+            shutil.copyfile(str(files("learnerapp.resources") / f"samples/{name}.csv"), self.documents / f"{name}.csv")
+        )
