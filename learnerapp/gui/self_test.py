@@ -94,7 +94,7 @@ class Tour:
         )
         for name, step in steps:
             step()
-            self._say(f"{_(self._sample.name)}: {_(name)}: {_('OK')}")
+            self._say(f"{_(self._sample.name)}: {_(name)}: {_('passed')}")
 
     def _import(self) -> None:
         robot = self._robot

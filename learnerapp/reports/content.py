@@ -62,7 +62,7 @@ def _data(study: Study) -> Iterator[Block]:
     if dataset.classes:
         counts = np.bincount(dataset.y.astype(np.int64), minlength=len(dataset.classes))
         rows = [(name, str(n), f"{n / len(dataset):.1%}") for name, n in zip(dataset.classes, counts, strict=True)]
-        yield Grid([(_("Class"), _("Rows"), _("Share")), *rows[:_MOST_CLASSES]])
+        yield Grid([(_("Class"), _("Count"), _("Share")), *rows[:_MOST_CLASSES]])
         yield from part_note(_MOST_CLASSES, len(rows))
     if notices := study.notices:
         yield Heading(_("What was done to the data, and what to know of it"), 3)
