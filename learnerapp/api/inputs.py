@@ -11,6 +11,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.types import Task
 from learnerapp.data.frames import from_frame
+from learnerapp.data.matching import match_columns
 from learnerapp.data.problem import Setup
 from learnerapp.data.reading.options import DateOrder, ReadOptions
 from learnerapp.data.reading.read import read_table
@@ -59,10 +60,17 @@ def choose_columns(
     """The setup, and why any columns are left out of it unasked."""
     if task is not None and task not in list(Task):
         raise InputError("bad-task", "The task must be “classification” or “regression”, not “{task}”.", task=task)
-    name = None if response is None else table.column(str(response)).name
+    name = None if response is None else _column_name(table, str(response))
     suggestion = suggest(table, name, Task(task) if task else None)
     setup = suggestion.setup
-    excluded = {table.column(name).name for name in as_names(exclude)}
-    wanted = set(setup.predictors if predictors is None else (table.column(name).name for name in as_names(predictors)))
+    excluded = {_column_name(table, name) for name in as_names(exclude)}
+    wanted = set(
+        setup.predictors if predictors is None else (_column_name(table, name) for name in as_names(predictors))
+    )
     left_out = [why for name, why in suggestion.left_out.items() if predictors is None and name not in excluded]
     return replace(setup, predictors=tuple(name for name in table.names if name in wanted - excluded)), tuple(left_out)
+
+
+def _column_name(table: Table, name: str) -> str:
+    """As the table spells it: the exact name, or else the only one that differs in letter case."""
+    return table.column(name if name in table.names else match_columns([name], table)[name] or name).name

@@ -120,7 +120,8 @@ class Toolstrip(QTabWidget):
                 style.ToolButtonTextUnderIcon if button.property("large") else style.ToolButtonTextBesideIcon
             )
         for unit in sorted(
-            units[::-1], key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS)
+            units,
+            key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS, -units.index(unit)),
         ):
             for layout in page.findChildren(QLayout):
                 layout.invalidate()

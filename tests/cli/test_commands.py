@@ -74,7 +74,7 @@ def test_train_tests_selects_saves_and_prints_a_table(command, tmp_path):
 
 
 def test_rank_gives_matlabs_relieff_weights(command):
-    features = command("rank", IRIS, "--response", "Species", "--method", "relieff", "--json")["features"]
+    features = command("rank", IRIS, "--response", "SPECIES", "--method", "relieff", "--json")["features"]
     assert [feature["score"] for feature in features] == pytest.approx([0.3754, 0.3590, 0.1399, 0.1226], abs=3e-4)
 
 
