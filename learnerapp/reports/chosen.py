@@ -21,14 +21,14 @@ from learnerapp.common.types import Task, no_progress
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.ranking.catalogue import find_ranker
 from learnerapp.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
-from learnerapp.reports.tables import part_note, setting_rows, table_blocks
+from learnerapp.reports.tables import part_note, setting_rows, table_grid
 from learnerapp.training.finishing import fit_without_test_rows
 from learnerapp.training.options import OFF
 from learnerapp.training.study import Card, Study
 
 _PLOTS = {Task.CLASSIFICATION: (CONFUSION, ROC), Task.REGRESSION: (PREDICTED_ACTUAL, RESIDUALS)}
 _MOST_ROWS, _MOST_RULES, _MOST_NAMES = 60, 30, 30
-_LONGEST_EQUATION = 4000
+_LONGEST_EQUATION, _MOST_COEFFICIENTS = 4000, 150
 _MANY_CLASSES = 8
 
 
@@ -110,7 +110,6 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
         card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe, no_progress))
     found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
     yield Heading(_("Rules") if found.rules else _("Equation"), 3)
-    yield Paragraph(str(which_fit(study, card)))
     if found.coefficients is None:
         yield _plot(TREE, View(study, card))
         rules, _gap, components = found.rules.partition("\n\n")
@@ -118,8 +117,13 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
         yield from part_note(_MOST_RULES, len(rules.splitlines()))
         yield from _equation(components)
     else:
+        yield Paragraph(str(which_fit(study, card)))
         yield from _equation(found.text)
-        yield from table_blocks(found.coefficients, _MOST_ROWS)
+        if len(found.coefficients) <= _MOST_COEFFICIENTS:
+            yield table_grid(found.coefficients)
+        else:
+            text = _("The {count} coefficients are too many to print. Save them from the Equation or rules tab.")
+            yield Paragraph(text.format(count=len(found.coefficients)), minor=True)
     yield from (Paragraph(str(notice), minor=True) for notice in found.notices)
 
 

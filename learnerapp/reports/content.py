@@ -27,11 +27,11 @@ _MOST_MEASURES = 6
 def compose(study: Study, card: Card) -> Document:
     """On a trained card. It fits the card if its equation needs that."""
     title = _("Predicting {response}").format(response=study.dataset.response.name)
-    made = _("From {table}. Made with Learner {version} on {date}.")
+    made = _("Made with Learner {version} on {date}.")
     corrected = best_of_all(study)
     blocks = (
         Heading(title, 1),
-        Paragraph(made.format(table=study.table.name, version=VERSION, date=date.today().isoformat()), minor=True),
+        Paragraph(made.format(version=VERSION, date=date.today().isoformat()), minor=True),
         *_data(study),
         *_validation(study),
         *_comparison(study, card, describe_best_of_all(study, corrected) if corrected else ""),
@@ -106,11 +106,12 @@ def _comparison(study: Study, chosen: Card, expectation: str) -> Iterator[Block]
 
 
 def _rankings(study: Study) -> Iterator[Block]:
+    if not study.rankings:
+        return
+    yield Heading(_("Feature ranking"))
     for ranking in study.rankings:
-        if ranking is study.rankings[0]:
-            yield Heading(_("Feature ranking"))
-            yield Paragraph(_("Each method ranked the predictors once, on all rows but the test rows."))
         shown = min(len(ranking.order), _MOST_RANKED)
         yield Figure(ranking_chart(study.dataset, [ranking], count=shown), 42 + 4.5 * shown)
         settings = settings_text(find_ranker(study.task, ranking.method).parameters, ranking.settings)
         yield from (Paragraph(str(note), minor=True) for note in (settings, *ranking.notices) if note)
+    yield Paragraph(_("Each method ranked the predictors once, on all rows but the test rows."), minor=True)

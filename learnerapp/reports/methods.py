@@ -14,8 +14,10 @@ from learnerapp.data.split import Method
 from learnerapp.data.splitting import describe_scheme
 from learnerapp.metrics.catalogue import find_metric, main_metric
 from learnerapp.metrics.outcome import Corrected
+from learnerapp.ranking.catalogue import find_ranker
 from learnerapp.reports.tables import settings_text
-from learnerapp.training.options import preparation_parameters
+from learnerapp.training.options import OFF
+from learnerapp.training.recipe import Recipe
 from learnerapp.training.search import Search, Strategy
 from learnerapp.training.study import Card, Study
 
@@ -57,8 +59,7 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     settings = settings_text(recipe.preset.parameters, recipe.settings)
     text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
     yield text.format(model=card.name, settings=settings)
-    preparation = settings_text(preparation_parameters(study.task), recipe.settings)
-    yield _("Its predictors were prepared with these settings ({settings}).").format(settings=preparation)
+    yield from _preparation(study, recipe)
     if recipe.predictors is not None:
         yield _("It was given a fixed list of {count} of the predictors.").format(count=len(recipe.predictors))
     if recipe.costs is not None:
@@ -70,11 +71,35 @@ def _model(study: Study, card: Card) -> Iterator[str]:
         yield from _search(card.search)
 
 
+def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
+    settings = recipe.settings
+    sentences = {
+        ("scaling", "zscore"): _("Numeric predictors were standardised to z-scores."),
+        ("scaling", "range"): _("Numeric predictors were scaled to the range 0 to 1."),
+        ("binning", "width"): _("Numeric predictors were cut into {bins} bins of equal width."),
+        ("binning", "count"): _("Numeric predictors were cut into {bins} bins of equal count."),
+        ("pca", "variance"): _("Principal components explaining {pca_variance:g}% of the variance were kept."),
+        ("pca", "count"): _("The first {pca_components} principal components were kept."),
+        ("balance", True): _("Rows were weighted so that every class counted equally."),
+    }
+    if np.isnan(study.dataset.x).any():
+        yield {
+            "median": _("Missing numbers were filled with the median, and missing categories with the commonest."),
+            "mean": _("Missing numbers were filled with the mean, and missing categories with the commonest."),
+            "zero": _("Missing numbers were filled with zero, and missing categories with the commonest."),
+        }[settings["fill"]]
+    if settings["select"] != OFF:
+        text = _("The {count} predictors that {method} ranked highest were kept.")
+        count = min(settings["top"], len(recipe.predictors or study.dataset.predictors))
+        yield text.format(count=count, method=_(find_ranker(study.task, settings["select"]).name))
+    yield from (text.format(**settings) for (id, value), text in sentences.items() if settings.get(id) == value)
+
+
 def _search(search: Search) -> Iterator[str]:
     texts = {
-        Strategy.GRID: _("A grid search of {count} points tuned {settings} for {metric}."),
-        Strategy.RANDOM: _("A random search of {count} points tuned {settings} for {metric}."),
-        Strategy.BAYES: _("A Bayesian search of {count} points tuned {settings} for {metric}."),
+        Strategy.GRID: _("A grid search of {count} points tuned the settings ({settings}) for {metric}."),
+        Strategy.RANDOM: _("A random search of {count} points tuned the settings ({settings}) for {metric}."),
+        Strategy.BAYES: _("A Bayesian search of {count} points tuned the settings ({settings}) for {metric}."),
     }
     yield texts[search.plan.strategy].format(
         count=len(search.trials),

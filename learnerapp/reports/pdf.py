@@ -21,6 +21,8 @@ from learnerapp.reports.markup import fill_template
 
 _UNITS_AN_INCH = 96
 _FOOTER = 30
+_BLEED = 4
+"""Around each page's text, so that tall letters do not reach into the page before."""
 _ROOM_UNDER_HEADING = 70
 
 
@@ -55,7 +57,7 @@ def _lay_out(document: Document, writer: QPdfWriter, size: QSizeF) -> QTextDocum
 
     def source(figure: Figure) -> str:
         images.append(figure_image(figure.chart, TEXT_WIDTH_MM, figure.height_mm, DPI))
-        images[-1].setDevicePixelRatio(images[-1].width() / (size.width() - 2))
+        images[-1].setDevicePixelRatio(images[-1].width() / (size.width() - 2 * _BLEED - 2))
         return f"figure-{len(images) - 1}"
 
     font.setPointSizeF(9.5)
@@ -63,7 +65,7 @@ def _lay_out(document: Document, writer: QPdfWriter, size: QSizeF) -> QTextDocum
     text.setDefaultFont(font)
     text.setUseDesignMetrics(True)
     text.documentLayout().setPaintDevice(writer)
-    text.setDocumentMargin(0)
+    text.setDocumentMargin(_BLEED)
     text.setIndentWidth(20)
     text.setHtml(fill_template(document, source, paged=True))
     for index, image in enumerate(images):

@@ -15,11 +15,10 @@ def part_note(shown: int, total: int) -> Iterator[Block]:
         yield Paragraph(text.format(shown=shown, total=total), minor=True)
 
 
-def table_blocks(table: Table, most: int) -> Iterator[Block]:
+def table_grid(table: Table) -> Grid:
     """Of a table whose text columns come first."""
-    rows = [[_cell(column, row) for column in table.columns] for row in range(min(len(table), most))]
-    yield Grid([table.names, *rows], sum(column.kind is not Kind.NUMBER for column in table.columns))
-    yield from part_note(most, len(table))
+    rows = [[_cell(column, row) for column in table.columns] for row in range(len(table))]
+    return Grid([table.names, *rows], sum(column.kind is not Kind.NUMBER for column in table.columns))
 
 
 def setting_rows(parameters: Iterable[Parameter], settings: Settings) -> list[tuple[str, str]]:

@@ -27,8 +27,8 @@ from learnerapp.reports.document import (
 )
 
 _NOTE, _CELL = "Note", "Table Text"
-_NARROWEST, _WIDEST = 8, 36
-"""In characters: the bounds on a column's claim to the page's width."""
+_CHARACTER_MM, _PADDING_MM = 1.7, 4.5
+_NARROWEST_TEXT_MM = 24
 
 
 def as_word(document: Document) -> bytes:
@@ -48,7 +48,7 @@ def _blank_file() -> WordFile:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(MARGIN_MM)
     normal = file.styles["Normal"]
-    normal.font.name, normal.font.size = "Calibri", Pt(10.5)
+    normal.font.name, normal.font.size = "Arial", Pt(10)
     normal.paragraph_format.space_before = normal.paragraph_format.space_after = Pt(4)
     # Without these, Word takes Chinese characters for Japanese ones.
     normal.element.rPr.rFonts.set(qn("w:eastAsia"), "Microsoft YaHei")
@@ -56,7 +56,7 @@ def _blank_file() -> WordFile:
         language.set(qn("w:eastAsia"), "zh-CN")
     note, cell = (file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH) for name in (_NOTE, _CELL))
     for style in (note, cell):
-        style.base_style, style.font.size = normal, Pt(9)
+        style.base_style, style.font.size = normal, Pt(8)
     note.font.color.rgb = RGBColor(0x57, 0x60, 0x6A)
     cell.paragraph_format.space_before = cell.paragraph_format.space_after = Pt(1)
     return file
@@ -80,15 +80,27 @@ def _add(file: WordFile, block: Block) -> None:
             _add_table(file, block)
 
 
+def _widths(grid: Grid) -> list[float]:
+    """In millimetres. Numbers get the room not to wrap, and text shares the rest."""
+    if not grid.headed:
+        return [0.35 * TEXT_WIDTH_MM, 0.65 * TEXT_WIDTH_MM]
+    columns = list(zip(*grid.rows, strict=True))[grid.text_columns :]
+    numbers = [_PADDING_MM + _CHARACTER_MM * max(4, *map(len, [*head.split(), *cells])) for head, *cells in columns]
+    text = max((TEXT_WIDTH_MM - 1.15 * sum(numbers)) / grid.text_columns, _NARROWEST_TEXT_MM)
+    widths = [text] * grid.text_columns + numbers
+    return [width * TEXT_WIDTH_MM / sum(widths) for width in widths]
+
+
 def _add_table(file: WordFile, grid: Grid) -> None:
-    claims = [min(max(_NARROWEST, *map(len, column)), _WIDEST) for column in zip(*grid.rows, strict=True)]
-    table, style = (
-        file.add_table(0, len(claims), "Light List Accent 1" if grid.headed else "Table Grid"),
-        file.styles[_CELL],
-    )
+    widths, style = _widths(grid), file.styles[_CELL]
+    table = file.add_table(0, len(widths), "Light List Accent 1")
     table.autofit = False
-    for column, claim in zip(table.columns, claims, strict=True):
-        column.width = Mm(TEXT_WIDTH_MM * claim / sum(claims))
+    if not grid.headed:
+        look = table._tbl.tblPr.find(qn("w:tblLook"))
+        look.set(qn("w:firstRow"), "0")
+        look.set(qn("w:val"), "0480")
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Mm(width)
     for index, texts in enumerate(grid.rows):
         row, heads = table.add_row(), grid.headed and index == 0
         for flag in ("w:cantSplit", "w:tblHeader") if heads else ("w:cantSplit",):

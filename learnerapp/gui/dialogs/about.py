@@ -50,6 +50,7 @@ def show_about(context: Context) -> None:
 
 
 def _sections(notices: str) -> list[tuple[str, str]]:
-    titles = [match for match in _TITLE.finditer(notices) if len(match[1]) == len(match[2])]
+    # Some licences have underlined headings of their own, in capitals.
+    titles = [match for match in _TITLE.finditer(notices) if len(match[1]) == len(match[2]) and not match[1].isupper()]
     ends = [match.start() for match in titles[1:]] + [len(notices)]
     return [(match[1], notices[match.end() : end].strip("\n")) for match, end in zip(titles, ends, strict=True)]

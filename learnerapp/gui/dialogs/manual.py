@@ -68,7 +68,12 @@ class Page(QTextBrowser):
             if isinstance(table, QTextTable):
                 grid = table.format()
                 grid.setCellPadding(5)
-                grid.setBorderBrush(tint(current_theme().muted, 0.4))
+                grid.setBorder(1)
+                grid.setBorderCollapse(False)
+                grid.setCellSpacing(0)
+                grid.setBorderStyle(grid.BorderStyle.BorderStyle_Solid)
+                grid.setBottomMargin(8)
+                grid.setBorderBrush(tint(current_theme().muted, 0.2))
                 table.setFormat(grid)
         edit.endEditBlock()
 

@@ -69,7 +69,7 @@ class EquationPanel(Panel):
             self.tabs.addTab(page, page.view.accessibleName())
         self._title = label(role="heading", wrap=True)
         self.fit = label(wrap=True)
-        self.retrain_button = button(_("Retrain on All Data"), self._retrain, "mdi6.refresh")
+        self.retrain_button = button(_("Retrain on All"), self._retrain, "mdi6.refresh")
         self.notices = Remarks()
         main = holder(column(self._title, self.tabs, margin=MARGIN))
         self.stage = Stage(holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, width=250)))

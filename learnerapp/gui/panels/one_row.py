@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtWidgets import QSpinBox
 
-from learnerapp.analysis.latest_fit import includes_test_rows, latest_pipeline, which_fit
+from learnerapp.analysis.latest_fit import latest_pipeline, which_fit
 from learnerapp.analysis.rows import row_texts
 from learnerapp.analysis.shapley import RowExplanation
-from learnerapp.charts.marks import Pick, show_number
+from learnerapp.charts.marks import Pick
 from learnerapp.charts.waterfall import row_chart
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
@@ -66,13 +66,14 @@ class OneRowPanel(Panel):
             if not study.dataset.classes:
                 widget.hide()
         self.notes, self._fit = Remarks(), label(role="muted", wrap=True)
+        self._fit.setToolTip(tip(_("The validation plots show other fits, made without the rows that they predict.")))
         self.figure = Figure(context)
         self.figure.picked.connect(self._picked)
         head = column(self.prediction, self.scores, self.notes, gap=3)
-        self.stage = Stage(holder(column(head, self.figure, self._fit, margin=12, grow=self.figure)))
+        self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
         self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
-        side = holder(column(tools, self.source, self.form, classes, self.figure.buttons(), grow=self.form))
+        side = holder(column(tools, self.source, self.form, classes, self._fit, self.figure.buttons(), grow=self.form))
         self.setLayout(with_side(self.stage, side, width=340))
         self._load(int(study.dataset.table_rows[0]), False)
 
@@ -82,7 +83,11 @@ class OneRowPanel(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        study, card, texts = self.session.study, self.card, self.form.row.texts
+        study, card = self.session.study, self.card
+        if self.form.row.predictors != study.dataset.predictors:
+            self._load(max(self.number.value() - 1, 0), False)
+        texts = self.form.row.texts
+        self._fit.setText(str(which_fit(study, card)) if card and card.result else "")
         edited = texts != self._original
         self.reset_button.setEnabled(edited)
         hint = _("You have changed its values.") if edited else _("Change a value to see what would be predicted.")
@@ -92,9 +97,9 @@ class OneRowPanel(Panel):
         elif not any(texts.values()):
             self._wait(_("Type the row's values on the right, or choose a row by its number."))
         else:
-            basis = (card.result, includes_test_rows(study, card), study.positive, card.threshold, texts)
+            basis = (card.result, card.final, study.positive, card.threshold, texts)
             self._explaining.request(basis, lambda activity: self._explain(activity, study, card, texts), _("One row"))
-            # The old drawing stays, greyed, through an edit, so that the change can be seen.
+            # The old answer stays, disabled, through an edit, so that the change can be seen.
             keeps = self._answer is not None and self._answer.card.result is card.result and self.stage.ready
             self.stage.content.setEnabled(self._explaining.answered)
             if not keeps or self._explaining.cancelled:
@@ -143,14 +148,12 @@ class OneRowPanel(Panel):
     def _show(self, answer: _Answer) -> None:
         self._answer = answer
         dataset, explanation = answer.study.dataset, answer.explanation
-        value = dataset.classes[int(explanation.prediction)] if dataset.classes else show_number(explanation.prediction)
+        value = dataset.classes[int(explanation.prediction)] if dataset.classes else f"{explanation.prediction:z.6g}"
         self.prediction.setText(_("Predicted {response}: {value}").format(response=dataset.response.name, value=value))
         self.scores.setText(_scores_text(answer))
         more = len(answer.notes) - _NOTES_LISTED
         rest = [_("More predictors with such a note: {count}").format(count=more)] if more > 0 else []
         self.notes.set([*answer.notes[:_NOTES_LISTED], *rest], "warning")
-        held_out = _("The validation plots show other fits, each made without the rows that it predicts.")
-        self._fit.setText(f"{which_fit(answer.study, answer.card)} {held_out}")
         self._draw()
         self.stage.content.setEnabled(True)
         self.stage.show_content()

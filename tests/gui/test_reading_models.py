@@ -1,0 +1,122 @@
+"""The equation, one row explained, the report, the manual and About, through the real window."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtWidgets import QApplication
+
+from learnerapp.gui.dialogs.about import AboutDialog, show_about
+from learnerapp.gui.dialogs.manual import Manual, show_manual
+from learnerapp.session import cards
+from learnerapp.session.training import train
+
+
+def trained(robot, preset):
+    session = robot.context.session
+    train(session, cards.add_presets(session, [preset]))
+    robot.settle()
+
+
+def opened(robot, id, argument=None):
+    robot.context.open_panel(id, argument)
+    return robot.panel(id)
+
+
+def type_value(robot, panel, predictor, text):
+    panel.form.row.setData(panel.form.row.index(predictor, 1), text)
+    robot.settle()
+
+
+def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_path):
+    x = np.random.default_rng(0).normal(size=(60, 3))
+    y = 5 + x @ [2, -1, 0.5]
+    design = np.column_stack([np.ones(60), x[:, :2]])
+    session = begin(pd.DataFrame({"温度": x[:, 0], "dose": x[:, 1], "yield": y}), test_share=0.25)
+    trained(robot, "linear")
+    panel, rows = opened(robot, "equation"), session.study.problem.split.rows
+    assert "45 rows that are not test rows" in panel.fit.text()
+    assert panel.model.table.column("Estimate").values == pytest.approx(np.linalg.lstsq(design[rows], y[rows])[0])
+    robot.click(panel.retrain_button)
+    robot.settle()
+    expected = np.linalg.lstsq(design, y)[0]
+    assert "test rows included" in panel.fit.text()
+    assert panel.model.table.column("Estimate").values == pytest.approx(expected)
+    robot.click(panel.copy_button)
+    robot.settle()
+    assert QApplication.clipboard().text().startswith("Term\tEstimate\tStandard error")
+    robot.bring_to_front(panel.tabs, panel.excel)
+    robot.click(panel.excel.copy_button)
+    assert "\t=" in QApplication.clipboard().text()
+
+    one = opened(robot, "one-row", (4, False))
+
+    def predicted():
+        return pytest.approx(float(one.prediction.text().split(": ")[1]), rel=1e-3)
+
+    assert (one.number.value(), design[4] @ expected) == (5, predicted())
+    type_value(robot, one, 0, "10")
+    assert expected @ [1, 10, x[4, 1]] == predicted()
+    assert "far outside" in one.notes.texts[0]
+    robot.click(one.reset_button)
+    robot.settle()
+    assert design[4] @ expected == predicted()
+    robot.click(one.blank_button)
+    assert "Type the row's values" in one.stage.message.text()
+    type_value(robot, one, 1, "1")
+    assert expected @ [1, np.median(x[:, 0]), 1] == predicted()
+
+    robot.press("report")
+    robot.choose_file(tmp_path / "报告.html")
+    robot.settle()
+    assert "test rows included" in (tmp_path / "报告.html").read_text(encoding="utf-8")
+
+
+def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):
+    session = begin()
+    trained(robot, "fine-knn")
+    panel = opened(robot, "equation")
+    assert "has no equation" in panel.stage.message.text()
+    trained(robot, "coarse-tree")
+    assert panel.tabs.currentWidget() is panel.rules
+    assert panel.rules.text.startswith("If ")
+    robot.click(panel.drawing_button)
+    assert panel.fit.text() in robot.panel("tree").figure.chart.footnote
+
+    one, classes = opened(robot, "one-row"), session.study.dataset.classes
+    assert one.prediction.text().endswith(classes[0])
+    one.number.setValue(150)
+    robot.settle()
+    assert one.prediction.text().endswith(classes[2])
+    robot.choose(one.explained_class, classes[1])
+    assert classes[1] in one.figure.chart.x.label
+    cards.delete(session, [card.number for card in session.study.cards])
+    robot.settle()
+    assert "Select a trained model" in one.stage.message.text()
+
+
+def test_the_manual_stays_within_its_pages_and_about_lists_the_licences(robot, tmp_path):
+    (tmp_path / "a.md").write_text("# Apples\n\n" + "Text.\n\n" * 99 + "## The end\n\n" + "Text.\n\n" * 99)
+    (tmp_path / "tutorial.md").write_text("# 教程\n\n![Wide](wide.png)\n", encoding="utf-8")
+    QImage(3000, 300, QImage.Format.Format_RGB32).save(str(tmp_path / "wide.png"))
+    manual = Manual(robot.context, tmp_path)
+    show_manual(robot.context)
+    assert robot.find(Manual) is manual
+    assert not manual.isModal()
+    assert [manual.pages.item(index).text() for index in range(2)] == ["教程", "Apples"]
+    picture = manual.page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("wide.png"))
+    assert 300 < picture.deviceIndependentSize().width() < manual.page.viewport().width()
+    manual.page.anchorClicked.emit(QUrl("a.md#the-end"))
+    assert manual.page.verticalScrollBar().value() > 1000
+    manual.page.anchorClicked.emit(QUrl("../README.md"))
+    assert "outside the manual" in manual.status.text()
+    assert manual.page.toPlainText().startswith("Apples")
+    manual.close()
+
+    show_about(robot.context)
+    about = robot.find(AboutDialog)
+    robot.settle()
+    assert str(robot.window.faults.path) in about.log.text()
+    robot.choose(about.parts, f"numpy {np.__version__}")
+    assert "NumPy Developers" in about.notice.toPlainText()
