@@ -8,10 +8,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Singles = NDArray[np.float32]
 
@@ -56,7 +56,7 @@ def _tiled(table: FloatArray) -> Singles:
     return tiles
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _loss(
     weights: Singles,
     part: Singles,
@@ -101,7 +101,7 @@ def _loss(
 # BLAS, which spends most of its time repacking them.
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _combine(weights: Singles, out_step: int, in_step: int, x: Singles, out: Singles) -> None:
     """out[o] = the sum over i of weights[o * out_step + i * in_step] x[i]. The last row of `out` is scratch."""
     outputs, last, width = len(out) - 1, len(x) - 1, x.shape[1]
@@ -122,7 +122,7 @@ def _combine(weights: Singles, out_step: int, in_step: int, x: Singles, out: Sin
                 out[o + 1, k] += b0 * x0 + b1 * x1 + b2 * x2 + b3 * x3
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _correlate(deltas: Singles, x: Singles, out: Singles) -> None:
     """out[o * len(x) + i] = the dot product of deltas[o] and x[i]."""
     last = len(x) - 1
@@ -140,7 +140,7 @@ def _correlate(deltas: Singles, x: Singles, out: Singles) -> None:
             out[b + i], out[b + i1], out[b + i2], out[b + i3] = b0, b1, b2, b3
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _exp(value: np.float32) -> np.float32:
     """exp() to float32 precision between -30 and 30, in arithmetic that compiles to vector code."""
     value = min(max(value, np.float32(-30)), np.float32(30))
@@ -151,7 +151,7 @@ def _exp(value: np.float32) -> np.float32:
     return series * np.int32(power << 23).view(np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _activate(layer: Singles, activation: int) -> None:
     values = layer.reshape(layer.size)
     if activation == RELU:
@@ -164,7 +164,7 @@ def _activate(layer: Singles, activation: int) -> None:
         values[i] = gain / (_ONE + _exp(-gain * values[i])) - (gain - _ONE)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _through_activation(layer_deltas: Singles, layer: Singles, activation: int) -> None:
     deltas, values = layer_deltas.reshape(layer.size), layer.reshape(layer.size)
     if activation == RELU:
@@ -176,7 +176,7 @@ def _through_activation(layer_deltas: Singles, layer: Singles, activation: int) 
         deltas[i] *= (values[i] - lowest) * (_ONE - values[i])
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _output_loss(sums: Singles, targets: Singles, shares: Singles, deltas: Singles) -> float:
     """The tile's loss; its derivative by each sum goes into `deltas`."""
     outputs, width = sums.shape

@@ -1,12 +1,12 @@
 """Compiled passes of coordinate descent, for linear support vector machines and the lasso."""
 
 import numpy as np
-from numba import njit
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def dual_pass(
     x: FloatArray,
     squares: FloatArray,
@@ -43,7 +43,7 @@ def dual_pass(
     return violations
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def lasso_passes(gram: FloatArray, pulls: FloatArray, coefficients: FloatArray, penalty: float, passes: int) -> bool:
     """Lower b'(gram)b/2 - b'c + penalty |b| in place, and tell whether it converged.
 

@@ -5,10 +5,10 @@ min(|a - b|, caps[r]): the cap is infinite for a number, and the cost of a misma
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Singles = NDArray[np.float32]
 
@@ -16,7 +16,7 @@ _TILE = 1024
 """Rows that stay in the fastest cache together."""
 
 
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@compiled(fastmath={"nnan", "nsz"})
 def distances(table: Singles, caps: Singles, queries: IntArray, out: Singles) -> None:
     """Set out[i, j] to the distance between rows queries[i] and j."""
     grouped = _numbers(caps) // 8 * 8
@@ -42,7 +42,7 @@ def distances(table: Singles, caps: Singles, queries: IntArray, out: Singles) ->
                     total[j] += min(abs(x[j] - a), cap)
 
 
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz", "reassoc", "contract"})
+@compiled(fastmath={"nnan", "nsz", "reassoc", "contract"})
 def add_differences(table: Singles, caps: Singles, queries: IntArray, weights: Singles, sums: FloatArray) -> None:
     """Add to each predictor's sum its differences between rows queries[i] and j, times weights[i, j]."""
     grouped = _numbers(caps) // 4 * 4
@@ -70,7 +70,7 @@ def add_differences(table: Singles, caps: Singles, queries: IntArray, weights: S
             sums[r] += total
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _numbers(caps: Singles) -> int:
     count = 0
     while count < len(caps) and caps[count] == np.inf:

@@ -5,10 +5,10 @@ are offsets[c] to offsets[c + 1].
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Codes = NDArray[np.uint8]
 Indices = NDArray[np.uint32]
@@ -17,7 +17,7 @@ _LEAST_CURVATURE = 1e-3
 """A Newton step on less curvature than this would be wild."""
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _count(codes: Codes, offsets: Indices, members: Indices, slopes: FloatArray, histogram: FloatArray) -> None:
     histogram.fill(0)
     for row in members:
@@ -29,7 +29,7 @@ def _count(codes: Codes, offsets: Indices, members: Indices, slopes: FloatArray,
             histogram[bin, 2] += 1
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _best_cut(histogram: FloatArray, offsets: Indices, min_leaf: int) -> tuple[float, int, int]:
     """The gain, the column and the last bin on the lower side."""
     gradient = curvature = size = 0.0
@@ -60,7 +60,7 @@ def _best_cut(histogram: FloatArray, offsets: Indices, min_leaf: int) -> tuple[f
     return best - unsplit, best_column, best_bin
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def grow(
     codes: Codes,
     offsets: Indices,

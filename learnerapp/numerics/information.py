@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Codes = NDArray[np.int32]
 
@@ -41,7 +41,7 @@ def pack(codes: Codes, categorical: BoolArray) -> Variables:
     return Variables(codes, orders, sizes, categorical, np.packbits(bits, axis=2).view(np.uint64))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def informations(variables: Variables, one: int, others: IntArray, look_ahead: FloatArray, out: FloatArray) -> None:
     """The information between one variable and each of the others.
 
@@ -70,7 +70,7 @@ def informations(variables: Variables, one: int, others: IntArray, look_ahead: F
             out[index] = total / below_a[-1]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _first_cut(a: NDArray[np.uint64], b: NDArray[np.uint64], width: int, height: int) -> float:
     """Pearson's statistic of the whole table's quarters, from bit counts alone. It settles most pairs."""
     count, squares = 0, 0.0
@@ -84,7 +84,7 @@ def _first_cut(a: NDArray[np.uint64], b: NDArray[np.uint64], width: int, height:
     return squares * width * height / max(count, 1) - count
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _bits(word: np.uint64) -> np.int64:
     # The compiler knows this sequence, and makes one instruction of it.
     word -= (word >> np.uint64(1)) & np.uint64(0x5555555555555555)
@@ -93,7 +93,7 @@ def _bits(word: np.uint64) -> np.int64:
     return np.int64((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _arrange(a: Codes, b: Codes, order: Codes, sequence: Codes, below_a: IntArray, below_b: IntArray) -> None:
     """List b in the order of a, where both are known, and count the rows below each code of either."""
     count = 0
@@ -110,7 +110,7 @@ def _arrange(a: Codes, b: Codes, order: Codes, sequence: Codes, below_a: IntArra
         below_b[code] += below_b[code - 1]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _across_categories(sequence: Codes, below_a: IntArray, below_b: IntArray) -> float:
     """Visits only the cells that hold rows, as two columns of many levels have a vast table."""
     counts = np.zeros(len(below_b), np.int64)
@@ -126,7 +126,7 @@ def _across_categories(sequence: Codes, below_a: IntArray, below_b: IntArray) ->
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _partition(sequence: Codes, below_a: IntArray, below_b: IntArray, cells: IntArray, look_ahead: FloatArray) -> float:
     """Cut cells[0] for as long as its parts are uneven. Gives the final cells' information times the rows."""
     total, waiting, starting = 0.0, 1, True
@@ -160,7 +160,7 @@ def _partition(sequence: Codes, below_a: IntArray, below_b: IntArray, cells: Int
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _cut(sequence: Codes, below_a: IntArray, left: int, right: int, low: int, high: int) -> tuple[int, float, int]:
     """A cell's rows, the sum of its parts' squared counts over their areas, and the number of parts."""
     count, squares, parts = 0, 0.0, 0

@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numba import njit
 
 from learnerapp.common.types import FloatArray
+from learnerapp.numerics.compiling import compiled
 
 Objective = Callable[[FloatArray], tuple[float, FloatArray]]
 """Gives the value and a new array with the gradient."""
@@ -97,7 +97,7 @@ def _search(
     return found
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _direction(
     slope: FloatArray, steps: FloatArray, changes: FloatArray, curvatures: FloatArray, stored: int
 ) -> FloatArray:

@@ -2,15 +2,14 @@
 
 import math
 
-from numba import njit
-
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 _REACH = 16.0
 """A curve lower than exp(-_REACH) times the nearest one is left out."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def add_log_densities(
     columns: FloatArray, widths: FloatArray, starts: IntArray, centres: FloatArray, masses: FloatArray, logs: FloatArray
 ) -> None:
@@ -30,7 +29,7 @@ def add_log_densities(
                 logs[k, row] += log_density - log_width
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _log_sum(value: float, scale: float, centres: FloatArray, masses: FloatArray) -> float:
     """Curves are summed relative to the nearest, so that a value far from them all does not underflow."""
     below, above = 0, len(centres) - 1

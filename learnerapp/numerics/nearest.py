@@ -7,12 +7,12 @@ rule out are then measured, in double precision, so the result is that of measur
 from collections.abc import Iterator
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.numerics.blocks import row_blocks
+from learnerapp.numerics.compiling import compiled
 
 SQUARES, CUBES, ABSOLUTE, LARGEST, UNEQUAL = range(5)
 """How the differences between two rows are totalled."""
@@ -55,7 +55,7 @@ def search(
         yield block, totals ** {SQUARES: 1 / 2, CUBES: 1 / 3}.get(measure, 1), indices
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract", "nsz", "nnan"})
+@compiled(fastmath={"reassoc", "contract", "nsz", "nnan"})
 def _total(tile: FloatArray, row: int, queries: FloatArray, query: int, measure: int) -> float:
     total = 0.0
     if measure == SQUARES:
@@ -78,7 +78,7 @@ def _total(tile: FloatArray, row: int, queries: FloatArray, query: int, measure:
     return total
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _replace_top(totals: FloatArray, indices: IntArray, query: int, size: int, total: float, index: int) -> None:
     """A query's first `size` entries are a heap with the farthest, and of those the latest, on top."""
     hole, child = 0, 1
@@ -93,14 +93,14 @@ def _replace_top(totals: FloatArray, indices: IntArray, query: int, size: int, t
     totals[query, hole], indices[query, hole] = total, index
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _limit(worst: float, measure: int, reach: float, length: float) -> np.float32:
     """The largest bound that a nearer row can have, rounded up."""
     limit = (worst ** (2 / 3) if measure == CUBES else worst) * reach
     return np.float32(limit - length + 1e-6 * (limit + length))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _offer(
     tile: FloatArray,
     start: int,
@@ -136,7 +136,7 @@ def _offer(
                 limit = _limit(totals[query, 0], measure, reach, lengths[query])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _sort(totals: FloatArray, indices: IntArray) -> None:
     for query in range(len(totals)):
         for last in range(totals.shape[1] - 1, 0, -1):
@@ -145,7 +145,7 @@ def _sort(totals: FloatArray, indices: IntArray) -> None:
             _replace_top(totals, indices, query, last, total, index)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def vote(
     distances: FloatArray,
     indices: IntArray,

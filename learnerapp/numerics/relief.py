@@ -8,10 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Fixed = NDArray[np.int32]
 
@@ -57,7 +57,7 @@ def fixed_point(x: FloatArray, categorical: BoolArray, order: IntArray) -> Table
     return Table(numbers, sums, categories, unit, min(2 * count, int(8 * math.sqrt(count))))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def distances(table: Table, queries: IntArray, out: Fixed) -> None:
     """Set out[i, j] to the distance between rows queries[i] and j. Queries come in pairs, which share their loads."""
     numbers, sums, categories = table.numbers, table.sums, table.categories
@@ -83,18 +83,18 @@ def distances(table: Table, queries: IntArray, out: Fixed) -> None:
                     to_b[j] += _maxima(values, b)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _eight(x: Fixed, r: int, j: int) -> tuple[int, ...]:
     return x[r, j], x[r + 1, j], x[r + 2, j], x[r + 3, j], x[r + 4, j], x[r + 5, j], x[r + 6, j], x[r + 7, j]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _maxima(a: tuple[int, ...], b: tuple[int, ...]) -> int:
     front = max(a[0], b[0]) + max(a[1], b[1]) + max(a[2], b[2]) + max(a[3], b[3])
     return front + max(a[4], b[4]) + max(a[5], b[5]) + max(a[6], b[6]) + max(a[7], b[7])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, out: IntArray) -> None:
     """Fill out[i, slots[c]:slots[c + 1]] with the nearest of the rows from bounds[c] up to bounds[c + 1].
 
@@ -129,7 +129,7 @@ def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, ou
                             count = min(count + 1, len(chosen))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _kth_smallest(minima: Fixed, k: int) -> int:
     """FAR where there are fewer than k."""
     found = FAR
@@ -141,7 +141,7 @@ def _kth_smallest(minima: Fixed, k: int) -> int:
     return found
 
 
-@njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@compiled(fastmath={"nnan", "nsz"})
 def add_differences(
     x: FloatArray, queries: IntArray, neighbors: IntArray, weights: FloatArray, sums: FloatArray
 ) -> None:

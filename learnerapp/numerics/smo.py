@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.numerics.blocks import row_blocks
+from learnerapp.numerics.compiling import compiled
 from learnerapp.numerics.margins import Margins
 
 Matrix = NDArray[np.float32]
@@ -77,7 +77,7 @@ def _most_promising(rise: FloatArray, fall: FloatArray, previous: IntArray) -> I
     return np.unique(np.concatenate([free, *worst]))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _gather(kernel: Matrix, rows: IntArray) -> Matrix:
     block = np.empty((len(rows), len(rows)), np.float32)
     for i in range(len(rows)):
@@ -86,7 +86,7 @@ def _gather(kernel: Matrix, rows: IntArray) -> Matrix:
     return block
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _subtract(errors: FloatArray, kernel: Matrix, rows: IntArray, changes: FloatArray) -> None:
     for i in range(len(rows)):
         row, change = kernel[rows[i]], changes[i]
@@ -94,14 +94,14 @@ def _subtract(errors: FloatArray, kernel: Matrix, rows: IntArray, changes: Float
             errors[j] -= change * row[j]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _key(value: float, index: int) -> np.int64:
     """An integer that sorts as the value does and ends in the index: a maximum of these compiles to vector code."""
     bits = np.int64(np.float32(value).view(np.int32))
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | index
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _optimise(
     kernel: Matrix,
     errors: FloatArray,
@@ -149,7 +149,7 @@ def _optimise(
     return limit
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _offsets(dual: float, low: float, high: float, epsilon: float) -> tuple[float, float]:
     """What to add to a row's error for the slope of raising its dual, and of lowering it."""
     rise = (-epsilon if dual >= 0 else epsilon) if dual < high else -_BARRED

@@ -8,11 +8,11 @@ A node is a span of the array `rows`. Regression is classification with one clas
 import math
 
 import numpy as np
-from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 Places = NDArray[np.uint32]
 
@@ -25,7 +25,7 @@ _LIGHTEST_SIDE = 1e-9
 """With less than this share of a node's weight, a side's sums are rounding error."""
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def summarize(
     rows: Places,
     spans: IntArray,
@@ -65,7 +65,7 @@ def summarize(
         masses[node], sizes[node], impurities[node] = mass, size, impurity if mixed else 0.0
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _sort_places(places: Places, members: Places, floor: int, words: IntArray, used: IntArray, out: Places) -> int:
     """Write the members' places in order, and give their number. Of the ties from `floor` on, one is kept."""
     for row in members:
@@ -90,7 +90,7 @@ def _sort_places(places: Places, members: Places, floor: int, words: IntArray, u
     return found
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _class_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mass: float, mass: float) -> float:
     lower_mass, gain = mass - upper_mass, 0.0
     for k in range(len(totals)):
@@ -105,7 +105,7 @@ def _class_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mas
     return gain * gain * upper_mass * lower_mass / mass if criterion == TWOING else gain
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def find_splits(
     places: Places,
     order: Places,
@@ -191,7 +191,7 @@ def find_splits(
                 cuts[node, 0], cuts[node, 1], cuts[node, 2] = column, ordered[chosen], ordered[chosen + 1]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def divide(places: Places, rows: Places, spans: IntArray, cuts: IntArray, spare: Places, children: IntArray) -> None:
     """Move each node's lower rows ahead of its upper rows, and write the two spans."""
     for node in range(len(spans)):

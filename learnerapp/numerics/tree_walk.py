@@ -1,16 +1,16 @@
 """Sending rows down decision trees."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics.compiling import compiled
 
 _BLOCK = 2048
 """Rows that stay in the cache while every tree visits them."""
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def add_leaf_values(
     x: FloatArray,
     roots: IntArray,
