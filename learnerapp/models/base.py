@@ -34,6 +34,8 @@ class Fitted(ABC):
 
     kind: ClassVar[str]
     """Names the record in files, so it never changes."""
+    notices: tuple[Message, ...] = ()
+    """Where fitting fell short. A kind that can do so makes this a field."""
 
     @abstractmethod
     def score(self, x: FloatArray) -> FloatArray:
@@ -62,6 +64,9 @@ class Cost:
     bytes: float = 0.0
     note: Message | None = None
     """The approximation that is used at this size, if any."""
+    more_seconds: float = 0.0
+    more_bytes: float = 0.0
+    """What it adds to a batch in which another model pays for the shared work."""
 
 
 @dataclass(frozen=True)

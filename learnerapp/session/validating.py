@@ -13,10 +13,13 @@ from learnerapp.jobs.activity import Activity, Event
 from learnerapp.jobs.job import Job
 from learnerapp.models.base import Cost
 from learnerapp.training.recipe import Recipe
-from learnerapp.training.shapes import fold_cost, fold_shape
+from learnerapp.training.shapes import batch_cost, fold_cost, fold_shape
 from learnerapp.training.validation import Scored, join, rank_folds, validate_folds
 
 _MOST_JOBS_A_RECIPE = 20
+_BATCH_BYTES = 200e6
+_BATCH_SECONDS = 20
+"""What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
 _LONGEST_FIT = 3600
 _SHORTEST_TIME_LIMIT = 600
 _HUNG_AFTER = 30
@@ -82,11 +85,23 @@ class Validator:
                 self._parts[index] = {}
                 batches[recipe.batch_key].append(index)
         # Submitted in their order, since the first to arrive start at once.
-        for members in sorted(batches.values(), key=self._order):
+        for members in sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order):
             for folds in self._chunks:
                 self._submit(self._piece(members, folds))
         for event in self._activity.events():
             yield from self._on_ranking(event) if event.tag.ranking else self._on_fitting(event, on_progress)
+
+    def _divide(self, batch: list[int]) -> list[list[int]]:
+        parts: list[list[int]] = [[]]
+        seconds = size = 0.0
+        for index in batch:
+            cost = self._costs[index]
+            seconds, size = seconds + cost.more_seconds, size + cost.more_bytes
+            if parts[-1] and (seconds > _BATCH_SECONDS or size > _BATCH_BYTES):
+                parts.append([])
+                seconds, size = cost.more_seconds, cost.more_bytes
+            parts[-1].append(index)
+        return parts
 
     def _piece(self, members: Sequence[int], folds: range) -> Piece:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
@@ -94,7 +109,7 @@ class Validator:
     def _order(self, members: Sequence[int]) -> float:
         """Quick models first, so that scores appear at once; the rest longest first, so that all cores finish
         together; but very slow ones last, so that Stop leaves the most behind."""
-        seconds = max(self._costs[index].seconds for index in members)
+        seconds = batch_cost([self._costs[index] for index in members]).seconds
         return seconds if seconds < 0.05 or seconds > 5 else 5 - seconds * 0.9
 
     def _submit(self, piece: Piece) -> None:
@@ -118,7 +133,7 @@ class Validator:
             ([self._recipes[index] for index in piece.members], piece.folds, self._orders.get(key)),
             self._problem,
             order=self._order(piece.members),
-            bytes=max(cost.bytes for cost in costs),
+            bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
         )
         self._activity.submit(job, piece)

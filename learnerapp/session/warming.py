@@ -14,7 +14,9 @@ _MOST_WORKERS_WARMED = 4
 
 
 def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ranker] = ()) -> Activity:
-    calls: list[tuple[Callable[..., None], Task, str]] = [(warm_preset, preset.task, preset.id) for preset in presets]
+    # One of each algorithm, and task by task, so that two workers seldom compile the same kernel side by side.
+    chosen = sorted({preset.algorithm: preset for preset in presets}.values(), key=lambda preset: preset.task)
+    calls: list[tuple[Callable[..., None], Task, str]] = [(warm_preset, preset.task, preset.id) for preset in chosen]
     calls += [(warm_ranker, ranker.tasks[0], ranker.id) for ranker in rankers]
 
     def work(activity: Activity) -> None:

@@ -55,7 +55,7 @@ def result_of(problem: Problem, scored: Scored, decision: Decision, notices: tup
         (len(scored.held) + len(scored.training)) / max(scored.score_seconds, 1e-9),
         scored.size,
         scored.uses / problem.split.folds,
-        notices,
+        notices + scored.notices,
     )
 
 

@@ -53,6 +53,14 @@ def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
     return replace(cost, bytes=cost.bytes + 3 * prepared)
 
 
+def batch_cost(costs: Sequence[Cost]) -> Cost:
+    """Of models that are fitted together."""
+    return Cost(
+        max(cost.seconds - cost.more_seconds for cost in costs) + sum(cost.more_seconds for cost in costs),
+        max(cost.bytes - cost.more_bytes for cost in costs) + sum(cost.more_bytes for cost in costs),
+    )
+
+
 def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
     note = fold_cost(shape, recipe).note
     return (note,) if note else ()
@@ -61,11 +69,13 @@ def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
 def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) -> float:
     """Roughly how long validating the recipes takes, counting shared work once."""
     shape = fold_shape(problem)
-    shared: dict[Hashable, float] = defaultdict(float)
+    batches: dict[Hashable, list[Cost]] = defaultdict(list)
     for recipe in recipes:
-        shared[recipe.batch_key] = max(shared[recipe.batch_key], fold_cost(shape, recipe).seconds)
+        batches[recipe.batch_key].append(fold_cost(shape, recipe))
         if recipe.ranking_key is not None:
             ranker = find_ranker(recipe.task, recipe.settings["select"])
-            shared[recipe.ranking_key] = ranker.seconds(shape, complete(ranker.parameters, recipe.ranker_settings))
+            settings = complete(ranker.parameters, recipe.ranker_settings)
+            batches[recipe.ranking_key] = [Cost(ranker.seconds(shape, settings))]
     folds = problem.split.folds
-    return sum(shared.values()) * folds / max(1, min(workers, folds * len(shared)))
+    seconds = sum(batch_cost(costs).seconds for costs in batches.values())
+    return seconds * folds / max(1, min(workers, folds * len(batches)))

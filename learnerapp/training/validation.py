@@ -8,6 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
+from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray, Progress
 from learnerapp.data.problem import Problem
@@ -16,6 +17,7 @@ from learnerapp.ranking.catalogue import rank
 from learnerapp.training.fitting import Prepared, fit_batch, prepare, rank_predictors
 from learnerapp.training.pipeline import score_together
 from learnerapp.training.recipe import Recipe
+from learnerapp.training.warming import load_algorithm
 
 TRAINING_SAMPLE = 1000
 """The training score comes from at most this many rows, shared out over the first few folds."""
@@ -37,6 +39,8 @@ class Scored:
     """Of one fold's model, in bytes."""
     uses: IntArray
     """For each predictor, the number of folds that used it."""
+    notices: tuple[Message, ...] = ()
+    """Where fitting fell short in any fold."""
 
 
 def join(parts: Sequence[Scored]) -> Scored:
@@ -47,6 +51,7 @@ def join(parts: Sequence[Scored]) -> Scored:
         sum(part.score_seconds for part in parts),
         max(part.size for part in parts),
         np.sum([part.uses for part in parts], axis=0),
+        tuple({notice.id: notice for part in parts for notice in part.notices}.values()),
     )
 
 
@@ -69,7 +74,8 @@ def validate_folds(
     problem: Problem, recipes: Sequence[Recipe], folds: range, orders: Sequence[IntArray] | None, progress: Progress
 ) -> list[Scored]:
     """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors."""
-    samples = training_samples(problem)
+    load_algorithm(recipes[0].preset)
+    samples = training_samples(problem) if folds.start < _SAMPLED_FOLDS else []
     by_fold = []
     for position, fold in enumerate(folds):
         prepared = _prepared_fold(problem, recipes[0], fold, orders[position] if orders else None)
@@ -89,7 +95,15 @@ def _score_fold(
     fit_seconds, score_seconds = (fitted - started) / len(recipes), (perf_counter() - fitted) / len(recipes)
     uses = np.bincount(prepared.preparation.used, minlength=len(problem.dataset.predictors))
     return [
-        Scored(own[: len(held)], own[len(held) :], fit_seconds, score_seconds, _size(pipeline), uses)
+        Scored(
+            own[: len(held)],
+            own[len(held) :],
+            fit_seconds,
+            score_seconds,
+            _size(pipeline),
+            uses,
+            pipeline.fitted.notices,
+        )
         for pipeline, own in zip(pipelines, scores, strict=True)
     ]
 

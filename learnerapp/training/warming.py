@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, Progress, Task
+from learnerapp.common.types import FloatArray, Progress, Task, no_progress
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
+from learnerapp.models.base import Algorithm, Preset
 from learnerapp.ranking.catalogue import rank
 from learnerapp.training.fitting import fit_dataset
 from learnerapp.training.recipe import default_recipe
 
+_loaded: set[Algorithm] = set()
+
 
 def warm_preset(task: Task, preset_id: str, progress: Progress) -> None:
-    dataset = _tiny_dataset(task)
-    fit_dataset(dataset, default_recipe(task, preset_id), 0).score(dataset.x)
+    dataset, recipe = _tiny_dataset(task), default_recipe(task, preset_id)
+    fit_dataset(dataset, recipe, 0).score(dataset.x)
+    _loaded.add(recipe.preset.algorithm)
 
 
 def warm_ranker(task: Task, method: str, progress: Progress) -> None:
@@ -27,3 +31,9 @@ def _tiny_dataset(task: Task) -> Dataset:
     return Dataset(
         predictors, Variable("y", Kind.CATEGORY, ("0", "1")), x, (x[:, 0] > 0).astype(np.float64), np.arange(len(x))
     )
+
+
+def load_algorithm(preset: Preset) -> None:
+    """So that the time which a model's card shows is that of its fitting alone."""
+    if preset.algorithm not in _loaded:
+        warm_preset(preset.task, preset.id, no_progress)

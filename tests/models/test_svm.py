@@ -109,3 +109,20 @@ def test_an_epsilon_wider_than_the_response_leaves_a_constant():
     x, y = blobs(30, 2, 0)
     model = fit("medium-gaussian-svm", training_set(x, y), epsilon=100)
     assert model.score(x) == pytest.approx((y.min() + y.max()) / 2)
+
+
+def test_a_polynomial_kernel_on_huge_columns_says_that_it_lost_precision():
+    circles = rings(200)
+    huge = training_set(circles.x * [1e4, 1], circles.y.astype(int))
+    assert [notice.id for notice in fit("cubic-svm", huge).notices] == ["svm-large-values"]
+    assert fit("cubic-svm", circles).notices == ()
+
+
+def test_running_out_of_work_is_announced_unless_landmarks_make_up_for_it(monkeypatch):
+    monkeypatch.setattr(svm, "solve_dual", lambda matrix, margins, budget: smo.solve_dual(matrix, margins, 1))
+    data = training_set(*blobs(200, 8, 2))
+    assert fit("fine-gaussian-svm", data, box=100).notices == ()
+    monkeypatch.setattr(svm, "landmark_count", lambda rows: 10)
+    assert [notice.id for notice in fit("medium-gaussian-svm", data, box=1e4, kernel_scale=10).notices] == [
+        "svm-unsettled"
+    ]

@@ -53,10 +53,12 @@ def _cost(loss: str, shape: Shape, settings: Settings) -> Cost:
             wanted=settings["features"],
         )
     expansion = count * (shape.rows * (5e-9 + 5e-11 * shape.features) + 1e-8 * shape.features)
+    solving = penalised_seconds(loss, replace(shape, features=count), settings)
     return Cost(
-        expansion + penalised_seconds(loss, replace(shape, features=count), settings),
+        expansion + solving,
         8 * (count * (2 * shape.rows + 2 * shape.features) + 3 * min(count, shape.rows) ** 2),
         note,
+        more_seconds=expansion / 4 + solving / (4 if loss == "least-squares" else 1),
     )
 
 

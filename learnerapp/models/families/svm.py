@@ -70,7 +70,7 @@ def _box(task: Task, powers: range) -> Parameter:
 def _cost(shape: Shape, settings: Settings) -> Cost:
     table = 8 * shape.rows * (4 * shape.features + 2 * shape.classes + 30)
     if settings["kernel"] == "linear":
-        return Cost(margin_seconds(shape), table)
+        return Cost(margin_seconds(shape), table, more_seconds=margin_seconds(shape))
     rows = pair_rows(shape)
     if shape.rows > EXACT_ROWS:
         count = landmark_count(shape.rows)
@@ -81,13 +81,19 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
             limit=EXACT_ROWS,
             count=count,
         )
-        return Cost(
-            pair_count(shape) * rows * count * (2e-8 + 3e-11 * count), table + 8 * 1.2 * shape.rows * count, note
-        )
+        seconds = pair_count(shape) * rows * count * (2e-8 + 3e-11 * count)
+        return Cost(seconds, table + 8 * 1.2 * shape.rows * count, note, more_seconds=seconds)
     hardness = min(max(settings["box"] / _box_unit(shape), 1), 1e4) ** 0.4
     steps = hardness * (7e-10 if settings["kernel"] == "gaussian" else 3e-9)
     each = 2e-4 + rows * 1.5e-8 * shape.features + rows**2 * (3.5e-9 + 3e-11 * shape.features + steps)
-    return Cost(pair_count(shape) * each, table + 10 * min(shape.rows, CACHED_ROWS) ** 2)
+    seconds = pair_count(shape) * each
+    return Cost(
+        seconds,
+        table + 10 * min(shape.rows, CACHED_ROWS) ** 2,
+        more_seconds=seconds * (0.5 if rows <= CACHED_ROWS else 1),
+        # Every row may be a support vector.
+        more_bytes=8 * shape.rows * (shape.features + 2 * shape.classes),
+    )
 
 
 def _algorithm(task: Task, kernel: str) -> Algorithm:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.models.base import Fitted
 from learnerapp.models.fitted.checks import require, require_finite, require_indices
@@ -28,6 +29,7 @@ class KernelExpansion(Fitted):
     coefficients: FloatArray
     """Vectors by classes: a vector's weight in the machine that sets its own class against that one."""
     biases: FloatArray
+    notices: tuple[Message, ...] = ()
 
     @property
     def holds_rows(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.models.base import Fitted, TrainingSet
@@ -21,6 +22,21 @@ from learnerapp.numerics.smo import Computed, Matrix, solve_dual
 
 _LARGEST_SINGLE = 1e30
 """Kernel values above this leave float32 no room."""
+_LARGEST_FAITHFUL = 1e12
+"""Beside polynomial kernel values above this, the terms of ordinary size are lost in rounding."""
+_SETTLED_GAP = 0.05
+"""A fit counts as settled if its objective is provably within this share of the best."""
+
+_TOO_LARGE = message(
+    "svm-large-values",
+    "Some predictors are so large beside the kernel scale that the fit lost precision, and may be poor. "
+    "Turn scaling on, or raise the kernel scale.",
+)
+_UNSETTLED = message(
+    "svm-unsettled",
+    "The fit reached its limit of work before it had settled, so it may be poorer than these settings allow. "
+    "A smaller box constraint settles sooner.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +47,7 @@ class _Solution:
     rows: IntArray
     coefficients: FloatArray
     bias: float
+    settled: bool
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
@@ -46,8 +63,10 @@ def fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
         for kernel, matrix in _matrices(x, list(dict.fromkeys(kernels)), exact=len(data.x) <= EXACT_ROWS):
             for index in (index for index, other in enumerate(kernels) if other == kernel):
                 margins = machine.margins(batch[index]["box"], batch[index].get("epsilon", 0.0))
-                duals, bias = machine.in_own_units(*_solve(kernel, matrix, x, margins, candidates))
-                solutions[index].append(_Solution(machine.pair, machine.rows[duals != 0], duals[duals != 0], bias))
+                duals, bias, settled = _solve(kernel, matrix, x, margins, candidates)
+                duals, bias = machine.in_own_units(duals, bias)
+                used = duals != 0
+                solutions[index].append(_Solution(machine.pair, machine.rows[used], duals[used], bias, settled))
     tables: dict[bytes, FloatArray] = {}
     return [_assemble(data, kernel, parts, tables) for kernel, parts in zip(kernels, solutions, strict=True)]
 
@@ -95,17 +114,28 @@ def _computed(kernel: Kernel, x: FloatArray) -> Computed:
 
 def _solve(
     kernel: Kernel, matrix: Matrix | Computed | None, x: FloatArray, margins: Margins, candidates: IntArray
-) -> tuple[FloatArray, float]:
-    """Each row's coefficient and the bias. Where pairwise steps crawl, Newton steps on landmarks take over."""
+) -> tuple[FloatArray, float, bool]:
+    """Each row's coefficient, the bias, and whether they settled. Where pairwise steps crawl, landmarks take over."""
     if matrix is None:
-        return _through_landmarks(kernel, x, margins, candidates)
+        return *_through_landmarks(kernel, x, margins, candidates), True
     degree = kernel.form.degree
     rank = min(len(x), CACHED_ROWS, math.comb(x.shape[1] + degree, degree) if degree else len(x))
     duals, bias, converged = solve_dual(matrix, margins, budget=1e7 + 1000.0 * len(x) * rank)
     if converged:
-        return duals, bias
-    rivals = (duals, bias), _through_landmarks(kernel, x, margins, candidates)
-    return min(rivals, key=lambda rival: _objective(kernel, x, margins, *rival))
+        return duals, bias, True
+    other_duals, other_bias = _through_landmarks(kernel, x, margins, candidates)
+    penalty, price = _objective(kernel, x, margins, duals, bias)
+    other = sum(_objective(kernel, x, margins, other_duals, other_bias))
+    # Landmarks lose nothing if they are all the rows, or if some of them already add nothing to the others.
+    spanning = len(candidates) == len(x) or np.count_nonzero(other_duals) < _distinct_rows(x[candidates])
+    # The dual objective, which no fit can undercut.
+    floor = float(duals @ margins.targets - margins.epsilon * np.abs(duals).sum()) - penalty
+    settled = bool(spanning) or min(penalty + price, other) <= (1 + _SETTLED_GAP) * floor
+    return (duals, bias, settled) if penalty + price <= other else (other_duals, other_bias, settled)
+
+
+def _distinct_rows(x: FloatArray) -> int:
+    return len({row.tobytes() for row in x})
 
 
 def _through_landmarks(
@@ -125,11 +155,12 @@ def _through_landmarks(
     return duals, bias - float(means @ weights)
 
 
-def _objective(kernel: Kernel, x: FloatArray, margins: Margins, duals: FloatArray, bias: float) -> float:
+def _objective(kernel: Kernel, x: FloatArray, margins: Margins, duals: FloatArray, bias: float) -> tuple[float, float]:
+    """Its two parts: the penalty on the coefficients, and the price of the errors."""
     used = np.flatnonzero(duals)
     model = KernelExpansion(kernel, x[used], np.array([0, len(used)]), duals[used, None], np.zeros(1))
     sums = model.score(x)[:, 0]
-    return float(duals @ sums) / 2 + margins.price(sums + bias)
+    return float(duals @ sums) / 2, margins.price(sums + bias)
 
 
 def _assemble(
@@ -145,4 +176,11 @@ def _assemble(
     rows = rows[np.argsort(labels[rows], kind="stable")]
     vectors = tables.setdefault(rows.tobytes(), data.x[rows])
     starts = np.searchsorted(labels[rows], np.arange(outputs + 1))
-    return KernelExpansion(kernel, vectors, starts, coefficients[rows], np.array([part.bias for part in parts]))
+    biases = np.array([part.bias for part in parts])
+    return KernelExpansion(kernel, vectors, starts, coefficients[rows], biases, _shortcomings(data, kernel, parts))
+
+
+def _shortcomings(data: TrainingSet, kernel: Kernel, parts: list[_Solution]) -> tuple[Message, ...]:
+    if kernel.form.degree and kernel.of(np.einsum("ij,ij->i", data.x, data.x)).max() > _LARGEST_FAITHFUL:
+        return (_TOO_LARGE,)
+    return () if all(part.settled for part in parts) else (_UNSETTLED,)
