@@ -18,6 +18,7 @@ from learnerapp.reports.document import Figure, Grid, Heading, Listing, Paragrap
 from learnerapp.reports.writing import write_report
 from learnerapp.storage.files import save_session
 from learnerapp.training.finishing import fit_all_rows
+from learnerapp.training.model import all_rows
 from tests.charts.studies import make_study
 
 NAME = "温度 <script>alert(1)</script> {{ 7*7 }} \x07"
@@ -131,3 +132,16 @@ def test_what_cannot_be_reported_is_refused(study, tmp_path):
         with pytest.raises(InputError, match=words):
             write_report(subject, tmp_path / name, number)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_retrained_equation_counts_the_rows_of_a_test_file(study):
+    extra = study.dataset.take(np.arange(10))
+    study = replace(study, test_file=replace(extra, y=extra.y + 4), test_name="new.csv")
+    card = study.card("2")
+    card = replace(card, test=None, final=fit_all_rows(all_rows(study), card.recipe, 7, None))
+    values = np.vstack([FRAME.to_numpy(), FRAME.to_numpy()[:10] + np.array([0, 0, 4])])
+    expected = np.linalg.lstsq(np.column_stack([np.ones(90), values[:, :2]]), values[:, 2])[0]
+    document = compose(replace(study, cards=(card,)), card)
+    table = next(grid for grid in of_kind(document, Grid) if grid.rows[0][0] == "Term")
+    assert [float(row[1]) for row in table.rows[1:]] == pytest.approx(expected, rel=1e-3)
+    assert any("87 degrees of freedom" in paragraph.text for paragraph in of_kind(document, Paragraph))

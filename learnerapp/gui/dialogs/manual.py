@@ -97,10 +97,11 @@ class Manual(QDialog):
         self.setWindowTitle(_("Manual"))
         first = [_FIRST_PAGES[current_language()], *_FIRST_PAGES.values()]
         self._paths = sorted(folder.glob("*.md"), key=lambda path: ([*first, path.name].index(path.name), path.name))
-        self.pages, self.page, self.status = QListWidget(wordWrap=True), Page(), label(role="muted", wrap=True)
+        self.pages, self.page, self.status = QListWidget(), Page(), label(role="muted", wrap=True)
         self.pages.setAccessibleName(_("Pages"))
         self.pages.setFixedWidth(210)
         self.pages.setSpacing(3)
+        self.pages.setWordWrap(True)
         self.pages.addItems([_heading(path) for path in self._paths])
         self.pages.currentRowChanged.connect(self._open)
         self.page.anchorClicked.connect(self._follow)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QSizePolicy, QSpinBox
 
 from learnerapp.analysis.latest_fit import latest_pipeline, which_fit
 from learnerapp.analysis.rows import row_texts
@@ -44,7 +44,9 @@ class OneRowPanel(Panel):
         self._answer: _Answer | None = None
         self._original: dict[str, str] = {}
         self._origin = ""
-        self.number = QSpinBox(minimum=0, maximum=len(study.table), specialValueText="–", keyboardTracking=False)
+        self.number = QSpinBox(minimum=0, maximum=len(study.table))
+        self.number.setSpecialValueText("–")
+        self.number.setKeyboardTracking(False)
         self.number.setAccessibleName(_("Row"))
         self.number.setToolTip(tip(_("The number of a row of the table.")))
         self.number.setMinimumWidth(80)
@@ -55,6 +57,7 @@ class OneRowPanel(Panel):
         self.blank_button.setToolTip(tip(_("Empty the values, to type in a row of your own.")))
         self.source = label(role="muted", wrap=True)
         self.form = RowForm()
+        self.form.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.form.row.edited.connect(self.refresh)
         self.explained_class = ComboBox(_("Class"))
         self.explained_class.setToolTip(tip(_("The class whose score is explained.")))
@@ -73,8 +76,8 @@ class OneRowPanel(Panel):
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
         self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
-        side = holder(column(tools, self.source, self.form, classes, self._fit, self.figure.buttons(), grow=self.form))
-        self.setLayout(with_side(self.stage, side, width=340))
+        side = (tools, self.source, self.form, classes, self._fit, self.figure.buttons())
+        self.setLayout(with_side(self.stage, *side, width=340))
         self._load(int(study.dataset.table_rows[0]), False)
 
     def receive(self, argument: tuple[int, bool]) -> None:
