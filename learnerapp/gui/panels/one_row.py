@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QSizePolicy, QSpinBox
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QSpinBox
 
 from learnerapp.analysis.latest_fit import latest_pipeline, which_fit
 from learnerapp.analysis.rows import row_texts
@@ -37,6 +38,12 @@ class _Answer:
     notes: tuple[Message, ...]
 
 
+class _Form(RowForm):
+    def sizeHint(self) -> QSize:
+        """It takes the spare room, and does not push what is below it out of view."""
+        return self.minimumSize()
+
+
 class OneRowPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -56,8 +63,7 @@ class OneRowPanel(Panel):
         self.blank_button = button(_("New Row"), lambda: self._numbered(0))
         self.blank_button.setToolTip(tip(_("Empty the values, to type in a row of your own.")))
         self.source = label(role="muted", wrap=True)
-        self.form = RowForm()
-        self.form.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.form = _Form()
         self.form.row.edited.connect(self.refresh)
         self.explained_class = ComboBox(_("Class"))
         self.explained_class.setToolTip(tip(_("The class whose score is explained.")))
@@ -76,8 +82,8 @@ class OneRowPanel(Panel):
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
         self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
-        side = (tools, self.source, self.form, classes, self._fit, self.figure.buttons())
-        self.setLayout(with_side(self.stage, *side, width=340))
+        side = holder(column(tools, self.source, self.form, classes, self._fit, self.figure.buttons(), grow=self.form))
+        self.setLayout(with_side(self.stage, side, width=340))
         self._load(int(study.dataset.table_rows[0]), False)
 
     def receive(self, argument: tuple[int, bool]) -> None:
