@@ -28,7 +28,7 @@ def write_file(context: Context, path: Path, job: Job) -> None:
 
 
 def announce_saved(context: Context, path: Path) -> None:
-    context.notify(_("Saved {path}").format(path=path))
+    context.notify(_("Saved {path}").format(path=path.name))
 
 
 def file_stem(context: Context, what: str = "") -> str:

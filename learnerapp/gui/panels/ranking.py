@@ -32,7 +32,7 @@ from learnerapp.session.tuning import selection_plan
 from learnerapp.training.options import OFF
 
 _UNASKED_SECONDS = 20
-_FIRST_METHOD = "mrmr"
+_FIRST_METHOD = "relieff"
 _COUNTS = (
     Parameter(
         "top",
