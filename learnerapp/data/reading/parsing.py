@@ -1,7 +1,10 @@
 """Parsing the rows of a text with pandas, a block at a time, without losing what was typed."""
 
 import io
+import math
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +22,14 @@ _BLOCK_CELLS = 500_000
 _FEWEST_BLOCK_ROWS = 2_000
 
 
+class _Part(NamedTuple):
+    """One block of one column."""
+
+    values: np.ndarray
+    blank: str
+    """The text that NaN stands for."""
+
+
 def parse_columns(records: Records, layout: Layout, options: ReadOptions, progress: Progress) -> list[Cells]:
     width = len(layout.headings)
     names = unique_names(layout.headings)[0]
@@ -26,15 +37,23 @@ def parse_columns(records: Records, layout: Layout, options: ReadOptions, progre
     as_text = [index for index in range(width) if index not in numeric]
     step = max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // width)
     blocks = []
-    for start in range(layout.start, len(records), step):
-        block = records.block(start, start + step)
-        blocks.append(_parse_block(block, records.separator, options.decimal or ".", width, as_text))
-        progress(0.1 + 0.7 * min(1, (start + step) / len(records)))
+    marks = dict.fromkeys(as_text, "")
+    # The first block is short, since it is parsed twice if it shows marks.
+    cuts = [layout.start, *range(layout.start + _FEWEST_BLOCK_ROWS, len(records), step), len(records)]
+    for start, stop in pairwise(cuts):
+        block = records.block(start, stop)
+        blocks.append(_parse_block(block, records.separator, options.decimal or ".", width, as_text, marks))
+        progress(0.1 + 0.7 * stop / len(records))
     return [_join(parts) for parts in zip(*blocks, strict=True)]
 
 
-def _parse_block(block: bytes, separator: str, decimal: str, width: int, as_text: list[int]) -> list[np.ndarray]:
-    """Each column as floats where pandas loses nothing by that, and otherwise as text."""
+def _parse_block(
+    block: bytes, separator: str, decimal: str, width: int, as_text: list[int], marks: dict[int, str]
+) -> list[_Part]:
+    """Each column as floats where pandas loses nothing by that, and otherwise as text.
+
+    `marks` gathers, by column, a text such as "--" that stands among numbers. Told of it, pandas still gives floats.
+    """
 
     def parse(**choices: object) -> dict[int, np.ndarray]:
         frame = pd.read_csv(
@@ -45,13 +64,17 @@ def _parse_block(block: bytes, separator: str, decimal: str, width: int, as_text
             skipinitialspace=True,
             skip_blank_lines=False,
             keep_default_na=False,
-            na_values=[""],
+            na_values={index: [marks.get(index, "")] for index in range(width)} if any(marks.values()) else [""],
             low_memory=False,
             **choices,
         )
         return {index: series.to_numpy() for index, series in frame.items()}
 
     columns = parse(dtype=dict.fromkeys(as_text, object) or None)
+    found = {index: _only_mark(v) for index, v in columns.items() if v.dtype == object and index not in marks}
+    marks |= found
+    if any(found.values()):
+        columns = parse(dtype=dict.fromkeys(as_text, object) or None)
     whole: list[int] = []
     again: list[int] = []
     for index, values in columns.items():
@@ -62,7 +85,21 @@ def _parse_block(block: bytes, separator: str, decimal: str, width: int, as_text
             (again if (np.abs(values) >= 10**MOST_EXACT_DIGITS).any() else whole).append(index)
     if whole and _has_padded_digits(block, separator):
         again += whole
-    return list((columns | parse(usecols=again, dtype=object) if again else columns).values())
+    if again:
+        columns |= parse(usecols=again, dtype=object)
+    return [_Part(values, marks.get(index, "")) for index, values in columns.items()]
+
+
+def _only_mark(values: np.ndarray) -> str:
+    """The one text that is plainly no number, if there is just one and no cell is empty."""
+    odd = {cell for cell in values if not (isinstance(cell, str) and cell[-1].isdigit() and cell[0] not in "<>")}
+    if len(odd) != 1 or not isinstance(mark := odd.pop(), str):
+        return ""
+    try:
+        # pandas would take every other spelling of the same number for the mark too.
+        return mark if math.isnan(float(mark)) else ""
+    except ValueError:
+        return mark
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:
@@ -72,11 +109,18 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
     return bool(np.isin(data[zeros], list(f'\n" {separator}'.encode())).any())
 
 
-def _join(parts: Sequence[np.ndarray]) -> Cells:
-    if all(part.dtype != object for part in parts):
-        return number_cells(np.concatenate(parts, dtype=np.float64))
-    is_text = np.concatenate([np.full(len(part), part.dtype == object) for part in parts])
-    codes, numbers = np.full(len(is_text), -1), np.full(len(is_text), np.nan)
-    codes[is_text], texts = pd.factorize(np.concatenate([part for part in parts if part.dtype == object]))
-    numbers[~is_text] = np.concatenate([[], *(part for part in parts if part.dtype != object)])
-    return text_cells(codes, texts.tolist(), numbers)
+def _join(parts: Sequence[_Part]) -> Cells:
+    if not any(values.dtype == object or blank for values, blank in parts):
+        return number_cells(np.concatenate([part.values for part in parts], dtype=np.float64))
+    numbers, texts = [], []
+    for values, blank in parts:
+        if values.dtype == object:
+            numbers.append(np.full(len(values), np.nan))
+            texts.append(np.where(pd.isna(values), blank, values) if blank else values)
+        else:
+            numbers.append(values)
+            texts.append(np.full(np.count_nonzero(np.isnan(values)), blank, dtype=object))
+    joined = np.concatenate(numbers, dtype=np.float64)
+    codes = np.full(len(joined), -1)
+    codes[np.isnan(joined)], distinct = pd.factorize(np.concatenate(texts))
+    return text_cells(codes, distinct.tolist(), joined)

@@ -287,3 +287,15 @@ def test_any_text_gives_a_table_or_a_message(text):
         assert "{" not in str(error)
     else:
         assert {len(column.values) for column in table.columns} == {len(table)} != {0}
+
+
+@pytest.mark.parametrize("mark", ["--", "NaN", "<0.01", "5.", "未检出"])
+def test_a_mark_among_numbers_reads_alike_in_blocks_of_any_size(monkeypatch, mark):
+    cells = ["1.5", mark, "2.5", "5", "3.25", "4.5", mark, "", "7", mark, "oops", "8.5", mark, mark, "", "9.5"]
+    text = "Mass,Class\n" + "".join(f"{cell},a\n" for cell in cells)
+    whole = read_text(text).table
+    monkeypatch.setattr(parsing, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(parsing, "_FEWEST_BLOCK_ROWS", 2)
+    pieced = read_text(text).table
+    np.testing.assert_array_equal(pieced.columns[0].values, whole.columns[0].values)
+    assert (typed(pieced), pieced.notices) == (typed(whole), whole.notices)
