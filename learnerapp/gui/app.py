@@ -42,10 +42,15 @@ def run(path: Path | None, language: str | None) -> int:
         if path:
             documents.open_path(window.context, path)
         window.autosave.offer_recovery()
-        warm_workers(window.context.runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
+        warm_up(window)
 
     QTimer.singleShot(0, window, begin)
     return QApplication.exec()
+
+
+def warm_up(window: Window) -> None:
+    """Load, behind the start page, what the first session will need."""
+    warm_workers(window.context.runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:
