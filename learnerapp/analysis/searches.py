@@ -41,6 +41,9 @@ def headline(search: Search) -> list[tuple[Cell, str]]:
         figures.append(
             (Cell(name.format(metric=_(metric.name)), about), f"{metric.show(corrected.values[metric.id])}  {interval}")
         )
+    # Beside a corrected score under another threshold or positive class, the other two would mislead.
+    if search.outdated:
+        return figures
     if search.best is not None:
         about = _("The winner's own validation score, which is a little lucky.")
         figures.append((Cell(_("Uncorrected"), about), metric.show(search.trials[search.best].score)))
@@ -50,6 +53,9 @@ def headline(search: Search) -> list[tuple[Cell, str]]:
 
 
 def cut_short_note(search: Search) -> str:
+    """Why the winner may not be the best point of the plan, if there is a reason."""
+    if search.outdated:
+        return _("The points were scored before the threshold or the positive class changed.")
     if search.complete or search.corrected is None:
         return ""
     if search.plan.nested:

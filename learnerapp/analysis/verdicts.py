@@ -42,11 +42,14 @@ def cautions(study: Study, card: Card) -> list[Verdict]:
 
 def best_of_all(study: Study) -> Corrected | None:
     """What to expect of the best model, given that it was picked from all that were tried, searches included."""
-    outcomes = []
+    metric, outcomes = main_metric(study.task), []
     for card in study.trained:
-        searched = card.search.outcomes(study.problem, study.decision(card)) if card.search else []
+        searched = card.search.contenders(study.problem, study.decision(card), metric) if card.search else []
         outcomes += searched or [_held_out(card)]
-    return correct(outcomes, main_metric(study.task), study.problem.seed) if len(outcomes) > 1 else None
+    # No resampling can tell from training scores what new rows would give.
+    if len(outcomes) < 2 or study.problem.split.method is Method.RESUBSTITUTION:
+        return None
+    return correct(outcomes, metric, study.problem.seed)
 
 
 def describe_best_of_all(study: Study, corrected: Corrected) -> str:
@@ -117,7 +120,8 @@ def _against_baseline(study: Study, card: Card) -> list[Message]:
                 baseline=metric.show(baseline),
             )
         ]
-    corrected = card.search.corrected if card.search else None
+    # The interval is that of the metric which the search optimized.
+    corrected = card.search.corrected if card.search and card.search.plan.metric == metric.id else None
     within_interval = corrected is not None and corrected.low <= baseline <= corrected.high
     if within_interval or compare(outcome, guessing, metric, study.problem.seed) > _SIGNIFICANT:
         return [

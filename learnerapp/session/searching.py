@@ -22,10 +22,10 @@ class Searcher:
         self._search, self._problem, self._decision = search, problem, decision
         self._validator = Validator(activity, problem)
         self._metric = find_metric(search.base.task, search.plan.metric)
-        self._trials = {self._key(trial.point): trial for trial in search.trials}
+        self._trials = {self._key(trial.point): self._scored(trial) for trial in search.trials}
         self._order = dict.fromkeys(self._trials)
         if search.untuned:
-            self._trials.setdefault(self._key(search.untuned.point), search.untuned)
+            self._trials.setdefault(self._key(search.untuned.point), self._scored(search.untuned))
         self._untuned = {axis.parameter: search.base.settings[axis.parameter] for axis in search.plan.axes}
 
     @property
@@ -56,6 +56,12 @@ class Searcher:
     def _key(self, point: Settings) -> tuple[Value, ...]:
         return effective(self._search.base, point)
 
+    def _scored(self, trial: Trial) -> Trial:
+        """Earlier trials are scored again too, since the positive class may have changed."""
+        if trial.scored is None:
+            return trial
+        return replace(trial, score=self._metric.compute(self._search.outcome(self._problem, trial, self._decision)))
+
     def _try(
         self, points: Sequence[Settings], beside: Sequence[Settings], on_progress: Callable[[float], None]
     ) -> None:
@@ -72,8 +78,6 @@ class Searcher:
             if isinstance(scored, LearnerError):
                 trial = Trial(point, math.nan, None, scored.message)
             else:
-                trial = Trial(point, math.nan, scored)
-                outcome = self._search.outcome(self._problem, trial, self._decision)
-                trial = replace(trial, score=self._metric.compute(outcome))
+                trial = self._scored(Trial(point, math.nan, scored))
             self._trials[keys[index]] = trial
             on_progress(done / len(keys))

@@ -8,6 +8,7 @@ from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings, Value
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Problem
+from learnerapp.metrics.base import Metric
 from learnerapp.metrics.catalogue import find_metric
 from learnerapp.metrics.evaluation import pooled
 from learnerapp.metrics.outcome import Corrected, Decision, Outcome
@@ -68,6 +69,8 @@ class Search:
     corrected: Corrected | None = None
     complete: bool = False
     """False while it runs, and where Stop or the time limit cut it short."""
+    outdated: bool = False
+    """The trials were scored before the positive class or the threshold changed."""
 
     @property
     def best(self) -> int | None:
@@ -83,12 +86,28 @@ class Search:
         assert trial.scored is not None
         return held_out(problem, trial.scored.held, replace(decision, probabilities=self.recipe(trial).probabilities))
 
-    def outcomes(self, problem: Problem, decision: Decision) -> list[Outcome]:
-        return [self.outcome(problem, trial, decision) for trial in self.trials if trial.scored]
+    def contenders(self, problem: Problem, decision: Decision, metric: Metric) -> list[Outcome]:
+        """The outcomes of the winner and of the trials that do not beat it.
+
+        Under another metric, threshold or positive class than the search's, some trials may beat the winner. They
+        are not the model, so a correction must not credit it with their scores.
+        """
+        if self.best is None:
+            return []
+        outcomes = {i: self.outcome(problem, trial, decision) for i, trial in enumerate(self.trials) if trial.scored}
+        merits = {i: metric.merit(metric.compute(outcome)) for i, outcome in outcomes.items()}
+        most = merits[self.best]
+        return [outcome for i, outcome in outcomes.items() if merits[i] <= most]
 
     def with_correction(self, problem: Problem, decision: Decision) -> "Search":
         metric = find_metric(self.base.task, self.plan.metric)
+        if self.best is None:
+            return self
+        winner = self.trials[self.best]
+        outdated = not math.isclose(metric.compute(self.outcome(problem, winner, decision)), winner.score)
         if self.nested_scores is None:
-            return replace(self, corrected=correct(self.outcomes(problem, decision), metric, problem.seed))
-        outer = held_out(problem, self.nested_scores, decision)
-        return replace(self, corrected=Corrected(pooled(outer), *interval(outer, metric, problem.seed)))
+            corrected = correct(self.contenders(problem, decision, metric), metric, problem.seed)
+        else:
+            outer = held_out(problem, self.nested_scores, decision)
+            corrected = Corrected(pooled(outer), *interval(outer, metric, problem.seed))
+        return replace(self, corrected=corrected, outdated=outdated)
