@@ -3,17 +3,19 @@
 import logging
 import os
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.messages import Message
+from learnerapp.common.messages import Message, listing
+from learnerapp.common.parameters import Parameter, literal_choices
 from learnerapp.common.types import Task
+from learnerapp.data.dataset import Variable
 from learnerapp.data.frames import from_frame
-from learnerapp.data.matching import match_columns
+from learnerapp.data.matching import label_columns, match_columns
 from learnerapp.data.problem import Setup
-from learnerapp.data.reading.options import DateOrder, ReadOptions
+from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.reading.read import read_table
 from learnerapp.data.roles import suggest
 from learnerapp.data.table import Kind, Table
@@ -30,28 +32,51 @@ def announce(notices: Iterable[Message]) -> None:
         _log.warning("%s", notice)
 
 
-def as_table(data: Data, **reading: Any) -> Table:
-    """`reading` holds fields of ReadOptions, for a file."""
-    if isinstance(data, Table):
-        return data
+def as_table(data: Data, known: Iterable[Variable] = (), /, **reading: Any) -> Table:
+    """`reading` holds fields of ReadOptions, for a file. `known` are the variables of the training table."""
     if isinstance(data, str | os.PathLike):
-        return read_table(Path(data), reading_options(**reading)).table
-    return from_frame(data)
+        return read_file(Path(data), known, **reading).table
+    if reading:
+        raise InputError(
+            "file-options",
+            "These options are unknown, or apply to files only: {names}.",
+            names=listing(reading),
+        )
+    return data if isinstance(data, Table) else from_frame(data)
 
 
-def reading_options(**given: Any) -> ReadOptions:
+def read_file(path: Path, known: Iterable[Variable] = (), /, **reading: Any) -> Reading:
+    options = _reading_options(**reading)
+    found = read_table(path, replace(options, kinds=label_columns(known) | dict(options.kinds)))
+    # The reader passes over types for absent columns, which would hide a typing error.
+    for name in options.kinds:
+        found.table.column(name)
+    return found
+
+
+def _reading_options(**given: Any) -> ReadOptions:
     """From plain values: text for the date order and the column types, and "tab" for a tab."""
-    options = ReadOptions(**given)
+    names = [field.name for field in fields(ReadOptions)]
+    options = ReadOptions(**{one_of("option", name, names): value for name, value in given.items()})
     return replace(
         options,
         separator="\t" if options.separator in ("tab", "\\t") else options.separator,
-        date_order=options.date_order and DateOrder(options.date_order),
-        kinds={name: Kind(kind) for name, kind in options.kinds.items()},
+        date_order=options.date_order and DateOrder(one_of("date_order", options.date_order, DateOrder)),
+        kinds={name: Kind(one_of("kinds", kind, Kind)) for name, kind in options.kinds.items()},
     )
 
 
-def as_names(names: str | Iterable[object]) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+def one_of(argument: str, value: object, allowed: Iterable[str]) -> str:
+    return str(Parameter(argument, argument, "", "choice", None, choices=literal_choices(allowed)).parse(value))
+
+
+def whole_number(argument: str, value: object, low: int, high: int = 2**31 - 1) -> int:
+    return int(str(Parameter(argument, argument, "", "integer", None, low, high).parse(value)))
+
+
+def as_names(names: object) -> list[str]:
+    """One name or several. A frame's column can be named by a number."""
+    return [str(names)] if isinstance(names, str) or not isinstance(names, Iterable) else list(map(str, names))
 
 
 def choose_columns(

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from learnerapp.api.inputs import Data, announce, as_table
-from learnerapp.data.frames import to_frame
-from learnerapp.data.matching import label_columns
+from learnerapp.data.dataset import Variable
+from learnerapp.data.frames import cell_text, to_frame
 from learnerapp.storage import files
 from learnerapp.training import model as core
 from learnerapp.training.predicting import predict
@@ -38,13 +40,14 @@ class Model:
         """Its validation metrics; corrected, for a tuned model."""
         return dict(self.record.validation)
 
-    def predict(self, data: Data, mapping: Mapping[str, str] | None = None) -> pd.DataFrame:
+    def predict(self, data: Data, mapping: Mapping[str, object] | None = None, **reading: Any) -> pd.DataFrame:
         """The table, followed by predicted_<response>, a score for each class, and notes.
 
-        `mapping` gives, by predictor, the column of `data` that holds it under another name.
+        `mapping` gives, by predictor, the column of `data` that holds it under another name. `reading` is for
+        files: sheet, encoding...
         """
-        table = as_table(data, kinds=label_columns((*self.record.predictors, self.record.response)))
-        prediction = predict(self.record, table, mapping)
+        table = as_table(data, (*self.record.predictors, self.record.response), **reading)
+        prediction = predict(self.record, table, {str(name): str(source) for name, source in (mapping or {}).items()})
         announce(prediction.notices)
         table = prediction.table
         added = to_frame(replace(table, columns=table.columns[-prediction.added :]))
@@ -54,6 +57,10 @@ class Model:
             if isinstance(data, pd.DataFrame)
             else to_frame(replace(table, columns=table.columns[: -prediction.added]))
         )
+        if self.record.response.levels:
+            labels = _labels(self.record.response, given)
+            predicted = added.iloc[:, 0].cat.codes.to_numpy()
+            added.isetitem(0, labels.take(predicted).array)
         return pd.concat([given, added.set_axis(given.index)], axis=1)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -62,3 +69,17 @@ class Model:
 
 def load_model(path: str | os.PathLike[str]) -> Model:
     return Model(files.load_model(Path(path)))
+
+
+def _labels(response: Variable, given: pd.DataFrame) -> pd.Index:
+    """The classes as values that compare equal to the caller's own: 1 and True, not "1" and "True"."""
+    levels = list(response.levels)
+    own = (column for label, column in given.items() if str(label) == response.name)
+    if not any(isinstance(value, str) for column in own for value in column.dropna()[:1]):
+        for parse in ({"False": False, "True": True}.__getitem__, int, float):
+            with suppress(KeyError, ValueError):
+                values = [parse(level) for level in levels]
+                # Labels such as 007 and 1.10 are more than their numbers.
+                if list(map(cell_text, values)) == levels:
+                    return pd.Index(values)
+    return pd.Index(levels)

@@ -17,7 +17,6 @@ from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
-from learnerapp.data.matching import label_columns
 from learnerapp.data.splitting import parse_scheme
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
@@ -64,8 +63,7 @@ class Session:
         setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
         self._begin(new_study(table, setup, left_out), jobs)
         if not is_share:
-            kinds = label_columns((*self.study.dataset.predictors, self.study.dataset.response))
-            other = as_table(test, kinds=kinds)
+            other = as_table(test, (*self.study.dataset.predictors, self.study.dataset.response))
             splitting.use_test_rows(self.live, other.name, *read_test_rows(self.study.problem, other))
         if positive is not None:
             cards.set_positive_class(self.live, str(positive))

@@ -1,6 +1,6 @@
 """The options that commands share, and the session that they describe."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
-from learnerapp.api.inputs import reading_options
+from learnerapp.api.inputs import read_file
 from learnerapp.api.session import Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.types import Task
+from learnerapp.data.dataset import Variable
 from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
-from learnerapp.data.reading.read import read_table
 from learnerapp.data.table import Kind, Table
 from learnerapp.session import cards
 
@@ -115,10 +115,9 @@ model_options = _together(
 )
 
 
-def read_fully(options: dict[str, Any]) -> Reading:
+def read_fully(options: dict[str, Any], known: Iterable[Variable] = ()) -> Reading:
     chosen = {field.name: options[field.name] for field in fields(ReadOptions) if options.get(field.name) is not None}
-    kinds = {name: Kind(kind) for name, kind in options["types"]}
-    return read_table(options["table"], reading_options(**chosen, kinds=kinds))
+    return read_file(options["table"], known, **chosen, kinds=dict(options["types"]))
 
 
 def read(options: dict[str, Any]) -> Table:

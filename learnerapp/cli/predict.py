@@ -7,11 +7,10 @@ import click
 import numpy as np
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import FILE, OutputFile, assignments, read, table_options
+from learnerapp.cli.options import FILE, OutputFile, assignments, read_fully, table_options
 from learnerapp.cli.output import print_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.data.matching import label_columns
 from learnerapp.export.tables import write_table
 from learnerapp.storage.files import load_model
 from learnerapp.training import predicting
@@ -26,8 +25,8 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
     if output.resolve() == options["table"].resolve():
         raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
     record = load_model(model)
-    options["types"] = (*label_columns((*record.predictors, record.response)).items(), *options["types"])
-    prediction = predicting.predict(record, read(options), assignments(mapping))
+    table = read_fully(options, (*record.predictors, record.response)).table
+    prediction = predicting.predict(record, table, assignments(mapping))
     write_table(prediction.table, output)
     announce(prediction.notices)
     rows, noted = len(prediction.table), int(np.count_nonzero(~np.isnan(prediction.table.columns[-1].values)))

@@ -97,6 +97,7 @@ def test_rank_gives_matlabs_relieff_weights(command):
         (["predict", IRIS, IRIS, "--output", "out.csv"], "not saved by Learner"),
         (["predict", "model.lmodel", IRIS, "--output", "out.docx"], ".xlsx"),
         (["rank", IRIS, "--method", "ftest"], "ftest"),
+        (["train", IRIS, "--type", "Speceis", "category"], "Speceis"),
         (["trian", IRIS], "trian"),
     ],
 )
