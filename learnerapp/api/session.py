@@ -4,6 +4,7 @@ import os
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from learnerapp.analysis.results import measures
-from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_columns
+from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_columns, whole_number
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import find_parameter
+from learnerapp.common.parameters import Parameter, find_parameter
 from learnerapp.data.splitting import parse_scheme
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
@@ -29,10 +30,12 @@ from learnerapp.session.ranking import ranked
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
 from learnerapp.training.finishing import read_test_rows
-from learnerapp.training.grids import list_axis, parse_axis
+from learnerapp.training.grids import MOST_POINTS, list_axis, parse_axis
 from learnerapp.training.search import Strategy
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Card, Study
+
+MOST_JOBS = 256
 
 
 class Session:
@@ -57,9 +60,10 @@ class Session:
         """`test` is a share of the rows to set aside, or another table. `reading` is for files: sheet, encoding..."""
         table = as_table(data, **reading)
         setup, left_out = choose_columns(table, response, task, predictors, exclude)
-        scheme = parse_scheme(validation)
-        scheme = replace(scheme, folds=scheme.folds if folds is None else folds)
-        is_share = isinstance(test, int | float)
+        scheme = parse_scheme(str(validation))
+        scheme = replace(scheme, folds=scheme.folds if folds is None else whole_number("folds", folds, 2))
+        test, seed = 0.0 if test is None else test, whole_number("seed", seed, 0)
+        is_share = isinstance(test, Real)
         setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
         self._begin(new_study(table, setup, left_out), jobs)
         if not is_share:
@@ -77,7 +81,8 @@ class Session:
         return session
 
     def _begin(self, study: Study, jobs: int | None) -> None:
-        runner = Runner(Pool(jobs))
+        # -1 is how scikit-learn asks for every core.
+        runner = Runner(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
         self.live = core.Session(study, runner)
         """The session as the window holds it. It is not part of the stable API."""
         self._errors: list[LearnerError] = []
@@ -118,7 +123,10 @@ class Session:
         if ranker is not None:
             fields["ranker_settings"] = ranker
         if costs is not None:
-            fields["costs"] = np.array(costs, dtype=np.float64)
+            try:
+                fields["costs"] = np.array(costs, dtype=np.float64)
+            except (TypeError, ValueError) as error:
+                raise InputError("bad-cost-shape", "The costs need a row and a column for each class.") from error
         cards.set_options(self.live, settings, **fields)
 
     def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
@@ -145,20 +153,20 @@ class Session:
         An axis of `grid` is a list of values, or text: "1,2,5", or "LOW:HIGH:POINTS" with ":log" for a log scale.
         """
         study = self.study
-        source = self.live.find(model)
-        recipe = source.recipe if source else study.defaults.for_preset(find_preset(study.task, model).id)
+        source = self.live.find(str(model))
+        recipe = source.recipe if source else study.defaults.for_preset(find_preset(study.task, str(model)).id)
         if search not in list(Strategy):
             raise InputError("bad-search", "The search must be grid, random or bayes, not “{search}”.", search=search)
         plan = tuning.default_plan(study, recipe, Strategy(search))
         axes = [
-            (parse_axis(parameter, values) if isinstance(values, str) else list_axis(parameter, values))
+            (parse_axis(parameter, values) if isinstance(values, str) else list_axis(parameter, _several(values)))
             for parameter, values in ((find_parameter(recipe.parameters, id), v) for id, v in (grid or {}).items())
         ]
         plan = replace(
             plan,
             axes=tuple(axes) or plan.axes,
             metric=find_metric(study.task, metric or plan.metric).id,
-            iterations=iterations,
+            iterations=whole_number("iterations", iterations, 1, MOST_POINTS),
             time_limit=time_limit,
             nested=nested,
         )
@@ -211,6 +219,8 @@ class Session:
 
     def set_threshold(self, model: str, threshold: float | None) -> None:
         """With two classes: predict the positive one from this score upward."""
+        if threshold is not None:
+            threshold = float(str(Parameter("threshold", "threshold", "", "number", None).parse(threshold)))
         cards.set_threshold(self.live, self._card(model), threshold)
         self._wait()
 
@@ -235,7 +245,7 @@ class Session:
         save_session(self.study, Path(path))
 
     def _card(self, number: str | None) -> Card:
-        card = self.study.best() if number is None else self.study.card(number)
+        card = self.study.best() if number is None else self.study.card(str(number))
         if card is None:
             raise InputError("nothing-trained", "No model has been trained.")
         return card
@@ -251,3 +261,7 @@ class Session:
             raise
         if self._errors:
             raise self._errors.pop()
+
+
+def _several(values: object) -> Iterable[object]:
+    return values if isinstance(values, Iterable) else [values]

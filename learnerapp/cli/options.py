@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import read_file
-from learnerapp.api.session import Session
+from learnerapp.api.session import MOST_JOBS, Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
@@ -101,7 +101,9 @@ session_options = _together(
     click.option(
         "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides the split and all other chance.")
     ),
-    click.option("--jobs", type=click.IntRange(1, 256), help=_("Worker processes; by default one for each core.")),
+    click.option(
+        "--jobs", type=click.IntRange(1, MOST_JOBS), help=_("Worker processes; by default one for each core.")
+    ),
     click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
 )
 
@@ -139,6 +141,12 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
             raise InputError("bad-assignment", "“{text}” must have the form NAME=VALUE, once for each name.", text=text)
         found[name.strip()] = value
     return found
+
+
+def keywords(texts: tuple[str, ...], taken: str) -> dict[str, str]:
+    """Assignments for a method of Session, one of whose own arguments is named `taken`."""
+    # Settings are found without their padding, so these get the usual refusal of an unknown name.
+    return {f"{name} " if name in (taken, "self") else name: value for name, value in assignments(texts).items()}
 
 
 @contextmanager

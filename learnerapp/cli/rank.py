@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from learnerapp.cli.options import assignments, open_session, session_options
+from learnerapp.cli.options import keywords, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import study_json
 from learnerapp.common.i18n import _
@@ -17,7 +17,7 @@ from learnerapp.ranking.catalogue import RANKERS
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change an option of the method."))
 def rank(method: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options) as session:
-        scores = session.rank(method, **assignments(changes))
+        scores = session.rank(method, **keywords(changes, "method"))
         if options["as_json"]:
             result = study_json(session.study)
             result["notices"] += map(str, session.study.rankings[-1].notices)

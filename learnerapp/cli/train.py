@@ -7,7 +7,7 @@ import click
 
 from learnerapp.analysis.results import ranked
 from learnerapp.analysis.verdicts import best_of_all, describe_best_of_all
-from learnerapp.cli.options import assignments, model_options, open_session, session_options
+from learnerapp.cli.options import keywords, model_options, open_session, session_options
 from learnerapp.cli.output import print_json
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.errors import FitError
@@ -22,7 +22,7 @@ from learnerapp.models.catalogue import QUICK
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options) as session:
-        numbers = session.train(models, **assignments(changes)).index
+        numbers = session.train(models, **keywords(changes, "models")).index
         if session.study.has_test_rows:
             session.test()
         study = session.study

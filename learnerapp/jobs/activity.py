@@ -53,7 +53,7 @@ class Activity:
     def events(self) -> Iterator[Event]:
         """What happens to the submitted jobs, until none is left. More may be submitted meanwhile."""
         while self._tags:
-            patience = None if self.deadline == math.inf else max(0, self.deadline - time.monotonic())
+            patience = None if self.deadline == math.inf else self._time_left()
             try:
                 entry = self._events.get(timeout=patience)
             except queue.Empty:
@@ -67,6 +67,9 @@ class Activity:
                     continue
                 tag = self._tags.pop(job) if finished else self._tags[job]
             yield Event(tag, share, finished, result)
+
+    def _time_left(self) -> float:
+        return min(max(0, self.deadline - time.monotonic()), threading.TIMEOUT_MAX / 2)
 
     def call(self, job: Job) -> Any:
         """Run one job and give its value; its progress is the activity's."""

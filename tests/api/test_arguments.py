@@ -39,6 +39,11 @@ def test_predicted_classes_equal_the_callers_own_labels(labels, kind):
     ("data", "arguments", "cause"),
     [
         (IRIS, {"validaton": "loo"}, "validaton"),
+        (IRIS, {"validation": 10}, "kfold:5"),
+        (IRIS, {"folds": 2.5}, "folds"),
+        (IRIS, {"seed": None}, "seed"),
+        (IRIS, {"seed": 2**40}, "seed"),
+        (IRIS, {"jobs": -2}, "jobs"),
         (IRIS_FILE, {"validaton": "loo"}, "validaton"),
         (IRIS_FILE, {"date_order": "backwards"}, "backwards"),
         (IRIS_FILE, {"kinds": {"Speceis": "category"}}, "Speceis"),
@@ -47,3 +52,16 @@ def test_predicted_classes_equal_the_callers_own_labels(labels, kind):
 def test_a_bad_argument_of_a_session_is_named(data, arguments, cause):
     with pytest.raises(learnerapp.LearnerError, match=cause):
         learnerapp.Session(data, **arguments)
+
+
+def test_the_habits_of_scikit_learn_work_and_bad_settings_are_named():
+    with learnerapp.Session(IRIS[50:], jobs=-1, test=None, seed=np.int64(1)) as session:
+        number = session.tune("fine-tree", {"max_splits": 1}, time_limit=1e12)
+        assert session.settings(int(number))["max_splits"] == 1
+        for cause, call in {
+            "threshold": lambda: session.set_threshold(number, np.nan),
+            "costs": lambda: session.set_options(costs=[[0, 1], [1]]),
+            "iterations": lambda: session.tune("fine-tree", search="random", iterations=2.5),
+        }.items():
+            with pytest.raises(learnerapp.LearnerError, match=cause):
+                call()

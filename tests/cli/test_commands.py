@@ -98,6 +98,8 @@ def test_rank_gives_matlabs_relieff_weights(command):
         (["predict", "model.lmodel", IRIS, "--output", "out.docx"], ".xlsx"),
         (["rank", IRIS, "--method", "ftest"], "ftest"),
         (["train", IRIS, "--type", "Speceis", "category"], "Speceis"),
+        (["train", IRIS, "--set", "models=all"], "no setting named “models"),
+        (["rank", IRIS, "--set", "method=nca"], "no setting named “method"),
         (["trian", IRIS], "trian"),
     ],
 )
