@@ -52,6 +52,9 @@ class Pool:
 
     def submit(self, job: Job, listener: Listener) -> None:
         with self._lock:
+            if self._closed.is_set():
+                listener.finished(job, stopped())
+                return
             self._listeners[job] = listener
             heapq.heappush(self._queue, (job.urgency, job.order, next(self._sequence), job))
             self._lock.notify_all()
@@ -71,8 +74,10 @@ class Pool:
                 if slot.process:
                     slot.process.kill(stopped())
             self._lock.notify_all()
-        for thread in self._threads:
-            thread.join()
+        # The garbage collector closes a forgotten session in whatever thread it runs, which may hold the lock.
+        if threading.current_thread() not in self._threads:
+            for thread in self._threads:
+                thread.join()
 
     def _feed(self, slot: _Slot) -> None:
         while taken := self._take(slot):

@@ -1,6 +1,8 @@
 import subprocess
 import sys
+import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -98,3 +100,20 @@ def test_a_busy_worker_does_not_outlive_a_killed_parent():
         parent.kill()
         # The worker shares the parent's standard error, which therefore ends only when both have.
         assert parent.communicate(timeout=60)[1] == b""
+
+
+def test_a_closed_pool_answers_that_the_job_was_stopped(runner):
+    runner.executor.close()
+    [result] = run_all(runner, Job(functions.hang))
+    assert result.message.id == "stopped"
+
+
+def test_a_pool_can_be_closed_from_its_own_thread(runner):
+    closed = threading.Event()
+
+    def close(job, share):
+        runner.executor.close()
+        closed.set()
+
+    runner.executor.submit(Job(functions.hang), SimpleNamespace(progressed=close, finished=lambda job, result: None))
+    assert closed.wait(30)
