@@ -33,7 +33,7 @@ from learnerapp.training.finishing import read_test_rows
 from learnerapp.training.grids import MOST_POINTS, list_axis, parse_axis
 from learnerapp.training.search import Strategy
 from learnerapp.training.starting import new_study
-from learnerapp.training.study import Card, Study
+from learnerapp.training.study import Card, Status, Study
 
 MOST_JOBS = 256
 
@@ -133,7 +133,8 @@ class Session:
         """Train presets or groups ("quick", "all", "all-tree"), with any settings changed. Gives their results."""
         ids = (id.strip() for name in as_names(models) for id in name.split(",") if id.strip())
         chosen = cards.add_presets(self.live, ids, settings)
-        train(self.live, self.study.cards)
+        # Drafts go along, such as the baseline; a model that failed or was interrupted is not tried again unasked.
+        train(self.live, [card for card in self.study.cards if card in chosen or card.status is Status.DRAFT])
         self._wait()
         return self.results().loc[[card.number for card in chosen]]
 

@@ -7,6 +7,8 @@ from sklearn.datasets import load_iris
 
 import learnerapp
 from learnerapp.data.samples import SAMPLES
+from learnerapp.session import cards
+from learnerapp.training.study import Status
 
 IRIS_FILE = next(sample.path for sample in SAMPLES if sample.id == "iris")
 IRIS = load_iris(as_frame=True).frame
@@ -65,3 +67,11 @@ def test_the_habits_of_scikit_learn_work_and_bad_settings_are_named():
         }.items():
             with pytest.raises(learnerapp.LearnerError, match=cause):
                 call()
+
+
+def test_an_interrupted_model_is_not_trained_again_unasked():
+    with learnerapp.Session(IRIS, jobs=1) as session:
+        [card] = cards.add_presets(session.live, ["wide-neural-network"])
+        session.live.update_card(card.number, status=Status.STOPPED)
+        session.train("fine-knn")
+        assert session.results()["status"].tolist() == ["trained", "stopped", "trained"]
