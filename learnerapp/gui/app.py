@@ -1,6 +1,8 @@
 """Starting the application: the window first, and everything slow behind it."""
 
 import gc
+import sys
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -18,9 +20,12 @@ from learnerapp.session.warming import warm_workers
 
 _GARBAGE_INTERVAL_MS = 1000
 _YOUNG_OBJECTS = 5_000
+_SWITCH_INTERVAL = 2e-4
+"""Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
 
 
 def create_window(home: Path, workers: int | None = None) -> Window:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
     application = ensure_application()
     application.setApplicationName("Learner")
     application.setDesktopFileName("learnerapp")
@@ -50,7 +55,10 @@ def run(path: Path | None, language: str | None) -> int:
 
 def warm_up(window: Window) -> None:
     """Load, behind the start page, what the first session will need."""
-    warm_workers(window.context.runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
+    runner = window.context.runner
+    warm_workers(runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
+    # In a thread, as it takes longer than the window may stall. Importing it makes no QObject.
+    runner.start("", lambda activity: import_module("pyqtgraph"), lambda module: None, window.context.report)
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:
