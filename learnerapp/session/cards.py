@@ -10,6 +10,7 @@ from learnerapp.models.catalogue import BASELINE, find_group
 from learnerapp.session.session import Session
 from learnerapp.training.options import preparation_parameters
 from learnerapp.training.recipe import Recipe
+from learnerapp.training.search import Search
 from learnerapp.training.study import Card, Status
 
 UNTRAINED = (Status.DRAFT, Status.FAILED, Status.STOPPED)
@@ -80,11 +81,15 @@ def set_options(session: Session, settings: Settings, **fields: Any) -> None:
     def changed(recipe: Recipe) -> Recipe:
         return replace(recipe.with_settings(settings), **fields).checked(len(study.dataset.classes))
 
+    def with_options(card: Card) -> Card:
+        # A search that has tried points keeps the options that they were fitted with.
+        if card.status not in UNTRAINED or (card.search and any(trial.scored for trial in card.search.trials)):
+            return card
+        recipe = changed(card.recipe)
+        return replace(card, recipe=recipe, search=card.search and Search(card.search.plan, recipe))
+
     study = session.study
-    cards = tuple(
-        replace(card, recipe=changed(card.recipe)) if card.status in UNTRAINED and not card.search else card
-        for card in study.cards
-    )
+    cards = tuple(map(with_options, study.cards))
     session.update(replace(study, defaults=changed(study.defaults), cards=cards))
 
 

@@ -11,7 +11,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.session import cards
 from learnerapp.session.session import Session
 from learnerapp.session.training import train
-from learnerapp.session.tuning import add_search
+from learnerapp.session.tuning import add_optimizable, add_search
 from learnerapp.training.search import Axis, Plan
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Status
@@ -151,3 +151,10 @@ def test_a_failed_point_is_reported_and_does_not_end_the_search(session):
     session.wait()
     assert session.card.status is Status.TRAINED
     assert [trial.error and trial.error.id for trial in session.card.search.trials] == [None, "unexpected", None]
+
+
+def test_options_reach_an_optimizable_draft(session):
+    add_optimizable(session, "fine-tree")
+    cards.set_options(session, {"pca": "count"}, costs=1 - np.eye(3))
+    base = session.card.search.base
+    assert (base.settings["pca"], base.costs.sum()) == ("count", 6)
