@@ -46,7 +46,7 @@ def add_presets(session: Session, ids: Iterable[str], settings: Settings | None 
 
 
 def duplicate(session: Session, card: Card) -> Card:
-    return add_cards(session, [card.recipe], chosen_from=card.number if card.search else card.chosen_from)[0]
+    return add_cards(session, [card.recipe], chosen_from=card.origin)[0]
 
 
 def edit(session: Session, card: Card, recipe: Recipe) -> None:

@@ -113,7 +113,13 @@ def add_search(session: Session, recipe: Recipe, plan: Plan, earlier: Search | N
     """A draft that runs a search when it is trained, going on from the trials of an `earlier` one."""
     check_plan(session, recipe, plan)
     search = Search(plan, recipe, earlier.trials, earlier.untuned) if earlier else Search(plan, recipe)
-    return add_cards(session, [recipe], search=search)[0]
+    # A search's correction knows nothing of an earlier search that picked its starting point.
+    origins = (
+        card.origin if card.recipe is recipe else card.chosen_from
+        for card in session.study.cards
+        if card.recipe is recipe or (card.search and card.search.base is recipe)
+    )
+    return add_cards(session, [recipe], search=search, chosen_from=next(origins, ""))[0]
 
 
 def adopt_trial(session: Session, card: Card, trial: Trial) -> Card:

@@ -62,6 +62,11 @@ class Card:
         return f"{self.number} {self.name}"
 
     @property
+    def origin(self) -> str:
+        """The number of the tuned model whose search picked the recipe's settings, if one did."""
+        return self.number if self.search and self.result else self.chosen_from
+
+    @property
     def scores(self) -> dict[str, float]:
         """The validation metrics that the card is shown and ranked by: a tuned model's are the corrected ones."""
         if self.result is None:

@@ -78,3 +78,10 @@ def test_the_interval_of_another_metric_is_not_compared_with_the_baseline(sessio
     card = session.study.card(number)
     assert card.search.corrected.low < 357 / 569 < card.search.corrected.high
     assert cautions(session.study, card) == []
+
+
+def test_tuning_a_tuned_model_is_marked_as_optimistic(session):
+    first = session.tune("medium-knn", {"neighbors": [5, 9]})
+    second = session.tune(first, {"weight": ["equal"]})
+    found = {n: [c.message.id for c in cautions(session.study, session.study.card(n))] for n in (first, second)}
+    assert found == {first: [], second: ["optimistic-point"]}
