@@ -143,15 +143,9 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
     return found
 
 
-def keywords(texts: tuple[str, ...], taken: str) -> dict[str, str]:
-    """Assignments for a method of Session, one of whose own arguments is named `taken`."""
-    # Settings are found without their padding, so these get the usual refusal of an unknown name.
-    return {f"{name} " if name in (taken, "self") else name: value for name, value in assignments(texts).items()}
-
-
 @contextmanager
 def open_session(options: dict[str, Any]) -> Iterator[Session]:
-    """The session that session_options and model_options describe. It is saved when the work is done."""
+    """The session that session_options and model_options describe. What has been trained is saved however it ends."""
     table = read(options)
     with Session(
         table,
@@ -167,10 +161,15 @@ def open_session(options: dict[str, Any]) -> Iterator[Session]:
         jobs=options["jobs"],
     ) as session:
         cards.set_options(session.live, _preparation(options))
-        with showing_progress(session.live.runner):
-            yield session
-        if options["save"]:
-            session.save(options["save"])
+        finished = False
+        try:
+            with showing_progress(session.live.runner):
+                yield session
+            finished = True
+        finally:
+            # Ctrl+C and a closed pipe keep the work; a typing error must not replace an earlier session with nothing.
+            if options["save"] and (finished or session.study.trained or session.study.rankings):
+                session.save(options["save"])
 
 
 def _share_or_path(text: str) -> float | Path:

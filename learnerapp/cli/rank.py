@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from learnerapp.cli.options import keywords, open_session, session_options
+from learnerapp.cli.options import assignments, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import study_json
 from learnerapp.common.i18n import _
-from learnerapp.ranking.catalogue import RANKERS
+from learnerapp.common.parameters import complete
+from learnerapp.ranking.catalogue import RANKERS, find_ranker
 
 
 @click.command(help=_("Rank the predictors by how much they tell about the response."))
@@ -17,7 +18,8 @@ from learnerapp.ranking.catalogue import RANKERS
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change an option of the method."))
 def rank(method: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options) as session:
-        scores = session.rank(method, **keywords(changes, "method"))
+        settings = complete(find_ranker(session.study.task, method).parameters, assignments(changes))
+        scores = session.rank(method, **settings)
         if options["as_json"]:
             result = study_json(session.study)
             result["notices"] += map(str, session.study.rankings[-1].notices)

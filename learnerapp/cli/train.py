@@ -7,12 +7,15 @@ import click
 
 from learnerapp.analysis.results import ranked
 from learnerapp.analysis.verdicts import best_of_all, describe_best_of_all
-from learnerapp.cli.options import keywords, model_options, open_session, session_options
+from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
-from learnerapp.models.catalogue import QUICK
+from learnerapp.common.parameters import find_parameter
+from learnerapp.common.types import Task
+from learnerapp.models.catalogue import PRESETS, QUICK
+from learnerapp.training.options import preparation_parameters
 
 
 @click.command(help=_("Train models side by side and compare their validation scores."))
@@ -22,12 +25,15 @@ from learnerapp.models.catalogue import QUICK
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options) as session:
-        numbers = session.train(models, **keywords(changes, "models")).index
+        numbers = session.train(models, **_settings(session.study.task, changes)).index
         if session.study.has_test_rows:
             session.test()
         study = session.study
         asked = replace(study, cards=tuple(map(study.card, numbers)))
         best, corrected = asked.best(), best_of_all(asked)
+        # Before the printing, which a closed pipe cuts short.
+        if best and options["export"]:
+            export_model(session, best, options["export"])
         if options["as_json"]:
             print_json(
                 study_json(study)
@@ -45,5 +51,11 @@ def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
                 click.echo(describe_best_of_all(study, corrected))
         if best is None:
             raise FitError("nothing-trained", "No model has been trained.")
-        if options["export"]:
-            export_model(session, best, options["export"])
+
+
+def _settings(task: Task, changes: tuple[str, ...]) -> dict[str, str]:
+    known = [
+        *(p for preset in PRESETS if preset.task is task for p in preset.parameters),
+        *preparation_parameters(task),
+    ]
+    return {find_parameter(known, name).id: value for name, value in assignments(changes).items()}

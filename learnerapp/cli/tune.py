@@ -52,6 +52,9 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
         assert card.search is not None
         if note := cut_short_note(card.search):
             click.echo(note, err=True)
+        # Before the printing, which a closed pipe cuts short.
+        if options["export"]:
+            export_model(session, card, options["export"])
         if options["as_json"]:
             print_json(_as_json(study, card, card.search))
         else:
@@ -59,8 +62,6 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
             _print_points(card.search)
             click.echo()
             print_cards(study, [card])
-        if options["export"]:
-            export_model(session, card, options["export"])
 
 
 def _as_json(study: Study, card: Card, search: Search) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -7,9 +8,11 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
+from learnerapp.api.session import Session
 from learnerapp.cli import window
 from learnerapp.common.errors import InputError
 from learnerapp.data.samples import SAMPLES
+from learnerapp.storage.files import load_model, load_session
 
 IRIS = next(sample.path for sample in SAMPLES if sample.id == "iris")
 DIABETES = next(sample.path for sample in SAMPLES if sample.id == "diabetes")
@@ -126,3 +129,26 @@ def test_a_missing_qt_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setitem(window._QT_LIBRARIES, "libabsent.so.7", "libabsent7")
     with pytest.raises(InputError, match=r"libabsent\.so\.7.*apt install libabsent7"):
         window.check_qt_libraries()
+
+
+def test_a_closed_pipe_loses_neither_the_session_nor_the_model(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    files = ["--save", tmp_path / "a.lsession", "--export", tmp_path / "a.lmodel"]
+    arguments = [sys.executable, "-m", "learnerapp", "train", IRIS, "--models", "fine-knn", "--jobs", "1", *files]
+    done = subprocess.run(arguments, stdout=writer, stderr=subprocess.PIPE, check=False)
+    os.close(writer)
+    assert b"Traceback" not in done.stderr or sys.platform == "win32"
+    assert len(load_session(tmp_path / "a.lsession").study.trained) == 2
+    assert load_model(tmp_path / "a.lmodel").rows == 150
+
+
+def test_ctrl_c_saves_the_finished_models_and_a_typing_error_saves_nothing(command, tmp_path, monkeypatch):
+    def interrupt(session):
+        raise KeyboardInterrupt
+
+    path = tmp_path / "a.lsession"
+    monkeypatch.setattr(Session, "test", interrupt)
+    command("train", IRIS, "--models", "fine-knn", "--test", "0.2", "--jobs", "1", "--save", path, status=1)
+    command("train", IRIS, "--models", "fine-knnn", "--save", path, status=2)
+    assert len(load_session(path).study.trained) == 2
