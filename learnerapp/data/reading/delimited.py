@@ -21,6 +21,7 @@ from learnerapp.data.reading.options import SEPARATORS, SPACES, WIDE_SPACES, Rea
 from learnerapp.data.reading.parsing import parse_columns
 from learnerapp.data.reading.records import Records, positions
 
+_MARKS = re.compile("[,;|，]")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[^\w\n]*(?=\n)', re.IGNORECASE)
 _MARKUP = re.compile(rb'<[?!]|<html|<table|%PDF|\{\\rtf|[\[{]\s*["{\[]', re.IGNORECASE)
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
@@ -120,6 +121,9 @@ def _guess_separator(data: bytes) -> str:
         if separator in (SPACES, WIDE_SPACES):
             # Spaces are also found inside labels, so they must do clearly better.
             agreement = agreement - 0.01 if readable or agreement == 1 else 0
+            # Pieces such as "mg,60.5" show that the spaces lie inside cells.
+            torn = sum(bool(_MARKS.search(cell)) and content_of(cell) is Content.WORD for cell in cells)
+            agreement *= 1 - torn / len(cells)
         if (score := agreement * (1 + readable / 2)) > best_score:
             best, best_score = separator, score
     return best

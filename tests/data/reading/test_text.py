@@ -299,3 +299,11 @@ def test_a_mark_among_numbers_reads_alike_in_blocks_of_any_size(monkeypatch, mar
     pieced = read_text(text).table
     np.testing.assert_array_equal(pieced.columns[0].values, whole.columns[0].values)
     assert (typed(pieced), pieced.notices) == (typed(whole), whole.notices)
+
+
+@pytest.mark.parametrize("separator", [",", ";", "|"])
+@pytest.mark.parametrize("cells", [("{n} mg", "6{n}.5 kg", "a"), ("{n} May", "site {n} north", "b")])
+def test_spaces_inside_every_cell_are_not_taken_for_the_separator(separator, cells):
+    rows = [("Dose", "Weight", "Class"), *([cell.format(n=n) for cell in cells] for n in range(1, 9))]
+    reading = read_text("\n".join(map(separator.join, rows)))
+    assert (reading.options.separator, reading.table.names) == (separator, rows[0])

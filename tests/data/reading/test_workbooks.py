@@ -1,5 +1,6 @@
 import datetime
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -127,3 +128,13 @@ def test_random_sheets_come_back(tmp_path_factory, rows):
     assert table.column("x").values.tolist() == [row[0] for row in rows]
     assert shown(table)["d"] == [row[1].isoformat() for row in rows]
     assert shown(table)["c"] == [row[2] for row in rows]
+
+
+def test_the_old_binary_format():
+    table = read_table(Path(__file__).with_name("measurements.xls")).table
+    assert typed(table) == {
+        "类别": ["甲", "甲", "乙"],
+        "质量": ["1.5", "--", "4"],
+        "日期": ["2024-01-01", "2024-01-02", "2024-01-31"],
+        "编号": ["007", "008", "010"],
+    }
