@@ -35,6 +35,7 @@ from learnerapp.training.study import Card, Status, Study
 from learnerapp.training.validation import join
 
 _COUNTS_TRIED = 20
+_FOLDS_CHECKED = 10
 _STORED_SHARE = 0.25
 """Of the workers' memory, the most that a search's held-out predictions may take."""
 
@@ -152,6 +153,9 @@ def run_search(session: Session, card: Card) -> None:
         show(0, 0)
         search = None
         with suppress(Cancelled):
+            # A fold that cannot be split again is better found before the search than after it.
+            for fold in range(min(stages - 1, _FOLDS_CHECKED)):
+                inner_problem(study, fold)
             searcher.run(partial(show, 0))
             nested = _nested_scores(activity, study, card, show) if draft.plan.nested else None
             search = replace(searcher.search, nested_scores=nested, complete=True)

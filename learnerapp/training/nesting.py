@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from learnerapp.common.errors import InputError
 from learnerapp.data.posing import pose, take_rows
 from learnerapp.data.problem import Problem
 from learnerapp.data.split import Method, Scheme
@@ -15,5 +16,12 @@ def inner_problem(study: Study, fold: int) -> Problem:
     if scheme.method not in (Method.KFOLD, Method.GROUPED, Method.TIME):
         scheme = Scheme()
     table = take_rows(study.table, problem.dataset.table_rows[rows])
-    inner = pose(table, replace(study.setup, scheme=scheme, test_share=0.0)).split
+    try:
+        inner = pose(table, replace(study.setup, scheme=scheme, test_share=0.0)).split
+    except InputError as error:
+        raise InputError(
+            "cannot-nest",
+            "The training rows of fold {fold} are too few, or too alike, to be split again. Search without nesting.",
+            fold=fold + 1,
+        ) from error
     return replace(problem, split=replace(inner, rows=rows[inner.rows], units=problem.split.units))

@@ -35,6 +35,7 @@ def test_the_number_of_predictors_is_searched_with_nesting_and_the_winner_export
         (["--grid", "neighbors"], "NAME=VALUE"),
         (["--grid", "top=1,2"], "change nothing"),
         (["--grid", "neighbors=1:5000:5000", "weight=equal,inverse"], "limit is 5000"),
+        (["--validation", "time", "--nested"], "Search without nesting"),
         (["--metric", "rmse"], "accuracy"),
         (["--time-limit", "1e-9"], "time limit"),
     ],
