@@ -34,10 +34,12 @@ _GAP = re.compile(
 )
 SHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0_]+!)")
 _CURRENCY = r"(?:[$€£¥₩₹₽元]|US\$|R\$|RMB|CNY|USD|EUR)"
+# Units with no multiples, so that dropping them cannot mix grams with kilograms.
+_SOLE_UNIT = r"(?:[年岁]|°C)"
 _NUMBER = re.compile(
     rf"(?P<bound>[<>]=?|[≤≥⩽⩾])? ?(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{_CURRENCY})? ?(?P<inner>-)?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:(?:[eEdD](?=[-+])|[eE]| ?[x×*] ?10\^)(?P<power>[-+]?\d{1,3}))?"
-    rf" ?(?P<after>[%‰]|{_CURRENCY})?(?P<trailing>-)?(?(open)\))",
+    rf" ?(?P<after>[%‰]|{_CURRENCY}|{_SOLE_UNIT})?(?P<trailing>-)?(?(open)\))",
     re.ASCII,
 )
 _DIGITS = {
