@@ -31,3 +31,5 @@ class Ranker:
     """Takes the rows, complete settings and a seed."""
     seconds: Callable[[Shape, Settings], float]
     """A rough forecast, on one core."""
+    rank_first: Callable[[Dataset, Settings, int, Progress], Ranking] | None = None
+    """For a method that picks predictors one by one: takes, in place of the seed, how many to pick."""

@@ -67,6 +67,7 @@ RANKERS = (
         (_AS_MATLAB,),
         Lazy("learnerapp.ranking.mrmr:rank"),
         effort.mrmr_seconds,
+        Lazy("learnerapp.ranking.mrmr:rank_first"),
     ),
     Ranker(
         "relieff",
@@ -148,8 +149,12 @@ def rank(
     settings: Settings = MappingProxyType({}),
     seed: int = 0,
     progress: Progress = no_progress,
+    depth: int | None = None,
 ) -> Ranking:
-    """Score and order every predictor. Constant ones score 0 and come last; ties keep the order of the columns."""
+    """Score and order every predictor. Constant ones score 0 and come last; ties keep the order of the columns.
+
+    With a `depth`, only that many of the best are sure to be scored and in order.
+    """
     ranker = find_ranker(dataset.task, method)
     settings = complete(ranker.parameters, settings)
     varies = varying(dataset.x)
@@ -160,7 +165,10 @@ def rank(
     elif len(order):
         if not varies.all():
             dataset = replace(dataset, predictors=tuple(dataset.predictors[j] for j in order), x=dataset.x[:, order])
-        ranking = ranker.rank(dataset, settings, seed, progress)
+        if depth and ranker.rank_first:
+            ranking = ranker.rank_first(dataset, settings, depth, progress)
+        else:
+            ranking = ranker.rank(dataset, settings, seed, progress)
         scores[order] = ranking.scores
         order, notices = order[ranking.order], ranking.notices
     progress(1.0)

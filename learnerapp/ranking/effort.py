@@ -40,7 +40,7 @@ def nca_seconds(shape: Shape, settings: Settings) -> float:
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
-    return univariate_seconds(shape, settings) + shape.features**2 * (1e-7 + 5e-10 * shape.rows)
+    return univariate_seconds(shape, settings) + shape.features**2 * (2e-7 + 1e-9 * shape.rows)
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:

@@ -17,13 +17,17 @@ _LOOK_AHEAD = np.append([np.inf, np.inf], chdtri(np.arange(1, 16), 1e-4))
 
 
 def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    return rank_first(dataset, settings, len(dataset.predictors), progress)
+
+
+def rank_first(dataset: Dataset, settings: Settings, depth: int, progress: Progress) -> Ranking:
     variables = code(dataset)
     relevant = relevance(variables, look_ahead=not settings["as_matlab"])
     scores = np.zeros(len(relevant))
     order: list[int] = []
     left = np.flatnonzero(relevant)
     redundancy, count, closeness = np.zeros(len(left)), len(left), None
-    while len(left):
+    while len(left) and len(order) < depth:
         progress(1 - (len(left) / count) ** 2)
         independent = redundancy == 0
         criterion = relevant[left] * independent if independent.any() else relevant[left] / redundancy
@@ -39,7 +43,7 @@ def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) ->
         closeness = criterion[others].max(initial=0) / criterion[winner]
         left = left[others]
         redundancy = redundancy[others] + _information(variables, pick, left, _NO_LOOK_AHEAD)
-    order += np.flatnonzero(relevant == 0).tolist()
+    order += left.tolist() + np.flatnonzero(relevant == 0).tolist()
     return Ranking("mrmr", settings, scores, np.array(order), columns.many_levels(dataset))
 
 

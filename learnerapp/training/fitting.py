@@ -40,7 +40,8 @@ def rank_predictors(dataset: Dataset, recipe: Recipe, seed: int, progress: Progr
     """The predictors that the recipe offers, best first by its ranking method."""
     offered = offered_predictors(dataset, recipe)
     narrowed = replace(dataset, x=dataset.x[:, offered], predictors=tuple(dataset.predictors[i] for i in offered))
-    return offered[rank(narrowed, recipe.settings["select"], recipe.ranker_settings, seed, progress).order]
+    ranking = rank(narrowed, recipe.settings["select"], recipe.ranker_settings, seed, progress, recipe.ranking_depth)
+    return offered[ranking.order]
 
 
 def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None = None) -> Prepared:

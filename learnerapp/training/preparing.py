@@ -55,13 +55,14 @@ def _fill_values(numbers: FloatArray, method: str) -> FloatArray:
     fill = np.zeros(numbers.shape[1])
     if method == "zero":
         return fill
-    gaps = np.isnan(numbers).sum(axis=0)
-    whole, partial = gaps == 0, (gaps > 0) & (gaps < len(numbers))
+    counts = len(numbers) - np.isnan(numbers).sum(axis=0)
+    known = np.flatnonzero(counts)
     if method == "mean":
-        fill[whole | partial] = np.nanmean(numbers[:, whole | partial], axis=0)
+        fill[known] = np.nanmean(numbers[:, known], axis=0)
     else:
-        fill[whole] = np.median(numbers[:, whole], axis=0)
-        fill[partial] = [np.nanmedian(column) for column in numbers.T[partial]]
+        # Sorting puts the gaps last, and is quicker than np.median.
+        ordered = np.sort(numbers.T, axis=1)
+        fill[known] = (ordered[known, (counts[known] - 1) // 2] + ordered[known, counts[known] // 2]) / 2
     return fill
 
 

@@ -45,7 +45,17 @@ class Recipe:
         """Equal for recipes that rank a fold's predictors alike; None where there is no selection."""
         if self.settings["select"] == OFF:
             return None
-        return self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.predictors
+        return self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.predictors, self.ranking_depth
+
+    @property
+    def ranking_depth(self) -> int | None:
+        """How many predictors must be ranked, in steps so coarse that recipes still share rankings; None for all."""
+        if find_ranker(self.task, self.settings["select"]).rank_first is None:
+            return None
+        depth = 64
+        while depth < self.settings["top"]:
+            depth *= 8
+        return depth
 
     @property
     def preparation_key(self) -> Hashable:

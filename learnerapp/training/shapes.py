@@ -75,7 +75,8 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
         if recipe.ranking_key is not None:
             ranker = find_ranker(recipe.task, recipe.settings["select"])
             settings = complete(ranker.parameters, recipe.ranker_settings)
-            batches[recipe.ranking_key] = [Cost(ranker.seconds(shape, settings))]
+            share = min(1, 2 * (recipe.ranking_depth or shape.features) / shape.features)
+            batches[recipe.ranking_key] = [Cost(share * ranker.seconds(shape, settings))]
     folds = problem.split.folds
     seconds = sum(batch_cost(costs).seconds for costs in batches.values())
     return seconds * folds / max(1, min(workers, folds * len(batches)))

@@ -66,3 +66,13 @@ def test_the_look_ahead_finds_symmetric_effects(classes):
 def test_a_copy_falls_behind_a_weaker_predictor_that_adds_something():
     x = np.random.default_rng(0).normal(size=(500, 2))
     assert rank(dataset(x[:, [0, 0, 1]], x @ [2, 1], False), "mrmr").order.tolist() == [0, 2, 1]
+
+
+def test_ranking_to_a_depth_picks_the_same_leaders():
+    random = np.random.default_rng(0)
+    signal = random.normal(size=200)
+    data = dataset(signal[:, None] + random.normal(size=(200, 30)), signal > 0)
+    whole, shallow = rank(data, "mrmr"), rank(data, "mrmr", depth=5)
+    assert shallow.order[:5].tolist() == whole.order[:5].tolist()
+    assert sorted(shallow.order) == list(range(30))
+    assert np.count_nonzero(shallow.scores) == 5

@@ -158,3 +158,19 @@ def test_options_reach_an_optimizable_draft(session):
     cards.set_options(session, {"pca": "count"}, costs=1 - np.eye(3))
     base = session.card.search.base
     assert (base.settings["pca"], base.costs.sum()) == ("count", 6)
+
+
+def test_a_batch_too_large_to_hold_is_divided_with_the_same_scores(session, monkeypatch):
+    def search():
+        plan = Plan((Axis("box", (0.1, 1.0, 10.0)),), "accuracy")
+        card = add_search(session, session.study.defaults.for_preset("medium-gaussian-svm"), plan)
+        session.runner.executor.jobs.clear()
+        train(session, [card])
+        session.wait()
+        scores = [trial.score for trial in session.study.card(card.number).search.trials]
+        return scores, {len(job.arguments[0]) for job in session.runner.executor.jobs}
+
+    scores, sizes = search()
+    assert sizes == {3}
+    monkeypatch.setattr("learnerapp.session.validating._BATCH_BYTES", 1)
+    assert search() == (scores, {1})
