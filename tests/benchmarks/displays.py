@@ -1,0 +1,14 @@
+"""Running a program that opens a window, with settings of its own and, on Linux, a display of its own."""
+
+import os
+import sys
+
+from tests.benchmarks.measuring import measure
+
+_SCREEN = "-screen 0 1600x1000x24"
+
+
+def on_display(bench, *command, **variables):
+    homes = {f"XDG_{kind}_HOME": str(bench.folder / kind.lower()) for kind in ("CONFIG", "DATA", "CACHE", "STATE")}
+    display = ("xvfb-run", "-a", "-s", _SCREEN) if sys.platform == "linux" else ()
+    return measure(*display, *command, env=os.environ | homes | variables)

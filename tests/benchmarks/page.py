@@ -1,0 +1,62 @@
+"""Results as Markdown tables, and their places in docs/performance.md."""
+
+import os
+import platform
+import re
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+
+import psutil
+
+from tests.benchmarks.measuring import ROOT
+
+PAGE = ROOT / "docs" / "performance.md"
+
+
+def mebibytes(size):
+    return f"{size / 2**20:,.0f}"
+
+
+def both(ours, theirs, show="{:.2f}".format):
+    return f"{show(ours)} / {show(theirs)}"
+
+
+def verdict(target, met):
+    return f"{target}: {'met' if met else '**missed**'}"
+
+
+def speed_up(ours, theirs, target):
+    """The columns that say how many times faster Learner is, and whether that is enough."""
+    return {"Ratio": f"{theirs / ours:.1f}x", "Target": verdict(f"{target:g}x", theirs / ours >= target)}
+
+
+def markdown(rows):
+    """Rows are dicts by heading. Each run of rows with the same headings is one table."""
+    lines, headings = [], None
+    for row in rows:
+        if list(row) != headings:
+            headings = list(row)
+            lines += ["", _line(headings), _line(["---"] * len(headings))]
+        lines.append(_line(row.values()))
+    return "\n".join(lines[1:])
+
+
+def conditions(seed):
+    listing = Path("/proc/cpuinfo")
+    named = listing.exists() and re.search(r"model name\s*: (.*)", listing.read_text())
+    return (
+        f"{date.today()}, seed {seed}; {named[1] if named else platform.processor()}, {os.cpu_count()} cores, "
+        f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}; Python {platform.python_version()}, "
+        f"scikit-learn {version('scikit-learn')}, pandas {version('pandas')}."
+    )
+
+
+def rewrite(section, text):
+    start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
+    page = PAGE.read_text(encoding="utf-8")
+    PAGE.write_text(f"{page[: page.index(start)]}{start}\n{text}\n{page[page.index(end) :]}", encoding="utf-8")
+
+
+def _line(cells):
+    return f"| {' | '.join(map(str, cells))} |"

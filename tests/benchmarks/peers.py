@@ -1,0 +1,21 @@
+"""The other programs' environments, which are made on first use and then kept."""
+
+import os
+import subprocess
+import venv
+
+_PACKAGES = {
+    "fast-select": ["fast-select"],
+    "ncafs": ["ncafs", "numpy<2"],
+    "orange": ["Orange3", "PyQt6", "PyQt6-WebEngine"],
+}
+
+
+def peer_python(folder, name):
+    home = folder.resolve() / name
+    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not python.exists():
+        venv.create(home, with_pip=True)
+    if subprocess.run([python, "-m", "pip", "show", _PACKAGES[name][0]], capture_output=True).returncode:
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *_PACKAGES[name]], check=True)
+    return python

@@ -1,0 +1,35 @@
+"""Reading a table with all checks, against bare pandas."""
+
+from tests.benchmarks import tables
+from tests.benchmarks.measuring import script
+from tests.benchmarks.page import both, mebibytes, verdict
+
+_MOST = 3
+
+
+def rows(bench):
+    frame = tables.classification(300_000, 19, bench.seed)
+    rounded = frame.round(4)
+    gappy = frame.mask((frame.iloc[:, :-1].abs() < 0.02).assign(y=False))
+    csv, xlsx = bench.folder / "table.csv", bench.folder / "table.xlsx"
+    rounded.to_csv(csv, index=False)
+    yield _compare("CSV, 300,000 x 20, 4 decimals", csv)
+    frame.to_csv(csv, index=False)
+    yield _compare("CSV, 300,000 x 20, 17 digits", csv)
+    gappy.to_csv(csv, index=False, na_rep="--")
+    yield _compare("The same with `--` for gaps, which pandas is told of", csv)
+    frame[:30_000].to_excel(xlsx, index=False, engine="xlsxwriter")
+    yield _compare("xlsx, 30,000 x 20", xlsx)
+
+
+def _compare(name, path):
+    ours, theirs = script("read", "learner", path), script("read", "pandas", path)
+    ratio = ours.output["seconds"] / theirs.output["seconds"]
+    return {
+        "Work": name,
+        "Seconds, Learner / pandas": both(ours.output["seconds"], theirs.output["seconds"]),
+        "Times as long": f"{ratio:.1f}x",
+        "Target": verdict(f"at most {_MOST}x", ratio <= _MOST),
+        "Peak MiB": both(ours.peak_bytes, theirs.peak_bytes, mebibytes),
+        "Numeric columns": both(ours.output["numeric"], theirs.output["numeric"], str),
+    }

@@ -1,0 +1,28 @@
+"""Times reading a table, imports aside. Arguments: learner|pandas FILE"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from learnerapp.data.reading.read import read_table
+from learnerapp.data.table import Kind
+
+
+def learner(path):
+    return sum(column.kind is Kind.NUMBER for column in read_table(path).table.columns)
+
+
+def pandas(path):
+    frame = pd.read_excel(path, engine="calamine") if path.suffix == ".xlsx" else pd.read_csv(path, na_values=["--"])
+    return sum(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+
+
+times = []
+for _ in range(3):
+    started = time.perf_counter()
+    numeric = {"learner": learner, "pandas": pandas}[sys.argv[1]](Path(sys.argv[2]))
+    times.append(time.perf_counter() - started)
+print(json.dumps({"seconds": sorted(times)[1], "numeric": numeric}))

@@ -1,0 +1,28 @@
+"""The time from starting the process to the first painted window, against Orange."""
+
+import sys
+
+from tests.benchmarks.displays import on_display
+from tests.benchmarks.measuring import SCRIPTS
+from tests.benchmarks.page import both, mebibytes, speed_up, verdict
+from tests.benchmarks.peers import peer_python
+
+
+def rows(bench):
+    pythons = sys.executable, peer_python(bench.peers, "orange"), sys.executable
+    programs = dict(zip(("learner", "orange", "pyqtgraph"), pythons, strict=True))
+    # The first round fills caches, Orange's list of widgets among them.
+    rounds = [[_start(bench, *program) for program in programs.items()] for _ in range(4)][1:]
+    ours, theirs, bare = (sorted(runs, key=lambda run: run["seconds"])[1] for runs in zip(*rounds, strict=True))
+    yield {
+        "Seconds, Learner / Orange": both(ours["seconds"], theirs["seconds"]),
+        **speed_up(ours["seconds"], theirs["seconds"], 6),
+        "MiB": both(ours["bytes"], theirs["bytes"], mebibytes),
+        "Memory target": verdict("half", 2 * ours["bytes"] <= theirs["bytes"]),
+        "A bare pyqtgraph window": f"{bare['seconds']:.2f} s, {mebibytes(bare['bytes'])} MiB",
+    }
+
+
+def _start(bench, name, python):
+    # Timed from inside the display, which takes a while to start.
+    return on_display(bench, sys.executable, SCRIPTS / "time_first_window.py", python, name).output

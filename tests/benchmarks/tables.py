@@ -1,0 +1,49 @@
+"""The tables that are measured on."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import make_classification, make_friedman1
+
+from learnerapp import Session
+from tests.benchmarks.measuring import ROOT
+
+
+def classification(rows, columns, seed, classes=3):
+    informative = min(10, columns)
+    x, y = make_classification(
+        rows,
+        columns,
+        n_informative=informative,
+        n_redundant=min(2, columns - informative),
+        n_classes=classes,
+        flip_y=0.05,
+        random_state=seed,
+    )
+    return _frame(x, [f"class {label}" for label in y])
+
+
+def regression(rows, columns, seed):
+    x, y = make_friedman1(rows, max(columns, 5), noise=1.0, random_state=seed)
+    return _frame(x[:, :columns], y)
+
+
+def census():
+    """The 1994 census table, or None where it is absent."""
+    path = Path(os.environ.get("LEARNERAPP_TEST_DATA", ROOT.parent / "shared" / "data")) / "census1994_train.csv"
+    return path if path.exists() else None
+
+
+def write_with_folds(frame, folder, seed):
+    """The table as a CSV file, and a file of the fold that Learner holds each row out in."""
+    table, folds = folder / "table.csv", folder / "folds.npy"
+    frame.to_csv(table, index=False)
+    with Session(table, seed=seed) as session:
+        np.save(folds, session.study.problem.split.held_in[0])
+    return table, folds
+
+
+def _frame(x, y):
+    return pd.concat([pd.DataFrame(x).add_prefix("x"), pd.Series(y, name="y")], axis=1)

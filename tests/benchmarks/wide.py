@@ -1,0 +1,59 @@
+"""Every preset, ranker, search, plot and file, on shapes that nothing was tuned to."""
+
+from tests.benchmarks import tables
+from tests.benchmarks.measuring import learner, script
+from tests.benchmarks.page import mebibytes, verdict
+
+_GROUPS = ("presets", "rankers", "searches", "plots", "files")
+_NOTICEABLE = 0.5
+"""Seconds, below which nobody minds a wrong forecast."""
+
+
+def rows(bench):
+    path = bench.folder / "table.csv"
+    for name, make, shape, models in (
+        ("150 x 4", tables.classification, (150, 4), "all"),
+        ("200 x 5,000", tables.classification, (200, 5000), "all"),
+        ("200 x 5,000, regression", tables.regression, (200, 5000), "all"),
+        ("4,000 x 20, 20 classes", lambda *given: tables.classification(*given, classes=20), (4000, 20), "all"),
+        ("100,000 x 50, quick presets", tables.classification, (100_000, 50), "quick"),
+    ):
+        make(*shape, bench.seed).to_csv(path, index=False)
+        yield from _tour(bench, name, path, models)
+    if census := tables.census():
+        yield from _tour(bench, "Census", census, "all")
+    run = learner("train", path, "--models", "quick", "--seed", bench.seed)
+    statuses = [model["status"] for model in run.output["models"]]
+    yield {
+        "Work": "The quick presets on 100,000 x 50, 5-fold, whole process",
+        "Trained": f"{statuses.count('trained')} of {len(statuses)}",
+        "Seconds": f"{run.seconds:.1f}",
+        "Peak MiB": mebibytes(run.peak_bytes),
+        "Target": verdict("under 2 GB", run.peak_bytes < 2e9),
+    }
+
+
+def _tour(bench, name, path, models):
+    run = script("everything", path, bench.seed, models, *_GROUPS)
+    for group in _GROUPS:
+        done = {id: result for id, result in run.output[group].items() if "refused" not in result}
+        slowest = sorted(done, key=lambda id: -done[id]["seconds"])[:3]
+        yield {
+            "Table": f"{name} (peak {mebibytes(run.peak_bytes)} MiB)" if group == _GROUPS[0] else "",
+            "Work": f"{len(done)} {group.replace('files', 'file operations')}",
+            "CPU seconds": f"{sum(result['seconds'] for result in done.values()):.1f}",
+            "Slowest": ", ".join(f"{id} {done[id]['seconds']:.1f}" for id in slowest),
+            "Forecasts off by over 3x (forecast / taken)": ", ".join(
+                f"{id} {result['forecast']:.1f} / {result['seconds']:.1f}"
+                for id, result in done.items()
+                if _off(result)
+            ),
+            "Refused": ", ".join(id for id in run.output[group] if id not in done),
+        }
+
+
+def _off(result):
+    if result["forecast"] is None:
+        return False
+    low, high = sorted((result["forecast"], result["seconds"]))
+    return high > max(3 * low, _NOTICEABLE)
