@@ -1,5 +1,6 @@
 """Tuning a card: a search whose winner becomes the card's model."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,6 +25,7 @@ from learnerapp.training.grids import (
     has_effect,
     list_axis,
     range_axis,
+    typical_points,
     wide_axes,
 )
 from learnerapp.training.nesting import inner_problem
@@ -35,6 +37,7 @@ from learnerapp.training.study import Card, Status, Study
 from learnerapp.training.validation import join
 
 _COUNTS_TRIED = 20
+_POINTS_FORECAST = 100
 _FOLDS_CHECKED = 10
 _STORED_SHARE = 0.25
 """Of the workers' memory, the most that a search's held-out predictions may take."""
@@ -72,9 +75,11 @@ def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
     if plan.strategy is Strategy.GRID:
         points, rounds = grid_points(recipe, plan.axes), 1.0
     else:
-        longest = max(len(axis.values) for axis in plan.axes)
-        points = [{a.parameter: a.values[i * len(a.values) // longest] for a in plan.axes} for i in range(longest)]
-        rounds = plan.iterations / longest
+        # A point that is drawn again is not fitted again.
+        possible = math.prod(math.inf if axis.range else len(axis.values) for axis in plan.axes)
+        count = int(min(plan.iterations, possible))
+        points = typical_points(plan.axes, min(count, _POINTS_FORECAST))
+        rounds = count / len(points)
     recipes = [recipe.with_settings(point) for point in points]
     seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.workers)
     searches = 1 + folds if plan.nested else 1

@@ -131,6 +131,21 @@ def grid_points(recipe: Recipe, axes: Sequence[Axis]) -> list[Settings]:
     return list(points.values())
 
 
+def typical_points(axes: Sequence[Axis], count: int) -> list[Settings]:
+    """Points that are spread as a random search's are: evenly along each axis, and paired by chance."""
+    random, shares = np.random.default_rng(0), (np.arange(count) + 0.5) / count
+
+    def value(axis: Axis, share: float) -> Value:
+        if not axis.range:
+            return axis.values[int(share * len(axis.values))]
+        low, high = _numbers([axis.values[0], axis.values[-1]])
+        number = low * (high / low) ** share if axis.log else low + (high - low) * share
+        return round(number) if isinstance(low, int) else number
+
+    columns = {axis.parameter: [value(axis, share) for share in random.permutation(shares).tolist()] for axis in axes}
+    return [{name: values[index] for name, values in columns.items()} for index in range(count)]
+
+
 def extended(search: Search) -> Plan | None:
     """The plan with more points past each edge that the winner lies on, or None where it lies on none."""
     axes = []

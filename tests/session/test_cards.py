@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,8 +13,10 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.session import cards
 from learnerapp.session.session import Session
 from learnerapp.session.training import train
-from learnerapp.session.tuning import add_optimizable, add_search
-from learnerapp.training.search import Axis, Plan
+from learnerapp.session.tuning import add_optimizable, add_search, default_plan, forecast
+from learnerapp.training.sampling import Sampler
+from learnerapp.training.search import Axis, Plan, Strategy
+from learnerapp.training.shapes import forecast_seconds
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Status
 from learnerapp.training.validation import rank_folds
@@ -174,3 +178,13 @@ def test_a_batch_too_large_to_hold_is_divided_with_the_same_scores(session, monk
     assert sizes == {3}
     monkeypatch.setattr("learnerapp.session.validating._BATCH_BYTES", 1)
     assert search() == (scores, {1})
+
+
+def test_the_forecast_of_a_random_search_is_that_of_the_points_that_it_draws(session):
+    recipe = session.study.defaults.for_preset("narrow-neural-network")
+    plan = replace(default_plan(session.study, recipe, Strategy.RANDOM), iterations=300)
+    drawn = [recipe.with_settings(point) for point in Sampler(plan, 0).ask()]
+    fits, seconds = forecast(session, recipe, plan)
+    assert fits == 1500
+    assert 0.5 < seconds / forecast_seconds(session.study.problem, drawn, 2) < 2
+    assert forecast(session, recipe, replace(plan, axes=(Axis("activation", ("relu", "tanh")),)))[0] == 10
