@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.common.messages import Message, message
-from learnerapp.common.types import IntArray
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.fingerprints import fingerprints
+from learnerapp.data.table import Kind
 from learnerapp.metrics.outcome import Decision
 from learnerapp.training.pipeline import Pipeline
 from learnerapp.training.recipe import Recipe
@@ -40,10 +41,18 @@ def all_rows(study: Study) -> Dataset:
         extra = extra.take(np.flatnonzero(extra.y != UNSEEN))
     return replace(
         dataset,
+        predictors=tuple(map(_widened, dataset.predictors, extra.x.T)),
         x=np.concatenate([dataset.x, extra.x]),
         y=np.concatenate([dataset.y, extra.y]),
         table_rows=np.concatenate([dataset.table_rows, extra.table_rows]),
     )
+
+
+def _widened(variable: Variable, more: FloatArray) -> Variable:
+    if variable.kind is Kind.CATEGORY:
+        return variable
+    low, high = np.fmin.reduce(more, initial=variable.low), np.fmax.reduce(more, initial=variable.high)
+    return replace(variable, low=float(low), high=float(high))
 
 
 def finished_model(study: Study, card: Card) -> Model:

@@ -172,3 +172,12 @@ def test_an_unguarded_script_runs_once_and_never_imports_qt(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["started", "a", "1.0", "False"]
+
+
+def test_the_final_model_knows_the_range_of_the_test_table_that_it_learned_from():
+    frame = pd.DataFrame({"heat": np.arange(40) + 0.5, "size": np.sqrt(np.arange(40))})
+    with learnerapp.Session(frame[:10], test=frame[10:], jobs=1) as session:
+        session.train("linear")
+        notes = session.predict(pd.DataFrame({"heat": [35, 300]}))["notes"]
+    assert notes[0] == ""
+    assert "0.5 to 39.5" in notes[1]
