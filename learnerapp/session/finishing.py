@@ -9,6 +9,7 @@ from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.session.decisions import is_stale, redecided
 from learnerapp.session.session import Session
 from learnerapp.training.finishing import fit_all_rows, fit_and_test, fit_without_test_rows
 from learnerapp.training.model import Model, all_rows, finished_model
@@ -61,7 +62,9 @@ def retrain(
     _require_trained(card)
 
     def work(activity: Activity) -> Model:
-        return finished_model(study, with_final(session, activity, study, card))
+        # The scores may not have caught up with a threshold that was set a moment ago.
+        current = replace(card, **redecided(study, card)) if is_stale(study, card) else card
+        return finished_model(study, with_final(session, activity, study, current))
 
     return session.start(_("Retraining on all data"), work, on_done, on_error)
 

@@ -9,6 +9,7 @@ import learnerapp
 from learnerapp.analysis.searches import cut_short_note, headline
 from learnerapp.analysis.verdicts import best_of_all, cautions
 from learnerapp.session import cards, tuning
+from learnerapp.session.finishing import retrain
 from learnerapp.session.training import train
 from learnerapp.training.grids import refined
 
@@ -85,3 +86,11 @@ def test_tuning_a_tuned_model_is_marked_as_optimistic(session):
     second = session.tune(first, {"weight": ["equal"]})
     found = {n: [c.message.id for c in cautions(session.study, session.study.card(n))] for n in (first, second)}
     assert found == {first: [], second: ["optimistic-point"]}
+
+
+def test_a_model_exported_right_after_a_new_threshold_carries_that_thresholds_scores(session):
+    number, models = session.train("linear-discriminant").index[0], []
+    cards.set_threshold(session.live, session.study.card(number), 0.0)
+    retrain(session.live, session.study.card(number), models.append)
+    session.live.wait()
+    assert models[0].validation["accuracy"] == pytest.approx(212 / 569)
