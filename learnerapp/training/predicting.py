@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import FloatArray, Progress, no_progress
 from learnerapp.data.fingerprints import training_row_notices
 from learnerapp.data.matching import align
@@ -42,7 +42,7 @@ def predict(
     taken = set(table.names)
     for name, kind, values, levels in added:
         columns.append(Column(_unused_name(name, taken), kind, np.ascontiguousarray(values), levels))
-    notices, test = (*table.notices, *aligned.notices), None
+    notices, test = (*table.notices, *_unused_mapping(model, mapping or {}), *aligned.notices), None
     if aligned.y is not None:
         rows = np.flatnonzero(~np.isnan(aligned.y))
         test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
@@ -56,6 +56,17 @@ def describe_scores(model: Model, test: Evaluation) -> str:
     return _("The table holds the response, so its rows were scored: {scores}.").format(
         scores=", ".join(f"{_(metric.name)} {metric.show(test.values[metric.id])}" for metric in shown)
     )
+
+
+def _unused_mapping(model: Model, mapping: Mapping[str, str]) -> list[Message]:
+    known = {variable.name for variable in (*model.predictors, model.response)}
+    unused = [name for name in mapping if name not in known]
+    text = message(
+        "unused-mapping",
+        "The model uses no column of these names, so mapping them did nothing: {names}.",
+        names=listing(unused),
+    )
+    return [text] if unused else []
 
 
 def _notes(notes: Mapping[int, tuple[Message, ...]], rows: int) -> tuple[FloatArray, tuple[str, ...]]:

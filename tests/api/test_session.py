@@ -146,7 +146,8 @@ def test_predictions_keep_the_frame_and_need_only_the_selected_predictors(caplog
     assert "petal length (cm)" in predicted.loc["b", "notes"]
     with pytest.raises(learnerapp.LearnerError, match="petal length"):
         model.predict(new.iloc[:, :1])
-    model.predict(IRIS)
+    model.predict(IRIS, {"petal lenght": "sepal length (cm)"})
+    assert "did nothing: petal lenght" in caplog.text
     assert "are not a test" in caplog.text
 
 
