@@ -4,10 +4,11 @@ import math
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 
+from learnerapp.analysis.breakdown import class_measures, with_spreads
 from learnerapp.analysis.results import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
 from learnerapp.analysis.verdicts import best_of_all, cautions, describe_best_of_all
 from learnerapp.common.i18n import _
@@ -16,6 +17,7 @@ from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN, current_theme
+from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
 from learnerapp.metrics.catalogue import main_metric
@@ -61,6 +63,8 @@ class ResultsModel(QAbstractTableModel):
         if measure := self.measure(column):
             return self._measured(card, measure, self._best[column - _LEADING], role)
         if column < _LEADING:
+            if role == Role.ToolTipRole:
+                return tip(card.title, _(card.recipe.preset.guidance))
             return (card.number, card.name)[column] if role == Role.DisplayRole else None
         if role in (Role.DisplayRole, Role.ToolTipRole):
             state = "" if card.result else str(card.error or _(STATUS_LABELS[card.status]))
@@ -90,6 +94,7 @@ class ResultsPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: object = None
+        self._marked: str | None = None
         self._choices: dict[str, bool] = {}
         """The columns that the user has turned on or off."""
         self._sorted_by, self._reversed = main_metric(context.study.task).id, False
@@ -102,32 +107,52 @@ class ResultsPanel(Panel):
         self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.view.clicked.connect(self._select)
         self.view.activated.connect(self._select)
-        self.menu = QMenu(self)
+        self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill_menu)
-        chooser = button(
+        self._chooser: QPushButton = button(
             _("Columns"),
-            lambda: self.menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft())),
+            lambda: self.menu.popup(self._chooser.mapToGlobal(self._chooser.rect().bottomLeft())),
             "mdi6.view-column-outline",
         )
+        self.spreads = QCheckBox(_("SD across folds"))
+        self.spreads.setToolTip(tip(_("How much the score varies from fold to fold.")))
+        self.spreads.clicked.connect(self.refresh)
+        self.classes = ComboBox(_("Class"))
+        self.classes.addItems([_("All classes"), *context.study.dataset.classes])
+        self.classes.setToolTip(tip(_("Choose a class to compare the models on that class alone.")))
+        self.classes.activated.connect(self.refresh)
+        self._of_class: list[Measure] = []
+        self._breaking_down = self.background(self._show_class, context.report)
         self.corrected = label(role="muted", wrap=True)
         self._judging = self.background(self._show_judgement, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        self.setLayout(
-            column(row(chooser, STRETCH, copy, save), self.view, self.corrected, margin=MARGIN, grow=self.view)
-        )
+        tools = row(self._chooser, self.spreads, self.classes, STRETCH, copy, save)
+        self.setLayout(column(tools, self.view, self.corrected, margin=MARGIN, grow=self.view))
+        self.classes.setVisible(bool(context.study.dataset.classes))
 
     def refresh(self) -> None:
-        study = self.session.study
+        study, index = self.session.study, self.classes.currentIndex() - 1
+        if index < 0:
+            self._breaking_down.forget()
+            self._of_class = []
+        else:
+            results = [card.result for card in study.cards]
+            self._breaking_down.request((index, results), lambda activity: class_measures(study, index))
+        for control in (self._chooser, self.spreads):
+            control.setVisible(index < 0)
         shown = (
             [(c.number, c.recipe, c.status, c.result, c.test) for c in study.cards],
             dict(self._choices),
+            self.spreads.isChecked(),
+            self._of_class,
             self._sorted_by,
             self._reversed,
         )
         if shown != self._shown:
             self._shown = shown
             self._fill(study)
+        self._mark_selected()
         if self.session.working:
             self._judging.forget()
             self.corrected.setText(_("Scores appear as each model finishes."))
@@ -142,6 +167,7 @@ class ResultsPanel(Panel):
 
     def _fill(self, study: Study) -> None:
         columns = [measure for measure in measures(study) if self._choices.get(measure.id, measure.default)]
+        columns = self._of_class or (with_spreads(study, columns) if self.spreads.isChecked() else columns)
         ids = ["number", "name", *(measure.id for measure in columns)]
         section = ids.index(self._sorted_by) if self._sorted_by in ids else 0
         measure = columns[section - _LEADING] if section >= _LEADING else None
@@ -152,12 +178,26 @@ class ResultsPanel(Panel):
         )
         if measure:
             cards.sort(key=lambda card: place(measure, card, self._reversed))
+        self._marked = None
         scrolled = self.view.verticalScrollBar().value()
         self.model.set(cards, columns)
         self.view.verticalScrollBar().setValue(scrolled)
         descending = self._reversed != bool(measure and measure.higher_is_better)
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
         self.view.horizontalHeader().setSortIndicator(section, order)
+
+    def _mark_selected(self) -> None:
+        numbers, selected = [card.number for card in self.model.cards], self.session.selected
+        if selected != self._marked and selected in numbers:
+            self._marked = selected
+            flags = QItemSelectionModel.SelectionFlag
+            if numbers.index(selected) not in self.view.selected_rows():
+                first = self.model.index(numbers.index(selected), 0)
+                self.view.selectionModel().select(first, flags.ClearAndSelect | flags.Rows)
+
+    def _show_class(self, columns: list[Measure]) -> None:
+        self._of_class = columns
+        self.refresh()
 
     def _sort_by(self, section: int) -> None:
         measure = self.model.measure(section)
@@ -173,6 +213,7 @@ class ResultsPanel(Panel):
         self.menu.clear()
         for measure in measures(self.session.study):
             action = self.menu.addAction(caption(measure.label))
+            action.setToolTip(tip(measure.help))
             action.setCheckable(True)
             action.setChecked(self._choices.get(measure.id, measure.default))
             action.toggled.connect(partial(self._choose, measure.id))
