@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.common.types import Task
 from learnerapp.gui.commands import COMMANDS, Command
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon
+from learnerapp.gui.typing_in import TypingTaker
 from learnerapp.gui.widgets.parts import caption, tip
 
 
@@ -24,7 +26,11 @@ class Actions(dict[str, QAction]):
             action = self[command.id] = QAction(icon(command.icon, command.colour), caption(_(command.label)), owner)
             action.setShortcut(QKeySequence(command.shortcut))
             action.triggered.connect(partial(self._run, command))
-            owner.addAction(action)
+            if command.in_list_only:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            else:
+                owner.addAction(action)
+        owner.installEventFilter(TypingTaker(owner, [action.shortcut() for action in self.values()]))
 
     def refresh(self) -> None:
         context = self._context
@@ -42,9 +48,6 @@ class Actions(dict[str, QAction]):
                 )
 
     def _run(self, command: Command, checked: bool = False) -> None:
-        # Toolstrip buttons take no focus, so a number that was just typed has not been handed over yet.
-        if isinstance(field := QApplication.focusWidget(), QLineEdit):
-            field.editingFinished.emit()
         # The action may be a refresh behind.
         if not command.waiting_for(self._context):
             command.run(self._context)

@@ -41,7 +41,7 @@ def run(path: Path | None, language: str | None) -> int:
     if language is None and remembered in LANGUAGES:
         set_language(remembered)
     window = create_window(home)
-    window.show()
+    window.show_first()
 
     def begin() -> None:
         if path:

@@ -42,7 +42,7 @@ class CardModel(QAbstractListModel):
         look = self.looks[index.row()]
         if role == Role.DisplayRole:
             return f"{look.number} {look.name} {look.score} {look.detail}"
-        return tip(f"{look.number} {look.name}", look.detail) if role == Role.ToolTipRole else None
+        return tip(f"{look.number} {look.name}", look.detail, look.guidance) if role == Role.ToolTipRole else None
 
 
 class CardList(QWidget):
@@ -56,6 +56,7 @@ class CardList(QWidget):
         for measure in self._measures.values():
             if measure.default:
                 self.order.addItem(measure.label, measure.id)
+                self.order.setItemData(self.order.count() - 1, tip(measure.help), Role.ToolTipRole)
         self.order.setCurrentIndex(1)
         self.order.activated.connect(self.refresh)
         self.model = CardModel(self)
@@ -75,6 +76,7 @@ class CardList(QWidget):
         self.view.customContextMenuRequested.connect(self._show_menu)
         self.menu = QMenu(self)
         self.menu.addActions(actions)
+        self.addActions([action for action in actions if action.shortcutContext() != Qt.ShortcutContext.WindowShortcut])
         top = row(label(_("Models"), "section"), STRETCH, label(_("Sort by"), "muted"), self.order, margin=GAP)
         self.setLayout(column(top, self.view, gap=0))
         self.setMinimumWidth(230)
@@ -117,6 +119,7 @@ class CardList(QWidget):
             share,
             card.starred,
             best,
+            _(card.recipe.preset.guidance),
         )
 
     def _select(self, index: QModelIndex) -> None:

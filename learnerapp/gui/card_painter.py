@@ -33,6 +33,7 @@ class CardLook:
     share: float | None
     starred: bool
     best: bool
+    guidance: str
 
 
 class CardPainter(QStyledItemDelegate):

@@ -27,6 +27,8 @@ class Command:
     shortcut: str = ""
     tasks: tuple[Task, ...] = BOTH_TASKS
     colour: str = "accent"
+    in_list_only: bool = False
+    """Its key works only while the model list has the focus."""
 
 
 def _gui(name: str) -> Lazy:
@@ -200,6 +202,7 @@ _MODELS = (
         steps.delete,
         needs.selected,
         "Del",
+        in_list_only=True,
     ),
     Command(
         "undo",
@@ -307,6 +310,15 @@ _HELP = (
         "mdi6.information-outline",
         _gui("dialogs.about:show_about"),
         needs.nothing,
+    ),
+    Command(
+        "quit",
+        N_("Quit"),
+        N_("Close the window."),
+        "mdi6.exit-to-app",
+        lambda context: context.window.close(),
+        needs.nothing,
+        "Ctrl+Q",
     ),
 )
 

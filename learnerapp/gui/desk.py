@@ -1,10 +1,11 @@
 """What the window holds: the toolstrip, the start page or the session, and the status bar."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from learnerapp.common.i18n import LANGUAGES, _, current_language
 from learnerapp.gui.actions import Actions
@@ -13,11 +14,16 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.start_page import StartPage
 from learnerapp.gui.status_bar import StatusBar
 from learnerapp.gui.toolstrip import Toolstrip
-from learnerapp.gui.widgets.parts import column, holder, row, tool_button
+from learnerapp.gui.widgets.parts import column, holder, menu_button, row, tool_button
 from learnerapp.gui.workspace import Workspace
 
 _CARD_COMMANDS = ("train", "tune", "retrain", "predict", "export-model", "star", "duplicate", "delete", "undo")
-_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "manual", "about")
+_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "manual", "about", "quit")
+_TAB_KEYS: dict[str, Callable[[Workspace], None]] = {
+    "Ctrl+W": Workspace.close_front,
+    "Ctrl+Tab": partial(Workspace.turn, step=1),
+    "Ctrl+Shift+Tab": partial(Workspace.turn, step=-1),
+}
 
 
 class Desk(QWidget):
@@ -38,7 +44,8 @@ class Desk(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self.setLayout(column(self.toolstrip, self._pages, self.status, gap=0, grow=self._pages))
-        self.addAction("", QKeySequence("Ctrl+W"), lambda: self.workspace and self.workspace.close_front())
+        for keys, command in _TAB_KEYS.items():
+            self.addAction("", QKeySequence(keys), lambda command=command: self.workspace and command(self.workspace))
         context.layout = lambda: self.workspace.saved_layout() if self.workspace else ""
         context.changed.connect(self.refresh)
         context.session_replaced.connect(self._show_session)
@@ -78,10 +85,12 @@ class Desk(QWidget):
             page.addWidget(part)
         if self.cards:
             page.setStretchFactor(1, 1)
-            width = context.preferences.get("list-width", 300)
+            width = context.preferences.get("list-width", min(300, context.window.width() // 4))
             page.setSizes([width, max(1, self.width() - width)])
             page.splitterMoved.connect(lambda position: context.preferences.set("list-width", position))
         self._pages.setCurrentIndex(self._pages.addWidget(page))
+        if self.cards:
+            self.cards.view.setFocus()
         self.toolstrip.setCurrentIndex(0 if self.cards else self.toolstrip.count() - 1)
 
     def _open_panel(self, id: str, argument: object) -> None:
@@ -97,20 +106,15 @@ class Desk(QWidget):
             action.setChecked(code == current_language())
         files.addActions([self.commands[id] for id in _MENU_COMMANDS])
         self.theme_button = tool_button(_("Light or dark"), "mdi6.theme-light-dark", self.theme_requested.emit)
-        self.language_button = _menu_button(_("Language"), "mdi6.translate", languages)
+        self.language_button = menu_button(_("Language"), "mdi6.translate", languages)
         manual = tool_button(_("Manual"), "mdi6.help-circle-outline", self.commands["manual"].trigger)
         return holder(
             row(
                 self.theme_button,
                 self.language_button,
                 manual,
-                _menu_button(_("Menu"), "mdi6.menu", files),
+                menu_button(_("Menu"), "mdi6.menu", files),
                 margin=2,
                 gap=2,
             )
         )
-
-
-def _menu_button(name: str, icon_name: str, menu: QMenu) -> QToolButton:
-    button = tool_button(name, icon_name, lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
-    return button

@@ -47,6 +47,7 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
     def opened(use: Callable[..., object], *arguments: object) -> None:
         if remember:
             context.preferences.add_recent(path)
+            context.preferences.set("folder", str(path.absolute().parent))
         use(context, *arguments)
 
     title, suffix = _("Opening {name}").format(name=path.name), path.suffix.lower()
@@ -86,9 +87,10 @@ def after_saving(context: Context, proceed: Callable[[], object]) -> None:
     if not context.modified:
         proceed()
         return
-    question = _("Save the changes to {name} first?").format(
-        name=context.path.name if context.path else context.study.table.name
-    )
+    if context.path:
+        question = _("Save the changes to {name} first?").format(name=context.path.name)
+    else:
+        question = _("Save this session, with its models and results, first?")
     ask(context, question, {_("Save"): partial(save, context, proceed), _("Don't Save"): proceed})
 
 

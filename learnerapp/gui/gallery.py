@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from learnerapp.common.i18n import N_, _
@@ -18,6 +19,7 @@ from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4
 _ITEM_WIDTH = 230
+_ROW_STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 # By the preset that each starts from.
 _OPTIMIZABLE = {
@@ -70,7 +72,8 @@ class Gallery(QFrame):
         for index in range(columns):
             grid.setColumnMinimumWidth(index, _ITEM_WIDTH)
         self._content = holder(column(grid, STRETCH, margin=MARGIN))
-        self.setLayout(column(scrolling(self._content), margin=1))
+        self._area = scrolling(self._content)
+        self.setLayout(column(self._area, margin=1))
 
     def open_below(self, anchor: QWidget) -> None:
         self.resize((self._content.sizeHint() + QSize(18, 6)).boundedTo(self._room))
@@ -80,12 +83,24 @@ class Gallery(QFrame):
         self.show()
         next(iter(self.items.values())).setFocus()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Up and Down keep to their column; left to itself, Qt would go through the items in order."""
+        step = _ROW_STEPS.get(event.key()) if isinstance(event, QKeyEvent) else None
+        if step is None or event.type() != QEvent.Type.KeyPress or not isinstance(watched, QWidget):
+            return False
+        beyond = [item for item in self.items.values() if (item.y() - watched.y()) * step > 0]
+        target = min(beyond, key=lambda item: (item.y() * step, abs(item.x() - watched.x())), default=watched)
+        target.setFocus()
+        self._area.ensureWidgetVisible(target)
+        return True
+
     def _item(self, entry: Entry) -> QPushButton:
         item = self.items[entry.id] = button(entry.name, partial(self._choose, entry), entry.icon, "flat")
         item.setIconSize(QSize(20, 20))
         item.setToolTip(tip(entry.help))
         # So that Enter presses it.
         item.setAutoDefault(True)
+        item.installEventFilter(self)
         return item
 
     def _choose(self, entry: Entry) -> None:

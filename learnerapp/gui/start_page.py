@@ -27,7 +27,7 @@ class StartPage(QScrollArea):
         lists.setStretch(0, 5)
         lists.setStretch(1, 2)
         page = holder(column(heading, self._drop_zone(), lists, gap=20))
-        page.setMaximumWidth(920)
+        page.setMaximumWidth(1020)
         centred = row(STRETCH, page, STRETCH)
         centred.setStretch(1, 100)
         self.setWidget(holder(column(STRETCH, centred, STRETCH, STRETCH, margin=20)))

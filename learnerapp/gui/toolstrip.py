@@ -15,6 +15,7 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.gallery import Gallery, Sections, model_sections, plot_sections
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.catalogue import PANELS
+from learnerapp.gui.typing_in import TypingTaker
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, rule, set_role, tip
 
 
@@ -65,6 +66,7 @@ class Toolstrip(QTabWidget):
         self.setAccessibleName(_("Toolstrip"))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._context = context
+        self._typing = TypingTaker(self)
         self._galleries = {
             "models": self._gallery(
                 "models",
@@ -162,6 +164,7 @@ class Toolstrip(QTabWidget):
         button.setText(_two_lines(action.text()) if large else action.text())
         button.setIcon(action.icon())
         button.clicked.connect(action.trigger)
+        button.installEventFilter(self._typing)
         if large:
             button.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
             button.setMinimumWidth(48)

@@ -39,6 +39,12 @@ class Window(QMainWindow):
         self._set_theme(preferences.get("dark", application.styleHints().colorScheme() == Qt.ColorScheme.Dark))
         self.desk = self._build_desk()
 
+    def show_first(self) -> None:
+        """On a small screen it starts maximised, until the user has chosen a size."""
+        if self.size() != _SIZE and not self.context.preferences.get("geometry", ""):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
+
     def toggle_theme(self) -> None:
         self._set_theme(not self.context.theme.dark)
         self.context.preferences.set("dark", self.context.theme.dark)

@@ -1,40 +1,17 @@
 """The tabs of a session, in one group or two side by side."""
 
 import json
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QApplication, QSplitter
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, PanelKind
 from learnerapp.gui.panels.catalogue import PANELS, applies, first_panels, tab_title
-from learnerapp.gui.widgets.parts import caption, holder, row, tip, tool_button
-
-
-class Tabs(QTabWidget):
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(tabsClosable=True, movable=True)
-        self.setAccessibleName(_("Panels"))
-        self.pin = tool_button(
-            _("Pin to this model, to compare it with another"), "mdi6.pin-outline", lambda: workspace.toggle_pin(self)
-        )
-        self.pin.setCheckable(True)
-        self.split = tool_button(
-            _("Move this tab to the other side"), "mdi6.view-split-vertical", lambda: workspace.move_over(self)
-        )
-        self.setCornerWidget(holder(row(self.pin, self.split, margin=2, gap=2)))
-        self.tabCloseRequested.connect(lambda index: workspace.close_panel(self.panels[index]))
-        self.currentChanged.connect(workspace.context.refresh_soon)
-
-    @property
-    def panels(self) -> list[Panel]:
-        return [panel for index in range(self.count()) if isinstance(panel := self.widget(index), Panel)]
-
-    @property
-    def front(self) -> Panel | None:
-        panel = self.currentWidget()
-        return panel if isinstance(panel, Panel) else None
+from learnerapp.gui.tabs import Tabs
+from learnerapp.gui.widgets.parts import caption, tip
 
 
 class Workspace(QSplitter):
@@ -42,9 +19,13 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.context = context
         self._kinds: dict[Panel, PanelKind] = {}
-        self.groups = (Tabs(self), Tabs(self))
+        self.groups = (Tabs(), Tabs())
         for tabs in self.groups:
             self.addWidget(tabs)
+            tabs.pin_toggled.connect(partial(self.toggle_pin, tabs))
+            tabs.move_requested.connect(partial(self.move_over, tabs))
+            tabs.close_requested.connect(self.close_panel)
+            tabs.currentChanged.connect(context.refresh_soon)
         self._restore(layout)
         if not self._kinds:
             for id in first_panels(context.study):
@@ -70,9 +51,13 @@ class Workspace(QSplitter):
         self._tidy()
 
     def close_front(self) -> None:
-        focused = next((tabs for tabs in self.groups if tabs.isAncestorOf(self.focusWidget() or self)), self.groups[0])
-        if focused.front:
-            self.close_panel(focused.front)
+        if panel := self._focused_group().front:
+            self.close_panel(panel)
+
+    def turn(self, step: int) -> None:
+        """To the next tab, or with -1 to the previous one."""
+        tabs = self._focused_group()
+        tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
 
     def toggle_pin(self, tabs: Tabs) -> None:
         """A pinned panel moves aside, and a new one takes over following the selection."""
@@ -88,6 +73,8 @@ class Workspace(QSplitter):
             panel.pinned = self.context.session.selected
             follower = self._add(kind, self.groups[0])
             follower.restore(panel.state())
+            if tabs is self.groups[0]:
+                tabs.tabBar().moveTab(tabs.indexOf(follower), tabs.indexOf(panel))
             self._move(panel, self.groups[1])
             self.groups[0].setCurrentWidget(follower)
         self._tidy()
@@ -104,7 +91,7 @@ class Workspace(QSplitter):
             self.close_panel(orphan)
         for tabs in self.groups:
             if panel := tabs.front:
-                tabs.pin.setEnabled(self._kinds[panel].of_one_model and panel.card is not None)
+                tabs.allow_pin(self._kinds[panel].of_one_model and panel.card is not None)
                 tabs.pin.setChecked(bool(panel.pinned))
                 tabs.split.setEnabled(len(self._kinds) > 1)
                 panel.refresh()
@@ -159,6 +146,10 @@ class Workspace(QSplitter):
         source = self._group_of(panel)
         source.removeTab(source.indexOf(panel))
         target.setCurrentIndex(target.addTab(panel, ""))
+
+    def _focused_group(self) -> Tabs:
+        right = self.groups[1]
+        return right if right.count() and right.isAncestorOf(QApplication.focusWidget() or self) else self.groups[0]
 
     def _group_of(self, panel: Panel) -> Tabs:
         return self.groups[self.groups[0].indexOf(panel) < 0]

@@ -2,7 +2,7 @@ import gc
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
 from learnerapp.api.inputs import as_table, choose_columns
 from learnerapp.common.i18n import set_language
@@ -16,6 +16,8 @@ from learnerapp.training.starting import new_study
 @pytest.fixture
 def robot(qapp, qtbot, tmp_path):
     """A real window with real workers. The test fails if anything reaches the window's log of faults."""
+    # Qt's file dialog keeps a history of folders there.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     window = create_window(tmp_path / "home", workers=2)
     window.resize(1366, 728)
     with qtbot.waitExposed(window):

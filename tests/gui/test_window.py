@@ -71,6 +71,21 @@ def test_the_results_table_sorts_chooses_columns_copies_and_saves(robot, begin, 
     robot.settle()
     assert pd.read_excel(tmp_path / "results 1.5.xlsx", engine="openpyxl")["Accuracy"][0] == pytest.approx(1 / 3)
 
+    def baseline():
+        robot.settle()
+        card = next(card for card in panel.model.cards if card.name == "Baseline")
+        return {measure.label: measure.value(card) for measure in panel.model.columns}
+
+    # Each fold has ten flowers of each species, and the baseline calls them all the first.
+    robot.click(panel.spreads)
+    assert baseline()["Balanced accuracy (SD across folds)"] == pytest.approx(0)
+    for name, recall in zip(session.study.dataset.classes, (1, 0, 0), strict=True):
+        robot.choose(panel.classes, name)
+        assert baseline()[f"Recall ({name})"] == recall
+    robot.select("2.4")
+    robot.settle()
+    assert [panel.model.cards[row].number for row in panel.view.selected_rows()] == ["2.4"]
+
 
 def test_the_threshold_is_dragged_on_the_roc_curve_and_the_figure_is_saved(robot, begin, tmp_path):
     session = begin("breast-cancer", trained=True)
@@ -109,6 +124,10 @@ def test_a_pinned_plot_stays_on_its_model_beside_the_selected_one(robot, begin):
     robot.settle()
     assert (left.front.card.number, right.front.card.number) == ("2.4", "2.1")
     assert "2.1" in right.front.figure.chart.title + right.front.figure.chart.subtitle
+    assert left.currentIndex() == 2
+    assert not right.front.side.isVisible()
+    robot.click(right.options)
+    assert right.front.side.isVisible()
     robot.select("2.1")
     robot.window.desk.commands["delete"].trigger()
     robot.settle()

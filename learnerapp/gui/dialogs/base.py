@@ -10,7 +10,7 @@ from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import Background
-from learnerapp.gui.widgets.parts import Item, column, label, row
+from learnerapp.gui.widgets.parts import Item, column, label, row, set_role
 
 
 class Dialog(QDialog):
@@ -22,13 +22,14 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self._backgrounds: list[Background] = []
         self.error = label(role="error", wrap=True)
-        self.buttons = QDialogButtonBox()
+        # With its parent from the start, or the dialog forgets which button Enter presses.
+        self.buttons = QDialogButtonBox(self)
         self.ok = self.buttons.addButton(action or _("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = self.buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self._try_to_apply)
         self.buttons.rejected.connect(self.reject)
         self.ok.setDefault(True)
-        self.ok.setProperty("role", "primary")
+        set_role(self.ok, "primary")
         self.cancel.setAutoDefault(False)
 
     def lay_out(self, *items: Item, width: int, height: int = 0, grow: Item = None) -> None:

@@ -72,6 +72,7 @@ class CostsDialog(Dialog):
         self.view.setEditTriggers(TableView.EditTrigger.AllEditTriggers)
         self.view.setTabKeyNavigation(True)
         self.view.verticalHeader().setMaximumWidth(200)
+        self.view.horizontalHeader().setMinimumSectionSize(70)
         self.view.fit_columns()
         explanation = _(
             "Each row is a true class and each column a predicted class. Raise the cost of the worst mistakes."

@@ -16,7 +16,7 @@ from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
 from learnerapp.training.study import Card
 
-_SIDE_WIDTH = 210
+_SIDE, _SIDE_WIDTH = "side", 210
 
 
 class Panel(QWidget):
@@ -35,6 +35,11 @@ class Panel(QWidget):
     @property
     def card(self) -> Card | None:
         return self.session.find(self.pinned or self.session.selected)
+
+    @property
+    def side(self) -> QWidget | None:
+        """Its column of options."""
+        return self.findChild(QWidget, _SIDE)
 
     def refresh(self) -> None:
         """It runs many times a second during training, so it must be cheap when nothing that it shows has changed."""
@@ -66,9 +71,11 @@ class Panel(QWidget):
 def with_side(main: QWidget, *side: Item, width: int = _SIDE_WIDTH) -> QLayout:
     """The usual layout of a panel: its content, and a column of options on the right."""
     options = scrolling(holder(column(*side, margin=MARGIN)))
-    options.setFixedWidth(width)
     options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return row(main, rule(vertical=True), options, gap=0, grow=main)
+    ruled = holder(row(rule(vertical=True), options, gap=0))
+    ruled.setFixedWidth(width)
+    ruled.setObjectName(_SIDE)
+    return row(main, ruled, gap=0, grow=main)
 
 
 @dataclass(frozen=True)

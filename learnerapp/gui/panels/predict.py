@@ -6,7 +6,7 @@ from learnerapp.data.posing import blank_response_rows, take_rows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.panels.base import Panel
-from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder
+from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, set_role
 from learnerapp.gui.widgets.predictor import Predictor
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.metrics.catalogue import main_metric
@@ -71,7 +71,7 @@ class ModelDialog(Dialog):
         self.cancel.hide()
         self.ok.setDefault(False)
         self.ok.setAutoDefault(False)
-        self.ok.setProperty("role", "")
+        set_role(self.ok, "")
         metric, needs = main_metric(model.recipe.task), ElidedLabel("muted")
         needs.setText(
             _("It predicts {response} from: {columns}").format(

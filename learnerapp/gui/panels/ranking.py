@@ -78,6 +78,7 @@ class RankingPanel(Panel):
             self.beside[ranker.id].setToolTip(tip(_(ranker.help)))
             self.beside[ranker.id].clicked.connect(self.refresh)
         self.figure, self.list, self.notices = Figure(context), TickList(_("Feature ranking")), Remarks()
+        self.list.setMinimumWidth(240)
         self.figure.picked.connect(self._toggle)
         self.list.model.ticks_changed.connect(self._draw)
         self._ranking = self.background(self._show, lambda error: self.stage.show_message(str(error)))
@@ -89,11 +90,10 @@ class RankingPanel(Panel):
         self.stage = Stage(holder(column(splitter, self.notices, margin=MARGIN, grow=splitter)))
         self._about = label(role="muted", wrap=True)
         self._steps = holder(self._buttons())
+        self._outputs = holder(self.figure.buttons())
         side = (self.method, self.options, self._about, self.counts, self._steps, label(_("Compare with"), "section"))
         self.setLayout(
-            with_side(
-                self.stage, *side, column(*self.beside.values(), gap=3), STRETCH, self.figure.buttons(), width=250
-            )
+            with_side(self.stage, *side, column(*self.beside.values(), gap=3), STRETCH, self._outputs, width=250)
         )
 
     def refresh(self) -> None:
@@ -122,7 +122,7 @@ class RankingPanel(Panel):
                 _("Ranking predictors"),
             )
             self.stage.show_background(self._ranking, self.refresh)
-        self._steps.setEnabled(self.stage.ready)
+        self._enable_buttons()
         if self.stage.ready and self._shown != (self._rankings, self.card and self.card.result):
             self._list()
 
@@ -175,10 +175,14 @@ class RankingPanel(Panel):
         self._rankings = rankings
         self.notices.set(notice for ranking in rankings for notice in ranking.notices)
         self.stage.show_content()
-        self._steps.setEnabled(True)
+        self._enable_buttons()
         if not same_order:
             self._tick_top()
         self._list()
+
+    def _enable_buttons(self) -> None:
+        for buttons in (self._steps, self._outputs):
+            buttons.setEnabled(self.stage.ready)
 
     def _fold_shares(self) -> FloatArray | None:
         card = self.card

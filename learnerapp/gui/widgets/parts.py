@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QMenu, QPushButton, QScrollArea, QToolButton, QWidget
 
 from learnerapp.gui.icons import icon
 from learnerapp.gui.style import GAP
@@ -56,6 +56,11 @@ def tool_button(name: str, icon_name: str, on_click: Callable[[], object]) -> QT
     widget.setToolTip(tip(name))
     widget.setAccessibleName(name)
     widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def menu_button(name: str, icon_name: str, menu: QMenu) -> QToolButton:
+    widget = tool_button(name, icon_name, lambda: menu.popup(widget.mapToGlobal(widget.rect().bottomLeft())))
     return widget
 
 

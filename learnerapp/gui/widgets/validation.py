@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, literal_choices, still_valid
 from learnerapp.data.problem import Setup
 from learnerapp.data.split import Method, Scheme
 from learnerapp.data.splitting import LARGEST_SHARE, METHODS, MOST_REPEATS
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.gui.widgets.parts import label
+from learnerapp.gui.widgets.parts import label, tip
 
 _MOST_PERCENT = 100 * LARGEST_SHARE
 
@@ -107,6 +110,9 @@ class ValidationForm(ParameterForm):
             values |= {"method": scheme.method.value, "group": scheme.column, "time": scheme.column}
         parameters = _parameters(columns)
         self.set(parameters, still_valid(parameters, values))
+        if isinstance(schemes := self.fields["method"], QComboBox):
+            for index, entry in enumerate(METHODS):
+                schemes.setItemData(index, tip(_(entry.help)), Qt.ItemDataRole.ToolTipRole)
         self._explain()
 
     def applied_to(self, setup: Setup) -> Setup:
