@@ -13,7 +13,7 @@ from learnerapp.analysis.space import Space, mostly_categories
 from learnerapp.api.inputs import announce
 from learnerapp.charts.exploring import SCALING
 from learnerapp.charts.marks import show_number
-from learnerapp.cli.options import Command, OutputFile, column_names, read, table_options
+from learnerapp.cli.options import Command, OutputFile, accepting, column_names, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -35,6 +35,7 @@ def _setting_options(command: Command) -> Command:
 
 @click.command(help=_("Find groups of similar rows. No response is needed."))
 @table_options
+@accepting("--jobs")
 @click.option("--predictors", multiple=True, metavar="COL,COL", help=_("Use these columns only."))
 @click.option("--exclude", multiple=True, metavar="COL,COL", help=_("Leave these columns out."))
 @click.option("--response", metavar="COL", help=_("A column to compare the clusters with, and not to make them from."))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce, choose_columns
-from learnerapp.cli.options import column_names, column_options, read_fully, table_options
+from learnerapp.cli.options import accepting, column_names, column_options, read_fully, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -19,6 +19,7 @@ from learnerapp.data.summary import summarise
 @click.command(help=_("Show how a table is read: its columns, their roles, and what was done to it."))
 @table_options
 @column_options
+@accepting("--seed", "--jobs")
 def inspect(**options: Any) -> None:
     reading = read_fully(options)
     table = reading.table

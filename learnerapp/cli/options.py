@@ -107,14 +107,23 @@ session_options = _together(
     click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
 )
 
+select_option = click.option(
+    "--select", metavar="METHOD:N", help=_("Keep the N best predictors, ranked inside each fold.")
+)
+
 model_options = _together(
-    click.option("--select", metavar="METHOD:N", help=_("Keep the N best predictors, ranked inside each fold.")),
+    select_option,
     click.option(
         "--option", multiple=True, metavar="NAME=VALUE", help=_("A preparation option, such as pca=variance.")
     ),
     click.option("--positive", metavar="CLASS", help=_("The positive class; by default the rarest.")),
     click.option("--export", type=OutputFile(".lmodel"), help=_("Save the best model, retrained on all rows.")),
 )
+
+
+def accepting(*names: str) -> Callable[[Command], Command]:
+    """--seed or --jobs, for a command that has no chance or uses one core, so that scripts can pass them to all."""
+    return _together(*(click.option(name, type=click.IntRange(0), hidden=True, expose_value=False) for name in names))
 
 
 def read_fully(options: dict[str, Any], known: Iterable[Variable] = ()) -> Reading:

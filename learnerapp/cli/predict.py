@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import FILE, OutputFile, assignments, read_fully, table_options
+from learnerapp.cli.options import FILE, OutputFile, accepting, assignments, read_fully, table_options
 from learnerapp.cli.output import print_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -19,6 +19,7 @@ from learnerapp.training import predicting
 @click.command(help=_("Predict the rows of a table with a saved model."))
 @click.argument("model", type=FILE)
 @table_options
+@accepting("--seed", "--jobs")
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
 def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from learnerapp.cli.options import FILE, OutputFile
+from learnerapp.cli.options import FILE, OutputFile, accepting
+from learnerapp.cli.output import json_option, print_json
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.storage.files import load_session
@@ -17,6 +18,12 @@ _write_report = Lazy("learnerapp.reports.writing:write_report")
 @click.argument("session", type=FILE)
 @click.option("--output", required=True, type=OutputFile(".html", ".pdf", ".docx"), help=_("The file to write."))
 @click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
-def report(session: Path, output: Path, model: str | None) -> None:
-    _write_report(load_session(session).study, output, model)
-    click.echo(_("Saved {path}").format(path=output))
+@json_option
+@accepting("--seed", "--jobs")
+def report(session: Path, output: Path, model: str | None, as_json: bool) -> None:
+    study = load_session(session).study
+    _write_report(study, output, model)
+    if as_json:
+        print_json({"output": str(output), "notices": [str(notice) for notice in study.notices]})
+    else:
+        click.echo(_("Saved {path}").format(path=output))

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -152,3 +153,17 @@ def test_ctrl_c_saves_the_finished_models_and_a_typing_error_saves_nothing(comma
     command("train", IRIS, "--models", "fine-knn", "--test", "0.2", "--jobs", "1", "--save", path, status=1)
     command("train", IRIS, "--models", "fine-knnn", "--save", path, status=2)
     assert len(load_session(path).study.trained) == 2
+
+
+def test_the_shared_options_go_with_every_command(command, tmp_path):
+    shared, session = ["--seed", 1, "--jobs", 1, "--json"], tmp_path / "a.lsession"
+    ranking = command("rank", IRIS, "--select", "anova:2", "--save", session, *shared)
+    assert [feature["name"] for feature in ranking["features"]][:2] == ranking["selected"]
+    assert (len(ranking["features"]), ranking["method"]) == (4, "anova")
+    assert load_session(session).study.defaults.settings["top"] == 2
+    assert command("inspect", IRIS, *shared)["rows"] == 150
+    assert command("cluster", IRIS, "--clusters", 3, *shared)["clusters"] == 3
+    command("train", IRIS, "--models", "fine-knn", "--save", session, "--export", tmp_path / "a.lmodel", *shared)
+    assert command("predict", tmp_path / "a.lmodel", IRIS, "--output", tmp_path / "a.csv", *shared)["rows"] == 150
+    report = command("report", session, "--output", tmp_path / "a.html", *shared)
+    assert "Fine KNN" in Path(report["output"]).read_text(encoding="utf-8")
