@@ -89,7 +89,7 @@ def _check_windows(workshop: Workshop, wine: Machine, artefacts: Path) -> None:
     with zipfile.ZipFile(artefacts / _built(artefacts, "windows", ".zip")) as portable:
         portable.extractall(wine.changes / "便携 版")
     wine.run_windows(
-        *("/便携 版/Learner/runtime/python.exe", "-m", "checking.on_windows"),
+        *("/便携 版/Learner/runtime/python.exe", "-Xutf8", "-m", "checking.on_windows"),
         *(f"Z:/artefacts/{_built(artefacts, 'windows', '.exe')}", "Z:/results", "Z:/older.exe"),
         environment=["PYTHONPATH=Z:/packaging"],
     )

@@ -45,7 +45,7 @@ OLD_DESKTOP = Debian("bullseye", f"{_DESKTOP} {_DISPLAY} xz-utils xdotool deskto
 WINE = Debian("trixie", f"wine wine64 fonts-wine fonts-wqy-microhei {_DISPLAY}")
 _ENVIRONMENT = (f"HOME={HOME}", "PATH=/usr/bin:/bin:/usr/sbin:/sbin", "LANG=C.UTF-8")
 # No offers to fetch .NET and a browser, no crash dialog, and Microsoft's C library, as Wine's lacks functions.
-_WINE_SETTINGS = ("WINEDLLOVERRIDES=mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b", "WINEDEBUG=-all")
+_WINE_SETTINGS = ("WINEDLLOVERRIDES=mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b", "WINEDEBUG=-all", "LANG=zh_CN.UTF-8")
 
 
 def prepare(workshop: Workshop, debian: Debian) -> Path:
@@ -82,6 +82,11 @@ class Machine:
         self.run("xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", *command)
 
     def run_windows(self, python: str, *arguments: str, environment: Sequence[str]) -> None:
+        # Wine is Chinese Windows if the locale has this name. Its shortcuts can only hold paths in its own language.
+        locale = self.changes / "usr/lib/locale/zh_CN.utf8"
+        if not locale.is_symlink():
+            locale.parent.mkdir(parents=True)
+            locale.symlink_to("C.utf8")
         # Python under Wine can use pipes as its standard streams, but not every kind of file.
         piped = ("bash", "-o", "pipefail", "-c", ': | "$@" 2>&1 | cat', "piped")
-        self.run_on_display(*piped, "env", *environment, *_WINE_SETTINGS, "wine", python, "-u", "-Xutf8", *arguments)
+        self.run_on_display(*piped, "env", *environment, *_WINE_SETTINGS, "wine", python, "-u", *arguments)

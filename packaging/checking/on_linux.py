@@ -16,7 +16,7 @@ def tarball(trial: Trial) -> None:
         try:
             wait_until(lambda: _has_window("Learner"), "the window opens")
             wait_until(lambda: _has_window(SESSION), "it shows the saved session")
-            trial.photograph("session")
+            trial.look_at_window("session")
         finally:
             window.terminate()
     trial.self_test("tarball", "en")

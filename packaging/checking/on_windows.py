@@ -55,7 +55,7 @@ def _open_window(trial: Trial, installer: Path) -> None:
     ):
         os.startfile(opened)
         wait_until(partial(_windows.FindWindowW, None, title), f"{opened.name} opens the window")
-        trial.photograph(picture)
+        trial.look_at_window(picture)
         require(_install(installer) == 2, "the installer refuses while Learner runs")
         _windows.PostMessageW(_windows.FindWindowW(None, title), _WM_CLOSE, 0, 0)
         wait_until(_nothing_runs, "closing the window ends Learner and its workers")

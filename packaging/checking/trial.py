@@ -60,7 +60,10 @@ class Trial:
         return self.documents / f"{SESSION}.lsession"
 
     def learner(self, *arguments: str | Path) -> None:
-        subprocess.run([self.launcher, *arguments], check=True, cwd=self.documents, timeout=5 * _PATIENCE_SECONDS)
+        command, limit = [self.launcher, *arguments], 5 * _PATIENCE_SECONDS
+        done = subprocess.run(command, cwd=self.documents, timeout=limit, capture_output=True, encoding="locale")
+        if done.returncode or "Traceback" in done.stderr:
+            sys.exit(f"{done.stdout}{done.stderr}FAILED: {command}")
 
     def self_test(self, name: str, language: str) -> None:
         with step(f"Self-test of the {name}"):
@@ -83,7 +86,10 @@ class Trial:
             if not output.exists():
                 self.learner("predict", model, self._sample(model.name.partition(".")[0]), "--output", output)
 
-    def photograph(self, name: str) -> None:
+    def look_at_window(self, name: str) -> None:
+        """Keep a picture of the screen, and fail if the window has met a fault."""
+        # Only the artefact's Python has these, and check.py imports this module too.
+        import platformdirs
         from PySide6.QtGui import QGuiApplication
 
         # Nothing tells another process when a window has been painted.
@@ -91,6 +97,9 @@ class Trial:
         application = QGuiApplication([])
         application.primaryScreen().grabWindow(0).save(str(self.results / f"{self.system}-{name}.png"))
         application.shutdown()
+        log = platformdirs.user_state_path("learnerapp", appauthor=False) / "learnerapp.log"
+        faults = log.read_text("utf-8") if log.exists() else ""
+        require(not faults, f"the window has logged no fault {faults}")
 
     def _sample(self, name: str) -> Path:
         return Path(
