@@ -28,7 +28,12 @@ def fold_shape(problem: Problem) -> Shape:
     """About what the largest fold trains on, with every predictor."""
     dataset = problem.dataset
     rows, _held = problem.split.fold(problem.split.folds - 1)
-    features = sum(min(len(variable.levels), MOST_LEVELS) or 1 for variable in dataset.predictors)
+    # Levels are counted in the fold, so that those of test rows cannot move a default grid.
+    sample = rows[:: 1 + len(rows) // 5000]
+    features = sum(
+        min(len(np.unique(codes[codes >= 0])), MOST_LEVELS) or 1
+        for codes in (dataset.x[sample, index] for index, v in enumerate(dataset.predictors) if v.levels)
+    ) + sum(not variable.levels for variable in dataset.predictors)
     return shape_of(dataset.y[rows], features, len(dataset.classes))
 
 

@@ -94,3 +94,15 @@ def test_a_model_exported_right_after_a_new_threshold_carries_that_thresholds_sc
     retrain(session.live, session.study.card(number), models.append)
     session.live.wait()
     assert models[0].validation["accuracy"] == pytest.approx(212 / 569)
+
+
+def test_the_test_rows_do_not_move_the_default_grid():
+    frame, plans = CANCER[:60].assign(site=["u", "v", "w"] * 20), []
+    for _spoiled in (False, True):
+        with learnerapp.Session(frame, "mean radius", test=0.2) as session:
+            study = session.study
+        plans.append(tuning.default_plan(study, study.defaults.for_preset("medium-gaussian-svm")))
+        rows = study.problem.split.test_rows
+        frame.loc[rows, "site"] = [f"new {row}" for row in rows]
+        frame.loc[rows, "mean radius"] *= 1000
+    assert plans[0] == plans[1]
