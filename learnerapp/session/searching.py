@@ -60,7 +60,8 @@ class Searcher:
         """Earlier trials are scored again too, since the positive class may have changed."""
         if trial.scored is None:
             return trial
-        return replace(trial, score=self._metric.compute(self._search.outcome(self._problem, trial, self._decision)))
+        score = self._metric.compute(self._search.outcome(self._problem, trial, self._decision))
+        return trial if score == trial.score else replace(trial, score=score)
 
     def _try(
         self, points: Sequence[Settings], beside: Sequence[Settings], on_progress: Callable[[float], None]
