@@ -152,7 +152,7 @@ def _scheme_text(scheme: Scheme) -> str:
 
 def _can_rerun(search: Search) -> bool:
     """Whether its plan alone leads to the points that it tried."""
-    if not search.complete:
+    if not search.complete or search.outdated:
         return False
     if search.plan.strategy is not Strategy.GRID:
         return len(search.trials) <= search.plan.iterations
