@@ -35,6 +35,8 @@ class Pipeline:
             raise FitError(
                 "not-finite", "The model's scores overflowed. Look for extreme values in the data, or use scaling."
             )
+        # A negated loss of 0 would be shown as -0.
+        scores += 0.0
         if len(self.seen) == self.classes:
             return scores
         widened = np.zeros((len(scores), self.classes))
