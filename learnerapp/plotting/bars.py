@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from learnerapp.charts.marks import Bars, Chart, Role
 from learnerapp.common.types import BoolArray, FloatArray
-from learnerapp.plotting.canvas import Canvas
+from learnerapp.plotting.canvas import Canvas, ink_on
 from learnerapp.plotting.layout import Layout
 from learnerapp.plotting.scales import Scale
 from learnerapp.plotting.text import FINE, Label
@@ -52,7 +52,7 @@ def draw_bars(canvas: Canvas, mark: Bars) -> None:
         tips = np.where(ends >= starts, np.fmax(ends, np.fmax(low, high)), np.fmin(ends, np.fmin(low, high)))
     canvas.smooth(True)
     if mark.captions and thickness >= 7:
-        _caption(canvas, mark, shown, middles, tips, np.where(ends == starts, across.end - across.start, ends - starts))
+        _caption(canvas, mark, shown, middles, tips, ends - starts)
 
 
 def _draw_intervals(
@@ -72,11 +72,17 @@ def _draw_intervals(
 
 
 def _caption(
-    canvas: Canvas, mark: Bars, shown: BoolArray, middles: FloatArray, tips: FloatArray, heading: FloatArray
+    canvas: Canvas, mark: Bars, shown: BoolArray, middles: FloatArray, tips: FloatArray, lengths: FloatArray
 ) -> None:
+    across = bar_scales(canvas.layout, mark)[1]
     for index in np.flatnonzero(shown):
-        text, way = mark.captions[index], np.sign(heading[index])
+        text, way = mark.captions[index], np.sign(lengths[index] or across.end - across.start)
         if mark.horizontal:
-            canvas.caption(Label(text, tips[index] + 4 * way, middles[index], FINE, float(way < 0), role=Role.MUTED))
+            beyond = Label(text, tips[index] + 4 * way, middles[index], FINE, float(way < 0), role=Role.MUTED)
+            # In a narrow plot the longest bars leave no room beyond them.
+            if not canvas.caption(beyond) and mark.low is None and FINE.width(text) + 8 < abs(lengths[index]):
+                faded = mark.faded is not None and mark.faded[index]
+                within = Label(text, tips[index] - 4 * way, middles[index], FINE, float(way > 0))
+                canvas.caption(within, colour=None if faded else ink_on(canvas.colour(mark.colour)))
         else:
             canvas.caption(Label(text, middles[index], tips[index] + 8 * way, FINE, role=Role.MUTED))

@@ -75,14 +75,15 @@ class Canvas:
         self.painter.drawText(QPointF(label.box.left(), 0.35 * label.face.size), label.text)
         self.painter.restore()
 
-    def caption(self, *choices: Label) -> None:
+    def caption(self, *choices: Label, colour: str | None = None) -> bool:
         """Write the first of these that lies inside the plot and clear of other captions, if any does."""
         for label in choices:
             box = label.outline.boundingRect()
             if self.layout.area.contains(box) and not any(map(box.intersects, self.captions)):
                 self.captions.append(box.adjusted(-2, 0, 2, 0))
-                self.write(label)
-                return
+                self.write(label, colour)
+                return True
+        return False
 
     def shades(self, values: FloatArray) -> Pixels:
         """The colours of values on the chart's scale; NaN is transparent."""
