@@ -21,7 +21,7 @@ def with_spreads(study: Study, columns: Sequence[Measure]) -> list[Measure]:
             widened[f"{measure.id}_spread"] = replace(
                 measure,
                 id=f"{measure.id}_spread",
-                label=_("{metric} (SD across folds)").format(metric=measure.label),
+                label=_("{metric} SD").format(metric=measure.label),
                 help=_("How much the score varies from fold to fold."),
                 value=partial(_spread, measure.id),
                 higher_is_better=False,

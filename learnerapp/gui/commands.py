@@ -228,7 +228,7 @@ _FINISHING = (
         N_("Test Share"),
         N_("Set a share of this table's rows aside for testing."),
         "mdi6.table-split-cell",
-        _gui("dialogs.validation:edit_validation"),
+        _gui("dialogs.validation:edit_test_share"),
     ),
     Command(
         "test",

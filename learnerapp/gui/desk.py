@@ -107,9 +107,13 @@ class Desk(QWidget):
         files.addActions([self.commands[id] for id in _MENU_COMMANDS])
         self.theme_button = tool_button(_("Light or dark"), "mdi6.theme-light-dark", self.theme_requested.emit)
         self.language_button = menu_button(_("Language"), "mdi6.translate", languages)
+        self.fold_button = tool_button(
+            _("Fold or unfold the toolstrip"), "mdi6.unfold-less-horizontal", lambda: self.toolstrip.toggle_folded()
+        )
         manual = tool_button(_("Manual"), "mdi6.help-circle-outline", self.commands["manual"].trigger)
         return holder(
             row(
+                self.fold_button,
                 self.theme_button,
                 self.language_button,
                 manual,

@@ -66,6 +66,7 @@ class Toolstrip(QTabWidget):
         self.setAccessibleName(_("Toolstrip"))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._context = context
+        self._folded = False
         self._typing = TypingTaker(self)
         self._galleries = {
             "models": self._gallery(
@@ -92,6 +93,7 @@ class Toolstrip(QTabWidget):
             self.addTab(holder(column(row(*parts, STRETCH, margin=4, gap=4), rule(), gap=0), "surface"), _(title))
         self.setCornerWidget(corner)
         self.currentChanged.connect(self._fit)
+        self.tabBarClicked.connect(lambda: self.toggle_folded() if self._folded else None)
         self._fit()
 
     def refresh(self) -> None:
@@ -108,6 +110,20 @@ class Toolstrip(QTabWidget):
                 set_role(button, id == wanted, "next")
         if refit:
             self._fit()
+
+    def toggle_folded(self) -> None:
+        """Folded, only its tabs show, which leaves a low screen to the plots."""
+        self._folded = not self._folded
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return (
+            QSize(super().sizeHint().width(), self.tabBar().sizeHint().height() + 1)
+            if self._folded
+            else super().sizeHint()
+        )
+
+    minimumSizeHint = sizeHint
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

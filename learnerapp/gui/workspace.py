@@ -31,6 +31,7 @@ class Workspace(QSplitter):
             for id in first_panels(context.study):
                 self._add(PANELS[id], self.groups[0])
         self._tidy()
+        self.setSizes([context.window.width()] * 2)
 
     def panel(self, id: str) -> Panel | None:
         """The open panel of this kind that follows the selection."""

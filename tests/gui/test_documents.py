@@ -13,7 +13,7 @@ def test_closing_asks_about_unsaved_work_and_saves_it_with_its_layout(robot, beg
     robot.pick("plots", "compare")
     assert robot.window.windowTitle() == "iris.csv* – Learner"
     robot.window.close()
-    assert "iris.csv" in robot.answer("Cancel")
+    assert "Save this session" in robot.answer("Cancel")
     assert robot.window.isVisible()
     robot.window.close()
     robot.answer("Save")

@@ -78,7 +78,7 @@ def test_the_results_table_sorts_chooses_columns_copies_and_saves(robot, begin, 
 
     # Each fold has ten flowers of each species, and the baseline calls them all the first.
     robot.click(panel.spreads)
-    assert baseline()["Balanced accuracy (SD across folds)"] == pytest.approx(0)
+    assert baseline()["Balanced accuracy SD"] == pytest.approx(0)
     for name, recall in zip(session.study.dataset.classes, (1, 0, 0), strict=True):
         robot.choose(panel.classes, name)
         assert baseline()[f"Recall ({name})"] == recall
@@ -128,6 +128,10 @@ def test_a_pinned_plot_stays_on_its_model_beside_the_selected_one(robot, begin):
     assert not right.front.side.isVisible()
     robot.click(right.options)
     assert right.front.side.isVisible()
+    height = right.height()
+    robot.click(robot.window.desk.fold_button)
+    robot.settle()
+    assert right.height() > height + 60
     robot.select("2.1")
     robot.window.desk.commands["delete"].trigger()
     robot.settle()

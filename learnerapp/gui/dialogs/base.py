@@ -22,13 +22,11 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self._backgrounds: list[Background] = []
         self.error = label(role="error", wrap=True)
-        # With its parent from the start, or the dialog forgets which button Enter presses.
-        self.buttons = QDialogButtonBox(self)
+        self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(action or _("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = self.buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self._try_to_apply)
         self.buttons.rejected.connect(self.reject)
-        self.ok.setDefault(True)
         set_role(self.ok, "primary")
         self.cancel.setAutoDefault(False)
 
@@ -37,6 +35,8 @@ class Dialog(QDialog):
         self.setLayout(
             column(*items, row(self.error, self.buttons, grow=self.error), margin=MARGIN + 4, gap=MARGIN, grow=grow)
         )
+        # Only now that it is inside the dialog will the dialog remember that Enter presses it.
+        self.ok.setDefault(self.ok.autoDefault())
         room = self.screen().availableSize()
         height = height or self.heightForWidth(width)
         self.resize(min(width, room.width() - 20), min(height, room.height() - 50))

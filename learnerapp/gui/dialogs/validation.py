@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtWidgets import QLineEdit
+
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message
 from learnerapp.data.dataset import Dataset
@@ -23,6 +25,14 @@ from learnerapp.training.finishing import read_test_rows
 
 def edit_validation(context: Context) -> None:
     context.show(ValidationDialog(context))
+
+
+def edit_test_share(context: Context) -> None:
+    dialog = ValidationDialog(context)
+    context.show(dialog)
+    if isinstance(field := dialog.form.fields["test"], QLineEdit):
+        field.setFocus()
+        field.selectAll()
 
 
 def choose_test_file(context: Context) -> None:

@@ -69,7 +69,6 @@ class ModelDialog(Dialog):
     def __init__(self, context: Context, model: Model, name: str) -> None:
         super().__init__(context, f"{_('Predict')} – {name}", _("Close"))
         self.cancel.hide()
-        self.ok.setDefault(False)
         self.ok.setAutoDefault(False)
         set_role(self.ok, "")
         metric, needs = main_metric(model.recipe.task), ElidedLabel("muted")

@@ -127,7 +127,7 @@ class ResultsPanel(Panel):
         self._judging = self.background(self._show_judgement, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        tools = row(self._chooser, self.spreads, self.classes, STRETCH, copy, save)
+        tools = row(self.classes, self._chooser, self.spreads, STRETCH, copy, save)
         self.setLayout(column(tools, self.view, self.corrected, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
 
@@ -160,10 +160,11 @@ class ResultsPanel(Panel):
             self._judging.request([card.result for card in study.cards], lambda activity: _judgement(study))
 
     def state(self) -> dict[str, Any]:
-        return dict(self._choices)
+        return self._choices | {"spreads": self.spreads.isChecked()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self._choices = {id: bool(shown) for id, shown in state.items()}
+        self.spreads.setChecked(self._choices.pop("spreads", False))
 
     def _fill(self, study: Study) -> None:
         columns = [measure for measure in measures(study) if self._choices.get(measure.id, measure.default)]

@@ -1,6 +1,7 @@
 """A tuned model's search, live: its scores, its points, and where to look next."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Value, still_valid
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
-from learnerapp.gui.dialogs.tune import start_search
+from learnerapp.gui.dialogs.tune import start_search, tune_selected
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
@@ -83,7 +84,11 @@ class SearchPanel(Panel):
             return
         self._drawing.forget()
         if card is None or card.search is None:
-            self.stage.show_message(_("Select a tuned model, or press Search to tune this one."))
+            self.stage.show_message(
+                _("Select a tuned model, or press Search to tune this one."),
+                _("Search") if card and not self.pinned else "",
+                partial(tune_selected, self.context),
+            )
         elif card.status in UNTRAINED:
             text = str(card.error or _("This search has not run yet. Press Search to change what it tries."))
             self.stage.show_message(text, _("Run"), lambda: train(self.session, [self.card] if self.card else []))

@@ -49,8 +49,8 @@ class SummaryPanel(Panel):
             *(label(_("Preparation"), "section"), self.preparation, self._fixed, self._free, self.decision),
             *(self._editing, STRETCH),
         )
-        main = scrolling(holder(column(*top, self.scores, STRETCH, margin=18, gap=10)))
-        self.stage = Stage(holder(with_side(main, *side, width=330)))
+        main = scrolling(holder(column(*top, self.scores, STRETCH, margin=14, gap=10)))
+        self.stage = Stage(holder(with_side(main, *side, width=310)))
         self.setLayout(column(self.stage))
 
     def refresh(self) -> None:
