@@ -13,7 +13,7 @@ import psutil
 
 ROOT = Path(__file__).parents[2]
 SCRIPTS = Path(__file__).with_name("scripts")
-_SAMPLING_INTERVAL = 0.05
+_SAMPLING_INTERVAL = 0.1
 _PATIENCE = 1800
 
 

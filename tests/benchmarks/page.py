@@ -55,7 +55,7 @@ def conditions(seed):
 def rewrite(section, text):
     start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
     page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(f"{page[: page.index(start)]}{start}\n{text}\n{page[page.index(end) :]}", encoding="utf-8")
+    PAGE.write_text(f"{page[: page.index(start)]}{start}\n\n{text}\n\n{page[page.index(end) :]}", encoding="utf-8")
 
 
 def _line(cells):

@@ -40,6 +40,8 @@ def pyqtgraph():
     report_painting(Window, QTimer)
     application, window = pyqtgraph.mkQApp(), Window()
     window.setCentralWidget(pyqtgraph.PlotWidget())
+    # Qt does not paint a window that its content covers.
+    window.setContentsMargins(4, 4, 4, 4)
     window.show()
     application.exec()
 
