@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from dataclasses import replace
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 
 import charset_normalizer
@@ -109,7 +109,7 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
 def _guess_encoding(name: str, data: bytes) -> str:
     if len(data) > _LARGE_TEXT and 0 not in data:
         # Only these lines can tell one encoding from another, and the detector decodes all that it is given.
-        data = b"".join(islice(filterfalse(bytes.isascii, io.BytesIO(data)), _TELLING_LINES))
+        data = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES))
     matches = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS, threshold=_MOST_MESS)
     if not matches:
         raise InputError(

@@ -40,6 +40,7 @@ _TASK = Parameter(
     "classification",
     choices=(Choice("classification", N_("Classification")), Choice("regression", N_("Regression"))),
 )
+_RAW_COLUMNS = 200
 
 
 def import_table(context: Context, source: Path | str, on_study: Callable[[Study], object]) -> None:
@@ -156,7 +157,8 @@ class NewSessionDialog(Dialog):
         )
         self.columns.model.locked = {setup.response or ""}
         self.stage.show_content()
-        self._repose()
+        # With thousands of columns, both in one turn would stall the window.
+        QTimer.singleShot(0, self, self._repose)
 
     def _repose(self) -> None:
         if self._survey is None:
@@ -212,5 +214,6 @@ class NewSessionDialog(Dialog):
 
 
 def _as_in_file(reading: Reading) -> Table | None:
-    columns = tuple(text_column(str(place), cells) for place, cells in enumerate(zip(*reading.preview, strict=True), 1))
+    shown = zip(*(row[:_RAW_COLUMNS] for row in reading.preview), strict=True)
+    columns = tuple(text_column(str(place), cells) for place, cells in enumerate(shown, 1))
     return Table("", columns) if columns else None
