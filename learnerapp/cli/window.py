@@ -1,6 +1,7 @@
 """Opening the window from the command line, with a clear message where Qt cannot start."""
 
 import ctypes
+import gc
 import os
 import sys
 import sysconfig
@@ -45,13 +46,17 @@ def check_qt_libraries() -> None:
 
 def open_window(path: Path | None, language: str | None) -> None:
     check_qt_libraries()
-    from learnerapp.gui.app import run
     from learnerapp.plotting.application import has_display
 
     if not has_display() and "QT_QPA_PLATFORM" not in os.environ:
         raise InputError(
             "no-display", "There is no display to open the window on. “learnerapp --help” lists the commands."
         )
+    # Both slow the start, and the window wants neither: it collects garbage itself, and the cores are its workers'.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from learnerapp.gui.app import run
+
     sys.exit(run(path, language))
 
 

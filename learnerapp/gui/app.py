@@ -19,6 +19,8 @@ from learnerapp.ranking.catalogue import RANKERS
 from learnerapp.session.warming import warm_workers
 
 _GARBAGE_INTERVAL_MS = 1000
+_FIRST_PAINT_MS = 100
+"""Warming up waits this long, so as not to compete with the first painting."""
 _YOUNG_OBJECTS = 5_000
 _SWITCH_INTERVAL = 2e-4
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
@@ -47,7 +49,7 @@ def run(path: Path | None, language: str | None) -> int:
         if path:
             documents.open_path(window.context, path)
         window.autosave.offer_recovery()
-        warm_up(window)
+        QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: warm_up(window))
 
     QTimer.singleShot(0, window, begin)
     return QApplication.exec()
