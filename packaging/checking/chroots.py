@@ -70,6 +70,7 @@ class Machine:
         for name in ("root", "changes", "work"):
             (layer / name).mkdir(parents=True)
         os.chown(results, USER, USER)
+        results.chmod(0o755)
         self._folders = (prepare(workshop, debian), layer, PACKAGING, artefacts, results)
         self.changes = layer / "changes"
         """What differs from the fresh system. Files put here between commands appear in it."""

@@ -1,6 +1,7 @@
 """python -m checking.on_linux tarball|deb|glibc|predict LAUNCHER RESULTS, inside the chroot."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,8 @@ def tarball(trial: Trial) -> None:
     require(os.geteuid() != 0 and not os.access(trial.launcher.parent, os.W_OK), "the folder is read-only")
     trial.train()
     require(list(Path.home().glob(".cache/learnerapp/**/*.nbi")), "the kernels are kept in the user's cache")
+    # So that the window, too, is seen on a first run.
+    shutil.rmtree(Path.home() / ".cache/learnerapp")
     with subprocess.Popen([trial.launcher, trial.session]) as window:
         try:
             wait_until(lambda: _has_window("Learner"), "the window opens")

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from building.workshop import step
 
-from checking.trial import OBSOLETE_FILE, OWN_FILE, SESSION, Trial, act_as_user, listing, require, wait_until
+from checking.trial import OBSOLETE_FILE, OWN_FILE, Trial, act_as_user, listing, require, wait_until
 
 assert sys.platform == "win32"
 
@@ -49,12 +49,15 @@ def main(installer: Path, results: Path, older_installer: Path | None = None) ->
 
 
 def _open_window(trial: Trial, installer: Path) -> None:
-    for opened, title, picture in (
-        (_START_MENU / "Learner.lnk", "Learner", "start"),
-        (trial.session, f"{SESSION} – Learner", "session"),
+    # Wine's shell ignores a user's own associations, so follow this one by hand.
+    file_type = _registered(r"Software\Classes\.lsession")
+    command = str(_registered(rf"Software\Classes\{file_type}\shell\open\command")).replace("%1", str(trial.session))
+    for start, title, picture in (
+        (partial(os.startfile, _START_MENU / "Learner.lnk"), "Learner", "start-menu"),
+        (partial(subprocess.check_call, command), f"{trial.session.name} – Learner", "session"),
     ):
-        os.startfile(opened)
-        wait_until(partial(_windows.FindWindowW, None, title), f"{opened.name} opens the window")
+        start()
+        wait_until(partial(_windows.FindWindowW, None, title), f"the window “{title}” opens")
         trial.look_at_window(picture)
         require(_install(installer) == 2, "the installer refuses while Learner runs")
         _windows.PostMessageW(_windows.FindWindowW(None, title), _WM_CLOSE, 0, 0)
