@@ -134,6 +134,10 @@ class Pool:
         if slot.process is None and any(other.process and other.job is None for other in self._slots):
             return False
         job = self._queue[0][-1]
+        # A large table, whose jobs run few at a time, would otherwise end up copied into every worker.
+        holders = [other for other in self._slots if not other.job and other.process and other.process.holds(job.data)]
+        if holders and not any(slot is holder for holder in holders):
+            return False
         running = [other.job for other in self._slots if other.job]
         if job.urgency is Urgency.NOW:
             return True

@@ -48,6 +48,9 @@ class WorkerProcess:
     def alive(self) -> bool:
         return self._cause is None and self._process.poll() is None
 
+    def holds(self, data: object) -> bool:
+        return id(data) in self._kept
+
     def run(self, job: Job, progress: Progress) -> Any | LearnerError:
         try:
             pickle.dump(self._request(job), self._process.stdin, pickle.HIGHEST_PROTOCOL)

@@ -52,6 +52,12 @@ def test_every_way_to_fail_gives_its_reason_and_spares_the_other_jobs(runner):
     assert total == 5
 
 
+def test_jobs_that_run_one_at_a_time_stay_with_the_worker_that_has_their_data(runner):
+    run_all(runner, *(Job(functions.add, (1, 2)) for _ in range(4)))
+    data = list(range(1000))
+    assert len({run_all(runner, Job(functions.identify, data=data))[0] for _ in range(20)}) == 1
+
+
 def test_a_worker_is_sent_shared_data_once(runner):
     data = list(range(1000))
     seen = run_all(runner, *(Job(functions.identify, data=data) for _ in range(20)))
