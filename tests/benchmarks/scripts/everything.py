@@ -26,7 +26,7 @@ from learnerapp.session.warming import warm_workers
 from learnerapp.training.search import Strategy
 from learnerapp.training.shapes import fold_shape, forecast_seconds
 
-_LONGEST_SEARCH = 30
+_LONGEST_SEARCH = 10
 """Seconds, by the forecast."""
 _write_report = Lazy("learnerapp.reports.writing:write_report")
 

@@ -44,4 +44,7 @@ call = {"learner": learner, "fast-select": fast_select, "ncafs": ncafs}[sys.argv
     sys.argv[2], table["x"], table["y"]
 )
 call()
-print(json.dumps(sorted((timed(call) for _ in range(3)), key=lambda run: run["cpu"])[1]))
+runs = [timed(call)]
+if runs[0]["seconds"] < 2:
+    runs += timed(call), timed(call)
+print(json.dumps(sorted(runs, key=lambda run: run["cpu"])[len(runs) // 2]))
