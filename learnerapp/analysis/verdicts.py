@@ -17,6 +17,7 @@ from learnerapp.training.study import Card, Study
 _SIGNIFICANT = 0.05
 _OVERFIT_GAP = 0.15
 """Between training and validation, in the share of the baseline's loss that the model removes."""
+_SLIGHT_GAP = 0.05
 _POOR = 0.5
 
 
@@ -149,7 +150,9 @@ def _fit(study: Study, card: Card) -> list[Verdict]:
     if study.problem.split.method is Method.RESUBSTITUTION:
         return []
     training, validation = _skill(card.result.training.outcome), _skill(_held_out(card))
-    if training - validation > _OVERFIT_GAP and training > _POOR:
+    # Among strong models a small gap in skill can still be several times the loss.
+    allowed = min(_OVERFIT_GAP, max(_SLIGHT_GAP, 1 - training))
+    if training - validation > allowed and training > _POOR:
         text = message(
             "overfits",
             "It overfits: it scores far better on its training rows than on new ones. "

@@ -7,7 +7,7 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 
 LAMBDA = Parameter(
     "lambda",
-    N_("Regularisation strength (lambda)"),
+    N_("Regularization strength (lambda)"),
     N_("Larger values shrink the coefficients more, which gives a simpler model."),
     "number",
     None,
@@ -20,7 +20,7 @@ LAMBDA = Parameter(
 )
 PENALTY = Parameter(
     "penalty",
-    N_("Regularisation"),
+    N_("Regularization"),
     N_("Ridge shrinks every coefficient; lasso sets the least useful ones to zero."),
     "choice",
     "ridge",
