@@ -7,7 +7,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.metrics.base import Metric
 from learnerapp.metrics.catalogue import find_metric, metrics
-from learnerapp.metrics.evaluation import per_class
+from learnerapp.metrics.evaluation import TOTALS, per_class
 from learnerapp.training.study import Card, Study
 
 _CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
@@ -36,13 +36,16 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
             (Cell(_("SD across folds"), _("How much the score varies from fold to fold.")), validation.spread)
         )
     training = Cell(_("Training"), _("On up to 1,000 of the rows that the folds' models learned from."))
-    columns.append((training, card.result.training.values))
+    # A total over a sample cannot be compared with one over all rows.
+    columns.append((training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}))
     if card.test:
         columns.append((Cell(_("Test"), _("On the test rows, after fitting on all other rows.")), card.test.values))
     grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
     for metric in metrics(study.task, len(study.dataset.classes)):
         if everything or metric.default_column:
-            cells = (_cell(metric, values[metric.id]) for _heading, values in columns)
+            cells = (
+                _cell(metric, values[metric.id]) if metric.id in values else Cell("") for _heading, values in columns
+            )
             grid.append([Cell(_(metric.name), _(metric.help)), *cells])
     return grid
 

@@ -142,7 +142,10 @@ class _Drawing:
         known = list(dict.fromkeys([*axis.values, *values]))
         if parameter.type != "choice":
             known.sort(key=lambda value: -math.inf if value is None else float(value))
-        labels = tuple(f"{value:.3g}" if isinstance(value, float) else parameter.show(value) for value in known)
+        labels = tuple(
+            parameter.show(float(f"{value:.3g}")) if isinstance(value, float) else parameter.show(value)
+            for value in known
+        )
         return Axis(parameter.text, categories=labels), np.array([known.index(value) for value in values])
 
     def _numbers(self, axis: searches.Axis) -> tuple[Axis, FloatArray]:

@@ -3,12 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
-from learnerapp.gui.asking import ask, local_file
+from learnerapp.gui.asking import ask
 from learnerapp.gui.autosave import Autosave
 from learnerapp.gui.context import Context
 from learnerapp.gui.desk import Desk
@@ -16,6 +16,7 @@ from learnerapp.gui.faults import Faults
 from learnerapp.gui.icons import app_icon
 from learnerapp.gui.preferences import Preferences
 from learnerapp.gui.style import apply_theme
+from learnerapp.gui.widgets.dropping import FileDrops
 from learnerapp.jobs.job import Executor
 from learnerapp.plotting.theme import DARK, LIGHT
 
@@ -32,7 +33,7 @@ class Window(QMainWindow):
         self.faults = Faults(self.context)
         self.autosave = Autosave(self.context)
         self.setWindowIcon(app_icon())
-        self.setAcceptDrops(True)
+        FileDrops(self, partial(documents.open_path, self.context))
         self.setMinimumSize(_SMALLEST)
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode())):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 40)))
@@ -58,15 +59,6 @@ class Window(QMainWindow):
                 self.context.current.analyses = {}
             self.desk.dispose()
             self.desk = self._build_desk(layout)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_file(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if file := local_file(event.mimeData()):
-            documents.open_path(self.context, file)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         context = self.context

@@ -7,7 +7,7 @@ from learnerapp.metrics.catalogue import metrics
 from learnerapp.metrics.outcome import Evaluation, Outcome
 from learnerapp.metrics.tally import Tally, distinct, ratio, true_classes
 
-_TOTALS = ("sse", "total_cost")
+TOTALS = ("sse", "total_cost")
 
 
 def pooled(outcome: Outcome, weights: FloatArray | None = None) -> dict[str, float]:
@@ -26,7 +26,7 @@ def evaluate(outcome: Outcome) -> Evaluation:
     folds = np.split(order, np.flatnonzero(np.diff(outcome.folds[order])) + 1)
     table = np.array([list(pooled(_part(outcome, fold)).values()) for fold in folds])
     # A fold's total is scaled up to all rows, so that the spread is in the units of the value beside it.
-    table[:, np.isin(list(values), _TOTALS)] *= distinct(outcome.rows) / np.array([[len(fold)] for fold in folds])
+    table[:, np.isin(list(values), TOTALS)] *= distinct(outcome.rows) / np.array([[len(fold)] for fold in folds])
     return Evaluation(outcome, values, dict(zip(values, _deviations(table).tolist(), strict=True)))
 
 

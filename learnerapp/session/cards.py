@@ -32,17 +32,29 @@ def add_cards(session: Session, recipes: Sequence[Recipe], **fields: Any) -> lis
 
 
 def add_presets(session: Session, ids: Iterable[str], settings: Settings | None = None) -> list[Card]:
-    """The cards for these presets or groups. All are new drafts, but for a baseline that is listed already."""
+    """The cards for these presets or groups. Neither the baseline nor a group's waiting drafts are listed twice."""
     study = session.study
     presets = dict.fromkeys(preset.id for id in ids for preset in find_group(study.task, id))
     if not presets:
         raise InputError("no-models", "Name at least one model.")
-    listed = [card for card in study.cards if card.recipe.preset_id == BASELINE and BASELINE in presets][:1]
-    wanted = [id for id in presets if not (listed and id == BASELINE)]
+    recipes = {
+        id: study.defaults.for_preset(id).with_settings({} if id == BASELINE else settings or {}) for id in presets
+    }
+    listed = {
+        card.recipe.preset_id: card
+        for card in study.cards
+        if (recipe := recipes.get(card.recipe.preset_id))
+        and (recipe.preset_id == BASELINE or (len(recipes) > 1 and _is_draft_of(card, recipe)))
+    }
+    wanted = [recipe for id, recipe in recipes.items() if id not in listed]
     if not wanted:
-        session.select(listed[0].number)
-        return listed
-    return listed + add_cards(session, [study.defaults.for_preset(id).with_settings(settings or {}) for id in wanted])
+        session.select(next(iter(listed.values())).number)
+    return [*listed.values(), *(add_cards(session, wanted) if wanted else ())]
+
+
+def _is_draft_of(card: Card, recipe: Recipe) -> bool:
+    same = (card.recipe.settings, card.recipe.batch_key) == (recipe.settings, recipe.batch_key)
+    return same and card.status is Status.DRAFT and card.search is None
 
 
 def duplicate(session: Session, card: Card) -> Card:

@@ -1,5 +1,6 @@
 """The preparation options. They are parameters like any other, so they have forms and can be searched."""
 
+from dataclasses import replace
 from functools import cache
 
 from learnerapp.common.i18n import N_
@@ -57,6 +58,18 @@ _BALANCE = Parameter(
     False,
 )
 
+TOP = Parameter(
+    "top",
+    N_("Predictors to keep"),
+    N_("How many of the highest-ranked predictors the model uses."),
+    "integer",
+    10,
+    low=1,
+    high=1_000_000,
+    log=True,
+    search=lambda shape: (1, shape.features),
+)
+
 PCA_PARAMETERS = (
     Parameter(
         "pca",
@@ -107,18 +120,7 @@ def selection_parameters(task: Task) -> tuple[Parameter, ...]:
             OFF,
             choices=(_OFF, *methods),
         ),
-        Parameter(
-            "top",
-            N_("Predictors to keep"),
-            N_("How many of the highest-ranked predictors the model uses."),
-            "integer",
-            10,
-            low=1,
-            high=1_000_000,
-            log=True,
-            only_when=("select", tuple(method.id for method in methods)),
-            search=lambda shape: (1, shape.features),
-        ),
+        replace(TOP, only_when=("select", tuple(method.id for method in methods))),
     )
 
 

@@ -48,6 +48,11 @@ def predict(
         test = evaluate(Outcome(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
         # First, since it is what the scores mean.
         notices = (*training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows]), *notices)
+    if response.levels and not model.decision.probabilities:
+        notices = (
+            *notices,
+            message("not-probabilities", "This model's scores are not probabilities. Higher means likelier."),
+        )
     return Prediction(Table(table.name, tuple(columns)), len(added), notices, test)
 
 

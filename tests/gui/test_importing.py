@@ -4,8 +4,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.datasets import load_iris
 
@@ -25,7 +25,8 @@ def drop(widget, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     buttons, keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    widget.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, data, buttons, keys))
+    for event in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, event(QPoint(5, 5), Qt.DropAction.CopyAction, data, buttons, keys))
 
 
 def settled_dialog(robot, kind=NewSessionDialog):

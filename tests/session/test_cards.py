@@ -75,6 +75,11 @@ def test_cards_are_numbered_as_in_matlab_and_a_deleted_number_is_not_reused(sess
     assert [card.number for card in session.study.cards] == ["1", "2.1", "2.2", "2.3", "3", "4"]
 
 
+def test_a_group_does_not_repeat_drafts_that_are_waiting(session):
+    cards.add_presets(session, ["quick"])
+    assert len(cards.add_presets(session, ["all"])) == len(session.study.cards) == 38
+
+
 def test_editing_a_trained_model_makes_a_draft_and_options_reach_drafts_only(session):
     cards.add_presets(session, ["fine-tree"])
     train_all(session)

@@ -29,20 +29,12 @@ from learnerapp.ranking.base import Ranker, Ranking
 from learnerapp.ranking.catalogue import find_ranker, rankers
 from learnerapp.session.ranking import known_ranking, ranked
 from learnerapp.session.tuning import selection_plan
-from learnerapp.training.options import OFF
+from learnerapp.training.options import OFF, TOP
 
 _UNASKED_SECONDS = 20
 _FIRST_METHOD = "relieff"
 _COUNTS = (
-    Parameter(
-        "top",
-        N_("Predictors to keep"),
-        N_("How many of the highest-ranked predictors the model uses."),
-        "integer",
-        10,
-        1,
-        1e6,
-    ),
+    TOP,
     Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", 20, 1, 1e6),
 )
 

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import LearnerError
@@ -12,12 +10,13 @@ from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Variable
 from learnerapp.data.matching import label_columns, typed_row
 from learnerapp.data.table import Table
-from learnerapp.gui.asking import ask_to_open, local_file, pasted_source, table_formats
+from learnerapp.gui.asking import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.panels.base import with_side
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.dropping import FileDrops
 from learnerapp.gui.widgets.mapping import MappingForm
 from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.reader import Reader
@@ -75,7 +74,7 @@ class Predictor(QWidget):
         )
         layout = with_side(main, *side, STRETCH, width=270)
         self.setLayout(layout)
-        self.setAcceptDrops(True)
+        FileDrops(self, self.open)
 
     def set_model(self, model: Model | None, title: str = "") -> None:
         if model is not self.model:
@@ -121,15 +120,6 @@ class Predictor(QWidget):
             self.prediction = None
             self._say_what_is_missing(typed)
         self.save_button.setEnabled(self.prediction is not None)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_file(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if file := local_file(event.mimeData()):
-            self.open(file)
 
     def _use(self, table: Table | None, typing: bool) -> None:
         self.reader.close_source()
