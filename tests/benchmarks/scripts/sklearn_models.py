@@ -101,7 +101,7 @@ def regressors(rows, columns, spread):
 
 def _networks(kind):
     return {
-        f"{name}-neural-network": kind(layers, solver="lbfgs", alpha=0, max_iter=1000)
+        f"{name}-neural-network": kind(hidden_layer_sizes=layers, solver="lbfgs", alpha=0, max_iter=1000)
         for name, layers in _LAYERS.items()
     }
 
