@@ -35,10 +35,10 @@ _PICTURES = {
 
 _INTRODUCTION = """# Presets
 
-A preset is an algorithm with starting values for its hyperparameters, all of which can be changed. `quick` stands for the
-presets marked *quick*, `all` for every preset of the task, and `all-` with a family's id for that family. `auto` is worked out
-from each fold's training rows; [Coming from MATLAB](matlab.md) gives the rules. A star marks a hyperparameter that the default
-grid searches. `python packaging/make_docs.py` writes this page from the catalogue.
+A preset is an algorithm with starting values for its hyperparameters, all of which can be changed. `quick` stands
+for the presets marked *quick*, `all` for every preset of the task, and `all-` with a family's id for that family.
+`auto` is worked out from each fold's training rows; [Coming from MATLAB](matlab.md) gives the rules. A star marks a
+hyperparameter that the default grid searches. `python packaging/make_docs.py` writes this page from the catalogue.
 """
 
 

@@ -51,7 +51,7 @@ def main(arguments: list[str]) -> None:
         sys.exit("Learner needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("test")
-        run("python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+        run("python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     elif arguments == ["lint"]:
         install("lint")
         run("ruff", "check", ".")

@@ -8,6 +8,8 @@ from learnerapp.cli.window import check_qt_libraries
 from learnerapp.common.errors import InputError
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# The tests run in several processes, which fill the cores between them.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # For the processes that tests start: English messages, and deprecations as errors.
 os.environ["LANGUAGE"] = "en"
 os.environ["PYTHONWARNINGS"] = "error::FutureWarning"
