@@ -27,7 +27,7 @@ def _compare(name, path):
     ratio = ours.output["seconds"] / theirs.output["seconds"]
     return {
         "Work": name,
-        "Seconds, Learner / pandas": both(ours.output["seconds"], theirs.output["seconds"]),
+        "CPU seconds, Learner / pandas": both(ours.output["seconds"], theirs.output["seconds"]),
         "Times as long": f"{ratio:.1f}x",
         "Target": verdict(f"at most {_MOST}x", ratio <= _MOST),
         "Peak MiB": both(ours.peak_bytes, theirs.peak_bytes, mebibytes),

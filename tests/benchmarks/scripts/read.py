@@ -1,4 +1,4 @@
-"""Times reading a table, imports aside. Arguments: learner|pandas FILE"""
+"""The CPU time of reading a table, imports aside. Arguments: learner|pandas FILE"""
 
 import json
 import sys
@@ -22,7 +22,7 @@ def pandas(path):
 
 times = []
 for _ in range(3):
-    started = time.perf_counter()
+    started = time.process_time()
     numeric = {"learner": learner, "pandas": pandas}[sys.argv[1]](Path(sys.argv[2]))
-    times.append(time.perf_counter() - started)
+    times.append(time.process_time() - started)
 print(json.dumps({"seconds": sorted(times)[1], "numeric": numeric}))
