@@ -84,7 +84,9 @@ class Trial:
         for model in (self.results / "models").glob("*.lmodel"):
             output = model.with_suffix(f".on-{self.system}.csv")
             if not output.exists():
-                self.learner("predict", model, self._sample(model.name.partition(".")[0]), "--output", output)
+                # The notes in the table are in the language of the run.
+                table = self._sample(model.name.partition(".")[0])
+                self.learner("--language", "en", "predict", model, table, "--output", output)
 
     def look_at_window(self, name: str) -> None:
         """Keep a picture of the screen, and fail if the window has met a fault."""
