@@ -89,5 +89,7 @@ class Machine:
             locale.parent.mkdir(parents=True)
             locale.symlink_to("C.utf8")
         # Python under Wine can use pipes as its standard streams, but not every kind of file.
-        piped = ("bash", "-o", "pipefail", "-c", ': | "$@" 2>&1 | cat', "piped")
+        # A window that a failed check leaves open would hold the pipe for ever.
+        script = ': | { "$@"; code=$?; wineserver -k; exit $code; } 2>&1 | cat'
+        piped = ("bash", "-o", "pipefail", "-c", script, "piped")
         self.run_on_display(*piped, "env", *environment, *_WINE_SETTINGS, "wine", python, "-u", *arguments)
