@@ -21,6 +21,11 @@ from learnerapp.session.warming import warm_workers
 _GARBAGE_INTERVAL_MS = 1000
 _FIRST_PAINT_MS = 100
 """Warming up waits this long, so as not to compete with the first painting."""
+_NEEDED_SOON = (
+    "learnerapp.gui.dialogs.new_session",
+    *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
+    "pyqtgraph",
+)
 _YOUNG_OBJECTS = 5_000
 _SWITCH_INTERVAL = 2e-4
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
@@ -59,8 +64,8 @@ def warm_up(window: Window) -> None:
     """Load, behind the start page, what the first session will need."""
     runner = window.context.runner
     warm_workers(runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
-    # In a thread, as it takes longer than the window may stall. Importing it makes no QObject.
-    runner.start("", lambda activity: import_module("pyqtgraph"), lambda module: None, window.context.report)
+    # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
+    runner.start("", lambda activity: list(map(import_module, _NEEDED_SOON)), lambda done: None, window.context.report)
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:

@@ -40,7 +40,7 @@ class WorkerProcess:
         )
         # Below the window's priority, so that it stays live with every core busy.
         with suppress(psutil.Error):
-            self._process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+            self._process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else self._process.nice() + 5)
         self._kept: dict[int, object] = {}
         self._cause: LearnerError | None = None
 

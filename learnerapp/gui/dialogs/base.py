@@ -52,7 +52,7 @@ class Dialog(QDialog):
 
     def done(self, result: int) -> None:
         for background in self._backgrounds:
-            background.forget()
+            background.close()
         super().done(result)
 
     def show_error(self, error: LearnerError | None) -> None:

@@ -61,7 +61,7 @@ class Panel(QWidget):
 
     def dispose(self) -> None:
         for background in self._backgrounds:
-            background.forget()
+            background.close()
         self.deleteLater()
 
     def showEvent(self, event: QShowEvent) -> None:

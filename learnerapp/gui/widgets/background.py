@@ -24,11 +24,11 @@ class Background:
         self.answered = False
         self._key: object = None
         self._next: tuple[str, Callable[[Activity], Any]] | None = None
-        self._superseded = False
+        self._superseded = self._closed = False
 
     def request(self, key: object, work: Callable[[Activity], Any], title: str = "") -> bool:
         """Whether it is new: nothing is done if `key` equals the last request's. Work with a title can be stopped."""
-        if key == self._key:
+        if key == self._key or self._closed:
             return False
         self.forget()
         self._key, self._next = key, (title, work)
@@ -37,11 +37,16 @@ class Background:
         return True
 
     def forget(self) -> None:
-        """Drop the latest request. Call it before the callbacks' widgets go."""
+        """Drop the latest request."""
         self._key = self._next = None
         self.cancelled, self.answered, self._superseded = False, False, True
         if self.activity:
             self.activity.cancel()
+
+    def close(self) -> None:
+        """For good, as the callbacks' widgets are going. A field that loses the focus then may still make a request."""
+        self._closed = True
+        self.forget()
 
     def _start_next(self) -> None:
         self.activity = None
