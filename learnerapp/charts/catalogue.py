@@ -15,9 +15,6 @@ from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS, RESPONSE
 from learnerapp.charts.scatter import PARALLEL, SCATTER
 from learnerapp.charts.shapley import SHAPLEY_DEPENDENCE, SHAPLEY_IMPORTANCE, SHAPLEY_SUMMARY
 from learnerapp.charts.tree import TREE
-from learnerapp.common.errors import InputError
-from learnerapp.common.messages import listing
-from learnerapp.common.types import Task
 
 CHARTS: tuple[ChartKind, ...] = (
     RESPONSE,
@@ -46,19 +43,3 @@ CHARTS: tuple[ChartKind, ...] = (
     SILHOUETTE,
     CLUSTER_PROFILE,
 )
-
-
-def charts_for(task: Task) -> tuple[ChartKind, ...]:
-    return tuple(kind for kind in CHARTS if task in kind.tasks)
-
-
-def find_chart(id: str) -> ChartKind:
-    known = {kind.id: kind for kind in CHARTS}
-    if id not in known:
-        raise InputError(
-            "unknown-chart",
-            "There is no plot named “{name}”. Choose from: {choices}.",
-            name=id,
-            choices=listing(known, len(known)),
-        )
-    return known[id]

@@ -1,7 +1,6 @@
 """Writing a file so that a full disk or a crash leaves the old one whole."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ from learnerapp.common.errors import FileError
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream that takes the place of `path` once it has been written whole."""
-    draft = path.parent / f".{secrets.token_hex(6)}.part"
+    draft = path.parent / f".{os.urandom(6).hex()}.part"
     try:
         with draft.open("xb") as stream:
             yield stream

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from learnerapp.common.i18n import LANGUAGES, set_language
+from learnerapp.common.lazy import Lazy
 from learnerapp.gui import documents
 from learnerapp.gui.preferences import Preferences, default_home
 from learnerapp.gui.window import Window
@@ -16,18 +17,19 @@ from learnerapp.jobs.pool import Pool
 from learnerapp.models.catalogue import PRESETS
 from learnerapp.plotting.application import ensure_application
 from learnerapp.ranking.catalogue import RANKERS
-from learnerapp.session.warming import warm_workers
 
 _GARBAGE_INTERVAL_MS = 1000
 _FIRST_PAINT_MS = 100
-"""Warming up waits this long, so as not to compete with the first painting."""
+"""All else waits this long, so as not to compete with the first painting."""
 _NEEDED_SOON = (
     "learnerapp.gui.dialogs.new_session",
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
+    "learnerapp.gui.card_list",
+    "learnerapp.gui.workspace",
     "pyqtgraph",
 )
 _YOUNG_OBJECTS = 5_000
-_SWITCH_INTERVAL = 2e-4
+_SWITCH_INTERVAL = 4e-5
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
 
 
@@ -54,16 +56,18 @@ def run(path: Path | None, language: str | None) -> int:
         if path:
             documents.open_path(window.context, path)
         window.autosave.offer_recovery()
-        QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: warm_up(window))
+        warm_up(window)
 
-    QTimer.singleShot(0, window, begin)
+    QTimer.singleShot(_FIRST_PAINT_MS, window, begin)
     return QApplication.exec()
 
 
 def warm_up(window: Window) -> None:
     """Load, behind the start page, what the first session will need."""
     runner = window.context.runner
-    warm_workers(runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
+    Lazy("learnerapp.session.warming:warm_workers")(
+        runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS
+    )
     # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
     runner.start("", lambda activity: list(map(import_module, _NEEDED_SOON)), lambda done: None, window.context.report)
 

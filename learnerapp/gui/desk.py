@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
@@ -9,20 +10,22 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
 
 from learnerapp.common.i18n import LANGUAGES, _, current_language
 from learnerapp.gui.actions import Actions
-from learnerapp.gui.card_list import CardList
 from learnerapp.gui.context import Context
 from learnerapp.gui.start_page import StartPage
 from learnerapp.gui.status_bar import StatusBar
 from learnerapp.gui.toolstrip import Toolstrip
 from learnerapp.gui.widgets.parts import column, holder, menu_button, row, tool_button
-from learnerapp.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from learnerapp.gui.card_list import CardList
+    from learnerapp.gui.workspace import Workspace
 
 _CARD_COMMANDS = ("train", "tune", "retrain", "predict", "export-model", "star", "duplicate", "delete", "undo")
 _MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "manual", "about", "quit")
-_TAB_KEYS: dict[str, Callable[[Workspace], None]] = {
-    "Ctrl+W": Workspace.close_front,
-    "Ctrl+Tab": partial(Workspace.turn, step=1),
-    "Ctrl+Shift+Tab": partial(Workspace.turn, step=-1),
+_TAB_KEYS: dict[str, Callable[["Workspace"], None]] = {
+    "Ctrl+W": lambda workspace: workspace.close_front(),
+    "Ctrl+Tab": lambda workspace: workspace.turn(1),
+    "Ctrl+Shift+Tab": lambda workspace: workspace.turn(-1),
 }
 
 
@@ -72,6 +75,10 @@ class Desk(QWidget):
             self.workspace.dispose()
 
     def _show_session(self, layout: str) -> None:
+        # Not needed for the start page, which is what users wait for.
+        from learnerapp.gui.card_list import CardList
+        from learnerapp.gui.workspace import Workspace
+
         context = self._context
         if self.workspace:
             self.workspace.dispose()

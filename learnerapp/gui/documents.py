@@ -13,9 +13,12 @@ from learnerapp.gui.exporting import announce_saved, file_stem
 from learnerapp.models.catalogue import QUICK
 from learnerapp.session.cards import add_presets
 from learnerapp.session.session import Session
-from learnerapp.storage.files import MODEL_SUFFIX, SESSION_SUFFIX, SavedSession, load_model, load_session, save_session
+from learnerapp.storage.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
 from learnerapp.training.study import Study
 
+_load_session, _save_session, _load_model = (
+    Lazy(f"learnerapp.storage.files:{name}") for name in ("load_session", "save_session", "load_model")
+)
 _import_table = Lazy("learnerapp.gui.dialogs.new_session:import_table")
 _predict_with = Lazy("learnerapp.gui.panels.predict:predict_with_model")
 
@@ -53,12 +56,15 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
     title, suffix = _("Opening {name}").format(name=path.name), path.suffix.lower()
     if suffix == SESSION_SUFFIX:
         context.runner.start(
-            title, lambda activity: load_session(path), lambda saved: opened(_resume, saved, path), context.report
+            title,
+            lambda activity: _load_session(path),
+            lambda saved: opened(_resume, saved.study, saved.layout, path),
+            context.report,
         )
     elif suffix == MODEL_SUFFIX:
         context.runner.start(
             title,
-            lambda activity: load_model(path),
+            lambda activity: _load_model(path),
             lambda model: opened(_predict_with, model, path.name),
             context.report,
         )
@@ -78,8 +84,8 @@ def begin_session(context: Context, study: Study) -> None:
     after_saving(context, begin)
 
 
-def _resume(context: Context, saved: SavedSession, path: Path | None) -> None:
-    after_saving(context, lambda: context.replace_session(Session(saved.study, context.runner), path, saved.layout))
+def _resume(context: Context, study: Study, layout: str, path: Path | None) -> None:
+    after_saving(context, lambda: context.replace_session(Session(study, context.runner), path, layout))
 
 
 def after_saving(context: Context, proceed: Callable[[], object]) -> None:
@@ -114,7 +120,7 @@ def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
         # In the order asked for, so that a slow earlier save cannot replace this one.
         if earlier:
             earlier.ended.wait()
-        save_session(study, path, layout)
+        _save_session(study, path, layout)
 
     def saved(result: None) -> None:
         if context.current is session:

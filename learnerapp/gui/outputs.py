@@ -13,7 +13,8 @@ from learnerapp.gui.steps import selected_card
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.session.finishing import with_final
-from learnerapp.storage.files import MODEL_SUFFIX, save_model
+from learnerapp.storage.files import save_model
+from learnerapp.storage.suffixes import MODEL_SUFFIX
 from learnerapp.training.model import Model, finished_model, privacy_notices
 
 

@@ -1,6 +1,7 @@
 """The main window, from opening to a clean exit."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent
@@ -9,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
 from learnerapp.gui.asking import ask
-from learnerapp.gui.autosave import Autosave
 from learnerapp.gui.context import Context
 from learnerapp.gui.desk import Desk
 from learnerapp.gui.faults import Faults
@@ -19,6 +19,9 @@ from learnerapp.gui.style import apply_theme
 from learnerapp.gui.widgets.dropping import FileDrops
 from learnerapp.jobs.job import Executor
 from learnerapp.plotting.theme import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from learnerapp.gui.autosave import Autosave
 
 _SIZE, _SMALLEST = QSize(1366, 800), QSize(900, 480)
 
@@ -31,7 +34,6 @@ class Window(QMainWindow):
         self._translator = QTranslator(self)
         self.context = Context(self, preferences, executor)
         self.faults = Faults(self.context)
-        self.autosave = Autosave(self.context)
         self.setWindowIcon(app_icon())
         FileDrops(self, partial(documents.open_path, self.context))
         self.setMinimumSize(_SMALLEST)
@@ -45,6 +47,13 @@ class Window(QMainWindow):
         if self.size() != _SIZE and not self.context.preferences.get("geometry", ""):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.show()
+
+    @cached_property
+    def autosave(self) -> "Autosave":
+        """It starts once the window is up, since it needs all of the storage code."""
+        from learnerapp.gui.autosave import Autosave
+
+        return Autosave(self.context)
 
     def toggle_theme(self) -> None:
         self._set_theme(not self.context.theme.dark)

@@ -20,9 +20,6 @@ from learnerapp.storage.versions import FORMAT, upgraded
 from learnerapp.training.model import Model
 from learnerapp.training.study import Status, Study
 
-SESSION_SUFFIX = ".lsession"
-MODEL_SUFFIX = ".lmodel"
-
 _SESSION, _MODEL = "learner-session", "learner-model"
 _UNPACKED_RATIO, _UNPACKED_FLOOR = 20, 20_000_000
 """Files are written uncompressed. One that was packed again may unpack to so many times its size, or so many bytes."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import find_chart
 from learnerapp.common.types import Task, no_progress
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Column, Kind, Table
@@ -15,6 +14,7 @@ from learnerapp.training.recipe import default_recipe
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Card, Status
 from learnerapp.training.validation import validate_folds
+from tests.charts.kinds import find_chart
 
 SITE_EFFECTS = np.array([0.0, 4.0, -1.0])
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import charts_for, find_chart
 from learnerapp.common.parameters import complete
 from learnerapp.common.types import Task, no_progress
 from learnerapp.data.dataset import Dataset, Variable
@@ -18,6 +17,7 @@ from learnerapp.ranking.base import Ranking
 from learnerapp.training.outcomes import Result, held_out, outcome_on
 from learnerapp.training.recipe import default_recipe
 from learnerapp.training.study import Card, Status, Study
+from tests.charts.kinds import charts_for, find_chart
 
 SKIPPED = 2
 """The table's first rows have no response, so that table rows and dataset rows differ."""

@@ -7,7 +7,7 @@ import pytest
 
 from learnerapp.analysis.shapley import explain_row
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import CHARTS, find_chart
+from learnerapp.charts.catalogue import CHARTS
 from learnerapp.charts.marks import Bars, Bundle, Points, Reference
 from learnerapp.charts.tabulate import chart_table
 from learnerapp.charts.waterfall import row_chart
@@ -16,6 +16,7 @@ from learnerapp.common.parameters import complete
 from learnerapp.data.split import Method, Scheme
 from learnerapp.data.table import Kind
 from tests.analysis.explained import analysed, blobs, chart_of, explored, linear_table, table_of, trained
+from tests.charts.kinds import find_chart
 from tests.charts.studies import make_study, marks_of
 
 EXPLAIN, EXPLORE = ([kind.id for kind in CHARTS if kind.tab == tab] for tab in ("explain", "explore"))

@@ -9,7 +9,6 @@ import numpy as np
 
 from learnerapp.analysis.results import measures
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import charts_for
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.parameters import complete
 from learnerapp.export.equations import describe_model
@@ -19,6 +18,7 @@ from learnerapp.session.drawing import check_needs
 from learnerapp.storage.codec import Document
 from learnerapp.training.model import finished_model
 from learnerapp.training.predicting import predict
+from tests.charts.kinds import charts_for
 
 _ODD = {
     int: [-1, 0, 1, 2, 3, 1000, 2**31, 2**63, -(10**30)],

@@ -135,8 +135,9 @@ class NewSessionDialog(Dialog):
             self.stage.show_message(str(self.reader.error))
         elif reading := self.reader.reading:
             work = partial(survey, reading.table, self.merge.isChecked(), self._response, self._task)
-            self._surveying.request(work, lambda activity: work())
+            # First, as Qt is slower beside a busy thread.
             self._raw.set_table(_as_in_file(reading))
+            self._surveying.request(work, lambda activity: work())
 
     def _surveyed(self, found: Survey) -> None:
         self._survey, table, setup = found, found.table, found.suggestion.setup

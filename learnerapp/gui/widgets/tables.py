@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -21,8 +21,20 @@ ROOT = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MOST_CELLS_COPIED = 200_000
-_COLUMNS_MEASURED, _ROWS_MEASURED = 40, 30
+_COLUMNS_MEASURED, _ROWS_MEASURED = 30, 20
 _WIDEST = 320
+
+
+class _Header(QHeaderView):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        """Qt would measure 200 sections on every reset, which is slow for headings; they are all one line high."""
+        if not self.count():
+            return super().sizeHint()
+        return self.sectionSizeFromContents(0)
 
 
 class TableView(QTableView):
@@ -31,11 +43,11 @@ class TableView(QTableView):
     def __init__(self, name: str, model: QAbstractTableModel) -> None:
         super().__init__(wordWrap=False)
         self.setAlternatingRowColors(True)
+        self.setHorizontalHeader(_Header())
+        self.verticalHeader().setHighlightSections(False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setHighlightSections(False)
-        self.verticalHeader().setHighlightSections(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         model.setParent(self)

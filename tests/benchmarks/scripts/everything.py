@@ -13,7 +13,7 @@ import psutil
 
 from learnerapp import LearnerError, Session
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import charts_for
+from learnerapp.charts.catalogue import CHARTS
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import complete
 from learnerapp.models.catalogue import find_group
@@ -77,7 +77,7 @@ class Tour:
     def plots(self):
         ensure_application()
         number = self._session.train("medium-tree").index[0]
-        for kind in charts_for(self._task):
+        for kind in [kind for kind in CHARTS if self._task in kind.tasks]:
             with self._timing("plots", kind.id):
                 view, charts, errors = View(self._live.study, self._live.study.card(number)), [], []
                 work = partial(draw, self._live, kind=kind, view=view)
