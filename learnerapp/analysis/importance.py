@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.analysis.learning_curve import _folds, balanced_order
+from learnerapp.analysis.learning_curve import balanced_order, refitted_folds
 from learnerapp.analysis.probing import affordable_rows, narrowed, part_of, score_with, within
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
@@ -43,7 +43,7 @@ def validation_importance(
     problem: Problem, recipe: Recipe, decision: Decision, shuffling: Shuffling, progress: Progress = no_progress
 ) -> Importance:
     """Each held-out row is scored by the model of its own fold."""
-    folds = _folds(problem.split)
+    folds = refitted_folds(problem.split)
     models = []
     for training, held in folds:
         models.append((fit_pipeline(problem, recipe, training), held))

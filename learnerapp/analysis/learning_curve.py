@@ -50,7 +50,7 @@ def learning_curve(
     if problem.split.method is Method.RESUBSTITUTION:
         raise InputError("no-held-out-rows", "A learning curve needs held-out rows. Choose another validation scheme.")
     labels = problem.dataset.y if decision.classes else np.zeros(len(problem.dataset))
-    folds = [(rows[balanced_order(labels[rows], problem.seed)], held) for rows, held in _folds(problem.split)]
+    folds = [(rows[balanced_order(labels[rows], problem.seed)], held) for rows, held in refitted_folds(problem.split)]
     largest = max(len(rows) for rows, _held in folds)
     shares = [share for share in _SHARES if share == 1 or share * largest >= max(_FEWEST_ROWS, 2 * decision.classes)]
     steps, done = [], 0.0
@@ -75,7 +75,7 @@ def balanced_order(labels: FloatArray, seed: int) -> IntArray:
     return grouped[np.argsort(ranks / np.repeat(counts, counts), kind="stable")]
 
 
-def _folds(split: Split) -> list[tuple[IntArray, IntArray]]:
+def refitted_folds(split: Split) -> list[tuple[IntArray, IntArray]]:
     """The first repeat's folds, merged where they are many."""
     count = split.folds // len(split.held_in)
     if count <= _MOST_FOLDS or split.method is Method.TIME:

@@ -13,7 +13,7 @@ from learnerapp.analysis.space import Space, mostly_categories
 from learnerapp.api.inputs import announce
 from learnerapp.charts.exploring import SCALING
 from learnerapp.charts.marks import show_number
-from learnerapp.cli.options import Command, OutputFile, accepting, column_names, read, table_options
+from learnerapp.cli.options import Command, OutputFile, accepting, check_keeps_input, column_names, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -48,8 +48,7 @@ def _setting_options(command: Command) -> Command:
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides all chance."))
 @click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
-    if output and output.resolve() == options["table"].resolve():
-        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
+    check_keeps_input(output, options["table"])
     grouping, table = _grouping(options), read(options)
     space, left_out = _space(table, options)
     described = [table.column(options["response"])] if options["response"] else []

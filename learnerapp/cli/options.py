@@ -135,6 +135,11 @@ def read(options: dict[str, Any]) -> Table:
     return read_fully(options).table
 
 
+def check_keeps_input(output: Path | None, table: Path) -> None:
+    if output and output.resolve() == table.resolve():
+        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
+
+
 def column_names(table: Table, given: tuple[str, ...]) -> list[str]:
     """Names are separated by commas, unless the whole text is the name of a column."""
     return [

@@ -7,9 +7,16 @@ import click
 import numpy as np
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import FILE, OutputFile, accepting, assignments, read_fully, table_options
+from learnerapp.cli.options import (
+    FILE,
+    OutputFile,
+    accepting,
+    assignments,
+    check_keeps_input,
+    read_fully,
+    table_options,
+)
 from learnerapp.cli.output import print_json
-from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.export.tables import write_table
 from learnerapp.storage.files import load_model
@@ -23,8 +30,7 @@ from learnerapp.training import predicting
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
 def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:
-    if output.resolve() == options["table"].resolve():
-        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
+    check_keeps_input(output, options["table"])
     record = load_model(model)
     table = read_fully(options, (*record.predictors, record.response)).table
     prediction = predicting.predict(record, table, assignments(mapping))

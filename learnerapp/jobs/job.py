@@ -61,3 +61,8 @@ class Executor(Protocol):
 def stopped() -> FitError:
     """The result of a job that was cancelled."""
     return FitError("stopped", "Stopped.")
+
+
+def unexpected(cause: str) -> FitError:
+    """What users are told of a fault in the app's own code."""
+    return FitError("unexpected", "The computation failed unexpectedly ({cause}).", cause=cause)

@@ -17,7 +17,7 @@ import psutil
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language
 from learnerapp.common.types import Progress
-from learnerapp.jobs.job import Job
+from learnerapp.jobs.job import Job, unexpected
 from learnerapp.jobs.worker import FAULT, PROGRESS
 
 _START = "import sys; sys.path[:] = sys.argv[2:]; from learnerapp.jobs.worker import serve; serve(int(sys.argv[1]))"
@@ -67,7 +67,7 @@ class WorkerProcess:
         if kind == FAULT:
             cause, details = payload
             log.error("A job failed:\n%s", details)
-            return FitError("unexpected", "The computation failed unexpectedly ({cause}).", cause=cause)
+            return unexpected(cause)
         return payload
 
     def memory(self) -> int:

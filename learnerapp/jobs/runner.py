@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.events import Signal
 from learnerapp.jobs.activity import Activity, Cancelled
-from learnerapp.jobs.job import Executor, Job
+from learnerapp.jobs.job import Executor, Job, unexpected
 
 T = TypeVar("T")
 
@@ -117,5 +117,5 @@ def _nothing() -> None:
 
 
 def _raise_fault(fault: Exception, on_error: Callable[[LearnerError], object]) -> None:
-    on_error(FitError("unexpected", "The computation failed unexpectedly ({cause}).", cause=repr(fault)))
+    on_error(unexpected(repr(fault)))
     raise fault

@@ -25,8 +25,8 @@ def check_needs(kind: ChartKind, view: View) -> None:
         raise InputError("needs-models", "Train some models to see this plot.")
     if kind.needs in ("result", "fitted") and (card is None or card.result is None):
         raise InputError("needs-result", "Select a trained model to see this plot.")
-    if view.on_test and not study.has_test_rows:
-        raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+    if view.on_test:
+        study.require_test_rows()
     if view.on_test and not (any(c.test for c in study.cards) if kind.needs == "models" else card and card.test):
         raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
 

@@ -21,8 +21,7 @@ from learnerapp.training.study import Card, Study
 def run_tests(session: Session, cards: Sequence[Card]) -> None:
     """Fit each card on all rows but the test rows, and score it on those."""
     study = session.study
-    if not study.has_test_rows:
-        raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+    study.require_test_rows()
     untested = [card for card in cards if card.result and not card.test]
 
     def work(activity: Activity) -> None:

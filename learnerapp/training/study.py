@@ -135,6 +135,10 @@ class Study:
                 return card
         raise InputError("unknown-model", "The session has no model {number}.", number=number)
 
+    def require_test_rows(self) -> None:
+        if not self.has_test_rows:
+            raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+
     def known_predictors(self, names: Iterable[str]) -> tuple[str, ...]:
         """These predictors, in the dataset's order."""
         names = set(names)
