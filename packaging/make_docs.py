@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from learnerapp.common.parameters import Parameter
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import Preset
 from learnerapp.models.catalogue import families, presets
 from learnerapp.training.options import preparation_parameters

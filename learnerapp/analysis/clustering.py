@@ -14,7 +14,8 @@ from learnerapp.analysis.space import Components, Space, cloud_of, components_of
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, message
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.names import unique_names
 from learnerapp.data.table import Column, Kind, Table
 

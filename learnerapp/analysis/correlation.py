@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray
 from learnerapp.data.table import Table
 
 FEWEST_ROWS = 3

@@ -6,7 +6,8 @@ import numpy as np
 
 from learnerapp.analysis.probing import affordable_rows, influence, narrowed, part_of, sample_rows, score_with, within
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Variable
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Kind

@@ -9,7 +9,8 @@ from learnerapp.analysis.learning_curve import balanced_order, refitted_folds
 from learnerapp.analysis.probing import affordable_rows, narrowed, part_of, score_with, within
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.metrics.catalogue import find_metric

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.errors import FitError, InputError
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.data.split import Method, Split
 from learnerapp.metrics.evaluation import evaluate

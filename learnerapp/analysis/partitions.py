@@ -17,7 +17,8 @@ from learnerapp.analysis.cluster_options import Grouping
 from learnerapp.analysis.clustering import NOISE, Partition
 from learnerapp.analysis.dendrogram import dendrogram_of
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import FloatArray, IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import FloatArray, IntArray
 
 _ALWAYS_TRIED = 10
 _PATIENCE = 4

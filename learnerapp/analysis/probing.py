@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.training.pipeline import Pipeline
 
 _BUDGET = 3e9

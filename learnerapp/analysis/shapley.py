@@ -8,7 +8,8 @@ import numpy as np
 
 from learnerapp.analysis.probing import affordable_rows, influence, narrowed, part_of, sample_rows, within
 from learnerapp.common.lazy import Lazy
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.metrics.outcome import Decision
 from learnerapp.numerics.blocks import by_blocks

@@ -7,7 +7,9 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import complete
-from learnerapp.common.types import FloatArray, Progress, Task, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.training.options import preparation_parameters

@@ -6,7 +6,7 @@ import numpy as np
 
 from learnerapp.analysis.shapley import RowExplanation, explain_row
 from learnerapp.common.messages import Message
-from learnerapp.common.types import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.matching import align, typed_row
 from learnerapp.data.problem import Problem
 from learnerapp.metrics.outcome import Decision

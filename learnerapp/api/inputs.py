@@ -10,7 +10,7 @@ from typing import Any
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.parameters import Parameter, literal_choices
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.frames import from_frame
 from learnerapp.data.matching import label_columns, match_columns

@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.messages import listing
-from learnerapp.common.types import BoolArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray
 from learnerapp.data.frames import from_frame
 from learnerapp.data.posing import pose
 from learnerapp.data.problem import Problem, Setup

@@ -1,12 +1,11 @@
-"""The record that describes a kind of plot. Galleries, panels, reports and the self-test iterate these."""
+"""How a kind of plot is drawn, and what it is drawn from."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from learnerapp.charts.marks import Chart
 from learnerapp.common.parameters import Parameter, Settings
-from learnerapp.common.types import BOTH_TASKS, Task
 from learnerapp.data.table import Table
 from learnerapp.training.study import Card, Study
 
@@ -36,21 +35,9 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class ChartKind:
-    id: str
-    name: str
-    help: str
-    icon: str
-    """A Material Design icon as qtawesome names it."""
-    tab: Literal["learn", "explain", "explore", "panel"]
-    """The toolstrip tab whose gallery offers it; "panel" where only a panel of its own shows it."""
+class Drawing:
     build: Callable[[View], Chart]
     """Raises InputError, with what is missing, where there is nothing to draw."""
-    needs: Literal["table", "response", "models", "result", "fitted"] = "result"
-    """The least it needs: "models" is any trained card; "result" and "fitted" are those of the view's card."""
-    tasks: tuple[Task, ...] = BOTH_TASKS
-    for_test: bool = False
-    """The Test tab offers it too, on the test rows."""
     options: Callable[[View], tuple[Parameter, ...]] = lambda view: ()
     request: Callable[[View], Request] | None = None
     annotated: Callable[[View], Table] | None = None

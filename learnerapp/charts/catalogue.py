@@ -1,45 +1,251 @@
 """Every kind of plot, in the order of the galleries."""
 
-from learnerapp.charts.base import ChartKind
-from learnerapp.charts.clusters import CLUSTER_MAP, CLUSTER_PROFILE, DENDROGRAM, SILHOUETTE
-from learnerapp.charts.compare import COMPARE
-from learnerapp.charts.components import PCA_LOADINGS, PCA_SCORES, PCA_SCREE
-from learnerapp.charts.confusion import CONFUSION
-from learnerapp.charts.correlation import CORRELATION
-from learnerapp.charts.curves import PRECISION_RECALL, ROC
-from learnerapp.charts.dependence import DEPENDENCE
-from learnerapp.charts.distribution import DISTRIBUTION
-from learnerapp.charts.importance import IMPORTANCE
-from learnerapp.charts.learning import LEARNING_CURVE
-from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS, RESPONSE
-from learnerapp.charts.scatter import PARALLEL, SCATTER
-from learnerapp.charts.shapley import SHAPLEY_DEPENDENCE, SHAPLEY_IMPORTANCE, SHAPLEY_SUMMARY
-from learnerapp.charts.tree import TREE
+from learnerapp.charts.kind import ChartKind
+from learnerapp.common.i18n import N_
+from learnerapp.common.tasks import Task
 
-CHARTS: tuple[ChartKind, ...] = (
-    RESPONSE,
-    PREDICTED_ACTUAL,
-    RESIDUALS,
-    SCATTER,
-    CONFUSION,
-    ROC,
-    PRECISION_RECALL,
-    PARALLEL,
-    COMPARE,
-    LEARNING_CURVE,
-    TREE,
-    DISTRIBUTION,
-    IMPORTANCE,
-    DEPENDENCE,
-    SHAPLEY_IMPORTANCE,
-    SHAPLEY_SUMMARY,
-    SHAPLEY_DEPENDENCE,
-    CORRELATION,
-    PCA_SCREE,
-    PCA_SCORES,
-    PCA_LOADINGS,
-    CLUSTER_MAP,
-    DENDROGRAM,
-    SILHOUETTE,
-    CLUSTER_PROFILE,
+CHARTS = (
+    ChartKind(
+        "response",
+        N_("Response"),
+        N_("The true and predicted response of each row, by row number or by a predictor."),
+        "mdi6.chart-timeline-variant",
+        "learn",
+        "regression:RESPONSE",
+        needs="response",
+        tasks=(Task.REGRESSION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "predicted-actual",
+        N_("Predicted vs. actual"),
+        N_("Predictions against true values. A good model's points lie close to the diagonal."),
+        "mdi6.chart-line-variant",
+        "learn",
+        "regression:PREDICTED_ACTUAL",
+        tasks=(Task.REGRESSION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "residuals",
+        N_("Residuals"),
+        N_("The error of each prediction. A curve or a funnel in them is something that the model has missed."),
+        "mdi6.scatter-plot-outline",
+        "learn",
+        "regression:RESIDUALS",
+        tasks=(Task.REGRESSION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "scatter",
+        N_("Scatter"),
+        N_("The rows by two predictors, colored by the response. Crosses mark a classifier's mistakes."),
+        "mdi6.chart-scatter-plot",
+        "learn",
+        "scatter:SCATTER",
+        needs="response",
+        for_test=True,
+    ),
+    ChartKind(
+        "confusion",
+        N_("Confusion matrix"),
+        N_("Which classes are mistaken for which. Click a cell to see its rows."),
+        "mdi6.view-grid-outline",
+        "learn",
+        "confusion:CONFUSION",
+        tasks=(Task.CLASSIFICATION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "roc",
+        N_("ROC curve"),
+        N_("Hits against false alarms at every threshold. With two classes, drag the point to set the threshold."),
+        "mdi6.chart-bell-curve-cumulative",
+        "learn",
+        "curves:ROC",
+        tasks=(Task.CLASSIFICATION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "precision-recall",
+        N_("Precision-recall curve"),
+        N_("How precision falls as more of a class is found. More telling than ROC for a rare class."),
+        "mdi6.chart-ppf",
+        "learn",
+        "curves:PRECISION_RECALL",
+        tasks=(Task.CLASSIFICATION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "parallel",
+        N_("Parallel coordinates"),
+        N_("Each row as a line across many predictors, to see which of them separate the classes."),
+        "mdi6.chart-multiline",
+        "learn",
+        "scatter:PARALLEL",
+        needs="response",
+        tasks=(Task.CLASSIFICATION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "compare",
+        N_("Compare results"),
+        N_("Every model's score with its interval, or one measure against another, such as the training time."),
+        "mdi6.chart-bar",
+        "learn",
+        "compare:COMPARE",
+        needs="models",
+        for_test=True,
+    ),
+    ChartKind(
+        "learning-curve",
+        N_("Learning curve"),
+        N_(
+            "Scores against the number of training rows. "
+            "If the validation score is still improving, more data will help."
+        ),
+        "mdi6.trending-up",
+        "learn",
+        "learning:LEARNING_CURVE",
+    ),
+    ChartKind(
+        "tree",
+        N_("Decision tree"),
+        N_("The questions that a single tree asks, and what it predicts at the end of each path."),
+        "mdi6.sitemap-outline",
+        "learn",
+        "tree:TREE",
+        needs="fitted",
+    ),
+    ChartKind(
+        "distribution",
+        N_("Distribution"),
+        N_("A column's histogram, or the number of rows in each of its categories."),
+        "mdi6.chart-histogram",
+        "panel",
+        "distribution:DISTRIBUTION",
+        needs="table",
+    ),
+    ChartKind(
+        "importance",
+        N_("Permutation importance"),
+        N_("How much worse held-out rows are predicted once a predictor is shuffled. Near-copies hide each other."),
+        "mdi6.shuffle-variant",
+        "explain",
+        "importance:IMPORTANCE",
+    ),
+    ChartKind(
+        "dependence",
+        N_("Partial dependence"),
+        N_("How the prediction changes as one predictor runs through its values while the others stay as they are."),
+        "mdi6.chart-bell-curve-cumulative",
+        "explain",
+        "dependence:DEPENDENCE",
+        needs="fitted",
+    ),
+    ChartKind(
+        "shapley-importance",
+        N_("Shapley importance"),
+        N_("How far each predictor moves the predictions from the average one, whichever way."),
+        "mdi6.poll",
+        "explain",
+        "shapley:SHAPLEY_IMPORTANCE",
+        needs="fitted",
+    ),
+    ChartKind(
+        "shapley-summary",
+        N_("Shapley summary"),
+        N_("A point for each row and predictor, which shows whether high values raise or lower the prediction."),
+        "mdi6.scatter-plot-outline",
+        "explain",
+        "shapley:SHAPLEY_SUMMARY",
+        needs="fitted",
+    ),
+    ChartKind(
+        "shapley-dependence",
+        N_("Shapley dependence"),
+        N_("One predictor's share in each row's prediction, against its value."),
+        "mdi6.chart-scatter-plot-hexbin",
+        "explain",
+        "shapley:SHAPLEY_DEPENDENCE",
+        needs="fitted",
+    ),
+    ChartKind(
+        "correlation",
+        N_("Correlation"),
+        N_("Which numeric columns rise and fall together."),
+        "mdi6.grid",
+        "explore",
+        "correlation:CORRELATION",
+        needs="table",
+    ),
+    ChartKind(
+        "pca-scree",
+        N_("Scree plot"),
+        N_("How much of the variance each principal component explains."),
+        "mdi6.chart-bar",
+        "explore",
+        "components:PCA_SCREE",
+        needs="table",
+    ),
+    ChartKind(
+        "pca-scores",
+        N_("PCA scores"),
+        N_("The rows on two principal components, where similar rows lie close together."),
+        "mdi6.chart-scatter-plot",
+        "explore",
+        "components:PCA_SCORES",
+        needs="table",
+    ),
+    ChartKind(
+        "pca-loadings",
+        N_("PCA loadings"),
+        N_("How much each column contributes to two principal components."),
+        "mdi6.axis-arrow",
+        "explore",
+        "components:PCA_LOADINGS",
+        needs="table",
+    ),
+    ChartKind(
+        "clusters",
+        N_("Clusters"),
+        N_("Groups of similar rows, found by k-means, hierarchical clustering or DBSCAN."),
+        "mdi6.chart-bubble",
+        "explore",
+        "clusters:CLUSTER_MAP",
+        needs="table",
+    ),
+    ChartKind(
+        "dendrogram",
+        N_("Dendrogram"),
+        N_("The tree of hierarchical clustering: the nearer to the leaves two rows join, the more alike they are."),
+        "mdi6.family-tree",
+        "explore",
+        "clusters:DENDROGRAM",
+        needs="table",
+    ),
+    ChartKind(
+        "silhouette",
+        N_("Silhouette"),
+        N_("How well each number of clusters separates the rows: 1 is perfect, and below 0.25 is hardly at all."),
+        "mdi6.chart-line",
+        "explore",
+        "clusters:SILHOUETTE",
+        needs="table",
+    ),
+    ChartKind(
+        "cluster-profile",
+        N_("Cluster profiles"),
+        N_("What sets each cluster apart: its means, in the original units."),
+        "mdi6.table-large",
+        "explore",
+        "clusters:CLUSTER_PROFILE",
+        needs="table",
+    ),
 )
+
+MAIN_PLOTS = {Task.CLASSIFICATION: ("confusion", "roc"), Task.REGRESSION: ("predicted-actual", "residuals")}
+
+
+def find_chart(id: str) -> ChartKind:
+    return next(kind for kind in CHARTS if kind.id == id)

@@ -15,7 +15,8 @@ from learnerapp.analysis.cluster_options import (
     values_of,
 )
 from learnerapp.analysis.clustering import NOISE, Clustering, cluster, with_clusters
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
+from learnerapp.charts.colours import Role
 from learnerapp.charts.dendrogram import leaf_axis, tree_marks
 from learnerapp.charts.exploring import (
     MOST_SERIES,
@@ -26,7 +27,7 @@ from learnerapp.charts.exploring import (
     space_options,
     table_subtitle,
 )
-from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Heatmap, Line, Mark, Points, Role, show_number
+from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Heatmap, Line, Mark, Points, show_number
 from learnerapp.charts.sources import gap_note
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
@@ -171,43 +172,17 @@ def _dendrogram(view: View) -> Chart:
     return replace(chart, legend_title=_("Cluster"))
 
 
-CLUSTER_MAP = ChartKind(
-    "clusters",
-    N_("Clusters"),
-    N_("Groups of similar rows, found by k-means, hierarchical clustering or DBSCAN."),
-    "mdi6.chart-bubble",
-    "explore",
+CLUSTER_MAP = Drawing(
     _map,
-    needs="table",
     options=_map_options,
     request=_request,
     annotated=lambda view: with_clusters(view.study.table, view.analysis.partition),
 )
 DENDROGRAM = replace(
     CLUSTER_MAP,
-    id="dendrogram",
-    name=N_("Dendrogram"),
-    help=N_("The tree of hierarchical clustering: the nearer to the leaves two rows join, the more alike they are."),
-    icon="mdi6.family-tree",
     build=_dendrogram,
     options=lambda view: (*_TREE_PARAMETERS, *space_options(view)),
     request=lambda view: _request(_as_tree(view)),
 )
-SILHOUETTE = replace(
-    CLUSTER_MAP,
-    id="silhouette",
-    name=N_("Silhouette"),
-    help=N_("How well each number of clusters separates the rows: 1 is perfect, and below 0.25 is hardly at all."),
-    icon="mdi6.chart-line",
-    build=_silhouette,
-    options=_options,
-)
-CLUSTER_PROFILE = replace(
-    CLUSTER_MAP,
-    id="cluster-profile",
-    name=N_("Cluster profiles"),
-    help=N_("What sets each cluster apart: its means, in the original units."),
-    icon="mdi6.table-large",
-    build=_profile,
-    options=lambda view: (*_options(view), _TRAITS),
-)
+SILHOUETTE = replace(CLUSTER_MAP, build=_silhouette, options=_options)
+CLUSTER_PROFILE = replace(CLUSTER_MAP, build=_profile, options=lambda view: (*_options(view), _TRAITS))

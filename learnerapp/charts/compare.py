@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import Drawing, View
 from learnerapp.charts.marks import Axis, Bars, Chart, Points, show_number
 from learnerapp.charts.sources import evaluated_cards, metric_option, rows_name, sentences
 from learnerapp.common.i18n import N_, _
@@ -119,14 +119,4 @@ def _interval(view: View, card: Card, evaluation: Evaluation, metric: Metric) ->
     return known[metric.id]
 
 
-COMPARE = ChartKind(
-    "compare",
-    N_("Compare results"),
-    N_("Every model's score with its interval, or one measure against another, such as the training time."),
-    "mdi6.chart-bar",
-    "learn",
-    _build,
-    needs="models",
-    for_test=True,
-    options=_options,
-)
+COMPARE = Drawing(_build, options=_options)

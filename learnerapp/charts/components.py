@@ -7,7 +7,8 @@ import numpy as np
 from learnerapp.analysis.cluster_options import values_of
 from learnerapp.analysis.clustering import with_columns
 from learnerapp.analysis.space import MOST_COMPONENTS, Components, principal_components
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
+from learnerapp.charts.colours import Role
 from learnerapp.charts.exploring import (
     MOST_SERIES,
     column_of,
@@ -18,7 +19,7 @@ from learnerapp.charts.exploring import (
     space_options,
     table_subtitle,
 )
-from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Line, Mark, Points, Reference, Role, Segments
+from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Line, Mark, Points, Reference, Segments
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete, literal_choices
@@ -150,33 +151,6 @@ def _loadings(view: View) -> Chart:
     )
 
 
-PCA_SCREE = ChartKind(
-    "pca-scree",
-    N_("Scree plot"),
-    N_("How much of the variance each principal component explains."),
-    "mdi6.chart-bar",
-    "explore",
-    _scree,
-    needs="table",
-    options=space_options,
-    request=_request,
-    annotated=_annotated,
-)
-PCA_SCORES = replace(
-    PCA_SCREE,
-    id="pca-scores",
-    name=N_("PCA scores"),
-    help=N_("The rows on two principal components, where similar rows lie close together."),
-    icon="mdi6.chart-scatter-plot",
-    build=_scores,
-    options=_scores_options,
-)
-PCA_LOADINGS = replace(
-    PCA_SCREE,
-    id="pca-loadings",
-    name=N_("PCA loadings"),
-    help=N_("How much each column contributes to two principal components."),
-    icon="mdi6.axis-arrow",
-    build=_loadings,
-    options=_plane_options,
-)
+PCA_SCREE = Drawing(_scree, options=space_options, request=_request, annotated=_annotated)
+PCA_SCORES = replace(PCA_SCREE, build=_scores, options=_scores_options)
+PCA_LOADINGS = replace(PCA_SCREE, build=_loadings, options=_plane_options)

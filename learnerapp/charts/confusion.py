@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import Drawing, View
 from learnerapp.charts.marks import Axis, Chart, ColourScale, Heatmap
 from learnerapp.charts.sources import UNSEEN_NAME, evaluation_of, model_subtitle, sentences, source_of, tuning_note
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, complete
-from learnerapp.common.types import BoolArray, FloatArray, Task
+from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.metrics.evaluation import confusion
 from learnerapp.metrics.tally import distinct, ratio, true_classes
 
@@ -89,14 +89,4 @@ def _with_summary(axis: Axis, *names: str) -> Axis:
     return replace(axis, categories=(*axis.categories, *names), positions=(*axis.places.tolist(), first, first + 1))
 
 
-CONFUSION = ChartKind(
-    "confusion",
-    N_("Confusion matrix"),
-    N_("Which classes are mistaken for which. Click a cell to see its rows."),
-    "mdi6.view-grid-outline",
-    "learn",
-    _build,
-    tasks=(Task.CLASSIFICATION,),
-    for_test=True,
-    options=lambda view: _OPTIONS,
-)
+CONFUSION = Drawing(_build, options=lambda view: _OPTIONS)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from learnerapp.analysis.correlation import Correlations, correlations
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.marks import Axis, Chart, ColourScale, Heatmap
 from learnerapp.charts.sources import sentences
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.table import Kind
 from learnerapp.training.study import Study
 
@@ -81,14 +81,4 @@ def _build(view: View) -> Chart:
     )
 
 
-CORRELATION = ChartKind(
-    "correlation",
-    N_("Correlation"),
-    N_("Which numeric columns rise and fall together."),
-    "mdi6.grid",
-    "explore",
-    _build,
-    needs="table",
-    options=_options,
-    request=_request,
-)
+CORRELATION = Drawing(_build, options=_options, request=_request)

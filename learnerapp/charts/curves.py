@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.charts import sources
-from learnerapp.charts.base import ChartKind, View
-from learnerapp.charts.marks import Axis, Chart, Line, Mark, Marker, Points, Reference, Role, show_number
+from learnerapp.charts.base import Drawing, View
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Axis, Chart, Line, Mark, Marker, Points, Reference, show_number
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Choice, Parameter, complete, literal_choices
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.types import FloatArray
 from learnerapp.data.split import Method
 from learnerapp.metrics.curves import Curve, precision_recall, roc
 from learnerapp.metrics.outcome import Outcome
@@ -120,25 +121,5 @@ def _footnote(view: View, absent: list[str], overlay: bool) -> str:
     return sources.sentences(*notes)
 
 
-ROC = ChartKind(
-    "roc",
-    N_("ROC curve"),
-    N_("Hits against false alarms at every threshold. With two classes, drag the point to set the threshold."),
-    "mdi6.chart-bell-curve-cumulative",
-    "learn",
-    lambda view: _build(view, _ROC),
-    tasks=(Task.CLASSIFICATION,),
-    for_test=True,
-    options=_options,
-)
-PRECISION_RECALL = ChartKind(
-    "precision-recall",
-    N_("Precision-recall curve"),
-    N_("How precision falls as more of a class is found. More telling than ROC for a rare class."),
-    "mdi6.chart-ppf",
-    "learn",
-    lambda view: _build(view, _PRECISION),
-    tasks=(Task.CLASSIFICATION,),
-    for_test=True,
-    options=_options,
-)
+ROC = Drawing(lambda view: _build(view, _ROC), options=_options)
+PRECISION_RECALL = Drawing(lambda view: _build(view, _PRECISION), options=_options)

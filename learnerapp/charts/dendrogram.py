@@ -3,8 +3,9 @@
 import numpy as np
 
 from learnerapp.analysis.dendrogram import MIXED, Dendrogram
+from learnerapp.charts.colours import Role
 from learnerapp.charts.exploring import column_of, label_column
-from learnerapp.charts.marks import Axis, Mark, Points, Reference, Role, Segments
+from learnerapp.charts.marks import Axis, Mark, Points, Reference, Segments
 from learnerapp.common.i18n import _
 from learnerapp.common.types import IntArray
 from learnerapp.data.table import Kind

@@ -4,7 +4,8 @@ import numpy as np
 
 from learnerapp.analysis.dependence import Dependence, partial_dependence
 from learnerapp.analysis.probing import sample_rows
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
+from learnerapp.charts.colours import Role
 from learnerapp.charts.explaining import (
     STRONGEST,
     chosen_output,
@@ -13,7 +14,7 @@ from learnerapp.charts.explaining import (
     predictor_option,
     sample_note,
 )
-from learnerapp.charts.marks import Axis, Bundle, Chart, Line, Mark, Role, show_number
+from learnerapp.charts.marks import Axis, Bundle, Chart, Line, Mark, show_number
 from learnerapp.charts.sources import sentences, trained_card
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete
@@ -92,14 +93,4 @@ def _notes(view: View, found: Dependence) -> list[str]:
     return notes
 
 
-DEPENDENCE = ChartKind(
-    "dependence",
-    N_("Partial dependence"),
-    N_("How the prediction changes as one predictor runs through its values while the others stay as they are."),
-    "mdi6.chart-bell-curve-cumulative",
-    "explain",
-    _build,
-    needs="fitted",
-    options=_options,
-    request=_request,
-)
+DEPENDENCE = Drawing(_build, options=_options, request=_request)

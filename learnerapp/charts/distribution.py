@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import Drawing, View
 from learnerapp.charts.marks import Axis, Bars, Chart
 from learnerapp.charts.sources import gap_note, sentences
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, complete, literal_choices
-from learnerapp.common.types import BoolArray, FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.table import Column, Kind
 
 _MOST_BINS = 60
@@ -113,13 +114,4 @@ def _build(view: View) -> Chart:
     return column_chart(response if column.name == response.name else column, response)
 
 
-DISTRIBUTION = ChartKind(
-    "distribution",
-    N_("Distribution"),
-    N_("A column's histogram, or the number of rows in each of its categories."),
-    "mdi6.chart-histogram",
-    "panel",
-    _build,
-    needs="table",
-    options=_options,
-)
+DISTRIBUTION = Drawing(_build, options=_options)

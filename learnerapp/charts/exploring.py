@@ -11,7 +11,7 @@ from learnerapp.charts.sources import sentences
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, Settings, find_parameter
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.table import Column, Kind
 from learnerapp.training.options import cleaning_parameters
 from learnerapp.training.study import Study

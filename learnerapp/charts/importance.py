@@ -3,7 +3,7 @@
 import numpy as np
 
 from learnerapp.analysis.importance import Importance, Shuffling, importance_on_test, validation_importance
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.explaining import SHOWN, THOROUGH, sample_note, top_note
 from learnerapp.charts.marks import Axis, Bars, Chart
 from learnerapp.charts.sources import metric_option, sentences, trained_card, tuning_note
@@ -65,13 +65,4 @@ def _build(view: View) -> Chart:
     )
 
 
-IMPORTANCE = ChartKind(
-    "importance",
-    N_("Permutation importance"),
-    N_("How much worse held-out rows are predicted once a predictor is shuffled. Near-copies hide each other."),
-    "mdi6.shuffle-variant",
-    "explain",
-    _build,
-    options=_options,
-    request=_request,
-)
+IMPORTANCE = Drawing(_build, options=_options, request=_request)

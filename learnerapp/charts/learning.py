@@ -3,10 +3,10 @@
 import numpy as np
 
 from learnerapp.analysis.learning_curve import LearningCurve, Scores, learning_curve
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.marks import Axis, Chart, Line
 from learnerapp.charts.sources import metric_option, sentences, trained_card, tuning_note
-from learnerapp.common.i18n import N_, _
+from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
 from learnerapp.common.types import FloatArray
 from learnerapp.metrics.catalogue import Metric, find_metric
@@ -46,13 +46,4 @@ def _line(rows: FloatArray, scores: list[Scores], metric: Metric, name: str, col
     return Line(rows, values, name, colour, low, high, dots=True)
 
 
-LEARNING_CURVE = ChartKind(
-    "learning-curve",
-    N_("Learning curve"),
-    N_("Scores against the number of training rows. If the validation score is still improving, more data will help."),
-    "mdi6.trending-up",
-    "learn",
-    _build,
-    options=lambda view: (metric_option(view),),
-    request=_request,
-)
+LEARNING_CURVE = Drawing(_build, options=lambda view: (metric_option(view),), request=_request)

@@ -2,28 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from enum import StrEnum
 from typing import Literal
 
 import numpy as np
 
+from learnerapp.charts.colours import Colour, Role
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.table import Kind, show_value
-
-
-class Role(StrEnum):
-    """A colour of the theme, named for what it means."""
-
-    TEXT = "text"
-    MUTED = "muted"
-    ACCENT = "accent"
-    GOOD = "good"
-    WARNING = "warning"
-    ERROR = "error"
-
-
-Colour = int | Role
-"""An index into the series palette, which also decides the symbol and the dashes, or a role."""
 
 Key = int | str
 """What a part of a chart stands for: a card's number, a trial's index, a predictor's name."""

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import Drawing, View
+from learnerapp.charts.colours import Role
 from learnerapp.charts.distribution import histogram_bars
-from learnerapp.charts.marks import Axis, Chart, Mark, Points, Reference, Role, Segments
+from learnerapp.charts.marks import Axis, Chart, Mark, Points, Reference, Segments
 from learnerapp.charts.sources import (
     ROW,
     Sample,
@@ -17,7 +18,8 @@ from learnerapp.charts.sources import (
 )
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, complete
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.metrics.catalogue import find_metric
 
 _MOST_ERRORS = 1_000
@@ -110,36 +112,6 @@ def _residuals(view: View) -> Chart:
     return Chart(_("Residuals"), axis, residual_axis, marks, sample.subtitle, sentences(gap_note(x), sample.note))
 
 
-RESPONSE = ChartKind(
-    "response",
-    N_("Response"),
-    N_("The true and predicted response of each row, by row number or by a predictor."),
-    "mdi6.chart-timeline-variant",
-    "learn",
-    _response,
-    needs="response",
-    tasks=(Task.REGRESSION,),
-    for_test=True,
-    options=_response_options,
-)
-PREDICTED_ACTUAL = ChartKind(
-    "predicted-actual",
-    N_("Predicted vs. actual"),
-    N_("Predictions against true values. A good model's points lie close to the diagonal."),
-    "mdi6.chart-line-variant",
-    "learn",
-    _predicted_actual,
-    tasks=(Task.REGRESSION,),
-    for_test=True,
-)
-RESIDUALS = ChartKind(
-    "residuals",
-    N_("Residuals"),
-    N_("The error of each prediction. A curve or a funnel in them is something that the model has missed."),
-    "mdi6.scatter-plot-outline",
-    "learn",
-    _residuals,
-    tasks=(Task.REGRESSION,),
-    for_test=True,
-    options=_residual_options,
-)
+RESPONSE = Drawing(_response, options=_response_options)
+PREDICTED_ACTUAL = Drawing(_predicted_actual)
+RESIDUALS = Drawing(_residuals, options=_residual_options)

@@ -3,13 +3,15 @@
 import numpy as np
 
 from learnerapp.analysis.learning_curve import balanced_order
-from learnerapp.charts.base import ChartKind, View
-from learnerapp.charts.marks import Axis, Bundle, Chart, Colour, ColourScale, Mark, Points, Role
+from learnerapp.charts.base import Drawing, View
+from learnerapp.charts.colours import Colour, Role
+from learnerapp.charts.marks import Axis, Bundle, Chart, ColourScale, Mark, Points
 from learnerapp.charts.sources import Sample, gap_note, predictor_choices, sample_of, sentences
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete, literal_choices
-from learnerapp.common.types import BoolArray, FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.data.dataset import UNSEEN
 from learnerapp.data.table import Kind
 
@@ -159,26 +161,5 @@ def _scaled(sample: Sample, columns: slice, scaling: str) -> tuple[Axis, FloatAr
     return axis, (values - origin.filled(0)) / np.where(unit.filled(0) > 0, unit.filled(0), 1)
 
 
-SCATTER = ChartKind(
-    "scatter",
-    N_("Scatter"),
-    N_("The rows by two predictors, colored by the response. Crosses mark a classifier's mistakes."),
-    "mdi6.chart-scatter-plot",
-    "learn",
-    _scatter,
-    needs="response",
-    for_test=True,
-    options=_scatter_options,
-)
-PARALLEL = ChartKind(
-    "parallel",
-    N_("Parallel coordinates"),
-    N_("Each row as a line across many predictors, to see which of them separate the classes."),
-    "mdi6.chart-multiline",
-    "learn",
-    _parallel,
-    needs="response",
-    tasks=(Task.CLASSIFICATION,),
-    for_test=True,
-    options=_parallel_options,
-)
+SCATTER = Drawing(_scatter, options=_scatter_options)
+PARALLEL = Drawing(_parallel, options=_parallel_options)

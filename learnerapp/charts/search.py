@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from learnerapp.charts.marks import Axis, Chart, ColourScale, Heatmap, Highlight, Line, Mark, Points, Reference, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Axis, Chart, ColourScale, Heatmap, Highlight, Line, Mark, Points, Reference
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, Value, find_parameter, still_valid

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.analysis.shapley import Shapley, explain_rows
-from learnerapp.charts.base import ChartKind, Request, View
+from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.explaining import (
     SHOWN,
     STRONGEST,
@@ -20,7 +20,7 @@ from learnerapp.charts.explaining import (
 from learnerapp.charts.marks import Axis, Bars, Chart, ColourScale, Points, Reference, show_number
 from learnerapp.charts.sources import UNSEEN_NAME, Sample, gap_note, sentences, trained_card
 from learnerapp.common.errors import InputError
-from learnerapp.common.i18n import N_, _
+from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
@@ -182,32 +182,6 @@ def _dependence(view: View) -> Chart:
     )
 
 
-SHAPLEY_IMPORTANCE = ChartKind(
-    "shapley-importance",
-    N_("Shapley importance"),
-    N_("How far each predictor moves the predictions from the average one, whichever way."),
-    "mdi6.poll",
-    "explain",
-    _importance,
-    needs="fitted",
-    options=lambda view: (SHOWN, THOROUGH),
-    request=_request,
-)
-SHAPLEY_SUMMARY = replace(
-    SHAPLEY_IMPORTANCE,
-    id="shapley-summary",
-    name=N_("Shapley summary"),
-    help=N_("A point for each row and predictor, which shows whether high values raise or lower the prediction."),
-    icon="mdi6.scatter-plot-outline",
-    build=_summary,
-    options=_summary_options,
-)
-SHAPLEY_DEPENDENCE = replace(
-    SHAPLEY_IMPORTANCE,
-    id="shapley-dependence",
-    name=N_("Shapley dependence"),
-    help=N_("One predictor's share in each row's prediction, against its value."),
-    icon="mdi6.chart-scatter-plot-hexbin",
-    build=_dependence,
-    options=_dependence_options,
-)
+SHAPLEY_IMPORTANCE = Drawing(_importance, options=lambda view: (SHOWN, THOROUGH), request=_request)
+SHAPLEY_SUMMARY = replace(SHAPLEY_IMPORTANCE, build=_summary, options=_summary_options)
+SHAPLEY_DEPENDENCE = replace(SHAPLEY_IMPORTANCE, build=_dependence, options=_dependence_options)

@@ -6,8 +6,9 @@ import numpy as np
 
 from learnerapp.analysis.latest_fit import latest_pipeline, latest_problem, which_fit
 from learnerapp.analysis.tree_rules import TreeReader
-from learnerapp.charts.base import ChartKind, View
-from learnerapp.charts.marks import Axis, Boxes, Chart, Colour, Role
+from learnerapp.charts.base import Drawing, View
+from learnerapp.charts.colours import Colour, Role
+from learnerapp.charts.marks import Axis, Boxes, Chart
 from learnerapp.charts.sources import sentences, trained_card
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, complete
@@ -107,13 +108,4 @@ def _colour(reader: TreeReader, box: _Box, classes: bool) -> Colour:
     return int(reader.predicted[box.node]) if classes else Role.ACCENT
 
 
-TREE = ChartKind(
-    "tree",
-    N_("Decision tree"),
-    N_("The questions that a single tree asks, and what it predicts at the end of each path."),
-    "mdi6.sitemap-outline",
-    "learn",
-    _build,
-    needs="fitted",
-    options=lambda view: (_DEPTH,),
-)
+TREE = Drawing(_build, options=lambda view: (_DEPTH,))

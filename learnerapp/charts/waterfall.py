@@ -3,8 +3,9 @@
 import numpy as np
 
 from learnerapp.analysis.shapley import RowExplanation
+from learnerapp.charts.colours import Role
 from learnerapp.charts.explaining import output_name
-from learnerapp.charts.marks import Axis, Bars, Chart, Reference, Role, show_number
+from learnerapp.charts.marks import Axis, Bars, Chart, Reference, show_number
 from learnerapp.charts.shapley import method_note, value_text
 from learnerapp.common.i18n import _
 from learnerapp.training.study import Card, Study

@@ -18,7 +18,7 @@ from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.roles import reason_to_leave_out
 from learnerapp.data.table import Kind, Table
 from learnerapp.export.tables import write_table

@@ -1,20 +1,14 @@
 """The `learnerapp` command."""
 
-import logging
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
-import click
-
-from learnerapp.cli.click_texts import translate_click
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
-from learnerapp.common.version import VERSION
 
-# Each is imported when it is run, after the language has been set.
 _COMMANDS = {
     "models": "learnerapp.cli.models:models",
     "inspect": "learnerapp.cli.inspect:inspect",
@@ -29,19 +23,10 @@ _COMMANDS = {
 _BAD_INPUT = 2
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(_COMMANDS[cmd_name]) if cmd_name in _COMMANDS else None
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     language = _take_language(arguments)
     set_language(language or system_language())
-    translate_click()
     for stream in (sys.stdout, sys.stderr):
         # A console with a narrow code page must not turn a Chinese name into a traceback.
         if hasattr(stream, "reconfigure"):
@@ -50,10 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if _opens_window(arguments):
             resolve_name("learnerapp.cli.window:open_window")(Path(arguments[0]) if arguments else None, language)
         else:
-            logging.basicConfig(format="%(message)s")
-            _group()(arguments, prog_name="learnerapp")
+            resolve_name("learnerapp.cli.group:run_command")(_COMMANDS, arguments)
     except LearnerError as error:
-        click.echo(_("Error: {message}").format(message=error), err=True)
+        print(_("Error: {message}").format(message=error), file=sys.stderr)
         sys.exit(_BAD_INPUT)
 
 
@@ -76,16 +60,3 @@ def _take_language(arguments: list[str]) -> str | None:
                     del arguments[index : index + len(spelling)]
                     return language
     return None
-
-
-def _group() -> click.Group:
-    group = _Commands(
-        help=_(
-            "Train, compare and tune models. Run it with no command, or with a table or session file, for the window."
-        ),
-        context_settings={"help_option_names": ["-h", "--help"]},
-        params=[
-            click.Option(["--language"], type=click.Choice(list(LANGUAGES)), help=_("For any command, and the window."))
-        ],
-    )
-    return click.version_option(VERSION, prog_name="learnerapp")(group)

@@ -7,7 +7,7 @@ import click
 from learnerapp.cli.output import json_option, print_json, print_table
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import AUTOMATIC, Parameter
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import PRESETS
 
 

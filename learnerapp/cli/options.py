@@ -13,7 +13,7 @@ from learnerapp.api.session import MOST_JOBS, Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind, Table

@@ -13,7 +13,7 @@ from learnerapp.cli.results import card_json, export_model, print_cards, print_s
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import PRESETS, QUICK
 from learnerapp.training.options import preparation_parameters
 

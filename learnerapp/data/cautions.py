@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import BoolArray, FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints
 from learnerapp.data.labels import twin_notices

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from learnerapp.common.types import FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.table import Kind
 
 UNSEEN = -1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.problem import Setup
 from learnerapp.data.retyping import merge_twins
 from learnerapp.data.roles import Suggestion, reason_to_leave_out, suggest

@@ -6,7 +6,8 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import IntArray
 from learnerapp.data.cautions import cautions
 from learnerapp.data.columns import in_natural_order
 from learnerapp.data.dataset import Dataset, Variable

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from learnerapp.common.messages import Message
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.split import Scheme, Split
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.messages import Message, message
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Column, Kind, Table
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 
 
 @dataclass(frozen=True)

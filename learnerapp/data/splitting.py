@@ -6,7 +6,8 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.types import BoolArray, FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.split import Method, Scheme, Split
 

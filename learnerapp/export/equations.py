@@ -11,7 +11,7 @@ from learnerapp.analysis.tree_rules import TreeReader
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Kind, Table, show_value

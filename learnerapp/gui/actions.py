@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.i18n import _
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.gui.commands import COMMANDS, Command
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon

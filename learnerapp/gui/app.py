@@ -2,30 +2,32 @@
 
 import gc
 import sys
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from learnerapp.charts.catalogue import CHARTS
 from learnerapp.common.i18n import LANGUAGES, set_language
 from learnerapp.common.lazy import Lazy
 from learnerapp.gui import documents
 from learnerapp.gui.preferences import Preferences, default_home
 from learnerapp.gui.window import Window
 from learnerapp.jobs.pool import Pool
-from learnerapp.models.catalogue import PRESETS
 from learnerapp.plotting.application import ensure_application
-from learnerapp.ranking.catalogue import RANKERS
 
 _GARBAGE_INTERVAL_MS = 1000
 _FIRST_PAINT_MS = 100
 """All else waits this long, so as not to compete with the first painting."""
+_NEEDED_FIRST = ("learnerapp.session.warming", "learnerapp.gui.autosave", "learnerapp.gui.dialogs.new_session")
 _NEEDED_SOON = (
-    "learnerapp.gui.dialogs.new_session",
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     "learnerapp.gui.card_list",
     "learnerapp.gui.workspace",
+    "learnerapp.gui.gallery",
+    *(kind.module for kind in CHARTS),
     "pyqtgraph",
 )
 _YOUNG_OBJECTS = 5_000
@@ -56,20 +58,25 @@ def run(path: Path | None, language: str | None) -> int:
         if path:
             documents.open_path(window.context, path)
         window.autosave.offer_recovery()
-        warm_up(window)
 
-    QTimer.singleShot(_FIRST_PAINT_MS, window, begin)
+    QTimer.singleShot(_FIRST_PAINT_MS, window, lambda: warm_up(window, begin))
     return QApplication.exec()
 
 
-def warm_up(window: Window) -> None:
-    """Load, behind the start page, what the first session will need."""
-    runner = window.context.runner
-    Lazy("learnerapp.session.warming:warm_workers")(
-        runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS
-    )
-    # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
-    runner.start("", lambda activity: list(map(import_module, _NEEDED_SOON)), lambda done: None, window.context.report)
+def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> None:
+    """Load, behind the start page, what the first session will need. It is ready once a file can be opened."""
+    context = window.context
+
+    def load(modules: Iterable[str], then: Callable[[], object]) -> None:
+        # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
+        context.runner.start("", lambda activity: [*map(import_module, modules)], lambda done: then(), context.report)
+
+    def go_on() -> None:
+        when_ready()
+        Lazy("learnerapp.session.warming:warm_everything")(context.runner)
+        load(_NEEDED_SOON, lambda: None)
+
+    load(_NEEDED_FIRST, go_on)
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:

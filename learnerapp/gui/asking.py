@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.data.reading.options import TABLE_SUFFIXES
+from learnerapp.common.suffixes import TABLE_SUFFIXES
 from learnerapp.gui.context import Context
 
 Formats = Mapping[str, Sequence[str]]

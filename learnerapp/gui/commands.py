@@ -6,14 +6,11 @@ from functools import partial
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
-from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui import conditions as needs
-from learnerapp.gui import steps
 from learnerapp.gui.context import Context
-from learnerapp.gui.gallery import add_models
 from learnerapp.gui.panels.base import PanelKind
 from learnerapp.gui.panels.catalogue import PANELS
-from learnerapp.models.catalogue import ALL, QUICK
 
 
 @dataclass(frozen=True)
@@ -134,15 +131,17 @@ _MODELS = (
         N_("Quick"),
         N_("Add the models that train in moments."),
         "mdi6.lightning-bolt-outline",
-        partial(add_models, id=QUICK),
+        _gui("steps:add_quick_models"),
     ),
-    Command("add-all", N_("All"), N_("Add every model for this task."), "mdi6.select-all", partial(add_models, id=ALL)),
+    Command(
+        "add-all", N_("All"), N_("Add every model for this task."), "mdi6.select-all", _gui("steps:add_all_models")
+    ),
     Command(
         "train-all",
         N_("Train All"),
         N_("Train every draft."),
         "mdi6.play",
-        steps.train_all,
+        _gui("steps:train_all"),
         needs.drafts,
         "F5",
         colour="good",
@@ -152,7 +151,7 @@ _MODELS = (
         N_("Train Selected"),
         N_("Train the selected model only."),
         "mdi6.play-outline",
-        steps.train_selected,
+        _gui("steps:train_selected"),
         needs.selected_draft,
         "Ctrl+F5",
         colour="good",
@@ -162,7 +161,7 @@ _MODELS = (
         N_("Stop"),
         N_("Stop the running work. Finished models are kept."),
         "mdi6.stop",
-        steps.stop,
+        _gui("steps:stop"),
         needs.work,
         "Shift+F5",
         colour="error",
@@ -181,7 +180,7 @@ _MODELS = (
         N_("Star"),
         N_("Mark the selected model, or take the mark away."),
         "mdi6.star-outline",
-        steps.star,
+        _gui("steps:star"),
         needs.selected,
         "Ctrl+B",
     ),
@@ -190,7 +189,7 @@ _MODELS = (
         N_("Duplicate"),
         N_("Copy the selected model as a draft."),
         "mdi6.content-duplicate",
-        steps.duplicate,
+        _gui("steps:duplicate"),
         needs.selected,
         "Ctrl+D",
     ),
@@ -199,7 +198,7 @@ _MODELS = (
         N_("Delete"),
         N_("Delete the selected model. This can be undone."),
         "mdi6.delete-outline",
-        steps.delete,
+        _gui("steps:delete"),
         needs.selected,
         "Del",
         in_list_only=True,
@@ -209,7 +208,7 @@ _MODELS = (
         N_("Undo Delete"),
         N_("Bring back the model that was last deleted."),
         "mdi6.undo",
-        steps.undo_delete,
+        _gui("steps:undo_delete"),
         needs.deletion,
         "Ctrl+Z",
     ),
@@ -235,7 +234,7 @@ _FINISHING = (
         N_("Test Selected"),
         N_("Fit the selected model on all other rows and score it on the test rows."),
         "mdi6.check",
-        steps.run_selected_test,
+        _gui("steps:run_selected_test"),
         needs.selected_untested,
         colour="good",
     ),
@@ -244,7 +243,7 @@ _FINISHING = (
         N_("Test All"),
         N_("Test every trained model."),
         "mdi6.check-all",
-        steps.run_all_tests,
+        _gui("steps:run_all_tests"),
         needs.any_untested,
         colour="good",
     ),
@@ -253,7 +252,7 @@ _FINISHING = (
         N_("Retrain on All"),
         N_("Fit the selected model on every row, test rows included, for real use."),
         "mdi6.database-check-outline",
-        steps.retrain,
+        _gui("steps:retrain"),
         needs.selected_not_final,
         "Ctrl+R",
     ),

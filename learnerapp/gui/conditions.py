@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
-from learnerapp.session.cards import UNTRAINED
 
 Condition = Callable[[Context], str]
 
@@ -35,7 +34,7 @@ def deletion(context: Context) -> str:
 
 def drafts(context: Context) -> str:
     return response(context) or _unless(
-        any(card.status in UNTRAINED for card in context.study.cards), _("Add models from the Models gallery first.")
+        any(card.untrained for card in context.study.cards), _("Add models from the Models gallery first.")
     )
 
 
@@ -45,7 +44,7 @@ def selected(context: Context) -> str:
 
 def selected_draft(context: Context) -> str:
     card = context.current and context.current.card
-    return selected(context) or _unless(card and card.status in UNTRAINED, _("Select a model that is not trained yet."))
+    return selected(context) or _unless(card and card.untrained, _("Select a model that is not trained yet."))
 
 
 def any_trained(context: Context) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
@@ -12,8 +13,10 @@ from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Executor
 from learnerapp.jobs.runner import Runner
 from learnerapp.plotting.theme import LIGHT
-from learnerapp.session.session import Session
-from learnerapp.training.study import Study
+
+if TYPE_CHECKING:
+    from learnerapp.session.session import Session
+    from learnerapp.training.study import Study
 
 _REFRESH_INTERVAL_MS = 40
 
@@ -50,20 +53,20 @@ class Context(QObject):
         self.runner.changed.connect(self.refresh_soon)
 
     @property
-    def session(self) -> Session:
+    def session(self) -> "Session":
         """For the parts that exist only while a session is open."""
         assert self.current is not None
         return self.current
 
     @property
-    def study(self) -> Study:
+    def study(self) -> "Study":
         return self.session.study
 
     @property
     def modified(self) -> bool:
         return self.current is not None and self.current.study is not self.saved
 
-    def replace_session(self, session: Session, path: Path | None = None, layout: str = "") -> None:
+    def replace_session(self, session: "Session", path: Path | None = None, layout: str = "") -> None:
         if self.current:
             self.current.failed.disconnect(self.report)
             for activity in self.current.activities:

@@ -3,22 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
-from learnerapp.data.reading.options import TABLE_SUFFIXES
+from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX, TABLE_SUFFIXES
 from learnerapp.gui.asking import ask, ask_to_open, ask_to_save, pasted_source, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem
-from learnerapp.models.catalogue import QUICK
-from learnerapp.session.cards import add_presets
-from learnerapp.session.session import Session
-from learnerapp.storage.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
-from learnerapp.training.study import Study
+
+if TYPE_CHECKING:
+    from learnerapp.training.study import Study
 
 _load_session, _save_session, _load_model = (
     Lazy(f"learnerapp.storage.files:{name}") for name in ("load_session", "save_session", "load_model")
 )
+_Session = Lazy("learnerapp.session.session:Session")
+_add_quick = Lazy("learnerapp.session.cards:add_quick")
 _import_table = Lazy("learnerapp.gui.dialogs.new_session:import_table")
 _predict_with = Lazy("learnerapp.gui.panels.predict:predict_with_model")
 
@@ -72,20 +73,20 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
         _import_table(context, path, partial(opened, begin_session))
 
 
-def begin_session(context: Context, study: Study) -> None:
+def begin_session(context: Context, study: "Study") -> None:
     """With the quick models as drafts, so that Train All is the next click."""
 
     def begin() -> None:
-        session = Session(study, context.runner)
+        session = _Session(study, context.runner)
         if study.posed:
-            add_presets(session, [QUICK])
+            _add_quick(session)
         context.replace_session(session)
 
     after_saving(context, begin)
 
 
-def _resume(context: Context, study: Study, layout: str, path: Path | None) -> None:
-    after_saving(context, lambda: context.replace_session(Session(study, context.runner), path, layout))
+def _resume(context: Context, study: "Study", layout: str, path: Path | None) -> None:
+    after_saving(context, lambda: context.replace_session(_Session(study, context.runner), path, layout))
 
 
 def after_saving(context: Context, proceed: Callable[[], object]) -> None:

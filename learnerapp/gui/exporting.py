@@ -1,16 +1,19 @@
 """Saving a table from any panel."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
-from learnerapp.data.table import Table
 from learnerapp.gui.asking import ask_to_save, output_formats
 from learnerapp.gui.context import Context
 from learnerapp.jobs.job import Job, Urgency
 
+if TYPE_CHECKING:
+    from learnerapp.data.table import Table
 
-def save_table(context: Context, table: Table, stem: str, clean: bool = False) -> None:
+
+def save_table(context: Context, table: "Table", stem: str, clean: bool = False) -> None:
     """Ask for a file, and have a worker write it."""
 
     def write(path: Path) -> None:

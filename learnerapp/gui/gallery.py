@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.catalogue import PANELS, applies
+from learnerapp.gui.steps import add_models
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
 from learnerapp.models.catalogue import ALL, QUICK, families, presets
-from learnerapp.session.cards import add_presets
 from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4
@@ -108,11 +108,6 @@ class Gallery(QFrame):
         entry.run()
 
 
-def add_models(context: Context, id: str) -> None:
-    add_presets(context.session, [id])
-    context.open_panel("summary")
-
-
 def _add_optimizable(context: Context, preset_id: str) -> None:
     add_optimizable(context.session, preset_id)
     context.open_panel("search")
@@ -154,7 +149,7 @@ def model_sections(context: Context) -> Sections:
     return sections
 
 
-def plot_sections(context: Context, tab: str) -> Sections:
-    kinds = [kind for kind in PANELS.values() if kind.gallery == tab and applies(kind, context.study)]
+def plot_sections(context: Context) -> Sections:
+    kinds = [kind for kind in PANELS.values() if kind.gallery == "learn" and applies(kind, context.study)]
     entries = [Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id)) for k in kinds]
     return [(_("Plots and results"), entries)]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
+from learnerapp.common.suffixes import MODEL_SUFFIX
 from learnerapp.gui.asking import ask_to_save, message_box
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
@@ -14,7 +15,6 @@ from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.session.finishing import with_final
 from learnerapp.storage.files import save_model
-from learnerapp.storage.suffixes import MODEL_SUFFIX
 from learnerapp.training.model import Model, finished_model, privacy_notices
 
 

@@ -9,13 +9,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from learnerapp.charts.catalogue import MAIN_PLOTS
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.gui.gallery import Gallery
-from learnerapp.gui.panels.catalogue import MAIN_PLOTS, PANELS, applies
+from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.panels.chart import ChartPanel
 from learnerapp.gui.panels.predict import PredictPanel
 from learnerapp.gui.robot import Robot, Stuck

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea
 
 from learnerapp.common.i18n import _
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES, Sample
 from learnerapp.gui import documents
 from learnerapp.gui.context import Context

@@ -1,18 +1,23 @@
 """The facts of the session, what is running, and the notices."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from learnerapp.common.i18n import _
-from learnerapp.data.splitting import describe_scheme
+from learnerapp.common.lazy import Lazy
 from learnerapp.gui.conditions import next_step
 from learnerapp.gui.context import Context
-from learnerapp.gui.dialogs.notices import NoticesDialog
 from learnerapp.gui.widgets.parts import ElidedLabel, button
 from learnerapp.gui.widgets.stage import ProgressBar
-from learnerapp.training.study import Study
+
+if TYPE_CHECKING:
+    from learnerapp.training.study import Study
 
 _NEWS_MS = 10_000
+_describe_scheme = Lazy("learnerapp.data.splitting:describe_scheme")
+_NoticesDialog = Lazy("learnerapp.gui.dialogs.notices:NoticesDialog")
 
 
 class StatusBar(QStatusBar):
@@ -24,7 +29,7 @@ class StatusBar(QStatusBar):
         self._expiry.timeout.connect(self.refresh)
         self.facts, self.news = ElidedLabel("muted"), ElidedLabel("step")
         self._bar = ProgressBar(140)
-        self.notices = button("", lambda: context.show(NoticesDialog(context)), "mdi6.bell-outline", "flat")
+        self.notices = button("", lambda: context.show(_NoticesDialog(context)), "mdi6.bell-outline", "flat")
         self.setContentsMargins(8, 0, 4, 0)
         self.setMinimumHeight(self.fontMetrics().height() + 16)
         self.addWidget(self.facts, 1)
@@ -52,7 +57,7 @@ class StatusBar(QStatusBar):
         self.refresh()
 
 
-def _facts(study: Study) -> str:
+def _facts(study: "Study") -> str:
     if study.posed is None:
         return "   ·   ".join([study.table.name, _("{count} rows").format(count=f"{len(study.table):,}")])
     dataset = study.dataset
@@ -62,7 +67,7 @@ def _facts(study: Study) -> str:
         _("{count} rows").format(count=f"{len(dataset):,}"),
         _("Predictors: {count}").format(count=len(dataset.predictors)),
         response.format(name=dataset.response.name, classes=len(dataset.classes)),
-        describe_scheme(study.setup.scheme),
+        _describe_scheme(study.setup.scheme),
         _("Seed {seed}").format(seed=study.setup.seed),
     ]
     if study.has_test_rows:

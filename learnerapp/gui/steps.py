@@ -1,10 +1,13 @@
 """The commands that act on the model list."""
 
+from functools import partial
+
+from learnerapp.charts.catalogue import MAIN_PLOTS
 from learnerapp.common.i18n import _
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.asking import ask
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.catalogue import MAIN_PLOTS
+from learnerapp.models.catalogue import ALL, QUICK
 from learnerapp.session import cards, finishing
 from learnerapp.session.training import train
 from learnerapp.training.shapes import forecast_seconds
@@ -20,6 +23,14 @@ def selected_card(context: Context) -> Card:
     return context.session.card
 
 
+def add_models(context: Context, id: str) -> None:
+    cards.add_presets(context.session, [id])
+    context.open_panel("summary")
+
+
+add_quick_models, add_all_models = partial(add_models, id=QUICK), partial(add_models, id=ALL)
+
+
 def train_all(context: Context) -> None:
     _train(context, [card.number for card in context.study.cards])
 
@@ -32,7 +43,7 @@ def _train(context: Context, numbers: list[str]) -> None:
     session = context.session
 
     def chosen() -> list[Card]:
-        return [card for card in session.study.cards if card.number in numbers and card.status in cards.UNTRAINED]
+        return [card for card in session.study.cards if card.number in numbers and card.untrained]
 
     seconds = forecast_seconds(
         session.study.problem, [card.recipe for card in chosen()], context.runner.executor.workers

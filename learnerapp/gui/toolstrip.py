@@ -1,18 +1,16 @@
 """The tabs of buttons across the top, in the order of the work."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QTabWidget, QToolButton, QWidget
 
 from learnerapp.common.i18n import N_, _
+from learnerapp.common.lazy import Lazy
 from learnerapp.gui import conditions
 from learnerapp.gui.actions import Actions
 from learnerapp.gui.context import Context
-from learnerapp.gui.gallery import Gallery, Sections, model_sections, plot_sections
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.catalogue import PANELS
 from learnerapp.gui.typing_in import TypingTaker
@@ -31,6 +29,7 @@ def _plots(tab: str) -> tuple[str, ...]:
     return tuple(f"show-{panel.id}" for panel in PANELS.values() if panel.gallery == tab)
 
 
+_Gallery = Lazy("learnerapp.gui.gallery:Gallery")
 _MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-residuals", "show-ranking")
 _PLAIN_ICONS = ("open", "train")
 """The first commands of the stacks that need their labels least."""
@@ -74,14 +73,14 @@ class Toolstrip(QTabWidget):
                 _("Model Gallery"),
                 _("Choose models one by one, or by family."),
                 "mdi6.view-grid-plus-outline",
-                partial(model_sections, context),
+                Lazy("learnerapp.gui.gallery:model_sections"),
             ),
             "plots": self._gallery(
                 "plots",
                 _("More Plots"),
                 _("All plots and results."),
                 "mdi6.chart-scatter-plot",
-                partial(plot_sections, context, "learn"),
+                Lazy("learnerapp.gui.gallery:plot_sections"),
             ),
         }
         self._actions = actions | self._galleries
@@ -148,10 +147,12 @@ class Toolstrip(QTabWidget):
             for button in unit:
                 button.setToolButtonStyle(style.ToolButtonIconOnly)
 
-    def _gallery(self, id: str, name: str, help: str, icon_name: str, sections: Callable[[], Sections]) -> QAction:
+    def _gallery(self, id: str, name: str, help: str, icon_name: str, sections: Lazy) -> QAction:
         action = QAction(icon(icon_name), name, self)
         action.setToolTip(tip(help))
-        action.triggered.connect(lambda: Gallery(self.window(), sections()).open_below(self.buttons[id][0]))
+        action.triggered.connect(
+            lambda: _Gallery(self.window(), sections(self._context)).open_below(self.buttons[id][0])
+        )
         return action
 
     def _group(self, group: Group) -> QLayout:

@@ -16,7 +16,7 @@ import psutil
 
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.jobs.job import Job, unexpected
 from learnerapp.jobs.worker import FAULT, PROGRESS
 

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 
 from learnerapp.common.i18n import _
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.metrics.outcome import Outcome
 from learnerapp.metrics.tally import Tally
 

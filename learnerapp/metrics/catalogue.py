@@ -9,7 +9,8 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
 from learnerapp.common.messages import listing
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.metrics import formulas
 from learnerapp.metrics.base import Metric
 from learnerapp.metrics.outcome import Outcome

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.metrics.catalogue import metrics
 from learnerapp.metrics.outcome import Evaluation, Outcome
 from learnerapp.metrics.tally import Tally, distinct, ratio, true_classes

@@ -8,7 +8,8 @@ from typing import ClassVar, Self
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, Settings, Shape
-from learnerapp.common.types import BoolArray, FloatArray, IntArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 
 
 @dataclass(frozen=True, eq=False)

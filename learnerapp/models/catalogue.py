@@ -3,7 +3,7 @@
 from functools import cache
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import Family, Preset
 from learnerapp.models.families import (
     baseline,

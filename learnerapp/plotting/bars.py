@@ -3,7 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from learnerapp.charts.marks import Bars, Chart, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Bars, Chart
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.plotting.canvas import Canvas, ink_on
 from learnerapp.plotting.layout import Layout

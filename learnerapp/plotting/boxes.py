@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from learnerapp.charts.marks import Boxes, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Boxes
 from learnerapp.common.types import FloatArray
 from learnerapp.plotting.canvas import Canvas
 from learnerapp.plotting.text import FINE, SMALL, Label

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from learnerapp.charts.marks import Chart, Colour, ColourScale
+from learnerapp.charts.colours import Colour
+from learnerapp.charts.marks import Chart, ColourScale
 from learnerapp.common.types import FloatArray
 from learnerapp.plotting.layout import Layout
 from learnerapp.plotting.text import Label

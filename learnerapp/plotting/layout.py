@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 
-from learnerapp.charts.marks import Axis, Chart, ColourScale, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Axis, Chart, ColourScale
 from learnerapp.plotting.axes import Ruler, bottom_ruler, side_ruler
 from learnerapp.plotting.legend import Legend, column_legend, listed_marks, row_legend
 from learnerapp.plotting.scales import Scale, Span

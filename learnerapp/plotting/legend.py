@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from learnerapp.charts.marks import Bars, Bundle, Chart, Highlight, Line, Marker, Points, Reference, Role, Segments
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Bars, Bundle, Chart, Highlight, Line, Marker, Points, Reference, Segments
 from learnerapp.common.i18n import _
 from learnerapp.plotting.text import FINE, SMALL, Face, Label
 

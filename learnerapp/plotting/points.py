@@ -8,7 +8,8 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
-from learnerapp.charts.marks import Points, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Points
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.plotting.canvas import Canvas, Pixels, picture
 from learnerapp.plotting.text import FINE, Label

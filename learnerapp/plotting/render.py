@@ -11,7 +11,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
 from learnerapp.charts import marks
-from learnerapp.charts.marks import Chart, ColourScale, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Chart, ColourScale
 from learnerapp.plotting import lines
 from learnerapp.plotting.axes import TICK
 from learnerapp.plotting.bars import draw_bars

@@ -9,7 +9,7 @@ from itertools import takewhile
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPolygonF, QTextLayout, QTransform
 
-from learnerapp.charts.marks import Role
+from learnerapp.charts.colours import Role
 from learnerapp.plotting.fonts import bundled_family
 
 JOURNAL_FAMILIES = ("Arial", "Helvetica", "Liberation Sans")

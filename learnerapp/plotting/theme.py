@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from learnerapp.charts.marks import Colour, Role
+from learnerapp.charts.colours import Colour, Role
 
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "t2")
 _DASHES = ((), (4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))

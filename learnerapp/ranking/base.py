@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, Settings, Shape
-from learnerapp.common.types import FloatArray, IntArray, Progress, Task
+from learnerapp.common.progress import Progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 
 

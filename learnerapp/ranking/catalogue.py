@@ -10,7 +10,8 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Parameter, Settings, complete
-from learnerapp.common.types import BOTH_TASKS, Progress, Task, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.ranking import effort
 from learnerapp.ranking.base import Ranker, Ranking

@@ -4,7 +4,9 @@ import numpy as np
 from scipy.special import chdtri
 
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import FloatArray, IntArray, Progress, Task
+from learnerapp.common.progress import Progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.numerics.information import Variables, informations, pack
 from learnerapp.ranking import columns

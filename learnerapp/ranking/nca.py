@@ -6,7 +6,9 @@ from scipy.optimize import minimize
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import FloatArray, Progress, Task, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.ranking import columns
 from learnerapp.ranking.base import Ranking

@@ -6,7 +6,9 @@ import numpy as np
 
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import BoolArray, FloatArray, IntArray, Progress, Task
+from learnerapp.common.progress import Progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.numerics import relief
 from learnerapp.ranking import columns

@@ -7,7 +7,8 @@ import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import FloatArray, IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.ranking import columns
 from learnerapp.ranking.base import Ranking

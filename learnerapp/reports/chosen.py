@@ -7,17 +7,15 @@ from learnerapp.analysis import scorecard
 from learnerapp.analysis.latest_fit import latest_pipeline, latest_problem, which_fit
 from learnerapp.analysis.searches import cut_short_note, headline
 from learnerapp.analysis.verdicts import judge
-from learnerapp.charts.base import ChartKind, View
-from learnerapp.charts.confusion import CONFUSION
-from learnerapp.charts.curves import ROC
-from learnerapp.charts.regression import PREDICTED_ACTUAL, RESIDUALS
+from learnerapp.charts.base import View
+from learnerapp.charts.catalogue import MAIN_PLOTS, find_chart
+from learnerapp.charts.kind import ChartKind
 from learnerapp.charts.search import search_chart
-from learnerapp.charts.tree import TREE
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
-from learnerapp.common.types import Task, no_progress
+from learnerapp.common.progress import no_progress
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.ranking.catalogue import find_ranker
 from learnerapp.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
@@ -26,7 +24,6 @@ from learnerapp.training.finishing import fit_without_test_rows
 from learnerapp.training.options import OFF
 from learnerapp.training.study import Card, Study
 
-_PLOTS = {Task.CLASSIFICATION: (CONFUSION, ROC), Task.REGRESSION: (PREDICTED_ACTUAL, RESIDUALS)}
 _MOST_ROWS, _MOST_RULES, _MOST_NAMES = 60, 30, 30
 _LONGEST_EQUATION, _MOST_COEFFICIENTS = 4000, 150
 _MANY_CLASSES = 8
@@ -48,7 +45,7 @@ def chosen_model(study: Study, card: Card) -> Iterator[Block]:
         yield from part_note(_MOST_ROWS, len(classes) - 1)
     for on_test in (False, True) if card.test else (False,):
         yield Heading(_("Test plots") if on_test else _("Validation plots"), 3)
-        yield from (_plot(kind, View(study, card, on_test)) for kind in _PLOTS[study.task])
+        yield from (_plot(kind, View(study, card, on_test)) for kind in map(find_chart, MAIN_PLOTS[study.task]))
     yield from _search(card)
     if can_describe(card.recipe):
         yield from _description(study, card)
@@ -88,10 +85,10 @@ def _costs(study: Study, card: Card) -> Iterator[Block]:
 
 def _plot(kind: ChartKind, view: View) -> Block:
     try:
-        chart = kind.build(replace(view, options=complete(kind.options(view), {})))
+        chart = kind.drawing.build(replace(view, options=complete(kind.drawing.options(view), {})))
     except InputError as reason:
         return Paragraph(f"{_(kind.name)}: {reason}", minor=True)
-    crowded = kind is CONFUSION and len(view.study.dataset.classes) > _MANY_CLASSES
+    crowded = kind.id == "confusion" and len(view.study.dataset.classes) > _MANY_CLASSES
     return Figure(chart, 170) if crowded else Figure(chart)
 
 
@@ -111,7 +108,7 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
     found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
     yield Heading(_("Rules") if found.rules else _("Equation"), 3)
     if found.coefficients is None:
-        yield _plot(TREE, View(study, card))
+        yield _plot(find_chart("tree"), View(study, card))
         rules, _gap, components = found.rules.partition("\n\n")
         yield Items(rules.splitlines()[:_MOST_RULES])
         yield from part_note(_MOST_RULES, len(rules.splitlines()))

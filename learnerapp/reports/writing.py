@@ -4,7 +4,7 @@ from pathlib import Path
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
-from learnerapp.common.types import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.plotting.application import ensure_application
 from learnerapp.reports.content import compose
 from learnerapp.reports.markup import as_html

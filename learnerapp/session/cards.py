@@ -6,14 +6,12 @@ from typing import Any
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Settings, find_parameter
-from learnerapp.models.catalogue import BASELINE, find_group
+from learnerapp.models.catalogue import BASELINE, QUICK, find_group
 from learnerapp.session.session import Session
 from learnerapp.training.options import preparation_parameters
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.search import Search
 from learnerapp.training.study import Card, Status
-
-UNTRAINED = (Status.DRAFT, Status.FAILED, Status.STOPPED)
 
 
 def sort_key(number: str) -> tuple[int, ...]:
@@ -52,6 +50,10 @@ def add_presets(session: Session, ids: Iterable[str], settings: Settings | None 
     return [*listed.values(), *(add_cards(session, wanted) if wanted else ())]
 
 
+def add_quick(session: Session) -> list[Card]:
+    return add_presets(session, [QUICK])
+
+
 def _is_draft_of(card: Card, recipe: Recipe) -> bool:
     same = (card.recipe.settings, card.recipe.batch_key) == (recipe.settings, recipe.batch_key)
     return same and card.status is Status.DRAFT and card.search is None
@@ -62,7 +64,7 @@ def duplicate(session: Session, card: Card) -> Card:
 
 
 def edit(session: Session, card: Card, recipe: Recipe) -> None:
-    if card.status not in UNTRAINED or card.search:
+    if not card.untrained or card.search:
         card = duplicate(session, card)
     session.update_card(card.number, recipe=recipe, status=Status.DRAFT, error=None)
 
@@ -95,7 +97,7 @@ def set_options(session: Session, settings: Settings, **fields: Any) -> None:
 
     def with_options(card: Card) -> Card:
         # A search that has tried points keeps the options that they were fitted with.
-        if card.status not in UNTRAINED or (card.search and any(trial.scored for trial in card.search.trials)):
+        if not card.untrained or (card.search and any(trial.scored for trial in card.search.trials)):
             return card
         recipe = changed(card.recipe)
         return replace(card, recipe=recipe, search=card.search and Search(card.search.plan, recipe))

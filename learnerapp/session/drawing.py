@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import View
+from learnerapp.charts.kind import ChartKind
 from learnerapp.charts.marks import Chart
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
@@ -33,18 +34,18 @@ def check_needs(kind: ChartKind, view: View) -> None:
 
 def draw(session: Session, activity: Activity, kind: ChartKind, view: View) -> Chart:
     """Call it from the activity's thread. Options that the view does not give take their defaults."""
-    return kind.build(analysed(session, activity, kind, view))
+    return kind.drawing.build(analysed(session, activity, kind, view))
 
 
 def analysed(session: Session, activity: Activity, kind: ChartKind, view: View) -> View:
     """The view with all that the chart's build() needs."""
     check_needs(kind, view)
-    view = replace(view, options=complete(kind.options(view), view.options))
+    view = replace(view, options=complete(kind.drawing.options(view), view.options))
     if kind.needs == "fitted" and view.card:
         view = replace(view, card=with_fitted(session, activity, view.study, view.card))
-    if kind.request is None:
+    if kind.drawing.request is None:
         return view
-    request = kind.request(view)
+    request = kind.drawing.request(view)
     model = (view.card.recipe, view.card.threshold) if view.card and kind.needs in ("result", "fitted") else None
     key = (request.function, request.key, request.data, model, view.study.positive)
     analysis = session.analyses.get(key)

@@ -6,7 +6,6 @@ from functools import partial
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.jobs.activity import Activity
-from learnerapp.session.cards import UNTRAINED
 from learnerapp.session.session import Session
 from learnerapp.session.tuning import run_search
 from learnerapp.session.validating import Validator
@@ -17,7 +16,7 @@ from learnerapp.training.study import Card, Status
 
 def train(session: Session, cards: Sequence[Card]) -> None:
     """Train those of the cards that are not trained or training; a card with a search runs it."""
-    untrained = [card for card in cards if card.status in UNTRAINED]
+    untrained = [card for card in cards if card.untrained]
     if plain := [card for card in untrained if card.search is None]:
         _validate(session, plain)
     for card in untrained:

@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Iterable
 
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.jobs.runner import Runner
 from learnerapp.models.base import Preset
+from learnerapp.models.catalogue import PRESETS
 from learnerapp.ranking.base import Ranker
+from learnerapp.ranking.catalogue import RANKERS
 from learnerapp.training.warming import warm_preset, warm_ranker
 
 _MOST_WORKERS_WARMED = 4
+
+
+def warm_everything(runner: Runner) -> None:
+    warm_workers(runner, sorted(PRESETS, key=lambda preset: not preset.quick), RANKERS)
 
 
 def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ranker] = ()) -> Activity:

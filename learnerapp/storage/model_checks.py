@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from learnerapp.common.parameters import Parameter, Settings
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind
 from learnerapp.metrics.catalogue import metrics

@@ -15,8 +15,8 @@ import psutil
 
 from learnerapp.common.errors import FileError
 from learnerapp.common.files import replacing
+from learnerapp.common.suffixes import SESSION_SUFFIX
 from learnerapp.storage.files import SavedSession, load_session, save_session
-from learnerapp.storage.suffixes import SESSION_SUFFIX
 from learnerapp.training.study import Study
 
 _SESSION, _LABEL = f"autosave{SESSION_SUFFIX}", "label.json"

@@ -6,7 +6,7 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align

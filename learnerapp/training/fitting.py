@@ -7,7 +7,8 @@ import numpy as np
 
 from learnerapp.common.errors import FitError
 from learnerapp.common.parameters import resolve
-from learnerapp.common.types import FloatArray, IntArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.models.base import TrainingSet

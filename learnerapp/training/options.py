@@ -5,7 +5,7 @@ from functools import cache
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.ranking.catalogue import rankers
 
 OFF = "none"

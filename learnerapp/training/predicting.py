@@ -7,7 +7,8 @@ import numpy as np
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import FloatArray, Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray
 from learnerapp.data.fingerprints import training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.table import Column, Kind, Table

@@ -7,7 +7,8 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Parameter, Settings, complete
-from learnerapp.common.types import FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.models.base import Preset
 from learnerapp.models.catalogue import BASELINE, find_preset
 from learnerapp.ranking.catalogue import find_ranker

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.common.messages import Message
-from learnerapp.common.types import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.posing import pose
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Table

@@ -8,7 +8,7 @@ from enum import StrEnum
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.table import Table
@@ -60,6 +60,11 @@ class Card:
     @property
     def title(self) -> str:
         return f"{self.number} {self.name}"
+
+    @property
+    def untrained(self) -> bool:
+        """Train All would train it."""
+        return self.status in (Status.DRAFT, Status.FAILED, Status.STOPPED)
 
     @property
     def origin(self) -> str:

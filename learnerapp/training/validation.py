@@ -10,7 +10,8 @@ import numpy as np
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import FloatArray, IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.ranking.base import Ranking
 from learnerapp.ranking.catalogue import rank

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, Progress, Task, no_progress
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.models.base import Algorithm, Preset

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.charts.base import View
-from learnerapp.common.types import Task, no_progress
+from learnerapp.charts.catalogue import find_chart
+from learnerapp.common.progress import no_progress
+from learnerapp.common.tasks import Task
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.training.fitting import fit_pipeline
@@ -14,7 +16,6 @@ from learnerapp.training.recipe import default_recipe
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Card, Status
 from learnerapp.training.validation import validate_folds
-from tests.charts.kinds import find_chart
 
 SITE_EFFECTS = np.array([0.0, 4.0, -1.0])
 
@@ -71,10 +72,10 @@ def trained(table, preset, settings=None, **setup):
 
 def analysed(id, study, progress=no_progress, **options):
     view = View(study, study.cards[0] if study.cards else None, options=options)
-    request = find_chart(id).request(view)
+    request = find_chart(id).drawing.request(view)
     hash(request.key)
     return replace(view, analysis=request.function(request.data, *request.arguments, progress=progress))
 
 
 def chart_of(id, study, **options):
-    return find_chart(id).build(analysed(id, study, **options))
+    return find_chart(id).drawing.build(analysed(id, study, **options))

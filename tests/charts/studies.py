@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.charts.base import View
+from learnerapp.charts.catalogue import find_chart
 from learnerapp.common.parameters import complete
-from learnerapp.common.types import Task, no_progress
+from learnerapp.common.progress import no_progress
+from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.split import Method, Split
@@ -17,7 +19,7 @@ from learnerapp.ranking.base import Ranking
 from learnerapp.training.outcomes import Result, held_out, outcome_on
 from learnerapp.training.recipe import default_recipe
 from learnerapp.training.study import Card, Status, Study
-from tests.charts.kinds import charts_for, find_chart
+from tests.charts.kinds import charts_for
 
 SKIPPED = 2
 """The table's first rows have no response, so that table rows and dataset rows differ."""
@@ -84,11 +86,11 @@ def build(id, study, on_test=False, card=0, **options):
     """A chart as the window makes it, running its request first."""
     kind = find_chart(id)
     view = View(study, study.cards[card] if study.cards else None, on_test, options)
-    view = replace(view, options=complete(kind.options(view), options))
-    if kind.request:
-        request = kind.request(view)
+    view = replace(view, options=complete(kind.drawing.options(view), options))
+    if kind.drawing.request:
+        request = kind.drawing.request(view)
         view = replace(view, analysis=request.function(request.data, *request.arguments, progress=no_progress))
-    return kind.build(view)
+    return kind.drawing.build(view)
 
 
 def own_kinds(task):

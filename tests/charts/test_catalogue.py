@@ -8,14 +8,14 @@ import pytest
 
 from learnerapp.api.session import Session
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import CHARTS
+from learnerapp.charts.catalogue import CHARTS, find_chart
 from learnerapp.charts.tabulate import chart_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES
 from learnerapp.plotting.figures import figure_svg
-from tests.charts.kinds import charts_for, find_chart
+from tests.charts.kinds import charts_for
 from tests.charts.studies import build, make_study, own_kinds
 
 STUDIES = {"two classes": make_study(2), "four classes": make_study(4, repeats=2), "regression": make_study(0)}
@@ -30,10 +30,10 @@ def test_ids_are_unique_and_found():
 @pytest.mark.parametrize(("name", "id"), CASES)
 def test_every_choice_of_every_option_gives_a_titled_chart_with_data(name, id):
     study, kind = STUDIES[name], find_chart(id)
-    parameters = kind.options(View(study))
+    parameters = kind.drawing.options(View(study))
     assert complete(parameters, {p.id: p.default for p in parameters}) == complete(parameters, {})
     variants = [{}]
-    for parameter in () if kind.request else parameters:
+    for parameter in () if kind.drawing.request else parameters:
         values = [not parameter.default] if parameter.type == "switch" else [c.id for c in parameter.choices[:10]]
         variants += [{parameter.id: value} for value in values]
     for options in variants:
@@ -81,7 +81,7 @@ def test_every_kind_draws_a_real_session(qapp, real_study):
         assert "<text" in figure_svg(chart), kind.id
 
 
-def test_the_catalogue_imports_nothing_heavy():
-    code = "import sys, learnerapp.charts.catalogue, learnerapp.plotting.theme; print(*sys.modules)"
+def test_the_drawings_import_nothing_heavy():
+    code = "import sys, learnerapp.charts.catalogue as c; [kind.drawing for kind in c.CHARTS]; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "scipy", "sklearn", "numba", "PySide6", "pyqtgraph"} & set(loaded)

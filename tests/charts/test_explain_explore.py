@@ -7,7 +7,7 @@ import pytest
 
 from learnerapp.analysis.shapley import explain_row
 from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import CHARTS
+from learnerapp.charts.catalogue import CHARTS, find_chart
 from learnerapp.charts.marks import Bars, Bundle, Points, Reference
 from learnerapp.charts.tabulate import chart_table
 from learnerapp.charts.waterfall import row_chart
@@ -16,7 +16,6 @@ from learnerapp.common.parameters import complete
 from learnerapp.data.split import Method, Scheme
 from learnerapp.data.table import Kind
 from tests.analysis.explained import analysed, blobs, chart_of, explored, linear_table, table_of, trained
-from tests.charts.kinds import find_chart
 from tests.charts.studies import make_study, marks_of
 
 EXPLAIN, EXPLORE = ([kind.id for kind in CHARTS if kind.tab == tab] for tab in ("explain", "explore"))
@@ -43,14 +42,14 @@ CASES += [(name, id) for name in ("classes", "explored") for id in EXPLORE]
 def test_every_choice_gives_a_chart_with_data_or_a_reason(studies, name, id):
     study, kind = studies[name], find_chart(id)
     view = View(study, study.cards[0] if study.cards else None)
-    parameters, results = kind.options(view), {}
+    parameters, results = kind.drawing.options(view), {}
     variants = [{}, *({p.id: choice.id} for p in parameters for choice in p.choices[:7])]
     for options in variants + [{p.id: not p.default} for p in parameters if p.type == "switch"]:
         view = replace(view, options=complete(parameters, options))
-        key = kind.request(view).key
+        key = kind.drawing.request(view).key
         try:
             results[key] = results.get(key) or analysed(id, study, **view.options).analysis
-            chart = kind.build(replace(view, analysis=results[key]))
+            chart = kind.drawing.build(replace(view, analysis=results[key]))
         except InputError as reason:
             assert options
             assert reason.message.id in ("chart-needs-clusters", "undefined-metric")
@@ -70,7 +69,9 @@ def test_every_choice_gives_a_chart_with_data_or_a_reason(studies, name, id):
 def test_related_charts_share_one_computation(studies, name, ids):
     study = studies[name]
     view = View(study, study.cards[0] if study.cards else None, options={"method": "hierarchical"})
-    assert len({(request.function, request.key) for request in (find_chart(id).request(view) for id in ids)}) == 1
+    assert (
+        len({(request.function, request.key) for request in (find_chart(id).drawing.request(view) for id in ids)}) == 1
+    )
 
 
 @pytest.mark.parametrize("id", ["importance", "shapley-importance", "shapley-summary"])
@@ -132,12 +133,15 @@ def test_a_label_column_colours_the_scores_and_takes_no_part_in_them(studies):
 
 def test_labels_and_scores_are_appended_to_the_table(studies):
     study = studies["explored"]
-    labelled = find_chart("clusters").annotated(analysed("clusters", study))
+    labelled = find_chart("clusters").drawing.annotated(analysed("clusters", study))
     assert labelled.names == (*study.table.names, "cluster")
     assert (labelled.columns[-1].kind, labelled.columns[-1].levels) == (Kind.CATEGORY, ("1", "2", "3"))
     assert np.array_equal(labelled.columns[-1].values, study.table.column("group").values)
     view = analysed("pca-scores", study, component_y=4, color=":none")
-    scored, (points,) = find_chart("pca-scores").annotated(view), find_chart("pca-scores").build(view).marks
+    scored, (points,) = (
+        find_chart("pca-scores").drawing.annotated(view),
+        find_chart("pca-scores").drawing.build(view).marks,
+    )
     assert np.array_equal(scored.column("PC4").values, points.y)
 
 

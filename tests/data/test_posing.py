@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.frames import from_frame
 from learnerapp.data.posing import blank_response_rows, pose
 from learnerapp.data.problem import Setup

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.posing import pose
 from learnerapp.data.reading.read import read_table
 from learnerapp.data.roles import suggest

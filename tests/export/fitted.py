@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.frames import from_frame
 from learnerapp.data.problem import Setup
 from learnerapp.export.equations import describe_model

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.frames import from_frame
 from learnerapp.data.matching import align
 from learnerapp.export.equations import can_describe

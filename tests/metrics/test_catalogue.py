@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.metrics.catalogue import METRICS, find_metric, main_metric, metrics
 from tests.metrics.outcomes import random_outcome
 

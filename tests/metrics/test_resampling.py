@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.metrics.catalogue import METRICS, find_metric, main_metric
 from learnerapp.metrics.evaluation import pooled
 from learnerapp.metrics.resampling import compare, correct, interval

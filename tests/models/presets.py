@@ -3,7 +3,7 @@
 import numpy as np
 
 from learnerapp.common.parameters import Shape, complete, resolve
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import TrainingSet
 from learnerapp.models.catalogue import find_preset
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from learnerapp.common.parameters import Shape, complete, resolve
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import PRESETS, presets
 from tests.models.presets import blobs, settings_for, shape_of, training_set
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 from learnerapp.common.parameters import Shape
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import find_preset
 from learnerapp.models.families.linear import PRODUCT_COLUMNS
 from tests.models.presets import blobs, fit, training_set

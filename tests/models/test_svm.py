@@ -9,7 +9,7 @@ from sklearn.datasets import make_circles
 from sklearn.svm import SVC, SVR
 
 from learnerapp.common.parameters import Shape, complete, resolve
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import find_preset
 from learnerapp.models.fitting import svm
 from learnerapp.numerics import smo

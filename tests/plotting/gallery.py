@@ -3,7 +3,8 @@
 import numpy as np
 
 from learnerapp.charts import marks
-from learnerapp.charts.marks import Axis, Chart, ColourScale, Role
+from learnerapp.charts.colours import Role
+from learnerapp.charts.marks import Axis, Chart, ColourScale
 
 X, Y, HIDDEN = Axis("x"), Axis("y"), Axis(hidden=True)
 

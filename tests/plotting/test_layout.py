@@ -23,7 +23,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 def crowded_charts():
     studies = make_study(20, 400, long=True), make_study(2), make_study(0, long=True)
-    charts = [build(kind.id, study) for study in studies for kind in own_kinds(study.task) if not kind.request]
+    charts = [build(kind.id, study) for study in studies for kind in own_kinds(study.task) if not kind.drawing.request]
     return charts + [build("confusion", study, show=show) for study in studies[:2] for show in ("true", "predicted")]
 
 

@@ -45,7 +45,7 @@ def colours_near(view, x, y):
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_every_chart_paints_and_survives_hovering_and_zooming(qtbot, view, theme):
     studies = make_study(2 if theme.dark else 5), make_study(0)
-    charts = [build(kind.id, study) for study in studies for kind in own_kinds(study.task) if not kind.request]
+    charts = [build(kind.id, study) for study in studies for kind in own_kinds(study.task) if not kind.drawing.request]
     view.set_theme(theme)
     for chart in [*charts, *gallery().values(), plain()]:
         view.set_chart(chart)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Shape
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.ranking.catalogue import RANKERS, find_ranker, rank
 from tests.ranking.datasets import dataset
 

@@ -6,7 +6,7 @@ import pytest
 
 from learnerapp.api.inputs import as_table, choose_columns
 from learnerapp.common.lazy import Lazy
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner

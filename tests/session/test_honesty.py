@@ -8,7 +8,7 @@ from sklearn.datasets import make_circles, make_classification
 import learnerapp
 from learnerapp.analysis.verdicts import best_of_all
 from learnerapp.common.parameters import resolve
-from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.models.catalogue import BASELINE, presets
 from learnerapp.session.tuning import default_plan
 from learnerapp.training.grids import grid_points

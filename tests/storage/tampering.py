@@ -94,11 +94,11 @@ def use_study(study, cards):
         if card.fitted:
             _attempt(describe_model, study.problem, card.recipe, card.fitted, study.decision(card))
         for kind in charts_for(study.task):
-            if kind.request is None and (kind.needs != "fitted" or card.fitted):
+            if kind.drawing.request is None and (kind.needs != "fitted" or card.fitted):
                 for on_test in {False, kind.for_test}:
                     _attempt(draw, kind, View(study, card, on_test))
 
 
 def draw(kind, view):
     check_needs(kind, view)
-    return kind.build(replace(view, options=complete(kind.options(view), {})))
+    return kind.drawing.build(replace(view, options=complete(kind.drawing.options(view), {})))

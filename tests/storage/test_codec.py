@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import BoolArray, FloatArray, Task
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.storage.archive import read_document, write_archive
 from learnerapp.storage.codec import decode, encode
 from tests.storage.saved import assert_same

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from learnerapp.common.errors import FileError, InputError
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.frames import from_frame
 from learnerapp.data.problem import Setup
 from learnerapp.data.split import Method, Scheme

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from learnerapp.api.inputs import as_table, choose_columns
-from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.posing import take_rows
 from learnerapp.metrics.catalogue import metrics
 from learnerapp.models.catalogue import presets

@@ -7,7 +7,8 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import IntArray
 from learnerapp.data.cells import Cells
 from learnerapp.data.columns import Notation, condense, guess_column, make_column
 from learnerapp.data.names import unique_names

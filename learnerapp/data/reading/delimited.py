@@ -12,7 +12,8 @@ import numpy as np
 from pandas.errors import ParserError
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import IntArray, Progress
+from learnerapp.common.progress import Progress
+from learnerapp.common.types import IntArray
 from learnerapp.data.labels import trim
 from learnerapp.data.reading.body import find_body, guess_decimal, make_reading, no_rows
 from learnerapp.data.reading.layout import Content, Layout, content_of, find_layout, head_length

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.data.frames import cell_text, object_cells
 from learnerapp.data.labels import trim
 from learnerapp.data.reading.body import find_body, guess_decimal, make_reading, no_rows

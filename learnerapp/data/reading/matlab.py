@@ -13,7 +13,7 @@ from scipy import sparse
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import listing, message
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.data.frames import cell_text, from_frame
 from learnerapp.data.matfiles import load_variables
 from learnerapp.data.names import unique_names

@@ -9,10 +9,6 @@ from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Choice
 from learnerapp.data.table import Kind, Table
 
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".tab")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".mat")
-
 NO_HEADER = 0
 SPACES = " "
 WIDE_SPACES = "  "

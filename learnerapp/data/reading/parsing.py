@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.data.cells import Cells, number_cells, text_cells
 from learnerapp.data.names import unique_names
 from learnerapp.data.numerals import MOST_EXACT_DIGITS

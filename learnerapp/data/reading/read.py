@@ -13,7 +13,7 @@ from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
-from learnerapp.common.types import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.reading.delimited import empty_file, read_delimited
 from learnerapp.data.reading.limits import check_bytes
 from learnerapp.data.reading.options import ENCODINGS, Reading, ReadOptions

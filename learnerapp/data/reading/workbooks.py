@@ -20,7 +20,7 @@ from python_calamine import (
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import Progress
+from learnerapp.common.progress import Progress
 from learnerapp.data.reading.delimited import empty_file
 from learnerapp.data.reading.extents import check_ods, check_xlsx_sheet
 from learnerapp.data.reading.grids import read_grid

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QSplitter, QTabWidget
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.data.building import text_column
 from learnerapp.data.kinds import KIND_LABELS
 from learnerapp.data.overview import overview, role_labels

@@ -25,7 +25,7 @@ def apply_options(context: Context, settings: Settings, **fields: Any) -> None:
     """Where there is no draft to take the options, the selected model is copied as one, so that they show."""
     session = context.session
     cards.set_options(session, settings, **fields)
-    if session.card and not any(card.status in cards.UNTRAINED for card in session.study.cards):
+    if session.card and not any(card.untrained for card in session.study.cards):
         cards.duplicate(session, session.card)
         cards.set_options(session, settings, **fields)
     context.notify(

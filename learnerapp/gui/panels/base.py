@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from learnerapp.common.errors import LearnerError
-from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
-from learnerapp.training.study import Card
+
+if TYPE_CHECKING:
+    from learnerapp.training.study import Card
 
 _SIDE, _SIDE_WIDTH = "side", 210
 
@@ -33,7 +35,7 @@ class Panel(QWidget):
         self.setProperty("ground", "surface")
 
     @property
-    def card(self) -> Card | None:
+    def card(self) -> "Card | None":
         return self.session.find(self.pinned or self.session.selected)
 
     @property

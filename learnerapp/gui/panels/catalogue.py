@@ -1,14 +1,16 @@
 """Every tab that the workspace can show. Each chart is one, and one more if it works on test rows."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
-from learnerapp.charts.base import ChartKind
-from learnerapp.charts.catalogue import CHARTS
+from learnerapp.charts.catalogue import CHARTS, MAIN_PLOTS
+from learnerapp.charts.kind import ChartKind
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
-from learnerapp.common.types import Task
 from learnerapp.gui.panels.base import PanelKind
-from learnerapp.training.study import Study
+
+if TYPE_CHECKING:
+    from learnerapp.training.study import Study
 
 _OWN = (
     PanelKind(
@@ -117,14 +119,12 @@ PANELS = {
     )
 }
 
-MAIN_PLOTS = {Task.CLASSIFICATION: ("confusion", "roc"), Task.REGRESSION: ("predicted-actual", "residuals")}
 
-
-def applies(panel: PanelKind, study: Study) -> bool:
+def applies(panel: PanelKind, study: "Study") -> bool:
     return not panel.needs_response or (study.posed is not None and study.task in panel.tasks)
 
 
-def first_panels(study: Study) -> list[str]:
+def first_panels(study: "Study") -> list[str]:
     """The tabs of a new session; the first is in front."""
     return ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.posed else ["data", "correlation"]
 

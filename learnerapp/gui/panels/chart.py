@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from learnerapp.charts.base import ChartKind, View
+from learnerapp.charts.base import View
+from learnerapp.charts.kind import ChartKind
 from learnerapp.charts.marks import Chart, Pick
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
@@ -38,7 +39,7 @@ class ChartPanel(Panel):
         self.form.edited.connect(self._choose)
         self.decision = DecisionForm(context, stacked=True, with_threshold=not on_test)
         outputs = self.figure.buttons()
-        if kind.annotated:
+        if kind.drawing.annotated:
             outputs.addWidget(button(_("Save with the Table…"), self._save_annotated, "mdi6.table-plus", "flat"))
         self._outputs = holder(outputs)
         self._drawing = self.background(self._show, self._refuse)
@@ -64,7 +65,7 @@ class ChartPanel(Panel):
             self.form.set((), {})
             self._refuse(error)
             return
-        slow = self.kind.request is not None or self.kind.needs == "fitted"
+        slow = self.kind.drawing.request is not None or self.kind.needs == "fitted"
         subject = (self._basis(view), view.options)
         # A plot may overlay the other models, but what a worker computes depends on one at most.
         others = [] if slow else [(card.result, card.test) for card in view.study.cards]
@@ -92,7 +93,7 @@ class ChartPanel(Panel):
         """With the choices that are still among those on offer."""
         basis = (self._basis(view), dict(self._chosen), len(view.study.trained))
         if basis != self._offered_for:
-            self._offered_for, self._offered = basis, self.kind.options(view)
+            self._offered_for, self._offered = basis, self.kind.drawing.options(view)
         options = still_valid(self._offered, self._chosen)
         self.form.set(self._offered, options)
         return View(view.study, view.card, view.on_test, options)
@@ -122,7 +123,7 @@ class ChartPanel(Panel):
             cards.set_threshold(self.session, self.card, threshold)
 
     def _save_annotated(self) -> None:
-        annotated, view = self.kind.annotated, self._with_options(View(self.session.study, self.card))
+        annotated, view = self.kind.drawing.annotated, self._with_options(View(self.session.study, self.card))
         assert annotated is not None
         self._annotating.request(
             object(), lambda activity: annotated(analysed(self.session, activity, self.kind, view)), _(self.kind.name)

@@ -25,7 +25,6 @@ from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, clear, co
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.metrics.catalogue import find_metric
-from learnerapp.session.cards import UNTRAINED
 from learnerapp.session.training import train
 from learnerapp.session.tuning import adopt_trial
 from learnerapp.training.grids import extended, refined
@@ -89,7 +88,7 @@ class SearchPanel(Panel):
                 _("Search") if card and not self.pinned else "",
                 partial(tune_selected, self.context),
             )
-        elif card.status in UNTRAINED:
+        elif card.untrained:
             text = str(card.error or _("This search has not run yet. Press Search to change what it tries."))
             self.stage.show_message(text, _("Run"), lambda: train(self.session, [self.card] if self.card else []))
         elif activity := self.session.working.get(card.number):

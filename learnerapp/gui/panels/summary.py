@@ -80,7 +80,7 @@ class SummaryPanel(Panel):
         clear(self._remarks)
         for tone, text in self._remarks_on(card):
             self._remarks.addWidget(Remark(tone, text))
-        self.train_button.setVisible(card.status in cards.UNTRAINED)
+        self.train_button.setVisible(card.untrained)
         self.scores.show_card(self.session.study, card)
         self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
         self._no_hyperparameters.setVisible(not recipe.preset.parameters)
@@ -88,7 +88,7 @@ class SummaryPanel(Panel):
         self._fixed.setText(_("Fixed predictors: {names}").format(names=listing(recipe.predictors or (), 12)))
         for widget in (self._fixed, self._free):
             widget.setVisible(recipe.predictors is not None)
-        self._editing.setVisible(card.status not in cards.UNTRAINED)
+        self._editing.setVisible(not card.untrained)
 
     def _remarks_on(self, card: Card) -> list[tuple[str, str]]:
         if card.error:

@@ -10,6 +10,7 @@ from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
+from learnerapp.common.suffixes import WORKBOOK_SUFFIXES
 from learnerapp.data.reading import options as known
 from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind
@@ -99,7 +100,7 @@ class Reader(ParameterForm):
                 yield Parameter(id, label, help, "choice", _GUESS, choices=(*guess, *choices))
 
         suffix = self.source.suffix.lower() if isinstance(self.source, Path) else ""
-        text = suffix not in (*known.WORKBOOK_SUFFIXES, ".mat")
+        text = suffix not in (*WORKBOOK_SUFFIXES, ".mat")
         sheets, variables = (literal_choices(getattr(self._last, name, ())) for name in ("sheets", "variables"))
         yield from choice("sheet", N_("Sheet"), N_("The sheet of a workbook."), sheets, True)
         yield from choice(

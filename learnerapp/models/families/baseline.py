@@ -2,7 +2,7 @@
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import Algorithm, Cost, Family, Preset
 
 FAMILY = Family("baseline", N_("Baseline"), "mdi6.minus")

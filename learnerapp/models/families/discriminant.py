@@ -3,7 +3,7 @@
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import Algorithm, Cost, Family, Preset
 
 FAMILY = Family("discriminant", N_("Discriminant Analysis"), "mdi6.set-center")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Parameter, Settings, Shape
-from learnerapp.common.types import BOTH_TASKS, Task
+from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.models.base import Algorithm, Cost, Family, Preset
 from learnerapp.models.families.discriminant import SHRINKAGE, covariance_cost
 from learnerapp.models.families.neighbors import NEIGHBORS, search_cost

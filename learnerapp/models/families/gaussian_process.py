@@ -6,7 +6,7 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
-from learnerapp.common.types import Task
+from learnerapp.common.tasks import Task
 from learnerapp.models.base import Algorithm, Cost, Family, Preset
 from learnerapp.models.families.linear_parameters import KERNEL_SCALE
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
-from learnerapp.common.types import BOTH_TASKS
+from learnerapp.common.tasks import BOTH_TASKS
 from learnerapp.models.base import Algorithm, Cost, Family, Preset
 from learnerapp.models.families.linear_parameters import LAMBDA
 

@@ -1,0 +1,35 @@
+"""The commands as one click group."""
+
+import logging
+from collections.abc import Mapping
+from pkgutil import resolve_name
+
+import click
+
+from learnerapp.cli.click_texts import translate_click
+from learnerapp.common.i18n import LANGUAGES, _
+from learnerapp.common.version import VERSION
+
+
+def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
+    """`commands` names each one's code. It is imported when it is run, after the language has been set."""
+
+    class Commands(click.Group):
+        def list_commands(self, ctx: click.Context) -> list[str]:
+            return list(commands)
+
+        def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+            return resolve_name(commands[cmd_name]) if cmd_name in commands else None
+
+    translate_click()
+    logging.basicConfig(format="%(message)s")
+    group = Commands(
+        help=_(
+            "Train, compare and tune models. Run it with no command, or with a table or session file, for the window."
+        ),
+        context_settings={"help_option_names": ["-h", "--help"]},
+        params=[
+            click.Option(["--language"], type=click.Choice(list(LANGUAGES)), help=_("For any command, and the window."))
+        ],
+    )
+    click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
