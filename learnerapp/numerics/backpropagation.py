@@ -56,7 +56,7 @@ def _tiled(table: FloatArray) -> Singles:
     return tiles
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(allocates=True, fastmath=True, error_model="numpy")
 def _loss(
     weights: Singles,
     part: Singles,
@@ -176,7 +176,7 @@ def _through_activation(layer_deltas: Singles, layer: Singles, activation: int) 
         deltas[i] *= (values[i] - lowest) * (_ONE - values[i])
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(allocates=True, fastmath=True, error_model="numpy")
 def _output_loss(sums: Singles, targets: Singles, shares: Singles, deltas: Singles) -> float:
     """The tile's loss; its derivative by each sum goes into `deltas`."""
     outputs, width = sums.shape

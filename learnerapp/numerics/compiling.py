@@ -17,11 +17,14 @@ class _QuickCache(FunctionCache):
             return self._load_overload(sig, target_context)
 
 
-def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """numba's njit, cached on disk and releasing the GIL."""
+def compiled(allocates: bool = False, **options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """numba's njit, cached on disk and releasing the GIL.
+
+    A kernel that makes no array is spared the atomic reference counts that every slice and call would cost.
+    """
 
     def decorate(function: Callable[..., Any]) -> Any:
-        kernel = njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
+        kernel = njit(nogil=True, no_cfunc_wrapper=True, _nrt=allocates, **options)(function)
         kernel._cache = _QuickCache(function)
         return kernel
 

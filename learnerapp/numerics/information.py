@@ -41,7 +41,7 @@ def pack(codes: Codes, categorical: BoolArray) -> Variables:
     return Variables(codes, orders, sizes, categorical, np.packbits(bits, axis=2).view(np.uint64))
 
 
-@compiled()
+@compiled(allocates=True)
 def informations(variables: Variables, one: int, others: IntArray, look_ahead: FloatArray, out: FloatArray) -> None:
     """The information between one variable and each of the others.
 
@@ -110,7 +110,7 @@ def _arrange(a: Codes, b: Codes, order: Codes, sequence: Codes, below_a: IntArra
         below_b[code] += below_b[code - 1]
 
 
-@compiled()
+@compiled(allocates=True)
 def _across_categories(sequence: Codes, below_a: IntArray, below_b: IntArray) -> float:
     """Visits only the cells that hold rows, as two columns of many levels have a vast table."""
     counts = np.zeros(len(below_b), np.int64)

@@ -77,7 +77,7 @@ def _most_promising(rise: FloatArray, fall: FloatArray, previous: IntArray) -> I
     return np.unique(np.concatenate([free, *worst]))
 
 
-@compiled()
+@compiled(allocates=True)
 def _gather(kernel: Matrix, rows: IntArray) -> Matrix:
     block = np.empty((len(rows), len(rows)), np.float32)
     for i in range(len(rows)):
@@ -101,7 +101,7 @@ def _key(value: float, index: int) -> np.int64:
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | index
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(allocates=True, fastmath=True, error_model="numpy")
 def _optimise(
     kernel: Matrix,
     errors: FloatArray,

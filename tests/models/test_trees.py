@@ -6,6 +6,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from learnerapp.models.fitted.tree import LEAF
 from learnerapp.models.fitting.growing import Grower, Limits
+from learnerapp.numerics.rank_sort import sort_rows
+from learnerapp.numerics.tree_splits import room
 from tests.models.presets import blobs, errors, fit, iris, training_set
 
 
@@ -57,6 +59,18 @@ def test_the_budget_is_spent_level_by_level_on_the_most_gainful_splits():
     # Best-first growth would spend the third split on a step of 20, not on the step of 1.
     assert set(fit("fine-tree", training_set(x, steps), max_splits=3).thresholds) == {0, 39.5, 59.5, 19.5}
     assert set(fit("fine-tree", training_set(x, steps), max_splits=2).thresholds) == {0, 39.5, 59.5}
+
+
+@pytest.mark.parametrize("levels", [1, 2, 3, 50, 4096, 4097, 70_000])
+def test_any_number_of_rows_is_sorted_by_rank_without_those_of_the_last(levels):
+    random = np.random.default_rng(levels)
+    ranks = random.integers(levels, size=70_000, dtype=np.uint32)
+    keys, spare, tally = room(len(ranks))[:3]
+    for size in (1, 2, 7, 8, 9, 40, 41, 100, 1000, 5000, 30_000, 70_000):
+        members = random.permutation(len(ranks))[:size].astype(np.uint32)
+        found = sort_rows(ranks, levels - 1, members, keys, spare, tally)
+        expected = np.argsort(ranks[members], kind="stable")[: np.count_nonzero(ranks[members] < levels - 1)]
+        assert keys[:found].astype(np.uint32).tolist() == expected.tolist()
 
 
 def test_a_row_drawn_twice_counts_as_two_rows():

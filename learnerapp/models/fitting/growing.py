@@ -1,4 +1,4 @@
-"""Growing decision trees level by level, as MATLAB does, from columns that are sorted once for all of them."""
+"""Growing decision trees level by level, as MATLAB does, from columns that are ranked once for all of them."""
 
 from dataclasses import dataclass
 
@@ -37,16 +37,19 @@ class Grower:
         rows, columns = data.x.shape
         self._classes = data.classes
         self._labels = data.y.astype(np.uint32) if data.classes else np.zeros(rows, np.uint32)
-        self._values = np.empty((columns, rows))
-        self._order = np.empty((columns, rows), np.uint32)
-        self._places = np.empty((columns, rows), np.uint32)
+        self._values = np.zeros((columns, rows))
+        """Each column's value at each rank."""
+        self._ranks = np.empty((columns, rows), np.uint32)
         for block in row_blocks(columns, rows):
             part = np.ascontiguousarray(data.x[:, block].T)
             order = np.argsort(part, axis=1)[:, ::-1]
-            self._order[block], self._values[block] = order, np.take_along_axis(part, order, axis=1)
-            np.put_along_axis(self._places[block], order, np.arange(rows), axis=1)
-        self._floors = np.count_nonzero(self._values > self._values[:, -1:], axis=1).astype(np.int64)
+            ordered, ranks = np.take_along_axis(part, order, axis=1), np.zeros(part.shape, np.uint32)
+            np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
+            np.put_along_axis(self._ranks[block], order, ranks, axis=1)
+            np.put_along_axis(self._values[block], ranks, ordered, axis=1)
+        self._floors = self._ranks.max(axis=1).astype(np.int64)
         self._state = np.random.default_rng(data.seed).integers(2**62, size=1)
+        self._room = tree_splits.room(rows)
 
     def grow(
         self, y: FloatArray, weights: FloatArray, limits: Limits, counts: IntArray | None = None
@@ -64,15 +67,14 @@ class Grower:
         means, masses, impurities, gains = np.zeros((most, width)), np.zeros(most), np.zeros(most), np.zeros(most)
         sizes, spans, cuts = np.zeros(most, np.int64), np.zeros((most, 2), np.int64), np.full((most, 3), LEAF)
         children, amounts, spare = np.zeros(most, np.int32), np.empty(length), np.empty(length, np.uint32)
-        table = self._places, self._order, self._values, self._floors
+        table = self._ranks, self._floors
         rules = (
             _CRITERIA[limits.criterion],
             limits.min_leaf,
             max(limits.min_parent, 2 * limits.min_leaf),
             limits.predictors or columns,
         )
-        bitmap = np.zeros((length >> 6) + (length >> 12) + 2, np.int64)
-        scratch = self._state, np.arange(columns), bitmap, np.zeros((2, width)), spare
+        scratch = self._state, np.arange(columns), np.zeros((3, width)), *self._room
 
         spans[0, 1] = len(rows)
         level = slice(0, 1)
@@ -94,7 +96,7 @@ class Grower:
             parents = parents[(-gains[parents]).argsort(kind="stable")[: (most - count) // 2]]
             level = slice(count, count + 2 * len(parents))
             children[parents] = np.arange(level.start, level.stop, 2)
-            tree_splits.divide(self._places, rows, spans[parents], cuts[parents], spare, spans[level])
+            tree_splits.divide(self._ranks, rows, spans[parents], cuts[parents], spare, spans[level])
 
         split = children[:count] > 0
         column, upper, lower = cuts[:count].T
