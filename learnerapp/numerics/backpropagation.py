@@ -8,12 +8,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.numerics.compiling import compiled
-
-Singles = NDArray[np.float32]
 
 RELU, TANH, SIGMOID = range(3)
 _ZERO, _ONE, _TWO = np.float32(0), np.float32(1), np.float32(2)

@@ -5,12 +5,9 @@ min(|a - b|, caps[r]): the cap is infinite for a number, and the cost of a misma
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.numerics.compiling import compiled
-
-Singles = NDArray[np.float32]
 
 _TILE = 1024
 """Rows that stay in the fastest cache together."""

@@ -1,24 +1,19 @@
 """Exact nearest neighbours, with equal distances going to the earlier row.
 
-A single-precision matrix product gives a lower bound on every Euclidean distance. Only the rows that the bound cannot
-rule out are then measured, in double precision, so the result is that of measuring them all.
+Only the rows that a screen's lower bound cannot rule out are measured, in double precision, so the result is that of
+measuring them all.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.numerics.blocks import row_blocks
 from learnerapp.numerics.compiling import compiled
+from learnerapp.numerics.screens import ABSOLUTE, CUBES, LARGEST, SQUARES, TILE, screen_for
 
-SQUARES, CUBES, ABSOLUTE, LARGEST, UNEQUAL = range(5)
-"""How the differences between two rows are totalled."""
-
-_TILE = 512
-"""Training rows in one product."""
 _RUN = 32
 """Bounds that are tested together, in vector registers, before any is looked at alone."""
 
@@ -28,29 +23,14 @@ def search(
 ) -> Iterator[tuple[slice, FloatArray, IntArray]]:
     """For each block of queries, the distances and indices of their `count` nearest training rows, nearest first."""
     training, queries = (np.require(table, np.float64, ["C", "W"]) for table in (training, queries))
-    rows, columns = training.shape
-    screened = measure in (SQUARES, CUBES)
-    centre = training.mean(axis=0)
-    unit = float(max((training.max(axis=0) - centre).max(), (centre - training.min(axis=0)).max())) or 1.0
-    # Shrinking the squared lengths by more than the product's rounding error keeps the bound a bound.
-    shrink = 1 - (columns + 8) * 2.0**-22
-    # By the inequality of power means, a sum of squares is at most columns^(1/3) * (sum of cubes)^(2/3).
-    reach = (columns ** (1 / 3) if measure == CUBES else 1) / unit**2
-    right = np.empty((rows if screened else 0, columns + 1), np.float32)
-    for block in row_blocks(len(right), columns):
-        right[block, :-1] = scaled = (training[: len(right)][block] - centre) / unit
-        right[block, -1] = shrink * np.einsum("ij,ij->i", scaled, scaled) - 1e-30
-    for block in row_blocks(len(queries), max(count, 2 * _TILE)):
+    screen = screen_for(training, measure)
+    for block in row_blocks(len(queries), max(count, 2 * TILE)):
         part = queries[block]
-        # Clipping moves a query towards the training rows, so single precision cannot overflow and bounds still hold.
-        scaled = np.clip((part - centre) / unit, -1e12, 1e12)
-        lengths = shrink * np.einsum("ij,ij->i", scaled, scaled)
-        left = np.ones((len(part), columns + 1), np.float32)
-        left[:, :-1] = -2 * scaled
+        prepared, offsets = screen.prepare(part)
         totals, indices = np.full((len(part), count), np.inf), np.zeros((len(part), count), np.int64)
-        for start in range(0, rows, _TILE):
-            bounds = left @ right[start : start + _TILE].T
-            _offer(training[start : start + _TILE], start, part, measure, bounds, lengths, reach, totals, indices)
+        for start in range(0, len(training), TILE):
+            bounds = screen.bounds(prepared, start)
+            _offer(training[start : start + TILE], start, part, measure, bounds, offsets, screen.reach, totals, indices)
         _sort(totals, indices)
         yield block, totals ** {SQUARES: 1 / 2, CUBES: 1 / 3}.get(measure, 1), indices
 
@@ -94,10 +74,10 @@ def _replace_top(totals: FloatArray, indices: IntArray, query: int, size: int, t
 
 
 @compiled()
-def _limit(worst: float, measure: int, reach: float, length: float) -> np.float32:
+def _limit(worst: float, measure: int, reach: float, offset: float) -> np.float32:
     """The largest bound that a nearer row can have, rounded up."""
     limit = (worst ** (2 / 3) if measure == CUBES else worst) * reach
-    return np.float32(limit - length + 1e-6 * (limit + length))
+    return np.float32(limit - offset + 1e-6 * (limit + abs(offset)))
 
 
 @compiled()
@@ -106,20 +86,20 @@ def _offer(
     start: int,
     queries: FloatArray,
     measure: int,
-    bounds: NDArray[np.float32],
-    lengths: FloatArray,
+    bounds: Singles,
+    offsets: FloatArray,
     reach: float,
     totals: FloatArray,
     indices: IntArray,
 ) -> None:
-    """Offer the rows of a tile to each query's heap. `bounds` has no columns where the measure allows no bound."""
-    screened, count = bounds.shape[1] > 0, totals.shape[1]
+    """Offer the rows of a tile to each query's heap."""
+    count = totals.shape[1]
     for query in range(len(queries)):
-        limit = _limit(totals[query, 0], measure, reach, lengths[query])
+        limit = _limit(totals[query, 0], measure, reach, offsets[query])
         for first in range(0, len(tile), _RUN):
             length = min(_RUN, len(tile) - first)
             hopeful = (1 << length) - 1
-            if screened and length == _RUN:
+            if length == _RUN:
                 bits = np.uint32(0)
                 for i in range(length):
                     near = bounds[query, np.uint64(first + i)] <= limit
@@ -133,7 +113,7 @@ def _offer(
                 if total < totals[query, 0]:
                     _replace_top(totals, indices, query, count, total, start + row)
             if totals[query, 0] < worst:
-                limit = _limit(totals[query, 0], measure, reach, lengths[query])
+                limit = _limit(totals[query, 0], measure, reach, offsets[query])
 
 
 @compiled()

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.numerics.blocks import row_blocks
 from learnerapp.numerics.compiling import compiled
 from learnerapp.numerics.margins import Margins
 
-Matrix = NDArray[np.float32]
+Matrix = Singles
 
 _TOLERANCE = 1e-3
 _WORKING_ROWS = 1536

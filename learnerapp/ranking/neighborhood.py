@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learnerapp.common.types import BoolArray, FloatArray, IntArray
-from learnerapp.numerics.differences import Singles, add_differences, distances
+from learnerapp.common.types import BoolArray, FloatArray, IntArray, Singles
+from learnerapp.numerics.differences import add_differences, distances
 
 _BLOCK_CELLS = 65_536
 _FARTHEST = 50

@@ -6,8 +6,16 @@ from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from learnerapp.numerics import nearest
+from learnerapp.numerics import nearest, screens
 from tests.models.presets import blobs, edge, fit, iris, training_set
+
+TOTALS = {
+    screens.SQUARES: lambda gaps: (gaps**2).sum(axis=2),
+    screens.CUBES: lambda gaps: (gaps**3).sum(axis=2),
+    screens.ABSOLUTE: lambda gaps: gaps.sum(axis=2),
+    screens.LARGEST: lambda gaps: gaps.max(axis=2),
+    screens.UNEQUAL: lambda gaps: (gaps > 0).sum(axis=2),
+}
 
 
 def test_five_neighbors_on_iris_have_matlabs_edge():
@@ -54,18 +62,27 @@ def test_votes_equal_scikit_learns_also_for_exact_matches(weight, theirs, classe
 @given(
     seed=st.integers(0, 1000),
     count=st.integers(1, 600),
-    power=st.sampled_from([2, 3]),
+    measure=st.sampled_from(sorted(TOTALS)),
     offset=st.sampled_from([0.0, 2.0**40]),
     scale=st.sampled_from([2.0**-100, 1, 2.0**100]),
     outlier=st.sampled_from([0, 2.0**12, 2.0**80]),
 )
-def test_the_search_is_exact_and_ties_go_to_the_earlier_row(seed, count, power, offset, scale, outlier):
+def test_the_search_is_exact_and_ties_go_to_the_earlier_row(seed, count, measure, offset, scale, outlier):
     x = np.random.default_rng(seed).integers(0, 6, size=(620, 3)) + offset
     x[300, 0] += outlier
     x *= scale
-    totals = (np.abs(x[600:, None] - x[:600]) ** power).sum(axis=2)
-    [(_, _, indices)] = nearest.search(x[:600], x[600:], count, nearest.SQUARES if power == 2 else nearest.CUBES)
+    totals = TOTALS[measure](np.abs(x[600:, None] - x[:600]))
+    [(_, _, indices)] = nearest.search(x[:600], x[600:], count, measure)
     np.testing.assert_array_equal(indices, np.argsort(totals, axis=1, kind="stable")[:, :count])
+
+
+@pytest.mark.parametrize("measure", TOTALS)
+def test_rows_that_single_precision_cannot_tell_apart_are_still_ordered(measure):
+    random = np.random.default_rng(measure)
+    x = random.integers(0, 2, size=(1300, 5)) + random.integers(0, 50, size=(1300, 5)) * 2.0**-30
+    [(_, _, indices)] = nearest.search(x[:1200], x[1200:], 5, measure)
+    totals = TOTALS[measure](np.abs(x[1200:, None] - x[:1200]))
+    np.testing.assert_array_equal(indices, np.argsort(totals, axis=1, kind="stable")[:, :5])
 
 
 def test_more_neighbors_than_rows_means_all_rows():

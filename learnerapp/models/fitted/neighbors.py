@@ -53,15 +53,15 @@ class Neighbors(Fitted):
     @classmethod
     def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
         """The models differ only in their neighbours and power, so one search serves them all."""
-        from learnerapp.numerics import nearest
+        from learnerapp.numerics import nearest, screens
 
         widest = max(models, key=lambda model: model.neighbors)
         measure = {
-            Distance.CITY_BLOCK: nearest.ABSOLUTE,
-            Distance.CHEBYSHEV: nearest.LARGEST,
-            Distance.CUBIC: nearest.CUBES,
-            Distance.HAMMING: nearest.UNEQUAL,
-        }.get(widest.distance, nearest.SQUARES)
+            Distance.CITY_BLOCK: screens.ABSOLUTE,
+            Distance.CHEBYSHEV: screens.LARGEST,
+            Distance.CUBIC: screens.CUBES,
+            Distance.HAMMING: screens.UNEQUAL,
+        }.get(widest.distance, screens.SQUARES)
         powers = {model.power for model in models}
         counts = {power: sorted({model.neighbors for model in models if model.power == power}) for power in powers}
         scores = {power: np.empty((len(counts[power]), len(x), widest.outputs)) for power in powers}
