@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.analysis.probing import affordable_rows, influence, narrowed, part_of, sample_rows, score_with, within
+from learnerapp.analysis.probing import Probe, affordable_rows, influence, part_of, sample_rows, within
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray, IntArray
@@ -46,10 +46,15 @@ def partial_dependence(
     most = min(budget, _MOST_CELLS / max(pipeline.classes, 1)) / len(values)
     rows = sample_rows(training, within(most, _FEWEST_ROWS, _MOST_ROWS), problem.seed)
     x, curves = dataset.x[rows], []
+
+    def scores_at(value: float) -> FloatArray:
+        x[:, predictor] = value
+        return pipeline.score(x)
+
     for value in values.tolist():
-        curves.append(score_with(pipeline, x, predictor, value))
+        curves.append(scores_at(value))
         progress(len(curves) / len(values))
-    at_gap = score_with(pipeline, x, predictor, np.nan).mean(axis=0) if np.isnan(column).any() else None
+    at_gap = scores_at(np.nan).mean(axis=0) if np.isnan(column).any() else None
     return Dependence(predictor, values, distinct, rows, np.stack(curves, axis=1), at_gap)
 
 
@@ -59,7 +64,7 @@ def _most_influential(problem: Problem, pipeline: Pipeline, budget: int, progres
         problem.split.rows, (2, within(budget / 4 / len(used), 16, 1000))
     )
     x, others = problem.dataset.x[pairs[..., None], used]
-    return int(used[influence(narrowed(pipeline), x, others, problem.seed, progress).argmax()])
+    return int(used[influence(Probe(pipeline), x, others, problem.seed, progress).argmax()])
 
 
 def _values(variable: Variable, known: FloatArray) -> tuple[FloatArray, int]:

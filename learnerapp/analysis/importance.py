@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.analysis.learning_curve import balanced_order, refitted_folds
-from learnerapp.analysis.probing import affordable_rows, narrowed, part_of, score_with, within
+from learnerapp.analysis.probing import Probe, affordable_rows, part_of, unaltered, within
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
 from learnerapp.common.progress import Progress, no_progress
@@ -22,6 +22,7 @@ from learnerapp.training.recipe import Recipe
 _FEWEST_ROWS, _MOST_ROWS = 100, 5_000
 _FEWEST_SHUFFLES, _MOST_SHUFFLES = 3, 20
 _FITTING_SHARE = 0.3
+_STACKED_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,10 @@ def _importance(
 
     # Values are shuffled among all held-out rows, since a fold may be a single row or a single group.
     random = np.random.default_rng(problem.seed)
-    donors = np.array([random.permutation(rows) for _shuffle in range(shuffles)])
+    donors = np.array([random.permutation(len(rows)) for _shuffle in range(shuffles)])
     parts = [_Fold(models[fold][0], source, rows, np.flatnonzero(folds == fold), donors) for fold in np.unique(folds)]
-    unshuffled = float(merits(np.hstack([part.usual[:1] for part in parts]))[0])
+    usual = np.hstack([part.usual for part in parts])
+    unshuffled = float(merits(usual[:1])[0])
     if math.isnan(unshuffled):
         raise InputError(
             "undefined-metric",
@@ -102,25 +104,32 @@ def _importance(
     losses = np.zeros((len(source.predictors), shuffles))
     used = np.unique(np.concatenate([part.used for part in parts]))
     for done, predictor in enumerate(used.tolist(), 1):
-        shuffled = merits(np.hstack([part.shuffled(predictor) for part in parts]))
-        losses[predictor] = unshuffled - shuffled if metric.higher_is_better else shuffled - unshuffled
+        scores = np.hstack([part.shuffled(predictor) for part in parts])
+        if (scores != usual).any():
+            shuffled = merits(scores)
+            losses[predictor] = unshuffled - shuffled if metric.higher_is_better else shuffled - unshuffled
         progress(done / len(used))
     return Importance(losses, unshuffled, count, len(held), len(models))
 
 
 class _Fold:
-    """One model with its rows, which stand once for each shuffle. Scores are shuffles by rows by outputs."""
+    """One model with its own of the rows. Scores are shuffles by rows by outputs."""
 
     def __init__(self, pipeline: Pipeline, source: Dataset, rows: IntArray, own: IntArray, donors: IntArray) -> None:
-        self.used = pipeline.preparation.used
-        self._pipeline, self._source, self._donors = narrowed(pipeline), source, donors[:, own]
-        x = source.x[np.ix_(rows[own], self.used)]
-        self._x = np.tile(x, (len(donors), 1))
-        self.usual = np.tile(self._pipeline.score(x), (len(donors), 1, 1))
+        self.used, probe = pipeline.preparation.used, Probe(pipeline)
+        self._columns = dict(zip(self.used.tolist(), probe.columns, strict=True))
+        self._encoded = probe.encode(source.x[np.ix_(rows, self.used)])
+        # Where they fit, the rows stand once for each shuffle, and all shuffles are scored in one call.
+        stacked = len(donors) if len(donors) * len(own) * len(probe.owners) <= _STACKED_CELLS else 1
+        self._donors = donors[:, own].reshape(-1, stacked * len(own))
+        x = np.tile(self._encoded[own], (stacked, 1))
+        self._varied = probe.varied(x)
+        self.usual = np.tile(unaltered(self._varied, x, probe), (len(self._donors), 1)).reshape(
+            len(donors), len(own), -1
+        )
 
     def shuffled(self, predictor: int) -> FloatArray:
-        columns = np.flatnonzero(self.used == predictor)
-        if not len(columns):
+        if (columns := self._columns.get(predictor)) is None:
             return self.usual
-        values = self._source.x[self._donors.ravel(), predictor]
-        return score_with(self._pipeline, self._x, int(columns[0]), values).reshape(self.usual.shape)
+        scores = [self._varied(columns, self._encoded[donors, columns]) for donors in self._donors]
+        return np.concatenate(scores).reshape(self.usual.shape)

@@ -9,7 +9,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn import config_context
 from sklearn.cluster import DBSCAN, KMeans
-from sklearn.metrics import pairwise_distances, pairwise_distances_argmin_min, silhouette_samples
+from sklearn.metrics import pairwise_distances, silhouette_samples
 from sklearn.preprocessing import normalize
 
 from learnerapp.analysis import cluster_options as options
@@ -19,6 +19,8 @@ from learnerapp.analysis.dendrogram import dendrogram_of
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.numerics import nearest
+from learnerapp.numerics.screens import SQUARES
 
 _ALWAYS_TRIED = 10
 _PATIENCE = 4
@@ -48,8 +50,12 @@ class _Points:
         """Labels for all rows: one outside the sample joins the nearest of the sample's `anchors`."""
         every = np.full(len(self.x), NOISE)
         if len(self.sample) < len(every) and len(anchors):
-            nearest, distance = pairwise_distances_argmin_min(self.x, self.x[self.sample[anchors]], metric=self.metric)
-            every = np.where(distance <= radius, labels[anchors[nearest]], NOISE)
+            angular = self.metric == "cosine"
+            # A row with no direction gets one at right angles to all the others.
+            x = np.column_stack([self.x, ~self.x.any(axis=1)]) if angular else self.x
+            for block, distances, found in nearest.search(x[self.sample[anchors]], x, 1, SQUARES):
+                near = (distances**2 / 2 if angular else distances) <= radius
+                every[block] = np.where(near, labels[anchors[found]], NOISE)[:, 0]
         every[self.sample] = labels
         return every
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.models.base import Varied
 from learnerapp.training.pipeline import Pipeline
 
 _BUDGET = 3e9
@@ -28,32 +29,56 @@ def sample_rows(rows: IntArray, most: int, seed: int) -> IntArray:
     return np.sort(np.random.default_rng(seed).permutation(rows)[:most])
 
 
-def narrowed(pipeline: Pipeline) -> Pipeline:
-    """The same model, for rows that hold only the predictors that it uses."""
-    return replace(pipeline, preparation=pipeline.preparation.narrowed())
+class Probe:
+    """A pipeline for rows that are encoded once and then altered. It numbers only the predictors that it uses."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline, self._preparation = pipeline, pipeline.preparation.narrowed()
+        self.owners = replace(self._preparation, components=None).source
+        """The predictor of each encoded column."""
+        _predictors, starts, widths = np.unique(self.owners, return_index=True, return_counts=True)
+        self.columns = list(map(slice, starts.tolist(), (starts + widths).tolist()))
+        """Each predictor's encoded columns."""
+        self.encode, self.project = self._preparation.encode, self._preparation.project
+
+    def score(self, encoded: FloatArray) -> FloatArray:
+        return self._pipeline.all_classes(self._pipeline.fitted.score(self.project(encoded)))
+
+    def varied(self, encoded: FloatArray) -> Varied:
+        """Its columns are those of one predictor."""
+        x, components = self.project(encoded), self._preparation.components
+        varied = self._pipeline.fitted.varied(x)
+
+        def scores(columns: slice, values: FloatArray) -> FloatArray:
+            if components is not None:
+                numbers, kept = components.shape
+                if columns.start < numbers:
+                    columns, values = slice(kept), x[:, :kept] + (values - encoded[:, columns]) @ components[columns]
+                else:
+                    columns = slice(columns.start - numbers + kept, columns.stop - numbers + kept)
+            return self._pipeline.all_classes(varied(columns, values))
+
+        return scores
 
 
-def score_with(pipeline: Pipeline, x: FloatArray, column: int, values: FloatArray | float) -> FloatArray:
-    """The scores of the rows with one column replaced. `x` is put back as it was."""
-    own = x[:, column].copy()
-    x[:, column] = values
-    scores = pipeline.score(x)
-    x[:, column] = own
-    return scores
-
-
-def influence(pipeline: Pipeline, x: FloatArray, others: FloatArray, seed: int, progress: Progress) -> FloatArray:
-    """For each column, how far the scores move when it alone changes between a row's value and another row's."""
+def influence(probe: Probe, x: FloatArray, others: FloatArray, seed: int, progress: Progress) -> FloatArray:
+    """For each predictor, how far the scores move when it alone changes between a row's value and another row's."""
     # The rest are blends of the two rows, from all of one to all of the other: a model that is sure of both rows
     # would show nothing at the ends.
     own = np.random.default_rng(seed).random(x.shape) < (np.arange(len(x))[:, None] + 0.5) / len(x)
-    rows, traded = np.where(own, x, others), np.where(own, others, x)
-    usual = pipeline.score(rows)
-    moves = np.zeros(rows.shape[1])
-    for column in range(len(moves)):
-        moves[column] = np.abs(score_with(pipeline, rows, column, traded[:, column]) - usual).mean()
-        progress((column + 1) / len(moves))
+    rows, traded = probe.encode(np.where(own, x, others)), probe.encode(np.where(own, others, x))
+    varied = probe.varied(rows)
+    usual = unaltered(varied, rows, probe)
+    moves = np.zeros(x.shape[1])
+    for predictor, columns in enumerate(probe.columns):
+        moves[predictor] = np.abs(varied(columns, traded[:, columns]) - usual).mean()
+        progress((predictor + 1) / len(moves))
     return moves
+
+
+def unaltered(varied: Varied, encoded: FloatArray, probe: Probe) -> FloatArray:
+    """The usual scores, rounded exactly as altered ones are, so that a change of nothing measures 0."""
+    return varied(probe.columns[0], encoded[:, probe.columns[0]].copy())
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.analysis.probing import affordable_rows, influence, narrowed, part_of, sample_rows, within
+from learnerapp.analysis.probing import Probe, affordable_rows, influence, part_of, sample_rows, within
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray, IntArray
@@ -83,7 +83,7 @@ def explain_row(
 def _explain(
     problem: Problem, pipeline: Pipeline, x: FloatArray, budget: int, coalitions: int, progress: Progress
 ) -> Shapley:
-    used, model, random = pipeline.preparation.used, narrowed(pipeline), np.random.default_rng(problem.seed)
+    used, model, random = pipeline.preparation.used, Probe(pipeline), np.random.default_rng(problem.seed)
     x = x[:, used]
     count = within(budget / len(x) / min(2 ** min(len(used), 30), coalitions), _FEWEST_REFERENCES, _MOST_REFERENCES)
     candidates = problem.dataset.x[np.ix_(sample_rows(problem.split.rows, _CANDIDATES, problem.seed + 1), used)]
@@ -99,21 +99,23 @@ def _explain(
     player_of = np.full(len(used), len(own))
     player_of[own] = np.arange(len(own))
 
-    values = []
+    values, rows, references = [], model.encode(x), model.encode(references)
     with _seeded(problem.seed):
-        for row in x:
-            values.append(_row_values(model, row, references, player_of, coalitions))
+        for row in rows:
+            values.append(_row_values(model, row, references, player_of[model.owners], coalitions))
             progress(len(values) / len(x))
     shares, rest = np.split(np.array(values), [len(own)], axis=1)
     base, others = model.score(references).mean(axis=0), len(used) - len(own)
     exact = 2 ** len(values[0]) <= coalitions and (others < 2 or not rest.any())
-    return Shapley(used[own], x[:, own], shares, rest.sum(axis=1), others, base, model.score(x), len(references), exact)
+    return Shapley(
+        used[own], x[:, own], shares, rest.sum(axis=1), others, base, model.score(rows), len(references), exact
+    )
 
 
 def _row_values(
-    model: Pipeline, row: FloatArray, references: FloatArray, player_of: IntArray, coalitions: int
+    model: Probe, row: FloatArray, references: FloatArray, player_of: IntArray, coalitions: int
 ) -> FloatArray:
-    """Players by outputs. shap sees only who is in a coalition, so gaps, codes and tiny units cannot mislead it."""
+    """Players by outputs, from encoded rows. shap sees only who is in a coalition, so no value can mislead it."""
 
     def worth(members: FloatArray) -> FloatArray:
         mixed = np.where(members[:, None, player_of] > 0, row, references)
@@ -127,13 +129,14 @@ def _row_values(
     return unit * values.reshape(players, -1)
 
 
-def _typical(model: Pipeline, x: FloatArray, count: int, random: np.random.Generator) -> FloatArray:
+def _typical(model: Probe, x: FloatArray, count: int, random: np.random.Generator) -> FloatArray:
     """Of many random samples of the rows, the one whose mean scores and mean predictors are nearest to theirs."""
     if len(x) <= count:
         return x
     draws = random.permuted(np.tile(np.arange(len(x)) < count, (_DRAWS, 1)), axis=1)
     mismatch = np.zeros(_DRAWS)
-    for columns in (model.score(x), model.preparation.transform(x)):
+    encoded = model.encode(x)
+    for columns in (model.score(encoded), model.project(encoded)):
         spread = columns.std(axis=0)
         mismatch += np.mean((draws @ ((columns - columns.mean(axis=0)) / np.where(spread, spread, 1))) ** 2, axis=1)
     return x[draws[mismatch.argmin()]]

@@ -30,6 +30,10 @@ class TrainingSet:
     seed: int
 
 
+Varied = Callable[[slice, FloatArray], FloatArray]
+"""The scores of certain rows, given other values for some of their columns."""
+
+
 class Fitted(ABC):
     """A frozen dataclass of arrays, numbers, strings, tuples and other fitted models; saved field by field."""
 
@@ -55,6 +59,18 @@ class Fitted(ABC):
     def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
         """What score() gives for each of the models that one call of Algorithm.fit returned."""
         return [model.score(x) for model in models]
+
+    def varied(self, x: FloatArray) -> Varied:
+        """For altering one predictor after another. A kind overrides it where that need not cost a whole score()."""
+
+        def scores(columns: slice, values: FloatArray) -> FloatArray:
+            own = x[:, columns].copy()
+            x[:, columns] = values
+            altered = self.score(x)
+            x[:, columns] = own
+            return altered
+
+        return scores
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,8 @@ class Pipeline:
         """Rows, coded as in Dataset.x, by classes; for regression, one column of predictions."""
         return score_together([self], x)[0]
 
-    def _all_classes(self, scores: FloatArray) -> FloatArray:
+    def all_classes(self, scores: FloatArray) -> FloatArray:
+        """The fitted model's scores, checked, with a column for each class that it never saw too."""
         if not np.isfinite(scores).all():
             raise FitError(
                 "not-finite", "The model's scores overflowed. Look for extreme values in the data, or use scaling."
@@ -55,6 +56,6 @@ def score_together(pipelines: Sequence[Pipeline], x: FloatArray) -> list[FloatAr
     step = max(1, _BLOCK_CELLS // len(preparation.source))
     blocks = [score_batch(fitted, preparation.transform(x[start : start + step])) for start in range(0, len(x), step)]
     return [
-        pipeline._all_classes(np.concatenate(parts, dtype=np.float64))
+        pipeline.all_classes(np.concatenate(parts, dtype=np.float64))
         for pipeline, parts in zip(pipelines, zip(*blocks, strict=True), strict=True)
     ]

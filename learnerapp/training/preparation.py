@@ -56,22 +56,29 @@ class Preparation:
         return np.concatenate([numeric, *(np.full(e.width, e.predictor) for e in self.encodings)]).astype(np.int64)
 
     def transform(self, x: FloatArray) -> FloatArray:
-        numbers = filled(x[:, self.numeric], self.fill)
+        return self.project(self.encode(x))
+
+    def encode(self, x: FloatArray) -> FloatArray:
+        """All that is done to each predictor alone."""
+        numbers = filled(x.take(self.numeric, axis=1), self.fill)
         if self.edges is not None:
             numbers = binned(numbers, self.edges)
         numbers -= self.center
         numbers *= self.gain
-        if self.components is not None:
-            numbers = numbers @ self.components
         if not self.encodings:
-            return np.ascontiguousarray(numbers)
-        prepared = np.zeros((len(x), len(self.source)))
-        start = self.numeric_width
-        prepared[:, :start] = numbers
+            return numbers
+        start = len(self.numeric)
+        encoded = np.zeros((len(x), start + sum(encoding.width for encoding in self.encodings)))
+        encoded[:, :start] = numbers
         for encoding in self.encodings:
-            prepared[np.arange(len(x)), start + encoding.columns(x[:, encoding.predictor])] = 1
+            encoded[np.arange(len(x)), start + encoding.columns(x[:, encoding.predictor])] = 1
             start += encoding.width
-        return prepared
+        return encoded
+
+    def project(self, encoded: FloatArray) -> FloatArray:
+        if self.components is None:
+            return encoded
+        return np.hstack([encoded[:, : len(self.numeric)] @ self.components, encoded[:, len(self.numeric) :]])
 
     def narrowed(self) -> "Preparation":
         """The same, for rows that hold the used predictors only."""

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from learnerapp.analysis.dependence import partial_dependence
+from learnerapp.analysis.probing import Probe
 from learnerapp.analysis.shapley import MOST_PLAYERS, explain_row, explain_rows
 from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import UNSEEN
@@ -125,3 +126,14 @@ def test_selection_and_components_are_explained_by_the_original_columns():
     study = trained(linear_table(), "linear", {"select": "ftest", "top": 2, "pca": "count"})
     assert explained(study, [0, 1, 5, 0]).shapley.predictors.tolist() == [1, 3]
     assert not analysed("importance", study).analysis.losses[0].any()
+
+
+@pytest.mark.parametrize("settings", [{}, {"pca": "count", "pca_components": 2}])
+def test_a_probe_scores_an_altered_predictor_as_the_whole_pipeline_does(settings):
+    study = trained(linear_table(), "medium-gaussian-svm", settings)
+    pipeline, x, others = study.cards[0].fitted, study.dataset.x[:10], study.dataset.x[10:20]
+    probe = Probe(pipeline)
+    varied = probe.varied(probe.encode(x))
+    for predictor, columns in enumerate(probe.columns):
+        altered = np.where(np.arange(x.shape[1]) == predictor, others, x)
+        np.testing.assert_allclose(varied(columns, probe.encode(others)[:, columns]), pipeline.score(altered))

@@ -136,6 +136,19 @@ def test_every_choice_and_the_ends_of_every_search_range_work(preset):
             fit_and_score(preset, data, data.x, **short(preset) | needed | {parameter.id: value})
 
 
+@every_preset
+def test_varying_some_columns_scores_as_the_altered_rows_do(preset):
+    x, y = table(preset, columns=30)
+    [model] = preset.algorithm.fit(training_set(x, y), [settings_for(preset, training_set(x, y), **short(preset))])
+    rows = table(preset, columns=30, seed=1)[0]
+    varied, before = model.varied(rows), rows.copy()
+    for columns in (slice(0, 1), slice(1, 4), slice(29, 30)):
+        altered = before.copy()
+        altered[:, columns] = x[:, columns]
+        np.testing.assert_allclose(varied(columns, x[:, columns]), model.score(altered), atol=1e-6)
+    np.testing.assert_array_equal(rows, before)
+
+
 @every_algorithm
 def test_the_same_seed_gives_the_same_model(preset):
     x, y = table(preset)

@@ -7,12 +7,14 @@ import numpy as np
 
 from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.models.base import Fitted
+from learnerapp.models.base import Fitted, Varied
 from learnerapp.models.fitted.checks import require, require_finite, require_indices
 from learnerapp.models.fitted.linear import Linear
-from learnerapp.models.fitted.one_vs_one import decode
+from learnerapp.models.fitted.one_vs_one import class_pairs, decode
 from learnerapp.numerics.blocks import by_blocks
 from learnerapp.numerics.kernel_functions import Kernel
+
+_KEPT_PAIRS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +38,30 @@ class KernelExpansion(Fitted):
         return True
 
     def score(self, x: FloatArray) -> FloatArray:
-        compare, classes = self.kernel.form.against(self.vectors), self.coefficients.shape[1]
-        groups = [slice(start, end) for start, end in pairwise(self.starts)]
-        earlier, later = np.triu_indices(classes, 1)
+        compare, width = self.kernel.form.against(self.vectors), 4 * len(self.vectors) + self.coefficients.shape[1] ** 2
+        return by_blocks(lambda rows: self._scores(compare(rows)), x, width)
 
-        def scores(rows: FloatArray) -> FloatArray:
-            values = self.kernel.of(compare(rows))
-            sums = np.stack([values[:, group] @ self.coefficients[group] for group in groups], axis=1)
-            if classes == 1:
-                return sums[:, 0] + self.biases
-            return decode(sums[:, earlier, later] + sums[:, later, earlier] + self.biases, classes)
+    def varied(self, x: FloatArray) -> Varied:
+        if len(x) * len(self.vectors) > _KEPT_PAIRS:
+            return super().varied(x)
+        base = self.kernel.form.against(self.vectors)(x)
 
-        return by_blocks(scores, x, 4 * len(self.vectors) + classes**2)
+        def scores(columns: slice, values: FloatArray) -> FloatArray:
+            # Dot products and squared distances are both sums over the columns.
+            compare = self.kernel.form.against(self.vectors[:, columns])
+            altered = base + (compare(values) - compare(x[:, columns]))
+            return self._scores(altered if self.kernel.form.degree else np.abs(altered))
+
+        return scores
+
+    def _scores(self, base: FloatArray) -> FloatArray:
+        values, classes = self.kernel.of(base), self.coefficients.shape[1]
+        groups = (slice(start, end) for start, end in pairwise(self.starts))
+        sums = np.stack([values[:, group] @ self.coefficients[group] for group in groups], axis=1)
+        if classes == 1:
+            return sums[:, 0] + self.biases
+        earlier, later = class_pairs(classes)
+        return decode(sums[:, earlier, later] + sums[:, later, earlier] + self.biases, classes)
 
     def check(self, features: int, outputs: int) -> None:
         require(1e-100 < self.kernel.scale < 1e100 and 1e-9 < self.kernel.mixture < 1e9, "the kernel is out of range")
@@ -75,6 +89,10 @@ class GaussianProcess(Fitted):
 
     def score(self, x: FloatArray) -> FloatArray:
         return self.trend.score(x) + self.expansion.score(x / self.length_scales)
+
+    def varied(self, x: FloatArray) -> Varied:
+        trend, process = self.trend.varied(x), self.expansion.varied(x / self.length_scales)
+        return lambda columns, values: trend(columns, values) + process(columns, values / self.length_scales[columns])
 
     def check(self, features: int, outputs: int) -> None:
         require_finite(self.length_scales, features)

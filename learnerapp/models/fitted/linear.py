@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.models.base import Fitted
+from learnerapp.models.base import Fitted, Varied
 from learnerapp.models.fitted.checks import require, require_finite, require_indices
 from learnerapp.numerics.blocks import by_blocks
 
@@ -49,6 +49,12 @@ class Linear(Fitted):
     def score(self, x: FloatArray) -> FloatArray:
         sums = by_blocks(lambda rows: expand_terms(rows, self.products) @ self.coefficients, x, len(self.coefficients))
         return self.link.apply(sums + self.intercepts)
+
+    def varied(self, x: FloatArray) -> Varied:
+        if len(self.products):
+            return super().varied(x)
+        sums = x @ self.coefficients + self.intercepts
+        return lambda columns, values: self.link.apply(sums + (values - x[:, columns]) @ self.coefficients[columns])
 
     def check(self, features: int, outputs: int) -> None:
         require(self.link is Link.IDENTITY or outputs > 1, "probabilities need two classes")

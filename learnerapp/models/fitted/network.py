@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from learnerapp.common.types import FloatArray
-from learnerapp.models.base import Fitted
+from learnerapp.models.base import Fitted, Varied
 from learnerapp.models.fitted.checks import require, require_shape
 from learnerapp.models.fitted.linear import Linear
 from learnerapp.numerics.blocks import by_blocks
@@ -32,7 +32,13 @@ class Network(Fitted):
     output: Linear
 
     def score(self, x: FloatArray) -> FloatArray:
-        return by_blocks(self._forward, x, max(len(layer.intercepts) for layer in self.hidden))
+        return by_blocks(lambda rows: self._forward(self.hidden[0].score(rows)), x, self._width)
+
+    def varied(self, x: FloatArray) -> Varied:
+        if self._width > x.shape[1]:
+            return super().varied(x)
+        sums = self.hidden[0].varied(x)
+        return lambda columns, values: self._forward(sums(columns, values))
 
     def check(self, features: int, outputs: int) -> None:
         require(self.hidden, "there is no hidden layer")
@@ -42,7 +48,12 @@ class Network(Fitted):
             features = len(layer.intercepts)
         self.output.check(features, outputs)
 
-    def _forward(self, values: FloatArray) -> FloatArray:
-        for layer in self.hidden:
-            values = self.activation.apply(layer.score(values))
-        return self.output.score(values)
+    @property
+    def _width(self) -> int:
+        return max(len(layer.intercepts) for layer in self.hidden)
+
+    def _forward(self, sums: FloatArray) -> FloatArray:
+        """From the first layer's sums."""
+        for layer in (*self.hidden[1:], self.output):
+            sums = layer.score(self.activation.apply(sums))
+        return sums

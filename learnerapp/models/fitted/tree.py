@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.models.base import Fitted
+from learnerapp.models.base import Fitted, Varied
 from learnerapp.models.fitted.checks import require, require_finite, require_indices, require_shape
 from learnerapp.models.fitted.linear import Link
 
@@ -50,6 +50,9 @@ class Tree(Fitted):
 
     def score(self, x: FloatArray) -> FloatArray:
         return self._forest.score(x)
+
+    def varied(self, x: FloatArray) -> Varied:
+        return self._forest.varied(x)
 
     def check(self, features: int, outputs: int) -> None:
         _check_nodes(self.columns, self.thresholds, self.children, features)
@@ -137,6 +140,10 @@ class Forest(Fitted):
             divisor = whole.weights[:size].sum() if whole.average else 1
             scores[size] = whole.link.apply(whole.intercepts + sums / divisor)
         return [scores[len(model.roots)] for model in models]
+
+    def varied(self, x: FloatArray) -> Varied:
+        usual, rescored, tested = self.score(x), super().varied(x), np.isin(np.arange(x.shape[1]), self.columns)
+        return lambda columns, values: rescored(columns, values) if tested[columns].any() else usual
 
     def check(self, features: int, outputs: int) -> None:
         _check_nodes(self.columns, self.thresholds, self.children, features)
