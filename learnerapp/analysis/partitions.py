@@ -52,7 +52,7 @@ class _Points:
         if len(self.sample) < len(every) and len(anchors):
             angular = self.metric == "cosine"
             # A row with no direction gets one at right angles to all the others.
-            x = np.column_stack([self.x, ~self.x.any(axis=1)]) if angular else self.x
+            x = np.hstack([self.x, ~self.x.any(axis=1, keepdims=True)], dtype=np.float64) if angular else self.x
             for block, distances, found in nearest.search(x[self.sample[anchors]], x, 1, SQUARES):
                 near = (distances**2 / 2 if angular else distances) <= radius
                 every[block] = np.where(near, labels[anchors[found]], NOISE)[:, 0]

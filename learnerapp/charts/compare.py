@@ -16,7 +16,7 @@ from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.types import FloatArray
 from learnerapp.metrics.catalogue import Metric, find_metric
 from learnerapp.metrics.outcome import Evaluation, Outcome
-from learnerapp.metrics.resampling import interval
+from learnerapp.metrics.resampling import intervals
 from learnerapp.training.outcomes import Result
 from learnerapp.training.study import Card
 
@@ -92,7 +92,7 @@ def _bars(view: View, entries: _Entries, measure: _Measure, notes: list[str]) ->
     cards, values, metric = [entries[index][0] for index in order], measure.values[order], measure.metric
     low = high = None
     if metric:
-        low, high = np.array([_interval(view, card, result, metric) for card, result in entries])[order].T
+        low, high = np.array(_whiskers(view, entries, metric))[order].T
         notes = [_("Whiskers are 95% bootstrap intervals."), *notes]
     bars = Bars(
         np.arange(len(cards), dtype=np.float64),
@@ -107,16 +107,20 @@ def _bars(view: View, entries: _Entries, measure: _Measure, notes: list[str]) ->
     return Chart(_("Model comparison"), measure.axis, models, (bars,), rows_name(view), sentences(*notes))
 
 
-def _interval(view: View, card: Card, evaluation: Evaluation, metric: Metric) -> tuple[float, float]:
-    search = card.search
-    if search and search.corrected and not view.on_test:
+def _whiskers(view: View, entries: _Entries, metric: Metric) -> list[tuple[float, float]]:
+    def corrected(card: Card) -> tuple[float, float] | None:
+        search = card.search
+        if not search or not search.corrected or view.on_test:
+            return None
         # Only the metric that chose the winner has a corrected interval, and the raw one would flatter.
         known_for_it = search.plan.metric == metric.id
         return (search.corrected.low, search.corrected.high) if known_for_it else (math.nan, math.nan)
-    known = _intervals.setdefault(evaluation.outcome, {})
-    if metric.id not in known:
-        known[metric.id] = interval(evaluation.outcome, metric, view.study.setup.seed)
-    return known[metric.id]
+
+    raw = [result.outcome for card, result in entries if corrected(card) is None]
+    new = [outcome for outcome in raw if metric.id not in _intervals.setdefault(outcome, {})]
+    for outcome, limits in zip(new, intervals(new, metric, view.study.setup.seed), strict=True):
+        _intervals[outcome][metric.id] = limits
+    return [corrected(card) or _intervals[result.outcome][metric.id] for card, result in entries]
 
 
 COMPARE = Drawing(_build, options=_options)

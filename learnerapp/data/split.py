@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -43,6 +44,14 @@ class Split:
     @property
     def folds(self) -> int:
         return int(self.held_in.max()) + 1
+
+    @cached_property
+    def held(self) -> tuple[IntArray, IntArray, IntArray]:
+        """The row, fold and unit of each held-out prediction: fold after fold, and by row within each."""
+        held_in = self.held_in.ravel()
+        order = np.argsort(held_in, kind="stable")[np.count_nonzero(held_in < 0) :]
+        rows = self.rows[order % len(self.rows)]
+        return rows, held_in[order], self.units[rows]
 
     def fold(self, index: int) -> tuple[IntArray, IntArray]:
         """The dataset rows that fold `index` trains on and those it is scored on, both ascending."""

@@ -5,6 +5,7 @@ Whole units are drawn, so the repeats of a row, and the rows of a group, stay to
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _TAIL = 0.025
 _BLOCK_CELLS = 1_000_000
 _DRAW_CELLS = 3_000_000
 _FEWEST_DRAWS, _MOST_DRAWS = 200, 1000
+_HEAT_DRAWS, _HOPELESS = 40, 6
+"""After this many draws, a candidate that trails another by this many deviations of their gap is no longer scored."""
 
 
 def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected:
@@ -30,11 +33,11 @@ def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected
     if len(outcomes) == 1 or distinct(outcomes[0].units) == 1:
         best = max(outcomes, key=lambda outcome: metric.merit(metric.compute(outcome)))
         return Corrected(pooled(best), *interval(best, metric, seed))
-    losses = _losses(outcomes, metric)
+    race = _Race(outcomes, metric)
     left_out: dict[int, FloatArray] = {}
     scores = []
     for weights in _draws(outcomes[0], seed):
-        winners = _winners(outcomes, metric, losses, weights)
+        winners = race.winners(weights)
         for winner in np.unique(winners).tolist():
             unseen = (weights[winners == winner] == 0).astype(np.float64)
             scores.append(metric.measure(Tally(outcomes[winner], unseen)))
@@ -48,10 +51,17 @@ def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected
 
 def interval(outcome: Outcome, metric: Metric, seed: int) -> tuple[float, float]:
     """The 95% bootstrap interval of a metric; NaN where the metric is undefined or there is one unit."""
-    if distinct(outcome.units) < 2:
-        return math.nan, math.nan
-    scores = [metric.measure(Tally(outcome, weights)) for weights in _draws(outcome, seed)]
-    return _limits(np.concatenate(scores), metric, outcome)
+    return intervals([outcome], metric, seed)[0]
+
+
+def intervals(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> list[tuple[float, float]]:
+    """The interval() of each of these, which share their units and so their draws."""
+    if not outcomes or distinct(outcomes[0].units) < 2:
+        return [(math.nan, math.nan)] * len(outcomes)
+    blocks = [
+        [metric.measure(Tally(outcome, weights)) for outcome in outcomes] for weights in _draws(outcomes[0], seed)
+    ]
+    return [_limits(scores, metric, outcome) for scores, outcome in zip(np.hstack(blocks), outcomes, strict=True)]
 
 
 def compare(a: Outcome, b: Outcome, metric: Metric, seed: int) -> float:
@@ -71,7 +81,8 @@ def _blocks(width: int) -> Iterator[int]:
     """How many draws to make at a time, so that time and memory stay bounded."""
     draws = min(max(_DRAW_CELLS // width, _FEWEST_DRAWS), _MOST_DRAWS)
     step = max(1, _BLOCK_CELLS // width)
-    return (min(step, draws - start) for start in range(0, draws, step))
+    cuts = [*range(0, _HEAT_DRAWS, step), *range(_HEAT_DRAWS, draws, step), draws]
+    return (end - start for start, end in pairwise(cuts))
 
 
 def _draws(outcome: Outcome, seed: int) -> Iterator[FloatArray]:
@@ -85,22 +96,39 @@ def _draws(outcome: Outcome, seed: int) -> Iterator[FloatArray]:
         yield weights
 
 
-def _losses(outcomes: Sequence[Outcome], metric: Metric) -> FloatArray | None:
-    if metric.loss is None:
-        return None
-    with np.errstate(over="ignore", invalid="ignore"):
-        return np.array([metric.loss(outcome) for outcome in outcomes])
+class _Race:
+    """Picks each draw's best candidate; of equals, the first."""
 
-
-def _winners(outcomes: Sequence[Outcome], metric: Metric, losses: FloatArray | None, weights: FloatArray) -> IntArray:
-    """For each draw, the best candidate; of equals, the first."""
-    if losses is None:
-        values = np.array([metric.measure(Tally(outcome, weights)) for outcome in outcomes])
-        merits = values if metric.higher_is_better else -values
-    else:
+    def __init__(self, outcomes: Sequence[Outcome], metric: Metric) -> None:
+        self._outcomes, self._metric = outcomes, metric
+        self._running, self._heat = np.arange(len(outcomes)), np.empty((len(outcomes), 0))
         with np.errstate(over="ignore", invalid="ignore"):
-            merits = -(losses @ weights.T)
-    return np.where(np.isnan(merits), -np.inf, merits).argmax(axis=0)
+            self._losses = np.array([metric.loss(outcome) for outcome in outcomes]) if metric.loss else None
+
+    def winners(self, weights: FloatArray) -> IntArray:
+        with np.errstate(over="ignore", invalid="ignore"):
+            merits = self._merits(weights)
+            merits[np.isnan(merits)] = -np.inf
+            winners = self._running[merits.argmax(axis=0)]
+            if self._heat.shape[1] < _HEAT_DRAWS:
+                self._heat = np.hstack([self._heat, merits])
+                if self._heat.shape[1] >= _HEAT_DRAWS:
+                    self._running = self._hopeful()
+        return winners
+
+    def _hopeful(self) -> IntArray:
+        """Of candidates that tied in every draw, such as trees that never reach their limit, only the first."""
+        firsts = np.sort(np.unique(self._heat, axis=0, return_index=True)[1])
+        gaps = self._heat[self._heat.mean(axis=1).argmax()] - self._heat[firsts]
+        return firsts[~(gaps.mean(axis=1) > _HOPELESS * gaps.std(axis=1))]
+
+    def _merits(self, weights: FloatArray) -> FloatArray:
+        """Of the candidates that are still running, by draws."""
+        if self._losses is not None:
+            return -(self._losses @ weights.T)[self._running]
+        running = (self._outcomes[index] for index in self._running.tolist())
+        values = np.array([self._metric.measure(Tally(outcome, weights)) for outcome in running])
+        return values if self._metric.higher_is_better else -values
 
 
 def _average(values: FloatArray, shares: FloatArray) -> float:

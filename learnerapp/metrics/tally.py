@@ -67,31 +67,32 @@ class Counts(NamedTuple):
 class _Side:
     """The scores of a class's rows, or of the other rows, in ascending order and with their weights."""
 
-    def __init__(self, scores: FloatArray, chosen: BoolArray, weights: FloatArray | None) -> None:
+    def __init__(self, scores: FloatArray, chosen: BoolArray, weights: IntArray | None) -> None:
         if weights is None:
             self.scores = np.sort(scores[chosen])
-            self.weights = np.ones((1, len(self.scores)))
+            self.weights = np.ones((1, len(self.scores)), np.int64)
         else:
             order = np.argsort(scores[chosen])
             self.scores = scores[chosen][order]
             self.weights = weights.take(np.flatnonzero(chosen)[order] // chosen[0].size, axis=1)
-        self.total = self.weights.sum(axis=1)
+        self.total = self.weights.sum(axis=1).astype(np.float64)
 
     @cached_property
-    def _running(self) -> FloatArray:
-        running = np.zeros((len(self.weights), len(self.scores) + 1))
+    def _running(self) -> IntArray:
+        # Whole numbers add up ten times as fast.
+        running = np.zeros((len(self.weights), len(self.scores) + 1), np.int64)
         np.cumsum(self.weights, axis=1, out=running[:, 1:])
         return running
 
     def below(self, cuts: FloatArray, side: Literal["left", "right"] = "left") -> FloatArray:
         """The weight below each cut; from the right, that includes the weight on it."""
-        return self._running.take(np.searchsorted(self.scores, cuts, side), axis=1)
+        return self._running.take(np.searchsorted(self.scores, cuts, side), axis=1).astype(np.float64)
 
 
 class Areas:
     """Under the ROC and precision-recall curves. `scores` and `member` have a row for each prediction."""
 
-    def __init__(self, scores: FloatArray, member: BoolArray, weights: FloatArray | None) -> None:
+    def __init__(self, scores: FloatArray, member: BoolArray, weights: IntArray | None) -> None:
         self._positives, self._negatives = _Side(scores, member, weights), _Side(scores, ~member, weights)
 
     @cached_property
@@ -159,9 +160,13 @@ class Tally:
     def _scores(self) -> FloatArray:
         return ranking_scores(self.outcome)
 
+    @cached_property
+    def _times(self) -> IntArray | None:
+        return None if self.weights is None else self.weights.astype(np.int64)
+
     def areas(self, index: int) -> Areas:
         """Under the curves of one class against the rest."""
-        areas = self._areas.get(index) or Areas(self._scores[:, index], self.outcome.truth == index, self.weights)
+        areas = self._areas.get(index) or Areas(self._scores[:, index], self.outcome.truth == index, self._times)
         # Several metrics read one tally, but only one reads a block of resamples, whose sorted copies are large.
         if len(self.size) == 1:
             self._areas[index] = areas
@@ -170,4 +175,4 @@ class Tally:
     @cached_property
     def micro_areas(self) -> Areas:
         """Under the curves of every pair of a row and a class."""
-        return Areas(self._scores, self.outcome.truth[:, None] == np.arange(self._scores.shape[1]), self.weights)
+        return Areas(self._scores, self.outcome.truth[:, None] == np.arange(self._scores.shape[1]), self._times)

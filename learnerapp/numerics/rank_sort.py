@@ -8,6 +8,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.numerics.compiling import compiled
 
 Indices = NDArray[np.uint32]
@@ -18,6 +19,18 @@ PADDING = 8
 """Keys are compared this many at a time, so arrays of them must be this much longer than the column."""
 _FEW = 40
 """Up to this many keys, comparing all pairs in vector registers beats counting digits."""
+
+
+@compiled()
+def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: FloatArray, floors: IntArray) -> None:
+    """From columns by rows and their ascending order: ranks from the largest down, each one's value, and the last."""
+    for column in range(len(table)):
+        rank, latest = 0, table[column, order[column, -1]]
+        for row in order[column, ::-1]:
+            rank += table[column, row] < latest
+            ranks[column, row] = rank
+            values[column, rank] = latest = table[column, row]
+        floors[column] = rank
 
 
 @compiled()

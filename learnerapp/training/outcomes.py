@@ -37,11 +37,8 @@ def outcome_on(dataset: Dataset, rows: IntArray, scores: FloatArray, decision: D
 
 def held_out(problem: Problem, scores: FloatArray, decision: Decision) -> Outcome:
     """Scores that are in the order of the folds, and of the rows within each."""
-    split = problem.split
-    held_in = split.held_in.ravel()
-    order = np.argsort(held_in, kind="stable")[np.count_nonzero(held_in < 0) :]
-    rows = split.rows[order % len(split.rows)]
-    return Outcome(rows, held_in[order], split.units[rows], problem.dataset.y[rows], scores, decision)
+    rows, folds, units = problem.split.held
+    return Outcome(rows, folds, units, problem.dataset.y[rows], scores, decision)
 
 
 def result_of(problem: Problem, scored: Scored, decision: Decision, notices: tuple[Message, ...] = ()) -> Result:

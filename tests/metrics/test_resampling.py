@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from learnerapp.common.tasks import Task
+from learnerapp.metrics import resampling
 from learnerapp.metrics.catalogue import METRICS, find_metric, main_metric
 from learnerapp.metrics.evaluation import pooled
 from learnerapp.metrics.resampling import compare, correct, interval
@@ -37,6 +38,16 @@ def test_a_clear_winner_keeps_its_scores_by_any_metric(metric):
     assert corrected.low < corrected.values[metric.id] < corrected.high
     assert compare(poor, good, metric, 0) < 0.01
     assert compare(good, good, metric, 0) == 1
+
+
+@pytest.mark.parametrize("metric", [ACCURACY, AUC], ids=lambda metric: metric.id)
+def test_dropping_hopeless_and_repeated_candidates_changes_nothing(metric, monkeypatch):
+    random, truth = np.random.default_rng(0), np.arange(600) % 2
+    skills = [*np.linspace(0, 1.5, 20), *np.linspace(1.5, 1.6, 5)]
+    search = [outcome(truth, random.normal(size=(600, 2)) + skill * np.eye(2)[truth]) for skill in skills] * 2
+    raced = correct(search, metric, 0)
+    monkeypatch.setattr(resampling._Race, "_hopeful", lambda race: np.arange(len(search)))
+    assert raced == correct(search, metric, 0)
 
 
 def test_a_single_candidate_needs_no_correction():

@@ -9,6 +9,7 @@ from learnerapp.models.base import TrainingSet
 from learnerapp.models.fitted.tree import LEAF, Tree
 from learnerapp.numerics import tree_splits
 from learnerapp.numerics.blocks import row_blocks
+from learnerapp.numerics.rank_sort import rank_columns
 
 _CRITERIA = {"gini": tree_splits.SQUARES, "deviance": tree_splits.DEVIANCE, "twoing": tree_splits.TWOING}
 
@@ -39,15 +40,10 @@ class Grower:
         self._labels = data.y.astype(np.uint32) if data.classes else np.zeros(rows, np.uint32)
         self._values = np.zeros((columns, rows))
         """Each column's value at each rank."""
-        self._ranks = np.empty((columns, rows), np.uint32)
+        self._ranks, self._floors = np.empty((columns, rows), np.uint32), np.empty(columns, np.int64)
         for block in row_blocks(columns, rows):
-            part = np.ascontiguousarray(data.x[:, block].T)
-            order = np.argsort(part, axis=1)[:, ::-1]
-            ordered, ranks = np.take_along_axis(part, order, axis=1), np.zeros(part.shape, np.uint32)
-            np.cumsum(ordered[:, 1:] != ordered[:, :-1], axis=1, out=ranks[:, 1:])
-            np.put_along_axis(self._ranks[block], order, ranks, axis=1)
-            np.put_along_axis(self._values[block], ranks, ordered, axis=1)
-        self._floors = self._ranks.max(axis=1).astype(np.int64)
+            part = np.array(data.x[:, block].T, order="C")
+            rank_columns(part, np.argsort(part, axis=1), self._ranks[block], self._values[block], self._floors[block])
         self._state = np.random.default_rng(data.seed).integers(2**62, size=1)
         self._room = tree_splits.room(rows)
 
