@@ -6,7 +6,6 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.problem import Setup
 from learnerapp.data.retyping import merge_twins
 from learnerapp.data.roles import Suggestion, reason_to_leave_out, suggest
-from learnerapp.data.summary import ColumnSummary, summarise
 from learnerapp.data.table import Table
 
 EXPLORE = ""
@@ -16,7 +15,6 @@ EXPLORE = ""
 @dataclass(frozen=True, eq=False)
 class Survey:
     table: Table
-    summaries: tuple[ColumnSummary, ...]
     suggestion: Suggestion
     has_twins: bool
     """Whether the table, as read, has labels that are nearly the same."""
@@ -27,9 +25,7 @@ def survey(table: Table, merge: bool, response: str | None, task: Task | None) -
     has_twins = any(notice.id == "near-twins" for notice in table.notices)
     table = merge_twins(table) if merge else table
     if response != EXPLORE:
-        return Survey(
-            table, summarise(table), suggest(table, response if response in table.names else None, task), has_twins
-        )
+        return Survey(table, suggest(table, response if response in table.names else None, task), has_twins)
     left_out = {column.name: why for column in table.columns if (why := reason_to_leave_out(column, Task.REGRESSION))}
     setup = Setup(None, Task.REGRESSION, tuple(name for name in table.names if name not in left_out))
-    return Survey(table, summarise(table), Suggestion(setup, left_out), has_twins)
+    return Survey(table, Suggestion(setup, left_out), has_twins)

@@ -41,7 +41,7 @@ class Split:
     units: IntArray
     """For every dataset row, the independent unit it belongs to: its group, or else itself."""
 
-    @property
+    @cached_property
     def folds(self) -> int:
         return int(self.held_in.max()) + 1
 

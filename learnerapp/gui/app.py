@@ -69,7 +69,15 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
 
     def load(modules: Iterable[str], then: Callable[[], object]) -> None:
         # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
-        context.runner.start("", lambda activity: [*map(import_module, modules)], lambda done: then(), context.report)
+        context.runner.start(
+            "", lambda activity: [*map(import_module, modules)], lambda done: loaded(then), context.report
+        )
+
+    def loaded(then: Callable[[], object]) -> None:
+        if context.current is None and QApplication.activeModalWidget() is None:
+            # All that exists is code, which every full collection would stall the window to look through.
+            gc.freeze()
+        then()
 
     def go_on() -> None:
         when_ready()

@@ -50,6 +50,7 @@ class CardList(QWidget):
         super().__init__()
         self._session = context.session
         self._refreshing = False
+        self._looks: dict[object, CardLook] = {}
         self._measures = {m.id: m for m in measures(context.study) if "_test" not in m.id and "_raw" not in m.id}
         self.order = ComboBox(_("Sort by"))
         self.order.addItem(_("Model number"), _BY_NUMBER)
@@ -90,7 +91,12 @@ class CardList(QWidget):
         shown = measure or next(iter(self._measures.values()))
         best = session.study.best()
         self._refreshing = True
-        self.model.set([self._look(card, shown.text(card), card is best) for card in cards])
+        states = [(card, shown.id, card is best, session.progress.get(card.number)) for card in cards]
+        self._looks = {
+            state: self._looks.get(state) or self._look(card, shown.text(card), card is best)
+            for card, state in zip(cards, states, strict=True)
+        }
+        self.model.set(list(self._looks.values()))
         numbers = [card.number for card in cards]
         if session.selected in numbers and self.view.currentIndex().row() != numbers.index(session.selected):
             self.view.setCurrentIndex(self.model.index(numbers.index(session.selected)))

@@ -81,10 +81,9 @@ class Desk(QWidget):
 
         context = self._context
         if self.workspace:
-            self.workspace.dispose()
             page = self._pages.currentWidget()
             self._pages.removeWidget(page)
-            page.deleteLater()
+            self.workspace.dispose(page.deleteLater)
         self.cards = CardList(context, [self.commands[id] for id in _CARD_COMMANDS]) if context.study.posed else None
         self.workspace = Workspace(context, layout)
         page = QSplitter(childrenCollapsible=False, handleWidth=1)

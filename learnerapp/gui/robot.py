@@ -58,7 +58,8 @@ class Robot:
         def idle() -> bool:
             if not self.context.runner.activities:
                 self.context.refresh_now()
-            return not self.context.runner.activities
+            workspace = self.window.desk.workspace
+            return not self.context.runner.activities and (workspace is None or workspace.complete)
 
         self.wait_until(idle, "the running work")
         self.wait_until(idle, "the running work")

@@ -85,6 +85,7 @@ class Toolstrip(QTabWidget):
         }
         self._actions = actions | self._galleries
         self.buttons: dict[str, list[QToolButton]] = {}
+        self._states: dict[str, tuple[bool, bool, str, bool]] = {}
         self._units: list[list[QToolButton]] = []
         """The buttons that keep or lose their labels together."""
         for title, groups in _TABS.items():
@@ -101,12 +102,22 @@ class Toolstrip(QTabWidget):
         wanted = conditions.next_step(self._context)[0]
         refit = False
         for id, buttons in self.buttons.items():
+            action = self._actions[id]
+            visible, enabled, tooltip, marked = state = (
+                action.isVisible(),
+                action.isEnabled(),
+                action.toolTip(),
+                id == wanted,
+            )
+            if state == self._states.get(id):
+                continue
+            self._states[id] = state
             for button in buttons:
-                refit |= button.isHidden() == self._actions[id].isVisible()
-                button.setHidden(not self._actions[id].isVisible())
-                button.setEnabled(self._actions[id].isEnabled())
-                button.setToolTip(self._actions[id].toolTip())
-                set_role(button, id == wanted, "next")
+                refit |= button.isHidden() == visible
+                button.setHidden(not visible)
+                button.setEnabled(enabled)
+                button.setToolTip(tooltip)
+                set_role(button, marked, "next")
         if refit:
             self._fit()
 

@@ -1,15 +1,16 @@
 """The tabs of a session, in one group or two side by side."""
 
-import json
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSplitter
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, PanelKind
-from learnerapp.gui.panels.catalogue import PANELS, applies, first_panels, tab_title
+from learnerapp.gui.panels.catalogue import PANELS, first_panels, tab_title
+from learnerapp.gui.saved_tabs import SavedTab, read_layout, write_layout
 from learnerapp.gui.tabs import Tabs
 from learnerapp.gui.widgets.parts import caption, tip
 
@@ -26,15 +27,27 @@ class Workspace(QSplitter):
             tabs.move_requested.connect(partial(self.move_over, tabs))
             tabs.close_requested.connect(self.close_panel)
             tabs.currentChanged.connect(context.refresh_soon)
-        self._restore(layout)
-        if not self._kinds:
-            for id in first_panels(context.study):
-                self._add(PANELS[id], self.groups[0])
+        # The tabs behind follow one by one: made all at once, they would stall the window.
+        self._waiting: list[tuple[SavedTab, int]] = []
+        self._adding = QTimer(self, interval=1)
+        self._adding.timeout.connect(self._add_next)
+        saved = read_layout(layout, context.session) or [SavedTab(PANELS[id]) for id in first_panels(context.study)]
+        for side in sorted({tab.side for tab in saved}):
+            own = [tab for tab in saved if tab.side == side]
+            front = max(own, key=lambda tab: tab.front)
+            self._add_saved(front, 0)
+            self._waiting += [(tab, place) for place, tab in enumerate(own) if tab is not front]
+        self._adding.start()
         self._tidy()
         self.setSizes([context.window.width()] * 2)
 
+    @property
+    def complete(self) -> bool:
+        return not self._waiting
+
     def panel(self, id: str) -> Panel | None:
         """The open panel of this kind that follows the selection."""
+        self._add_all()
         return next((panel for panel, kind in self._kinds.items() if kind.id == id and not panel.pinned), None)
 
     def open_panel(self, id: str, argument: object = None) -> Panel:
@@ -46,6 +59,7 @@ class Workspace(QSplitter):
         return panel
 
     def close_panel(self, panel: Panel) -> None:
+        self._add_all()
         self._remove(panel)
         if not self._kinds:
             self.open_panel(first_panels(self.context.study)[0])
@@ -97,51 +111,63 @@ class Workspace(QSplitter):
                 tabs.split.setEnabled(len(self._kinds) > 1)
                 panel.refresh()
 
-    def dispose(self) -> None:
-        for panel in self._kinds:
-            panel.dispose()
+    def dispose(self, then: Callable[[], object] = lambda: None) -> None:
+        """Its panels go one by one too, the front ones last, and `then` is called once they are gone."""
+        self._adding.stop()
         self.hide()
-        self.deleteLater()
+        fronts = [tabs.front for tabs in self.groups]
+        panels = sorted(self._kinds, key=lambda panel: panel not in fronts)
+        for panel in panels:
+            panel.dispose()
+
+        def delete_next() -> None:
+            if panels:
+                panels.pop().deleteLater()
+                QTimer.singleShot(1, self, delete_next)
+            else:
+                then()
+
+        delete_next()
 
     def saved_layout(self) -> str:
-        tabs = [
-            {"id": self._kinds[p].id, "side": side, "front": p is tabs.front, "pinned": p.pinned, "state": p.state()}
+        self._add_all()
+        saved = [
+            SavedTab(self._kinds[panel], side, panel is tabs.front, panel.pinned, panel.state())
             for side, tabs in enumerate(self.groups)
-            for p in tabs.panels
+            for panel in tabs.panels
         ]
-        return json.dumps({"selected": self.context.session.selected, "tabs": tabs})
+        return write_layout(saved, self.context.session)
 
-    def _restore(self, layout: str) -> None:
-        """A layout that cannot be read costs nothing but itself."""
-        session = self.context.session
-        try:
-            saved: dict[str, Any] = json.loads(layout)
-            if session.find(saved["selected"]):
-                session.select(saved["selected"])
-            for tab in saved["tabs"][:100]:
-                kind = PANELS.get(tab["id"])
-                if kind and applies(kind, session.study):
-                    tabs = self.groups[bool(tab["side"])]
-                    panel = self._add(kind, tabs)
-                    panel.pinned = tab["pinned"] if session.find(tab["pinned"]) else None
-                    panel.restore(dict(tab["state"]))
-                    if tab["front"]:
-                        tabs.setCurrentWidget(panel)
-        except (ValueError, KeyError, TypeError, RecursionError):
-            return
-
-    def _add(self, kind: PanelKind, tabs: Tabs) -> Panel:
+    def _add(self, kind: PanelKind, tabs: Tabs, place: int = -1) -> Panel:
         panel = kind.create(self.context)
         self._kinds[panel] = kind
-        tabs.addTab(panel, "")
+        tabs.insertTab(place, panel, "")
         self._name(panel)
         return panel
+
+    def _add_saved(self, tab: SavedTab, place: int) -> None:
+        panel = self._add(tab.kind, self.groups[tab.side], place)
+        panel.pinned = tab.pinned
+        panel.restore(tab.state)
+        self._name(panel)
+
+    def _add_next(self) -> None:
+        if self._waiting:
+            self._add_saved(*self._waiting.pop(0))
+        if not self._waiting:
+            self._adding.stop()
+            self.context.refresh_soon()
+
+    def _add_all(self) -> None:
+        while self._waiting:
+            self._add_next()
 
     def _remove(self, panel: Panel) -> None:
         tabs = self._group_of(panel)
         tabs.removeTab(tabs.indexOf(panel))
         del self._kinds[panel]
         panel.dispose()
+        panel.deleteLater()
 
     def _move(self, panel: Panel, target: Tabs) -> None:
         source = self._group_of(panel)

@@ -98,5 +98,7 @@ class WorkerProcess:
             if self._kept.pop(key, None) is None:
                 new_data[key] = job.data
             self._kept = dict([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
-        call = pickle.dumps((job.function, job.arguments, job.reports), pickle.HIGHEST_PROTOCOL)
-        return current_language(), set(self._kept), new_data, key, call
+        # Arrays go to the pipe from where they lie: copying them would hold the GIL, and so stall the window.
+        arrays: list[pickle.PickleBuffer] = []
+        call = pickle.dumps((job.function, job.arguments, job.reports), protocol=5, buffer_callback=arrays.append)
+        return current_language(), set(self._kept), new_data, key, call, arrays

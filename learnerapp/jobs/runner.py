@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from learnerapp.jobs.activity import Activity, Cancelled
 from learnerapp.jobs.job import Executor, Job, unexpected
 
 T = TypeVar("T")
+
+_TURN = 0.015
 
 
 class Runner:
@@ -77,12 +80,12 @@ class Runner:
         return activity
 
     def pump(self) -> None:
-        """Make the calls that have been posted so far."""
+        """Make the posted calls. What does not fit in one turn of the window waits for the next."""
+        deadline = time.monotonic() + _TURN
         try:
-            for _ in range(self._posts.qsize()):
-                # A posted call may open a dialog, whose event loop pumps too.
-                if not self._posts.empty():
-                    self._posts.get()()
+            # A posted call may open a dialog, whose event loop pumps too.
+            while not self._posts.empty() and time.monotonic() < deadline:
+                self._posts.get()()
         finally:
             self.changed.emit()
             if not self._posts.empty():

@@ -38,7 +38,7 @@ def serve(parent_id: int) -> None:
 
 
 def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> None:
-    language, still_kept, new_data, data_key, call = pickle.load(requests)
+    language, still_kept, new_data, data_key, call, arrays = pickle.load(requests)
     for key in kept.keys() - still_kept:
         del kept[key]
     kept.update(new_data)
@@ -57,7 +57,7 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
             reply(PROGRESS, share)
 
     try:
-        function, arguments, reports = pickle.loads(call)
+        function, arguments, reports = pickle.loads(call, buffers=arrays)
         shared = () if data_key is None else (kept[data_key],)
         reply(RESULT, function(*shared, *arguments, **({"progress": progress} if reports else {})))
     except LearnerError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -271,5 +272,6 @@ def find_metric(task: Task, id: str) -> Metric:
     return found
 
 
+@cache
 def main_metric(task: Task) -> Metric:
     return find_metric(task, "accuracy" if task == Task.CLASSIFICATION else "rmse")

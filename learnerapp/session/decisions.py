@@ -8,9 +8,11 @@ from learnerapp.training.study import Card, Study
 
 
 def is_stale(study: Study, card: Card) -> bool:
-    evaluations = [card.result.validation, card.test] if card.result else []
-    used = [evaluation.outcome.decision for evaluation in evaluations if evaluation]
-    return any((decision.positive, decision.threshold) != (study.positive, card.threshold) for decision in used)
+    for evaluation in (card.result.validation, card.test) if card.result else ():
+        used = evaluation and evaluation.outcome.decision
+        if used and (used.positive != study.positive or used.threshold != card.threshold):
+            return True
+    return False
 
 
 def redecided(study: Study, card: Card) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from learnerapp.training.options import OFF
 from learnerapp.training.preparing import MOST_LEVELS
 from learnerapp.training.recipe import Recipe
 
+_fold_shapes: WeakKeyDictionary[Problem, Shape] = WeakKeyDictionary()
+
 
 def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
     if classes:
@@ -26,6 +29,12 @@ def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
 
 def fold_shape(problem: Problem) -> Shape:
     """About what the largest fold trains on, with every predictor."""
+    if problem not in _fold_shapes:
+        _fold_shapes[problem] = _measured_shape(problem)
+    return _fold_shapes[problem]
+
+
+def _measured_shape(problem: Problem) -> Shape:
     dataset = problem.dataset
     rows, _held = problem.split.fold(problem.split.folds - 1)
     # Levels are counted in the fold, so that those of test rows cannot move a default grid.

@@ -1,5 +1,6 @@
 """The real window at work: its stalls, Stop, its memory, and a first run that has to compile."""
 
+import shutil
 import sys
 
 from tests.benchmarks import tables
@@ -8,24 +9,30 @@ from tests.benchmarks.measuring import SCRIPTS
 from tests.benchmarks.page import mebibytes, verdict
 
 _LONGEST_STALL = 0.1
+_PHASES = ("Importing", "Scrolling", "Training", "Every panel", "Dialogs", "Tuning", "Predicting", "Files")
 
 
 def rows(bench):
-    for name, shape in {"large": (100_000, 20), "long": (1_000_000, 9), "wide": (200, 5000)}.items():
-        tables.classification(*shape, bench.seed).round(4).to_csv(bench.folder / f"{name}.csv", index=False)
+    shapes = {"large": (100_000, 20, 3), "long": (1_000_000, 9, 3), "wide": (200, 5000, 3), "classes": (4000, 20, 20)}
+    for name, (length, width, classes) in shapes.items():
+        frame = tables.classification(length, width, bench.seed, classes)
+        frame.round(4).to_csv(bench.folder / f"{name}.csv", index=False)
+    scenarios = ["warm", "iris", "rounds", "crowd", *shapes]
+    if census := tables.census():
+        shutil.copy(census, bench.folder / "census.csv")
+        scenarios.append("census")
     command = sys.executable, SCRIPTS / "work_window.py", bench.folder
-    usual = on_display(bench, *command, "warm", "iris", "rounds", "large", "long", "wide")
+    usual = on_display(bench, *command, *scenarios)
     cold = on_display(bench, *command, "hurried", NUMBA_CACHE_DIR=str(bench.folder / "numba")).output
-    for name, (seconds, stall, cpu) in usual.output["phases"].items():
+    for table, stalls in usual.output["phases"].items():
         yield {
-            "Phase": name,
-            "Seconds": f"{seconds:.1f}",
-            "Longest stall, ms": f"{1000 * stall:.0f}",
-            "Most CPU in a stall, ms": f"{1000 * cpu:.0f}",
-            "Target": verdict("100 ms", stall <= _LONGEST_STALL),
+            "Longest stall, ms": table,
+            **{phase: f"{1000 * stalls[phase]:.0f}" if phase in stalls else "" for phase in _PHASES},
+            "Target": verdict("100 ms", max(stalls.values()) <= _LONGEST_STALL),
         }
     figures = usual.output["figures"]
     for name, value in {
+        "`all` on iris": f"{figures['all seconds']:.1f} s",
         "Stop, until the workers are idle": f"{figures['stop seconds']:.2f} s",
         "Memory with the workers warm": f"{mebibytes(figures['idle bytes'])} MiB",
         "Memory after 20 rounds, and after 200": "{} and {} MiB".format(*map(mebibytes, figures["round bytes"])),

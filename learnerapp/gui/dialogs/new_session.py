@@ -1,6 +1,6 @@
 """From a file to a session: every guess is on show and can be changed, and Start is one click."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.planning import EXPLORE, Survey, survey
 from learnerapp.data.problem import Setup
 from learnerapp.data.reading.options import Reading
+from learnerapp.data.summary import ColumnSummary
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
@@ -29,6 +30,8 @@ from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.gui.widgets.validation import ValidationForm
+from learnerapp.jobs.activity import Activity
+from learnerapp.session.summarising import summaries
 from learnerapp.training.starting import new_study
 from learnerapp.training.study import Study
 
@@ -55,6 +58,7 @@ class NewSessionDialog(Dialog):
         super().__init__(context, f"{_('New Session')} – {name}", _("Start Session"))
         self._on_study = on_study
         self._survey: Survey | None = None
+        self._summaries: Sequence[ColumnSummary] = ()
         self._study: Study | None = None
         self._starting = False
         self._response: str | None = None
@@ -134,12 +138,13 @@ class NewSessionDialog(Dialog):
             self._starting = False
             self.stage.show_message(str(self.reader.error))
         elif reading := self.reader.reading:
-            work = partial(survey, reading.table, self.merge.isChecked(), self._response, self._task)
+            work = partial(_survey, reading.table, self.merge.isChecked(), self._response, self._task)
             # First, as Qt is slower beside a busy thread.
             self._raw.set_table(_as_in_file(reading))
-            self._surveying.request(work, lambda activity: work())
+            self._surveying.request(work, work)
 
-    def _surveyed(self, found: Survey) -> None:
+    def _surveyed(self, answer: tuple[Survey, Sequence[ColumnSummary]]) -> None:
+        found, self._summaries = answer
         self._survey, table, setup = found, found.table, found.suggestion.setup
         choices = (*literal_choices(table.names), Choice(EXPLORE, N_("None: explore only")))
         response = Parameter(
@@ -159,7 +164,7 @@ class NewSessionDialog(Dialog):
         self.columns.model.locked = {setup.response or ""}
         self.stage.show_content()
         # With thousands of columns, both in one turn would stall the window.
-        QTimer.singleShot(0, self, self._repose)
+        QTimer.singleShot(1, self, self._repose)
 
     def _repose(self) -> None:
         if self._survey is None:
@@ -170,7 +175,7 @@ class NewSessionDialog(Dialog):
         self._study = None
         self.ok.setEnabled(True)
         self.columns.model.ticked = set(setup.predictors)
-        self.columns.set_table(overview(self._survey.summaries, role_labels(table, setup)))
+        self.columns.set_table(overview(self._summaries, role_labels(table, setup)))
         self.notices.set((*table.notices, *left_out))
         self._posing.request(object(), lambda activity: new_study(table, setup, left_out))
 
@@ -212,6 +217,13 @@ class NewSessionDialog(Dialog):
     def _retype(self, index: int) -> None:
         self.retype.setCurrentIndex(-1)
         self.reader.retype(dict.fromkeys(self.columns.chosen(), list(KIND_LABELS)[index]))
+
+
+def _survey(
+    table: Table, merge: bool, response: str | None, task: Task | None, activity: Activity
+) -> tuple[Survey, Sequence[ColumnSummary]]:
+    found = survey(table, merge, response, task)
+    return found, summaries(activity, found.table)
 
 
 def _as_in_file(reading: Reading) -> Table | None:

@@ -62,9 +62,9 @@ class Panel(QWidget):
         return self._backgrounds[-1]
 
     def dispose(self) -> None:
+        """Drop its work. Whoever holds it then deletes it."""
         for background in self._backgrounds:
             background.close()
-        self.deleteLater()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -8,7 +8,6 @@ from learnerapp.charts.distribution import DISTRIBUTION
 from learnerapp.charts.marks import Chart
 from learnerapp.common.i18n import _
 from learnerapp.data.overview import overview, role_labels
-from learnerapp.data.summary import summarise
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
@@ -17,7 +16,7 @@ from learnerapp.gui.widgets.figure import Figure
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, row, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import Index, TableModel, TableView
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.session.summarising import summaries
 
 
 class DataPanel(Panel):
@@ -54,11 +53,9 @@ class DataPanel(Panel):
         table = study.table
         if self.cells.table is not table:
             self.cells.set_table(table)
-        # In a worker: thousands of small sums in a thread would keep the window waiting for the GIL.
-        job = Job(summarise, data=table, urgency=Urgency.NOW, reports=False)
         self._summarising.request(
             study.setup,
-            lambda activity: overview(activity.call(job), role_labels(table, study.setup), with_averages=True),
+            lambda activity: overview(summaries(activity, table), role_labels(table, study.setup), with_averages=True),
         )
         self._drawing.request(
             (name, study.posed), lambda activity: DISTRIBUTION.build(View(study, options={"column": name}))

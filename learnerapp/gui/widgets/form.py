@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QListView, QWidget
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -23,6 +23,12 @@ class ComboBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(name)
+
+    def addItems(self, texts: Sequence[str]) -> None:
+        super().addItems(texts)
+        if len(texts) > self.maxVisibleItems() and isinstance(view := self.view(), QListView):
+            # Qt would otherwise measure every one of thousands of columns' names.
+            view.setUniformItemSizes(True)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,18 +14,20 @@ from PySide6.QtWidgets import QMessageBox
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui import documents
 from learnerapp.gui.app import create_window, warm_up
+from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
+from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.robot import Robot
 from learnerapp.session import cards
 from learnerapp.session.training import train
 from learnerapp.training.study import Status
 
-_PLOTS = ("scatter", "roc", "confusion", "parallel", "results", "data", "correlation", "pca-scores")
+_DIALOGS = ("features", "preparation", "pca", "costs", "validation", "tune")
 
 
 class Heartbeat:
-    """The longest time between two turns of the event loop, and the most CPU time that the process spent in one."""
+    """The longest time between two turns of the event loop."""
 
     def __init__(self):
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -33,18 +36,16 @@ class Heartbeat:
         self.reset()
 
     def reset(self):
-        self._last = time.perf_counter(), time.process_time()
-        self.longest = 0.0, 0.0
+        self._last, self.longest = time.perf_counter(), 0.0
 
     def beat(self):
-        now = time.perf_counter(), time.process_time()
-        self.longest = tuple(max(most, new - old) for most, new, old in zip(self.longest, now, self._last, strict=True))
-        self._last = now
+        now = time.perf_counter()
+        self._last, self.longest = now, max(self.longest, now - self._last)
 
 
 class Work:
     def __init__(self, folder):
-        self.phases, self.figures = {}, {}
+        self.phases, self.figures, self._table = defaultdict(dict), {}, "Iris"
         self._folder = folder
         self.window = create_window(folder / "home")
         self.window.show()
@@ -53,7 +54,7 @@ class Work:
         self._heartbeat = Heartbeat()
 
     def warm(self):
-        with self._phase("Warming up behind the start page"):
+        with self._phase("Importing"):
             warm_up(self.window)
         self.figures["idle bytes"] = _family_bytes()
 
@@ -61,23 +62,26 @@ class Work:
         """Train All at once, without waiting for the warming up."""
         warm_up(self.window)
         self._start_session(SAMPLES[0].path)
-        with self._phase("Training the quick presets on iris"):
+        with self._phase("Training"):
             started = time.perf_counter()
             self._robot.press("train-all")
             self._robot.wait_until(lambda: not self._context.session.activities, "training")
             self.figures["quick seconds"] = time.perf_counter() - started
 
     def iris(self):
-        with self._phase("Importing iris"):
+        with self._phase("Importing"):
             self._start_session(SAMPLES[0].path)
-        with self._phase("Training `all` on iris"):
+        with self._phase("Training"):
             cards.add_presets(self._context.session, ["all"])
             self._turn()
+            started = time.perf_counter()
             self._robot.press("train-all")
+            self._robot.settle()
+            self.figures["all seconds"] = time.perf_counter() - started
 
     def rounds(self):
         session, sizes = self._context.session, []
-        with self._phase("200 rounds of training and deleting a model"):
+        with self._phase("Training"):
             for _ in range(200):
                 added = cards.add_presets(session, ["bagged-trees"])
                 train(session, added)
@@ -86,51 +90,94 @@ class Work:
                 sizes.append(_family_bytes())
         self.figures["round bytes"] = sizes[19], sizes[-1]
 
-    def large(self):
-        robot, context = self._robot, self._context
-        with self._phase("Importing 100,000 x 20"):
-            self._start_session(self._folder / "large.csv")
-        slow = [card.number for card in context.study.cards if card.recipe.preset.family.id == "knn"]
-        cards.delete(context.session, slow)
-        with self._phase("Training the quick presets on it, KNN aside"):
-            self._confirm("train-all")
-        robot.select(
-            next(card.number for card in context.study.cards if card.recipe.preset_id == "linear-discriminant")
-        )
-        for id in _PLOTS:
-            with self._phase(f"Showing `{id}`"):
+    def crowd(self):
+        robot, context, self._table = self._robot, self._context, "Iris, 300 models"
+        with self._phase("Training"):
+            while len(context.study.cards) < 300:
+                cards.add_presets(context.session, ["all"])
+                self._turn()
+                robot.press("train-all")
+                robot.settle()
+        for id in ("results", "compare", "roc", "summary"):
+            with self._phase("Every panel"):
                 context.open_panel(id)
-        with self._phase("A grid search"):
-            robot.press("tune")
-            dialog = robot.find(TuneDialog)
-            robot.settle()
-            robot.click(dialog.ok)
-        for name, command, file in (("Saving", "save", "large.lsession"), ("Reporting", "report", "large.pdf")):
-            with self._phase(name):
-                robot.press(command)
-                robot.choose_file(self._folder / file)
-        with self._phase("Opening the session"):
-            documents.open_path(context, self._folder / "large.lsession")
+        with self._phase("Files"):
+            self._choose("save", "crowd.lsession")
+        with self._phase("Files"):
+            documents.open_path(context, self._folder / "crowd.lsession")
+
+    def large(self):
+        self._tour("100,000 x 20", self._folder / "large.csv", with_knn=False)
         self._stop()
 
+    def wide(self):
+        self._tour("200 x 5,000", self._folder / "wide.csv")
+
+    def classes(self):
+        self._tour("4,000 x 20, 20 classes", self._folder / "classes.csv")
+
+    def census(self):
+        self._tour("Census", self._folder / "census.csv")
+
     def long(self):
-        with self._phase("Importing 1,000,000 x 10"):
+        self._table = "1,000,000 x 10"
+        with self._phase("Importing"):
             self._start_session(self._folder / "long.csv")
-        with self._phase("Scrolling through it"):
+        with self._phase("Scrolling"):
             self._context.open_panel("data")
             bar = self._robot.panel("data").view.verticalScrollBar()
             for step in range(101):
                 bar.setValue(bar.maximum() * step // 100)
                 self._turn()
-
-    def wide(self):
-        with self._phase("Importing 200 x 5,000"):
-            self._start_session(self._folder / "wide.csv")
-        with self._phase("Training the quick presets on that"):
-            self._confirm("train-all")
-        for id in ("data", "ranking", "scatter"):
-            with self._phase(f"Showing `{id}` of 5,000 columns"):
+        self._robot.select(self._number("linear-discriminant"))
+        with self._phase("Training"):
+            self._confirm("train")
+        with self._phase("Every panel"):
+            for id in ("summary", "scatter", "roc", "confusion"):
                 self._context.open_panel(id)
+                self._robot.settle()
+        with self._phase("Files"):
+            self._choose("save", "long.lsession")
+
+    def _tour(self, name, path, with_knn=True):
+        robot, context, self._table = self._robot, self._context, name
+        with self._phase("Importing"):
+            self._start_session(path)
+        if not with_knn:
+            slow = [card.number for card in context.study.cards if card.recipe.preset.family.id == "knn"]
+            cards.delete(context.session, slow)
+        with self._phase("Training"):
+            self._confirm("train-all")
+        robot.select(self._number("medium-tree"))
+        for kind in PANELS.values():
+            if kind.gallery and applies(kind, context.study):
+                with self._phase("Every panel"):
+                    context.open_panel(kind.id)
+        for command in _DIALOGS:
+            with self._phase("Dialogs"):
+                robot.press(command)
+                robot.settle()
+                robot.find(Dialog).reject()
+        robot.select(self._number("linear-discriminant"))
+        with self._phase("Tuning"):
+            robot.press("tune")
+            robot.settle()
+            robot.click(robot.find(TuneDialog).ok)
+        with self._phase("Predicting"):
+            self._choose("predict", path.name)
+        for command, suffix in (("save", "lsession"), ("report", "pdf")):
+            with self._phase("Files"):
+                self._choose(command, f"{path.stem}.{suffix}")
+        with self._phase("Files"):
+            documents.open_path(context, path.with_suffix(".lsession"))
+
+    def _number(self, preset_id):
+        return next(card.number for card in self._context.study.cards if card.recipe.preset_id == preset_id)
+
+    def _choose(self, command, name):
+        self._robot.press(command)
+        self._turn()
+        self._robot.choose_file(self._folder / name)
 
     def _stop(self):
         session = self._context.session
@@ -169,11 +216,11 @@ class Work:
     @contextmanager
     def _phase(self, name):
         self._heartbeat.reset()
-        started = time.perf_counter()
         yield
         self._robot.settle()
         self._heartbeat.beat()
-        self.phases[name] = time.perf_counter() - started, *self._heartbeat.longest
+        stalls = self.phases[self._table]
+        stalls[name] = max(stalls.get(name, 0), self._heartbeat.longest)
 
 
 def _family_bytes():

@@ -1,0 +1,47 @@
+"""The workspace's tabs and the selected model, as a session file keeps them."""
+
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from learnerapp.gui.panels.base import PanelKind
+from learnerapp.gui.panels.catalogue import PANELS, applies
+from learnerapp.session.session import Session
+
+_MOST_TABS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class SavedTab:
+    kind: PanelKind
+    side: int = 0
+    front: bool = False
+    pinned: str | None = None
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+def write_layout(tabs: list[SavedTab], session: Session) -> str:
+    entries = [{"id": t.kind.id, "side": t.side, "front": t.front, "pinned": t.pinned, "state": t.state} for t in tabs]
+    return json.dumps({"selected": session.selected, "tabs": entries})
+
+
+def read_layout(layout: str, session: Session) -> list[SavedTab]:
+    """The tabs that apply, with the model selected again. A layout that cannot be read costs nothing but itself."""
+    try:
+        saved: dict[str, Any] = json.loads(layout)
+        if session.find(saved["selected"]):
+            session.select(saved["selected"])
+        tabs = [
+            SavedTab(
+                kind,
+                bool(tab["side"]),
+                bool(tab["front"]),
+                tab["pinned"] if session.find(tab["pinned"]) else None,
+                dict(tab["state"]),
+            )
+            for tab in saved["tabs"][:_MOST_TABS]
+            if (kind := PANELS.get(tab["id"])) and applies(kind, session.study)
+        ]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return []
+    return tabs if not all(tab.side for tab in tabs) else [replace(tab, side=0) for tab in tabs]
