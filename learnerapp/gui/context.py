@@ -48,7 +48,9 @@ class Context(QObject):
         self.layout: Callable[[], str] = str
         self._closed = False
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_INTERVAL_MS)
-        self._refresh.timeout.connect(self.changed)
+        self._refresh.timeout.connect(self.refresh_now)
+        self._painted = QTimer(self, singleShot=True, interval=1)
+        self._painted.timeout.connect(self.runner.calm.set)
         self._woken.connect(self._pump, Qt.ConnectionType.QueuedConnection)
         self.runner.changed.connect(self.refresh_soon)
 
@@ -83,6 +85,9 @@ class Context(QObject):
 
     def refresh_now(self) -> None:
         self._refresh.stop()
+        # Until what changes has been painted: two busy threads take far longer than one after the other.
+        self.runner.calm.clear()
+        self._painted.start()
         self.changed.emit()
 
     def open_panel(self, id: str, argument: object = None) -> None:

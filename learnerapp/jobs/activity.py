@@ -11,6 +11,8 @@ from typing import Any
 from learnerapp.common.errors import LearnerError
 from learnerapp.jobs.job import Executor, Job, stopped
 
+_LONGEST_COURTESY = 0.1
+
 
 class Cancelled(Exception):
     """Raised in an activity's thread when it waits for jobs after being cancelled, or past its deadline."""
@@ -27,7 +29,9 @@ class Event:
 
 
 class Activity:
-    def __init__(self, title: str, executor: Executor, post: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(
+        self, title: str, executor: Executor, post: Callable[[Callable[[], None]], None], calm: threading.Event
+    ) -> None:
         self.title = title
         self.executor = executor
         self.share: float | None = None
@@ -40,6 +44,7 @@ class Activity:
         self.post = post
         """Has the owner's thread call a function. It is the only way for the work to change anything."""
         self._events: queue.SimpleQueue[tuple[Job, float, bool, Any] | None] = queue.SimpleQueue()
+        self._calm = calm
         self._tags: dict[Job, Any] = {}
         self._lock = threading.Lock()
 
@@ -61,6 +66,7 @@ class Activity:
             if entry is None:
                 self.abandon_jobs()
                 raise Cancelled
+            self._calm.wait(_LONGEST_COURTESY)
             job, share, finished, result = entry
             with self._lock:
                 if job not in self._tags:
