@@ -34,17 +34,29 @@ class Form(StrEnum):
         """Gives, for rows by vectors, what this form is a function of: dot products or squared distances."""
         if self.degree:
             return lambda rows: rows @ vectors.T
-        # Centring keeps the digits of distances between rows that are far from the origin.
         centre = vectors.sum(axis=0) / max(len(vectors), 1)
-        right = vectors - centre
-        right = np.column_stack([-2 * right, np.ones(len(right)), np.einsum("ij,ij->i", right, right)])
+        right = _right(vectors - centre)
+        return lambda rows: self.product(_left(rows - centre), right)
 
-        def squared_distances(rows: FloatArray) -> FloatArray:
-            left = rows - centre
-            squares = np.column_stack([left, np.einsum("ij,ij->i", left, left), np.ones(len(left))]) @ right.T
-            return np.abs(squares, out=squares)
+    def factors(self, x: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """Two tables whose product() compares any rows of x with any others."""
+        if self.degree:
+            return x, x
+        centred = x - x.mean(axis=0)
+        return _left(centred), _right(centred)
 
-        return squared_distances
+    def product(self, left: NDArray[Any], right: NDArray[Any]) -> NDArray[Any]:
+        base = left @ right.T
+        return base if self.degree else np.abs(base, out=base)
+
+
+def _left(rows: FloatArray) -> FloatArray:
+    """The rows must be centred, which keeps the digits of distances far from the origin."""
+    return np.column_stack([rows, np.einsum("ij,ij->i", rows, rows), np.ones(len(rows))])
+
+
+def _right(rows: FloatArray) -> FloatArray:
+    return np.column_stack([-2 * rows, np.ones(len(rows)), np.einsum("ij,ij->i", rows, rows)])
 
 
 _ROOT_FACTORS = {Form.EXPONENTIAL: 1.0, Form.MATERN_32: math.sqrt(3), Form.MATERN_52: math.sqrt(5)}

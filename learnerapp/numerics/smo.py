@@ -27,8 +27,8 @@ _KERNEL_WORK = 6
 class Computed:
     """A kernel matrix whose parts are worked out when they are needed."""
 
-    among: Callable[[IntArray], Matrix]
-    rows: Callable[[IntArray], Matrix]
+    columns: Callable[[IntArray], Callable[[slice | IntArray], Matrix]]
+    """Given some columns, what gives their values in any rows."""
 
 
 def solve_dual(kernel: Matrix | Computed, margins: Margins, budget: float) -> tuple[FloatArray, float, bool]:
@@ -44,7 +44,7 @@ def solve_dual(kernel: Matrix | Computed, margins: Margins, budget: float) -> tu
         goal = max(0.9 * _TOLERANCE, 0.05 * (top - bottom))
         if isinstance(kernel, Computed):
             rows = _most_promising(rise, fall, rows)
-            block = kernel.among(rows)
+            block = kernel.columns(rows)(rows)
         else:
             rows = np.flatnonzero((rise >= bottom) | (fall <= top))
             if len(rows) > 0.6 * size:
@@ -60,9 +60,9 @@ def solve_dual(kernel: Matrix | Computed, margins: Margins, budget: float) -> tu
         budget -= (steps + len(rows) + 500) * (len(rows) + 100) + len(changes) * size
         if isinstance(kernel, Computed):
             budget -= _KERNEL_WORK * len(changes) * size
-            for part in row_blocks(len(changes), size):
-                values = kernel.rows(changed_rows[part])
-                _subtract(errors, values, np.arange(len(values)), changes[part])
+            values = kernel.columns(changed_rows)
+            for part in row_blocks(size, 4 * len(changes)):
+                _subtract_sums(errors[part], values(part), changes)
         else:
             _subtract(errors, kernel, changed_rows, changes)
 
@@ -72,8 +72,14 @@ def _most_promising(rise: FloatArray, fall: FloatArray, previous: IntArray) -> I
     free = previous[rise[previous] == fall[previous]]
     free = np.random.default_rng(len(free)).permutation(free)[: _WORKING_ROWS * 2 // 3]
     count = (_WORKING_ROWS - len(free)) // 2
-    worst = [np.argsort(values, kind="stable")[:count] for values in (-rise, fall)]
-    return np.unique(np.concatenate([free, *worst]))
+    return np.unique(np.concatenate([free, _smallest(-rise, count), _smallest(fall, count)]))
+
+
+def _smallest(values: FloatArray, count: int) -> IntArray:
+    """Of equals, the first."""
+    last = min(count, len(values)) - 1
+    within = np.flatnonzero(values <= np.partition(values, last)[last])
+    return within[np.argsort(values[within], kind="stable")[:count]]
 
 
 @compiled(allocates=True)
@@ -91,6 +97,15 @@ def _subtract(errors: FloatArray, kernel: Matrix, rows: IntArray, changes: Float
         row, change = kernel[rows[i]], changes[i]
         for j in range(len(errors)):
             errors[j] -= change * row[j]
+
+
+@compiled(fastmath={"reassoc", "contract"})
+def _subtract_sums(errors: FloatArray, columns: Matrix, changes: FloatArray) -> None:
+    for i in range(len(errors)):
+        total = 0.0
+        for j in range(len(changes)):
+            total += changes[j] * columns[i, j]
+        errors[i] -= total
 
 
 @compiled()

@@ -1,7 +1,7 @@
 """Support vector machines. A batch shares one distance matrix a machine, and one kernel matrix a scale."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,8 @@ from learnerapp.numerics.smo import Computed, Matrix, solve_dual
 
 _LARGEST_SINGLE = 1e30
 """Kernel values above this leave float32 no room."""
+_LONGEST_IN_SINGLES = 100
+"""While no row's squared length is over this many squared scales, float32 products leave kernel values five digits."""
 _LARGEST_FAITHFUL = 1e12
 """Beside polynomial kernel values above this, the terms of ordinary size are lost in rounding."""
 _SETTLED_GAP = 0.05
@@ -97,19 +99,22 @@ def _matrices(x: FloatArray, kernels: list[Kernel], exact: bool) -> Iterator[tup
         if not exact or max(longest[0] * max(kernel.scale**-2, 1), kernel.of(longest)[0]) >= _LARGEST_SINGLE:
             yield kernel, None
         elif base is None:
-            yield kernel, _computed(kernel, x)
+            yield kernel, _computed(kernel, x, longest[0])
         else:
             for block in blocks:
                 matrix[block] = kernel.of(base[block])
             yield kernel, matrix
 
 
-def _computed(kernel: Kernel, x: FloatArray) -> Computed:
-    compare = kernel.form.against(x)
-    return Computed(
-        among=lambda rows: kernel.of(kernel.form.against(x[rows])(x[rows]).astype(np.float32)),
-        rows=lambda rows: kernel.of(compare(x[rows]).astype(np.float32)),
-    )
+def _computed(kernel: Kernel, x: FloatArray, longest: float) -> Computed:
+    precision = np.float32 if longest <= _LONGEST_IN_SINGLES * kernel.scale**2 else np.float64
+    left, right = (factor.astype(precision, copy=False) for factor in kernel.form.factors(x))
+
+    def columns(chosen: IntArray) -> Callable[[slice | IntArray], Matrix]:
+        own = right[chosen]
+        return lambda rows: kernel.of(kernel.form.product(left[rows], own).astype(np.float32, copy=False))
+
+    return Computed(columns)
 
 
 def _solve(
