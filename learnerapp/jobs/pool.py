@@ -3,7 +3,6 @@
 import heapq
 import itertools
 import os
-import pickle
 import threading
 import time
 from dataclasses import dataclass
@@ -85,8 +84,7 @@ class Pool:
             listener.progressed(job, 0.0)
             try:
                 result = self._ready_process(slot).run(job, partial(listener.progressed, job))
-            except (OSError, MemoryError, pickle.PickleError, TypeError, AttributeError) as error:
-                # It could not be started, or the job could not be sent; either way someone waits for an answer.
+            except Exception as error:  # noqa: BLE001 - whatever kept the job from being sent, someone waits for it
                 result = FitError("no-worker", "A worker process could not be used: {cause}", cause=str(error))
                 self._discard_process(slot)
             if slot.process and not slot.process.alive:

@@ -4,12 +4,14 @@ It is started as a plain program. multiprocessing would import the caller's __ma
 unguarded script twice, and its pools can neither report progress nor keep a table between jobs.
 """
 
+import io
 import logging
 import os
 import pickle
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import is_dataclass
 from typing import Any
 
 import psutil
@@ -26,6 +28,14 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 _DATA_KEPT = 2
 
 log = logging.getLogger(__name__)
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """A record goes as a copy of its attributes, to which another thread may be adding a cached property."""
+        if is_dataclass(value) and not isinstance(value, type):
+            return object.__new__, (type(value),), vars(value).copy()
+        return NotImplemented
 
 
 class WorkerProcess:
@@ -53,7 +63,7 @@ class WorkerProcess:
 
     def run(self, job: Job, progress: Progress) -> Any | LearnerError:
         try:
-            pickle.dump(self._request(job), self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            _Pickler(self._process.stdin, protocol=5).dump(self._request(job))
             self._process.stdin.flush()
             kind, payload = pickle.load(self._process.stdout)
             while kind == PROGRESS:
@@ -100,5 +110,6 @@ class WorkerProcess:
             self._kept = dict([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
         # Arrays go to the pipe from where they lie: copying them would hold the GIL, and so stall the window.
         arrays: list[pickle.PickleBuffer] = []
-        call = pickle.dumps((job.function, job.arguments, job.reports), protocol=5, buffer_callback=arrays.append)
-        return current_language(), set(self._kept), new_data, key, call, arrays
+        call = io.BytesIO()
+        _Pickler(call, protocol=5, buffer_callback=arrays.append).dump((job.function, job.arguments, job.reports))
+        return current_language(), set(self._kept), new_data, key, call.getvalue(), arrays

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,3 +39,13 @@ def hoard(progress):
     kept = np.ones(100_000_000)
     threading.Event().wait()
     return kept
+
+
+@dataclass
+class Record:
+    first: object
+    second: int
+
+
+def second_of(record, progress):
+    return record.second

@@ -123,3 +123,13 @@ def test_a_pool_can_be_closed_from_its_own_thread(runner):
 
     runner.executor.submit(Job(functions.hang), SimpleNamespace(progressed=close, finished=lambda job, result: None))
     assert closed.wait(30)
+
+
+def test_a_record_that_gains_a_cached_property_while_it_is_sent_still_arrives(runner):
+    class Meddler:
+        def __reduce__(self):
+            vars(record)[f"cached {len(vars(record))}"] = 0
+            return int, ()
+
+    record = functions.Record(Meddler(), 7)
+    assert run_all(runner, Job(functions.second_of, (record,)), Job(functions.second_of, data=record)) == [7, 7]
