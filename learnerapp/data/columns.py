@@ -126,6 +126,8 @@ def _code_example(cells: Cells) -> str:
 
 
 def _guess_kind(cells: Cells) -> Kind:
+    if all(read_number(text)[1] is Form.GAP for text in cells.texts) and not np.isnan(cells.numbers).all():
+        return Kind.NUMBER
     rows = np.flatnonzero(cells.filled)
     if len(rows) > _SAMPLE_ROWS:
         rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
@@ -161,13 +163,14 @@ def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
     # Cells with the expected mark cannot overturn it unless some have the other one.
     if ("," if decimal == "." else ".") in "".join(cells.texts):
         decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
-    # The last entry is for the code -1.
-    numbers, forms = (read[cells.codes] for read in read_numbers([*cells.texts, "0"], decimal))
-    column = Column(name, Kind.NUMBER, np.where(cells.codes < 0, cells.numbers, numbers))
-    column = column.with_spellings(np.where(forms == Form.PLAIN, -1, cells.codes), cells.texts)
-    notices = _gap_notices(name, cells, forms == Form.GAP)
+    rows = np.flatnonzero(cells.codes >= 0)
+    numbers, forms = (read[cells.codes[rows]] for read in read_numbers(cells.texts, decimal))
+    values, spelled = cells.numbers.copy(), cells.codes.copy()
+    values[rows], spelled[rows[forms == Form.PLAIN]] = numbers, -1
+    column = Column(name, Kind.NUMBER, values).with_spellings(spelled, cells.texts)
+    notices = _about_rows(_GAP_MARKS, name, cells, rows[forms == Form.GAP])
     for form, notice in _NUMBER_NOTICES.items():
-        notices += _about_cells(notice, name, cells, forms == form)
+        notices += _about_rows(notice, name, cells, rows[forms == form])
     return column, notices
 
 
@@ -234,7 +237,10 @@ def _gap_notices(name: str, cells: Cells, where: BoolArray) -> list[Message]:
 
 
 def _about_cells(notice: Message, name: str, cells: Cells, where: BoolArray) -> list[Message]:
-    rows = np.flatnonzero(where)
+    return _about_rows(notice, name, cells, np.flatnonzero(where))
+
+
+def _about_rows(notice: Message, name: str, cells: Cells, rows: IntArray) -> list[Message]:
     if not len(rows):
         return []
     first = rows[:11].tolist()

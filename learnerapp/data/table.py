@@ -36,7 +36,8 @@ def show_value(value: float, kind: Kind, levels: tuple[str, ...]) -> str:
 
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
     """The same cells without the texts that no code points to. A code of -1 stays."""
-    used = np.bincount(codes + 1, minlength=len(texts) + 1)[1:] > 0
+    used = np.zeros(len(texts), bool)
+    used[codes[codes >= 0]] = True
     if used.all():
         return codes, list(texts)
     return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]

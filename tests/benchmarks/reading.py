@@ -18,6 +18,8 @@ def rows(bench):
     yield _compare("CSV, 300,000 x 20, 17 digits", csv)
     gappy.to_csv(csv, index=False, na_rep="--")
     yield _compare("The same with `--` for gaps, which pandas is told of", csv)
+    gappy.astype(object).mask((frame.iloc[:, :-1].abs() > 5).assign(y=False), "NA").to_csv(csv, index=False)
+    yield _compare("The same with both `NA` and empty cells", csv)
     frame[:30_000].to_excel(xlsx, index=False, engine="xlsxwriter")
     yield _compare("xlsx, 30,000 x 20", xlsx)
 

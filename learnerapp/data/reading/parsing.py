@@ -20,14 +20,35 @@ from learnerapp.data.table import Kind
 
 _BLOCK_CELLS = 500_000
 _FEWEST_BLOCK_ROWS = 2_000
+_MOST_MARKS = 16
 
 
 class _Part(NamedTuple):
     """One block of one column."""
 
     values: np.ndarray
-    blank: str
-    """The text that NaN stands for."""
+    gaps: np.ndarray | None
+    """The text of each cell that is NaN; None where all of those are empty."""
+
+
+class _Marks:
+    """Texts such as "--", or none at all, that stand among numbers. Told of them, pandas still gives floats."""
+
+    def __init__(self, as_text: list[int]) -> None:
+        self.texts: set[str] = set()
+        self._wordy = set(as_text)
+
+    def learn(self, columns: dict[int, np.ndarray]) -> bool:
+        """From the columns that came out as text. Says whether they showed any new mark."""
+        known = len(self.texts)
+        for index, values in columns.items():
+            if values.dtype == object and index not in self._wordy:
+                odd = {c for c in values if isinstance(c, str) and not (c[-1:].isdigit() and c[0] not in "<>")}
+                if 0 < len(odd) <= _MOST_MARKS - len(self.texts) and all(map(_may_be_mark, odd)):
+                    self.texts |= odd
+                else:
+                    self._wordy.add(index)
+        return len(self.texts) > known
 
 
 def parse_columns(records: Records, layout: Layout, options: ReadOptions, progress: Progress) -> list[Cells]:
@@ -37,7 +58,7 @@ def parse_columns(records: Records, layout: Layout, options: ReadOptions, progre
     as_text = [index for index in range(width) if index not in numeric]
     step = max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // width)
     blocks = []
-    marks = dict.fromkeys(as_text, "")
+    marks = _Marks(as_text)
     # The first block is short, since it is parsed twice if it shows marks.
     cuts = [layout.start, *range(layout.start + _FEWEST_BLOCK_ROWS, len(records), step), len(records)]
     for start, stop in pairwise(cuts):
@@ -48,12 +69,9 @@ def parse_columns(records: Records, layout: Layout, options: ReadOptions, progre
 
 
 def _parse_block(
-    block: bytes, separator: str, decimal: str, width: int, as_text: list[int], marks: dict[int, str]
+    block: bytes, separator: str, decimal: str, width: int, as_text: list[int], marks: _Marks
 ) -> list[_Part]:
-    """Each column as floats where pandas loses nothing by that, and otherwise as text.
-
-    `marks` gathers, by column, a text such as "--" that stands among numbers. Told of it, pandas still gives floats.
-    """
+    """Each column as floats where pandas loses nothing by that, and otherwise as text."""
 
     def parse(**choices: object) -> dict[int, np.ndarray]:
         frame = pd.read_csv(
@@ -64,16 +82,14 @@ def _parse_block(
             skipinitialspace=True,
             skip_blank_lines=False,
             keep_default_na=False,
-            na_values={index: [marks.get(index, "")] for index in range(width)} if any(marks.values()) else [""],
+            na_values=list(marks.texts or [""]),
             low_memory=False,
             **choices,
         )
         return {index: series.to_numpy() for index, series in frame.items()}
 
     columns = parse(dtype=dict.fromkeys(as_text, object) or None)
-    found = {index: _only_mark(v) for index, v in columns.items() if v.dtype == object and index not in marks}
-    marks |= found
-    if any(found.values()):
+    while marks.learn(columns):
         columns = parse(dtype=dict.fromkeys(as_text, object) or None)
     whole: list[int] = []
     again: list[int] = []
@@ -87,19 +103,28 @@ def _parse_block(
         again += whole
     if again:
         columns |= parse(usecols=again, dtype=object)
-    return [_Part(values, marks.get(index, "")) for index, values in columns.items()]
+    if len(marks.texts) > 1:
+        return list(map(_Part, columns.values(), _gap_texts(Records(block, separator), list(columns.values()))))
+    mark = "".join(marks.texts)
+    counts = (np.count_nonzero(pd.isna(values)) if mark else 0 for values in columns.values())
+    return list(map(_Part, columns.values(), (np.full(count, mark, object) if count else None for count in counts)))
 
 
-def _only_mark(values: np.ndarray) -> str:
-    """The one text that is plainly no number, if there is just one and no cell is empty."""
-    odd = {cell for cell in values if not (isinstance(cell, str) and cell[-1].isdigit() and cell[0] not in "<>")}
-    if len(odd) != 1 or not isinstance(mark := odd.pop(), str):
-        return ""
+def _may_be_mark(text: str) -> bool:
     try:
         # pandas would take every other spelling of the same number for the mark too.
-        return mark if math.isnan(float(mark)) else ""
+        return math.isnan(float(text))
     except ValueError:
-        return mark
+        return '"' not in text
+
+
+def _gap_texts(block: Records, columns: list[np.ndarray]) -> list[np.ndarray | None]:
+    """What was typed in the cells that pandas made NaN. Every row of the block has a cell for each column."""
+    rows = [np.flatnonzero(pd.isna(values)) for values in columns]
+    cells = block.raw_cells(np.concatenate([own * len(columns) + index for index, own in enumerate(rows)]))
+    codes, distinct = pd.factorize(np.array(cells, dtype=object))
+    texts = np.array([cell.strip().strip(b'"').decode() for cell in distinct], dtype=object)[codes]
+    return [own if own.any() else None for own in np.split(texts, np.cumsum(list(map(len, rows)))[:-1])]
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:
@@ -110,16 +135,18 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
 
 
 def _join(parts: Sequence[_Part]) -> Cells:
-    if not any(values.dtype == object or blank for values, blank in parts):
+    if all(values.dtype != object and gaps is None for values, gaps in parts):
         return number_cells(np.concatenate([part.values for part in parts], dtype=np.float64))
     numbers, texts = [], []
-    for values, blank in parts:
+    for values, gaps in parts:
         if values.dtype == object:
             numbers.append(np.full(len(values), np.nan))
-            texts.append(np.where(pd.isna(values), blank, values) if blank else values)
+            texts.append(values if gaps is None else values.copy())
+            if gaps is not None:
+                texts[-1][pd.isna(values)] = gaps
         else:
             numbers.append(values)
-            texts.append(np.full(np.count_nonzero(np.isnan(values)), blank, dtype=object))
+            texts.append(np.full(np.count_nonzero(np.isnan(values)), "", dtype=object) if gaps is None else gaps)
     joined = np.concatenate(numbers, dtype=np.float64)
     codes = np.full(len(joined), -1)
     codes[np.isnan(joined)], distinct = pd.factorize(np.concatenate(texts))

@@ -109,7 +109,8 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
 def _guess_encoding(name: str, data: bytes) -> str:
     if len(data) > _LARGE_TEXT and 0 not in data:
         # Only these lines can tell one encoding from another, and the detector decodes all that it is given.
-        data = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), _TELLING_LINES))
+        lines = io.BytesIO(b"" if data.isascii() else data)
+        data = b"".join(islice((line for line in lines if not line.isascii()), _TELLING_LINES))
     matches = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS, threshold=_MOST_MESS)
     if not matches:
         raise InputError(

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -32,11 +33,28 @@ class Records:
         self._quotes = self._find_quotes()
         self.open_line = self._line_at(self._quotes[-1]) if len(self._quotes) % 2 else None
         """The line of a quotation mark that is never closed."""
-        self._bounds = np.append(0, self._unquoted(positions(data, _NEWLINE)) + 1)
-        self.lengths = self._count_cells()
 
     def __len__(self) -> int:
-        return len(self.lengths)
+        return len(self._bounds) - 1
+
+    @cached_property
+    def lengths(self) -> IntArray:
+        """How many cells each row has."""
+        counts = np.empty(len(self), dtype=np.int64)
+        step = max(1, _PIECE * len(counts) // len(self._data))
+        for row in range(0, len(counts), step):
+            bounds = self._bounds[row : row + step + 1]
+            counts[row : row + step] = np.diff(np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds))
+        return counts
+
+    def raw_cells(self, indices: IntArray) -> list[bytes]:
+        """Cells by their number in reading order, with their quotation marks and padding."""
+        marks, data = self._cell_marks(0, len(self._data)), self._data
+        if self.separator == SPACES:
+            starts, ends = marks[indices], np.append(marks, len(data))[indices + 1]
+        else:
+            starts, ends = np.where(indices, marks[indices - 1] + 1, 0), marks[indices]
+        return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def line(self, row: int) -> int:
         return self._line_at(self._bounds[row])
@@ -66,6 +84,10 @@ class Records:
             start = row + 1
         return b"".join([*pieces, self._data[self._bounds[start] : self._bounds[stop]]])
 
+    @cached_property
+    def _bounds(self) -> IntArray:
+        return np.append(0, self._unquoted(positions(self._data, _NEWLINE)) + 1)
+
     def _line_at(self, position: int) -> int:
         return self._data.count(b"\n", 0, position) + 1
 
@@ -92,20 +114,18 @@ class Records:
                 kept.append(place)
         return np.array(kept, dtype=np.int64)
 
-    def _count_cells(self) -> IntArray:
-        counts = np.empty(len(self._bounds) - 1, dtype=np.int64)
-        step = max(1, _PIECE * len(counts) // len(self._data))
-        for row in range(0, len(counts), step):
-            bounds = self._bounds[row : row + step + 1]
-            piece = self._bytes[bounds[0] : bounds[-1]]
-            if self.separator == SPACES:
-                marks = piece > _SPACE
-                marks[1:] &= piece[:-1] <= _SPACE
-            else:
-                marks = piece == ord(self.separator)
-            places = self._unquoted(np.flatnonzero(marks) + bounds[0])
-            counts[row : row + step] = np.diff(np.searchsorted(places, bounds))
-        return counts if self.separator == SPACES else counts + 1
+    def _cell_marks(self, start: int, stop: int) -> IntArray:
+        """A place for each cell of some whole rows: the byte that ends it or, between spaces, its first."""
+        piece = self._bytes[start:stop]
+        if self.separator == SPACES:
+            marks = piece > _SPACE
+            marks[1:] &= piece[:-1] <= _SPACE
+        else:
+            marks = piece == ord(self.separator)
+            marks |= piece == _NEWLINE
+        places = np.flatnonzero(marks)
+        places += start
+        return self._unquoted(places)
 
 
 def positions(data: bytes, byte: int) -> IntArray:

@@ -1,6 +1,7 @@
 import csv
 import io
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from learnerapp.data.reading import limits, parsing
 from learnerapp.data.reading.options import NO_HEADER, ReadOptions
 from learnerapp.data.reading.read import read_table, read_text
 from learnerapp.data.reading.records import Records
+from learnerapp.data.table import Kind
 from tests.data.tables import ids, parse, said, shown, typed
 
 HEADER = "Mass,Length,Class\n"
@@ -299,6 +301,25 @@ def test_a_mark_among_numbers_reads_alike_in_blocks_of_any_size(monkeypatch, mar
     pieced = read_text(text).table
     np.testing.assert_array_equal(pieced.columns[0].values, whole.columns[0].values)
     assert (typed(pieced), pieced.notices) == (typed(whole), whole.notices)
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["1.5", "-2.25", "7", "NA", "--", "", "nan", "未测"]), min_size=3, max_size=3)),
+    st.sampled_from([",", "\t", ", ", "，", " "]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["{}", '"{}"']),
+    st.integers(1, 4),
+)
+def test_every_mark_among_numbers_is_kept_as_typed(cells, separator, newline, quoting, block):
+    cells = [["0.5", "0.25", "0.75"], *cells, ["0.5", "0.25", "0.75"]]
+    quoting = '"{}"' if separator == " " else quoting
+    rows = [["a", "b", "c", "label"], *([*row, "NA" if index % 2 else "x"] for index, row in enumerate(cells))]
+    text = "".join(separator.join(map(quoting.format, row)) + newline for row in rows)
+    options = ReadOptions(separator=separator[0], header_row=1, data_row=2, drop_footer=False)
+    with patch.multiple(parsing, _BLOCK_CELLS=1, _FEWEST_BLOCK_ROWS=block):
+        table = read_text(text, options).table
+    assert list(typed(table).values()) == [list(column) for column in zip(*rows[1:], strict=True)]
+    assert [column.kind for column in table.columns] == [Kind.NUMBER] * 3 + [Kind.CATEGORY]
 
 
 @pytest.mark.parametrize("separator", [",", ";", "|"])
