@@ -11,12 +11,13 @@ from learnerapp.data.posing import pose
 from learnerapp.data.split import Method, Scheme
 from learnerapp.ranking import catalogue
 from learnerapp.ranking.base import Ranking
+from learnerapp.ranking.catalogue import DEFAULT_METHOD
 
 
 def rank(
     frame: Data,
     response: object = None,
-    method: str = "mrmr",
+    method: str = DEFAULT_METHOD,
     *,
     task: str | None = None,
     predictors: Iterable[object] | None = None,

@@ -21,7 +21,7 @@ from learnerapp.data.posing import pose
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.roles import suggest_task
 from learnerapp.data.split import Method, Scheme
-from learnerapp.ranking.catalogue import rank
+from learnerapp.ranking.catalogue import DEFAULT_METHOD, rank
 
 
 class FeatureRanker(SelectorMixin, BaseEstimator):
@@ -29,7 +29,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    method : "mrmr", "relieff", "nca", "chi2", "ftest", "anova" or "kruskal"
+    method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
     n_features_to_select : how many to keep; all of them, if there are fewer
     options : the method's settings, such as {"neighbors": 20}
     task : "classification" or "regression"; by default it is inferred from y, as the app does
@@ -45,7 +45,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
 
     def __init__(
         self,
-        method: str = "mrmr",
+        method: str = DEFAULT_METHOD,
         n_features_to_select: int = 10,
         *,
         options: Mapping[str, Any] | None = None,

@@ -24,6 +24,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.metrics.catalogue import find_metric
 from learnerapp.models.catalogue import QUICK, find_preset
 from learnerapp.ranking.base import Ranking
+from learnerapp.ranking.catalogue import DEFAULT_METHOD
 from learnerapp.session import cards, finishing, splitting, tuning
 from learnerapp.session import session as core
 from learnerapp.session.ranking import ranked
@@ -208,7 +209,7 @@ class Session:
             for trial in search.trials
         )
 
-    def rank(self, method: str = "mrmr", **options: Any) -> pd.Series:
+    def rank(self, method: str = DEFAULT_METHOD, **options: Any) -> pd.Series:
         """The predictors' scores on all rows but the test rows, best first."""
         study, found = self.study, list[Ranking]()
         self.live.start(

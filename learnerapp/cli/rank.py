@@ -10,22 +10,20 @@ from learnerapp.cli.results import study_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
-from learnerapp.ranking.catalogue import RANKERS, find_ranker
+from learnerapp.ranking.catalogue import DEFAULT_METHOD, RANKERS, find_ranker
 from learnerapp.training.options import OFF
-
-_DEFAULT = "mrmr"
 
 
 @click.command(help=_("Rank the predictors by how much they tell about the response."))
 @session_options
-@click.option("--method", type=click.Choice([ranker.id for ranker in RANKERS]), show_default=_DEFAULT)
+@click.option("--method", type=click.Choice([ranker.id for ranker in RANKERS]), show_default=DEFAULT_METHOD)
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change an option of the method."))
 @select_option
 def rank(method: str | None, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options) as session:
         chosen = session.study.defaults.settings
         selecting = chosen["select"] != OFF
-        method = method or (chosen["select"] if selecting else _DEFAULT)
+        method = method or (chosen["select"] if selecting else DEFAULT_METHOD)
         if selecting and method != chosen["select"]:
             raise InputError("two-methods", "--method and --select must name the same method.")
         settings = complete(find_ranker(session.study.task, method).parameters, assignments(changes))

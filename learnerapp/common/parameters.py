@@ -31,6 +31,8 @@ class Shape:
     """0 for regression."""
     spread: float = 1.0
     """IQR / 1.349 of a numeric response, never 0."""
+    dummy_share: float = 0.0
+    """Of the features, those that are 0/1 columns of a category."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,9 @@ from learnerapp.ranking import effort
 from learnerapp.ranking.base import Ranker, Ranking
 from learnerapp.ranking.columns import varying
 
+DEFAULT_METHOD = "relieff"
+"""Not MRMR, which can put chance columns first where there are many useless ones."""
+
 _NEIGHBORS = Parameter(
     "neighbors",
     N_("Number of neighbors"),

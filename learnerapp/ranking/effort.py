@@ -30,17 +30,20 @@ def nca_rows(rows: int, features: int, tune: bool) -> int:
 
 
 def relieff_seconds(shape: Shape, settings: Settings) -> float:
-    return 2.5e-11 * relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
+    return 1.7e-11 * relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
 
 
 def nca_seconds(shape: Shape, settings: Settings) -> float:
     tune = bool(settings.get("tune"))
     rows = nca_rows(shape.rows, shape.features, tune)
-    return 3e-9 * (30 if tune else 1) * rows * _work_a_query(rows, shape.features)
+    # The more weights there are, the longer they take to settle.
+    steps = min(10 + 1.3 * shape.features, 500) * (30 if tune else 1)
+    return steps * (3e-4 + 3.5e-11 * rows * _work_a_query(rows, shape.features))
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
-    return univariate_seconds(shape, settings) + shape.features**2 * (2e-7 + 1e-9 * shape.rows)
+    """Where every predictor is relevant, as in a spectrum. Irrelevant ones cost next to nothing."""
+    return univariate_seconds(shape, settings) + shape.features**2 * (5e-8 + 5e-10 * shape.rows)
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:

@@ -39,11 +39,17 @@ def _measured_shape(problem: Problem) -> Shape:
     rows, _held = problem.split.fold(problem.split.folds - 1)
     # Levels are counted in the fold, so that those of test rows cannot move a default grid.
     sample = rows[:: 1 + len(rows) // 5000]
-    features = sum(
+    dummies = sum(
         min(len(np.unique(codes[codes >= 0])), MOST_LEVELS) or 1
         for codes in (dataset.x[sample, index] for index, v in enumerate(dataset.predictors) if v.levels)
-    ) + sum(not variable.levels for variable in dataset.predictors)
-    return shape_of(dataset.y[rows], features, len(dataset.classes))
+    )
+    features = dummies + sum(not variable.levels for variable in dataset.predictors)
+    return replace(shape_of(dataset.y[rows], features, len(dataset.classes)), dummy_share=dummies / features)
+
+
+def ranking_shape(problem: Problem, rows: int) -> Shape:
+    """Ranking takes a category as one predictor."""
+    return Shape(rows, len(problem.dataset.predictors), len(problem.dataset.classes))
 
 
 def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
@@ -90,7 +96,7 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
             ranker = find_ranker(recipe.task, recipe.settings["select"])
             settings = complete(ranker.parameters, recipe.ranker_settings)
             share = min(1, 2 * (recipe.ranking_depth or shape.features) / shape.features)
-            batches[recipe.ranking_key] = [Cost(share * ranker.seconds(shape, settings))]
+            batches[recipe.ranking_key] = [Cost(share * ranker.seconds(ranking_shape(problem, shape.rows), settings))]
     folds = problem.split.folds
     seconds = sum(batch_cost(costs).seconds for costs in batches.values())
     return seconds * folds / max(1, min(workers, folds * len(batches)))

@@ -9,7 +9,7 @@ from learnerapp.charts.marks import Pick
 from learnerapp.charts.ranking import ranking_chart, ranking_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Choice, Parameter, Settings, Shape, complete, still_valid
+from learnerapp.common.parameters import Choice, Parameter, Settings, complete, still_valid
 from learnerapp.common.types import FloatArray
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
@@ -26,13 +26,13 @@ from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.models.catalogue import BASELINE
 from learnerapp.ranking.base import Ranker, Ranking
-from learnerapp.ranking.catalogue import find_ranker, rankers
+from learnerapp.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.session.ranking import known_ranking, ranked
 from learnerapp.session.tuning import selection_plan
 from learnerapp.training.options import OFF, TOP
+from learnerapp.training.shapes import ranking_shape
 
 _UNASKED_SECONDS = 20
-_FIRST_METHOD = "relieff"
 _COUNTS = (
     TOP,
     Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", 20, 1, 1e6),
@@ -44,7 +44,7 @@ class RankingPanel(Panel):
         super().__init__(context)
         study = context.study
         self._rankers = rankers(study.task)
-        first = study.rankings[-1].method if study.rankings else _FIRST_METHOD
+        first = study.rankings[-1].method if study.rankings else DEFAULT_METHOD
         self._options: dict[str, Settings] = {ranking.method: ranking.settings for ranking in study.rankings}
         self._allowed: object = None
         """The long computation that the user has agreed to."""
@@ -99,7 +99,7 @@ class RankingPanel(Panel):
         wanted = [(ranker.id, self._settings(ranker)) for ranker in (first, *others)]
         key, shape = (
             (study.posed, wanted),
-            Shape(len(study.problem.split.rows), len(study.dataset.names), len(study.dataset.classes)),
+            ranking_shape(study.problem, len(study.problem.split.rows)),
         )
         seconds = sum(
             find_ranker(study.task, id).seconds(shape, own) for id, own in wanted if not known_ranking(study, id, own)

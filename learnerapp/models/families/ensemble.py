@@ -79,9 +79,10 @@ _BOOSTING_PARAMETERS = (
 )
 
 
-def _trees_cost(shape: Shape, settings: Settings, rows: float, features: float) -> Cost:
-    sorting, splits = sorting_cost(shape), split_count(replace(shape, rows=round(rows)), settings)
-    each = growth_seconds(rows, features, splits) + 1e-4 + 1e-8 * shape.rows * (2 + shape.classes)
+def _trees_cost(shape: Shape, settings: Settings, rows: float, features: int) -> Cost:
+    seen = replace(shape, rows=round(rows), features=features)
+    sorting, splits = sorting_cost(shape), split_count(seen, settings)
+    each = growth_seconds(seen, splits) + 1e-4 + 1e-8 * shape.rows * (2 + shape.classes)
     return Cost(sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * 100)
 
 
@@ -91,8 +92,8 @@ def _boosting_cost(shape: Shape, settings: Settings) -> Cost:
 
 def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
     cost = _trees_cost(shape, settings, 0.63 * shape.rows, min(settings["predictors"], shape.features))
-    # The small nodes of deep trees jump about the table, which is slow once it outgrows the cache.
-    return replace(cost, seconds=cost.seconds * min(4, 1 + shape.rows * shape.features / 1.5e6))
+    # Deep trees are lopsided, and their many small nodes cost more by the row.
+    return replace(cost, seconds=1.4 * cost.seconds)
 
 
 def _gradient_cost(shape: Shape, settings: Settings) -> Cost:

@@ -38,7 +38,7 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     cells = shape.rows * shape.features
     per_cell = 6e-9 + 7e-10 * shape.classes
     if settings["distribution"] == "kernel":
-        per_cell = 6e-8 + 1.2e-9 * min(shape.rows, 70 * shape.classes)
+        per_cell += (1 - shape.dummy_share) * (6e-8 + 1.2e-9 * min(shape.rows, 70 * shape.classes))
     return Cost(7e-5 * shape.classes + cells * per_cell, 56 * cells)
 
 

@@ -59,7 +59,7 @@ def search_cost(shape: Shape, neighbors: int, distance: str = "euclidean") -> Co
     queries, cells = shape.rows / 4, shape.rows * shape.features
     per_pair = 4e-10 + 1.5e-11 * shape.features
     if distance in ("city-block", "chebyshev", "hamming"):
-        per_pair = 4e-9 + 1.5e-10 * shape.features
+        per_pair = 6e-10 + 3e-11 * shape.features
     elif distance == "cubic":
         per_pair *= 3
     ranking = 4e-7 * min(neighbors, shape.rows)

@@ -85,7 +85,7 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
         return Cost(seconds, table + 8 * 1.2 * shape.rows * count, note, more_seconds=seconds)
     hardness = min(max(settings["box"] / _box_unit(shape), 1), 1e4) ** 0.4
     steps = hardness * (7e-10 if settings["kernel"] == "gaussian" else 3e-9)
-    each = 2e-4 + rows * 1.5e-8 * shape.features + rows**2 * (3.5e-9 + 3e-11 * shape.features + steps)
+    each = 2e-4 + rows * 1.5e-8 * shape.features + rows**2 * (2.5e-9 + 2e-11 * shape.features + steps)
     seconds = pair_count(shape) * each
     return Cost(
         seconds,

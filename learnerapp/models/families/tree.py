@@ -58,20 +58,20 @@ def split_count(shape: Shape, settings: Settings) -> float:
     return max(1, min(settings["max_splits"], shape.rows / (2 * settings["min_leaf"])))
 
 
-def growth_seconds(rows: float, features: float, splits: float) -> float:
-    """The time to grow one tree from sorted columns."""
-    levels = 1 + 1.2 * math.log2(splits)
-    return levels * (3e-5 + 4e-9 * rows * (features + 3))
+def growth_seconds(shape: Shape, splits: float) -> float:
+    """The time to grow one tree from ranked columns. Most rows of a dummy column are passed over."""
+    levels, columns = 1 + 1.2 * math.log2(splits), shape.features * (1 - 0.85 * shape.dummy_share)
+    return levels * (3e-5 + min(3e-9 + 4e-14 * shape.rows, 8e-9) * shape.rows * (columns + 3))
 
 
 def sorting_cost(shape: Shape) -> Cost:
     cells = shape.rows * shape.features
-    return Cost(2e-4 + 3e-8 * cells, 32 * cells)
+    return Cost(2e-4 + 2e-8 * cells, 32 * cells)
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     sorting, splits = sorting_cost(shape), split_count(shape, settings)
-    seconds = sorting.seconds + growth_seconds(shape.rows, shape.features, splits)
+    seconds = sorting.seconds + growth_seconds(shape, splits)
     return Cost(seconds, sorting.bytes + 48 * splits * (shape.classes + 6))
 
 

@@ -4,7 +4,6 @@ import json
 import sys
 from collections import defaultdict
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +23,7 @@ from learnerapp.session import tuning
 from learnerapp.session.drawing import draw
 from learnerapp.session.warming import warm_workers
 from learnerapp.training.search import Strategy
-from learnerapp.training.shapes import fold_shape, forecast_seconds
+from learnerapp.training.shapes import forecast_seconds, ranking_shape
 
 _LONGEST_SEARCH = 10
 """Seconds, by the forecast."""
@@ -55,7 +54,7 @@ class Tour:
                     self.results["presets"][preset.id]["refused"] = failure
 
     def rankers(self):
-        shape = replace(fold_shape(self._live.study.problem), rows=len(self._live.study.dataset))
+        shape = ranking_shape(self._live.study.problem, len(self._live.study.dataset))
         for ranker in rankers(self._task):
             with self._timing("rankers", ranker.id, ranker.seconds(shape, complete(ranker.parameters, {}))):
                 self._session.rank(ranker.id)
