@@ -18,10 +18,10 @@ def pooled(outcome: Outcome, weights: FloatArray | None = None) -> dict[str, flo
     return {metric.id: float(metric.measure(tally)[0]) for metric in metrics(task)}
 
 
-def evaluate(outcome: Outcome) -> Evaluation:
+def evaluate(outcome: Outcome, with_spread: bool = True) -> Evaluation:
     """The pooled metrics and their spread. One fold has no spread, and neither have folds of one row."""
     values = pooled(outcome)
-    if distinct(outcome.folds) in (1, len(outcome.folds)):
+    if not with_spread or distinct(outcome.folds) in (1, len(outcome.folds)):
         return Evaluation(outcome, values, dict.fromkeys(values, np.nan))
     order = np.argsort(outcome.folds, kind="stable")
     folds = np.split(order, np.flatnonzero(np.diff(outcome.folds[order])) + 1)

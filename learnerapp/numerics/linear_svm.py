@@ -6,17 +6,32 @@ from learnerapp.common.types import FloatArray
 from learnerapp.numerics.coordinate_descent import dual_pass
 from learnerapp.numerics.gram import solve_gram, weighted_gram
 from learnerapp.numerics.margins import Margins
+from learnerapp.numerics.smo import solve_dual
 
 _NARROW = 200
 _DUAL_PASSES = 300
 _DUAL_TOLERANCE = 0.01
 _NEWTON_STEPS = 80
+_PAIR_PASSES = 30
+_LARGEST_TERMS = 1e3
+"""Where the terms of a row's sum are no larger, their rounding stays far below the solver's tolerance."""
 
 
 def solve_linear(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
     """The coefficients and the bias."""
-    found = _by_coordinates(x, margins) if min(x.shape) > _NARROW else None
-    return found or solve_interior(x, margins)
+    if min(x.shape) > _NARROW:
+        return _by_coordinates(x, margins) or solve_interior(x, margins)
+    return (_by_pairs(x, margins) if x.shape[1] > len(x) else None) or solve_interior(x, margins)
+
+
+def _by_pairs(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:
+    """As a kernel machine, for a few rows of many columns. None where it crawls, or single precision would not do."""
+    gram = x @ x.T
+    longest = gram.diagonal().max()
+    if not 1e-20 < longest < 1e20:
+        return None
+    duals, bias, converged = solve_dual(gram.astype(np.float32), margins, budget=_PAIR_PASSES * (len(x) + 100) ** 2)
+    return (duals @ x, bias) if converged and longest * np.linalg.norm(duals) < _LARGEST_TERMS else None
 
 
 def _by_coordinates(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:

@@ -19,7 +19,8 @@ def redecided(study: Study, card: Card) -> dict[str, Any]:
     """The card's fields that change."""
     assert card.result is not None
     decision = study.decision(card)
-    validation, training = (decided_anew(old, decision) for old in (card.result.validation, card.result.training))
+    validation = decided_anew(card.result.validation, decision)
+    training = decided_anew(card.result.training, decision, with_spread=False)
     return {
         "result": replace(card.result, validation=validation, training=training),
         "test": card.test and decided_anew(card.test, decision),

@@ -47,7 +47,7 @@ def result_of(problem: Problem, scored: Scored, decision: Decision, notices: tup
     training = replace(training, folds=np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))
     return Result(
         evaluate(held_out(problem, scored.held, decision)),
-        evaluate(training),
+        evaluate(training, with_spread=False),
         scored.fit_seconds,
         (len(scored.held) + len(scored.training)) / max(scored.score_seconds, 1e-9),
         scored.size,
@@ -56,6 +56,6 @@ def result_of(problem: Problem, scored: Scored, decision: Decision, notices: tup
     )
 
 
-def decided_anew(evaluation: Evaluation, decision: Decision) -> Evaluation:
+def decided_anew(evaluation: Evaluation, decision: Decision, with_spread: bool = True) -> Evaluation:
     """The same scores under another positive class or threshold."""
-    return evaluate(replace(evaluation.outcome, decision=decision))
+    return evaluate(replace(evaluation.outcome, decision=decision), with_spread)

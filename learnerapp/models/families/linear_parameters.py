@@ -76,7 +76,9 @@ def margin_seconds(shape: Shape) -> float:
     """The time of a linear support vector machine."""
     rows = pair_rows(shape)
     rank = min(rows, shape.features)
-    # Up to a rank of 200 the solver takes Newton steps; beyond it, passes over the rows.
+    # Up to a rank of 200 the solver takes Newton steps, or few rows in pairs; beyond it, passes over the rows.
+    if rows <= 200 and rows < shape.features:
+        return pair_count(shape) * (3e-4 + 5e-9 * rows * shape.features)
     row = 1.5e-6 + 1e-8 * shape.features + 5e-8 * rank + 8e-10 * rank**2 if rank <= 200 else 2.5e-8 * shape.features
     return pair_count(shape) * (1e-3 + rows * row)
 
