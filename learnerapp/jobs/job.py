@@ -7,6 +7,9 @@ from typing import Any, Protocol
 
 from learnerapp.common.errors import FitError, LearnerError
 
+YOUNG_OBJECTS = 20_000
+"""A threshold for collecting garbage. Python's 700 would have it look hundreds of times while the libraries load."""
+
 
 class Urgency(IntEnum):
     NOW = 0

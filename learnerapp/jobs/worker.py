@@ -15,11 +15,10 @@ import psutil
 
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language, set_language
+from learnerapp.jobs.job import YOUNG_OBJECTS
 
 PROGRESS, RESULT, FAULT = "progress", "result", "fault"
 _PROGRESS_INTERVAL = 0.05
-_YOUNG_OBJECTS = 20_000
-"""Python's 700 would have it look for garbage hundreds of times while the libraries load."""
 
 
 def out_of_memory() -> FitError:
@@ -33,7 +32,7 @@ def serve(parent_id: int) -> None:
     # Whatever a library prints must not land among the replies.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     threading.Thread(target=_die_with, args=(parent_id,), daemon=True).start()
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(YOUNG_OBJECTS)
     kept: dict[int, object] = {}
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
