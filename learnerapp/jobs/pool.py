@@ -15,7 +15,7 @@ from learnerapp.jobs.job import Job, Listener, Urgency, stopped
 from learnerapp.jobs.process import WorkerProcess
 from learnerapp.jobs.worker import out_of_memory
 
-_MEMORY_SHARE = 0.7
+_MEMORY_SHARE = 0.6
 _IDLE_WORKER_BYTES = 350e6
 _WATCH_INTERVAL = 0.1
 _CANCEL_GRACE = 0.2
@@ -139,7 +139,8 @@ class Pool:
         running = [other.job for other in self._slots if other.job]
         if job.urgency is Urgency.NOW:
             return True
-        needed = sum(other.bytes + _IDLE_WORKER_BYTES for other in [*running, job])
+        processes = sum(1 for other in self._slots if other.process or other.job or other is slot)
+        needed = processes * _IDLE_WORKER_BYTES + sum(other.bytes for other in [*running, job])
         return len(running) < self.workers and (not running or needed <= self.memory)
 
     def _watch(self) -> None:

@@ -16,6 +16,9 @@ def rows(bench):
     yield _compare(bench, "Classification, 4,000 x 20", frame, classifiers(3200, 20), "accuracy", 3)
     frame = tables.regression(1000, 10, bench.seed)
     yield _compare(bench, "Regression, 1,000 x 10", frame, regressors(800, 10, 1.0), "rmse", 4)
+    for length, width, classes in (150, 4, 3), (500, 30, 2), (2000, 20, 20), (12_000, 12, 2):
+        frame, presets = tables.classification(length, width, bench.seed, classes), classifiers(length * 4 // 5, width)
+        yield _compare(bench, f"{length:,} x {width}, {classes} classes", frame, presets, "accuracy", 3)
 
 
 def whole_processes(ours, theirs, target):

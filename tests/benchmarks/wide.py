@@ -22,14 +22,22 @@ def rows(bench):
         yield from _tour(bench, name, path, models)
     if census := tables.census():
         yield from _tour(bench, "Census", census, "all")
-    run = learner("train", path, "--models", "quick", "--seed", bench.seed)
+    quick = "train", path, "--models", "quick", "--seed", bench.seed
+    yield _memory("The quick presets on 100,000 x 50", learner(*quick), 2)
+    yield _memory("The same, told that there are 32 cores and 8 GB", script("small_memory", *quick), 8)
+    if census:
+        run = script("small_memory", "train", census, "--models", "all", "--seed", bench.seed)
+        yield _memory("All presets on the census table, told the same", run, 8)
+
+
+def _memory(name, run, gigabytes):
     statuses = [model["status"] for model in run.output["models"]]
-    yield {
-        "Work": "The quick presets on 100,000 x 50, 5-fold, whole process",
+    return {
+        "Work, 5-fold, whole process": name,
         "Trained": f"{statuses.count('trained')} of {len(statuses)}",
         "Seconds": f"{run.seconds:.1f}",
         "Peak MiB": mebibytes(run.peak_bytes),
-        "Target": verdict("under 2 GB", run.peak_bytes < 2e9),
+        "Target": verdict(f"under {gigabytes} GB", run.peak_bytes < gigabytes * 1e9),
     }
 
 
