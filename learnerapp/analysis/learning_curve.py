@@ -15,7 +15,7 @@ from learnerapp.training.fitting import fit_pipeline
 from learnerapp.training.recipe import Recipe
 from learnerapp.training.validation import TRAINING_SAMPLE
 
-_SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _FEWEST_ROWS = 8
 _MOST_FOLDS = 10
 
@@ -53,7 +53,7 @@ def learning_curve(
     labels = problem.dataset.y if decision.classes else np.zeros(len(problem.dataset))
     folds = [(rows[balanced_order(labels[rows], problem.seed)], held) for rows, held in refitted_folds(problem.split)]
     largest = max(len(rows) for rows, _held in folds)
-    shares = [share for share in _SHARES if share == 1 or share * largest >= max(_FEWEST_ROWS, 2 * decision.classes)]
+    shares = [share for share in SHARES if share == 1 or share * largest >= max(_FEWEST_ROWS, 2 * decision.classes)]
     steps, done = [], 0.0
     for share in shares:
         parts = [(rows[: max(2, round(share * len(rows)))], held) for rows, held in folds]
@@ -76,10 +76,15 @@ def balanced_order(labels: FloatArray, seed: int) -> IntArray:
     return grouped[np.argsort(ranks / np.repeat(counts, counts), kind="stable")]
 
 
+def refit_count(split: Split) -> int:
+    count = split.folds // len(split.held_in)
+    return count if split.method is Method.TIME else min(count, _MOST_FOLDS)
+
+
 def refitted_folds(split: Split) -> list[tuple[IntArray, IntArray]]:
     """The first repeat's folds, merged where they are many."""
     count = split.folds // len(split.held_in)
-    if count <= _MOST_FOLDS or split.method is Method.TIME:
+    if count == refit_count(split):
         return [split.fold(index) for index in range(count)]
     merged = split.held_in[0] % _MOST_FOLDS
     return [(split.rows[merged != index], split.rows[merged == index]) for index in range(_MOST_FOLDS)]

@@ -26,7 +26,7 @@ Data = Any
 _log = logging.getLogger("learnerapp")
 
 
-def announce(notices: Iterable[Message]) -> None:
+def announce(notices: Iterable[Message | str]) -> None:
     """Unless logging is set up otherwise, these appear on standard error."""
     for notice in notices:
         _log.warning("%s", notice)

@@ -255,8 +255,16 @@ class Session:
     def _wait(self) -> None:
         if self.live.activities and not self.close.alive:
             raise InputError("session-closed", "The session has been closed.")
+        announced = set[str]()
+
+        def finished() -> bool:
+            for caption in {activity.caption for activity in self.live.activities if activity.forecast} - announced:
+                announced.add(caption)
+                announce([caption])
+            return not self.live.activities
+
         try:
-            self.live.wait()
+            self.live.runner.wait(finished)
         except KeyboardInterrupt:
             self.live.stop()
             self.live.wait()

@@ -32,6 +32,8 @@ class Request:
     data: object
     """The study's problem or its table, which workers keep."""
     arguments: tuple[Any, ...] = ()
+    fits: float = 0.0
+    """Roughly how many times it fits the card's model."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from learnerapp.analysis.importance import Importance, Shuffling, importance_on_test, validation_importance
+from learnerapp.analysis.learning_curve import refit_count
 from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.explaining import SHOWN, THOROUGH, sample_note, top_note
 from learnerapp.charts.marks import Axis, Bars, Chart
@@ -28,9 +29,11 @@ def _request(view: View) -> Request:
     shuffling = Shuffling(options["metric"], options["thorough"])
     arguments = (card.recipe, study.decision(card), shuffling)
     if options.get("rows") != _TEST.id:
-        return Request((shuffling,), validation_importance, study.problem, arguments)
+        return Request((shuffling,), validation_importance, study.problem, arguments, refit_count(study.problem.split))
     key = (shuffling, study.test_file)
-    return Request(key, importance_on_test, study.problem, (*arguments, card.fitted, study.test_file))
+    return Request(
+        key, importance_on_test, study.problem, (*arguments, card.fitted, study.test_file), card.fitted is None
+    )
 
 
 def _build(view: View) -> Chart:

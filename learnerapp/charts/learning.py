@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learnerapp.analysis.learning_curve import LearningCurve, Scores, learning_curve
+from learnerapp.analysis.learning_curve import SHARES, LearningCurve, Scores, learning_curve, refit_count
 from learnerapp.charts.base import Drawing, Request, View
 from learnerapp.charts.marks import Axis, Chart, Line
 from learnerapp.charts.sources import metric_option, sentences, trained_card, tuning_note
@@ -14,7 +14,8 @@ from learnerapp.metrics.catalogue import Metric, find_metric
 
 def _request(view: View) -> Request:
     card, study = trained_card(view), view.study
-    return Request((study.positive, card.threshold), learning_curve, study.problem, (card.recipe, study.decision(card)))
+    arguments, fits = (card.recipe, study.decision(card)), sum(SHARES) * refit_count(study.problem.split)
+    return Request((study.positive, card.threshold), learning_curve, study.problem, arguments, fits)
 
 
 def _build(view: View) -> Chart:

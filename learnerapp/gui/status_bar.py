@@ -44,7 +44,7 @@ class StatusBar(QStatusBar):
         if running:
             self._bar.show_share(running[0].share)
         self.news.setText(
-            running[0].title if running else self._news if self._expiry.isActive() else next_step(context)[1]
+            running[0].caption if running else self._news if self._expiry.isActive() else next_step(context)[1]
         )
         self.facts.setText(_facts(context.study) if context.current else "")
         count = len(context.study.notices) if context.current else 0

@@ -9,8 +9,7 @@ from learnerapp.gui.asking import ask
 from learnerapp.gui.context import Context
 from learnerapp.models.catalogue import ALL, QUICK
 from learnerapp.session import cards, finishing
-from learnerapp.session.training import train
-from learnerapp.training.shapes import forecast_seconds
+from learnerapp.session.training import train, training_seconds
 from learnerapp.training.study import Card
 
 _WORTH_A_WARNING = 180
@@ -45,9 +44,7 @@ def _train(context: Context, numbers: list[str]) -> None:
     def chosen() -> list[Card]:
         return [card for card in session.study.cards if card.number in numbers and card.untrained]
 
-    seconds = forecast_seconds(
-        session.study.problem, [card.recipe for card in chosen()], context.runner.executor.workers
-    )
+    seconds = training_seconds(session, chosen())
     if seconds < _WORTH_A_WARNING:
         train(session, chosen())
         return

@@ -9,8 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from learnerapp.common.errors import LearnerError
+from learnerapp.common.i18n import _
+from learnerapp.common.units import show_seconds
 from learnerapp.jobs.job import Executor, Job, stopped
 
+LONG_WAIT = 20
+"""Seconds."""
 _LONGEST_COURTESY = 0.1
 
 
@@ -36,6 +40,8 @@ class Activity:
         self.executor = executor
         self.share: float | None = None
         """How much is done, where that is known."""
+        self.forecast: float | None = None
+        """The seconds that it should take in all, where that is long."""
         self.cancelled = False
         self.ended = threading.Event()
         """Set once its thread has nothing more to do."""
@@ -47,6 +53,18 @@ class Activity:
         self._calm = calm
         self._tags: dict[Job, Any] = {}
         self._lock = threading.Lock()
+
+    @property
+    def caption(self) -> str:
+        if self.forecast is None:
+            return self.title
+        return _("{work} (about {time})").format(work=self.title, time=show_seconds(self.forecast))
+
+    def expect(self, seconds: float) -> None:
+        """Call it before starting on work, so that whoever waits is told of a long wait."""
+        if seconds > LONG_WAIT:
+            self.forecast = (self.forecast or 0) + seconds
+            self.report(self.share)
 
     def submit(self, job: Job, tag: Any = None) -> None:
         with self._lock:

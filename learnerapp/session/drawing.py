@@ -13,6 +13,7 @@ from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.session.finishing import with_fitted
 from learnerapp.session.session import Session
+from learnerapp.training.shapes import fit_seconds
 
 _ANALYSES_KEPT = 12
 
@@ -50,6 +51,8 @@ def analysed(session: Session, activity: Activity, kind: ChartKind, view: View) 
     key = (request.function, request.key, request.data, model, view.study.positive)
     analysis = session.analyses.get(key)
     if analysis is None:
+        if request.fits and view.card:
+            activity.expect(request.fits * fit_seconds(view.study.problem, view.card.recipe))
         analysis = activity.call(Job(request.function, request.arguments, request.data, Urgency.NOW))
         activity.post(partial(_remember, session, key, analysis))
     return replace(view, analysis=analysis)

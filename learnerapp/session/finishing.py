@@ -14,7 +14,7 @@ from learnerapp.session.session import Session
 from learnerapp.training.finishing import fit_all_rows, fit_and_test, fit_without_test_rows
 from learnerapp.training.model import Model, all_rows, finished_model
 from learnerapp.training.predicting import predict
-from learnerapp.training.shapes import fold_cost, fold_shape
+from learnerapp.training.shapes import fit_seconds, fold_cost, fold_shape
 from learnerapp.training.study import Card, Study
 
 
@@ -25,7 +25,8 @@ def run_tests(session: Session, cards: Sequence[Card]) -> None:
     untested = [card for card in cards if card.result and not card.test]
 
     def work(activity: Activity) -> None:
-        shape = fold_shape(study.problem)
+        shape, seconds = fold_shape(study.problem), [fit_seconds(study.problem, card.recipe) for card in untested]
+        activity.expect(max([sum(seconds) / activity.executor.workers, *seconds]))
         for card in untested:
             arguments = (card.recipe, card.fitted, study.test_file, study.decision(card))
             activity.submit(
@@ -71,6 +72,7 @@ def retrain(
 def with_fitted(session: Session, activity: Activity, study: Study, card: Card) -> Card:
     """The card with its model of all rows but the test rows. Call it from the activity's thread."""
     if card.fitted is None:
+        activity.expect(fit_seconds(study.problem, card.recipe))
         job = Job(fit_without_test_rows, (card.recipe,), study.problem, Urgency.NOW)
         card = replace(card, fitted=activity.call(job))
         activity.post(partial(session.update_if_current, study, card, fitted=card.fitted))
@@ -81,6 +83,7 @@ def with_final(session: Session, activity: Activity, study: Study, card: Card) -
     """The card with its model of all rows. Call it from the activity's thread."""
     if card.final is None:
         if study.has_test_rows:
+            activity.expect(fit_seconds(study.problem, card.recipe))
             final = activity.call(
                 Job(fit_all_rows, (all_rows(study), card.recipe, study.problem.seed), None, Urgency.NOW)
             )

@@ -7,10 +7,10 @@ from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.jobs.activity import Activity
 from learnerapp.session.session import Session
-from learnerapp.session.tuning import run_search
+from learnerapp.session.tuning import forecast, run_search
 from learnerapp.session.validating import Validator
 from learnerapp.training.outcomes import result_of
-from learnerapp.training.shapes import approximations
+from learnerapp.training.shapes import approximations, forecast_seconds
 from learnerapp.training.study import Card, Status
 
 
@@ -26,10 +26,18 @@ def train(session: Session, cards: Sequence[Card]) -> None:
         session.follows_best = True
 
 
+def training_seconds(session: Session, cards: Sequence[Card]) -> float:
+    """Roughly how long train() takes on these."""
+    plain = [card.recipe for card in cards if card.search is None]
+    searches = [forecast(session, card.search.base, card.search.plan)[1] for card in cards if card.search]
+    return forecast_seconds(session.study.problem, plain, session.runner.executor.workers) + sum(searches)
+
+
 def _validate(session: Session, cards: Sequence[Card]) -> None:
     study, problem = session.study, session.study.problem
 
     def work(activity: Activity) -> None:
+        activity.expect(training_seconds(session, cards))
         shares = [0.0] * len(cards)
 
         def on_progress(index: int, share: float) -> None:

@@ -68,10 +68,9 @@ def add_optimizable(session: Session, preset_id: str) -> Card:
 
 
 def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
-    """The number of fits and roughly the seconds that a plan takes. Raises InputError if it cannot be run."""
+    """The number of fits and roughly the seconds that a plan takes. It must have passed check_plan()."""
     problem = session.study.problem
     folds = problem.split.folds
-    check_plan(session, recipe, plan)
     if plan.strategy is Strategy.GRID:
         points, rounds = grid_points(recipe, plan.axes), 1.0
     else:
@@ -84,6 +83,11 @@ def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
     seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.workers)
     searches = 1 + folds if plan.nested else 1
     return round(len(points) * rounds) * folds * searches, min(seconds * searches, plan.time_limit or float("inf"))
+
+
+def checked_forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
+    check_plan(session, recipe, plan)
+    return forecast(session, recipe, plan)
 
 
 def check_plan(session: Session, recipe: Recipe, plan: Plan) -> None:
@@ -142,6 +146,7 @@ def run_search(session: Session, card: Card) -> None:
     draft = replace(card.search, nested_scores=None, corrected=None, complete=False)
 
     def work(activity: Activity) -> dict[str, Any]:
+        activity.expect(forecast(session, draft.base, draft.plan)[1])
         searcher = Searcher(activity, study.problem, draft, study.decision(card))
         stages = 1 + study.problem.split.folds if draft.plan.nested else 1
         last_shown = 0.0

@@ -86,6 +86,11 @@ def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
     return (note,) if note else ()
 
 
+def fit_seconds(problem: Problem, recipe: Recipe) -> float:
+    """Roughly how long one fold's fit takes, with its ranking."""
+    return forecast_seconds(problem, [recipe], 1) / problem.split.folds
+
+
 def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) -> float:
     """Roughly how long validating the recipes takes, counting shared work once."""
     shape = fold_shape(problem)

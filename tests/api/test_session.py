@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import learnerapp
 from learnerapp.analysis.verdicts import judge
+from learnerapp.jobs import activity
 
 
 def named(bunch):
@@ -132,6 +133,19 @@ def test_a_test_table_is_scored_and_joins_the_final_fit():
         assert session.study.card(number).test.outcome.truth[0] == -1
         assert 0.85 < held["accuracy_test"].item() <= 49 / 50
         assert session.retrain(number).record.rows == 149
+
+
+def test_a_long_wait_is_announced_once_as_the_work_starts(caplog, monkeypatch):
+    with learnerapp.Session(IRIS) as session:
+        session.train("fine-tree")
+        assert "about" not in caplog.text
+        monkeypatch.setattr(activity, "LONG_WAIT", 0)
+        session.train("fine-gaussian-svm")
+        session.rank("nca")
+        session.tune("fine-tree")
+        session.retrain()
+    said = [message.partition(" (about ")[0] for message in caplog.messages if " (about " in message]
+    assert said == ["Training models", "Ranking predictors", "Tuning", "Retraining on all data"]
 
 
 def test_predictions_keep_the_frame_and_need_only_the_selected_predictors(caplog):

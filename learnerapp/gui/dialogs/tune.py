@@ -172,7 +172,7 @@ class TuneDialog(Dialog):
             return
         try:
             session, recipe, plan = self.context.session, self._recipe, self.plan()
-            self._forecasting.request(plan, lambda activity: tuning.forecast(session, recipe, plan))
+            self._forecasting.request(plan, lambda activity: tuning.checked_forecast(session, recipe, plan))
         except InputError as error:
             self._forecasting.forget()
             self._refuse(error)

@@ -24,15 +24,14 @@ from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label,
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
+from learnerapp.jobs.activity import LONG_WAIT
 from learnerapp.models.catalogue import BASELINE
 from learnerapp.ranking.base import Ranker, Ranking
 from learnerapp.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
-from learnerapp.session.ranking import known_ranking, ranked
+from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan
 from learnerapp.training.options import OFF, TOP
-from learnerapp.training.shapes import ranking_shape
 
-_UNASKED_SECONDS = 20
 _COUNTS = (
     TOP,
     Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", 20, 1, 1e6),
@@ -97,14 +96,8 @@ class RankingPanel(Panel):
             box.setVisible(id != first.id)
         others = [ranker for ranker in self._rankers if ranker is not first and self.beside[ranker.id].isChecked()]
         wanted = [(ranker.id, self._settings(ranker)) for ranker in (first, *others)]
-        key, shape = (
-            (study.posed, wanted),
-            ranking_shape(study.problem, len(study.problem.split.rows)),
-        )
-        seconds = sum(
-            find_ranker(study.task, id).seconds(shape, own) for id, own in wanted if not known_ranking(study, id, own)
-        )
-        if seconds > _UNASKED_SECONDS and key != self._allowed:
+        key, seconds = (study.posed, wanted), sum(ranking_seconds(study, *each) for each in wanted)
+        if seconds > LONG_WAIT and key != self._allowed:
             self._ranking.forget()
             text = _("Ranking should take about {time}.").format(time=show_seconds(seconds))
             self.stage.show_message(text, _("Run"), lambda: self._allow(key))

@@ -70,6 +70,6 @@ class Stage(QStackedWidget):
 
     def show_activity(self, activity: Activity) -> None:
         """Its title and progress, and Cancel. Call it again as the activity goes on."""
-        self.show_message(activity.title, _("Cancel"), activity.cancel)
+        self.show_message(activity.caption, _("Cancel"), activity.cancel)
         self._bar.show_share(activity.share)
         self._bar.show()

@@ -66,9 +66,8 @@ class Tour:
         for preset, strategy in plans + [(self._presets[1], other) for other in (Strategy.RANDOM, Strategy.BAYES)]:
             recipe = self._recipe(preset)
             with suppress(LearnerError):
-                seconds = tuning.forecast(self._live, recipe, tuning.default_plan(self._live.study, recipe, strategy))[
-                    1
-                ]
+                plan = tuning.default_plan(self._live.study, recipe, strategy)
+                seconds = tuning.checked_forecast(self._live, recipe, plan)[1]
                 if seconds < _LONGEST_SEARCH:
                     with self._timing("searches", f"{preset.id} {strategy}", seconds):
                         self._session.tune(preset.id, search=strategy)
