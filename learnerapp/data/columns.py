@@ -79,6 +79,11 @@ def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
     return column, notices
 
 
+def holds_labels(cells: Cells) -> bool:
+    """Whether guess_column() would make categories of cells that include texts."""
+    return bool(_code_example(cells)) or _guess_kind(cells) is Kind.CATEGORY
+
+
 def condense(notices: Iterable[Message]) -> list[Message]:
     """Keeps a wide table from giving the same notice for each of its columns."""
     kept, seen, others = [], Counter[str](), {}

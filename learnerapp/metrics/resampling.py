@@ -22,6 +22,8 @@ _DRAW_CELLS = 3_000_000
 _FEWEST_DRAWS, _MOST_DRAWS = 200, 1000
 _HEAT_DRAWS, _HOPELESS = 40, 6
 """After this many draws, a candidate that trails another by this many deviations of their gap is no longer scored."""
+_FEWEST_RACED = 500
+"""Units. Among fewer, a rare draw can upset the order, and scoring every candidate costs little."""
 
 
 def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected:
@@ -36,7 +38,7 @@ def correct(outcomes: Sequence[Outcome], metric: Metric, seed: int) -> Corrected
     race = _Race(outcomes, metric)
     left_out: dict[int, FloatArray] = {}
     scores = []
-    for weights in _draws(outcomes[0], seed):
+    for weights in _draws(outcomes[0], seed, _HEAT_DRAWS):
         winners = race.winners(weights)
         for winner in np.unique(winners).tolist():
             unseen = (weights[winners == winner] == 0).astype(np.float64)
@@ -77,19 +79,19 @@ def compare(a: Outcome, b: Outcome, metric: Metric, seed: int) -> float:
     return min(1.0, max(2 * (int(against) + 1) / (len(gaps) + 1), 2.0 ** (1 - distinct(a.units))))
 
 
-def _blocks(width: int) -> Iterator[int]:
-    """How many draws to make at a time, so that time and memory stay bounded."""
+def _blocks(width: int, first: int = 0) -> Iterator[int]:
+    """How many draws to make at a time, so that time and memory stay bounded. A block ends after `first`."""
     draws = min(max(_DRAW_CELLS // width, _FEWEST_DRAWS), _MOST_DRAWS)
     step = max(1, _BLOCK_CELLS // width)
-    cuts = [*range(0, _HEAT_DRAWS, step), *range(_HEAT_DRAWS, draws, step), draws]
+    cuts = [*range(0, first, step), *range(first, draws, step), draws]
     return (end - start for start, end in pairwise(cuts))
 
 
-def _draws(outcome: Outcome, seed: int) -> Iterator[FloatArray]:
+def _draws(outcome: Outcome, seed: int, first: int = 0) -> Iterator[FloatArray]:
     """Blocks of draws by predictions: how often each one's unit was drawn."""
     units, unit = np.unique(outcome.units, return_inverse=True)
     random = np.random.default_rng(seed)
-    for draws in _blocks(len(unit)):
+    for draws in _blocks(len(unit), first):
         weights = np.empty((draws, len(unit)))
         for row, drawn in zip(weights, random.integers(len(units), size=(draws, len(units))), strict=True):
             row[:] = np.bincount(drawn, minlength=len(units))[unit]
@@ -110,7 +112,7 @@ class _Race:
             merits = self._merits(weights)
             merits[np.isnan(merits)] = -np.inf
             winners = self._running[merits.argmax(axis=0)]
-            if self._heat.shape[1] < _HEAT_DRAWS:
+            if self._heat.shape[1] < _HEAT_DRAWS and distinct(self._outcomes[0].units) >= _FEWEST_RACED:
                 self._heat = np.hstack([self._heat, merits])
                 if self._heat.shape[1] >= _HEAT_DRAWS:
                     self._running = self._hopeful()

@@ -48,7 +48,6 @@ def families(task: Task) -> tuple[Family, ...]:
 
 
 @cache
-@cache
 def find_preset(task: Task, id: str) -> Preset:
     for preset in presets(task):
         if preset.id == id:

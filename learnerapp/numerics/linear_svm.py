@@ -15,6 +15,8 @@ _NEWTON_STEPS = 80
 _PAIR_PASSES = 30
 _LARGEST_TERMS = 1e3
 """Where the terms of a row's sum are no larger, their rounding stays far below the solver's tolerance."""
+_LEAST_SPREAD = 1.0
+"""Of the fitted values. The tolerance is absolute, and too coarse for the faint fit that a small box allows."""
 
 
 def solve_linear(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
@@ -25,13 +27,16 @@ def solve_linear(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
 
 
 def _by_pairs(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:
-    """As a kernel machine, for a few rows of many columns. None where it crawls, or single precision would not do."""
+    """As a kernel machine, for a few rows of many columns. None where that is not sure to find the best fit."""
     gram = x @ x.T
     longest = gram.diagonal().max()
     if not 1e-20 < longest < 1e20:
         return None
     duals, bias, converged = solve_dual(gram.astype(np.float32), margins, budget=_PAIR_PASSES * (len(x) + 100) ** 2)
-    return (duals @ x, bias) if converged and longest * np.linalg.norm(duals) < _LARGEST_TERMS else None
+    precise = longest * np.linalg.norm(duals) < _LARGEST_TERMS and np.ptp(gram @ duals) > _LEAST_SPREAD
+    # Only a row that lies on its margin settles the bias.
+    anchored = ((duals != 0) & (duals > margins.low) & (duals < margins.high)).any()
+    return (duals @ x, bias) if converged and precise and anchored else None
 
 
 def _by_coordinates(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:

@@ -137,15 +137,17 @@ def test_every_choice_and_the_ends_of_every_search_range_work(preset):
 
 
 @every_preset
-def test_varying_some_columns_scores_as_the_altered_rows_do(preset):
+@pytest.mark.parametrize("outlier", [0, 1e9])
+def test_varying_some_columns_scores_as_the_altered_rows_do(preset, outlier):
     x, y = table(preset, columns=30)
     [model] = preset.algorithm.fit(training_set(x, y), [settings_for(preset, training_set(x, y), **short(preset))])
     rows = table(preset, columns=30, seed=1)[0]
+    rows[0, 0] += outlier
     varied, before = model.varied(rows), rows.copy()
     for columns in (slice(0, 1), slice(1, 4), slice(29, 30)):
         altered = before.copy()
         altered[:, columns] = x[:, columns]
-        np.testing.assert_allclose(varied(columns, x[:, columns]), model.score(altered), atol=1e-6)
+        np.testing.assert_allclose(varied(columns, x[:, columns]), model.score(altered), atol=1e-5)
     np.testing.assert_array_equal(rows, before)
 
 

@@ -13,6 +13,8 @@ from learnerapp.common.tasks import Task
 from learnerapp.models.catalogue import find_preset
 from learnerapp.models.fitting import svm
 from learnerapp.numerics import smo
+from learnerapp.numerics.linear_svm import solve_interior, solve_linear
+from learnerapp.numerics.margins import Margins
 from tests.models.presets import blobs, errors, fit, iris, shape_of, training_set
 
 LIBSVM = {
@@ -37,6 +39,17 @@ def test_linear_svm_matches_matlab_on_iris_petals():
     model = fit("linear-svm", training_set(flowers.x[50:, 2:], flowers.y[50:] == 2), kernel_scale=1)
     assert model.coefficients[:, 1] == pytest.approx([2.18293, 2.25366], abs=1e-5)
     assert model.intercepts[1] == pytest.approx(-14.415, abs=5e-4)
+
+
+@pytest.mark.parametrize("box", [1e-6, 1e-3, 1e-2, 1, 1e3])
+@pytest.mark.parametrize("first_class", [20, 30])
+def test_a_short_wide_linear_svm_is_that_of_the_interior_point_method(box, first_class):
+    signs = np.where(np.arange(60) < first_class, -1.0, 1.0)
+    x = np.random.default_rng(0).normal(size=(60, 300)) + 0.1 * signs[:, None]
+    x -= x.mean(axis=0)
+    margins = Margins.between(signs, np.full(60, box))
+    (coefficients, bias), (exact, exact_bias) = solve_linear(x, margins), solve_interior(x, margins)
+    assert np.abs(x @ (coefficients - exact) + bias - exact_bias).max() < 2e-3 * np.ptp(x @ exact)
 
 
 def test_automatic_epsilon_matches_matlab_on_carsmall(public_table):

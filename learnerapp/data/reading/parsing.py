@@ -11,6 +11,7 @@ import pandas as pd
 
 from learnerapp.common.progress import Progress
 from learnerapp.data.cells import Cells, number_cells, text_cells
+from learnerapp.data.columns import holds_labels
 from learnerapp.data.names import unique_names
 from learnerapp.data.numerals import MOST_EXACT_DIGITS
 from learnerapp.data.reading.layout import Layout
@@ -65,7 +66,36 @@ def parse_columns(records: Records, layout: Layout, options: ReadOptions, progre
         block = records.block(start, stop)
         blocks.append(_parse_block(block, records.separator, options.decimal or ".", width, as_text, marks))
         progress(0.1 + 0.7 * stop / len(records))
-    return [_join(parts) for parts in zip(*blocks, strict=True)]
+    columns = [_join(parts) for parts in zip(*blocks, strict=True)]
+    # As labels, 3.1 and 3.10 differ, so what was taken for numbers among them is read again as it was typed.
+    mixed = [index for index, cells in enumerate(columns) if cells.texts and not np.isnan(cells.numbers).all()]
+    mixed = [index for index in mixed if holds_labels(columns[index])]
+    if mixed:
+        texts = [
+            _read(records.block(*cut), records.separator, ".", width, [""], usecols=mixed, dtype=object)
+            for cut in pairwise(cuts)
+        ]
+        for index in mixed:
+            columns[index] = _join([_Part(block[index], None) for block in texts])
+    return columns
+
+
+def _read(
+    block: bytes, separator: str, decimal: str, width: int, gaps: list[str], **choices: object
+) -> dict[int, np.ndarray]:
+    frame = pd.read_csv(
+        io.BytesIO(block),
+        sep=r"\s+" if separator == SPACES else separator,
+        decimal=decimal if decimal != separator else "\x1e",
+        names=range(width),
+        skipinitialspace=True,
+        skip_blank_lines=False,
+        keep_default_na=False,
+        na_values=gaps,
+        low_memory=False,
+        **choices,
+    )
+    return {index: series.to_numpy() for index, series in frame.items()}
 
 
 def _parse_block(
@@ -74,19 +104,7 @@ def _parse_block(
     """Each column as floats where pandas loses nothing by that, and otherwise as text."""
 
     def parse(**choices: object) -> dict[int, np.ndarray]:
-        frame = pd.read_csv(
-            io.BytesIO(block),
-            sep=r"\s+" if separator == SPACES else separator,
-            decimal=decimal if decimal != separator else "\x1e",
-            names=range(width),
-            skipinitialspace=True,
-            skip_blank_lines=False,
-            keep_default_na=False,
-            na_values=list(marks.texts or [""]),
-            low_memory=False,
-            **choices,
-        )
-        return {index: series.to_numpy() for index, series in frame.items()}
+        return _read(block, separator, decimal, width, list(marks.texts or [""]), **choices)
 
     columns = parse(dtype=dict.fromkeys(as_text, object) or None)
     while marks.learn(columns):

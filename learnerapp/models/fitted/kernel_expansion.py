@@ -15,6 +15,8 @@ from learnerapp.numerics.blocks import by_blocks
 from learnerapp.numerics.kernel_functions import Kernel
 
 _KEPT_PAIRS = 1_000_000
+_LARGEST_BASE = 1e6
+"""In squared scales. Taking an outlier's part from a larger sum would leave nothing of the other columns'."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,8 @@ class KernelExpansion(Fitted):
         if len(x) * len(self.vectors) > _KEPT_PAIRS:
             return super().varied(x)
         base = self.kernel.form.against(self.vectors)(x)
+        if np.abs(base).max(initial=0) > _LARGEST_BASE * self.kernel.scale**2:
+            return super().varied(x)
 
         def scores(columns: slice, values: FloatArray) -> FloatArray:
             # Dot products and squared distances are both sums over the columns.

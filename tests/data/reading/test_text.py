@@ -322,6 +322,14 @@ def test_every_mark_among_numbers_is_kept_as_typed(cells, separator, newline, qu
     assert [column.kind for column in table.columns] == [Kind.NUMBER] * 3 + [Kind.CATEGORY]
 
 
+@pytest.mark.parametrize("words", [["other"], ["other", "unknown"]])
+@pytest.mark.parametrize("numerals_first", [0, 2500])
+def test_labels_that_look_like_numbers_are_kept_as_typed(words, numerals_first):
+    cells = ["3.1", "3.10", "0.50"] * numerals_first + ["3.1", "3.10", "0.50", *words * 3] * 3000
+    column = read_text("x,version\n" + "".join(f"1.5,{cell}\n" for cell in cells)).table.column("version")
+    assert sorted(column.levels) == sorted(set(cells))
+
+
 @pytest.mark.parametrize("separator", [",", ";", "|"])
 @pytest.mark.parametrize("cells", [("{n} mg", "6{n}.5 kg", "a"), ("{n} May", "site {n} north", "b")])
 def test_spaces_inside_every_cell_are_not_taken_for_the_separator(separator, cells):
