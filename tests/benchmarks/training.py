@@ -1,9 +1,11 @@
-"""Train All through the command line, against one scikit-learn script."""
+"""Train All through the command line and the window, against one scikit-learn script."""
 
+import sys
 from statistics import fmean
 
 from tests.benchmarks import tables
-from tests.benchmarks.measuring import learner, median_run, script
+from tests.benchmarks.displays import on_display
+from tests.benchmarks.measuring import SCRIPTS, learner, median_run, script
 from tests.benchmarks.page import both, mebibytes, speed_up
 from tests.benchmarks.scripts.sklearn_models import classifiers, regressors
 
@@ -34,6 +36,9 @@ def _compare(bench, name, frame, presets, metric, target):
     table, folds = tables.write_with_folds(frame, bench.folder, bench.seed)
     ours = median_run(lambda: learner("train", table, "--models", ",".join(presets), "--seed", bench.seed), 3)
     theirs = script("sklearn_train_all", table, folds)
+    (bench.folder / "presets.txt").write_text(" ".join(presets))
+    window = on_display(bench, sys.executable, SCRIPTS / "work_window.py", bench.folder, "warm", "timed")
+    clicked = window.output["figures"]["seconds"]
     scores = {model["preset"]: model["validation"][metric] for model in ours.output["models"]}
     sign = 1 if metric == "accuracy" else -1
     weakest = min(presets, key=lambda id: sign * scores[id] / theirs.output[id])
@@ -41,6 +46,7 @@ def _compare(bench, name, frame, presets, metric, target):
     return {
         "Work": f"{name}, {len(presets)} presets",
         **whole_processes(ours, theirs, target),
+        "In the window": f"{clicked:.2f} s, {theirs.seconds / clicked:.1f}x",
         "Mean score": f"{metric} {both(fmean(scores[id] for id in presets), fmean(theirs.output.values()), show)}",
         "Furthest behind": f"{weakest} {both(scores[weakest], theirs.output[weakest], show)}",
     }

@@ -79,6 +79,18 @@ class Work:
             self._robot.settle()
             self.figures["all seconds"] = time.perf_counter() - started
 
+    def timed(self):
+        """Train All on table.csv, with the presets that presets.txt lists."""
+        self._start_session(self._folder / "table.csv")
+        self._robot.settle()
+        session = self._context.session
+        cards.delete(session, [card.number for card in session.study.cards[1:]])
+        cards.add_presets(session, (self._folder / "presets.txt").read_text().split())
+        started = time.perf_counter()
+        self._confirm("train-all")
+        self._robot.wait_until(lambda: not session.working, "training")
+        self.figures["seconds"] = time.perf_counter() - started
+
     def rounds(self):
         session, sizes = self._context.session, []
         with self._phase("Training"):
