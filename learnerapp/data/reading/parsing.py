@@ -64,7 +64,8 @@ def parse_columns(records: Records, layout: Layout, options: ReadOptions, progre
     cuts = [layout.start, *range(layout.start + _FEWEST_BLOCK_ROWS, len(records), step), len(records)]
     for start, stop in pairwise(cuts):
         block = records.block(start, stop)
-        blocks.append(_parse_block(block, records.separator, options.decimal or ".", width, as_text, marks))
+        parsed = _parse_block(block, records.separator, options.decimal or ".", width, as_text, marks)
+        blocks.append(list(map(_Part, parsed, _gap_texts(records, start, parsed, marks))))
         progress(0.1 + 0.7 * stop / len(records))
     columns = [_join(parts) for parts in zip(*blocks, strict=True)]
     # As labels, 3.1 and 3.10 differ, so what was taken for numbers among them is read again as it was typed.
@@ -100,7 +101,7 @@ def _read(
 
 def _parse_block(
     block: bytes, separator: str, decimal: str, width: int, as_text: list[int], marks: _Marks
-) -> list[_Part]:
+) -> list[np.ndarray]:
     """Each column as floats where pandas loses nothing by that, and otherwise as text."""
 
     def parse(**choices: object) -> dict[int, np.ndarray]:
@@ -121,11 +122,7 @@ def _parse_block(
         again += whole
     if again:
         columns |= parse(usecols=again, dtype=object)
-    if len(marks.texts) > 1:
-        return list(map(_Part, columns.values(), _gap_texts(Records(block, separator), list(columns.values()))))
-    mark = "".join(marks.texts)
-    counts = (np.count_nonzero(pd.isna(values)) if mark else 0 for values in columns.values())
-    return list(map(_Part, columns.values(), (np.full(count, mark, object) if count else None for count in counts)))
+    return list(columns.values())
 
 
 def _may_be_mark(text: str) -> bool:
@@ -136,13 +133,18 @@ def _may_be_mark(text: str) -> bool:
         return '"' not in text
 
 
-def _gap_texts(block: Records, columns: list[np.ndarray]) -> list[np.ndarray | None]:
-    """What was typed in the cells that pandas made NaN. Every row of the block has a cell for each column."""
-    rows = [np.flatnonzero(pd.isna(values)) for values in columns]
-    cells = block.raw_cells(np.concatenate([own * len(columns) + index for index, own in enumerate(rows)]))
+def _gap_texts(records: Records, start: int, columns: list[np.ndarray], marks: _Marks) -> list[np.ndarray | None]:
+    """What was typed in the cells that pandas made NaN, in the block that begins at row `start`."""
+    if not any(marks.texts):
+        return [None] * len(columns)
+    rows = [start + np.flatnonzero(pd.isna(values)) for values in columns]
+    if len(marks.texts) == 1:
+        return [np.full(len(own), min(marks.texts), dtype=object) if len(own) else None for own in rows]
+    counts = list(map(len, rows))
+    cells = records.raw_cells(np.concatenate(rows), np.repeat(np.arange(len(rows)), counts), len(columns))
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
     texts = np.array([cell.strip().strip(b'"').decode() for cell in distinct], dtype=object)[codes]
-    return [own if own.any() else None for own in np.split(texts, np.cumsum(list(map(len, rows)))[:-1])]
+    return [own if own.any() else None for own in np.split(texts, np.cumsum(counts)[:-1])]
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:

@@ -47,9 +47,14 @@ class Records:
             counts[row : row + step] = np.diff(np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds))
         return counts
 
-    def raw_cells(self, indices: IntArray) -> list[bytes]:
-        """Cells by their number in reading order, with their quotation marks and padding."""
-        marks, data = self._cell_marks(0, len(self._data)), self._data
+    def raw_cells(self, rows: IntArray, columns: IntArray, width: int) -> list[bytes]:
+        """Cells of rows that have been brought to `width`, with their quotation marks and padding."""
+        distinct, places = np.unique(rows, return_inverse=True)
+        spans = zip(
+            distinct.tolist(), self._bounds[distinct].tolist(), self._bounds[distinct + 1].tolist(), strict=True
+        )
+        data = b"".join([self._rewritten.get(row) or self._data[start:stop] for row, start, stop in spans])
+        marks, indices = Records(data, self.separator)._cell_marks(0, len(data)), places * width + columns
         if self.separator == SPACES:
             starts, ends = marks[indices], np.append(marks, len(data))[indices + 1]
         else:
