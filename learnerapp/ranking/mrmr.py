@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import chdtri
 
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
 from learnerapp.common.tasks import Task
@@ -13,6 +14,7 @@ from learnerapp.ranking import columns
 from learnerapp.ranking.base import Ranking
 
 _BINS = 256
+_FIRST_PICKS = 10
 _NO_LOOK_AHEAD = np.empty(0)
 _LOOK_AHEAD = np.append([np.inf, np.inf], chdtri(np.arange(1, 16), 1e-4))
 """By the number of parts, the 0.01% point of chi-square."""
@@ -46,7 +48,23 @@ def rank_first(dataset: Dataset, settings: Settings, depth: int, progress: Progr
         left = left[others]
         redundancy = redundancy[others] + _information(variables, pick, left, _NO_LOOK_AHEAD)
     order += left.tolist() + np.flatnonzero(relevant == 0).tolist()
-    return Ranking("mrmr", settings, scores, np.array(order), columns.many_levels(dataset))
+    notices = columns.many_levels(dataset) + _chance_picks(dataset, np.array(order), relevant)
+    return Ranking("mrmr", settings, scores, np.array(order), notices)
+
+
+def _chance_picks(dataset: Dataset, order: IntArray, relevant: FloatArray) -> tuple[Message, ...]:
+    """A warning where some of the first picks are no more relevant than the luckiest useless predictor would be."""
+    freedom = len(dataset.classes) or 3
+    doubtful = 2 * len(dataset) * relevant[order] < chdtri(freedom, 0.05 / len(order))
+    last_sure = max(np.flatnonzero(~doubtful), default=0)
+    names = [dataset.names[index] for index in order[np.flatnonzero(doubtful[: min(last_sure, _FIRST_PICKS)])]]
+    notice = message(
+        "mrmr-chance",
+        "These predictors rank high because they repeat no other, but their link to the response may be chance: "
+        "{names}. Compare with ReliefF or NCA.",
+        names=listing(names),
+    )
+    return (notice,) if names else ()
 
 
 def code(dataset: Dataset) -> Variables:

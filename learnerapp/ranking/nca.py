@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
@@ -76,7 +77,9 @@ def fit(data: Neighborhood, penalty: float, progress: Progress) -> tuple[FloatAr
 
     options = {"maxiter": _MOST_STEPS, "ftol": 1e-8, "gtol": 1e-6, "maxls": 10}
     start = np.ones(len(data.table))
-    result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
+    # The optimiser's tiny products would only set more threads spinning.
+    with threadpool_limits(1, "blas"):
+        result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
     spreads = np.where(data.categorical, 1, data.table.std(axis=1))
     return np.abs(result.x) * (result.x**2 * spreads > _ZERO), steps < _MOST_STEPS
 

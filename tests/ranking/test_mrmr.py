@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import make_classification
 from sklearn.metrics import mutual_info_score
 
 from learnerapp.ranking import mrmr
@@ -76,3 +77,12 @@ def test_ranking_to_a_depth_picks_the_same_leaders():
     assert shallow.order[:5].tolist() == whole.order[:5].tolist()
     assert sorted(shallow.order) == list(range(30))
     assert np.count_nonzero(shallow.scores) == 5
+
+
+def test_a_notice_names_the_useless_columns_among_the_first_picks():
+    x, y = make_classification(10_000, 200, n_informative=10, n_redundant=0, n_classes=3, shuffle=False, random_state=0)
+    ranking = rank(dataset(x, y), "mrmr")
+    useless = [f"x{index + 1}" for index in ranking.order[:10] if index >= 10]
+    assert useless
+    assert [notice.arguments["names"] for notice in ranking.notices] == [", ".join(useless)]
+    assert rank(dataset(x[:, :10], y), "mrmr").notices == ()
