@@ -18,7 +18,6 @@ from learnerapp.ranking.base import Ranker, Ranking
 from learnerapp.ranking.columns import varying
 
 DEFAULT_METHOD = "relieff"
-"""Not MRMR, which can put chance columns first where there are many useless ones."""
 
 _NEIGHBORS = Parameter(
     "neighbors",
@@ -57,7 +56,7 @@ _STANDARDIZE = Parameter(
 _AS_MATLAB = Parameter(
     "as_matlab",
     N_("Exactly as MATLAB"),
-    N_("Skip the second look that finds symmetric effects, such as a U shape or rings."),
+    N_("Skip the second look for symmetric effects, such as a U shape, and the check for chance picks."),
     "switch",
     False,
 )

@@ -7,7 +7,7 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
 from learnerapp.common.tasks import Task
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.numerics.information import Variables, informations, pack
 from learnerapp.ranking import columns
@@ -15,6 +15,9 @@ from learnerapp.ranking.base import Ranking
 
 _BINS = 256
 _FIRST_PICKS = 10
+_CHANCE = 0.05
+_DWARFED = 10
+"""A doubtful predictor waits while another has this many times its relevance. Being noise, it would repeat no other."""
 _NO_LOOK_AHEAD = np.empty(0)
 _LOOK_AHEAD = np.append([np.inf, np.inf], chdtri(np.arange(1, 16), 1e-4))
 """By the number of parts, the 0.01% point of chi-square."""
@@ -27,14 +30,17 @@ def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) ->
 def rank_first(dataset: Dataset, settings: Settings, depth: int, progress: Progress) -> Ranking:
     variables = code(dataset)
     relevant = relevance(variables, look_ahead=not settings["as_matlab"])
+    # No more relevant than the luckiest of this many useless predictors might be.
+    doubtful = 2 * len(dataset) * relevant < chdtri(len(dataset.classes) or 3, _CHANCE / len(relevant))
     scores = np.zeros(len(relevant))
     order: list[int] = []
     left = np.flatnonzero(relevant)
     redundancy, count, closeness = np.zeros(len(left)), len(left), None
     while len(left) and len(order) < depth:
         progress(1 - (len(left) / count) ** 2)
-        independent = redundancy == 0
-        criterion = relevant[left] * independent if independent.any() else relevant[left] / redundancy
+        waiting = doubtful[left] & (_DWARFED * relevant[left] < relevant[left].max()) & (not settings["as_matlab"])
+        independent, offered = (redundancy == 0) & ~waiting, relevant[left] * ~waiting
+        criterion = offered * independent if independent.any() else offered / np.where(waiting, 1, redundancy)
         winner = int(criterion.argmax())
         pick = int(left[winner])
         previous = scores[order[-1]] if order else np.inf
@@ -48,14 +54,12 @@ def rank_first(dataset: Dataset, settings: Settings, depth: int, progress: Progr
         left = left[others]
         redundancy = redundancy[others] + _information(variables, pick, left, _NO_LOOK_AHEAD)
     order += left.tolist() + np.flatnonzero(relevant == 0).tolist()
-    notices = columns.many_levels(dataset) + _chance_picks(dataset, np.array(order), relevant)
+    notices = columns.many_levels(dataset) + _chance_picks(dataset, np.array(order), doubtful[order])
     return Ranking("mrmr", settings, scores, np.array(order), notices)
 
 
-def _chance_picks(dataset: Dataset, order: IntArray, relevant: FloatArray) -> tuple[Message, ...]:
-    """A warning where some of the first picks are no more relevant than the luckiest useless predictor would be."""
-    freedom = len(dataset.classes) or 3
-    doubtful = 2 * len(dataset) * relevant[order] < chdtri(freedom, 0.05 / len(order))
+def _chance_picks(dataset: Dataset, order: IntArray, doubtful: BoolArray) -> tuple[Message, ...]:
+    """A warning where some of the first picks are doubtful, and come before others that are not."""
     last_sure = max(np.flatnonzero(~doubtful), default=0)
     names = [dataset.names[index] for index in order[np.flatnonzero(doubtful[: min(last_sure, _FIRST_PICKS)])]]
     notice = message(

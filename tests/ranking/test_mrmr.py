@@ -79,9 +79,10 @@ def test_ranking_to_a_depth_picks_the_same_leaders():
     assert np.count_nonzero(shallow.scores) == 5
 
 
-def test_a_notice_names_the_useless_columns_among_the_first_picks():
+def test_useless_columns_wait_for_the_strong_ones_or_else_are_named():
     x, y = make_classification(10_000, 200, n_informative=10, n_redundant=0, n_classes=3, shuffle=False, random_state=0)
-    ranking = rank(dataset(x, y), "mrmr")
+    assert set(rank(dataset(x, y), "mrmr").order[:10]) == set(range(10))
+    ranking = rank(dataset(x, y), "mrmr", {"as_matlab": True})
     useless = [f"x{index + 1}" for index in ranking.order[:10] if index >= 10]
     assert useless
     assert [notice.arguments["names"] for notice in ranking.notices] == [", ".join(useless)]
