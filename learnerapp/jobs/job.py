@@ -25,7 +25,7 @@ class Job:
     function: Callable[..., Any]
     arguments: tuple[Any, ...] = ()
     data: object = None
-    """A large first argument that many jobs share. A worker is sent it once."""
+    """A large record that many jobs share as their first argument. A worker is sent it once."""
     urgency: Urgency = Urgency.NORMAL
     order: float = 0.0
     """Among equally urgent jobs, the lowest starts first."""

@@ -13,6 +13,7 @@ import sys
 from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Any
+from weakref import WeakValueDictionary
 
 import psutil
 
@@ -51,7 +52,8 @@ class WorkerProcess:
         # Below the window's priority, so that it stays live with every core busy.
         with suppress(psutil.Error):
             self._process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else self._process.nice() + 5)
-        self._kept: dict[int, object] = {}
+        self._kept: WeakValueDictionary[int, object] = WeakValueDictionary()
+        """The data that the worker has, by id. What is discarded here, it forgets with its next job."""
         self._cause: LearnerError | None = None
 
     @property
@@ -103,11 +105,10 @@ class WorkerProcess:
     def _request(self, job: Job) -> tuple[Any, ...]:
         key, new_data = None, {}
         if job.data is not None:
-            # Holding the data here keeps its id from being reused while the worker knows it by that id.
             key = id(job.data)
             if self._kept.pop(key, None) is None:
                 new_data[key] = job.data
-            self._kept = dict([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
+            self._kept = WeakValueDictionary([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
         # Arrays go to the pipe from where they lie: copying them would hold the GIL, and so stall the window.
         arrays: list[pickle.PickleBuffer] = []
         call = io.BytesIO()

@@ -119,6 +119,8 @@ def _size(record: object) -> int:
 def _prepared_fold(problem: Problem, recipe: Recipe, fold: int, order: IntArray | None) -> Prepared:
     """A worker prepares each fold once for all models, as far as its cache holds them."""
     key = (problem, fold, recipe.preparation_key)
+    if _prepared_folds and next(iter(_prepared_folds))[0] is not problem:
+        _prepared_folds.clear()
     prepared = _prepared_folds.pop(key, None)
     if prepared is None:
         prepared = prepare(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed, order)

@@ -1,6 +1,8 @@
+import gc
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -54,12 +56,22 @@ def test_every_way_to_fail_gives_its_reason_and_spares_the_other_jobs(runner):
 
 def test_jobs_that_run_one_at_a_time_stay_with_the_worker_that_has_their_data(runner):
     run_all(runner, *(Job(functions.add, (1, 2)) for _ in range(4)))
-    data = list(range(1000))
+    data = functions.Record(list(range(1000)), 0)
     assert len({run_all(runner, Job(functions.identify, data=data))[0] for _ in range(20)}) == 1
 
 
+def test_data_is_not_kept_alive_for_the_sake_of_a_worker(runner):
+    data = functions.Record((), 0)
+    run_all(runner, Job(functions.identify, data=data))
+    run_all(runner, *(Job(functions.add, (1, 2)) for _ in range(4)))
+    watched = weakref.ref(data)
+    del data
+    gc.collect()
+    assert watched() is None
+
+
 def test_a_worker_is_sent_shared_data_once(runner):
-    data = list(range(1000))
+    data = functions.Record(list(range(1000)), 0)
     seen = run_all(runner, *(Job(functions.identify, data=data) for _ in range(20)))
     assert len(set(seen)) == len({process for process, _address in seen}) <= 2
 
@@ -78,7 +90,7 @@ def test_an_urgent_job_does_not_wait_for_busy_workers(runner):
 
 
 def test_jobs_that_do_not_fit_in_memory_together_run_in_turn(runner):
-    seen = run_all(runner, *(Job(functions.identify, data=(), bytes=500e6) for _ in range(6)))
+    seen = run_all(runner, *(Job(functions.identify, data=functions.Record((), 0), bytes=500e6) for _ in range(6)))
     assert len({process for process, _address in seen}) == 1
 
 
