@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -21,14 +21,17 @@ from learnerapp.plotting.application import ensure_application
 _GARBAGE_INTERVAL_MS = 1000
 _FIRST_PAINT_MS = 100
 """All else waits this long, so as not to compete with the first painting."""
-_NEEDED_FIRST = ("learnerapp.session.warming", "learnerapp.gui.autosave", "learnerapp.gui.dialogs.new_session")
-_NEEDED_SOON = (
-    *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
-    "learnerapp.gui.card_list",
-    "learnerapp.gui.workspace",
-    "learnerapp.gui.gallery",
+_WITHOUT_QT = (
+    *(f"learnerapp.session.{name}" for name in ("warming", "training", "drawing", "summarising")),
+    *("learnerapp.storage.recovery", "learnerapp.data.planning", "learnerapp.export.tables"),
+    *(f"learnerapp.analysis.{name}" for name in ("results", "scorecard", "verdicts")),
     *(kind.module for kind in CHARTS),
-    "pyqtgraph",
+)
+_WITH_QT = (
+    *("learnerapp.gui.widgets.tables", "learnerapp.gui.dialogs.new_session"),
+    *("learnerapp.plotting.render", "learnerapp.plotting.view"),
+    *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
+    *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery")),
 )
 _YOUNG_OBJECTS = 5_000
 _SWITCH_INTERVAL = 4e-5
@@ -67,24 +70,24 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
     """Load, behind the start page, what the first session will need. It is ready once a file can be opened."""
     context = window.context
 
-    def load(modules: Iterable[str], then: Callable[[], object]) -> None:
-        # In a thread, as they take longer than the window may stall. Importing them makes no QObject.
-        context.runner.start(
-            "", lambda activity: [*map(import_module, modules)], lambda done: loaded(then), context.report
-        )
-
-    def loaded(then: Callable[[], object]) -> None:
-        if context.current is None and QApplication.activeModalWidget() is None:
-            # All that exists is code, which every full collection would stall the window to look through.
-            gc.freeze()
-        then()
-
     def go_on() -> None:
+        _freeze_code(window)
         when_ready()
         Lazy("learnerapp.session.warming:warm_everything")(context.runner)
-        load(_NEEDED_SOON, lambda: None)
+        import_in_turns(*_WITH_QT)
 
-    load(_NEEDED_FIRST, go_on)
+    def import_in_turns(module: str, *others: str) -> None:
+        """Not in a thread: PySide reads its table of types without the GIL, and crashes if another thread adds one."""
+        import_module(module)
+        QTimer.singleShot(1, window, lambda: import_in_turns(*others) if others else _freeze_code(window))
+
+    context.runner.start("", lambda activity: [*map(import_module, _WITHOUT_QT)], lambda done: go_on(), context.report)
+
+
+def _freeze_code(window: Window) -> None:
+    """Until a file is opened all that exists is code, which each full collection would be slow to look through."""
+    if window.context.current is None and QApplication.activeModalWidget() is None:
+        gc.freeze()
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:

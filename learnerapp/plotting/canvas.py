@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
@@ -110,8 +109,16 @@ def ink_on(ground: QColor) -> str:
     return "#14181e" if brightness > 0.54 else "#ffffff"
 
 
+_VIRIDIS = (
+    *("#440154", "#48186a", "#472d7b", "#424086", "#3b528b", "#33638d", "#2c728e", "#26828e", "#21918d"),
+    *("#1f9f88", "#27ad81", "#3ebc74", "#5dc863", "#82d34d", "#aadc32", "#d5e21a", "#fde725"),
+)
+"""Evenly spaced stops of van der Walt and Smith's colour map, which is in the public domain."""
+
+
 @cache
 def _ramp(stops: tuple[str, ...] | None) -> Pixels:
-    colours = pg.ColorMap(None, list(stops)) if stops else pg.colormap.get("viridis")
-    red, green, blue = colours.getLookupTable(nPts=255, alpha=False).astype(np.uint32).T
+    channels = np.array([(colour.red(), colour.green(), colour.blue()) for colour in map(QColor, stops or _VIRIDIS)]).T
+    places = np.linspace(0, channels.shape[1] - 1, 255)
+    red, green, blue = (np.interp(places, np.arange(len(own)), own).round().astype(np.uint32) for own in channels)
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
@@ -11,6 +10,7 @@ from learnerapp.charts.marks import Bundle, Line, Marker, Reference, Segments
 from learnerapp.common.types import FloatArray
 from learnerapp.plotting.canvas import DASHED, Canvas
 from learnerapp.plotting.points import draw_symbol
+from learnerapp.plotting.shapes import path_through
 from learnerapp.plotting.text import FINE, Label
 
 LINE_WIDTH = 1.8
@@ -33,7 +33,7 @@ def draw_line(canvas: Canvas, mark: Line) -> None:
     width = 0 if hairline else LINE_WIDTH if lines <= 8 else 1.3
     canvas.stroke(canvas.colour(mark.colour), width, line_dashes(canvas, mark))
     if len(path_x) > 1:
-        canvas.painter.drawPath(pg.arrayToQPath(path_x, path_y, connect="finite"))
+        canvas.painter.drawPath(path_through(path_x, path_y))
     if mark.dots and len(x) <= canvas.layout.area.width() / 3:
         shape, known = canvas.theme.symbol(mark.colour), np.isfinite(x + y)
         for at_x, at_y in zip(x[known], y[known], strict=True):
@@ -59,7 +59,7 @@ def _draw_band(canvas: Canvas, mark: Line, x: FloatArray, low: FloatArray, high:
     if known.sum() > 1:
         (along, low), high = _stepped(mark, x[known], low[known]), _stepped(mark, x[known], high[known])[1]
         canvas.fill(canvas.colour(mark.colour, 0.16))
-        canvas.painter.drawPath(pg.arrayToQPath(np.r_[along, along[::-1]], np.r_[low, high[::-1]]))
+        canvas.painter.drawPath(path_through(np.r_[along, along[::-1]], np.r_[low, high[::-1]]))
 
 
 def draw_bundle(canvas: Canvas, mark: Bundle) -> None:
@@ -115,4 +115,4 @@ def draw_handle(painter: QPainter, place: QPointF, colour: QColor, ground: str) 
     painter.setPen(QPen(colour, 1.8))
     painter.setBrush(QColor(ground))
     painter.drawEllipse(place, 6, 6)
-    draw_symbol(painter, "o", 6, colour, place.x(), place.y())
+    draw_symbol(painter, "circle", 6, colour, place.x(), place.y())

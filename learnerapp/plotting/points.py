@@ -3,8 +3,6 @@
 import math
 
 import numpy as np
-import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
 
@@ -12,11 +10,12 @@ from learnerapp.charts.colours import Role
 from learnerapp.charts.marks import Points
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.plotting.canvas import Canvas, Pixels, picture
+from learnerapp.plotting.shapes import symbol_path
 from learnerapp.plotting.text import FINE, Label
 
 _CROWD = 10_000
 _MOST_CAPTIONS = 200
-_EVEN_AREA = {"o": 1.0, "s": 0.88, "d": 1.3, "p": 1.12, "star": 1.0, "x": 1.25}
+_EVEN_AREA = {"circle": 1.0, "square": 0.88, "diamond": 1.3, "pentagon": 1.12, "star": 1.0, "cross": 1.25}
 """Factors that make the symbols look equally large; triangles take 1.15."""
 
 
@@ -26,17 +25,17 @@ def draw_symbol(painter: QPainter, shape: str, size: float, colour: QColor, x: f
     if shape == "ring":
         painter.setPen(QPen(colour, 1.7))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-    if shape in ("o", "ring"):
+    if shape in ("circle", "ring"):
         painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
     else:
         size *= _EVEN_AREA.get(shape, 1.15)
-        path: QPainterPath = QTransform(size, 0, 0, size, x, y).map(Symbols[shape])
+        path: QPainterPath = QTransform(size, 0, 0, size, x, y).map(symbol_path(shape))
         painter.drawPath(path)
 
 
 def symbol_of(canvas: Canvas, mark: Points, size: float) -> tuple[str, float]:
     """The shape and size of a mark's points, where ordinary points have that size."""
-    special = {"cross": ("x", max(1.25 * size, 3.0)), "ring": ("ring", 13.0), "star": ("star", 16.0)}
+    special = {"cross": ("cross", max(1.25 * size, 3.0)), "ring": ("ring", 13.0), "star": ("star", 16.0)}
     return special.get(mark.symbol, (canvas.theme.symbol(mark.colour), size))
 
 
@@ -52,7 +51,9 @@ def draw_points(canvas: Canvas, marks: list[Points]) -> None:
         colours = _colours(canvas, mark, indices)
         if crowd and mark.symbol in ("series", "cross"):
             # Symbols cannot be told apart at this size, and dots weigh every series the same.
-            crowd.add(x, y, colours, *(("x", 3.5) if mark.symbol == "cross" else ("o", 3 if count < 30_000 else 2)))
+            crowd.add(
+                x, y, colours, *(("cross", 3.5) if mark.symbol == "cross" else ("circle", 3 if count < 30_000 else 2))
+            )
         else:
             singly.append((mark, x, y, colours))
     if crowd:
@@ -134,7 +135,8 @@ class _Crowd:
         # A random rank takes the place of the opacity, and the highest wins the pixel.
         ranked = colours & np.uint32(0xFFFFFF) | self._random.integers(1, 256, len(x), dtype=np.uint32) << 24
         sprite = _sprite(shape, size, QColor("black"), self._density)
-        down, right = np.nonzero(pg.functions.ndarray_from_qimage(sprite)[..., 3] > 90)
+        opacity = np.frombuffer(sprite.constBits(), np.uint32).reshape(sprite.height(), -1) >> 24
+        down, right = np.nonzero(opacity > 90)
         middle = sprite.width() // 2
         for offset in (down - middle) * self._shape[1] + right - middle:
             np.maximum.at(self._top, cells + offset, ranked)

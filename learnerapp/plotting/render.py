@@ -1,7 +1,6 @@
 """The one renderer, for the screen, image files and reports alike.
 
-Marks are painted in page coordinates from pyqtgraph's paths, symbols and colour maps. Its scene items are not used:
-they take over 200 ms for 100,000 points, and their text neither wraps nor scales with an enlarged export.
+Marks are painted straight onto the page: a scene of items would take over 200 ms for 100,000 points.
 """
 
 from itertools import groupby

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from learnerapp.charts.colours import Colour, Role
 
-_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "t2")
+_SYMBOLS = ("circle", "square", "up", "diamond", "down", "pentagon", "right")
 _DASHES = ((), (4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))
 
 
@@ -38,8 +38,8 @@ class Theme:
         return self.series[colour % len(self.series)]
 
     def symbol(self, colour: Colour) -> str:
-        """As pyqtgraph names it. There are 7 symbols and 10 colours, so 70 series differ in one or the other."""
-        return "o" if isinstance(colour, Role) else _SYMBOLS[colour % len(_SYMBOLS)]
+        """There are 7 symbols and 10 colours, so 70 series differ in one or the other."""
+        return "circle" if isinstance(colour, Role) else _SYMBOLS[colour % len(_SYMBOLS)]
 
     def dashes(self, colour: Colour) -> tuple[float, ...]:
         """Lines are solid until the colours run out."""

@@ -9,17 +9,15 @@ from tests.benchmarks.peers import peer_python
 
 
 def rows(bench):
-    pythons = sys.executable, peer_python(bench.peers, "orange"), sys.executable
-    programs = dict(zip(("learner", "orange", "pyqtgraph"), pythons, strict=True))
+    programs = {"learner": sys.executable, "orange": peer_python(bench.peers, "orange")}
     # The first round fills caches, Orange's list of widgets among them.
     rounds = [[_start(bench, *program) for program in programs.items()] for _ in range(4)][1:]
-    ours, theirs, bare = (sorted(runs, key=lambda run: run["seconds"])[1] for runs in zip(*rounds, strict=True))
+    ours, theirs = (sorted(runs, key=lambda run: run["seconds"])[1] for runs in zip(*rounds, strict=True))
     yield {
         "Seconds, Learner / Orange": both(ours["seconds"], theirs["seconds"]),
         **speed_up(ours["seconds"], theirs["seconds"], 6),
         "MiB": both(ours["bytes"], theirs["bytes"], mebibytes),
         "Memory target": verdict("half", 2 * ours["bytes"] <= theirs["bytes"]),
-        "A bare pyqtgraph window": f"{bare['seconds']:.2f} s, {mebibytes(bare['bytes'])} MiB",
     }
 
 

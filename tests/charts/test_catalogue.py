@@ -84,4 +84,4 @@ def test_every_kind_draws_a_real_session(qapp, real_study):
 def test_the_drawings_import_nothing_heavy():
     code = "import sys, learnerapp.charts.catalogue as c; [kind.drawing for kind in c.CHARTS]; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pandas", "scipy", "sklearn", "numba", "PySide6", "pyqtgraph"} & set(loaded)
+    assert not {"pandas", "scipy", "sklearn", "numba", "PySide6"} & set(loaded)

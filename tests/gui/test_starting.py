@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 
 from learnerapp.common.lazy import Lazy
 from learnerapp.data.samples import SAMPLES
+from learnerapp.gui import app
 from learnerapp.gui.commands import COMMANDS
 
 _START = """
@@ -24,7 +25,7 @@ def watch():
 def show(window):
     window.show()
     window.repaint()
-    print(sorted({"click", "numpy", "pyqtgraph"} & set(sys.modules)))
+    print(sorted({"click", "numpy"} & set(sys.modules)))
     QTimer(window, interval=20, timeout=watch).start()
 
 app.Window.show_first = show
@@ -43,3 +44,9 @@ def test_every_command_that_is_loaded_late_names_a_function():
     names = [command.run.name for command in COMMANDS.values() if isinstance(command.run, Lazy)]
     assert len(names) > 25
     assert all(callable(resolve_name(name)) for name in names)
+
+
+def test_what_a_thread_loads_touches_no_qt():
+    code = "import sys; [*map(__import__, sys.argv[1:])]; print('PySide6' in sys.modules)"
+    command = [sys.executable, "-c", code, *app._WITHOUT_QT]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.split() == ["False"]

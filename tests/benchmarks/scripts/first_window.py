@@ -29,21 +29,4 @@ def orange():
     launcher.main(["orange-canvas", "--no-splash", "--no-welcome"])
 
 
-def pyqtgraph():
-    import pyqtgraph
-    from PySide6.QtCore import QTimer
-    from PySide6.QtWidgets import QMainWindow
-
-    class Window(QMainWindow):
-        pass
-
-    report_painting(Window, QTimer)
-    application, window = pyqtgraph.mkQApp(), Window()
-    window.setCentralWidget(pyqtgraph.PlotWidget())
-    # Qt does not paint a window that its content covers.
-    window.setContentsMargins(4, 4, 4, 4)
-    window.show()
-    application.exec()
-
-
-{"learner": learner, "orange": orange, "pyqtgraph": pyqtgraph}[sys.argv[1]]()
+{"learner": learner, "orange": orange}[sys.argv[1]]()
