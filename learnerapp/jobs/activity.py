@@ -84,13 +84,17 @@ class Activity:
             if entry is None:
                 self.abandon_jobs()
                 raise Cancelled
-            self._calm.wait(_LONGEST_COURTESY)
+            self.give_way()
             job, share, finished, result = entry
             with self._lock:
                 if job not in self._tags:
                     continue
                 tag = self._tags.pop(job) if finished else self._tags[job]
             yield Event(tag, share, finished, result)
+
+    def give_way(self) -> None:
+        """Between pieces of work, wait while the owner wants the GIL to itself."""
+        self._calm.wait(_LONGEST_COURTESY)
 
     def _time_left(self) -> float:
         return min(max(0, self.deadline - time.monotonic()), threading.TIMEOUT_MAX / 2)

@@ -53,6 +53,7 @@ class Runner:
 
         def run() -> None:
             callback: Callable[[], object]
+            activity.give_way()
             try:
                 callback = partial(on_done, work(activity))
             except Cancelled:

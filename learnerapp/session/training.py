@@ -47,6 +47,7 @@ def _validate(session: Session, cards: Sequence[Card]) -> None:
 
         validator = Validator(activity, problem)
         for index, scored in validator.validate([c.recipe for c in cards], on_progress, [c.number for c in cards]):
+            activity.give_way()
             card = cards[index]
             on_progress(index, 1.0)
             settle = partial(session.settle, activity, card.number)
