@@ -100,9 +100,9 @@ def _collect_garbage_in_this_thread(window: Window) -> None:
         if young > _YOUNG_OBJECTS:
             gc.collect(2 if middle >= 10 else 0)
 
-    # A session that has been replaced is few objects, but may be most of the memory.
+    # A session that has been replaced may be most of the memory. It goes at the first idle moment.
     whole = QTimer(window, singleShot=True, interval=_GARBAGE_INTERVAL_MS)
-    whole.timeout.connect(lambda: gc.collect())
+    whole.timeout.connect(lambda: whole.start() if window.context.runner.activities else gc.collect())
     window.context.session_replaced.connect(lambda: whole.start())
     timer = QTimer(window, interval=_GARBAGE_INTERVAL_MS)
     timer.timeout.connect(collect)
