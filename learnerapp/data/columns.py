@@ -9,7 +9,7 @@ from itertools import compress, count
 import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.common.types import BoolArray, IntArray
+from learnerapp.common.types import IntArray
 from learnerapp.data.cells import Cells, text_cells
 from learnerapp.data.dates import days_from_numbers, order_evidence, read_date, read_dates
 from learnerapp.data.labels import natural_order, twin_notices
@@ -193,8 +193,9 @@ def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
     typed = cells.as_texts()
     column = Column(name, Kind.DATE, values, month_first=order)
     column = column.with_spellings(np.where(np.append(standard, False)[cells.codes], -1, typed.codes), typed.texts)
-    notices = _gap_notices(name, cells, is_gap[cells.codes])
-    notices += _about_cells(_UNREADABLE_DATES, name, cells, cells.filled & np.isnan(values) & ~is_gap[cells.codes])
+    gaps = is_gap[cells.codes]
+    notices = _about_rows(_GAP_MARKS, name, cells, np.flatnonzero(gaps))
+    notices += _about_rows(_UNREADABLE_DATES, name, cells, np.flatnonzero(cells.filled & np.isnan(values) & ~gaps))
     if doubtful and shown_order is None:
         notices.append(
             message(
@@ -226,7 +227,7 @@ def _labels(name: str, cells: Cells) -> Typed:
     column = in_natural_order(name, cells.codes, cells.texts, np.flatnonzero(is_label))
     gaps = np.isnan(column.values) & (cells.codes >= 0)
     column = column.with_spellings(np.where(gaps, cells.codes, -1), cells.texts)
-    return column, _gap_notices(name, cells, gaps) + twin_notices(name, column.levels)
+    return column, _about_rows(_GAP_MARKS, name, cells, np.flatnonzero(gaps)) + twin_notices(name, column.levels)
 
 
 def _one_spelling_of_truth(cells: Cells) -> Cells:
@@ -235,14 +236,6 @@ def _one_spelling_of_truth(cells: Cells) -> Cells:
         return cells
     spelling = {text.lower(): text for text in sorted(cells.texts)}
     return text_cells(cells.codes, [spelling[text.lower()] for text in cells.texts])
-
-
-def _gap_notices(name: str, cells: Cells, where: BoolArray) -> list[Message]:
-    return _about_cells(_GAP_MARKS, name, cells, where)
-
-
-def _about_cells(notice: Message, name: str, cells: Cells, where: BoolArray) -> list[Message]:
-    return _about_rows(notice, name, cells, np.flatnonzero(where))
 
 
 def _about_rows(notice: Message, name: str, cells: Cells, rows: IntArray) -> list[Message]:

@@ -104,6 +104,7 @@ class _Race:
     def __init__(self, outcomes: Sequence[Outcome], metric: Metric) -> None:
         self._outcomes, self._metric = outcomes, metric
         self._running, self._heat = np.arange(len(outcomes)), np.empty((len(outcomes), 0))
+        self._is_raced = distinct(outcomes[0].units) >= _FEWEST_RACED
         with np.errstate(over="ignore", invalid="ignore"):
             self._losses = np.array([metric.loss(outcome) for outcome in outcomes]) if metric.loss else None
 
@@ -112,7 +113,7 @@ class _Race:
             merits = self._merits(weights)
             merits[np.isnan(merits)] = -np.inf
             winners = self._running[merits.argmax(axis=0)]
-            if self._heat.shape[1] < _HEAT_DRAWS and distinct(self._outcomes[0].units) >= _FEWEST_RACED:
+            if self._is_raced and self._heat.shape[1] < _HEAT_DRAWS:
                 self._heat = np.hstack([self._heat, merits])
                 if self._heat.shape[1] >= _HEAT_DRAWS:
                     self._running = self._hopeful()

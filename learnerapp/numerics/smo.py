@@ -14,8 +14,6 @@ from learnerapp.numerics.blocks import row_blocks
 from learnerapp.numerics.compiling import compiled
 from learnerapp.numerics.margins import Margins
 
-Matrix = Singles
-
 _TOLERANCE = 1e-3
 _WORKING_ROWS = 1536
 _BARRED = 1e30
@@ -27,11 +25,11 @@ _KERNEL_WORK = 6
 class Computed:
     """A kernel matrix whose parts are worked out when they are needed."""
 
-    columns: Callable[[IntArray], Callable[[slice | IntArray], Matrix]]
+    columns: Callable[[IntArray], Callable[[slice | IntArray], Singles]]
     """Given some columns, what gives their values in any rows."""
 
 
-def solve_dual(kernel: Matrix | Computed, margins: Margins, budget: float) -> tuple[FloatArray, float, bool]:
+def solve_dual(kernel: Singles | Computed, margins: Margins, budget: float) -> tuple[FloatArray, float, bool]:
     """Each row's coefficient, the bias, and whether they converged within `budget` visits to kernel values."""
     size, epsilon = len(margins.targets), margins.epsilon
     duals, errors, rows = np.zeros(size), margins.targets.copy(), np.arange(0)
@@ -83,7 +81,7 @@ def _smallest(values: FloatArray, count: int) -> IntArray:
 
 
 @compiled(allocates=True)
-def _gather(kernel: Matrix, rows: IntArray) -> Matrix:
+def _gather(kernel: Singles, rows: IntArray) -> Singles:
     block = np.empty((len(rows), len(rows)), np.float32)
     for i in range(len(rows)):
         for j in range(len(rows)):
@@ -92,7 +90,7 @@ def _gather(kernel: Matrix, rows: IntArray) -> Matrix:
 
 
 @compiled()
-def _subtract(errors: FloatArray, kernel: Matrix, rows: IntArray, changes: FloatArray) -> None:
+def _subtract(errors: FloatArray, kernel: Singles, rows: IntArray, changes: FloatArray) -> None:
     for i in range(len(rows)):
         row, change = kernel[rows[i]], changes[i]
         for j in range(len(errors)):
@@ -100,7 +98,7 @@ def _subtract(errors: FloatArray, kernel: Matrix, rows: IntArray, changes: Float
 
 
 @compiled(fastmath={"reassoc", "contract"})
-def _subtract_sums(errors: FloatArray, columns: Matrix, changes: FloatArray) -> None:
+def _subtract_sums(errors: FloatArray, columns: Singles, changes: FloatArray) -> None:
     for i in range(len(errors)):
         total = 0.0
         for j in range(len(changes)):
@@ -117,7 +115,7 @@ def _key(value: float, index: int) -> np.int64:
 
 @compiled(allocates=True, fastmath=True, error_model="numpy")
 def _optimise(
-    kernel: Matrix,
+    kernel: Singles,
     errors: FloatArray,
     duals: FloatArray,
     low: FloatArray,

@@ -23,8 +23,6 @@ class Failed(Exception):
 
 @dataclass(frozen=True)
 class Run:
-    began: float
-    """On the system's clock."""
     seconds: float
     cpu_seconds: float
     peak_bytes: int
@@ -51,7 +49,7 @@ def measure(*command, env=None):
 
     # Files, since a pipe stays open for as long as any helper process lingers.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-        began, started = time.time(), time.perf_counter()
+        started = time.perf_counter()
         process = psutil.Popen([str(part) for part in command], stdout=output, stderr=errors, cwd=ROOT, env=env)
         sampler, limit = threading.Thread(target=sample), threading.Timer(_PATIENCE, process.kill)
         sampler.start()
@@ -67,7 +65,7 @@ def measure(*command, env=None):
         errors.seek(0)
         if status:
             raise Failed(f"{command} ended with status {status}:\n{errors.read().decode(errors='replace')[-3000:]}")
-        return Run(began, seconds, _children_cpu() - before, peak, json.loads(output.read()))
+        return Run(seconds, _children_cpu() - before, peak, json.loads(output.read()))
 
 
 def learner(*arguments):

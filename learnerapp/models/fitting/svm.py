@@ -8,7 +8,7 @@ import numpy as np
 
 from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.models.base import Fitted, TrainingSet
 from learnerapp.models.families.svm import CACHED_ROWS, EXACT_ROWS, landmark_count
 from learnerapp.models.fitted.kernel_expansion import KernelExpansion
@@ -18,7 +18,7 @@ from learnerapp.numerics.gram import centre_columns
 from learnerapp.numerics.kernel_functions import Form, Kernel
 from learnerapp.numerics.linear_svm import solve_interior, solve_linear
 from learnerapp.numerics.margins import Margins
-from learnerapp.numerics.smo import Computed, Matrix, solve_dual
+from learnerapp.numerics.smo import Computed, solve_dual
 
 _LARGEST_SINGLE = 1e30
 """Kernel values above this leave float32 no room."""
@@ -82,7 +82,7 @@ def _fit_linear(data: TrainingSet, settings: Settings) -> Fitted:
     return linear_machines(data, solve)
 
 
-def _matrices(x: FloatArray, kernels: list[Kernel], exact: bool) -> Iterator[tuple[Kernel, Matrix | Computed | None]]:
+def _matrices(x: FloatArray, kernels: list[Kernel], exact: bool) -> Iterator[tuple[Kernel, Singles | Computed | None]]:
     """Each kernel with its matrix, which the next one overwrites; or with None, where it has to go without."""
     compare = kernels[0].form.against(x)
     blocks = list(row_blocks(len(x), 8 * len(x)))
@@ -110,7 +110,7 @@ def _computed(kernel: Kernel, x: FloatArray, longest: float) -> Computed:
     precision = np.float32 if longest <= _LONGEST_IN_SINGLES * kernel.scale**2 else np.float64
     left, right = (factor.astype(precision, copy=False) for factor in kernel.form.factors(x))
 
-    def columns(chosen: IntArray) -> Callable[[slice | IntArray], Matrix]:
+    def columns(chosen: IntArray) -> Callable[[slice | IntArray], Singles]:
         own = right[chosen]
         return lambda rows: kernel.of(kernel.form.product(left[rows], own).astype(np.float32, copy=False))
 
@@ -118,7 +118,7 @@ def _computed(kernel: Kernel, x: FloatArray, longest: float) -> Computed:
 
 
 def _solve(
-    kernel: Kernel, matrix: Matrix | Computed | None, x: FloatArray, margins: Margins, candidates: IntArray
+    kernel: Kernel, matrix: Singles | Computed | None, x: FloatArray, margins: Margins, candidates: IntArray
 ) -> tuple[FloatArray, float, bool]:
     """Each row's coefficient, the bias, and whether they settled. Where pairwise steps crawl, landmarks take over."""
     if matrix is None:
