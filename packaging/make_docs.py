@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 
 from learnerapp.common.parameters import Parameter
 from learnerapp.common.tasks import Task
-from learnerapp.models.base import Preset
-from learnerapp.models.catalogue import families, presets
-from learnerapp.training.options import preparation_parameters
+from learnerapp.learn.models.base import Preset
+from learnerapp.learn.models.catalogue import families, presets
+from learnerapp.learn.preprocessing.options import preparation_parameters
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 

@@ -11,13 +11,13 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.parameters import Parameter, literal_choices
 from learnerapp.common.tasks import Task
+from learnerapp.data.checks.roles import suggest
 from learnerapp.data.dataset import Variable
-from learnerapp.data.frames import from_frame
+from learnerapp.data.io.frames import from_frame
+from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.io.read import read_table
 from learnerapp.data.matching import label_columns, match_columns
 from learnerapp.data.problem import Setup
-from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
-from learnerapp.data.reading.read import read_table
-from learnerapp.data.roles import suggest
 from learnerapp.data.table import Kind, Table
 
 Data = Any

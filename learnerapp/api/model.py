@@ -11,16 +11,16 @@ import pandas as pd
 
 from learnerapp.api.inputs import Data, announce, as_table
 from learnerapp.data.dataset import Variable
-from learnerapp.data.frames import cell_text, to_frame
+from learnerapp.data.io.frames import cell_text, to_frame
+from learnerapp.learn import final_model as core
+from learnerapp.learn.prediction import predict
 from learnerapp.storage import files
-from learnerapp.training import model as core
-from learnerapp.training.predicting import predict
 
 
 class Model:
     """Get one from load_model() or Session.retrain()."""
 
-    def __init__(self, record: core.Model) -> None:
+    def __init__(self, record: core.FinalModel) -> None:
         self.record = record
 
     def __repr__(self) -> str:

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from learnerapp.api.inputs import Data, announce, as_table, choose_columns
-from learnerapp.data.posing import pose
-from learnerapp.data.split import Method, Scheme
-from learnerapp.ranking import catalogue
-from learnerapp.ranking.base import Ranking
-from learnerapp.ranking.catalogue import DEFAULT_METHOD
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.splits.split import Method, Scheme
+from learnerapp.learn.ranking import catalogue
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
 
 
 def rank(
@@ -28,7 +28,7 @@ def rank(
     """The predictors' scores, indexed by column and best first. `options` are those of the method."""
     table = as_table(frame)
     setup, left_out = choose_columns(table, response, task, predictors, exclude)
-    problem = pose(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))
+    problem = make_problem(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))
     ranking = catalogue.rank(problem.dataset, method, options, seed)
     announce((*table.notices, *left_out, *problem.notices, *ranking.notices))
     labels = {str(label): label for label in frame.columns} if isinstance(frame, pd.DataFrame) else {}

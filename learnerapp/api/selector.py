@@ -16,12 +16,12 @@ from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.messages import listing
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray
-from learnerapp.data.frames import from_frame
-from learnerapp.data.posing import pose
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.checks.roles import suggest_task
+from learnerapp.data.io.frames import from_frame
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.roles import suggest_task
-from learnerapp.data.split import Method, Scheme
-from learnerapp.ranking.catalogue import DEFAULT_METHOD, rank
+from learnerapp.data.splits.split import Method, Scheme
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, rank
 
 
 class FeatureRanker(SelectorMixin, BaseEstimator):
@@ -111,7 +111,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
             )
         table = from_frame(pd.concat([frame.reset_index(drop=True), response.set_axis(["y"], axis=1)], axis=1))
         task = Task(self.task) if self.task else suggest_task(table.columns[-1])
-        problem = pose(table, Setup(table.names[-1], task, table.names[:-1], Scheme(Method.RESUBSTITUTION)))
+        problem = make_problem(table, Setup(table.names[-1], task, table.names[:-1], Scheme(Method.RESUBSTITUTION)))
         return replace(problem, notices=table.notices + problem.notices)
 
     def _get_support_mask(self) -> BoolArray:

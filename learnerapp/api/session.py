@@ -11,30 +11,30 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from learnerapp.analysis.results import measures
 from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_columns, whole_number
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, find_parameter
-from learnerapp.data.splitting import parse_scheme
+from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
-from learnerapp.metrics.catalogue import find_metric
-from learnerapp.models.catalogue import QUICK, find_preset
-from learnerapp.ranking.base import Ranking
-from learnerapp.ranking.catalogue import DEFAULT_METHOD
-from learnerapp.session import cards, finishing, splitting, tuning
+from learnerapp.learn.grids import MOST_POINTS, list_axis, parse_axis
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.models.catalogue import QUICK, find_preset
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
+from learnerapp.learn.refit import read_test_rows
+from learnerapp.learn.search import Strategy
+from learnerapp.session import cards, finishing, resplit, tuning
 from learnerapp.session import session as core
 from learnerapp.session.ranking import ranked
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
-from learnerapp.training.finishing import read_test_rows
-from learnerapp.training.grids import MOST_POINTS, list_axis, parse_axis
-from learnerapp.training.search import Strategy
-from learnerapp.training.starting import new_study
-from learnerapp.training.study import Card, Status, Study
+from learnerapp.study.new import new_study
+from learnerapp.study.results_table import measures
+from learnerapp.study.study import Card, Status, Study
 
 MOST_JOBS = 256
 
@@ -69,7 +69,7 @@ class Session:
         self._begin(new_study(table, setup, left_out), jobs)
         if not is_share:
             other = as_table(test, (*self.study.dataset.predictors, self.study.dataset.response))
-            splitting.use_test_rows(self.live, other.name, *read_test_rows(self.study.problem, other))
+            resplit.use_test_rows(self.live, other.name, *read_test_rows(self.study.problem, other))
         if positive is not None:
             cards.set_positive_class(self.live, str(positive))
         self._wait()
@@ -84,7 +84,7 @@ class Session:
     def _begin(self, study: Study, jobs: int | None) -> None:
         # -1 is how scikit-learn asks for every core.
         runner = Runner(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
-        self.live = core.Session(study, runner)
+        self.live = core.LiveSession(study, runner)
         """The session as the window holds it. It is not part of the stable API."""
         self._errors: list[LearnerError] = []
         self.live.failed.connect(self._errors.append)

@@ -6,22 +6,22 @@ from typing import Any
 
 import click
 
-from learnerapp.analysis import clustering
-from learnerapp.analysis.cluster_options import CLUSTER_PARAMETERS, DBSCAN, HIERARCHICAL, KMEANS, Grouping, grouping_of
-from learnerapp.analysis.clustering import Clustering, with_clusters
-from learnerapp.analysis.space import Space, mostly_categories
 from learnerapp.api.inputs import announce
-from learnerapp.charts.exploring import SCALING
-from learnerapp.charts.marks import show_number
 from learnerapp.cli.options import Command, OutputFile, accepting, check_keeps_input, column_names, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.tasks import Task
-from learnerapp.data.roles import reason_to_leave_out
+from learnerapp.data.checks.roles import reason_to_leave_out
 from learnerapp.data.table import Kind, Table
+from learnerapp.explore import clustering
+from learnerapp.explore.cluster_options import CLUSTER_PARAMETERS, DBSCAN, HIERARCHICAL, KMEANS, Grouping, grouping_of
+from learnerapp.explore.clustering import Clustering, with_clusters
+from learnerapp.explore.space import Space, mostly_categories
 from learnerapp.export.tables import write_table
+from learnerapp.plots.specs.exploring import SCALING
+from learnerapp.plots.specs.marks import show_number
 
 _PRINTED_TRAITS, _PRINTED_CLUSTERS = 15, 20
 

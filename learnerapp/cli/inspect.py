@@ -11,9 +11,9 @@ from learnerapp.cli.options import accepting, column_names, column_options, read
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
+from learnerapp.data.assembly import make_problem
 from learnerapp.data.overview import overview, role_labels
-from learnerapp.data.posing import pose
-from learnerapp.data.summary import summarise
+from learnerapp.data.summary import summarize
 
 
 @click.command(help=_("Show how a table is read: its columns, their roles, and what was done to it."))
@@ -26,7 +26,7 @@ def inspect(**options: Any) -> None:
     predictors, exclude = (column_names(table, options[name]) for name in ("predictors", "exclude"))
     setup, left_out = choose_columns(table, options["response"], options["task"], predictors or None, exclude)
     try:
-        cautions = pose(table, setup).notices
+        cautions = make_problem(table, setup).notices
     except InputError as obstacle:
         # A table that cannot be trained on is just what someone would inspect.
         cautions = (obstacle.message,)
@@ -34,7 +34,7 @@ def inspect(**options: Any) -> None:
     roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
     roles[setup.response or ""] = "response"
     guesses = {name: value for name, value in asdict(reading.options).items() if value is not None and name != "kinds"}
-    summaries = summarise(table)
+    summaries = summarize(table)
     announce(notices)
     if options["as_json"]:
         print_json(

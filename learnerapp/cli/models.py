@@ -8,7 +8,7 @@ from learnerapp.cli.output import json_option, print_json, print_table
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import AUTOMATIC, Parameter
 from learnerapp.common.tasks import Task
-from learnerapp.models.catalogue import PRESETS
+from learnerapp.learn.models.catalogue import PRESETS
 
 
 @click.command(help=_("List the presets and their hyperparameters."))

@@ -15,7 +15,7 @@ from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
-from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind, Table
 from learnerapp.session import cards
 

@@ -19,8 +19,8 @@ from learnerapp.cli.options import (
 from learnerapp.cli.output import print_json
 from learnerapp.common.i18n import _
 from learnerapp.export.tables import write_table
+from learnerapp.learn import prediction as predicting
 from learnerapp.storage.files import load_model
-from learnerapp.training import predicting
 
 
 @click.command(help=_("Predict the rows of a table with a saved model."))

@@ -10,8 +10,8 @@ from learnerapp.cli.results import study_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
-from learnerapp.ranking.catalogue import DEFAULT_METHOD, RANKERS, find_ranker
-from learnerapp.training.options import OFF
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, RANKERS, find_ranker
 
 
 @click.command(help=_("Rank the predictors by how much they tell about the response."))

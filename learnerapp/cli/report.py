@@ -11,7 +11,7 @@ from learnerapp.common.lazy import Lazy
 from learnerapp.storage.files import load_session
 
 # Listing the commands must not load Qt.
-_write_report = Lazy("learnerapp.reports.writing:write_report")
+_write_report = Lazy("learnerapp.export.reports.writing:write_report")
 
 
 @click.command(help=_("Write a report on a saved session, as HTML, PDF or Word."))

@@ -6,22 +6,24 @@ from typing import Any
 
 import click
 
-from learnerapp.analysis.results import STATUS_LABELS, measures
-from learnerapp.analysis.verdicts import cautions
 from learnerapp.api.inputs import announce
 from learnerapp.api.session import Session
 from learnerapp.cli.output import print_table
 from learnerapp.common.i18n import _
-from learnerapp.data.splitting import describe_scheme
-from learnerapp.training.model import privacy_notices
-from learnerapp.training.study import Card, Study
+from learnerapp.data.splits.schemes import describe_scheme
+from learnerapp.learn.final_model import privacy_notices
+from learnerapp.study.results_table import STATUS_LABELS, measures
+from learnerapp.study.study import Card, Study
+from learnerapp.study.verdicts import score_warnings
 
 
 def remarks(study: Study, card: Card) -> list[str]:
     """Why a model failed, or what to bear in mind of its score."""
     if card.result is None:
         return [str(card.error)] if card.error else []
-    return [str(notice) for notice in (*card.result.notices, *(caution.message for caution in cautions(study, card)))]
+    return [
+        str(notice) for notice in (*card.result.notices, *(caution.message for caution in score_warnings(study, card)))
+    ]
 
 
 def study_json(study: Study) -> dict[str, Any]:

@@ -5,8 +5,6 @@ from typing import Any
 
 import click
 
-from learnerapp.analysis.results import ranked
-from learnerapp.analysis.verdicts import best_of_all, describe_best_of_all
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
@@ -14,8 +12,10 @@ from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.tasks import Task
-from learnerapp.models.catalogue import PRESETS, QUICK
-from learnerapp.training.options import preparation_parameters
+from learnerapp.learn.models.catalogue import PRESETS, QUICK
+from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.study.results_table import ranked
+from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 
 
 @click.command(help=_("Train models side by side and compare their validation scores."))

@@ -4,15 +4,15 @@ from typing import Any
 
 import click
 
-from learnerapp.analysis.searches import cut_short_note
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
-from learnerapp.metrics.catalogue import find_metric
-from learnerapp.training.search import Search, Strategy
-from learnerapp.training.study import Card, Study
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.search import Search, Strategy
+from learnerapp.study.search_summary import cut_short_note
+from learnerapp.study.study import Card, Study
 
 _POINTS_SHOWN = 10
 

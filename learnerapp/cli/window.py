@@ -46,7 +46,7 @@ def check_qt_libraries() -> None:
 
 def open_window(path: Path | None, language: str | None) -> None:
     check_qt_libraries()
-    from learnerapp.plotting.application import has_display
+    from learnerapp.plots.qt.application import has_display
 
     if not has_display() and "QT_QPA_PLATFORM" not in os.environ:
         raise InputError(

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from learnerapp.common.i18n import _
+from learnerapp.common.records import saved_as
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
+@saved_as("Message")
 @dataclass(frozen=True)
 class Message:
     """A notice or the cause of an error. Make one with message(), which the string extractor knows."""

@@ -8,3 +8,7 @@ Progress = Callable[[float], None]
 
 def no_progress(share: float) -> None:
     """The progress callback of a caller that is not watching."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    return lambda share: progress(start + share * (end - start))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.table import Kind
@@ -10,6 +11,7 @@ UNSEEN = -1
 """The code of a category or class that the training table does not have."""
 
 
+@saved_as("Variable")
 @dataclass(frozen=True)
 class Variable:
     """What a model must remember of a column in order to read new tables."""
@@ -22,6 +24,7 @@ class Variable:
     month_first: bool | None = None
 
 
+@saved_as("Dataset")
 @dataclass(frozen=True, eq=False)
 class Dataset:
     predictors: tuple[Variable, ...]

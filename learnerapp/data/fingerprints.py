@@ -1,4 +1,4 @@
-"""Recognising rows that have been seen before."""
+"""Recognizing rows that have been seen before."""
 
 import numpy as np
 

@@ -11,14 +11,14 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
-from learnerapp.data.cells import cells_of, text_cells
-from learnerapp.data.columns import Notation, condense, make_column
 from learnerapp.data.dataset import UNSEEN, Variable
-from learnerapp.data.dates import read_date
-from learnerapp.data.labels import fold
-from learnerapp.data.numerals import Form, read_number
-from learnerapp.data.retyping import convert
 from learnerapp.data.table import Column, Kind, Table, show_value
+from learnerapp.data.types.cells import cells_of, text_cells
+from learnerapp.data.types.columns import Notation, condense, make_column
+from learnerapp.data.types.dates import read_date
+from learnerapp.data.types.labels import fold
+from learnerapp.data.types.numerals import NumberForm, read_number
+from learnerapp.data.types.retyping import convert
 
 # How far beyond the training range, in widths of that range, a value is worth a note.
 _FAR = 0.5
@@ -150,7 +150,7 @@ def _read_labels(column: Column, levels: tuple[str, ...]) -> tuple[FloatArray, B
         # Where the training labels tell AA from Aa, aa is a third label and not a slip.
         case_matters = len(by_fold) < len(levels)
         for index in strangers.tolist():
-            is_mark[index] = read_number(cells.texts[index])[1] is Form.GAP
+            is_mark[index] = read_number(cells.texts[index])[1] is NumberForm.GAP
             level = by_meaning.get(_meaning(cells.texts[index]))
             if level is None and not case_matters:
                 level = by_fold.get(fold(cells.texts[index]))
@@ -165,8 +165,8 @@ def _read_labels(column: Column, levels: tuple[str, ...]) -> tuple[FloatArray, B
 def _meaning(label: str) -> Hashable:
     """The same for labels that a spreadsheet turns into one another: 007 and 7, 1.0 and 1, TRUE and true and 1."""
     value, form = read_number(label)
-    if form <= Form.CODE:
-        return Decimal(label) if form is Form.CODE else value
+    if form <= NumberForm.CODE:
+        return Decimal(label) if form is NumberForm.CODE else value
     if label.lower() in ("true", "false"):
         return float(label.lower() == "true")
     day = read_date(label)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from learnerapp.common.messages import Message, listing, message
-from learnerapp.data.labels import trim
+from learnerapp.data.types.labels import trim
 
 
 def unique_names(headings: Sequence[str]) -> tuple[list[str], list[Message]]:

@@ -6,11 +6,11 @@ import numpy as np
 
 from learnerapp.common.i18n import _
 from learnerapp.data.building import text_column
-from learnerapp.data.kinds import KIND_LABELS
 from learnerapp.data.problem import Setup
-from learnerapp.data.split import Method
+from learnerapp.data.splits.split import Method
 from learnerapp.data.summary import ColumnSummary
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.kinds import KIND_LABELS
 
 
 def overview(summaries: Sequence[ColumnSummary], roles: Mapping[str, str], with_averages: bool = False) -> Table:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from learnerapp.common.tasks import Task
+from learnerapp.data.checks.roles import Suggestion, reason_to_leave_out, suggest
 from learnerapp.data.problem import Setup
-from learnerapp.data.retyping import merge_twins
-from learnerapp.data.roles import Suggestion, reason_to_leave_out, suggest
 from learnerapp.data.table import Table
+from learnerapp.data.types.retyping import merge_twins
 
 EXPLORE = ""
 """The response of a session that has none."""

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 from learnerapp.common.messages import Message
+from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset
-from learnerapp.data.split import Scheme, Split
+from learnerapp.data.splits.split import Scheme, Split
 
 
+@saved_as("Setup")
 @dataclass(frozen=True)
 class Setup:
     """The choices of the New Session dialog."""
@@ -21,6 +23,7 @@ class Setup:
     seed: int = 0
 
 
+@saved_as("Problem")
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A setup applied to a table. Each worker is sent it once."""

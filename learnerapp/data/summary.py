@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.messages import listing
-from learnerapp.data.retyping import level_counts
 from learnerapp.data.table import Column, Kind, Table, show_value
+from learnerapp.data.types.retyping import level_counts
 
 _MOST_LEVELS_COUNTED = 500
 
@@ -42,7 +42,7 @@ class ColumnSummary:
         return f"{self.show(self.low)} … {self.show(self.high)}" if self.count else ""
 
 
-def summarise_column(column: Column) -> ColumnSummary:
+def summarize_column(column: Column) -> ColumnSummary:
     values = column.values[~np.isnan(column.values)]
     count, gaps = len(values), len(column.values) - len(values)
     if column.kind is Kind.CATEGORY or not count:
@@ -68,5 +68,5 @@ def summarise_column(column: Column) -> ColumnSummary:
     )
 
 
-def summarise(table: Table) -> tuple[ColumnSummary, ...]:
-    return tuple(summarise_column(column) for column in table.columns)
+def summarize(table: Table) -> tuple[ColumnSummary, ...]:
+    return tuple(summarize_column(column) for column in table.columns)

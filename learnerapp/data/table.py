@@ -10,6 +10,7 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
+from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 
 SECONDS_A_DAY = 86_400
@@ -43,6 +44,7 @@ def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]
     return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
 
 
+@saved_as("PackedSpellings")
 @dataclass(frozen=True, eq=False)
 class PackedSpellings:
     """Many spellings as one string, which is quick to send and to save."""
@@ -54,6 +56,7 @@ class PackedSpellings:
     """By row, which spelling it has, or -1."""
 
 
+@saved_as("Column")
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -114,6 +117,7 @@ class Column:
         return taken.with_spellings(codes[rows], texts)
 
 
+@saved_as("Table")
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str

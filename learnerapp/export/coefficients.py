@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from learnerapp.analysis.inference import Uncertainty, uncertainty
-from learnerapp.analysis.original_units import Term, in_original_units
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, message
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.explain.inference import Uncertainty, uncertainty
+from learnerapp.explain.original_units import Term, in_original_units
 from learnerapp.export.linear_equation import Equation, Meaning
-from learnerapp.training.pipeline import Pipeline
-from learnerapp.training.recipe import Recipe
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.recipe import Recipe
 
 
 def coefficient_table(problem: Problem, recipe: Recipe, pipeline: Pipeline, equation: Equation) -> Table:

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.analysis.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line
-from learnerapp.analysis.original_units import Polynomial, in_original_units
-from learnerapp.analysis.tree_rules import TreeReader
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
@@ -15,17 +12,21 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Kind, Table, show_value
+from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line
+from learnerapp.explain.original_units import Polynomial, in_original_units
+from learnerapp.explain.tree_rules import TreeReader
 from learnerapp.export.coefficients import coefficient_table
 from learnerapp.export.formulas import excel_rows
 from learnerapp.export.linear_equation import Meaning, equation_of
 from learnerapp.export.notation import as_latex, as_text, digits_needed
-from learnerapp.metrics.outcome import Decision
-from learnerapp.models.families import linear, tree
-from learnerapp.models.fitted.linear import Linear, no_products
-from learnerapp.models.fitted.one_vs_one import OneVsOne
-from learnerapp.models.fitted.tree import Tree
-from learnerapp.training.pipeline import Pipeline
-from learnerapp.training.recipe import Recipe
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.models.linear import presets as linear
+from learnerapp.learn.models.linear.model import Linear, no_products
+from learnerapp.learn.models.svm.one_vs_one import OneVsOne
+from learnerapp.learn.models.tree import presets as tree
+from learnerapp.learn.models.tree.model import Tree
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.recipe import Recipe
 
 _PRECISION = 1e-4
 """The written equation is off by at most this share of the response's range, or this much in a class's sum."""
@@ -75,7 +76,7 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
         notices.append(
             message(
                 "margins",
-                "A positive margin favours the class named first. The class that falls least short of a margin of 1 "
+                "A positive margin favors the class named first. The class that falls least short of a margin of 1 "
                 "over all its pairs is predicted.",
             )
         )

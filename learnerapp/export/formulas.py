@@ -6,17 +6,17 @@ from itertools import combinations
 
 import numpy as np
 
-from learnerapp.analysis.factors import Factor, Level, Quantity, one_line
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.types import IntArray
 from learnerapp.data.dataset import Dataset
-from learnerapp.data.dates import EXCEL_1970
-from learnerapp.data.numerals import Form, number_text, read_number
 from learnerapp.data.table import Kind, show_value
+from learnerapp.data.types.dates import EXCEL_1970
+from learnerapp.data.types.numerals import NumberForm, number_text, read_number
+from learnerapp.explain.factors import Factor, Level, Quantity, one_line
 from learnerapp.export.linear_equation import Equation, Meaning
 from learnerapp.export.tables import guard
-from learnerapp.metrics.outcome import Decision
+from learnerapp.learn.metrics.predictions import Decision
 
 LONGEST_FORMULA = 8192
 _MOST_COLUMNS, _MOST_CHOICES = 16_384, 254
@@ -115,7 +115,7 @@ def _level(level: Level, cell: str) -> str:
 def _retyped(label: str) -> tuple[str, ...]:
     """Typed into a cell, 007 becomes 7, and true becomes TRUE in Excel and 1 in LibreOffice."""
     value, form = read_number(label)
-    if form <= Form.CODE and abs(value) < 1e15:
+    if form <= NumberForm.CODE and abs(value) < 1e15:
         return (number_text(value),)
     return {"true": ("TRUE", "1"), "false": ("FALSE", "0")}.get(label.lower(), ())
 

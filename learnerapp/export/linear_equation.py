@@ -6,14 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
-from learnerapp.analysis.factors import one_line
-from learnerapp.analysis.original_units import Polynomial, in_original_units
 from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Dataset
-from learnerapp.metrics.outcome import Decision
-from learnerapp.models.fitted.linear import Linear, Link
-from learnerapp.models.fitted.one_vs_one import OneVsOne
-from learnerapp.training.pipeline import Pipeline
+from learnerapp.explain.factors import one_line
+from learnerapp.explain.original_units import Polynomial, in_original_units
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.models.linear.model import Linear, Link
+from learnerapp.learn.models.svm.one_vs_one import OneVsOne
+from learnerapp.learn.pipeline import Pipeline
 
 
 class Meaning(Enum):
@@ -22,7 +22,7 @@ class Meaning(Enum):
     """A sum for each class, which is 0 for the class that the others are set against."""
     SCORES = auto()
     CONTESTS = auto()
-    """A sum for each pair of classes, where a positive value favours the later."""
+    """A sum for each pair of classes, where a positive value favors the later."""
 
 
 @dataclass(frozen=True, eq=False)

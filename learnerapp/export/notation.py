@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from learnerapp.analysis.original_units import Polynomial, Term
+from learnerapp.explain.original_units import Polynomial, Term
 
 _TERMS_A_LINE = 3
 _LATEX_ESCAPES = str.maketrans(

@@ -13,15 +13,15 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import UNSEEN, Dataset
-from learnerapp.data.split import Method, Scheme
+from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.export.tables import guard, write_table
-from learnerapp.metrics.catalogue import main_metric
-from learnerapp.training.grids import effective, grid_points
-from learnerapp.training.options import OFF, preparation_parameters
-from learnerapp.training.recipe import Recipe
-from learnerapp.training.search import Axis, Search, Strategy
-from learnerapp.training.study import Card, Study
+from learnerapp.learn.grids import effective, grid_points
+from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.preprocessing.options import OFF, preparation_parameters
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.search import Search, SearchAxis, Strategy
+from learnerapp.study.study import Card, Study
 
 _LINE = 100
 
@@ -198,7 +198,7 @@ def _changed(parameters: tuple[Parameter, ...], settings: Settings) -> dict[str,
     return {p.id: settings[p.id] for p in parameters if settings[p.id] != p.default}
 
 
-def _axis(axis: Axis, sampled: bool) -> object:
+def _axis(axis: SearchAxis, sampled: bool) -> object:
     if sampled and axis.range and len(axis.values) > 1:
         return f"{axis.values[0]}:{axis.values[-1]}:{len(axis.values)}" + (":log" if axis.log else "")
     return list(axis.values)

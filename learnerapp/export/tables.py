@@ -12,12 +12,12 @@ from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.messages import listing
 from learnerapp.common.types import IntArray
-from learnerapp.data.cells import date_texts
-from learnerapp.data.dates import EXCEL_1970
-from learnerapp.data.labels import FORMULA_STARTS
-from learnerapp.data.matfiles import save_variables
-from learnerapp.data.numerals import Form, number_text, read_number
+from learnerapp.data.io.matfiles import save_variables
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.cells import date_texts
+from learnerapp.data.types.dates import EXCEL_1970
+from learnerapp.data.types.labels import FORMULA_STARTS
+from learnerapp.data.types.numerals import NumberForm, number_text, read_number
 
 EXPORT_SUFFIXES = (".csv", ".xlsx", ".mat")
 
@@ -53,7 +53,7 @@ def as_tsv(table: Table) -> str:
 def guard(text: str) -> str:
     """With an apostrophe before text that a spreadsheet would run as a formula."""
     bare = text.lstrip()
-    runs = bare.startswith(FORMULA_STARTS) and bare not in ("+", "-") and read_number(bare)[1] > Form.CODE
+    runs = bare.startswith(FORMULA_STARTS) and bare not in ("+", "-") and read_number(bare)[1] > NumberForm.CODE
     return "'" + text if runs else text
 
 
@@ -167,7 +167,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
 
 def _write_mat(table: Table, stream: BinaryIO) -> None:
     """One MATLAB table named `data`. Its columns have one type each, so numbers are written as their values."""
-    from learnerapp.data.frames import to_frame
+    from learnerapp.data.io.frames import to_frame
 
     # The library writes only to a path; this is the draft that replacing() has open.
     save_variables(Path(stream.name), {"data": to_frame(table)})

@@ -11,7 +11,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.gui.commands import COMMANDS, Command
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon
-from learnerapp.gui.typing_in import TypingTaker
+from learnerapp.gui.pending_edits import EditCommitter
 from learnerapp.gui.widgets.parts import caption, tip
 
 
@@ -23,14 +23,14 @@ class Actions(dict[str, QAction]):
         self._context = context
         self._states: dict[str, tuple[str, bool]] = {}
         for command in COMMANDS.values():
-            action = self[command.id] = QAction(icon(command.icon, command.colour), caption(_(command.label)), owner)
+            action = self[command.id] = QAction(icon(command.icon, command.color), caption(_(command.label)), owner)
             action.setShortcut(QKeySequence(command.shortcut))
             action.triggered.connect(partial(self._run, command))
             if command.in_list_only:
                 action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             else:
                 owner.addAction(action)
-        owner.installEventFilter(TypingTaker(owner, [action.shortcut() for action in self.values()]))
+        owner.installEventFilter(EditCommitter(owner, [action.shortcut() for action in self.values()]))
 
     def refresh(self) -> None:
         context = self._context

@@ -9,27 +9,27 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from learnerapp.charts.catalogue import CHARTS
 from learnerapp.common.i18n import LANGUAGES, set_language
 from learnerapp.common.lazy import Lazy
 from learnerapp.gui import documents
 from learnerapp.gui.preferences import Preferences, default_home
 from learnerapp.gui.window import Window
 from learnerapp.jobs.pool import Pool
-from learnerapp.plotting.application import ensure_application
+from learnerapp.plots.qt.application import ensure_application
+from learnerapp.plots.specs.catalogue import CHARTS
 
 _GARBAGE_INTERVAL_MS = 1000
 _FIRST_PAINT_MS = 100
 """All else waits this long, so as not to compete with the first painting."""
 _WITHOUT_QT = (
-    *(f"learnerapp.session.{name}" for name in ("warming", "training", "drawing", "summarising")),
+    *(f"learnerapp.session.{name}" for name in ("warm_up", "training", "drawing", "summaries")),
     *("learnerapp.storage.recovery", "learnerapp.data.planning", "learnerapp.export.tables"),
-    *(f"learnerapp.analysis.{name}" for name in ("results", "scorecard", "verdicts")),
+    *(f"learnerapp.study.{name}" for name in ("results_table", "scorecard", "verdicts")),
     *(kind.module for kind in CHARTS),
 )
 _WITH_QT = (
     *("learnerapp.gui.widgets.tables", "learnerapp.gui.dialogs.new_session"),
-    *("learnerapp.plotting.render", "learnerapp.plotting.view"),
+    *("learnerapp.plots.qt.render", "learnerapp.plots.qt.view"),
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery")),
 )
@@ -73,7 +73,7 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
     def go_on() -> None:
         _freeze_code(window)
         when_ready()
-        Lazy("learnerapp.session.warming:warm_everything")(context.runner)
+        Lazy("learnerapp.session.warm_up:warm_everything")(context.runner)
         import_in_turns(*_WITH_QT)
 
     def import_in_turns(module: str, *others: str) -> None:

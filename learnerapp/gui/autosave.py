@@ -7,13 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from learnerapp.common.i18n import _
-from learnerapp.gui.asking import ask
 from learnerapp.gui.context import Context
 from learnerapp.gui.documents import after_saving
-from learnerapp.session.session import Session
+from learnerapp.gui.prompts import ask
+from learnerapp.session.session import LiveSession
 from learnerapp.storage.files import SavedSession
 from learnerapp.storage.recovery import Abandoned, Slot, abandoned
-from learnerapp.training.study import Study
+from learnerapp.study.study import Study
 
 _INTERVAL_MS = 5_000
 _REST = 20
@@ -77,7 +77,7 @@ class Autosave(QObject):
 
         def resume(saved: SavedSession) -> None:
             context.replace_session(
-                Session(saved.study, context.runner), Path(slot.origin) if slot.origin else None, saved.layout
+                LiveSession(saved.study, context.runner), Path(slot.origin) if slot.origin else None, saved.layout
             )
             context.saved, self._recovered = None, slot
 

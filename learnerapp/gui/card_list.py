@@ -7,7 +7,6 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListView, QMenu, QWidget
 
-from learnerapp.analysis.results import STATUS_LABELS, describe_settings, measures, place
 from learnerapp.common.i18n import _
 from learnerapp.gui.card_painter import CardLook, CardPainter
 from learnerapp.gui.context import Context
@@ -16,7 +15,8 @@ from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import ROOT, Index, Role
 from learnerapp.session.cards import sort_key
-from learnerapp.training.study import Card, Status
+from learnerapp.study.results_table import STATUS_LABELS, describe_settings, measures, place
+from learnerapp.study.study import Card, Status
 
 _BY_NUMBER = "number"
 

@@ -13,7 +13,7 @@ from learnerapp.common.i18n import _
 from learnerapp.gui.icons import icon
 from learnerapp.gui.style import current_theme, tint
 from learnerapp.gui.widgets.tables import RIGHT, Index
-from learnerapp.training.study import Status
+from learnerapp.study.study import Status
 
 Option = Any
 """A QStyleOptionViewItem, whose fields PySide's type stubs lack."""
@@ -58,8 +58,8 @@ class CardPainter(QStyledItemDelegate):
             QPen(QColor(theme.accent if selected else theme.border), 2 if option.state & state.State_HasFocus else 1)
         )
         painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        colour = {Status.TRAINED: "accent", Status.FAILED: "error"}.get(look.status, "muted")
-        self._icon(look.icon, colour).paint(painter, QRect(box.left() + _PAD, box.top(), _ICON, box.height()))
+        color = {Status.TRAINED: "accent", Status.FAILED: "error"}.get(look.status, "muted")
+        self._icon(look.icon, color).paint(painter, QRect(box.left() + _PAD, box.top(), _ICON, box.height()))
         first, second = self._lines(option.rect)
         bold = QFont(option.font)
         bold.setBold(True)
@@ -97,11 +97,11 @@ class CardPainter(QStyledItemDelegate):
         return QRect(line.right() - _STAR, line.top(), _STAR, line.height())
 
 
-def _write(painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = _LEFT) -> int:
+def _write(painter: QPainter, rect: QRect, text: str, font: QFont, color: str, align: Qt.AlignmentFlag = _LEFT) -> int:
     """Gives the width that it took, with a gap."""
     metrics = QFontMetrics(font)
     painter.setFont(font)
-    painter.setPen(QColor(colour))
+    painter.setPen(QColor(color))
     painter.drawText(
         rect, align | Qt.TextFlag.TextSingleLine, metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
     )

@@ -25,7 +25,7 @@ def session(context: Context) -> str:
 
 
 def response(context: Context) -> str:
-    return session(context) or _unless(context.study.posed, _("Start a new session and choose a response."))
+    return session(context) or _unless(context.study.problem_or_none, _("Start a new session and choose a response."))
 
 
 def deletion(context: Context) -> str:
@@ -81,7 +81,7 @@ def next_step(context: Context) -> tuple[str, str]:
     if session(context):
         return "new", _("Step 1: open a table, or try a sample.")
     study, card = context.study, context.session.card
-    if study.posed is None or context.session.working:
+    if study.problem_or_none is None or context.session.working:
         return "", ""
     if not drafts(context):
         return "train-all", _("Next: press Train All.")

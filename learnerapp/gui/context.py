@@ -12,11 +12,11 @@ from learnerapp.gui.preferences import Preferences
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Executor
 from learnerapp.jobs.runner import Runner
-from learnerapp.plotting.theme import LIGHT
+from learnerapp.plots.qt.theme import LIGHT
 
 if TYPE_CHECKING:
-    from learnerapp.session.session import Session
-    from learnerapp.training.study import Study
+    from learnerapp.session.session import LiveSession
+    from learnerapp.study.study import Study
 
 _REFRESH_INTERVAL_MS = 40
 
@@ -38,7 +38,7 @@ class Context(QObject):
         self.preferences = preferences
         self.theme = LIGHT
         self.runner = Runner(executor, self._woken.emit)
-        self.current: Session | None = None
+        self.current: LiveSession | None = None
         self.path: Path | None = None
         """The session's file."""
         self.saved: Study | None = None
@@ -50,12 +50,12 @@ class Context(QObject):
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_INTERVAL_MS)
         self._refresh.timeout.connect(self.refresh_now)
         self._painted = QTimer(self, singleShot=True, interval=1)
-        self._painted.timeout.connect(self.runner.calm.set)
+        self._painted.timeout.connect(self.runner.may_run.set)
         self._woken.connect(self._pump, Qt.ConnectionType.QueuedConnection)
         self.runner.changed.connect(self.refresh_soon)
 
     @property
-    def session(self) -> "Session":
+    def session(self) -> "LiveSession":
         """For the parts that exist only while a session is open."""
         assert self.current is not None
         return self.current
@@ -68,7 +68,7 @@ class Context(QObject):
     def modified(self) -> bool:
         return self.current is not None and self.current.study is not self.saved
 
-    def replace_session(self, session: "Session", path: Path | None = None, layout: str = "") -> None:
+    def replace_session(self, session: "LiveSession", path: Path | None = None, layout: str = "") -> None:
         if self.current:
             self.current.failed.disconnect(self.report)
             for activity in self.current.activities:
@@ -86,7 +86,7 @@ class Context(QObject):
     def refresh_now(self) -> None:
         self._refresh.stop()
         # Until what changes has been painted: two busy threads take far longer than one after the other.
-        self.runner.calm.clear()
+        self.runner.may_run.clear()
         self._painted.start()
         self.changed.emit()
 

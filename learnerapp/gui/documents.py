@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX, TABLE_SUFFIXES
-from learnerapp.gui.asking import ask, ask_to_open, ask_to_save, pasted_source, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem
+from learnerapp.gui.prompts import ask, ask_to_open, ask_to_save, pasted_source, table_formats
 
 if TYPE_CHECKING:
-    from learnerapp.training.study import Study
+    from learnerapp.study.study import Study
 
 _load_session, _save_session, _load_model = (
     Lazy(f"learnerapp.storage.files:{name}") for name in ("load_session", "save_session", "load_model")
 )
-_Session = Lazy("learnerapp.session.session:Session")
+_Session = Lazy("learnerapp.session.session:LiveSession")
 _add_quick = Lazy("learnerapp.session.cards:add_quick")
 _import_table = Lazy("learnerapp.gui.dialogs.new_session:import_table")
 _predict_with = Lazy("learnerapp.gui.panels.predict:predict_with_model")
@@ -78,7 +78,7 @@ def begin_session(context: Context, study: "Study") -> None:
 
     def begin() -> None:
         session = _Session(study, context.runner)
-        if study.posed:
+        if study.problem_or_none:
             _add_quick(session)
         context.replace_session(session)
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
-from learnerapp.gui.asking import ask_to_save, output_formats
 from learnerapp.gui.context import Context
+from learnerapp.gui.prompts import ask_to_save, output_formats
 from learnerapp.jobs.job import Job, Urgency
 
 if TYPE_CHECKING:

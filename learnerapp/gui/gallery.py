@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
+from learnerapp.gui.model_actions import add_models
 from learnerapp.gui.panels.catalogue import PANELS, applies
-from learnerapp.gui.steps import add_models
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
-from learnerapp.models.catalogue import ALL, QUICK, families, presets
+from learnerapp.learn.models.catalogue import ALL, QUICK, families, presets
 from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4

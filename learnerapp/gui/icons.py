@@ -1,4 +1,4 @@
-"""Material Design icons that take their colour from the theme when they are painted."""
+"""Material Design icons that take their color from the theme when they are painted."""
 
 import json
 from functools import cache
@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPai
 from learnerapp.gui.style import current_theme
 
 
-def icon(name: str, colour: str = "accent") -> QIcon:
-    """`name` is as qtawesome has it, such as "mdi6.play"; `colour` is a field of Theme."""
-    return QIcon(_Engine(_glyphs()[1][name.rpartition(".")[2]], colour))
+def icon(name: str, color: str = "accent") -> QIcon:
+    """`name` is as qtawesome has it, such as "mdi6.play"; `color` is a field of Theme."""
+    return QIcon(_Engine(_glyphs()[1][name.rpartition(".")[2]], color))
 
 
 def app_icon() -> QIcon:
@@ -33,22 +33,22 @@ def _glyphs() -> tuple[str, dict[str, str]]:
 
 
 class _Engine(QIconEngine):
-    def __init__(self, code: str, colour: str) -> None:
+    def __init__(self, code: str, color: str) -> None:
         super().__init__()
-        self._code, self._colour = code, colour
+        self._code, self._color = code, color
 
     def clone(self) -> QIconEngine:
-        return _Engine(self._code, self._colour)
+        return _Engine(self._code, self._color)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         disabled = mode == QIcon.Mode.Disabled
-        colour = QColor(getattr(current_theme(), "muted" if disabled else self._colour))
-        colour.setAlphaF(0.45 if disabled else 1)
+        color = QColor(getattr(current_theme(), "muted" if disabled else self._color))
+        color.setAlphaF(0.45 if disabled else 1)
         font = QFont(_glyphs()[0])
         font.setPixelSize(max(1, min(rect.width(), rect.height())))
         painter.save()
         painter.setFont(font)
-        painter.setPen(colour)
+        painter.setPen(color)
         painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(self._code, 16)))
         painter.restore()
 

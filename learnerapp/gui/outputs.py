@@ -7,27 +7,28 @@ from PySide6.QtWidgets import QMessageBox
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.suffixes import MODEL_SUFFIX
-from learnerapp.gui.asking import ask_to_save, message_box
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
-from learnerapp.gui.steps import selected_card
+from learnerapp.gui.model_actions import selected_card
+from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.learn.final_model import FinalModel, privacy_notices
 from learnerapp.session.finishing import with_final
 from learnerapp.storage.files import save_model
-from learnerapp.training.model import Model, finished_model, privacy_notices
+from learnerapp.study.final import finished_model
 
 
 def export_model(context: Context) -> None:
     session, study, card = context.session, context.study, selected_card(context)
 
     def export(path: Path) -> None:
-        def work(activity: Activity) -> Model:
+        def work(activity: Activity) -> FinalModel:
             model = finished_model(study, with_final(session, activity, study, card))
             save_model(model, path)
             return model
 
-        def done(model: Model) -> None:
+        def done(model: FinalModel) -> None:
             context.preferences.add_recent(path)
             announce_saved(context, path)
             for notice in privacy_notices(model):

@@ -58,7 +58,7 @@ class Robot:
         def idle() -> bool:
             if not self.context.runner.activities:
                 self.context.refresh_now()
-            workspace = self.window.desk.workspace
+            workspace = self.window.central.workspace
             return not self.context.runner.activities and (workspace is None or workspace.complete)
 
         self.wait_until(idle, "the running work")
@@ -75,7 +75,7 @@ class Robot:
     def press(self, command: str) -> None:
         """Click a command's toolstrip button, on another tab if need be."""
         self.context.refresh_now()
-        toolstrip = self.window.desk.toolstrip
+        toolstrip = self.window.central.toolstrip
         buttons = toolstrip.buttons[command]
         button = next((button for button in buttons if button.isVisible()), buttons[0])
         self.bring_to_front(toolstrip, button)
@@ -95,7 +95,7 @@ class Robot:
     def select(self, number: str) -> None:
         """Click a model's card."""
         self.context.refresh_now()
-        cards = self.window.desk.cards
+        cards = self.window.central.cards
         assert cards is not None
         index = cards.model.index([look.number for look in cards.model.looks].index(number))
         cards.view.scrollTo(index)
@@ -104,7 +104,7 @@ class Robot:
     def panel(self, id: str) -> Panel:
         """An open panel, once it has settled."""
         self.settle()
-        workspace = self.window.desk.workspace
+        workspace = self.window.central.workspace
         panel = workspace.panel(id) if workspace else None
         if panel is None:
             raise Stuck(f"The panel “{id}” is not open.")

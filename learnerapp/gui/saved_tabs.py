@@ -6,7 +6,7 @@ from typing import Any
 
 from learnerapp.gui.panels.base import PanelKind
 from learnerapp.gui.panels.catalogue import PANELS, applies
-from learnerapp.session.session import Session
+from learnerapp.session.session import LiveSession
 
 _MOST_TABS = 100
 
@@ -20,12 +20,12 @@ class SavedTab:
     state: dict[str, Any] = field(default_factory=dict)
 
 
-def write_layout(tabs: list[SavedTab], session: Session) -> str:
+def write_layout(tabs: list[SavedTab], session: LiveSession) -> str:
     entries = [{"id": t.kind.id, "side": t.side, "front": t.front, "pinned": t.pinned, "state": t.state} for t in tabs]
     return json.dumps({"selected": session.selected, "tabs": entries})
 
 
-def read_layout(layout: str, session: Session) -> list[SavedTab]:
+def read_layout(layout: str, session: LiveSession) -> list[SavedTab]:
     """The tabs that apply, with the model selected again. A layout that cannot be read costs nothing but itself."""
     try:
         saved: dict[str, Any] = json.loads(layout)

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from learnerapp.charts.catalogue import MAIN_PLOTS
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
@@ -20,9 +19,10 @@ from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.panels.chart import ChartPanel
 from learnerapp.gui.panels.predict import PredictPanel
 from learnerapp.gui.robot import Robot, Stuck
-from learnerapp.metrics.catalogue import main_metric
+from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.prediction import predict
+from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 from learnerapp.storage.files import load_model
-from learnerapp.training.predicting import predict
 
 
 @dataclass(frozen=True)
@@ -68,8 +68,8 @@ def run_self_test(screenshots: Path | None, say: Callable[[str], object]) -> Non
             window.show()
             try:
                 Tour(Robot(window), case, Path(folder), screenshots, say).run()
-                if window.faults.path.exists():
-                    raise Stuck(window.faults.path.read_text(encoding="utf-8"))
+                if window.errors.path.exists():
+                    raise Stuck(window.errors.path.read_text(encoding="utf-8"))
             finally:
                 window.close_now()
 
@@ -100,7 +100,7 @@ class Tour:
     def _import(self) -> None:
         robot = self._robot
         self._picture("0-start")
-        robot.click(robot.window.desk.start_page.samples[self._sample.id])
+        robot.click(robot.window.central.start_page.samples[self._sample.id])
         dialog = robot.find(NewSessionDialog)
         self._picture("1-new-session", dialog)
         robot.click(dialog.ok)
@@ -182,8 +182,8 @@ class Tour:
             self._picture(f"panel-{kind.id}")
             if isinstance(panel, ChartPanel):
                 _check(kind.id, panel.drawn or panel.stage.message.text(), True)
-            if kind.id not in ("summary", "results", *MAIN_PLOTS[study.task]) and robot.window.desk.workspace:
-                robot.window.desk.workspace.close_panel(panel)
+            if kind.id not in ("summary", "results", *MAIN_PLOTS[study.task]) and robot.window.central.workspace:
+                robot.window.central.workspace.close_panel(panel)
         _check(
             "ranking", [ranking.order[0] in self._case.strongest for ranking in self._context.study.rankings], [True]
         )

@@ -28,9 +28,9 @@ class StartPage(QScrollArea):
         lists.setStretch(1, 2)
         page = holder(column(heading, self._drop_zone(), lists, gap=20))
         page.setMaximumWidth(1020)
-        centred = row(STRETCH, page, STRETCH)
-        centred.setStretch(1, 100)
-        self.setWidget(holder(column(STRETCH, centred, STRETCH, STRETCH, margin=20)))
+        centered = row(STRETCH, page, STRETCH)
+        centered.setStretch(1, 100)
+        self.setWidget(holder(column(STRETCH, centered, STRETCH, STRETCH, margin=20)))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def _drop_zone(self) -> QFrame:

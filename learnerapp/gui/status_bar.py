@@ -13,10 +13,10 @@ from learnerapp.gui.widgets.parts import ElidedLabel, button
 from learnerapp.gui.widgets.stage import ProgressBar
 
 if TYPE_CHECKING:
-    from learnerapp.training.study import Study
+    from learnerapp.study.study import Study
 
 _NEWS_MS = 10_000
-_describe_scheme = Lazy("learnerapp.data.splitting:describe_scheme")
+_describe_scheme = Lazy("learnerapp.data.splits.schemes:describe_scheme")
 _NoticesDialog = Lazy("learnerapp.gui.dialogs.notices:NoticesDialog")
 
 
@@ -58,7 +58,7 @@ class StatusBar(QStatusBar):
 
 
 def _facts(study: "Study") -> str:
-    if study.posed is None:
+    if study.problem_or_none is None:
         return "   ·   ".join([study.table.name, _("{count} rows").format(count=f"{len(study.table):,}")])
     dataset = study.dataset
     response = _("Response: {name}, {classes} classes") if dataset.classes else _("Response: {name}")

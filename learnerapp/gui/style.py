@@ -8,7 +8,7 @@ from string import Template
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
-from learnerapp.plotting.theme import LIGHT, Theme
+from learnerapp.plots.qt.theme import LIGHT, Theme
 
 GAP = 8
 MARGIN = 12
@@ -20,9 +20,9 @@ def current_theme() -> Theme:
     return _theme
 
 
-def tint(colour: str, share: float) -> QColor:
-    """The surface colour with some of another mixed in."""
-    top, ground = QColor(colour), QColor(_theme.surface)
+def tint(color: str, share: float) -> QColor:
+    """The surface color with some of another mixed in."""
+    top, ground = QColor(color), QColor(_theme.surface)
     channels = ((top.redF(), ground.redF()), (top.greenF(), ground.greenF()), (top.blueF(), ground.blueF()))
     red, green, blue = (share * mine + (1 - share) * theirs for mine, theirs in channels)
     return QColor.fromRgbF(red, green, blue)
@@ -45,13 +45,13 @@ def apply_theme(application: QApplication, theme: Theme) -> None:
 def _palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.surface), QColor(theme.window))
-    colours = {
+    colors = {
         theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
         theme.accent: (role.Link, role.LinkVisited, role.Accent),
     }
-    for colour, roles in colours.items():
+    for color, roles in colors.items():
         for each in roles:
-            palette.setColor(each, QColor(colour))
+            palette.setColor(each, QColor(color))
     palette.setColor(role.Base, QColor(theme.surface))
     palette.setColor(role.ToolTipBase, QColor(theme.surface))
     palette.setColor(role.AlternateBase, tint(theme.muted, 0.05))

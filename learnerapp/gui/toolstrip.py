@@ -13,7 +13,7 @@ from learnerapp.gui.actions import Actions
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.catalogue import PANELS
-from learnerapp.gui.typing_in import TypingTaker
+from learnerapp.gui.pending_edits import EditCommitter
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, rule, set_role, tip
 
 
@@ -66,7 +66,7 @@ class Toolstrip(QTabWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._context = context
         self._folded = False
-        self._typing = TypingTaker(self)
+        self._typing = EditCommitter(self)
         self._galleries = {
             "models": self._gallery(
                 "models",

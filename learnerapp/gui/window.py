@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
-from learnerapp.gui.asking import ask
+from learnerapp.gui.central_widget import CentralWidget
 from learnerapp.gui.context import Context
-from learnerapp.gui.desk import Desk
-from learnerapp.gui.faults import Faults
+from learnerapp.gui.error_handler import ErrorHandler
 from learnerapp.gui.icons import app_icon
 from learnerapp.gui.preferences import Preferences
+from learnerapp.gui.prompts import ask
 from learnerapp.gui.style import apply_theme
 from learnerapp.gui.widgets.dropping import FileDrops
 from learnerapp.jobs.job import Executor
-from learnerapp.plotting.theme import DARK, LIGHT
+from learnerapp.plots.qt.theme import DARK, LIGHT
 
 if TYPE_CHECKING:
     from learnerapp.gui.autosave import Autosave
@@ -33,17 +33,17 @@ class Window(QMainWindow):
         self._may_close = False
         self._translator = QTranslator(self)
         self.context = Context(self, preferences, executor)
-        self.faults = Faults(self.context)
+        self.errors = ErrorHandler(self.context)
         self.setWindowIcon(app_icon())
         FileDrops(self, partial(documents.open_path, self.context))
         self.setMinimumSize(_SMALLEST)
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode())):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 40)))
         self._set_theme(preferences.get("dark", application.styleHints().colorScheme() == Qt.ColorScheme.Dark))
-        self.desk = self._build_desk()
+        self.central = self._build_central()
 
     def show_first(self) -> None:
-        """On a small screen it starts maximised, until the user has chosen a size."""
+        """On a small screen it starts maximized, until the user has chosen a size."""
         if self.size() != _SIZE and not self.context.preferences.get("geometry", ""):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.show()
@@ -66,8 +66,8 @@ class Window(QMainWindow):
             layout = self.context.layout()
             if self.context.current:
                 self.context.current.analyses = {}
-            self.desk.dispose()
-            self.desk = self._build_desk(layout)
+            self.central.dispose()
+            self.central = self._build_central(layout)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         context = self.context
@@ -91,25 +91,25 @@ class Window(QMainWindow):
         if not self.isVisible():
             return
         self.context.preferences.set("geometry", self.saveGeometry().toBase64().toStdString())
-        self.desk.dispose()
+        self.central.dispose()
         self.context.close()
         self.autosave.close()
-        self.faults.close()
+        self.errors.close()
 
     def _set_theme(self, dark: bool) -> None:
         self.context.theme = DARK if dark else LIGHT
         apply_theme(self._application, self.context.theme)
         self.context.theme_changed.emit()
 
-    def _build_desk(self, layout: str = "") -> Desk:
+    def _build_central(self, layout: str = "") -> CentralWidget:
         # Qt's own catalogue translates the file dialogs and the menus of text fields.
         self._application.removeTranslator(self._translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if current_language() != "en" and self._translator.load(f"qtbase_{current_language()}", folder):
             self._application.installTranslator(self._translator)
-        desk = Desk(self.context, layout)
-        desk.theme_requested.connect(self.toggle_theme)
-        # Queued, since the menu that asks for it belongs to the desk that goes.
-        desk.language_requested.connect(self.switch_language, Qt.ConnectionType.QueuedConnection)
-        self.setCentralWidget(desk)
-        return desk
+        central = CentralWidget(self.context, layout)
+        central.theme_requested.connect(self.toggle_theme)
+        # Queued, since the menu that asks for it belongs to the widget that goes.
+        central.language_requested.connect(self.switch_language, Qt.ConnectionType.QueuedConnection)
+        self.setCentralWidget(central)
+        return central

@@ -34,7 +34,7 @@ class Event:
 
 class Activity:
     def __init__(
-        self, title: str, executor: Executor, post: Callable[[Callable[[], None]], None], calm: threading.Event
+        self, title: str, executor: Executor, post: Callable[[Callable[[], None]], None], may_run: threading.Event
     ) -> None:
         self.title = title
         self.executor = executor
@@ -50,7 +50,7 @@ class Activity:
         self.post = post
         """Has the owner's thread call a function. It is the only way for the work to change anything."""
         self._events: queue.SimpleQueue[tuple[Job, float, bool, Any] | None] = queue.SimpleQueue()
-        self._calm = calm
+        self._may_run = may_run
         self._tags: dict[Job, Any] = {}
         self._lock = threading.Lock()
 
@@ -94,7 +94,7 @@ class Activity:
 
     def give_way(self) -> None:
         """Between pieces of work, wait while the owner wants the GIL to itself."""
-        self._calm.wait(_LONGEST_COURTESY)
+        self._may_run.wait(_LONGEST_COURTESY)
 
     def _time_left(self) -> float:
         return min(max(0, self.deadline - time.monotonic()), threading.TIMEOUT_MAX / 2)

@@ -25,9 +25,9 @@ class Runner:
         self.changed: Signal[[]] = Signal()
         """An activity has started, progressed or ended."""
         self._wake = wake
-        self.calm = threading.Event()
+        self.may_run = threading.Event()
         """The owner clears it to have the GIL to itself for a moment: activities then leave their events waiting."""
-        self.calm.set()
+        self.may_run.set()
         self._posts: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
 
     def start(
@@ -42,7 +42,7 @@ class Runner:
 
         An activity with no title is housekeeping, which is not shown and which Stop leaves alone.
         """
-        activity = Activity(title, self.executor, self._post, self.calm)
+        activity = Activity(title, self.executor, self._post, self.may_run)
 
         def end(callback: Callable[[], object]) -> None:
             self.activities.remove(activity)
@@ -108,7 +108,7 @@ class Runner:
 
     def close(self) -> None:
         self._wake = _nothing
-        self.calm.set()
+        self.may_run.set()
         for activity in self.activities:
             activity.cancel()
         self.executor.close()

@@ -6,19 +6,19 @@ from typing import Any
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Settings, find_parameter
-from learnerapp.models.catalogue import BASELINE, QUICK, find_group
-from learnerapp.session.session import Session
-from learnerapp.training.options import preparation_parameters
-from learnerapp.training.recipe import Recipe
-from learnerapp.training.search import Search
-from learnerapp.training.study import Card, Status
+from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
+from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.search import Search
+from learnerapp.session.session import LiveSession
+from learnerapp.study.study import Card, Status
 
 
 def sort_key(number: str) -> tuple[int, ...]:
     return tuple(int(part) for part in number.split("."))
 
 
-def add_cards(session: Session, recipes: Sequence[Recipe], **fields: Any) -> list[Card]:
+def add_cards(session: LiveSession, recipes: Sequence[Recipe], **fields: Any) -> list[Card]:
     """Add drafts under one number, and select the first."""
     known = [*session.study.cards, *(card for cards in session.deleted for card in cards)]
     group = 1 + max((sort_key(card.number)[0] for card in known), default=0)
@@ -29,7 +29,7 @@ def add_cards(session: Session, recipes: Sequence[Recipe], **fields: Any) -> lis
     return cards
 
 
-def add_presets(session: Session, ids: Iterable[str], settings: Settings | None = None) -> list[Card]:
+def add_presets(session: LiveSession, ids: Iterable[str], settings: Settings | None = None) -> list[Card]:
     """The cards for these presets or groups. Neither the baseline nor a group's waiting drafts are listed twice."""
     study = session.study
     presets = dict.fromkeys(preset.id for id in ids for preset in find_group(study.task, id))
@@ -50,7 +50,7 @@ def add_presets(session: Session, ids: Iterable[str], settings: Settings | None 
     return [*listed.values(), *(add_cards(session, wanted) if wanted else ())]
 
 
-def add_quick(session: Session) -> list[Card]:
+def add_quick(session: LiveSession) -> list[Card]:
     return add_presets(session, [QUICK])
 
 
@@ -59,17 +59,17 @@ def _is_draft_of(card: Card, recipe: Recipe) -> bool:
     return same and card.status is Status.DRAFT and card.search is None
 
 
-def duplicate(session: Session, card: Card) -> Card:
+def duplicate(session: LiveSession, card: Card) -> Card:
     return add_cards(session, [card.recipe], chosen_from=card.origin)[0]
 
 
-def edit(session: Session, card: Card, recipe: Recipe) -> None:
+def edit(session: LiveSession, card: Card, recipe: Recipe) -> None:
     if not card.untrained or card.search:
         card = duplicate(session, card)
     session.update_card(card.number, recipe=recipe, status=Status.DRAFT, error=None)
 
 
-def delete(session: Session, numbers: Sequence[str]) -> None:
+def delete(session: LiveSession, numbers: Sequence[str]) -> None:
     session.release(numbers)
     cards = session.study.cards
     gone = tuple(card for card in cards if card.number in numbers)
@@ -79,14 +79,14 @@ def delete(session: Session, numbers: Sequence[str]) -> None:
     session.update(replace(session.study, cards=kept))
 
 
-def undo_delete(session: Session) -> None:
+def undo_delete(session: LiveSession) -> None:
     restored = session.deleted.pop()
     cards = sorted([*session.study.cards, *restored], key=lambda card: sort_key(card.number))
     session.selected, session.follows_best = restored[0].number, False
     session.update(replace(session.study, cards=tuple(cards)))
 
 
-def set_options(session: Session, settings: Settings, **fields: Any) -> None:
+def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None:
     """Change preparation settings, or other fields of Recipe, for the drafts and for models yet to be added."""
 
     for id in settings:
@@ -107,7 +107,7 @@ def set_options(session: Session, settings: Settings, **fields: Any) -> None:
     session.update(replace(study, defaults=changed(study.defaults), cards=cards))
 
 
-def set_positive_class(session: Session, name: str) -> None:
+def set_positive_class(session: LiveSession, name: str) -> None:
     study = session.study
     positive = study.class_index(name)
     if positive != study.positive:
@@ -117,7 +117,7 @@ def set_positive_class(session: Session, name: str) -> None:
         session.update(replace(study, positive=positive, cards=cards))
 
 
-def set_threshold(session: Session, card: Card, threshold: float | None) -> None:
+def set_threshold(session: LiveSession, card: Card, threshold: float | None) -> None:
     if threshold is not None and len(session.study.dataset.classes) != 2:
         raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
     session.update_card(card.number, threshold=threshold)

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from learnerapp.training.outcomes import decided_anew
-from learnerapp.training.study import Card, Study
+from learnerapp.learn.results import decided_anew
+from learnerapp.study.study import Card, Study
 
 
 def is_stale(study: Study, card: Card) -> bool:
     for evaluation in (card.result.validation, card.test) if card.result else ():
-        used = evaluation and evaluation.outcome.decision
+        used = evaluation and evaluation.predictions.decision
         if used and (used.positive != study.positive or used.threshold != card.threshold):
             return True
     return False

@@ -4,16 +4,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from learnerapp.charts.base import View
-from learnerapp.charts.kind import ChartKind
-from learnerapp.charts.marks import Chart
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.learn.forecasts import fit_seconds
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.kind import ChartKind
+from learnerapp.plots.specs.marks import Chart
 from learnerapp.session.finishing import with_fitted
-from learnerapp.session.session import Session
-from learnerapp.training.shapes import fit_seconds
+from learnerapp.session.session import LiveSession
 
 _ANALYSES_KEPT = 12
 
@@ -21,7 +21,7 @@ _ANALYSES_KEPT = 12
 def check_needs(kind: ChartKind, view: View) -> None:
     """Raises InputError with what the chart is waiting for."""
     study, card = view.study, view.card
-    if kind.needs != "table" and study.posed is None:
+    if kind.needs != "table" and study.problem_or_none is None:
         raise InputError("needs-response", "This plot needs a response. Start a new session and choose one.")
     if kind.needs == "models" and not study.trained:
         raise InputError("needs-models", "Train some models to see this plot.")
@@ -33,12 +33,12 @@ def check_needs(kind: ChartKind, view: View) -> None:
         raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
 
 
-def draw(session: Session, activity: Activity, kind: ChartKind, view: View) -> Chart:
+def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:
     """Call it from the activity's thread. Options that the view does not give take their defaults."""
-    return kind.drawing.build(analysed(session, activity, kind, view))
+    return kind.drawing.build(analyzed(session, activity, kind, view))
 
 
-def analysed(session: Session, activity: Activity, kind: ChartKind, view: View) -> View:
+def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> View:
     """The view with all that the chart's build() needs."""
     check_needs(kind, view)
     view = replace(view, options=complete(kind.drawing.options(view), view.options))
@@ -58,5 +58,5 @@ def analysed(session: Session, activity: Activity, kind: ChartKind, view: View) 
     return replace(view, analysis=analysis)
 
 
-def _remember(session: Session, key: Any, analysis: Any) -> None:
+def _remember(session: LiveSession, key: Any, analysis: Any) -> None:
     session.analyses = dict([*session.analyses.items(), (key, analysis)][-_ANALYSES_KEPT:])

@@ -9,16 +9,17 @@ from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.forecasts import fit_seconds, fold_cost, fold_shape
+from learnerapp.learn.prediction import predict
+from learnerapp.learn.refit import fit_all_rows, fit_and_test, fit_without_test_rows
 from learnerapp.session.decisions import is_stale, redecided
-from learnerapp.session.session import Session
-from learnerapp.training.finishing import fit_all_rows, fit_and_test, fit_without_test_rows
-from learnerapp.training.model import Model, all_rows, finished_model
-from learnerapp.training.predicting import predict
-from learnerapp.training.shapes import fit_seconds, fold_cost, fold_shape
-from learnerapp.training.study import Card, Study
+from learnerapp.session.session import LiveSession
+from learnerapp.study.final import all_rows, finished_model
+from learnerapp.study.study import Card, Study
 
 
-def run_tests(session: Session, cards: Sequence[Card]) -> None:
+def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
     """Fit each card on all rows but the test rows, and score it on those."""
     study = session.study
     study.require_test_rows()
@@ -52,16 +53,16 @@ def run_tests(session: Session, cards: Sequence[Card]) -> None:
 
 
 def retrain(
-    session: Session,
+    session: LiveSession,
     card: Card,
-    on_done: Callable[[Model], object] = lambda model: None,
+    on_done: Callable[[FinalModel], object] = lambda model: None,
     on_error: Callable[[LearnerError], object] | None = None,
 ) -> Activity:
     """Retrain a card on all rows, unless that has been done, and hand over the finished model."""
     study = session.study
     _require_trained(card)
 
-    def work(activity: Activity) -> Model:
+    def work(activity: Activity) -> FinalModel:
         # The scores may not have caught up with a threshold that was set a moment ago.
         current = replace(card, **redecided(study, card)) if is_stale(study, card) else card
         return finished_model(study, with_final(session, activity, study, current))
@@ -69,7 +70,7 @@ def retrain(
     return session.start(_("Retraining on all data"), work, on_done, on_error)
 
 
-def with_fitted(session: Session, activity: Activity, study: Study, card: Card) -> Card:
+def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:
     """The card with its model of all rows but the test rows. Call it from the activity's thread."""
     if card.fitted is None:
         activity.expect(fit_seconds(study.problem, card.recipe))
@@ -79,7 +80,7 @@ def with_fitted(session: Session, activity: Activity, study: Study, card: Card) 
     return card
 
 
-def with_final(session: Session, activity: Activity, study: Study, card: Card) -> Card:
+def with_final(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:
     """The card with its model of all rows. Call it from the activity's thread."""
     if card.final is None:
         if study.has_test_rows:
@@ -94,7 +95,7 @@ def with_final(session: Session, activity: Activity, study: Study, card: Card) -
     return card
 
 
-def prediction_job(model: Model, table: Table, mapping: Mapping[str, str] | None = None) -> Job:
+def prediction_job(model: FinalModel, table: Table, mapping: Mapping[str, str] | None = None) -> Job:
     """Its result is a Prediction."""
     return Job(predict, (table, mapping), model, Urgency.NOW)
 

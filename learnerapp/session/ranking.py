@@ -6,12 +6,12 @@ from functools import partial
 from learnerapp.common.parameters import Settings, complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
-from learnerapp.ranking.base import Ranking
-from learnerapp.ranking.catalogue import find_ranker
-from learnerapp.session.session import Session
-from learnerapp.training.shapes import ranking_shape
-from learnerapp.training.study import Study
-from learnerapp.training.validation import rank_without_test_rows
+from learnerapp.learn.forecasts import ranking_shape
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.validation import rank_without_test_rows
+from learnerapp.session.session import LiveSession
+from learnerapp.study.study import Study
 
 
 def known_ranking(study: Study, method: str, settings: Settings) -> Ranking | None:
@@ -26,7 +26,7 @@ def ranking_seconds(study: Study, method: str, settings: Settings) -> float:
     )
 
 
-def ranked(session: Session, activity: Activity, study: Study, method: str, settings: Settings) -> Ranking:
+def ranked(session: LiveSession, activity: Activity, study: Study, method: str, settings: Settings) -> Ranking:
     """The ranking, which the session then keeps. Call it from the activity's thread."""
     settings = complete(find_ranker(study.task, method).parameters, settings)
     if known := known_ranking(study, method, settings):
@@ -37,8 +37,8 @@ def ranked(session: Session, activity: Activity, study: Study, method: str, sett
     return ranking
 
 
-def _keep(session: Session, basis: Study, ranking: Ranking) -> None:
+def _keep(session: LiveSession, basis: Study, ranking: Ranking) -> None:
     study = session.study
-    if study.posed is basis.posed:
+    if study.problem_or_none is basis.problem_or_none:
         others = tuple(other for other in study.rankings if other.method != ranking.method)
         session.update(replace(study, rankings=(*others, ranking)))

@@ -8,11 +8,11 @@ from learnerapp.common.errors import LearnerError
 from learnerapp.common.parameters import Settings, Value
 from learnerapp.data.problem import Problem
 from learnerapp.jobs.activity import Activity
-from learnerapp.metrics.catalogue import find_metric
-from learnerapp.metrics.outcome import Decision
-from learnerapp.session.validating import Validator
-from learnerapp.training.grids import effective, grid_points
-from learnerapp.training.search import Search, Strategy, Trial
+from learnerapp.learn.grids import effective, grid_points
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.search import Search, Strategy, Trial
+from learnerapp.session.scheduler import Validator
 
 
 class Searcher:
@@ -41,7 +41,7 @@ class Searcher:
             self._try(grid_points(self._search.base, plan.axes), beside, on_progress)
             return
         # Optuna takes a while to import, and a grid has no need of it.
-        from learnerapp.training.sampling import Sampler
+        from learnerapp.learn.sampling import Sampler
 
         sampler, tried = Sampler(plan, self._problem.seed), 0
 
@@ -60,7 +60,7 @@ class Searcher:
         """Earlier trials are scored again too, since the positive class may have changed."""
         if trial.scored is None:
             return trial
-        score = self._metric.compute(self._search.outcome(self._problem, trial, self._decision))
+        score = self._metric.compute(self._search.predictions(self._problem, trial, self._decision))
         return trial if score == trial.score else replace(trial, score=score)
 
     def _try(

@@ -11,12 +11,12 @@ from learnerapp.common.parameters import Value
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 from learnerapp.session.decisions import is_stale, redecided
-from learnerapp.training.study import Card, Status, Study
+from learnerapp.study.study import Card, Status, Study
 
 T = TypeVar("T")
 
 
-class Session:
+class LiveSession:
     def __init__(self, study: Study, runner: Runner) -> None:
         self.study = study
         self.runner = runner
@@ -71,7 +71,7 @@ class Session:
     def update_if_current(self, basis: Study, card: Card, **changes: Any) -> None:
         """Store what was worked out for `card` as it stood in `basis`, unless it or the data have changed since."""
         now = self.find(card.number)
-        same_data = self.study.posed is basis.posed and self.study.test_file is basis.test_file
+        same_data = self.study.problem_or_none is basis.problem_or_none and self.study.test_file is basis.test_file
         if now and now.recipe is card.recipe and same_data:
             self.update_card(card.number, **changes)
 

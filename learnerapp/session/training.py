@@ -6,15 +6,15 @@ from functools import partial
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.jobs.activity import Activity
-from learnerapp.session.session import Session
+from learnerapp.learn.forecasts import approximations, forecast_seconds
+from learnerapp.learn.results import result_of
+from learnerapp.session.scheduler import Validator
+from learnerapp.session.session import LiveSession
 from learnerapp.session.tuning import forecast, run_search
-from learnerapp.session.validating import Validator
-from learnerapp.training.outcomes import result_of
-from learnerapp.training.shapes import approximations, forecast_seconds
-from learnerapp.training.study import Card, Status
+from learnerapp.study.study import Card, Status
 
 
-def train(session: Session, cards: Sequence[Card]) -> None:
+def train(session: LiveSession, cards: Sequence[Card]) -> None:
     """Train those of the cards that are not trained or training; a card with a search runs it."""
     untrained = [card for card in cards if card.untrained]
     if plain := [card for card in untrained if card.search is None]:
@@ -26,14 +26,14 @@ def train(session: Session, cards: Sequence[Card]) -> None:
         session.follows_best = True
 
 
-def training_seconds(session: Session, cards: Sequence[Card]) -> float:
+def training_seconds(session: LiveSession, cards: Sequence[Card]) -> float:
     """Roughly how long train() takes on these."""
     plain = [card.recipe for card in cards if card.search is None]
     searches = [forecast(session, card.search.base, card.search.plan)[1] for card in cards if card.search]
     return forecast_seconds(session.study.problem, plain, session.runner.executor.workers) + sum(searches)
 
 
-def _validate(session: Session, cards: Sequence[Card]) -> None:
+def _validate(session: LiveSession, cards: Sequence[Card]) -> None:
     study, problem = session.study, session.study.problem
 
     def work(activity: Activity) -> None:

@@ -13,12 +13,8 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.types import FloatArray
 from learnerapp.jobs.activity import Activity, Cancelled
-from learnerapp.metrics.catalogue import find_metric, main_metric
-from learnerapp.session.cards import add_cards
-from learnerapp.session.searching import Searcher
-from learnerapp.session.session import Session
-from learnerapp.session.validating import Validator
-from learnerapp.training.grids import (
+from learnerapp.learn.forecasts import approximations, fold_shape, forecast_seconds
+from learnerapp.learn.grids import (
     MOST_POINTS,
     default_axes,
     grid_points,
@@ -28,13 +24,17 @@ from learnerapp.training.grids import (
     typical_points,
     wide_axes,
 )
-from learnerapp.training.nesting import inner_problem
-from learnerapp.training.outcomes import Result, result_of
-from learnerapp.training.recipe import Recipe
-from learnerapp.training.search import Plan, Search, Strategy, Trial
-from learnerapp.training.shapes import approximations, fold_shape, forecast_seconds
-from learnerapp.training.study import Card, Status, Study
-from learnerapp.training.validation import join
+from learnerapp.learn.metrics.catalogue import find_metric, main_metric
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.results import ValidationResult, result_of
+from learnerapp.learn.search import Plan, Search, Strategy, Trial
+from learnerapp.learn.validation import join
+from learnerapp.session.cards import add_cards
+from learnerapp.session.scheduler import Validator
+from learnerapp.session.searching import Searcher
+from learnerapp.session.session import LiveSession
+from learnerapp.study.nesting import inner_problem
+from learnerapp.study.study import Card, Status, Study
 
 _COUNTS_TRIED = 20
 _POINTS_FORECAST = 100
@@ -61,13 +61,13 @@ def selection_plan(study: Study, recipe: Recipe) -> Plan:
     return Plan((axis,), main_metric(study.task).id)
 
 
-def add_optimizable(session: Session, preset_id: str) -> Card:
+def add_optimizable(session: LiveSession, preset_id: str) -> Card:
     """A draft that runs a Bayesian search of everything that the preset's algorithm offers."""
     recipe = session.study.defaults.for_preset(preset_id)
     return add_search(session, recipe, default_plan(session.study, recipe, Strategy.BAYES))
 
 
-def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
+def forecast(session: LiveSession, recipe: Recipe, plan: Plan) -> tuple[int, float]:
     """The number of fits and roughly the seconds that a plan takes. It must have passed check_plan()."""
     problem = session.study.problem
     folds = problem.split.folds
@@ -85,12 +85,12 @@ def forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
     return round(len(points) * rounds) * folds * searches, min(seconds * searches, plan.time_limit or float("inf"))
 
 
-def checked_forecast(session: Session, recipe: Recipe, plan: Plan) -> tuple[int, float]:
+def checked_forecast(session: LiveSession, recipe: Recipe, plan: Plan) -> tuple[int, float]:
     check_plan(session, recipe, plan)
     return forecast(session, recipe, plan)
 
 
-def check_plan(session: Session, recipe: Recipe, plan: Plan) -> None:
+def check_plan(session: LiveSession, recipe: Recipe, plan: Plan) -> None:
     problem = session.study.problem
     find_metric(recipe.task, plan.metric)
     searched = {axis.parameter: axis.values for axis in plan.axes}
@@ -119,7 +119,7 @@ def check_plan(session: Session, recipe: Recipe, plan: Plan) -> None:
         )
 
 
-def add_search(session: Session, recipe: Recipe, plan: Plan, earlier: Search | None = None) -> Card:
+def add_search(session: LiveSession, recipe: Recipe, plan: Plan, earlier: Search | None = None) -> Card:
     """A draft that runs a search when it is trained, going on from the trials of an `earlier` one."""
     check_plan(session, recipe, plan)
     search = Search(plan, recipe, earlier.trials, earlier.untuned) if earlier else Search(plan, recipe)
@@ -132,7 +132,7 @@ def add_search(session: Session, recipe: Recipe, plan: Plan, earlier: Search | N
     return add_cards(session, [recipe], search=search, chosen_from=next(origins, ""))[0]
 
 
-def adopt_trial(session: Session, card: Card, trial: Trial) -> Card:
+def adopt_trial(session: LiveSession, card: Card, trial: Trial) -> Card:
     """A point of a card's search as a model of its own, with the scores that it already has."""
     assert card.search is not None
     recipe = card.search.recipe(trial)
@@ -140,7 +140,7 @@ def adopt_trial(session: Session, card: Card, trial: Trial) -> Card:
     return add_cards(session, [recipe], chosen_from=card.number, status=Status.TRAINED, result=result)[0]
 
 
-def run_search(session: Session, card: Card) -> None:
+def run_search(session: LiveSession, card: Card) -> None:
     study = session.study
     assert card.search is not None
     draft = replace(card.search, nested_scores=None, corrected=None, complete=False)
@@ -203,7 +203,7 @@ def _why_no_winner(search: Search) -> LearnerError:
     return FitError("metric-undefined", "The metric to optimize is undefined at every point. Choose another.")
 
 
-def _result(study: Study, card: Card, trial: Trial) -> Result:
+def _result(study: Study, card: Card, trial: Trial) -> ValidationResult:
     if trial.scored is None:
         raise InputError("failed-point", "That point of the search failed, so it cannot become a model.")
     notices = approximations(fold_shape(study.problem), card.recipe)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from learnerapp.models.fitted.checks import require
+from learnerapp.common.invariants import require
 from learnerapp.storage.codec import Document
 
 _HEADER, _RECORDS, _ARRAYS = "header.json", "records.json", "arrays.json"

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from learnerapp.models.fitted.checks import require
-from learnerapp.storage.schema import SCALARS, Field, fields_of, name_of, records_under
+from learnerapp.common.invariants import require
+from learnerapp.storage.schema import SCALARS, Field, fields_of, name_in_files, name_of, records_under
 
 Root = TypeVar("Root")
 
@@ -81,7 +81,10 @@ class _Encoder:
         kind: type = type(record)
         key = id(record), kind
         if key not in self._references:
-            values = {name: self.value(getattr(record, name), wanted) for name, wanted in fields_of(kind).items()}
+            values = {
+                name_in_files(kind, name): self.value(getattr(record, name), wanted)
+                for name, wanted in fields_of(kind).items()
+            }
             self._references[key] = {"record": len(self.document.records)}
             self.document.records.append({"type": name_of(kind), "fields": values})
         return self._references[key]
@@ -113,9 +116,12 @@ class _Decoder:
 
     def add(self, kind: type, given: Any) -> None:
         wanted = fields_of(kind)
-        require(isinstance(given, dict) and given.keys() == wanted.keys(), "a record has the wrong fields")
+        require(
+            isinstance(given, dict) and given.keys() == {name_in_files(kind, name) for name in wanted},
+            "a record has the wrong fields",
+        )
         self._extent = _Extent()
-        record = kind(**{name: self._value(given[name], each) for name, each in wanted.items()})
+        record = kind(**{name: self._value(given[name_in_files(kind, name)], each) for name, each in wanted.items()})
         require(self._extent.depth < _DEEPEST, "records are nested too deeply")
         self._records.append((record, self._extent))
 

@@ -4,15 +4,15 @@ from collections.abc import Collection, Hashable, Iterable
 
 import numpy as np
 
+from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray
+from learnerapp.data.assembly import MOST_CLASSES
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
-from learnerapp.data.posing import MOST_CLASSES
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.split import Method, Split
-from learnerapp.data.splitting import check_scheme
+from learnerapp.data.splits.schemes import check_scheme
+from learnerapp.data.splits.split import Method, Split
 from learnerapp.data.table import Kind, PackedSpellings, Table
-from learnerapp.models.fitted.checks import require, require_finite, require_indices, require_shape
 
 _FIRST_DAY, _END_DAY = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]").astype(float)
 _MESSAGE_PARTS = 50

@@ -10,15 +10,16 @@ from typing import Any
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
+from learnerapp.common.invariants import require
+from learnerapp.common.records import saved_as
 from learnerapp.common.version import VERSION
-from learnerapp.models.fitted.checks import require
+from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.codec import Root, decode, encode
 from learnerapp.storage.model_checks import check_model
 from learnerapp.storage.study_checks import check_study
 from learnerapp.storage.versions import FORMAT, upgraded
-from learnerapp.training.model import Model
-from learnerapp.training.study import Status, Study
+from learnerapp.study.study import Status, Study
 
 _SESSION, _MODEL = "learner-session", "learner-model"
 _UNPACKED_RATIO, _UNPACKED_FLOOR = 20, 20_000_000
@@ -28,6 +29,7 @@ _UNPACKED_RATIO, _UNPACKED_FLOOR = 20, 20_000_000
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, OSError, ValueError, InputError)
 
 
+@saved_as("SavedSession")
 @dataclass(frozen=True, eq=False)
 class SavedSession:
     study: Study
@@ -49,12 +51,12 @@ def load_session(path: str | PathLike[str]) -> SavedSession:
     return replace(saved, study=replace(saved.study, cards=cards))
 
 
-def save_model(model: Model, path: str | PathLike[str]) -> None:
+def save_model(model: FinalModel, path: str | PathLike[str]) -> None:
     _save(model, _MODEL, Path(path))
 
 
-def load_model(path: str | PathLike[str]) -> Model:
-    return _load(Path(path), _MODEL, Model, check_model)
+def load_model(path: str | PathLike[str]) -> FinalModel:
+    return _load(Path(path), _MODEL, FinalModel, check_model)
 
 
 def _save(root: object, kind: str, path: Path) -> None:

@@ -4,23 +4,23 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind
-from learnerapp.metrics.catalogue import metrics
-from learnerapp.metrics.outcome import Decision
-from learnerapp.models.fitted.checks import require, require_finite, require_indices, require_shape
-from learnerapp.ranking.catalogue import find_ranker
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.preparation import Preparation
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.recipe import Recipe
 from learnerapp.storage.data_checks import check_variables
-from learnerapp.training.model import Model
-from learnerapp.training.options import OFF
-from learnerapp.training.pipeline import Pipeline
-from learnerapp.training.preparation import Preparation
-from learnerapp.training.recipe import Recipe
 
 
-def check_model(model: Model) -> None:
+def check_model(model: FinalModel) -> None:
     check_variables(model.predictors, model.response)
     classes = len(model.response.levels)
     check_recipe(model.recipe, Task.CLASSIFICATION if classes else Task.REGRESSION, classes)

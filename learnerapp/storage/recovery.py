@@ -17,7 +17,7 @@ from learnerapp.common.errors import FileError
 from learnerapp.common.files import replacing
 from learnerapp.common.suffixes import SESSION_SUFFIX
 from learnerapp.storage.files import SavedSession, load_session, save_session
-from learnerapp.training.study import Study
+from learnerapp.study.study import Study
 
 _SESSION, _LABEL = f"autosave{SESSION_SUFFIX}", "label.json"
 _CLOCK_SLACK = 2

@@ -6,14 +6,16 @@ from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
 
-from learnerapp.models import fitted
-from learnerapp.models.base import Fitted
+from learnerapp.common.records import SAVED_NAMES
+from learnerapp.learn import models
+from learnerapp.learn.models.base import Fitted
 
 SCALARS = (NoneType, bool, int, float, str)
 
@@ -57,16 +59,21 @@ def fields_of(record: type) -> dict[str, Field]:
     return {field.name: _field(hints[field.name]) for field in fields(record)}
 
 
+def name_in_files(record: type, field: str) -> str:
+    return SAVED_NAMES[record].fields.get(field, field)
+
+
 def name_of(record: type) -> str:
-    return record.kind if issubclass(record, Fitted) else record.__name__
+    return SAVED_NAMES[record].tag
 
 
 @cache
 def fitted_kinds() -> tuple[type[Fitted], ...]:
-    """Every class in models/fitted that names a kind."""
-    modules = [import_module(f"{fitted.__name__}.{module.name}") for module in pkgutil.iter_modules(fitted.__path__)]
-    classes = {value for module in modules for value in vars(module).values() if isinstance(value, type)}
-    return tuple(sorted((each for each in classes if issubclass(each, Fitted) and "kind" in vars(each)), key=name_of))
+    """Every fitted record. A family declares its own in model.py, or in a module which that imports."""
+    for family in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
+        if family.ispkg and find_spec(f"{family.name}.model"):
+            import_module(f"{family.name}.model")
+    return tuple(sorted((each for each in SAVED_NAMES if issubclass(each, Fitted)), key=name_of))
 
 
 @cache

@@ -7,14 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
+from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
-from learnerapp.metrics.catalogue import find_metric
-from learnerapp.metrics.outcome import Decision, Evaluation, Outcome
-from learnerapp.models.fitted.checks import require, require_finite, require_indices, require_shape
-from learnerapp.ranking.base import Ranking
-from learnerapp.ranking.catalogue import find_ranker
+from learnerapp.learn.grids import MOST_POINTS
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.results import ValidationResult, held_out
+from learnerapp.learn.search import Plan, Search, Trial
+from learnerapp.learn.validation import training_samples
 from learnerapp.storage.data_checks import (
     check_messages,
     check_problem,
@@ -25,12 +30,7 @@ from learnerapp.storage.data_checks import (
     require_unique,
 )
 from learnerapp.storage.model_checks import check_decision, check_metrics, check_pipeline, check_recipe, check_values
-from learnerapp.training.grids import MOST_POINTS
-from learnerapp.training.outcomes import Result, held_out
-from learnerapp.training.recipe import Recipe
-from learnerapp.training.search import Plan, Search, Trial
-from learnerapp.training.study import Card, Status, Study
-from learnerapp.training.validation import training_samples
+from learnerapp.study.study import Card, Status, Study
 
 _CARD_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
 
@@ -40,12 +40,12 @@ def check_study(study: Study) -> None:
     check_table(study.table)
     check_setup(study.setup, study.table)
     check_messages((*study.left_out, *study.test_notices))
-    if study.posed is None:
+    if study.problem_or_none is None:
         require(study.setup.response is None, "the problem is missing")
         require(not (study.cards or study.rankings) and study.test_file is None, "there are models of nothing")
         check_recipe(study.defaults, study.task, 0)
     else:
-        check_problem(study.posed, study.setup, study.table)
+        check_problem(study.problem_or_none, study.setup, study.table)
         _Checker(study).check()
 
 
@@ -58,7 +58,7 @@ class _Checker:
         self._names = set(study.dataset.names)
 
     @cached_property
-    def _held(self) -> Outcome:
+    def _held(self) -> Predictions:
         return held_out(self._study.problem, np.empty(0), Decision())
 
     @cached_property
@@ -102,15 +102,15 @@ class _Checker:
             study = self._study
             self._evaluation(card.test, study.test_source)
             rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
-            require(np.array_equal(card.test.outcome.rows, rows), "a test is of other rows")
+            require(np.array_equal(card.test.predictions.rows, rows), "a test is of other rows")
         for pipeline in filter(None, {card.fitted, card.final}):
             check_pipeline(pipeline, card.recipe, self._dataset.predictors, self._classes)
 
-    def _result(self, result: Result) -> None:
+    def _result(self, result: ValidationResult) -> None:
         self._evaluation(result.validation, self._dataset)
         self._evaluation(result.training, self._dataset)
         for name in ("rows", "folds", "units"):
-            same = np.array_equal(getattr(result.validation.outcome, name), getattr(self._held, name))
+            same = np.array_equal(getattr(result.validation.predictions, name), getattr(self._held, name))
             require(same, "a model was validated on another split")
         _require_amounts(result.seconds, result.predictions_a_second, result.size)
         require_shape(result.kept, self._predictors)
@@ -118,14 +118,17 @@ class _Checker:
         check_messages(result.notices)
 
     def _evaluation(self, evaluation: Evaluation, source: Dataset) -> None:
-        outcome = evaluation.outcome
-        require_indices(outcome.rows, len(source), None)
-        count = len(outcome.rows)
-        require_indices(outcome.folds, self._study.problem.split.folds, count)
-        require_indices(outcome.units, len(source), count)
-        require(count and np.array_equal(outcome.truth, source.y[outcome.rows]), "the true values are not the data's")
-        self._scores(outcome.scores, count)
-        check_decision(outcome.decision, self._classes)
+        predictions = evaluation.predictions
+        require_indices(predictions.rows, len(source), None)
+        count = len(predictions.rows)
+        require_indices(predictions.folds, self._study.problem.split.folds, count)
+        require_indices(predictions.units, len(source), count)
+        require(
+            count and np.array_equal(predictions.truth, source.y[predictions.rows]),
+            "the true values are not the data's",
+        )
+        self._scores(predictions.scores, count)
+        check_decision(predictions.decision, self._classes)
         check_metrics(evaluation.values, self._study.task)
         check_metrics(evaluation.spread, self._study.task)
 

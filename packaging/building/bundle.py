@@ -1,4 +1,4 @@
-"""The folder that every artefact of a system holds: the runtime, Learner and the licence notices."""
+"""The folder that every artefact of a system holds: the runtime, Learner and the license notices."""
 
 import zipfile
 from pathlib import Path
@@ -13,7 +13,7 @@ _WRITE_NOTICES = """
 import pathlib, sys
 sys.prefix, site_packages, output = sys.argv[1:]
 sys.path.append(site_packages)
-from learnerapp.common.licences import third_party_notices
+from learnerapp.common.licenses import third_party_notices
 pathlib.Path(output).write_text(third_party_notices(), "utf-8")
 """
 
@@ -26,8 +26,8 @@ def assemble(workshop: Workshop, source: Source, target: Target, folder: Path) -
         uv(workshop, "build", "--wheel", "--no-build-isolation", f"--out-dir={scratch}", source.folder)
         with zipfile.ZipFile(next(scratch.glob("*.whl"))) as wheel:
             wheel.extractall(scratch / "app")
-        customisation = (FILES / "sitecustomize.py").read_text("utf-8").replace("@COMMIT@", source.commit)
-        (scratch / "app/sitecustomize.py").write_text(customisation, "utf-8")
+        customization = (FILES / "sitecustomize.py").read_text("utf-8").replace("@COMMIT@", source.commit)
+        (scratch / "app/sitecustomize.py").write_text(customization, "utf-8")
         compile_bytecode(linux_runtime, scratch / "app")
         link_tree(scratch / "app", site_packages)
     paths = (folder / "runtime", site_packages, folder / "THIRD-PARTY-NOTICES.txt")

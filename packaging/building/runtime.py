@@ -14,7 +14,7 @@ from building.targets import GLIBC, LINUX, PYTHON, Target
 from building.tools import CONDA_PINS, install_conda, uv
 from building.workshop import Source, Workshop, files_in, remove, run
 
-_COMMON_LICENCES = Path("/usr/share/common-licenses")
+_COMMON_LICENSES = Path("/usr/share/common-licenses")
 _QT_NOTICE = """\
 Learner uses Qt, PySide6 and Shiboken6, copyright The Qt Company Ltd. and others, unmodified, under the GNU Lesser
 General Public License version 3. They are shared libraries in the folders PySide6 and shiboken6, which you may replace.
@@ -97,8 +97,8 @@ def _notices(packages: list[Any]) -> Iterator[str]:
         return "\n\n".join([f"{title}\n{'=' * len(title)}", *texts]) + "\n\n\n"
 
     for package in packages:
-        licences = files_in(Path(package.extracted_package_dir, "info", "licenses"))
-        texts = [path.read_text("utf-8", "replace") for path in licences if path.suffix not in (".docx", ".rtf")]
+        licenses = files_in(Path(package.extracted_package_dir, "info", "licenses"))
+        texts = [path.read_text("utf-8", "replace") for path in licenses if path.suffix not in (".docx", ".rtf")]
         yield notice(f"{package.name.normalized} {package.version}", package.license, *texts)
-    # Qt's wheels name their licence but do not hold it.
-    yield notice("Qt", _QT_NOTICE, *((_COMMON_LICENCES / name).read_text("utf-8") for name in ("LGPL-3", "GPL-3")))
+    # Qt's wheels name their license but do not hold it.
+    yield notice("Qt", _QT_NOTICE, *((_COMMON_LICENSES / name).read_text("utf-8") for name in ("LGPL-3", "GPL-3")))

@@ -100,8 +100,8 @@ class Trial:
         application.primaryScreen().grabWindow(0).save(str(self.results / f"{self.system}-{name}.png"))
         application.shutdown()
         log = platformdirs.user_state_path("learnerapp", appauthor=False) / "learnerapp.log"
-        faults = log.read_text("utf-8") if log.exists() else ""
-        require(not faults, f"the window has logged no fault {faults}")
+        errors = log.read_text("utf-8") if log.exists() else ""
+        require(not errors, f"the window has logged no fault {errors}")
 
     def _sample(self, name: str) -> Path:
         return Path(

@@ -8,7 +8,7 @@ from sklearn.datasets import load_iris
 import learnerapp
 from learnerapp.data.samples import SAMPLES
 from learnerapp.session import cards
-from learnerapp.training.study import Status
+from learnerapp.study.study import Status
 
 IRIS_FILE = next(sample.path for sample in SAMPLES if sample.id == "iris")
 IRIS = load_iris(as_frame=True).frame

@@ -37,18 +37,18 @@ def test_the_task_and_options_can_be_given():
 
 def test_a_frame_with_text_dates_gaps_and_a_shuffled_index():
     random = np.random.default_rng(0)
-    colour, days = random.choice(["红", "green", "blue"], 200), random.integers(1000, size=200)
+    color, days = random.choice(["红", "green", "blue"], 200), random.integers(1000, size=200)
     frame = pd.DataFrame(
-        {"y": random.normal(size=200), "colour": colour, "made": pd.to_datetime(days, unit="D")},
+        {"y": random.normal(size=200), "color": color, "made": pd.to_datetime(days, unit="D")},
         index=random.permutation(200),
     )
     frame = frame.mask(random.random(frame.shape) < 0.05)
-    y = pd.Series(np.where((colour == "红") | (days > 700), "good", "bad"))
+    y = pd.Series(np.where((color == "红") | (days > 700), "good", "bad"))
     y[3] = None
     ranker = FeatureRanker("relieff", 2).fit(frame, y)
-    assert ranker.get_feature_names_out().tolist() == ["colour", "made"]
+    assert ranker.get_feature_names_out().tolist() == ["color", "made"]
     assert any("1 of 200" in notice for notice in ranker.notices_)
-    pd.testing.assert_frame_equal(ranker.transform(frame), frame[["colour", "made"]])
+    pd.testing.assert_frame_equal(ranker.transform(frame), frame[["color", "made"]])
     assert FeatureRanker("relieff", 1).fit_transform(frame[["y", "made"]], y).columns.tolist() == ["made"]
 
 

@@ -12,8 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import learnerapp
-from learnerapp.analysis.verdicts import judge
 from learnerapp.jobs import activity
+from learnerapp.study.verdicts import judge
 
 
 def named(bunch):
@@ -31,8 +31,8 @@ def cancer():
         yield session
 
 
-def outcome(session, results):
-    return session.study.card(results.index[-1]).result.validation.outcome
+def predictions(session, results):
+    return session.study.card(results.index[-1]).result.validation.predictions
 
 
 def verdicts(session, number):
@@ -54,7 +54,7 @@ def test_validation_test_and_retraining_match_scikit_learn(cancer):
 
 def test_a_threshold_and_the_positive_class_change_the_metrics_and_the_saved_model(cancer, tmp_path):
     results = cancer.train("linear-discriminant")
-    number, held = results.index[0], outcome(cancer, results)
+    number, held = results.index[0], predictions(cancer, results)
     cancer.set_threshold(number, 0.01)
     assert cancer.results().loc[number, "recall"] == pytest.approx(np.mean(held.scores[held.truth == 1, 1] >= 0.01))
     assert cancer.results().loc[number, "recall"] > results["recall"].item()
@@ -69,7 +69,7 @@ def test_costs_and_balancing_move_predictions_towards_the_class_that_matters():
         plain, balanced = session.train(models), session.train(models, balance=True)
         session.set_options(costs=[[0, 1], [10, 0]])
         costed = session.train(models)
-        held = outcome(session, costed)
+        held = predictions(session, costed)
     assert (balanced["recall"].to_numpy() > plain["recall"].to_numpy() + 0.1).all()
     assert (costed["recall"].to_numpy() > balanced["recall"].to_numpy() + 0.1).all()
     assert costed["total_cost"].iloc[-1] == np.sum((held.predicted != held.truth) * np.where(held.truth, 10, 1))
@@ -80,7 +80,7 @@ def test_every_scheme_scores_each_fold_with_a_model_of_its_training_rows(validat
     frame = DIABETES[:60].assign(site=np.arange(60) % 7).rename(columns={"target": "y"})
     x, y = frame[["bmi", "bp"]].to_numpy(), frame["y"].to_numpy()
     with learnerapp.Session(frame, "y", predictors=["bmi", "bp"], validation=validation, jobs=1) as session:
-        held, split = outcome(session, session.train("linear")), session.study.problem.split
+        held, split = predictions(session, session.train("linear")), session.study.problem.split
     for fold in range(split.folds):
         training, rows = split.fold(fold)
         assert held.rows[held.folds == fold].tolist() == rows.tolist()
@@ -102,7 +102,7 @@ def test_the_numbers_do_not_depend_on_the_number_of_workers():
     for jobs in (1, 3):
         with learnerapp.Session(IRIS, jobs=jobs) as session:
             assert set(session.train("all")["status"]) == {"trained"}
-            scores.append([card.result.validation.outcome.scores for card in session.study.cards])
+            scores.append([card.result.validation.predictions.scores for card in session.study.cards])
     np.testing.assert_array_equal(*scores)
 
 
@@ -130,7 +130,7 @@ def test_a_test_table_is_scored_and_joins_the_final_fit():
     with learnerapp.Session(IRIS.drop(test.index), test=test, jobs=1) as session:
         number = session.train("fine-knn").index[0]
         held = session.test(number)
-        assert session.study.card(number).test.outcome.truth[0] == -1
+        assert session.study.card(number).test.predictions.truth[0] == -1
         assert 0.85 < held["accuracy_test"].item() <= 49 / 50
         assert session.retrain(number).record.rows == 149
 

@@ -86,7 +86,7 @@ def test_rank_gives_matlabs_relieff_weights(command):
     ("arguments", "cause"),
     [
         (["train", "absent.csv"], "absent.csv"),
-        (["train", IRIS, "--response", "Colour"], "Colour"),
+        (["train", IRIS, "--response", "Color"], "Color"),
         (["train", IRIS, "--models", "fine-treee"], "fine-treee"),
         (["train", IRIS, "--models", "stepwise-linear"], "regression model"),
         (["train", IRIS, "--task", "regression"], "Species"),

@@ -3,9 +3,9 @@
 import pandas as pd
 import xlsxwriter
 
-from learnerapp.data.frames import from_frame
-from learnerapp.data.reading.options import ReadOptions
-from learnerapp.data.reading.read import read_text
+from learnerapp.data.io.frames import from_frame
+from learnerapp.data.io.options import ReadOptions
+from learnerapp.data.io.read import read_text
 
 
 def table_of(**columns):

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnerapp.data.dates import read_date
-from learnerapp.data.frames import from_frame, to_frame
-from learnerapp.data.numerals import read_number
-from learnerapp.data.posing import take_rows
-from learnerapp.data.reading.options import DateOrder
-from learnerapp.data.retyping import merge_twins, near_twins, retype
-from learnerapp.data.summary import summarise
+from learnerapp.data.assembly import take_rows
+from learnerapp.data.io.frames import from_frame, to_frame
+from learnerapp.data.io.options import DateOrder
+from learnerapp.data.summary import summarize
 from learnerapp.data.table import Kind
+from learnerapp.data.types.dates import read_date
+from learnerapp.data.types.numerals import read_number
+from learnerapp.data.types.retyping import merge_twins, near_twins, retype
 from tests.data.tables import ids, parse, said, shown, table_of, typed
 
 
@@ -158,7 +158,7 @@ def test_data_frames():
 
 
 def test_summaries():
-    x, c, empty = summarise(table_of(x=[1, 2, 2, 7, None], c=["b", "a", "b", None, "b"], e=[np.nan] * 5))
+    x, c, empty = summarize(table_of(x=[1, 2, 2, 7, None], c=["b", "a", "b", None, "b"], e=[np.nan] * 5))
     assert (x.count, x.gaps, x.distinct, x.low, x.high, x.mean, x.median) == (4, 1, 3, 1, 7, 3, 2)
     assert x.sd == pytest.approx((22 / 3) ** 0.5)
     assert c.level_counts == (("b", 3), ("a", 1))
@@ -166,7 +166,16 @@ def test_summaries():
 
 
 def test_what_the_window_imports_is_light():
-    modules = ("reading.options", "retyping", "roles", "posing", "splitting", "matching", "summary", "samples")
+    modules = (
+        "io.options",
+        "types.retyping",
+        "checks.roles",
+        "assembly",
+        "splits.schemes",
+        "matching",
+        "summary",
+        "samples",
+    )
     imports = "".join(f"import learnerapp.data.{module};" for module in modules)
     code = f"{imports} import sys, learnerapp.export.tables; print({{'pandas', 'scipy'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from learnerapp.common.errors import InputError
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.checks.roles import suggest
 from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align, match_columns, typed_row
-from learnerapp.data.posing import pose
-from learnerapp.data.roles import suggest
 from learnerapp.data.table import Kind
 from tests.data.tables import ids, parse, said, table_of
 
@@ -78,7 +78,7 @@ def test_labels_match_however_the_new_file_was_typed(levels, cell, code):
 
 def test_dates_follow_the_training_order():
     table = parse("d,y\n" + "".join(f"03/{day}/2024,{day}.5\n" for day in range(10, 20)))
-    dataset = pose(table, suggest(table).setup).dataset
+    dataset = make_problem(table, suggest(table).setup).dataset
     for new in (parse("d\n03/10/2024\n"), parse("d\n45361\n"), typed_row(dataset.predictors, {"d": "3/10/2024"})):
         assert align(new, dataset.predictors, dataset.response).x[0] == dataset.x[0]
 
@@ -90,7 +90,7 @@ def test_the_response_is_read_where_it_is_present():
     assert aligned("Temp,Site,y\n25,East,\n").y is None
 
 
-def test_training_rows_are_recognised_after_a_spreadsheet_has_rounded_them():
+def test_training_rows_are_recognized_after_a_spreadsheet_has_rounded_them():
     x = np.random.default_rng(0).normal(size=(50, 3))
     x[0, 0] = np.nan
     saved = np.array([[float(f"{value:.15g}") for value in row] for row in x])

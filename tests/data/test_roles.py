@@ -3,9 +3,9 @@ import pytest
 from sklearn import datasets
 
 from learnerapp.common.tasks import Task
-from learnerapp.data.posing import pose
-from learnerapp.data.reading.read import read_table
-from learnerapp.data.roles import suggest
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.checks.roles import suggest
+from learnerapp.data.io.read import read_table
 from learnerapp.data.samples import SAMPLES
 from tests.data.tables import table_of
 
@@ -91,7 +91,7 @@ def test_samples_open_as_described(sample):
         "diabetes": lambda: datasets.load_diabetes(scaled=False),
     }
     if sample.id in originals:
-        np.testing.assert_allclose(pose(table, setup).dataset.x, originals[sample.id]().data)
+        np.testing.assert_allclose(make_problem(table, setup).dataset.x, originals[sample.id]().data)
 
 
 @pytest.mark.parametrize(("name", "left_out"), [("watermelon3.csv", ["编号"]), ("carbig.csv", []), ("abalone.csv", [])])

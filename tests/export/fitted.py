@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from learnerapp.common.tasks import Task
-from learnerapp.data.frames import from_frame
+from learnerapp.data.io.frames import from_frame
 from learnerapp.data.problem import Setup
 from learnerapp.export.equations import describe_model
-from learnerapp.training.fitting import fit_pipeline
-from learnerapp.training.starting import new_study
-from learnerapp.training.study import Card
+from learnerapp.learn.fitting import fit_pipeline
+from learnerapp.study.new import new_study
+from learnerapp.study.study import Card
 
 SITES = ["North", 'say "hi"\nnow', "西 & 50%"]
 PREDICTORS = ("Mass", "温度 (°C)", "Sown", "Site")

@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
-from learnerapp.data.frames import to_frame
-from learnerapp.data.split import Method, Scheme
+from learnerapp.data.io.frames import to_frame
+from learnerapp.data.splits.split import Method, Scheme
 from tests.export.fitted import SITES, described, fitted_card, study_of, trial_plots
 
 FRAME = trial_plots(gaps=False)

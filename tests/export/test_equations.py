@@ -8,10 +8,10 @@ import pytest
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.tasks import Task
-from learnerapp.data.frames import from_frame
+from learnerapp.data.io.frames import from_frame
 from learnerapp.data.matching import align
 from learnerapp.export.equations import can_describe
-from learnerapp.models.catalogue import presets
+from learnerapp.learn.models.catalogue import presets
 from tests.export.fitted import PREDICTORS, described, fitted_card, study_of, trial_plots
 from tests.export.spreadsheet import calculated
 

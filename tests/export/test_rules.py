@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from learnerapp.charts.base import View
-from learnerapp.charts.tree import TREE
 from learnerapp.common.errors import InputError
-from tests.charts.studies import make_study
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.tree import TREE
 from tests.export.fitted import described, fitted_card, study_of, trial_plots
+from tests.plots.specs.studies import make_study
 
 FRAME = trial_plots().replace({"Site": {'say "hi"\nnow': "South"}})
 IRIS = load_iris(as_frame=True).frame.assign(target=np.repeat(["setosa", "versicolor", "virginica"], 50))

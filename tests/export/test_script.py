@@ -27,7 +27,7 @@ def assert_script_repeats(session, number, folder):
     with run["session"] as again:
         repeated = again.study.card(run["model"])
     assert repeated.recipe.settings == card.recipe.settings
-    np.testing.assert_allclose(repeated.result.validation.outcome.scores, card.result.validation.outcome.scores)
+    np.testing.assert_allclose(repeated.result.validation.predictions.scores, card.result.validation.predictions.scores)
     assert not card.test or repeated.test.values == pytest.approx(card.test.values, nan_ok=True)
     expected = session.predict(FRAME, number).drop(index=9).filter(regex="^(predicted|score)_")
     pd.testing.assert_frame_equal(run["predictions"][expected.columns], expected.reset_index(drop=True))

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learnerapp.common.errors import FileError, InputError
-from learnerapp.data.reading.read import read_table
+from learnerapp.data.io.read import read_table
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.export.tables import EXPORT_SUFFIXES, as_tsv, write_table
 from tests.data.tables import parse, shown, table_of, typed

@@ -10,7 +10,7 @@ from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
 from learnerapp.gui.documents import begin_session
 from learnerapp.gui.robot import Robot
-from learnerapp.training.starting import new_study
+from learnerapp.study.new import new_study
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def robot(qapp, qtbot, tmp_path):
     with qtbot.waitExposed(window):
         window.show()
     yield Robot(window)
-    log = window.faults.path
+    log = window.errors.path
     window.close_now()
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

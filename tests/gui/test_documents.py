@@ -61,13 +61,13 @@ def test_work_that_a_crashed_window_left_is_offered_back(robot, begin):
 def test_an_unexpected_error_is_logged_and_shown_and_the_session_goes_on(robot, begin, monkeypatch):
     session = begin()
     with monkeypatch.context() as patch:
-        patch.setattr("learnerapp.gui.steps.train", lambda *arguments: 1 / 0)
+        patch.setattr("learnerapp.gui.model_actions.train", lambda *arguments: 1 / 0)
         robot.press("train-all")
         assert "ZeroDivisionError" in robot.find(QMessageBox).detailedText()
     robot.answer("OK")
-    robot.window.faults.close()
-    assert "ZeroDivisionError" in robot.window.faults.path.read_text()
-    robot.window.faults.path.unlink()
+    robot.window.errors.close()
+    assert "ZeroDivisionError" in robot.window.errors.path.read_text()
+    robot.window.errors.path.unlink()
     robot.press("train-all")
     robot.settle()
     assert len(session.study.trained) == len(session.study.cards)

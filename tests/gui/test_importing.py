@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.datasets import load_iris
 
-from learnerapp.data.split import Method
+from learnerapp.data.splits.split import Method
 from learnerapp.data.table import Kind
 from learnerapp.gui.dialogs import validation
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
@@ -107,10 +107,10 @@ def test_pasted_cells_can_be_explored_with_no_response_and_saved_clean(robot, tm
     QApplication.clipboard().setText(
         "mass\tprice\n" + "".join(f"{n % 7}.5\t¥1,{n * 37 % 90:03}.25\n" for n in range(20))
     )
-    robot.window.desk.commands["paste"].trigger()
+    robot.window.central.commands["paste"].trigger()
     dialog = settled_dialog(robot)
     robot.choose(dialog.target.fields["response"], "None: explore only")
-    assert start(robot, dialog).posed is None
+    assert start(robot, dialog).problem_or_none is None
     robot.press("show-correlation")
     assert robot.panel("correlation").drawn
     robot.press("show-data")

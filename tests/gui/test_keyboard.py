@@ -17,8 +17,8 @@ def focus(robot, widget):
 
 
 def test_enter_starts_a_session_and_keys_reach_the_gallery_the_tabs_and_the_list(robot):
-    desk = robot.window.desk
-    robot.click(desk.start_page.samples["iris"])
+    central = robot.window.central
+    robot.click(central.start_page.samples["iris"])
     dialog = robot.find(NewSessionDialog)
     robot.settle()
     focus(robot, dialog.columns.filter)
@@ -33,16 +33,16 @@ def test_enter_starts_a_session_and_keys_reach_the_gallery_the_tabs_and_the_list
         QTest.keyClick(gallery.focusWidget(), key)
     assert session.card.recipe.preset_id == "linear-discriminant"
 
-    focus(robot, desk.cards.view)
-    tabs = desk.workspace.groups[0]
-    QTest.keyClick(desk.cards.view, Key.Key_Tab, Modifier.ControlModifier)
-    assert tabs.front is desk.workspace.panel("results")
+    focus(robot, central.cards.view)
+    tabs = central.workspace.groups[0]
+    QTest.keyClick(central.cards.view, Key.Key_Tab, Modifier.ControlModifier)
+    assert tabs.front is central.workspace.panel("results")
     for _ in range(2):
         QTest.keyClick(QApplication.focusWidget(), Key.Key_Tab, Modifier.ControlModifier | Modifier.ShiftModifier)
-    assert tabs.front is desk.workspace.panel("data")
+    assert tabs.front is central.workspace.panel("data")
 
     count = len(session.study.cards)
-    for view, left in ((tabs.front.view, count), (desk.cards.view, count - 1)):
+    for view, left in ((tabs.front.view, count), (central.cards.view, count - 1)):
         focus(robot, view)
         QTest.keyClick(view, Key.Key_Delete)
         assert len(session.study.cards) == left
@@ -50,7 +50,7 @@ def test_enter_starts_a_session_and_keys_reach_the_gallery_the_tabs_and_the_list
 
 def test_a_value_that_is_still_being_typed_is_trained_with(robot, begin):
     session = begin(trained=True)
-    button = robot.window.desk.toolstrip.buttons["train-all"][0]
+    button = robot.window.central.toolstrip.buttons["train-all"][0]
     starts = {
         "3": lambda field: QTest.mouseClick(button, Qt.MouseButton.LeftButton),
         "5": lambda field: QTest.keyClick(field, Key.Key_F5),

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.panels.catalogue import PANELS
-from learnerapp.plotting.view import ChartView
+from learnerapp.plots.qt.view import ChartView
 
 SEED = int(os.environ.get("LEARNERAPP_WALK_SEED", 0))
 STEPS = int(os.environ.get("LEARNERAPP_WALK_STEPS", 1000))
@@ -43,12 +43,12 @@ class Stranger:
         (folder / "empty.csv").touch()
 
     def note_visit(self, front):
-        desk, session = self.robot.window.desk, self.robot.context.session
+        central, session = self.robot.window.central, self.robot.context.session
         self.visits["training", ""] += bool(session.working)
         if isinstance(front, QDialog):
             self.visits["dialog", type(front).__name__] += 1
         elif front is self.robot.window:
-            self.visits.update(("panel", id) for id in PANELS if (p := desk.workspace.panel(id)) and p.isVisible())
+            self.visits.update(("panel", id) for id in PANELS if (p := central.workspace.panel(id)) and p.isVisible())
 
     def visited(self, kind):
         return {name for each, name in self.visits if each == kind}
@@ -56,7 +56,7 @@ class Stranger:
     def act(self):
         front = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.robot.window
         self.note_visit(front)
-        commands = {id: action for id, action in self.robot.window.desk.commands.items() if id != "quit"}
+        commands = {id: action for id, action in self.robot.window.central.commands.items() if id != "quit"}
         if isinstance(front, QFileDialog):
             self.choose_file(front)
         elif isinstance(front, QMenu):
@@ -73,7 +73,7 @@ class Stranger:
                 w for w in front.findChildren(QWidget) if isinstance(w, CONTROLS) and w.isVisible() and w.isEnabled()
             ]
             # Otherwise the toolstrip's many buttons would get most of the turns.
-            inside = [w for w in controls if not self.robot.window.desk.toolstrip.isAncestorOf(w)]
+            inside = [w for w in controls if not self.robot.window.central.toolstrip.isAncestorOf(w)]
             self.use(self.random.choice(inside if inside and self.random.random() < 0.7 else controls or [front]))
 
     def use(self, widget):
@@ -111,7 +111,7 @@ def test_random_walk(robot, begin, tmp_path, qtlog, sample, test_share):
     for _ in range(STEPS):
         stranger.act()
         robot.wait_until(lambda: True, "a turn of the event loop")
-        assert not robot.window.faults.path.exists(), robot.window.faults.path.read_text(encoding="utf-8")
+        assert not robot.window.errors.path.exists(), robot.window.errors.path.read_text(encoding="utf-8")
     for dialog in robot.window.findChildren(QDialog):
         dialog.reject()
     robot.window.close_now()

@@ -96,7 +96,7 @@ def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):
     assert "Select a trained model" in one.stage.message.text()
 
 
-def test_the_manual_stays_within_its_pages_and_about_lists_the_licences(robot, tmp_path):
+def test_the_manual_stays_within_its_pages_and_about_lists_the_licenses(robot, tmp_path):
     (tmp_path / "a.md").write_text("# Apples\n\n" + "Text.\n\n" * 99 + "## The end\n\n" + "Text.\n\n" * 99)
     (tmp_path / "tutorial.md").write_text("# 教程\n\n![Wide](wide.png)\n", encoding="utf-8")
     QImage(3000, 300, QImage.Format.Format_RGB32).save(str(tmp_path / "wide.png"))
@@ -117,6 +117,6 @@ def test_the_manual_stays_within_its_pages_and_about_lists_the_licences(robot, t
     show_about(robot.context)
     about = robot.find(AboutDialog)
     robot.settle()
-    assert str(robot.window.faults.path) in about.log.text()
+    assert str(robot.window.errors.path) in about.log.text()
     robot.choose(about.parts, f"numpy {np.__version__}")
     assert "NumPy Developers" in about.notice.toPlainText()

@@ -5,9 +5,9 @@ import sys
 import pandas as pd
 import pytest
 
-from learnerapp.charts.catalogue import MAIN_PLOTS
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
+from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 
 
 @pytest.mark.parametrize(

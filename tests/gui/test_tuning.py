@@ -1,11 +1,11 @@
 """Searches and feature selection, by clicking."""
 
-from learnerapp.analysis.verdicts import cautions
-from learnerapp.charts.marks import Heatmap, Line
 from learnerapp.gui.dialogs.features import FeaturesDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.gui.gallery import model_sections
-from learnerapp.training.study import Status
+from learnerapp.plots.specs.marks import Heatmap, Line
+from learnerapp.study.study import Status
+from learnerapp.study.verdicts import score_warnings
 
 
 def kinds(panel):
@@ -52,7 +52,7 @@ def test_an_edited_grid_is_run_extended_refined_and_picked_from(robot, begin):
     trial = third.search.trials[panel.points.table_row(panel.view.selected_rows()[0])]
     robot.click(panel.adopt_button)
     assert session.card.score("rmse") == trial.score
-    assert "optimistic-point" in {caution.message.id for caution in cautions(session.study, session.card)}
+    assert "optimistic-point" in {caution.message.id for caution in score_warnings(session.study, session.card)}
 
 
 def test_stop_keeps_the_best_point_so_far_of_an_optimizable_model(robot, begin):
@@ -68,7 +68,7 @@ def test_stop_keeps_the_best_point_so_far_of_an_optimizable_model(robot, begin):
     dialog = robot.find(TuneDialog)
     robot.enter(dialog.form.fields["iterations"], "4000")
     robot.click(dialog.ok)
-    panel = robot.window.desk.workspace.panel("search")
+    panel = robot.window.central.workspace.panel("search")
     robot.wait_until(lambda: panel.stage.ready, "the first points")
     robot.press("stop")
     robot.settle()
@@ -97,13 +97,13 @@ def test_the_ranking_panel_compares_methods_and_keeps_predictors_honestly_or_say
     honest = session.card
     assert (honest.recipe.settings["select"], honest.result.kept.tolist()) == ("relieff", [0, 0, 1, 1])
     assert panel.list.model.table.columns[-1].values.tolist() == [100, 100, 0, 0]
-    assert cautions(session.study, honest) == []
+    assert score_warnings(session.study, honest) == []
 
     robot.click(panel.fixed_button)
     robot.press("train-all")
     robot.settle()
     assert session.card.recipe.predictors == ("PetalLength", "PetalWidth")
-    assert [caution.message.id for caution in cautions(session.study, session.card)] == ["optimistic-selection"]
+    assert [caution.message.id for caution in score_warnings(session.study, session.card)] == ["optimistic-selection"]
 
     robot.click(panel.curve_button)
     [line] = [mark for mark in robot.panel("search").figure.chart.marks if isinstance(mark, Line)]

@@ -7,15 +7,15 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
-from learnerapp.charts.marks import Marker
 from learnerapp.gui.dialogs.figure import FigureDialog
 from learnerapp.gui.dialogs.options import CostsDialog, OptionsDialog
 from learnerapp.gui.panels.catalogue import PANELS, applies
-from learnerapp.training.study import Status
+from learnerapp.plots.specs.marks import Marker
+from learnerapp.study.study import Status
 
 
 def test_a_disabled_button_says_what_it_waits_for_and_the_next_step_is_marked(robot, begin):
-    buttons = robot.window.desk.toolstrip.buttons
+    buttons = robot.window.central.toolstrip.buttons
 
     def marked():
         robot.settle()
@@ -44,9 +44,9 @@ def test_a_typed_hyperparameter_is_checked_and_a_trained_model_keeps_its_own(rob
     robot.settle()
     assert (session.card.number, session.card.score("accuracy")) == ("3", pytest.approx(2 / 3))
     assert session.study.card("2.1").recipe.settings["max_splits"] == 100
-    robot.window.desk.commands["delete"].trigger()
+    robot.window.central.commands["delete"].trigger()
     assert session.find("3") is None
-    robot.window.desk.commands["undo"].trigger()
+    robot.window.central.commands["undo"].trigger()
     assert session.card.score("accuracy") == pytest.approx(2 / 3)
 
 
@@ -117,7 +117,7 @@ def test_a_pinned_plot_stays_on_its_model_beside_the_selected_one(robot, begin):
     begin(trained=True)
     robot.select("2.1")
     robot.press("show-confusion")
-    left, right = robot.window.desk.workspace.groups
+    left, right = robot.window.central.workspace.groups
     robot.settle()
     robot.click(left.pin)
     robot.select("2.4")
@@ -129,11 +129,11 @@ def test_a_pinned_plot_stays_on_its_model_beside_the_selected_one(robot, begin):
     robot.click(right.options)
     assert right.front.side.isVisible()
     height = right.height()
-    robot.click(robot.window.desk.fold_button)
+    robot.click(robot.window.central.fold_button)
     robot.settle()
     assert right.height() > height + 60
     robot.select("2.1")
-    robot.window.desk.commands["delete"].trigger()
+    robot.window.central.commands["delete"].trigger()
     robot.settle()
     assert not right.isVisible()
 
@@ -159,7 +159,7 @@ def test_options_and_costs_reach_a_draft_and_test_all_scores_the_test_rows(robot
     card = session.study.card("3")
     assert card.fitted.preparation.components.shape == (30, 2)
     assert card.score("recall") > 0.98 > session.study.card("2.6").score("recall")
-    assert {len(card.test.outcome.rows) for card in session.study.cards} == {114}
+    assert {len(card.test.predictions.rows) for card in session.study.cards} == {114}
     robot.press("show-confusion-test")
     assert robot.panel("confusion-test").drawn
 
@@ -167,7 +167,7 @@ def test_options_and_costs_reach_a_draft_and_test_all_scores_the_test_rows(robot
 def test_the_language_and_the_theme_switch_with_the_session_open(robot, begin):
     session = begin(trained=True)
     robot.press("show-confusion")
-    robot.click(robot.window.desk.theme_button)
+    robot.click(robot.window.central.theme_button)
     robot.window.switch_language("zh_CN")
     panel = robot.panel("confusion")
     assert robot.context.session is session
@@ -182,16 +182,16 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
     session = begin(trained=True)
     robot.window.switch_language(language)
     robot.window.resize(*size)
-    desk = robot.window.desk
-    for tab in range(desk.toolstrip.count()):
-        desk.toolstrip.setCurrentIndex(tab)
+    central = robot.window.central
+    for tab in range(central.toolstrip.count()):
+        central.toolstrip.setCurrentIndex(tab)
         robot.settle()
-        assert desk.toolstrip.currentWidget().sizeHint().width() <= size[0]
+        assert central.toolstrip.currentWidget().sizeHint().width() <= size[0]
     for kind in (kind for kind in PANELS.values() if applies(kind, session.study)):
         robot.context.open_panel(kind.id)
         panel = robot.panel(kind.id)
-        assert desk.minimumSizeHint().width() <= size[0], kind.id
-        assert desk.minimumSizeHint().height() <= size[1], kind.id
+        assert central.minimumSizeHint().width() <= size[0], kind.id
+        assert central.minimumSizeHint().height() <= size[1], kind.id
         controls = (QAbstractButton, QComboBox, QLineEdit, QAbstractItemView)
         for widget in (w for w in panel.findChildren(QWidget) if isinstance(w, controls) and w.isVisible()):
             if widget.focusPolicy() != Qt.FocusPolicy.NoFocus and not widget.focusProxy():
@@ -199,4 +199,4 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
                     kind.id,
                     widget,
                 )
-        desk.workspace.close_panel(panel)
+        central.workspace.close_panel(panel)

@@ -10,20 +10,20 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
+from learnerapp.learn.forecasts import forecast_seconds
+from learnerapp.learn.sampling import Sampler
+from learnerapp.learn.search import Plan, SearchAxis, Strategy
+from learnerapp.learn.validation import rank_folds
 from learnerapp.session import cards
-from learnerapp.session.session import Session
+from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.session.tuning import add_optimizable, add_search, default_plan, forecast
-from learnerapp.training.sampling import Sampler
-from learnerapp.training.search import Axis, Plan, Strategy
-from learnerapp.training.shapes import forecast_seconds
-from learnerapp.training.starting import new_study
-from learnerapp.training.study import Status
-from learnerapp.training.validation import rank_folds
+from learnerapp.study.new import new_study
+from learnerapp.study.study import Status
 
 
 class Saboteur(Pool):
-    """Real workers, which do something else for the jobs of chosen presets or numbers of neighbours."""
+    """Real workers, which do something else for the jobs of chosen presets or numbers of neighbors."""
 
     def __init__(self):
         super().__init__(workers=2)
@@ -49,7 +49,7 @@ def runner():
 def start(runner, data):
     runner.executor.instead, runner.executor.jobs = {}, []
     table = as_table(data)
-    return Session(new_study(table, choose_columns(table, None, None, None, ())[0]), runner)
+    return LiveSession(new_study(table, choose_columns(table, None, None, None, ())[0]), runner)
 
 
 @pytest.fixture
@@ -148,7 +148,7 @@ def test_a_new_positive_class_reaches_models_that_were_still_training(runner):
     cards.set_positive_class(session, session.study.dataset.classes[1 - session.study.positive])
     session.wait()
     assert session.study.card("1").score("recall") == 1
-    held = session.study.card("2").result.validation.outcome
+    held = session.study.card("2").result.validation.predictions
     positive = held.truth == session.study.positive
     assert session.study.card("2").score("recall") == np.mean(held.predicted[positive] == session.study.positive)
 
@@ -156,7 +156,7 @@ def test_a_new_positive_class_reaches_models_that_were_still_training(runner):
 def test_a_failed_point_is_reported_and_does_not_end_the_search(session):
     session.runner.executor.instead = {7: "fault"}
     recipe = session.study.defaults.for_preset("medium-knn")
-    train(session, [add_search(session, recipe, Plan((Axis("neighbors", (1, 7, 9)),), "accuracy"))])
+    train(session, [add_search(session, recipe, Plan((SearchAxis("neighbors", (1, 7, 9)),), "accuracy"))])
     session.wait()
     assert session.card.status is Status.TRAINED
     assert [trial.error and trial.error.id for trial in session.card.search.trials] == [None, "unexpected", None]
@@ -171,7 +171,7 @@ def test_options_reach_an_optimizable_draft(session):
 
 def test_a_batch_too_large_to_hold_is_divided_with_the_same_scores(session, monkeypatch):
     def search():
-        plan = Plan((Axis("box", (0.1, 1.0, 10.0)),), "accuracy")
+        plan = Plan((SearchAxis("box", (0.1, 1.0, 10.0)),), "accuracy")
         card = add_search(session, session.study.defaults.for_preset("medium-gaussian-svm"), plan)
         session.runner.executor.jobs.clear()
         train(session, [card])
@@ -181,7 +181,7 @@ def test_a_batch_too_large_to_hold_is_divided_with_the_same_scores(session, monk
 
     scores, sizes = search()
     assert sizes == {3}
-    monkeypatch.setattr("learnerapp.session.validating._BATCH_BYTES", 1)
+    monkeypatch.setattr("learnerapp.session.scheduler._BATCH_BYTES", 1)
     assert search() == (scores, {1})
 
 
@@ -192,4 +192,4 @@ def test_the_forecast_of_a_random_search_is_that_of_the_points_that_it_draws(ses
     fits, seconds = forecast(session, recipe, plan)
     assert fits == 1500
     assert 0.5 < seconds / forecast_seconds(session.study.problem, drawn, 2) < 2
-    assert forecast(session, recipe, replace(plan, axes=(Axis("activation", ("relu", "tanh")),)))[0] == 10
+    assert forecast(session, recipe, replace(plan, axes=(SearchAxis("activation", ("relu", "tanh")),)))[0] == 10

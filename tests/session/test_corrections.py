@@ -6,12 +6,12 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import f1_score
 
 import learnerapp
-from learnerapp.analysis.searches import cut_short_note, headline
-from learnerapp.analysis.verdicts import best_of_all, cautions
+from learnerapp.learn.grids import refined
 from learnerapp.session import cards, tuning
 from learnerapp.session.finishing import retrain
 from learnerapp.session.training import train
-from learnerapp.training.grids import refined
+from learnerapp.study.search_summary import cut_short_note, headline
+from learnerapp.study.verdicts import best_of_all, score_warnings
 
 CANCER = load_breast_cancer(as_frame=True).frame[["mean texture", "mean radius", "mean symmetry", "target"]]
 
@@ -36,7 +36,7 @@ def test_a_threshold_does_not_earn_a_tuned_model_the_score_of_another_point(sess
     session.save(tmp_path / "a.lsession")
     with learnerapp.Session.open(tmp_path / "a.lsession", jobs=1) as reopened:
         card = reopened.study.card(number)
-        held = card.result.validation.outcome
+        held = card.result.validation.predictions
         accuracy = np.mean((held.scores[:, 0] >= 0.01) == (held.truth == 0))
         assert accuracy < 0.7
         assert card.score("accuracy") == pytest.approx(accuracy)
@@ -64,7 +64,7 @@ def test_a_refined_search_scores_its_earlier_points_for_the_new_positive_class(s
     study, card = session.study, session.study.cards[-1]
     assert len(card.search.trials) > 3
     for trial in (*card.search.trials, card.search.untuned):
-        held = card.search.outcome(study.problem, trial, study.decision(card))
+        held = card.search.predictions(study.problem, trial, study.decision(card))
         assert trial.score == pytest.approx(f1_score(held.truth, held.predicted, pos_label=1))
 
 
@@ -78,13 +78,13 @@ def test_the_interval_of_another_metric_is_not_compared_with_the_baseline(sessio
     number = session.tune("medium-knn", {"neighbors": [200, 210]}, metric="recall")
     card = session.study.card(number)
     assert card.search.corrected.low < 357 / 569 < card.search.corrected.high
-    assert cautions(session.study, card) == []
+    assert score_warnings(session.study, card) == []
 
 
 def test_tuning_a_tuned_model_is_marked_as_optimistic(session):
     first = session.tune("medium-knn", {"neighbors": [5, 9]})
     second = session.tune(first, {"weight": ["equal"]})
-    found = {n: [c.message.id for c in cautions(session.study, session.study.card(n))] for n in (first, second)}
+    found = {n: [c.message.id for c in score_warnings(session.study, session.study.card(n))] for n in (first, second)}
     assert found == {first: [], second: ["optimistic-point"]}
 
 

@@ -6,14 +6,14 @@ import pytest
 from sklearn.datasets import make_circles, make_classification
 
 import learnerapp
-from learnerapp.analysis.verdicts import best_of_all
 from learnerapp.common.parameters import resolve
 from learnerapp.common.tasks import BOTH_TASKS, Task
-from learnerapp.models.catalogue import BASELINE, presets
+from learnerapp.learn.forecasts import fold_shape
+from learnerapp.learn.grids import grid_points
+from learnerapp.learn.models.catalogue import BASELINE, presets
+from learnerapp.learn.search import Strategy
 from learnerapp.session.tuning import default_plan
-from learnerapp.training.grids import grid_points
-from learnerapp.training.search import Strategy
-from learnerapp.training.shapes import fold_shape
+from learnerapp.study.verdicts import best_of_all
 
 
 def noise(rows, columns, seed):

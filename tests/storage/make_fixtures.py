@@ -12,13 +12,13 @@ import pandas as pd
 
 from learnerapp.api.session import Session
 from learnerapp.common.messages import message
-from learnerapp.data.frames import from_frame
+from learnerapp.data.io.frames import from_frame
 from learnerapp.data.table import PackedSpellings
-from learnerapp.models.catalogue import presets
+from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.versions import FORMAT
-from learnerapp.training.model import finished_model
-from learnerapp.training.study import Card, Status
+from learnerapp.study.final import finished_model
+from learnerapp.study.study import Card, Status
 from tests.storage.saved import FIXTURES, LAYOUT, observations, schema
 
 

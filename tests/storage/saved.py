@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.prediction import predict
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.files import SavedSession
-from learnerapp.storage.schema import fields_of, records_under
+from learnerapp.storage.schema import fields_of, name_in_files, name_of, records_under
 from learnerapp.storage.versions import FORMAT
-from learnerapp.training.model import Model
-from learnerapp.training.predicting import predict
 
 FIXTURES = Path(__file__).with_name("fixtures")
 CURRENT = FIXTURES / f"format-{FORMAT}"
@@ -30,7 +30,7 @@ def observations(model, table):
 
 
 def saved_records():
-    return records_under(SavedSession) | records_under(Model)
+    return records_under(SavedSession) | records_under(FinalModel)
 
 
 def schema():
@@ -40,10 +40,14 @@ def schema():
         parts = [*map(spelled, field.parts), *["..."] * field.any_length]
         if issubclass(field.form, StrEnum):
             parts = [member.value for member in field.form]
-        return field.form.__name__ + (f"[{', '.join(parts)}]" if parts else "")
+        name = name_of(field.form) if is_dataclass(field.form) else field.form.__name__
+        return name + (f"[{', '.join(parts)}]" if parts else "")
 
     records = sorted(saved_records().items())
-    return {name: {key: spelled(field) for key, field in fields_of(record).items()} for name, record in records}
+    return {
+        name: {name_in_files(record, key): spelled(field) for key, field in fields_of(record).items()}
+        for name, record in records
+    }
 
 
 def records_in(value):

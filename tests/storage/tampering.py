@@ -7,18 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.analysis.results import measures
-from learnerapp.charts.base import View
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.parameters import complete
 from learnerapp.export.equations import describe_model
 from learnerapp.export.script import script
-from learnerapp.metrics.evaluation import evaluate
+from learnerapp.learn.metrics.evaluation import evaluate
+from learnerapp.learn.prediction import predict
+from learnerapp.plots.specs.base import View
 from learnerapp.session.drawing import check_needs
 from learnerapp.storage.codec import Document
-from learnerapp.training.model import finished_model
-from learnerapp.training.predicting import predict
-from tests.charts.kinds import charts_for
+from learnerapp.study.final import finished_model
+from learnerapp.study.results_table import measures
+from tests.plots.specs.kinds import charts_for
 
 _ODD = {
     int: [-1, 0, 1, 2, 3, 1000, 2**31, 2**63, -(10**30)],
@@ -86,7 +86,7 @@ def use_study(study, cards):
         f"{card.title} {card.error} {[measure.value(card) for measure in measures(study)]}".encode()
         _attempt(script, study, card, "data.csv", "test.csv")
         if card.result:
-            _attempt(evaluate, card.result.validation.outcome)
+            _attempt(evaluate, card.result.validation.predictions)
         if card.search and card.result:
             _attempt(card.search.with_correction, study.problem, study.decision(card))
         if card.final:

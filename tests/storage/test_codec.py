@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
+from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.storage.archive import read_document, write_archive
@@ -21,6 +22,7 @@ from learnerapp.storage.codec import decode, encode
 from tests.storage.saved import assert_same
 
 
+@saved_as("Sample")
 @dataclass(frozen=True, eq=False)
 class Sample:
     numbers: FloatArray

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.tasks import Task
-from learnerapp.data.frames import from_frame
+from learnerapp.data.io.frames import from_frame
 from learnerapp.data.problem import Setup
-from learnerapp.data.split import Method, Scheme
+from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.storage.files import load_session, save_session
-from learnerapp.training.starting import new_study
-from learnerapp.training.study import Card, Status
+from learnerapp.study.new import new_study
+from learnerapp.study.study import Card, Status
 from tests.storage.make_fixtures import plants
 from tests.storage.saved import CURRENT, assert_same
 

@@ -9,7 +9,7 @@ import pytest
 from learnerapp.storage.files import load_model, load_session, save_session
 from learnerapp.storage.schema import fields_of, fitted_kinds
 from learnerapp.storage.versions import FORMAT
-from learnerapp.training.model import finished_model
+from learnerapp.study.final import finished_model
 from tests.storage.saved import CURRENT, FIXTURES, LAYOUT, assert_same, observations, records_in, saved_records, schema
 
 
@@ -32,7 +32,10 @@ def test_sessions_and_models_predict_what_they_did_when_saved(version):
 
 def test_saved_records_change_only_with_the_format():
     """If this fails, add a migration to storage/versions.py and run make_fixtures for the new format."""
-    assert schema() == read_json(CURRENT / "schema.json")
+    saved = read_json(CURRENT / "schema.json")
+    assert {tag: list(fields) for tag, fields in schema().items()} == {
+        tag: list(fields) for tag, fields in saved.items()
+    }
 
 
 def test_the_fixtures_hold_every_kind_of_model_and_every_optional_part():

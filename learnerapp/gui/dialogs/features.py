@@ -2,16 +2,16 @@
 
 from learnerapp.common.i18n import _
 from learnerapp.data.building import text_column
-from learnerapp.data.kinds import KIND_LABELS
 from learnerapp.data.table import Table
+from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.dialogs.options import apply_options, scope_note
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import label
 from learnerapp.gui.widgets.ticks import TickList
-from learnerapp.ranking.catalogue import find_ranker
-from learnerapp.training.options import OFF, selection_parameters
+from learnerapp.learn.preprocessing.options import OFF, selection_parameters
+from learnerapp.learn.ranking.catalogue import find_ranker
 
 
 def edit_features(context: Context) -> None:

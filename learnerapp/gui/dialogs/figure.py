@@ -5,16 +5,16 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 
-from learnerapp.charts.marks import Chart
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, Settings, still_valid
-from learnerapp.gui.asking import ask_to_save
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.exporting import announce_saved
+from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row
-from learnerapp.plotting import figures
+from learnerapp.plots.qt import figures
+from learnerapp.plots.specs.marks import Chart
 
 _PREVIEW = QSize(480, 360)
 _SIZE = (

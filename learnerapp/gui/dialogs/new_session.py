@@ -13,13 +13,13 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
 from learnerapp.common.tasks import Task
 from learnerapp.data.building import text_column
-from learnerapp.data.kinds import KIND_LABELS
+from learnerapp.data.io.options import Reading
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.planning import EXPLORE, Survey, survey
 from learnerapp.data.problem import Setup
-from learnerapp.data.reading.options import Reading
 from learnerapp.data.summary import ColumnSummary
 from learnerapp.data.table import Table
+from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.widgets.form import ComboBox, ParameterForm
@@ -31,9 +31,9 @@ from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.gui.widgets.validation import ValidationForm
 from learnerapp.jobs.activity import Activity
-from learnerapp.session.summarising import summaries
-from learnerapp.training.starting import new_study
-from learnerapp.training.study import Study
+from learnerapp.session.summaries import summaries
+from learnerapp.study.new import new_study
+from learnerapp.study.study import Study
 
 _TASK = Parameter(
     "task",
@@ -66,7 +66,7 @@ class NewSessionDialog(Dialog):
         self._ticks: dict[str, bool] = {}
         """The user's own ticks, which outlast new suggestions."""
         self._surveying = self.background(self._surveyed, self._refused)
-        self._posing = self.background(self._posed, self._refused)
+        self._splitting = self.background(self._show_split, self._refused)
         self.reader = Reader(self.background)
         self.reader.changed.connect(self._resurvey)
         self.target = ParameterForm()
@@ -130,7 +130,7 @@ class NewSessionDialog(Dialog):
 
     def _resurvey(self) -> None:
         self._survey = self._study = None
-        self._posing.forget()
+        self._splitting.forget()
         self._surveying.forget()
         self.show_error(None)
         self.ok.setEnabled(self.reader.error is None)
@@ -177,7 +177,7 @@ class NewSessionDialog(Dialog):
         self.columns.model.ticked = set(setup.predictors)
         self.columns.set_table(overview(self._summaries, role_labels(table, setup)))
         self.notices.set((*table.notices, *left_out))
-        self._posing.request(object(), lambda activity: new_study(table, setup, left_out))
+        self._splitting.request(object(), lambda activity: new_study(table, setup, left_out))
 
     def _setup(self, table: Table, suggested: Setup) -> Setup:
         usual = set(suggested.predictors)
@@ -185,7 +185,7 @@ class NewSessionDialog(Dialog):
         setup = replace(suggested, predictors=tuple(ticked))
         return self.validation.applied_to(setup) if setup.response else setup
 
-    def _posed(self, study: Study) -> None:
+    def _show_split(self, study: Study) -> None:
         self._study = study
         self.show_error(None)
         self.notices.set(study.notices or [_("Nothing had to be changed.")])
@@ -211,7 +211,7 @@ class NewSessionDialog(Dialog):
         self._ticks |= dict.fromkeys(names, on)
         # Later, since the list is rebuilt and is in the middle of handling the click.
         self._study = None
-        self._posing.forget()
+        self._splitting.forget()
         QTimer.singleShot(0, self, self._repose)
 
     def _retype(self, index: int) -> None:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
-from learnerapp.gui.asking import ask_to_save
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, write_file
+from learnerapp.gui.prompts import ask_to_save
 from learnerapp.jobs.job import Job, Urgency
 
 
@@ -16,7 +16,7 @@ def export_report(context: Context) -> None:
     number = card.number if card and card.result else None
 
     def export(path: Path) -> None:
-        job = Job(Lazy("learnerapp.reports.writing:write_report"), (study, path, number), urgency=Urgency.NOW)
+        job = Job(Lazy("learnerapp.export.reports.writing:write_report"), (study, path, number), urgency=Urgency.NOW)
         write_file(context, path, job)
 
     formats = {_("Web page"): [".html"], _("PDF file"): [".pdf"], _("Word document"): [".docx"]}

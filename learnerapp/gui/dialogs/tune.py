@@ -8,20 +8,20 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, still_vali
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.steps import selected_card
+from learnerapp.gui.model_actions import selected_card
 from learnerapp.gui.widgets.axis_editor import AxisEditor
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, scrolling
-from learnerapp.metrics.catalogue import metrics
-from learnerapp.models.catalogue import BASELINE
+from learnerapp.learn.forecasts import fold_shape
+from learnerapp.learn.grids import MOST_POINTS, default_axis, wide_axis
+from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.learn.models.catalogue import BASELINE
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.search import Plan, Search, Strategy
 from learnerapp.session import cards, tuning
 from learnerapp.session.training import train
-from learnerapp.training.grids import MOST_POINTS, default_axis, wide_axis
-from learnerapp.training.options import OFF
-from learnerapp.training.recipe import Recipe
-from learnerapp.training.search import Plan, Search, Strategy
-from learnerapp.training.shapes import fold_shape
-from learnerapp.training.study import Card, Status, Study
+from learnerapp.study.study import Card, Status, Study
 
 _STRATEGIES = (
     Choice("grid", N_("Grid search")),

@@ -9,9 +9,9 @@ from learnerapp.common.messages import Message
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.matching import label_columns
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.gui.asking import ask_to_open, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.prompts import ask_to_open, table_formats
 from learnerapp.gui.widgets.mapping import MappingForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.reader import Reader
@@ -19,8 +19,8 @@ from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.gui.widgets.validation import ValidationForm
-from learnerapp.session import splitting
-from learnerapp.training.finishing import read_test_rows
+from learnerapp.learn.refit import read_test_rows
+from learnerapp.session import resplit
 
 
 def edit_validation(context: Context) -> None:
@@ -36,7 +36,7 @@ def edit_test_share(context: Context) -> None:
 
 
 def choose_test_file(context: Context) -> None:
-    splitting.check_no_test_share(context.study.problem)
+    resplit.check_no_test_share(context.study.problem)
     ask_to_open(context, _("Test File"), table_formats(), lambda path: context.show(TestFileDialog(context, path)))
 
 
@@ -46,7 +46,7 @@ class ValidationDialog(Dialog):
         study = context.study
         self.form = ValidationForm()
         self.form.offer([name for name in study.table.names if name != study.setup.response], study.setup)
-        self._posing = self.background(self._posed, self.show_error)
+        self._splitting = self.background(self._show_split, self.show_error)
         warning = _("The rows are split anew, so every trained model becomes a draft again, with its settings kept.")
         self.lay_out(
             self.form,
@@ -63,12 +63,12 @@ class ValidationDialog(Dialog):
             return False
         setup = self.form.applied_to(study.setup)
         if setup != study.setup:
-            self._posing.request(object(), lambda activity: (setup, splitting.split_anew(study, setup)))
+            self._splitting.request(object(), lambda activity: (setup, resplit.split_anew(study, setup)))
         return setup == study.setup
 
-    def _posed(self, posed: tuple[Setup, Problem]) -> None:
+    def _show_split(self, split: tuple[Setup, Problem]) -> None:
         had_test_file = self.context.study.test_file is not None
-        splitting.use_split(self.context.session, *posed)
+        resplit.use_split(self.context.session, *split)
         if had_test_file and self.context.study.test_file is None:
             self.context.notify(_("The test file is no longer used."))
         self.accept()
@@ -97,7 +97,7 @@ class TestFileDialog(Dialog):
 
     def apply(self) -> bool:
         if self._read:
-            splitting.use_test_rows(self.context.session, self._name, *self._read)
+            resplit.use_test_rows(self.context.session, self._name, *self._read)
         return self._read is not None
 
     def _show_progress(self) -> None:

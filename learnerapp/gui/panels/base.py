@@ -16,7 +16,7 @@ from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
 
 if TYPE_CHECKING:
-    from learnerapp.training.study import Card
+    from learnerapp.study.study import Card
 
 _SIDE, _SIDE_WIDTH = "side", 210
 

@@ -3,14 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from learnerapp.charts.catalogue import CHARTS, MAIN_PLOTS
-from learnerapp.charts.kind import ChartKind
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.gui.panels.base import PanelKind
+from learnerapp.plots.specs.catalogue import CHARTS, MAIN_PLOTS
+from learnerapp.plots.specs.kind import ChartKind
 
 if TYPE_CHECKING:
-    from learnerapp.training.study import Study
+    from learnerapp.study.study import Study
 
 _OWN = (
     PanelKind(
@@ -121,12 +121,12 @@ PANELS = {
 
 
 def applies(panel: PanelKind, study: "Study") -> bool:
-    return not panel.needs_response or (study.posed is not None and study.task in panel.tasks)
+    return not panel.needs_response or (study.problem_or_none is not None and study.task in panel.tasks)
 
 
 def first_panels(study: "Study") -> list[str]:
     """The tabs of a new session; the first is in front."""
-    return ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.posed else ["data", "correlation"]
+    return ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.problem_or_none else ["data", "correlation"]
 
 
 def tab_title(panel: PanelKind, pinned: str | None) -> str:

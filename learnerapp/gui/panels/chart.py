@@ -2,9 +2,6 @@
 
 from typing import Any
 
-from learnerapp.charts.base import View
-from learnerapp.charts.kind import ChartKind
-from learnerapp.charts.marks import Chart, Pick
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Value, still_valid
@@ -12,12 +9,15 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.widgets.decision import DecisionForm
-from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, holder, label
 from learnerapp.gui.widgets.stage import Stage
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.kind import ChartKind
+from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.session import cards
-from learnerapp.session.drawing import analysed, check_needs, draw
+from learnerapp.session.drawing import analyzed, check_needs, draw
 
 _WITH_DECISION = ("roc", "precision-recall")
 
@@ -31,7 +31,7 @@ class ChartPanel(Panel):
         self._chosen: dict[str, Value] = self.session.shared_options.setdefault(kind.tab, {}) if shares else {}
         self._offered_for: object = None
         self._offered: tuple[Parameter, ...] = ()
-        self.figure = Figure(context)
+        self.figure = FigureView(context)
         self.figure.picked.connect(self._picked)
         self.figure.marker_moved.connect(self._threshold_moved)
         self.stage = Stage(self.figure)
@@ -86,8 +86,8 @@ class ChartPanel(Panel):
     def _basis(self, view: View) -> object:
         study, card = view.study, view.card
         if self.kind.needs in ("table", "models") or card is None:
-            return study.posed, study.positive
-        return study.posed, study.positive, card.number, card.result, card.test if self._on_test else None
+            return study.problem_or_none, study.positive
+        return study.problem_or_none, study.positive, card.number, card.result, card.test if self._on_test else None
 
     def _with_options(self, view: View) -> View:
         """With the choices that are still among those on offer."""
@@ -126,5 +126,5 @@ class ChartPanel(Panel):
         annotated, view = self.kind.drawing.annotated, self._with_options(View(self.session.study, self.card))
         assert annotated is not None
         self._annotating.request(
-            object(), lambda activity: annotated(analysed(self.session, activity, self.kind, view)), _(self.kind.name)
+            object(), lambda activity: annotated(analyzed(self.session, activity, self.kind, view)), _(self.kind.name)
         )

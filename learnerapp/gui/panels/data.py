@@ -3,20 +3,20 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from learnerapp.charts.base import View
-from learnerapp.charts.distribution import DISTRIBUTION
-from learnerapp.charts.marks import Chart
 from learnerapp.common.i18n import _
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, row, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import Index, TableModel, TableView
-from learnerapp.session.summarising import summaries
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.distribution import DISTRIBUTION
+from learnerapp.plots.specs.marks import Chart
+from learnerapp.session.summaries import summaries
 
 
 class DataPanel(Panel):
@@ -31,10 +31,10 @@ class DataPanel(Panel):
         self.columns = TableView(_("Columns"), self.summary)
         self.columns.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.columns.selectionModel().currentRowChanged.connect(lambda index: self._plot(index.row()))
-        self.figure = Figure(context)
+        self.figure = FigureView(context)
         self.figure.setMinimumHeight(140)
         self.stage = Stage(self.figure)
-        self._summarising = self.background(self.summary.set_table, context.report)
+        self._summarizing = self.background(self.summary.set_table, context.report)
         self._drawing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         below, both = QSplitter(handleWidth=8), QSplitter(Qt.Orientation.Vertical, handleWidth=8)
         for splitter, parts in ((below, (self.columns, self.stage)), (both, (self.view, below))):
@@ -53,12 +53,12 @@ class DataPanel(Panel):
         table = study.table
         if self.cells.table is not table:
             self.cells.set_table(table)
-        self._summarising.request(
+        self._summarizing.request(
             study.setup,
             lambda activity: overview(summaries(activity, table), role_labels(table, study.setup), with_averages=True),
         )
         self._drawing.request(
-            (name, study.posed), lambda activity: DISTRIBUTION.build(View(study, options={"column": name}))
+            (name, study.problem_or_none), lambda activity: DISTRIBUTION.build(View(study, options={"column": name}))
         )
 
     def _plot(self, column: int) -> None:

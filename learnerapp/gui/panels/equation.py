@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
 
-from learnerapp.analysis.latest_fit import awaits_retraining, latest_pipeline, latest_problem, which_fit
 from learnerapp.common.i18n import _
 from learnerapp.export.equations import ModelDescription, can_describe, describe_model
 from learnerapp.export.tables import as_tsv
@@ -17,7 +16,8 @@ from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.session.finishing import retrain, with_fitted
-from learnerapp.training.study import Card, Study
+from learnerapp.study.latest_fit import awaits_retraining, latest_pipeline, latest_problem, which_fit
+from learnerapp.study.study import Card, Study
 
 _MOST_CHARACTERS = 10_000
 """More would take too long to lay out."""

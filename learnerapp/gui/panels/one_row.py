@@ -6,17 +6,13 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSpinBox
 
-from learnerapp.analysis.latest_fit import latest_pipeline, which_fit
-from learnerapp.analysis.rows import row_texts
-from learnerapp.analysis.shapley import RowExplanation
-from learnerapp.charts.marks import Pick
-from learnerapp.charts.waterfall import row_chart
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, listing
+from learnerapp.explain.shapley import RowExplanation
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
-from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, tip
 from learnerapp.gui.widgets.remark import Remarks
@@ -24,8 +20,12 @@ from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.plots.specs.marks import Pick
+from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
-from learnerapp.training.study import Card, Study
+from learnerapp.study.latest_fit import latest_pipeline, which_fit
+from learnerapp.study.rows import row_texts
+from learnerapp.study.study import Card, Study
 
 _SCORES_LISTED, _NOTES_LISTED = 4, 3
 
@@ -76,7 +76,7 @@ class OneRowPanel(Panel):
                 widget.hide()
         self.notes, self._fit = Remarks(), label(role="muted", wrap=True)
         self._fit.setToolTip(tip(_("The validation plots show other fits, made without the rows that they predict.")))
-        self.figure = Figure(context)
+        self.figure = FigureView(context)
         self.figure.picked.connect(self._picked)
         head = column(self.prediction, self.scores, self.notes, gap=3)
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
@@ -151,7 +151,7 @@ class OneRowPanel(Panel):
     def _explain(self, activity: Activity, study: Study, card: Card, texts: dict[str, str]) -> _Answer:
         card = card if card.final else with_fitted(self.session, activity, study, card)
         arguments = (latest_pipeline(card), study.decision(card), texts)
-        job = Job(Lazy("learnerapp.analysis.what_if:explain_typed"), arguments, study.problem, Urgency.NOW)
+        job = Job(Lazy("learnerapp.explain.what_if:explain_typed"), arguments, study.problem, Urgency.NOW)
         return _Answer(study, card, *activity.call(job))
 
     def _show(self, answer: _Answer) -> None:

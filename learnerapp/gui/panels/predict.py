@@ -2,23 +2,24 @@
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
-from learnerapp.data.posing import blank_response_rows, take_rows
+from learnerapp.data.assembly import blank_response_rows, take_rows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, set_role
 from learnerapp.gui.widgets.predictor import Predictor
 from learnerapp.gui.widgets.stage import Stage
-from learnerapp.metrics.catalogue import main_metric
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.session.finishing import with_final
-from learnerapp.training.model import Model, finished_model
+from learnerapp.study.final import finished_model
 
 
 def predict_new_data(context: Context) -> None:
     context.open_panel("predict", "ask")
 
 
-def predict_with_model(context: Context, model: Model, name: str) -> None:
+def predict_with_model(context: Context, model: FinalModel, name: str) -> None:
     context.show(ModelDialog(context, model, name))
 
 
@@ -57,7 +58,7 @@ class PredictPanel(Panel):
         self.stage.show_background(self._finishing, self.refresh)
         self.predictor.refresh()
 
-    def _use(self, finished: tuple[str, Model]) -> None:
+    def _use(self, finished: tuple[str, FinalModel]) -> None:
         title, model = finished
         self.predictor.set_model(model, _("{model}, trained on all {rows} rows").format(model=title, rows=model.rows))
         self.stage.show_content()
@@ -66,7 +67,7 @@ class PredictPanel(Panel):
 class ModelDialog(Dialog):
     """It needs no session."""
 
-    def __init__(self, context: Context, model: Model, name: str) -> None:
+    def __init__(self, context: Context, model: FinalModel, name: str) -> None:
         super().__init__(context, f"{_('Predict')} – {name}", _("Close"))
         self.cancel.hide()
         self.ok.setAutoDefault(False)

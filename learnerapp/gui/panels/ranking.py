@@ -5,8 +5,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QSplitter
 
-from learnerapp.charts.marks import Pick
-from learnerapp.charts.ranking import ranking_chart, ranking_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete, still_valid
@@ -18,19 +16,21 @@ from learnerapp.gui.dialogs.tune import start_search
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, tip
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.jobs.activity import LONG_WAIT
-from learnerapp.models.catalogue import BASELINE
-from learnerapp.ranking.base import Ranker, Ranking
-from learnerapp.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
+from learnerapp.learn.models.catalogue import BASELINE
+from learnerapp.learn.preprocessing.options import OFF, TOP
+from learnerapp.learn.ranking.base import Ranker, Ranking
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
+from learnerapp.plots.specs.marks import Pick
+from learnerapp.plots.specs.ranking import ranking_chart, ranking_table
 from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan
-from learnerapp.training.options import OFF, TOP
 
 _COUNTS = (
     TOP,
@@ -68,7 +68,7 @@ class RankingPanel(Panel):
         for ranker in self._rankers:
             self.beside[ranker.id].setToolTip(tip(_(ranker.help)))
             self.beside[ranker.id].clicked.connect(self.refresh)
-        self.figure, self.list, self.notices = Figure(context), TickList(_("Feature ranking")), Remarks()
+        self.figure, self.list, self.notices = FigureView(context), TickList(_("Feature ranking")), Remarks()
         self.figure.setMinimumWidth(160)
         self.list.setMinimumWidth(230)
         self.figure.picked.connect(self._toggle)
@@ -96,7 +96,7 @@ class RankingPanel(Panel):
             box.setVisible(id != first.id)
         others = [ranker for ranker in self._rankers if ranker is not first and self.beside[ranker.id].isChecked()]
         wanted = [(ranker.id, self._settings(ranker)) for ranker in (first, *others)]
-        key, seconds = (study.posed, wanted), sum(ranking_seconds(study, *each) for each in wanted)
+        key, seconds = (study.problem_or_none, wanted), sum(ranking_seconds(study, *each) for each in wanted)
         if seconds > LONG_WAIT and key != self._allowed:
             self._ranking.forget()
             text = _("Ranking should take about {time}.").format(time=show_seconds(seconds))

@@ -8,9 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
 
-from learnerapp.analysis.breakdown import class_measures, with_spreads
-from learnerapp.analysis.results import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
-from learnerapp.analysis.verdicts import best_of_all, cautions, describe_best_of_all
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
@@ -20,9 +17,12 @@ from learnerapp.gui.style import MARGIN, current_theme
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.metrics.catalogue import main_metric
+from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.session.cards import sort_key
-from learnerapp.training.study import Card, Study
+from learnerapp.study.breakdown import class_measures, with_spreads
+from learnerapp.study.results_table import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
+from learnerapp.study.study import Card, Study
+from learnerapp.study.verdicts import best_of_all, describe_best_of_all, score_warnings
 
 _LEADING = 2
 """The columns before the measures: the number and the name."""
@@ -124,7 +124,7 @@ class ResultsPanel(Panel):
         self._of_class: list[Measure] = []
         self._breaking_down = self.background(self._show_class, context.report)
         self.corrected = label(role="muted", wrap=True)
-        self._judging = self.background(self._show_judgement, context.report)
+        self._judging = self.background(self._show_judgment, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
         tools = row(self.classes, self._chooser, self.spreads, STRETCH, copy, save)
@@ -157,7 +157,7 @@ class ResultsPanel(Panel):
             self._judging.forget()
             self.corrected.setText(_("Scores appear as each model finishes."))
         else:
-            self._judging.request([card.result for card in study.cards], lambda activity: _judgement(study))
+            self._judging.request([card.result for card in study.cards], lambda activity: _judgment(study))
 
     def state(self) -> dict[str, Any]:
         return self._choices | {"spreads": self.spreads.isChecked()}
@@ -223,8 +223,8 @@ class ResultsPanel(Panel):
         self._choices[id] = shown
         self.refresh()
 
-    def _show_judgement(self, judgement: tuple[str, dict[str, list[str]]]) -> None:
-        text, self.model.cautions = judgement
+    def _show_judgment(self, judgment: tuple[str, dict[str, list[str]]]) -> None:
+        text, self.model.cautions = judgment
         self.corrected.setText(text)
         self.view.viewport().update()
 
@@ -239,9 +239,9 @@ class ResultsPanel(Panel):
         )
 
 
-def _judgement(study: Study) -> tuple[str, dict[str, list[str]]]:
+def _judgment(study: Study) -> tuple[str, dict[str, list[str]]]:
     corrected = best_of_all(study)
-    found = {card.number: [str(caution.message) for caution in cautions(study, card)] for card in study.trained}
+    found = {card.number: [str(caution.message) for caution in score_warnings(study, card)] for card in study.trained}
     return describe_best_of_all(study, corrected) if corrected else "" if found else _(
         "Press Train All to fill this table."
     ), found

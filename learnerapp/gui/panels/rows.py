@@ -1,7 +1,5 @@
 """The rows behind a point or a cell that was clicked."""
 
-from learnerapp.analysis.rows import rows_table
-from learnerapp.charts.marks import Pick
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
@@ -11,7 +9,9 @@ from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, row
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
-from learnerapp.training.study import Card
+from learnerapp.plots.specs.marks import Pick
+from learnerapp.study.rows import rows_table
+from learnerapp.study.study import Card
 
 
 class RowsPanel(Panel):

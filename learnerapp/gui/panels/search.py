@@ -8,9 +8,6 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
-from learnerapp.analysis.searches import cut_short_note, headline, trials_table
-from learnerapp.charts.marks import Chart, Pick
-from learnerapp.charts.search import search_chart, search_options
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Value, still_valid
 from learnerapp.data.table import Table
@@ -19,16 +16,19 @@ from learnerapp.gui.dialogs.tune import start_search, tune_selected
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.figure import Figure
+from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, clear, column, holder, label, row, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
-from learnerapp.metrics.catalogue import find_metric
+from learnerapp.learn.grids import extended, refined
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.search import Plan, Search
+from learnerapp.plots.specs.marks import Chart, Pick
+from learnerapp.plots.specs.search import search_chart, search_options
 from learnerapp.session.training import train
 from learnerapp.session.tuning import adopt_trial
-from learnerapp.training.grids import extended, refined
-from learnerapp.training.search import Plan, Search
+from learnerapp.study.search_summary import cut_short_note, headline, trials_table
 
 
 class SearchPanel(Panel):
@@ -38,7 +38,7 @@ class SearchPanel(Panel):
         self._search: Search | None = None
         """The one on show."""
         self._sorted_by, self._reversed = 0, False
-        self.figure, self.form, self.points = Figure(context), ParameterForm(stacked=True), TableModel(digits=4)
+        self.figure, self.form, self.points = FigureView(context), ParameterForm(stacked=True), TableModel(digits=4)
         self.figure.picked.connect(self._pick)
         self.form.edited.connect(self._choose)
         self.view = TableView(_("Points of the search"), self.points)
@@ -55,7 +55,7 @@ class SearchPanel(Panel):
         self.refine_button = button(
             _("Refine Around Best"), lambda: self._go_on(refined), "mdi6.magnify-plus-outline", "flat"
         )
-        self.refine_button.setToolTip(tip(_("Search a finer grid between the winner's neighbours.")))
+        self.refine_button.setToolTip(tip(_("Search a finer grid between the winner's neighbors.")))
         save = button(_("Save All Points…"), self._save, "mdi6.table-arrow-right", "flat")
         splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
         splitter.setProperty("role", "plain")

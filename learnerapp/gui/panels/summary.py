@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-from learnerapp.analysis.results import STATUS_LABELS
-from learnerapp.analysis.scorecard import Grid, class_grid
-from learnerapp.analysis.verdicts import Verdict, judge
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Value
@@ -15,14 +12,17 @@ from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
-from learnerapp.gui.widgets.scores import Scores
+from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
+from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
+from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.session import cards
+from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
-from learnerapp.session.validating import obstacle
-from learnerapp.training.options import preparation_parameters
-from learnerapp.training.shapes import fold_cost, fold_shape, forecast_seconds
-from learnerapp.training.study import Card, Status
+from learnerapp.study.results_table import STATUS_LABELS
+from learnerapp.study.scorecard import Grid, class_grid
+from learnerapp.study.study import Card, Status
+from learnerapp.study.verdicts import Verdict, judge
 
 
 class SummaryPanel(Panel):
@@ -33,7 +33,7 @@ class SummaryPanel(Panel):
         self._guidance = label(role="muted", wrap=True)
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
-        self.scores = Scores()
+        self.scores = ScoresView()
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
         self.decision = DecisionForm(context)
         for form in (self.hyperparameters, self.preparation):

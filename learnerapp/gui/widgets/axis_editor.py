@@ -7,8 +7,8 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Value
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, holder, label, row, tip
-from learnerapp.training.grids import MOST_POINTS, list_axis, parse_axis, range_axis
-from learnerapp.training.search import Axis
+from learnerapp.learn.grids import MOST_POINTS, list_axis, parse_axis, range_axis
+from learnerapp.learn.search import SearchAxis
 
 _LIST, _LINEAR, _LOG = range(3)
 
@@ -21,7 +21,7 @@ class AxisEditor(QObject):
     def __init__(self, grid: QGridLayout, parameter: Parameter) -> None:
         super().__init__(grid)
         self.parameter = parameter
-        self._given: Axis | None = None
+        self._given: SearchAxis | None = None
         """The axis as it was set, which stands until it is edited, so that no digit is lost."""
         self.searched = QCheckBox(caption(parameter.text))
         self.searched.setToolTip(tip(_(parameter.help)))
@@ -33,7 +33,7 @@ class AxisEditor(QObject):
         grid.addWidget(self.searched, place, 0)
         grid.addWidget(self.body, place, 1)
 
-    def set_axis(self, axis: Axis, searched: bool, as_range: bool) -> None:
+    def set_axis(self, axis: SearchAxis, searched: bool, as_range: bool) -> None:
         if self.parameter.type in ("integer", "number"):
             texts = [self.parameter.show(value) for value in axis.values]
             self.values.setText(", ".join(texts))
@@ -50,7 +50,7 @@ class AxisEditor(QObject):
         self._given = axis
         self.searched.setChecked(searched)
 
-    def axis(self) -> Axis:
+    def axis(self) -> SearchAxis:
         """Raises InputError for what cannot be searched."""
         if self._given:
             return self._given

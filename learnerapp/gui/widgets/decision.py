@@ -5,7 +5,7 @@ from learnerapp.common.parameters import Parameter, Value, literal_choices
 from learnerapp.gui.context import Context
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.session import cards
-from learnerapp.training.study import Card
+from learnerapp.study.study import Card
 
 _THRESHOLD = Parameter(
     "threshold",

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QWidget
 
-from learnerapp.gui.asking import local_file
+from learnerapp.gui.prompts import local_file
 
 
 class FileDrops(QObject):

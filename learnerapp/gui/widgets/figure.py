@@ -4,20 +4,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QBoxLayout
 
-from learnerapp.charts.tabulate import chart_table
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, figure_size
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.icons import icon
 from learnerapp.gui.widgets.parts import button, column
-from learnerapp.plotting.figures import figure_image
-from learnerapp.plotting.view import ChartView
+from learnerapp.plots.qt.figures import figure_image
+from learnerapp.plots.qt.view import ChartView
+from learnerapp.plots.specs.tabulate import chart_table
 
 _COPY_DPI = 200
 
 
-class Figure(ChartView):
+class FigureView(ChartView):
     """It follows the theme. Its context menu, and the buttons(), copy it and save it or its data."""
 
     def __init__(self, context: Context) -> None:

@@ -10,10 +10,10 @@ from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Variable
 from learnerapp.data.matching import label_columns, typed_row
 from learnerapp.data.table import Table
-from learnerapp.gui.asking import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.panels.base import with_side
+from learnerapp.gui.prompts import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.dropping import FileDrops
@@ -24,9 +24,9 @@ from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.prediction import PredictedTable, describe_scores
 from learnerapp.session.finishing import prediction_job
-from learnerapp.training.model import Model
-from learnerapp.training.predicting import Prediction, describe_scores
 
 
 class Predictor(QWidget):
@@ -34,8 +34,8 @@ class Predictor(QWidget):
         """`variables` are the columns that any of its models may read, the response included."""
         super().__init__()
         self._context, self._kinds = context, label_columns(variables)
-        self.model: Model | None = None
-        self.prediction: Prediction | None = None
+        self.model: FinalModel | None = None
+        self.prediction: PredictedTable | None = None
         self._table: Table | None = None
         """The rows, where they come from the session."""
         self.reader, self.mapping, self.typing = (
@@ -76,7 +76,7 @@ class Predictor(QWidget):
         self.setLayout(layout)
         FileDrops(self, self.open)
 
-    def set_model(self, model: Model | None, title: str = "") -> None:
+    def set_model(self, model: FinalModel | None, title: str = "") -> None:
         if model is not self.model:
             self.model = model
             self.typing.row.set(model.predictors if model else (), self.typing.row.texts)
@@ -139,7 +139,7 @@ class Predictor(QWidget):
         else:
             self.stage.show_background(self.reader.work, self.reader.read)
 
-    def _show(self, prediction: Prediction) -> None:
+    def _show(self, prediction: PredictedTable) -> None:
         self.prediction, table = prediction, prediction.table
         given, (predicted, *scores, notes) = table.columns[: -prediction.added], table.columns[-prediction.added :]
         # The answers come first on screen. The saved file has them after the input's own columns.

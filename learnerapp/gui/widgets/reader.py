@@ -11,15 +11,15 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
 from learnerapp.common.suffixes import WORKBOOK_SUFFIXES
-from learnerapp.data.reading import options as known
-from learnerapp.data.reading.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.io import options as known
+from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.jobs.job import Job, Urgency
 
 _GUESS = "\0"
-_read_source = Lazy("learnerapp.data.reading.read:read_source")
+_read_source = Lazy("learnerapp.data.io.read:read_source")
 
 
 def _row(id: str, label: str, help: str, low: int) -> Parameter:

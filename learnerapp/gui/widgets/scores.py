@@ -5,11 +5,11 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from learnerapp.analysis.scorecard import Grid, costs_text, metric_grid
 from learnerapp.common.i18n import _
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.training.study import Card, Study
+from learnerapp.study.scorecard import Grid, costs_text, metric_grid
+from learnerapp.study.study import Card, Study
 
 _MOST_ROWS_IN_VIEW = 60
 
@@ -58,7 +58,7 @@ class GridView(TableView):
         self.setVisible(bool(grid))
 
 
-class Scores(QWidget):
+class ScoresView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Study, Card] | None = None

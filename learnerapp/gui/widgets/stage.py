@@ -34,8 +34,8 @@ class Stage(QStackedWidget):
         self._bar = ProgressBar(220)
         self._on_click: Callable[[], object] = lambda: None
         self.button = button("", lambda: self._on_click())
-        centred = (row(STRETCH, widget, STRETCH) for widget in (self._bar, self.button))
-        self._waiting = holder(column(STRETCH, self.message, *centred, STRETCH, margin=24, gap=12))
+        centered = (row(STRETCH, widget, STRETCH) for widget in (self._bar, self.button))
+        self._waiting = holder(column(STRETCH, self.message, *centered, STRETCH, margin=24, gap=12))
         self.addWidget(self._waiting)
         self.addWidget(content)
         self.show_message("")

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QComboBox
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, literal_choices, still_valid
 from learnerapp.data.problem import Setup
-from learnerapp.data.split import Method, Scheme
-from learnerapp.data.splitting import LARGEST_SHARE, METHODS, MOST_REPEATS
+from learnerapp.data.splits.schemes import LARGEST_SHARE, METHODS, MOST_REPEATS
+from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import label, tip
 

@@ -11,23 +11,23 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from learnerapp import LearnerError, Session
-from learnerapp.charts.base import View
-from learnerapp.charts.catalogue import CHARTS
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import complete
-from learnerapp.models.catalogue import find_group
-from learnerapp.plotting.application import ensure_application
-from learnerapp.plotting.figures import figure_image
-from learnerapp.ranking.catalogue import rankers
+from learnerapp.learn.forecasts import forecast_seconds, ranking_shape
+from learnerapp.learn.models.catalogue import find_group
+from learnerapp.learn.ranking.catalogue import rankers
+from learnerapp.learn.search import Strategy
+from learnerapp.plots.qt.application import ensure_application
+from learnerapp.plots.qt.figures import figure_image
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.catalogue import CHARTS
 from learnerapp.session import tuning
 from learnerapp.session.drawing import draw
-from learnerapp.session.warming import warm_workers
-from learnerapp.training.search import Strategy
-from learnerapp.training.shapes import forecast_seconds, ranking_shape
+from learnerapp.session.warm_up import warm_workers
 
 _LONGEST_SEARCH = 10
 """Seconds, by the forecast."""
-_write_report = Lazy("learnerapp.reports.writing:write_report")
+_write_report = Lazy("learnerapp.export.reports.writing:write_report")
 
 
 def cpu_seconds():

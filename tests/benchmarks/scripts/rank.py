@@ -10,7 +10,7 @@ import numpy as np
 def learner(method, x, y):
     from learnerapp.data.dataset import Dataset, Variable
     from learnerapp.data.table import Kind
-    from learnerapp.ranking.catalogue import rank
+    from learnerapp.learn.ranking.catalogue import rank
 
     predictors = tuple(Variable(str(index), Kind.NUMBER) for index in range(x.shape[1]))
     response = Variable("y", Kind.CATEGORY, tuple(map(str, np.unique(y))))

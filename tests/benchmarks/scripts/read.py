@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from learnerapp.data.reading.read import read_table
+from learnerapp.data.io.read import read_table
 from learnerapp.data.table import Kind
 
 

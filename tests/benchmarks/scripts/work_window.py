@@ -21,7 +21,7 @@ from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.robot import Robot
 from learnerapp.session import cards
 from learnerapp.session.training import train
-from learnerapp.training.study import Status
+from learnerapp.study.study import Status
 
 _DIALOGS = ("features", "preparation", "pca", "costs", "validation", "tune")
 
@@ -98,7 +98,7 @@ class Work:
                 added = cards.add_presets(session, ["bagged-trees"])
                 train(session, added)
                 self._robot.wait_until(lambda: not session.activities, "training")
-                self.window.desk.commands["delete"].trigger()
+                self.window.central.commands["delete"].trigger()
                 sizes.append(_family_bytes())
         self.figures["round bytes"] = sizes[19], sizes[-1]
 
@@ -242,8 +242,8 @@ def _family_bytes():
 work = Work(Path(sys.argv[1]))
 for scenario in sys.argv[2:]:
     getattr(work, scenario)()
-faults = work.window.faults.path
+errors = work.window.errors.path
 work.window.close_now()
-if faults.exists():
-    sys.exit(faults.read_text(encoding="utf-8"))
+if errors.exists():
+    sys.exit(errors.read_text(encoding="utf-8"))
 print(json.dumps({"phases": work.phases, "figures": work.figures}))

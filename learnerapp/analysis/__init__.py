@@ -1,1 +1,0 @@
-"""Explanations, clustering and the comparison of models."""

@@ -1,0 +1,1 @@
+"""What would mislead a model, or a reader of its scores."""

@@ -1,0 +1,1 @@
+"""Between users' files and typed tables."""

@@ -1,0 +1,97 @@
+"""Between pandas data frames and tables."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from python_calamine import CellError
+
+from learnerapp.common.errors import InputError
+from learnerapp.data.io.limits import check_cells
+from learnerapp.data.names import unique_names
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.cells import Cells, number_cells, text_cells
+from learnerapp.data.types.columns import Notation, Typed, condense, guess_column, make_column
+from learnerapp.data.types.dates import days_of, moments_of
+from learnerapp.data.types.numerals import MOST_EXACT_DIGITS, number_text
+
+_LARGEST_EXACT = 10**MOST_EXACT_DIGITS
+
+
+def from_frame(frame: pd.DataFrame, name: str = "") -> Table:
+    """Cleaned as a file's cells are. Every row and column is kept, in order; the index is ignored."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError("not-a-frame", "A pandas DataFrame is needed, not {type}.", type=type(frame).__name__)
+    if frame.empty:
+        raise InputError("empty-frame", "The table has no rows or no columns.")
+    check_cells(*frame.shape)
+    labels = (" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns)
+    names, notices = unique_names(list(labels))
+    typed = [_column(title, series) for title, (_label, series) in zip(names, frame.items(), strict=True)]
+    notices += condense(notice for _column, remarks in typed for notice in remarks)
+    return Table(name, tuple(column for column, _remarks in typed), tuple(notices))
+
+
+def to_frame(table: Table) -> pd.DataFrame:
+    """With float, categorical and datetime columns."""
+    return pd.DataFrame({column.name: _array(column) for column in table.columns})
+
+
+def object_cells(objects: Sequence[Any] | np.ndarray) -> Cells:
+    """From Python objects of any mixture of types, as spreadsheets and object columns hold them."""
+    if set(map(type, objects)) == {float}:
+        return number_cells(np.array(objects, dtype=np.float64))
+    if pd.api.types.infer_dtype(objects, skipna=True) == "string":
+        codes, texts = pd.factorize(np.asarray(objects, dtype=object))
+        return text_cells(codes.astype(np.int64), texts.tolist())
+    numbers, codes = np.full(len(objects), np.nan), np.full(len(objects), -1)
+    index: dict[str, int] = {}
+    for row, value in enumerate(objects):
+        if isinstance(value, float):
+            numbers[row] = value
+        else:
+            codes[row] = index.setdefault(cell_text(value), len(index))
+    return text_cells(codes, list(index), numbers)
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, float):
+        return number_text(float(value))
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value.value if isinstance(value, CellError) else value)
+
+
+def _column(name: str, series: pd.Series) -> Typed:
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        cells = text_cells(series.cat.codes.to_numpy(np.int64), [cell_text(level) for level in dtype.categories])
+        return make_column(name, cells, Kind.CATEGORY, Notation())
+    if isinstance(dtype, pd.PeriodDtype):
+        return _column(name, series.dt.to_timestamp())
+    if dtype.kind == "M":
+        return Column(name, Kind.DATE, days_of(pd.to_datetime(series, utc=True).dt.tz_localize(None).to_numpy())), []
+    if dtype.kind == "m":
+        series = series.dt.total_seconds()
+    if series.dtype.kind in "fiu":
+        numbers = series.to_numpy(np.float64, na_value=np.nan, copy=True)
+        if series.dtype.kind == "f" or not (np.abs(numbers) >= _LARGEST_EXACT).any():
+            return guess_column(name, number_cells(numbers), Notation())
+    return guess_column(name, object_cells(series.to_numpy(object)), Notation())
+
+
+def _array(column: Column) -> Any:
+    if column.kind is Kind.CATEGORY:
+        return pd.Categorical.from_codes(column.codes, list(column.levels))
+    return moments_of(column.values) if column.kind is Kind.DATE else column.values

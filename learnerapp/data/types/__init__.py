@@ -1,0 +1,1 @@
+"""Giving cells a type: numbers, dates and labels as people write them."""

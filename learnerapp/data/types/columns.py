@@ -1,0 +1,283 @@
+"""Giving cells a type. Files, data frames, retyped columns and new rows all come through here."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, count
+
+import numpy as np
+
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.types import IntArray
+from learnerapp.data.table import Column, Kind
+from learnerapp.data.types.cells import Cells, text_cells
+from learnerapp.data.types.dates import days_from_numbers, order_evidence, read_date, read_dates
+from learnerapp.data.types.labels import natural_order, twin_notices
+from learnerapp.data.types.numerals import (
+    MOST_EXACT_DIGITS,
+    SHEET_ERROR,
+    NumberForm,
+    decimal_evidence,
+    read_number,
+    read_numbers,
+)
+
+Typed = tuple[Column, list[Message]]
+
+_SAMPLE_ROWS = 1_000
+_FEW_VALUES = 10
+_DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\D{1,10}\d?")
+_MOST_NOTICES_OF_A_KIND = 5
+# Fewer than in a numeric column: None, NA and - are all names of real classes.
+_NO_LABEL = re.compile(rf"[?？]+|--+|—+|[Nn]/[Aa]|NaN|nan|<NA>|<missing>|<undefined>|{SHEET_ERROR.pattern}")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How to read the spellings that a column's own cells leave open."""
+
+    decimal: str = "."
+    month_first: bool | None = None
+
+
+def make_column(name: str, cells: Cells, kind: Kind, notation: Notation) -> Typed:
+    if kind is Kind.CATEGORY:
+        return _labels(name, cells)
+    if kind is Kind.DATE:
+        return _dates(name, cells, notation.month_first)
+    return _numbers(name, cells, notation.decimal)
+
+
+def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
+    if _DATE_NAME.search(name) and _are_serial_dates(cells):
+        column, notices = _dates(name, cells, notation.month_first)
+        row = int(np.isnan(column.values).argmin())
+        notice = message(
+            "serial-dates",
+            "The numbers in “{column}” were read as dates: {example} is {date}.",
+            column=name,
+            example=cells.text(row),
+            date=column.text(row),
+        )
+        return column, [notice, *notices]
+    if not cells.texts:
+        return Column(name, Kind.NUMBER, cells.numbers), []
+    if example := _code_example(cells):
+        notice = message(
+            "codes-kept",
+            "“{column}” holds codes such as {example}, so it was read as categories and kept as typed.",
+            column=name,
+            example=example,
+        )
+        return _labels(name, cells)[0], [notice]
+    column, notices = make_column(name, cells, _guess_kind(cells), notation)
+    if len(column.levels) > _FEW_VALUES and all(map(_WITH_UNIT.fullmatch, column.levels)):
+        notices.append(
+            message(
+                "numbers-with-units",
+                "“{column}” has units in its cells, as in {example}, so it was read as categories. To use it as "
+                "numbers, move the unit into the column's name.",
+                column=name,
+                example=column.levels[0],
+            )
+        )
+    return column, notices
+
+
+def holds_labels(cells: Cells) -> bool:
+    """Whether guess_column() would make categories of cells that include texts."""
+    return bool(_code_example(cells)) or _guess_kind(cells) is Kind.CATEGORY
+
+
+def condense(notices: Iterable[Message]) -> list[Message]:
+    """Keeps a wide table from giving the same notice for each of its columns."""
+    kept, seen, others = [], Counter[str](), {}
+    for notice in notices:
+        seen[notice.id] += 1
+        if seen[notice.id] <= _MOST_NOTICES_OF_A_KIND or "column" not in notice.arguments:
+            kept.append(notice)
+        else:
+            others[notice.arguments["column"]] = True
+    if others:
+        kept.append(
+            message(
+                "more-columns",
+                "Notices like these apply to more columns ({count}): {columns}.",
+                count=len(others),
+                columns=listing(others, 10),
+            )
+        )
+    return kept
+
+
+def _are_serial_dates(cells: Cells) -> bool:
+    """Like 45292, as spreadsheets count days, or like 20240101."""
+    numbers = np.array([read_number(cells.text(row))[0] for row in np.flatnonzero(cells.filled)[:_SAMPLE_ROWS]])
+    plausible = ((numbers > 20_000) & (numbers < 70_000)) | ((numbers > 1.9e7) & (numbers < 2.1e7))
+    return bool(len(numbers) and plausible.all() and not np.isnan(days_from_numbers(numbers)).any())
+
+
+def _code_example(cells: Cells) -> str:
+    """A code such as 007 from a column that holds nothing but digits, and not as quantities are written."""
+    digits = []
+    for text in cells.texts:
+        if text.isdigit() or (text[:-1].isdigit() and len(text) > MOST_EXACT_DIGITS):
+            digits.append(text)
+        elif read_number(text)[1] is not NumberForm.GAP:
+            return ""
+    numbers = cells.numbers[~np.isnan(cells.numbers)]
+    if not digits or (numbers % 1).any():
+        return ""
+    width = len(longest := max(digits, key=len))
+    if width > MOST_EXACT_DIGITS:
+        return longest
+    aligned = width >= 3 and len(min(digits, key=len)) == width and (numbers >= 10 ** (width - 1)).all()
+    return min(digits) if aligned and min(digits).startswith("0") else ""
+
+
+def _guess_kind(cells: Cells) -> Kind:
+    if all(read_number(text)[1] is NumberForm.GAP for text in cells.texts) and not np.isnan(cells.numbers).all():
+        return Kind.NUMBER
+    rows = np.flatnonzero(cells.filled)
+    if len(rows) > _SAMPLE_ROWS:
+        rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
+    forms, values, words, dates = Counter[NumberForm](), set(), set(), 0
+    for text, times in Counter(map(cells.text, rows.tolist())).items():
+        value, form = read_number(text)
+        if form is NumberForm.WORD and not (np.isnan(read_date(text)) and np.isnan(read_date(text, True))):
+            dates += times
+            continue
+        forms[form] += times
+        if form is NumberForm.WORD:
+            words.add(text)
+        elif form is not NumberForm.GAP:
+            values.add(value)
+    meant = len(rows) - forms[NumberForm.GAP]
+    if dates and dates >= 0.6 * meant:
+        return Kind.DATE
+    if not meant:
+        # A column of nothing but "None" or "-" may hold labels; it loses nothing as such.
+        return Kind.NUMBER if all(_NO_LABEL.fullmatch(text) for text in cells.texts) else Kind.CATEGORY
+    if not forms[NumberForm.PLAIN] + forms[NumberForm.STYLED] + forms[NumberForm.CODE]:
+        # Bounds alone (≤50, >50) and a few ratios (1:10, 1:20) are labels.
+        return Kind.NUMBER if len(values) > _FEW_VALUES and forms[NumberForm.WORD] <= 0.2 * meant else Kind.CATEGORY
+    unread = forms[NumberForm.WORD] + dates
+    measured = len(values) > _FEW_VALUES or any(value % 1 for value in values) or len(values) > 0.7 * meant
+    few_words = unread <= 0.25 * meant or (len(words) <= 3 and len(values) > _FEW_VALUES and not dates)
+    return Kind.NUMBER if not unread or (measured and few_words) else Kind.CATEGORY
+
+
+def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
+    if not cells.texts:
+        return Column(name, Kind.NUMBER, cells.numbers), []
+    # Cells with the expected mark cannot overturn it unless some have the other one.
+    if ("," if decimal == "." else ".") in "".join(cells.texts):
+        decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
+    rows = np.flatnonzero(cells.codes >= 0)
+    numbers, forms = (read[cells.codes[rows]] for read in read_numbers(cells.texts, decimal))
+    values, spelled = cells.numbers.copy(), cells.codes.copy()
+    values[rows], spelled[rows[forms == NumberForm.PLAIN]] = numbers, -1
+    column = Column(name, Kind.NUMBER, values).with_spellings(spelled, cells.texts)
+    notices = _about_rows(_GAP_MARKS, name, cells, rows[forms == NumberForm.GAP])
+    for form, notice in _NUMBER_NOTICES.items():
+        notices += _about_rows(notice, name, cells, rows[forms == form])
+    return column, notices
+
+
+def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
+    shown_order, doubtful = order_evidence(cells.texts)
+    order = month_first if shown_order is None else shown_order
+    days, standard = read_dates(cells.texts, bool(order))
+    is_gap = np.zeros(len(days) + 1, dtype=bool)
+    for index in np.flatnonzero(np.isnan(days)).tolist():
+        number, form = read_number(cells.texts[index])
+        is_gap[index] = form is NumberForm.GAP
+        if form is NumberForm.PLAIN:
+            days[index] = days_from_numbers(np.array([number]))[0]
+    values = np.where(cells.codes < 0, days_from_numbers(cells.numbers), np.append(days, np.nan)[cells.codes])
+    typed = cells.as_texts()
+    column = Column(name, Kind.DATE, values, month_first=order)
+    column = column.with_spellings(np.where(np.append(standard, False)[cells.codes], -1, typed.codes), typed.texts)
+    gaps = is_gap[cells.codes]
+    notices = _about_rows(_GAP_MARKS, name, cells, np.flatnonzero(gaps))
+    notices += _about_rows(_UNREADABLE_DATES, name, cells, np.flatnonzero(cells.filled & np.isnan(values) & ~gaps))
+    if doubtful and shown_order is None:
+        notices.append(
+            message(
+                "ambiguous-date",
+                "In “{column}”, dates such as {example} could have the day or the month first. That one was read as "
+                "{date}; change the date order if this is wrong.",
+                column=name,
+                example=doubtful,
+                date=str(np.datetime64(int(np.nan_to_num(read_date(doubtful, bool(order)))), "D")),
+            )
+        )
+    return column, notices
+
+
+def in_natural_order(name: str, codes: IntArray, labels: Sequence[str], kept: IntArray) -> Column:
+    """A category whose levels are the labels at `kept`. Cells with any other code are gaps."""
+    order = natural_order(labels, kept)
+    values = np.full(len(labels) + 1, np.nan)
+    values[order] = np.arange(len(order))
+    return Column(name, Kind.CATEGORY, values[codes], tuple(map(labels.__getitem__, order)))
+
+
+def _labels(name: str, cells: Cells) -> Typed:
+    cells = _one_spelling_of_truth(cells.as_texts())
+    is_label = np.ones(len(cells.texts), dtype=bool)
+    is_grade = "+" in cells.texts or "++" in cells.texts
+    for index in compress(count(), map(_NO_LABEL.fullmatch, cells.texts)):
+        is_label[index] = is_grade and cells.texts[index].startswith("-")
+    column = in_natural_order(name, cells.codes, cells.texts, np.flatnonzero(is_label))
+    gaps = np.isnan(column.values) & (cells.codes >= 0)
+    column = column.with_spellings(np.where(gaps, cells.codes, -1), cells.texts)
+    return column, _about_rows(_GAP_MARKS, name, cells, np.flatnonzero(gaps)) + twin_notices(name, column.levels)
+
+
+def _one_spelling_of_truth(cells: Cells) -> Cells:
+    """TRUE, True and true are one label."""
+    if not all(text.lower() in ("true", "false") or _NO_LABEL.fullmatch(text) for text in cells.texts):
+        return cells
+    spelling = {text.lower(): text for text in sorted(cells.texts)}
+    return text_cells(cells.codes, [spelling[text.lower()] for text in cells.texts])
+
+
+def _about_rows(notice: Message, name: str, cells: Cells, rows: IntArray) -> list[Message]:
+    if not len(rows):
+        return []
+    first = rows[:11].tolist()
+    examples = listing(dict.fromkeys(cells.text(row)[:40] for row in first))
+    arguments: dict[str, str | int] = {
+        "column": name,
+        "count": len(rows),
+        "examples": examples,
+        "rows": listing((row + 1 for row in first), 10),
+    }
+    return [replace(notice, arguments=arguments)]
+
+
+_GAP_MARKS = message("gap-marks", "In “{column}”, cells such as {examples} were read as gaps ({count} in all).")
+_UNREADABLE_DATES = message(
+    "unreadable-dates",
+    "In “{column}”, cells that are not dates were read as gaps: {examples} ({count} in all; rows {rows}).",
+)
+_NUMBER_NOTICES = {
+    NumberForm.WORD: message(
+        "unreadable-numbers",
+        "In “{column}”, cells that are not numbers were read as gaps: {examples} ({count} in all; rows {rows}).",
+    ),
+    NumberForm.BOUND: message(
+        "bounds", "In “{column}”, the bound was taken as the value of {examples} ({count} in all; rows {rows})."
+    ),
+    NumberForm.STYLED: message(
+        "styled-numbers",
+        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). A percentage becomes a "
+        "fraction, and brackets mean a negative number.",
+    ),
+    NumberForm.CLOCK: message(
+        "clock-times", "In “{column}”, times such as {examples} were read as hours ({count} in all)."
+    ),
+}

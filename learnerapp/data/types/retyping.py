@@ -1,0 +1,78 @@
+"""Changing a column's type, and merging labels that are nearly the same."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.messages import message
+from learnerapp.common.types import IntArray
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.cells import cells_of
+from learnerapp.data.types.columns import Notation, Typed, condense, make_column
+from learnerapp.data.types.labels import twins_among
+
+
+def convert(column: Column, kind: Kind, month_first: bool | None = None) -> Typed:
+    """The column as another kind, from what was typed. Cells that do not fit become gaps, and keep their spelling."""
+    if column.kind is kind:
+        return column, []
+    cells = cells_of(column)
+    # Dates that were typed as numbers, such as years, go back to those; others become elapsed days.
+    if column.kind is Kind.DATE and kind is Kind.NUMBER and not any(text.isdigit() for text in cells.texts[:100]):
+        return replace(column, kind=kind).with_spellings(cells.codes, cells.texts), []
+    if column.month_first is not None:
+        month_first = column.month_first
+    return make_column(column.name, cells, kind, Notation(month_first=month_first))
+
+
+def retype(table: Table, kinds: Mapping[str, Kind]) -> Table:
+    """Notices about a retyped column give way to those of its new type."""
+    changed = {
+        name: convert(table.column(name), Kind(kind)) for name, kind in kinds.items() if table.column(name).kind != kind
+    }
+    kept = [notice for notice in table.notices if str(notice.arguments.get("column", "")) not in changed]
+    return Table(
+        table.name,
+        tuple(changed[column.name][0] if column.name in changed else column for column in table.columns),
+        (*kept, *condense(notice for _column, notices in changed.values() for notice in notices)),
+    )
+
+
+def near_twins(column: Column) -> list[tuple[str, ...]]:
+    """Groups of labels that differ only in letter case, width, spacing or a final period; the commonest first."""
+    counts = dict(zip(column.levels, level_counts(column).tolist(), strict=True))
+    return [tuple(sorted(group, key=lambda label: -counts[label])) for group in twins_among(column.levels)]
+
+
+def merge_twins(table: Table, names: Iterable[str] | None = None) -> Table:
+    """Gives each group of near twins its commonest spelling, in the named columns or in all."""
+    columns = {column.name: column for column in table.columns}
+    notices = list(table.notices)
+    for name in table.names if names is None else names:
+        column = table.column(name)
+        target = {label: group[0] for group in near_twins(column) for label in group[1:]}
+        if not target:
+            continue
+        levels = tuple(level for level in column.levels if level not in target)
+        position = {level: index for index, level in enumerate(levels)}
+        values = np.array([*(position[target.get(level, level)] for level in column.levels), np.nan])
+        columns[name] = replace(column, values=values[column.codes], levels=levels)
+        moved = sum(count for level, count in zip(column.levels, level_counts(column), strict=True) if level in target)
+        notices = [n for n in notices if (n.id, n.arguments.get("column")) != ("near-twins", name)]
+        notices.append(
+            message(
+                "twins-merged",
+                "In “{column}”, labels that were nearly the same were merged (cells changed: {count}).",
+                column=name,
+                count=int(moved),
+            )
+        )
+    return Table(table.name, tuple(columns.values()), tuple(notices))
+
+
+def level_counts(column: Column) -> IntArray:
+    """How many rows have each level. Empty for numbers and dates."""
+    if column.kind is not Kind.CATEGORY:
+        return np.zeros(0, dtype=np.int64)
+    return np.bincount(column.codes + 1, minlength=len(column.levels) + 1)[1:]

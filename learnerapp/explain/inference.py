@@ -1,0 +1,149 @@
+"""The sampling error of least-squares and logistic coefficients, or the reason why none can be given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.errors import FitError
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.problem import Problem
+from learnerapp.data.splits.split import Method
+from learnerapp.learn.kernels.gram import independent_columns, weighted_gram
+from learnerapp.learn.models.base import TrainingSet
+from learnerapp.learn.models.linear.model import Linear, Link
+from learnerapp.learn.models.linear.presets import PRODUCT_COLUMNS
+from learnerapp.learn.models.linear.terms import Terms, build_terms, usable_columns
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.recipe import Recipe
+
+_LOGISTIC = "logistic-regression"
+_MOST_COEFFICIENTS, _MOST_WORK = 3000, 2e11
+_NEWTON_STEPS = 30
+_NO_CURVATURE = 1e-10
+_NEAR = 0.1
+"""The fit may lie this many standard errors from the exact optimum."""
+
+
+@dataclass(frozen=True, eq=False)
+class Uncertainty:
+    roots: list[FloatArray]
+    """For each fitted equation, R with R R' the covariance of the intercept, each column and each product."""
+    products: IntArray
+    freedom: int | None
+    """Of the t statistics; None where they are z statistics."""
+
+
+def uncertainty(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Uncertainty:
+    """Of a model fitted on all but the test rows. Raises FitError with the reason where the theory does not hold."""
+    _check_method(problem, recipe, pipeline)
+    assert isinstance(pipeline.fitted, Linear)
+    terms = _terms(problem, recipe, pipeline)
+    data = terms.data
+    means, gram = terms.moments(data.weights)
+    if len(independent_columns(gram[:-1, :-1])) < len(terms):
+        raise FitError(
+            "errors-collinear",
+            "Some terms are exact combinations of others, so their effects cannot be told apart. Leave the "
+            "redundant predictors out.",
+        )
+    # The columns of [1, terms] @ basis are orthonormal.
+    basis = np.zeros((len(terms) + 1, len(terms) + 1))
+    basis[1:, 1:] = np.linalg.inv(np.linalg.cholesky(gram[:-1, :-1])).T
+    basis[0] = np.append(len(data.y) ** -0.5, -means[:-1] @ basis[1:, 1:])
+    design = terms.of(data.x) @ basis[1:] + basis[0]
+    spread = np.zeros((1 + data.x.shape[1] + len(terms.products), len(basis)))
+    spread[np.concatenate([[0], 1 + terms.columns, np.arange(1 + data.x.shape[1], len(spread))])] = basis
+    if data.classes:
+        roots = [spread @ root for root in _logistic_roots(design, data, pipeline.fitted)]
+        return Uncertainty(roots, terms.products, None)
+    freedom = len(data.y) - len(basis)
+    return Uncertainty([spread * _noise(design, data, pipeline.fitted, freedom)], terms.products, freedom)
+
+
+def _check_method(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> None:
+    settings = recipe.settings
+    if "enter" in settings or settings["select"] != OFF or recipe.predictors_from_ranking:
+        raise _after_selection()
+    if "lambda" in settings:
+        raise FitError("errors-penalised", "The penalty shrinks the coefficients, so the usual formulas do not hold.")
+    if settings.get("robust", recipe.preset_id != _LOGISTIC):
+        raise FitError("errors-method", "They are defined here for ordinary least squares and logistic regression.")
+    if pipeline.preparation.components is not None:
+        raise FitError("errors-pca", "The model was fitted on principal components, not on the predictors themselves.")
+    if settings.get("balance"):
+        raise FitError("errors-weighted", "Balancing the classes weights the rows, so the usual formulas do not hold.")
+    if problem.split.method is Method.GROUPED:
+        raise FitError("errors-grouped", "Rows of one group are not independent, so the p-values would be too small.")
+
+
+def _after_selection() -> FitError:
+    return FitError("errors-selected", "The terms were chosen on these same rows, so the p-values would be too small.")
+
+
+def _terms(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Terms:
+    preparation, rows = pipeline.preparation, problem.dataset.take(problem.split.rows)
+    y = np.searchsorted(pipeline.seen, rows.y).astype(np.float64) if pipeline.classes else rows.y
+    source = preparation.source
+    dummy = np.arange(len(source)) >= preparation.numeric_width
+    data = TrainingSet(preparation.transform(rows.x), y, len(pipeline.seen), np.ones(len(y)), source, dummy, 0)
+    columns, kind = usable_columns(data), recipe.settings.get("terms", "linear")
+    if kind != "linear" and len(columns) > PRODUCT_COLUMNS:
+        raise _after_selection()
+    terms = build_terms(data, columns, kind)
+    if len(terms) >= len(y) - 1:
+        raise FitError("errors-few-rows", "There are too few rows for this many terms.")
+    count = (len(terms) + 1) * max(data.classes - 1, 1)
+    if count > _MOST_COEFFICIENTS or len(y) * count**2 > _MOST_WORK:
+        raise FitError("errors-too-large", "With this many terms and rows they would take too long to work out.")
+    return terms
+
+
+def _noise(design: FloatArray, data: TrainingSet, model: Linear, freedom: int) -> float:
+    residuals = data.y - model.score(data.x)[:, 0]
+    noise = float(np.sqrt(residuals @ residuals / freedom))
+    if noise <= 1e-10 * data.y.std():
+        raise FitError("errors-exact", "The equation fits every row exactly, which leaves no errors to measure.")
+    _check_near(np.linalg.norm(residuals @ design) / noise)
+    return noise
+
+
+def _logistic_roots(design: FloatArray, data: TrainingSet, model: Linear) -> list[FloatArray]:
+    """Newton's steps from the fit end at once if a maximum exists. Under separation the curvature fades instead."""
+    sums = data.x @ model.coefficients + model.intercepts
+    truth = data.y[:, None] == np.arange(1, data.classes)
+    travelled = np.zeros(design.shape[1] * (data.classes - 1))
+    for _step in range(_NEWTON_STEPS):
+        shares = Link.SOFTMAX.apply(sums)[:, 1:]
+        curvatures, axes = np.linalg.eigh(_information(design, shares))
+        if curvatures[0] < _NO_CURVATURE:
+            break
+        root = axes / np.sqrt(curvatures)
+        step = root @ (((truth - shares).T @ design).ravel() @ root)
+        change = design @ step.reshape(data.classes - 1, -1).T
+        if abs(change).max() < 1e-5:
+            _check_near(np.linalg.norm(travelled @ axes * np.sqrt(curvatures)))
+            return np.split(root, data.classes - 1)
+        sums[:, 1:] += change
+        travelled += step
+    raise FitError(
+        "errors-separated",
+        "The predictors separate some rows of a class perfectly, so coefficients grow without limit and their sizes "
+        "mean nothing. Efficient Logistic Regression keeps them finite.",
+    )
+
+
+def _information(design: FloatArray, shares: FloatArray) -> FloatArray:
+    """Minus the second derivatives of the log likelihood, in blocks by class. Only the lower half is filled."""
+    classes, width = shares.shape[1], design.shape[1]
+    blocks = np.zeros((classes, width, classes, width))
+    for row, share in enumerate(shares.T):
+        blocks[row, :, row] = weighted_gram(design, share * (1 - share))
+        for column in range(row):
+            blocks[row, :, column] = -weighted_gram(design, share * shares[:, column])
+    return blocks.reshape(classes * width, -1)
+
+
+def _check_near(distance: float | np.floating) -> None:
+    if not distance <= _NEAR:
+        raise FitError("errors-not-optimal", "The coefficients are not the best fit to the training rows.")

@@ -1,0 +1,108 @@
+"""How a recipe's scores change with the number of rows that it is trained on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.errors import FitError, InputError
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.problem import Problem
+from learnerapp.data.splits.split import Method, Split
+from learnerapp.learn.fitting import fit_pipeline
+from learnerapp.learn.metrics.evaluation import evaluate
+from learnerapp.learn.metrics.predictions import Decision, Predictions
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.validation import TRAINING_SAMPLE
+
+SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+_FEWEST_ROWS = 8
+_MOST_FOLDS = 10
+
+
+@dataclass(frozen=True)
+class CurveScores:
+    """By metric id."""
+
+    values: dict[str, float]
+    spread: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Step:
+    rows: float
+    """Trained on, averaged over the folds."""
+    training: CurveScores
+    validation: CurveScores
+
+
+@dataclass(frozen=True)
+class LearningCurve:
+    steps: tuple[Step, ...]
+    folds: int
+    failed: int
+    """The number of sizes at which the model could not be fitted."""
+
+
+def learning_curve(
+    problem: Problem, recipe: Recipe, decision: Decision, progress: Progress = no_progress
+) -> LearningCurve:
+    """Train on growing, nested shares of each fold's training rows, always scoring the same held-out rows."""
+    if problem.split.method is Method.RESUBSTITUTION:
+        raise InputError("no-held-out-rows", "A learning curve needs held-out rows. Choose another validation scheme.")
+    labels = problem.dataset.y if decision.classes else np.zeros(len(problem.dataset))
+    folds = [(rows[balanced_order(labels[rows], problem.seed)], held) for rows, held in refitted_folds(problem.split)]
+    largest = max(len(rows) for rows, _held in folds)
+    shares = [share for share in SHARES if share == 1 or share * largest >= max(_FEWEST_ROWS, 2 * decision.classes)]
+    steps, done = [], 0.0
+    for share in shares:
+        parts = [(rows[: max(2, round(share * len(rows)))], held) for rows, held in folds]
+        try:
+            steps.append(_step(problem, recipe, decision, parts))
+        except FitError:
+            if share == 1:
+                raise
+        done += share
+        progress(done / sum(shares))
+    return LearningCurve(tuple(steps), len(folds), len(shares) - len(steps))
+
+
+def balanced_order(labels: FloatArray, seed: int) -> IntArray:
+    """A shuffle that begins with one of each label, and holds them in proportion however early it is cut."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    grouped = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    counts = np.unique(labels, return_counts=True)[1]
+    ranks = np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return grouped[np.argsort(ranks / np.repeat(counts, counts), kind="stable")]
+
+
+def refit_count(split: Split) -> int:
+    count = split.folds // len(split.held_in)
+    return count if split.method is Method.TIME else min(count, _MOST_FOLDS)
+
+
+def refitted_folds(split: Split) -> list[tuple[IntArray, IntArray]]:
+    """The first repeat's folds, merged where they are many."""
+    count = split.folds // len(split.held_in)
+    if count == refit_count(split):
+        return [split.fold(index) for index in range(count)]
+    merged = split.held_in[0] % _MOST_FOLDS
+    return [(split.rows[merged != index], split.rows[merged == index]) for index in range(_MOST_FOLDS)]
+
+
+def _step(problem: Problem, recipe: Recipe, decision: Decision, folds: list[tuple[IntArray, IntArray]]) -> Step:
+    training, validation = [], []
+    for rows, held in folds:
+        pipeline = fit_pipeline(problem, recipe, np.sort(rows))
+        sample = rows[:TRAINING_SAMPLE]
+        training.append((sample, pipeline.score(problem.dataset.x[sample])))
+        validation.append((held, pipeline.score(problem.dataset.x[held])))
+    size = float(np.mean([len(rows) for rows, _held in folds]))
+    return Step(size, _scores(problem, decision, training), _scores(problem, decision, validation))
+
+
+def _scores(problem: Problem, decision: Decision, folds: list[tuple[IntArray, FloatArray]]) -> CurveScores:
+    rows, scores = (np.concatenate(parts) for parts in zip(*folds, strict=True))
+    fold = np.repeat(np.arange(len(folds)), [len(part) for part, _scores in folds])
+    evaluation = evaluate(Predictions(rows, fold, problem.split.units[rows], problem.dataset.y[rows], scores, decision))
+    return CurveScores(evaluation.values, evaluation.spread)

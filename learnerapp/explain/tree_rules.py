@@ -1,0 +1,154 @@
+"""A fitted tree's splits and leaves in the table's own units and level names."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.types import FloatArray
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.table import Kind, show_value
+from learnerapp.data.types.numerals import number_text
+from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line, quantities
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.models.tree.model import LEAF, Tree
+from learnerapp.learn.pipeline import Pipeline
+
+
+@dataclass(frozen=True)
+class Interval:
+    """What a path through the tree asks of a number."""
+
+    name: str
+    low: str = ""
+    high: str = ""
+    closed: bool = False
+    """The upper end belongs to it and the lower does not, as with bins; otherwise it is the other way round."""
+    gaps: bool = False
+    """The table has gaps here, and they take this path."""
+
+    def within(self, outer: "Condition") -> "Interval":
+        assert isinstance(outer, Interval)
+        return replace(self, low=self.low or outer.low, high=self.high or outer.high, gaps=self.gaps and outer.gaps)
+
+    def __str__(self) -> str:
+        above, from_below, below = (">", "<", "≤") if self.closed else ("≥", "≤", "<")
+        if self.low and self.high:
+            return _with_gaps(f"{self.low} {from_below} {self.name} {below} {self.high}", self.gaps)
+        return _with_gaps(
+            f"{self.name} {above} {self.low}" if self.low else f"{self.name} {below} {self.high}", self.gaps
+        )
+
+
+@dataclass(frozen=True)
+class Membership:
+    """What a path through the tree asks of a category: to be this level, or none of these."""
+
+    name: str
+    labels: tuple[str, ...]
+    inside: bool
+    gaps: bool
+
+    def within(self, outer: "Condition") -> "Membership":
+        assert isinstance(outer, Membership)
+        labels = self.labels if self.inside else outer.labels + self.labels
+        return replace(self, labels=labels, gaps=self.gaps and outer.gaps)
+
+    def __str__(self) -> str:
+        return _with_gaps(f"{self.name} {'=' if self.inside else '≠'} {', '.join(self.labels)}", self.gaps)
+
+
+Condition = Interval | Membership
+
+
+def _with_gaps(condition: str, gaps: bool) -> str:
+    return _("{condition} (or empty)").format(condition=condition) if gaps else condition
+
+
+class TreeReader:
+    def __init__(self, dataset: Dataset, pipeline: Pipeline, decision: Decision) -> None:
+        if not isinstance(pipeline.fitted, Tree):
+            raise InputError("not-a-tree", "Select a Fine, Medium or Coarse Tree to see this plot.")
+        self.tree = pipeline.fitted
+        self._dataset, self._preparation = dataset, pipeline.preparation
+        self._source = self._preparation.source.tolist()
+        self._quantities = quantities(self._preparation, dataset.predictors)
+        self._levels = levels(self._preparation, dataset.predictors)
+        self._gaps = gappy_predictors(dataset)
+        self._values: dict[int, FloatArray] = {}
+        self._scores = self.tree.values
+        if pipeline.classes:
+            self._scores = np.zeros((len(self.tree.values), pipeline.classes))
+            self._scores[:, pipeline.seen] = self.tree.values
+        self.predicted = decision.predict(self._scores)
+        """For each node, what it would predict as a leaf."""
+
+    def is_leaf(self, node: int) -> bool:
+        return bool(self.tree.columns[node] == LEAF)
+
+    def answer(self, node: int) -> str:
+        if not self._dataset.classes:
+            return f"{self.predicted[node]:.6g}"
+        chosen = int(self.predicted[node])
+        return f"{one_line(self._dataset.classes[chosen])} ({self._scores[node, chosen]:.0%})"
+
+    def branches(self, node: int) -> list[tuple[int, Condition]]:
+        """A node's two children, the one for which the plainer condition holds first."""
+        column, threshold = int(self.tree.columns[node]), float(self.tree.thresholds[node])
+        first = int(self.tree.children[node])
+        if column >= self._preparation.numeric_width:
+            inside, outside = self._on_level(self._levels[column - self._preparation.numeric_width])
+            return [(first + 1, inside), (first, outside)]
+        if self._preparation.components is not None:
+            name, cut = component_name(column), f"{threshold:.6g}"
+            return [(first, Interval(name, high=cut)), (first + 1, Interval(name, low=cut))]
+        gain, center = float(self._preparation.gain[column]), float(self._preparation.center[column])
+        below, above = self._on_quantity(self._quantities[column], threshold / gain + center if gain else center)
+        return [(first, below), (first + 1, above)]
+
+    def leaves(self) -> Iterator[tuple[int, list[Condition]]]:
+        """Each leaf, with one condition for each predictor on the way to it."""
+        waiting: list[tuple[int, dict[int, Condition]]] = [(0, {})]
+        while waiting:
+            node, path = waiting.pop()
+            if self.is_leaf(node):
+                yield node, list(path.values())
+                continue
+            source = self._source[self.tree.columns[node]]
+            for child, condition in reversed(self.branches(node)):
+                narrowed = condition.within(path[source]) if source in path else condition
+                waiting.append((child, path | {source: narrowed}))
+
+    def _on_level(self, level: Level) -> tuple[Membership, Membership]:
+        name, gaps = one_line(level.variable.name), level.predictor in self._gaps
+        here = level.slot == level.encoding.gap_slot
+        inside = Membership(name, (level.label,), True, gaps and here)
+        return inside, replace(inside, inside=False, gaps=gaps and not here)
+
+    def _on_quantity(self, quantity: Quantity, cut: float) -> tuple[Interval, Interval]:
+        edges = quantity.edges
+        closed = edges is not None
+        if edges is not None and len(edges):
+            cut = float(edges[math.ceil(np.clip(cut, 1, len(edges))) - 1])
+        name, gaps = one_line(quantity.variable.name), quantity.predictor in self._gaps
+        filled_below = quantity.fill <= cut if closed else quantity.fill < cut
+        shown = self._shortest(quantity, cut, closed)
+        below = Interval(name, high=shown, closed=closed, gaps=gaps and filled_below)
+        return below, Interval(name, low=shown, closed=closed, gaps=gaps and not filled_below)
+
+    def _shortest(self, quantity: Quantity, cut: float, closed: bool) -> str:
+        """The cut with no more digits than it takes to leave every value of the table on its own side."""
+        if quantity.predictor not in self._values:
+            self._values[quantity.predictor] = np.unique(self._dataset.x[:, quantity.predictor])
+        values, variable = self._values[quantity.predictor], quantity.variable
+        if variable.kind is Kind.DATE:
+            cut = float(np.clip(cut, variable.low, variable.high))
+            choices = [np.floor(cut), np.ceil(cut), cut]
+        else:
+            choices = [float(f"{cut:.{digits}g}") for digits in range(4, 18)]
+        places = values.searchsorted(choices, "right" if closed else "left")
+        shortest = choices[int(np.argmax(places == places[-1]))]
+        return show_value(shortest, Kind.DATE, ()) if variable.kind is Kind.DATE else number_text(shortest)

@@ -1,0 +1,25 @@
+"""One row, as picked or typed, predicted and explained."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from learnerapp.common.messages import Message
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.data.matching import align, typed_row
+from learnerapp.data.problem import Problem
+from learnerapp.explain.shapley import RowExplanation, explain_row
+from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.pipeline import Pipeline
+
+
+def explain_typed(
+    problem: Problem, pipeline: Pipeline, decision: Decision, texts: Mapping[str, str], progress: Progress = no_progress
+) -> tuple[RowExplanation, tuple[Message, ...]]:
+    """With notes on the gaps and odd values among the predictors that the model uses."""
+    dataset, used = problem.dataset, pipeline.preparation.used
+    predictors = [dataset.predictors[index] for index in used]
+    aligned = align(typed_row(predictors, texts), predictors, dataset.response)
+    row = np.full(len(dataset.predictors), np.nan)
+    row[used] = aligned.x[0]
+    return explain_row(problem, pipeline, decision, row, progress), aligned.notes.get(0, ())

@@ -1,0 +1,1 @@
+"""Correlations, principal components and clusters. No response is needed."""

@@ -1,0 +1,117 @@
+"""What a report says of the session: its data, its validation, its models side by side, and its rankings."""
+
+from collections.abc import Iterator
+from datetime import date
+
+import numpy as np
+
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
+from learnerapp.common.version import VERSION
+from learnerapp.data.splits.schemes import describe_scheme
+from learnerapp.export.reports.chosen import chosen_model
+from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Report
+from learnerapp.export.reports.methods import methods_paragraph
+from learnerapp.export.reports.tables import part_note, settings_text
+from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.plots.specs.ranking import ranking_chart
+from learnerapp.study.results_table import describe_settings, measures, ranked
+from learnerapp.study.study import Card, Study
+from learnerapp.study.verdicts import best_of_all, describe_best_of_all
+
+_MOST_NAMES, _MOST_NOTICES, _MOST_CLASSES, _MOST_RANKED = 30, 60, 50, 20
+_MOST_MEASURES = 6
+
+
+def compose(study: Study, card: Card) -> Report:
+    """On a trained card. It fits the card if its equation needs that."""
+    title = _("Predicting {response}").format(response=study.dataset.response.name)
+    made = _("Made with Learner {version} on {date}.")
+    corrected = best_of_all(study)
+    blocks = (
+        Heading(title, 1),
+        Paragraph(made.format(version=VERSION, date=date.today().isoformat()), minor=True),
+        *_data(study),
+        *_validation(study),
+        *_comparison(study, card, describe_best_of_all(study, corrected) if corrected else ""),
+        *chosen_model(study, card),
+        *_rankings(study),
+        Heading(_("Methods")),
+        Paragraph(methods_paragraph(study, card, corrected)),
+    )
+    return Report(title, blocks)
+
+
+def _data(study: Study) -> Iterator[Block]:
+    dataset = study.dataset
+    yield Heading(_("Data"))
+    facts = [
+        (_("Table"), study.table.name),
+        (_("Rows used"), _("{count} of {total}").format(count=len(dataset), total=len(study.table))),
+        (_("Response"), dataset.response.name),
+        (_("Predictors ({count})").format(count=len(dataset.names)), listing(dataset.names, _MOST_NAMES)),
+        (_("Gaps among the predictors"), str(np.count_nonzero(np.isnan(dataset.x)))),
+    ]
+    if len(dataset.classes) == 2:
+        facts.append((_("Positive class"), dataset.classes[study.positive]))
+    if not dataset.classes:
+        ends = _("{low} to {high}").format(low=f"{dataset.y.min():.6g}", high=f"{dataset.y.max():.6g}")
+        facts.append((_("Range of the response"), ends))
+    yield Grid(facts, 2, headed=False)
+    if dataset.classes:
+        counts = np.bincount(dataset.y.astype(np.int64), minlength=len(dataset.classes))
+        rows = [(name, str(n), f"{n / len(dataset):.1%}") for name, n in zip(dataset.classes, counts, strict=True)]
+        yield Grid([(_("Class"), _("Count"), _("Share")), *rows[:_MOST_CLASSES]])
+        yield from part_note(_MOST_CLASSES, len(rows))
+    if notices := study.notices:
+        yield Heading(_("What was done to the data, and what to know of it"), 3)
+        yield Items([str(notice) for notice in notices[:_MOST_NOTICES]])
+        yield from part_note(_MOST_NOTICES, len(notices))
+
+
+def _validation(study: Study) -> Iterator[Block]:
+    split = study.problem.split
+    tested = str(len(split.test_rows))
+    if study.test_file is not None:
+        tested = _("{count}, from {table}").format(count=len(study.test_file), table=study.test_name)
+    yield Heading(_("Validation"))
+    facts = [
+        (_("Scheme"), describe_scheme(study.setup.scheme)),
+        (_("Rows for training and validation"), str(len(split.rows))),
+        (_("Test rows"), tested),
+        (_("Seed"), str(study.problem.seed)),
+    ]
+    yield Grid(facts, 2, headed=False)
+
+
+def _comparison(study: Study, chosen: Card, expectation: str) -> Iterator[Block]:
+    cards, main = [card for card in ranked(study) if card.result], main_metric(study.task)
+    offered = [measure for measure in measures(study) if measure.default]
+    # A page has room for a few columns, and the main metric's must be among them.
+    columns = sorted(offered, key=lambda measure: not measure.id.startswith(main.id))[:_MOST_MEASURES]
+    rows = [(card.title, *(measure.text(card) for measure in columns)) for card in cards]
+    yield Heading(_("Comparison of models"))
+    if expectation:
+        yield Paragraph(expectation)
+    yield Grid([(_("Model"), *(measure.label for measure in columns)), *rows], marked=1 + cards.index(chosen))
+    yield Paragraph(_("Validation scores, best first. The chosen model is in bold."), minor=True)
+    if any(card.search for card in cards):
+        yield Paragraph(_("A tuned model's scores are corrected for the luck of winning its search."), minor=True)
+    if changed := [(card.title, text) for card in cards if (text := describe_settings(card.recipe))]:
+        yield Grid([(_("Model"), _("Changed settings")), *changed], 2)
+    if failed := [f"{card.title}: {card.error}" for card in study.cards if card.error]:
+        yield Heading(_("Models that failed"), 3)
+        yield Items(failed)
+
+
+def _rankings(study: Study) -> Iterator[Block]:
+    if not study.rankings:
+        return
+    yield Heading(_("Feature ranking"))
+    for ranking in study.rankings:
+        shown = min(len(ranking.order), _MOST_RANKED)
+        yield Figure(ranking_chart(study.dataset, [ranking], count=shown), 42 + 4.5 * shown)
+        settings = settings_text(find_ranker(study.task, ranking.method).parameters, ranking.settings)
+        yield from (Paragraph(str(note), minor=True) for note in (settings, *ranking.notices) if note)
+    yield Paragraph(_("Each method ranked the predictors once, on all rows but the test rows."), minor=True)

@@ -1,0 +1,148 @@
+"""The methods paragraph: what was done, in sentences that a paper can take over."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+
+import numpy as np
+
+from learnerapp.common.i18n import _, current_language
+from learnerapp.common.parameters import find_parameter
+from learnerapp.common.version import VERSION
+from learnerapp.data.splits.schemes import describe_scheme
+from learnerapp.data.splits.split import Method
+from learnerapp.export.reports.tables import settings_text
+from learnerapp.learn.metrics.catalogue import find_metric, main_metric
+from learnerapp.learn.metrics.predictions import CorrectedMetrics
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.search import Search, Strategy
+from learnerapp.study.study import Card, Study
+from learnerapp.study.verdicts import score_warnings
+
+_LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Numba")
+
+
+def methods_paragraph(study: Study, card: Card, best_of_all: CorrectedMetrics | None) -> str:
+    sentences = (*_design(study), *_model(study, card), *_scores(study, card, best_of_all), _software(study, card))
+    return ("" if current_language() == "zh_CN" else " ").join(sentences)
+
+
+def _design(study: Study) -> Iterator[str]:
+    dataset, split = study.dataset, study.problem.split
+    if dataset.classes:
+        text = _(
+            "Models were trained to classify {response} ({classes} classes) from {count} predictors in {rows} rows."
+        )
+    else:
+        text = _("Regression models were trained to predict {response} from {count} predictors in {rows} rows.")
+    yield text.format(
+        response=dataset.response.name, classes=len(dataset.classes), count=len(dataset.names), rows=len(dataset)
+    )
+    if len(split.test_rows):
+        yield _("Of these rows, {count} were set aside before training.").format(count=len(split.test_rows))
+    if split.method is Method.RESUBSTITUTION:
+        yield _("The models were not validated: they were scored on the rows that they were fitted on.")
+    else:
+        yield _(
+            "All models shared one validation split ({scheme}). Every step of preparation was learned from the "
+            "training rows of each fold alone, and the held-out predictions were pooled for scoring."
+        ).format(scheme=describe_scheme(study.setup.scheme))
+
+
+def _model(study: Study, card: Card) -> Iterator[str]:
+    recipe, count = card.recipe, len(study.trained)
+    if count > 1:
+        text = _("In all, {count} models were compared by {metric}.")
+        yield text.format(count=count, metric=_(main_metric(study.task).name))
+    settings = settings_text(recipe.preset.parameters, recipe.settings)
+    text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
+    yield text.format(model=card.name, settings=settings)
+    yield from _preparation(study, recipe)
+    if recipe.predictors is not None:
+        yield _("It was given a fixed list of {count} of the predictors.").format(count=len(recipe.predictors))
+    if recipe.costs is not None:
+        yield _("It used custom misclassification costs.")
+    if card.threshold is not None:
+        text = _("Its decision threshold for {name} was {threshold}.")
+        yield text.format(name=study.dataset.classes[study.positive], threshold=f"{card.threshold:.4g}")
+    if card.search:
+        yield from _search(card.search)
+
+
+def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
+    settings = recipe.settings
+    sentences = {
+        ("scaling", "zscore"): _("Numeric predictors were standardized to z-scores."),
+        ("scaling", "range"): _("Numeric predictors were scaled to the range 0 to 1."),
+        ("binning", "width"): _("Numeric predictors were cut into {bins} bins of equal width."),
+        ("binning", "count"): _("Numeric predictors were cut into {bins} bins of equal count."),
+        ("pca", "variance"): _("Principal components explaining {pca_variance:g}% of the variance were kept."),
+        ("pca", "count"): _("The first {pca_components} principal components were kept."),
+        ("balance", True): _("Rows were weighted so that every class counted equally."),
+    }
+    if np.isnan(study.dataset.x).any():
+        yield {
+            "median": _("Missing numbers were filled with the median, and missing categories with the commonest."),
+            "mean": _("Missing numbers were filled with the mean, and missing categories with the commonest."),
+            "zero": _("Missing numbers were filled with zero, and missing categories with the commonest."),
+        }[settings["fill"]]
+    if settings["select"] != OFF:
+        text = _("The {count} predictors that {method} ranked highest were kept.")
+        count = min(settings["top"], len(recipe.predictors or study.dataset.predictors))
+        yield text.format(count=count, method=_(find_ranker(study.task, settings["select"]).name))
+    yield from (text.format(**settings) for (id, value), text in sentences.items() if settings.get(id) == value)
+
+
+def _search(search: Search) -> Iterator[str]:
+    texts = {
+        Strategy.GRID: _("A grid search of {count} points tuned the settings ({settings}) for {metric}."),
+        Strategy.RANDOM: _("A random search of {count} points tuned the settings ({settings}) for {metric}."),
+        Strategy.BAYES: _("A Bayesian search of {count} points tuned the settings ({settings}) for {metric}."),
+    }
+    yield texts[search.plan.strategy].format(
+        count=len(search.trials),
+        settings=", ".join(find_parameter(search.base.parameters, axis.parameter).text for axis in search.plan.axes),
+        metric=_(find_metric(search.base.task, search.plan.metric).name),
+    )
+    if search.nested_scores is not None:
+        yield _("Its score was estimated by nested cross-validation.")
+    elif search.corrected:
+        yield _("Its score was corrected for the search by bootstrap bias correction (Tsamardinos et al., 2018).")
+
+
+def _scores(study: Study, card: Card, best_of_all: CorrectedMetrics | None) -> Iterator[str]:
+    metric = main_metric(study.task)
+    name, resubstituted = _(metric.name), study.problem.split.method is Method.RESUBSTITUTION
+    text = _("Its training {metric} was {score}.") if resubstituted else _("Its validation {metric} was {score}.")
+    yield text.format(metric=name, score=metric.show(card.score(metric.id)))
+    yield from (str(caution.message) for caution in score_warnings(study, card))
+    if best_of_all and not resubstituted and np.isfinite(best_of_all.low):
+        yield _(
+            "After bootstrap bias correction for choosing among all models (Tsamardinos et al., 2018), the expected "
+            "{metric} of the best was {score} (95% interval {low} to {high})."
+        ).format(
+            metric=name,
+            score=metric.show(best_of_all.values[metric.id]),
+            low=metric.show(best_of_all.low),
+            high=metric.show(best_of_all.high),
+        )
+    if card.test:
+        if study.test_file is None:
+            text = _("Refitted without the {count} test rows, the chosen model's {metric} on them was {score}.")
+        else:
+            text = _("On {count} test rows from a separate table, the refitted model's {metric} was {score}.")
+        yield text.format(
+            count=len(card.test.predictions.rows), metric=name, score=metric.show(card.test.values[metric.id])
+        )
+
+
+def _software(study: Study, card: Card) -> str:
+    bayesian = card.search and card.search.plan.strategy is Strategy.BAYES
+    libraries = [f"{name} {version(name)}" for name in (*_LIBRARIES, *(["Optuna"] if bayesian else []))]
+    return _("The analysis used Learner {version} ({libraries}) with the random seed {seed}.").format(
+        version=VERSION,
+        libraries=", ".join([f"Python {platform.python_version()}", *libraries]),
+        seed=study.problem.seed,
+    )

@@ -1,0 +1,1 @@
+"""Preparing, fitting, validating, searching and predicting."""

@@ -1,0 +1,107 @@
+"""The size of a problem as automatic values, search ranges and forecasts see it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from learnerapp.common.messages import Message
+from learnerapp.common.parameters import Shape, complete, resolve
+from learnerapp.common.types import FloatArray
+from learnerapp.data.problem import Problem
+from learnerapp.learn.models.base import Cost
+from learnerapp.learn.preprocessing.learning import MOST_LEVELS
+from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.recipe import Recipe
+
+_fold_shapes: WeakKeyDictionary[Problem, Shape] = WeakKeyDictionary()
+
+
+def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
+    if classes:
+        return Shape(len(y), features, classes)
+    low, high = np.percentile(y, [25, 75], method="hazen")
+    return Shape(len(y), features, 0, float((high - low) / 1.349 or y.std() or 1e-6))
+
+
+def fold_shape(problem: Problem) -> Shape:
+    """About what the largest fold trains on, with every predictor."""
+    if problem not in _fold_shapes:
+        _fold_shapes[problem] = _measured_shape(problem)
+    return _fold_shapes[problem]
+
+
+def _measured_shape(problem: Problem) -> Shape:
+    dataset = problem.dataset
+    rows, _held = problem.split.fold(problem.split.folds - 1)
+    # Levels are counted in the fold, so that those of test rows cannot move a default grid.
+    sample = rows[:: 1 + len(rows) // 5000]
+    dummies = sum(
+        min(len(np.unique(codes[codes >= 0])), MOST_LEVELS) or 1
+        for codes in (dataset.x[sample, index] for index, v in enumerate(dataset.predictors) if v.levels)
+    )
+    features = dummies + sum(not variable.levels for variable in dataset.predictors)
+    return replace(shape_of(dataset.y[rows], features, len(dataset.classes)), dummy_share=dummies / features)
+
+
+def ranking_shape(problem: Problem, rows: int) -> Shape:
+    """Ranking takes a category as one predictor."""
+    return Shape(rows, len(problem.dataset.predictors), len(problem.dataset.classes))
+
+
+def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
+    """About what is left of a shape after the recipe's selection and PCA."""
+    settings = recipe.settings
+    limits = [shape.features]
+    if recipe.predictors is not None:
+        limits.append(len(recipe.predictors))
+    if settings["select"] != OFF:
+        limits.append(settings["top"])
+    if settings["pca"] != OFF:
+        limits.append(settings["pca_components"] if settings["pca"] == "count" else shape.rows)
+    return replace(shape, features=min(limits))
+
+
+def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
+    shape = reduced_shape(shape, recipe)
+    preset = recipe.preset
+    cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
+    prepared = 8.0 * shape.rows * shape.features
+    return replace(cost, bytes=cost.bytes + 3 * prepared)
+
+
+def batch_cost(costs: Sequence[Cost]) -> Cost:
+    """Of models that are fitted together."""
+    return Cost(
+        max(cost.seconds - cost.more_seconds for cost in costs) + sum(cost.more_seconds for cost in costs),
+        max(cost.bytes - cost.more_bytes for cost in costs) + sum(cost.more_bytes for cost in costs),
+    )
+
+
+def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
+    note = fold_cost(shape, recipe).note
+    return (note,) if note else ()
+
+
+def fit_seconds(problem: Problem, recipe: Recipe) -> float:
+    """Roughly how long one fold's fit takes, with its ranking."""
+    return forecast_seconds(problem, [recipe], 1) / problem.split.folds
+
+
+def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) -> float:
+    """Roughly how long validating the recipes takes, counting shared work once."""
+    shape = fold_shape(problem)
+    batches: dict[Hashable, list[Cost]] = defaultdict(list)
+    for recipe in recipes:
+        batches[recipe.batch_key].append(fold_cost(shape, recipe))
+        if recipe.ranking_key is not None:
+            ranker = find_ranker(recipe.task, recipe.settings["select"])
+            settings = complete(ranker.parameters, recipe.ranker_settings)
+            share = min(1, 2 * (recipe.ranking_depth or shape.features) / shape.features)
+            batches[recipe.ranking_key] = [Cost(share * ranker.seconds(ranking_shape(problem, shape.rows), settings))]
+    folds = problem.split.folds
+    seconds = sum(batch_cost(costs).seconds for costs in batches.values())
+    return seconds * folds / max(1, min(workers, folds * len(batches)))

@@ -1,0 +1,57 @@
+"""The record that describes a metric."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from learnerapp.common.i18n import _
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
+from learnerapp.learn.metrics.predictions import Predictions
+from learnerapp.learn.metrics.tally import Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    id: str
+    name: str
+    help: str
+    task: Task
+    formula: Callable[[Tally], FloatArray]
+    why_undefined: str
+    """The reason to give beside "n/a"."""
+    higher_is_better: bool = True
+    style: Literal["percent", "score", "quantity"] = "percent"
+    default_column: bool = False
+    """Whether the results table shows it unasked."""
+    loss: Callable[[Predictions], FloatArray] | None = None
+    """A loss for each prediction, where the mean of one orders models as this metric does."""
+    by_class: Callable[[Tally], FloatArray] | None = None
+
+    def compute(self, predictions: Predictions) -> float:
+        """NaN where the metric is undefined."""
+        return float(self.measure(Tally(predictions))[0])
+
+    def measure(self, tally: Tally) -> FloatArray:
+        """The value on each of the tally's resamples."""
+        # A diverged model's errors overflow; that is its result, not a fault.
+        with np.errstate(over="ignore", invalid="ignore"):
+            return self.formula(tally)
+
+    def merit(self, value: float) -> float:
+        """A key for sorting: larger is better, and undefined is worst."""
+        if math.isnan(value):
+            return -math.inf
+        return value if self.higher_is_better else -value
+
+    def show(self, value: float) -> str:
+        if math.isnan(value):
+            return _("n/a")
+        if self.style == "percent":
+            return f"{value:z.1%}" if abs(value) < 1e4 else f"{100 * value:.3g}%"
+        if self.style == "score" and abs(value) < 1e3:
+            return f"{value:z.3f}"
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"

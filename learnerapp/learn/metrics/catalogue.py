@@ -1,0 +1,277 @@
+"""Every metric, as records."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_
+from learnerapp.common.messages import listing
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
+from learnerapp.learn.metrics import formulas
+from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.predictions import Predictions
+from learnerapp.learn.metrics.tally import Tally
+
+__all__ = ["METRICS", "Metric", "find_metric", "main_metric", "metrics"]
+
+_NO_PREDICTIONS = N_("There are no usable predictions.")
+_NEVER_PREDICTED = N_("The model never predicts one of the classes.")
+_ALWAYS_PREDICTED = N_("The model predicts the same class for every row.")
+_CLASS_ABSENT = N_("The class does not occur in these rows.")
+_ONE_CLASS = N_("These rows do not hold both the class and another one.")
+_CONSTANT = N_("The response has the same value in all these rows.")
+
+_AVERAGES = {
+    "macro": N_("The average over the classes, each class counting the same."),
+    "micro": N_("Worked out once, with the rows of all classes taken together."),
+    "weighted": N_("The average over the classes, each counting by its number of rows."),
+}
+
+
+def _with_averages(
+    id: str, names: tuple[str, ...], help: str, measure: formulas.ClassMeasure, why_undefined: str, **options: Any
+) -> list[Metric]:
+    """The plain metric, then its macro, micro and weighted averages."""
+    plain = Metric(id, names[0], help, Task.CLASSIFICATION, measure.plain, why_undefined, **options)
+    shared = replace(plain, default_column=False)
+    return [replace(plain, by_class=measure.each)] + [
+        replace(shared, id=f"{id}_{average}", name=name, help=text, formula=getattr(measure, average))
+        for name, (average, text) in zip(names[1:], _AVERAGES.items(), strict=True)
+    ]
+
+
+def _of_loss(
+    id: str,
+    name: str,
+    help: str,
+    loss: Callable[[Predictions], FloatArray],
+    summary: Callable[[Tally, FloatArray], FloatArray] = Tally.mean,
+    **options: Any,
+) -> Metric:
+    """A metric that sums up each prediction's loss; unless told otherwise, an error of regression."""
+    usual = {"task": Task.REGRESSION, "why_undefined": _NO_PREDICTIONS, "higher_is_better": False, "style": "quantity"}
+    fields: dict[str, Any] = usual | options
+    return Metric(id, name, help, formula=lambda tally: summary(tally, loss(tally.predictions)), loss=loss, **fields)
+
+
+METRICS = (
+    _of_loss(
+        "accuracy",
+        N_("Accuracy"),
+        N_("The share of rows whose class is predicted correctly."),
+        formulas.mistakes,
+        lambda tally, wrong: tally.mean(1 - wrong),
+        task=Task.CLASSIFICATION,
+        higher_is_better=True,
+        style="percent",
+        default_column=True,
+    ),
+    _of_loss(
+        "error",
+        N_("Error rate"),
+        N_("The share of rows whose class is predicted wrongly."),
+        formulas.mistakes,
+        task=Task.CLASSIFICATION,
+        style="percent",
+    ),
+    Metric(
+        "balanced_accuracy",
+        N_("Balanced accuracy"),
+        N_("The average of each class's accuracy, so that a rare class counts as much as a common one."),
+        Task.CLASSIFICATION,
+        formulas.RECALL.macro,
+        _NO_PREDICTIONS,
+        default_column=True,
+    ),
+    _of_loss(
+        "total_cost",
+        N_("Total cost"),
+        N_("The sum of the costs of all mistakes; their number, unless costs are set."),
+        formulas.costs,
+        Tally.total,
+        task=Task.CLASSIFICATION,
+        default_column=True,
+    ),
+    *_with_averages(
+        "precision",
+        (N_("Precision"), N_("Precision (macro)"), N_("Precision (micro)"), N_("Precision (weighted)")),
+        N_("Of the rows predicted to be in a class, the share that truly are."),
+        formulas.PRECISION,
+        _NEVER_PREDICTED,
+    ),
+    *_with_averages(
+        "recall",
+        (N_("Recall"), N_("Recall (macro)"), N_("Recall (micro)"), N_("Recall (weighted)")),
+        N_("Of the rows truly in a class, the share that are found. Also called sensitivity."),
+        formulas.RECALL,
+        _CLASS_ABSENT,
+    ),
+    *_with_averages(
+        "specificity",
+        (N_("Specificity"), N_("Specificity (macro)"), N_("Specificity (micro)"), N_("Specificity (weighted)")),
+        N_("Of the rows outside a class, the share that are predicted to be outside it."),
+        formulas.SPECIFICITY,
+        _ONE_CLASS,
+    ),
+    *_with_averages(
+        "npv",
+        (N_("NPV"), N_("NPV (macro)"), N_("NPV (micro)"), N_("NPV (weighted)")),
+        N_("Negative predictive value: of the rows predicted to be outside a class, the share that truly are."),
+        formulas.NEGATIVE_PREDICTIVE_VALUE,
+        _ALWAYS_PREDICTED,
+    ),
+    *_with_averages(
+        "f1",
+        (N_("F1"), N_("F1 (macro)"), N_("F1 (micro)"), N_("F1 (weighted)")),
+        N_("Precision and recall in one number, which is high only when both are."),
+        formulas.f_score(1),
+        _CLASS_ABSENT,
+        style="score",
+        default_column=True,
+    ),
+    *_with_averages(
+        "f_beta",
+        (N_("F2"), N_("F2 (macro)"), N_("F2 (micro)"), N_("F2 (weighted)")),
+        N_("Like F1, with recall counting for more than precision (beta is 2)."),
+        formulas.f_score(2),
+        _CLASS_ABSENT,
+        style="score",
+    ),
+    *_with_averages(
+        "f_half",
+        (N_("F0.5"), N_("F0.5 (macro)"), N_("F0.5 (micro)"), N_("F0.5 (weighted)")),
+        N_("Like F1, with precision counting for more than recall (beta is 0.5)."),
+        formulas.f_score(0.5),
+        _CLASS_ABSENT,
+        style="score",
+    ),
+    *_with_averages(
+        "auc",
+        (N_("AUC"), N_("AUC (macro)"), N_("AUC (micro)"), N_("AUC (weighted)")),
+        N_("The area under the ROC curve: 1 separates the classes perfectly, and 0.5 is guessing."),
+        formulas.Area("auc"),
+        _ONE_CLASS,
+        style="score",
+        default_column=True,
+    ),
+    *_with_averages(
+        "average_precision",
+        (
+            N_("Average precision"),
+            N_("Average precision (macro)"),
+            N_("Average precision (micro)"),
+            N_("Average precision (weighted)"),
+        ),
+        N_("The area under the precision-recall curve, which suits a rare class."),
+        formulas.Area("average_precision"),
+        _CLASS_ABSENT,
+        style="score",
+    ),
+    Metric(
+        "mcc",
+        N_("MCC"),
+        N_("Matthews correlation between true and predicted classes: 1 is perfect, and 0 is guessing."),
+        Task.CLASSIFICATION,
+        formulas.matthews,
+        N_("The predictions, or the true classes, are all the same."),
+        style="score",
+    ),
+    Metric(
+        "kappa",
+        N_("Kappa"),
+        N_("Cohen's agreement with the true classes beyond chance: 1 is perfect, and 0 is guessing."),
+        Task.CLASSIFICATION,
+        formulas.kappa,
+        N_("All rows are in one class, and are predicted to be."),
+        style="score",
+    ),
+    _of_loss(
+        "rmse",
+        N_("RMSE"),
+        N_("Root mean squared error: the typical size of an error, in the units of the response."),
+        formulas.squared_errors,
+        lambda tally, squares: np.sqrt(tally.mean(squares)),
+        default_column=True,
+    ),
+    _of_loss(
+        "r2",
+        N_("R²"),
+        N_("The share of the response's variation that is explained: 1 is perfect, and 0 is no better than the mean."),
+        formulas.squared_errors,
+        lambda tally, squares: 1 - tally.mean(squares) / tally.deviation(2),
+        why_undefined=_CONSTANT,
+        higher_is_better=True,
+        style="score",
+        default_column=True,
+    ),
+    _of_loss("mse", N_("MSE"), N_("The mean of the squared errors."), formulas.squared_errors, default_column=True),
+    _of_loss("sse", N_("SSE"), N_("The sum of the squared errors."), formulas.squared_errors, Tally.total),
+    _of_loss(
+        "mae",
+        N_("MAE"),
+        N_("Mean absolute error: the average size of an error, less swayed by outliers than RMSE."),
+        formulas.absolute_errors,
+        default_column=True,
+    ),
+    _of_loss(
+        "mape",
+        N_("MAPE"),
+        N_("The average size of an error, as a percentage of the true value."),
+        formulas.relative_errors,
+        why_undefined=N_("The response is 0 in some rows, and an error cannot be a percentage of 0."),
+        style="percent",
+    ),
+    _of_loss(
+        "smape",
+        N_("SMAPE"),
+        N_("The average size of an error, as a percentage of the mean size of the true and predicted values."),
+        formulas.symmetric_errors,
+        style="percent",
+    ),
+    _of_loss(
+        "rse",
+        N_("RSE"),
+        N_("Relative squared error: the squared errors over those of always guessing the mean."),
+        formulas.squared_errors,
+        lambda tally, squares: tally.mean(squares) / tally.deviation(2),
+        why_undefined=_CONSTANT,
+        style="score",
+    ),
+    _of_loss(
+        "rae",
+        N_("RAE"),
+        N_("Relative absolute error: the absolute errors over those of always guessing the mean."),
+        formulas.absolute_errors,
+        lambda tally, errors: tally.mean(errors) / tally.deviation(1),
+        why_undefined=_CONSTANT,
+        style="score",
+    ),
+)
+
+
+def metrics(task: Task, classes: int = 0) -> tuple[Metric, ...]:
+    """The metrics to offer. With more than two classes the macro averages are left out: the plain ones equal them."""
+    return tuple(m for m in METRICS if m.task == task and not (classes > 2 and m.id.endswith("_macro")))
+
+
+def find_metric(task: Task, id: str) -> Metric:
+    known = {metric.id: metric for metric in metrics(task)}
+    found = known.get(id.strip().lower().replace("-", "_"))
+    if found is None:
+        raise InputError(
+            "unknown-metric",
+            "There is no metric named “{name}” for this task. Choose from: {choices}.",
+            name=id,
+            choices=listing(known, len(known)),
+        )
+    return found
+
+
+@cache
+def main_metric(task: Task) -> Metric:
+    return find_metric(task, "accuracy" if task == Task.CLASSIFICATION else "rmse")

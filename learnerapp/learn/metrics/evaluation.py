@@ -1,0 +1,59 @@
+"""All metrics of a set of predictions: pooled, across folds, and by class."""
+
+import numpy as np
+
+from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.learn.metrics.predictions import Evaluation, Predictions
+from learnerapp.learn.metrics.tally import Tally, distinct, ratio, true_classes
+
+TOTALS = ("sse", "total_cost")
+
+
+def pooled(predictions: Predictions, weights: FloatArray | None = None) -> dict[str, float]:
+    """Every metric of the task, over all predictions at once. `weights` says how much each prediction counts."""
+    tally = Tally(predictions, None if weights is None else weights[None])
+    task = Task.CLASSIFICATION if predictions.decision.classes else Task.REGRESSION
+    return {metric.id: float(metric.measure(tally)[0]) for metric in metrics(task)}
+
+
+def evaluate(predictions: Predictions, with_spread: bool = True) -> Evaluation:
+    """The pooled metrics and their spread. One fold has no spread, and neither have folds of one row."""
+    values = pooled(predictions)
+    if not with_spread or distinct(predictions.folds) in (1, len(predictions.folds)):
+        return Evaluation(predictions, values, dict.fromkeys(values, np.nan))
+    order = np.argsort(predictions.folds, kind="stable")
+    folds = np.split(order, np.flatnonzero(np.diff(predictions.folds[order])) + 1)
+    table = np.array([list(pooled(_part(predictions, fold)).values()) for fold in folds])
+    # A fold's total is scaled up to all rows, so that the spread is in the units of the value beside it.
+    table[:, np.isin(list(values), TOTALS)] *= distinct(predictions.rows) / np.array([[len(fold)] for fold in folds])
+    return Evaluation(predictions, values, dict(zip(values, _deviations(table).tolist(), strict=True)))
+
+
+def per_class(predictions: Predictions) -> dict[str, FloatArray]:
+    """By metric id, the value of each class against the rest. Empty for regression."""
+    classes, tally = predictions.decision.classes, Tally(predictions)
+    return {m.id: m.by_class(tally)[0, :classes] for m in metrics(Task.CLASSIFICATION) if classes and m.by_class}
+
+
+def confusion(predictions: Predictions) -> IntArray:
+    """Predictions by true class (rows) and predicted class. Where the truth holds UNSEEN, that is an extra last row."""
+    classes = predictions.decision.classes
+    cells = true_classes(predictions) * classes + predictions.predicted.astype(np.int64)
+    counts = np.bincount(cells, minlength=(classes + 1) * classes).reshape(classes + 1, classes)
+    return counts if counts[-1].any() else counts[:-1]
+
+
+def _part(predictions: Predictions, chosen: IntArray) -> Predictions:
+    columns = predictions.rows[chosen], predictions.folds[chosen], predictions.units[chosen]
+    return Predictions(*columns, predictions.truth[chosen], predictions.scores[chosen], predictions.decision)
+
+
+def _deviations(table: FloatArray) -> FloatArray:
+    """Each column's standard deviation, over the folds in which it is defined."""
+    defined = np.isfinite(table)
+    count = defined.sum(axis=0, dtype=np.float64)
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = (table - ratio(table.sum(axis=0, where=defined), count)) ** 2
+        return np.sqrt(ratio(squares.sum(axis=0, where=defined), count - 1))

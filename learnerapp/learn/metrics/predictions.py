@@ -1,0 +1,75 @@
+"""Held-out predictions: the stored result from which every metric, curve and comparison is worked out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray, IntArray
+
+
+@saved_as("Decision")
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """How scores become predictions, and how mistakes are counted."""
+
+    classes: int = 0
+    """0 for regression."""
+    probabilities: bool = False
+    positive: int = 0
+    threshold: float | None = None
+    """With two classes: the positive class is predicted from this score upward."""
+    costs: FloatArray | None = None
+    """True class by predicted class; None where every mistake costs 1."""
+
+    def predict(self, scores: FloatArray) -> FloatArray:
+        if not self.classes:
+            return scores[:, 0]
+        if self.threshold is not None:
+            chosen = np.where(scores[:, self.positive] >= self.threshold, self.positive, 1 - self.positive)
+        elif self.costs is not None and self.probabilities:
+            chosen = (scores @ self.costs).argmin(axis=1)
+        else:
+            # Scores that are not probabilities met the costs in training, as class weights.
+            chosen = scores.argmax(axis=1)
+        return chosen.astype(np.float64)
+
+
+@saved_as("Outcome")
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    rows: IntArray
+    """The dataset row of each prediction. Under repeated validation a row stands once for each repeat."""
+    folds: IntArray
+    units: IntArray
+    """Predictions of one unit (a row, or a group) are not independent of each other."""
+    truth: FloatArray
+    """A test file may hold the class UNSEEN, which every model gets wrong."""
+    scores: FloatArray
+    decision: Decision
+
+    @cached_property
+    def predicted(self) -> FloatArray:
+        return self.decision.predict(self.scores)
+
+
+@saved_as("Corrected")
+@dataclass(frozen=True)
+class CorrectedMetrics:
+    """A winner's metrics without the optimism of having been chosen on the same rows."""
+
+    values: dict[str, float]
+    low: float
+    high: float
+    """The 95% interval of the metric that chose the winner."""
+
+
+@saved_as("Evaluation", predictions="outcome")
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    predictions: Predictions
+    values: dict[str, float]
+    """By metric id, pooled over all predictions. NaN where a metric is undefined."""
+    spread: dict[str, float]
+    """By metric id, the standard deviation across folds. NaN where there is none."""

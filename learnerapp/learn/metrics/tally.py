@@ -1,0 +1,178 @@
+"""The sums that every metric is a formula of, for a set of predictions or many resamples of it at once."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.dataset import UNSEEN
+from learnerapp.learn.metrics.predictions import Predictions
+
+
+def ratio(top: FloatArray, bottom: FloatArray) -> FloatArray:
+    """NaN where `bottom` is not positive."""
+    return top / np.where(bottom > 0, bottom, np.nan)
+
+
+def distinct(indices: IntArray) -> int:
+    return int(np.count_nonzero(np.bincount(indices)))
+
+
+def true_classes(predictions: Predictions) -> IntArray:
+    """Class indices, with UNSEEN as one more class after the known ones."""
+    return np.where(predictions.truth == UNSEEN, predictions.decision.classes, predictions.truth).astype(np.int64)
+
+
+def ranking_scores(predictions: Predictions) -> FloatArray:
+    """For each class, the score that its curves sweep: with more than two, its own minus the best other."""
+    scores = predictions.scores
+    if _ignores_predictors(predictions):
+        scores = np.broadcast_to(scores.mean(axis=0), scores.shape)
+    if predictions.decision.classes <= 2:
+        return scores
+    second, best = np.hsplit(np.sort(scores, axis=1)[:, -2:], 2)
+    return scores - np.where(scores == best, second, best)
+
+
+def _ignores_predictors(predictions: Predictions) -> bool:
+    """Whether the scores differ only from fold to fold, so that pooling them would rank the folds, not the rows."""
+    scores, folds = predictions.scores, predictions.folds
+    if not len(folds):
+        return False
+    example = np.zeros(folds.max() + 1, dtype=np.int64)
+    example[folds] = np.arange(len(folds))
+    if (scores[:, 0] != scores[example[folds], 0]).any() or (scores != scores[example[folds]]).any():
+        return False
+    mixed = np.bincount(folds, predictions.truth != predictions.truth[example[folds]]) > 0
+    if mixed[folds].mean() >= 0.5:
+        return True
+    # Where a fold is one row or one class, a good model is constant within it too. The baseline is then known by
+    # its scores: each class's dips a little whenever rows of that class are held out.
+    own = predictions.truth[:, None] == np.arange(scores.shape[1])
+    dips = scores.max(axis=0, where=own, initial=-np.inf) <= scores.min(axis=0, where=~own, initial=np.inf) + 1e-9
+    return bool(dips.all() and np.ptp(scores, axis=0).max() < 0.5)
+
+
+class Counts(NamedTuple):
+    """Each class against the rest: resamples by classes."""
+
+    tp: FloatArray
+    fp: FloatArray
+    fn: FloatArray
+    tn: FloatArray
+
+
+class _Side:
+    """The scores of a class's rows, or of the other rows, in ascending order and with their weights."""
+
+    def __init__(self, scores: FloatArray, chosen: BoolArray, weights: IntArray | None) -> None:
+        if weights is None:
+            self.scores = np.sort(scores[chosen])
+            self.weights = np.ones((1, len(self.scores)), np.int64)
+        else:
+            order = np.argsort(scores[chosen])
+            self.scores = scores[chosen][order]
+            self.weights = weights.take(np.flatnonzero(chosen)[order] // chosen[0].size, axis=1)
+        self.total = self.weights.sum(axis=1).astype(np.float64)
+
+    @cached_property
+    def _running(self) -> IntArray:
+        # Whole numbers add up ten times as fast.
+        running = np.zeros((len(self.weights), len(self.scores) + 1), np.int64)
+        np.cumsum(self.weights, axis=1, out=running[:, 1:])
+        return running
+
+    def below(self, cuts: FloatArray, side: Literal["left", "right"] = "left") -> FloatArray:
+        """The weight below each cut; from the right, that includes the weight on it."""
+        return self._running.take(np.searchsorted(self.scores, cuts, side), axis=1).astype(np.float64)
+
+
+class Areas:
+    """Under the ROC and precision-recall curves. `scores` and `member` have a row for each prediction."""
+
+    def __init__(self, scores: FloatArray, member: BoolArray, weights: IntArray | None) -> None:
+        self._positives, self._negatives = _Side(scores, member, weights), _Side(scores, ~member, weights)
+
+    @cached_property
+    def auc(self) -> FloatArray:
+        positives, negatives = self._positives, self._negatives
+        beaten = negatives.below(positives.scores) + negatives.below(positives.scores, "right")
+        return ratio(np.vecdot(positives.weights, beaten), 2 * positives.total * negatives.total)
+
+    @cached_property
+    def average_precision(self) -> FloatArray:
+        positives, negatives = self._positives, self._negatives
+        tp, fp = (side.total[:, None] - side.below(positives.scores) for side in (positives, negatives))
+        return ratio(np.vecdot(positives.weights, tp / np.maximum(tp + fp, 1e-300)), positives.total)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Every result has a leading axis of resamples, of length 1 where there are no weights."""
+
+    predictions: Predictions
+    weights: FloatArray | None = None
+    """Resamples by predictions: how many times each counts."""
+    _areas: dict[int, Areas] = field(default_factory=dict, init=False)
+
+    def sum(self, values: FloatArray) -> FloatArray:
+        return values.sum(keepdims=True) if self.weights is None else self.weights @ values
+
+    def mean(self, values: FloatArray) -> FloatArray:
+        return ratio(self.sum(values), self.size)
+
+    def total(self, values: FloatArray) -> FloatArray:
+        """A sum in which each row counts once, however often it was repeated or drawn."""
+        return self.mean(values) * distinct(self.predictions.rows)
+
+    @cached_property
+    def size(self) -> FloatArray:
+        return self.sum(np.ones(len(self.predictions.truth)))
+
+    def deviation(self, power: int) -> FloatArray:
+        """The mean of |y - ȳ| to a power; NaN where the truth does not vary."""
+        truth = self.predictions.truth - self.predictions.truth[:1]
+        center = self.mean(truth)
+        distances = np.abs(truth - center[:, None]) ** power
+        mean = ratio((distances if self.weights is None else distances * self.weights).sum(axis=1), self.size)
+        return np.where(mean > np.abs(1e-12 * center) ** power, mean, np.nan)
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The last column is the class UNSEEN."""
+        truth, predicted = true_classes(self.predictions), self.predictions.predicted.astype(np.int64)
+        width = self.predictions.decision.classes + 1
+        right = truth == predicted
+        tp, fn = np.hsplit(self._count(np.where(right, truth, truth + width), 2 * width), 2)
+        fp = self._count(np.where(right, width, predicted), width + 1)[:, :width]
+        return Counts(tp, fp, fn, np.maximum(self.size[:, None] - tp - fp - fn, 0))
+
+    def _count(self, labels: IntArray, width: int) -> FloatArray:
+        if self.weights is None:
+            return np.bincount(labels, minlength=width)[None].astype(np.float64)
+        if width < min(len(self.weights), 64):
+            return self.weights @ np.eye(width)[labels]
+        return np.array([np.bincount(labels, weights, width) for weights in self.weights], dtype=np.float64)
+
+    @cached_property
+    def _scores(self) -> FloatArray:
+        return ranking_scores(self.predictions)
+
+    @cached_property
+    def _times(self) -> IntArray | None:
+        return None if self.weights is None else self.weights.astype(np.int64)
+
+    def areas(self, index: int) -> Areas:
+        """Under the curves of one class against the rest."""
+        areas = self._areas.get(index) or Areas(self._scores[:, index], self.predictions.truth == index, self._times)
+        # Several metrics read one tally, but only one reads a block of resamples, whose sorted copies are large.
+        if len(self.size) == 1:
+            self._areas[index] = areas
+        return areas
+
+    @cached_property
+    def micro_areas(self) -> Areas:
+        """Under the curves of every pair of a row and a class."""
+        return Areas(self._scores, self.predictions.truth[:, None] == np.arange(self._scores.shape[1]), self._times)

@@ -1,0 +1,1 @@
+"""The guess that every other model has to beat."""

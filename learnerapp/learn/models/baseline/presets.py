@@ -1,0 +1,23 @@
+"""The guess that every other model has to beat."""
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.tasks import Task
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+
+FAMILY = Family("baseline", N_("Baseline"), "mdi6.minus")
+
+_ALGORITHM = Algorithm(
+    (),
+    Lazy("learnerapp.learn.models.baseline.fit:fit"),
+    lambda shape, settings: Cost(1e-4 + 1e-8 * shape.rows),
+)
+_GUIDANCE = {
+    Task.CLASSIFICATION: N_("Always guesses the commonest class. A useful model must beat it."),
+    Task.REGRESSION: N_("Always guesses the mean. A useful model must beat it."),
+}
+
+PRESETS = tuple(
+    Preset("baseline", N_("Baseline"), guidance, task, FAMILY, _ALGORITHM, quick=True, in_matlab=False)
+    for task, guidance in _GUIDANCE.items()
+)

@@ -1,0 +1,1 @@
+"""Boosted, bagged and subspace ensembles."""

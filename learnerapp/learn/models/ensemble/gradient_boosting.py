@@ -1,0 +1,83 @@
+"""Gradient boosting with Newton steps on binned predictors. Every size of a batch is a first part of the largest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.parameters import Settings
+from learnerapp.common.types import FloatArray
+from learnerapp.learn.kernels.binning import equal_count_edges
+from learnerapp.learn.models.base import TrainingSet
+from learnerapp.learn.models.baseline.fit import constant_sums
+from learnerapp.learn.models.ensemble import histogram_trees
+from learnerapp.learn.models.linear.model import Link
+from learnerapp.learn.models.tree.growing import threshold_between
+from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
+
+
+def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
+    largest = max(batch, key=lambda settings: settings["learners"])
+    # Of two classes only the second needs trees, as its sum is then the log odds.
+    targets = [1] if data.classes == 2 else list(range(max(data.classes, 1)))
+    intercepts, link = constant_sums(data)
+    forest = replace(
+        Forest.of(_boost(data, largest, targets, intercepts, link), intercepts),
+        targets=np.array(targets * largest["learners"], np.int64),
+        link=link,
+    )
+    return [forest.first(settings["learners"] * len(targets)) for settings in batch]
+
+
+def _boost(
+    data: TrainingSet, settings: Settings, targets: list[int], intercepts: FloatArray, link: Link
+) -> Iterator[Tree]:
+    grower = _BinnedGrower(data.x, settings)
+    sums = np.repeat(intercepts[:, None], len(data.y), axis=1)
+    for _ in range(settings["learners"]):
+        predictions = link.apply(sums.T).T
+        for k in targets:
+            predicted = predictions[k]
+            gradients = predicted - (data.y == k if data.classes else data.y)
+            curvatures = predicted * (1 - predicted) if data.classes else 1
+            yield grower.grow(np.stack([data.weights * gradients, data.weights * curvatures]), sums[k])
+
+
+def _thresholds(values: FloatArray) -> FloatArray:
+    # Bins of fewer than three rows cost time on short, wide tables, and leaves are far larger than that.
+    distinct, bins = np.unique(values), min(255, max(64, len(values) // 3))
+    tops = distinct[:-1] if len(distinct) <= bins else equal_count_edges(values, bins)
+    return threshold_between(tops, distinct[np.searchsorted(distinct, tops) + 1])
+
+
+class _BinnedGrower:
+    def __init__(self, x: FloatArray, settings: Settings) -> None:
+        self._codes = np.empty(x.shape, np.uint8)
+        cuts = []
+        for column in range(x.shape[1]):
+            values = np.ascontiguousarray(x[:, column])
+            thresholds = _thresholds(values)
+            self._codes[:, column] = np.searchsorted(thresholds, values, side="right")
+            cuts.append(np.append(thresholds, 0))
+        self._thresholds = np.concatenate(cuts)
+        self._offsets = np.cumsum([0, *map(len, cuts)]).astype(np.uint32)
+        self._rules = settings["min_leaf"], float(settings["learning_rate"])
+        leaves = max(1, min(settings["max_splits"] + 1, len(x) // settings["min_leaf"]))
+        self._histograms = np.empty((leaves, len(self._thresholds), 3))
+
+    def grow(self, slopes: FloatArray, sums: FloatArray) -> Tree:
+        """A tree of Newton steps for these gradients and curvatures. Its steps are also added to `sums`."""
+        most, rows = 2 * len(self._histograms) - 1, np.arange(len(sums), dtype=np.uint32)
+        nodes, gains, steps = np.zeros((most, 6), np.int64), np.zeros(most), np.zeros(most)
+        scratch = self._histograms, rows, np.empty_like(rows)
+        count = histogram_trees.grow(
+            self._codes, self._offsets, slopes, *self._rules, *scratch, nodes, gains, steps, sums
+        )
+        columns, bins, children, starts, ends, _ = nodes[:count].T
+        return Tree(
+            np.where(children > 0, columns, LEAF).astype(np.int32),
+            self._thresholds[self._offsets[columns] + bins],
+            children.astype(np.int32),
+            steps[:count, None],
+            ends - starts,
+        )

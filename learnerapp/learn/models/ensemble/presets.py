@@ -1,0 +1,245 @@
+"""Ensembles: many simple models, boosted, bagged or fitted to random subsets of the predictors."""
+
+import math
+from dataclasses import replace
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.parameters import Parameter, Settings, Shape
+from learnerapp.common.tasks import BOTH_TASKS, Task
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
+from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
+from learnerapp.learn.models.tree.presets import (
+    MAX_SPLITS,
+    MIN_LEAF,
+    growth_seconds,
+    sorting_cost,
+    split_count,
+    usual_leaf_sizes,
+)
+
+FAMILY = Family("ensemble", N_("Ensembles"), "mdi6.forest")
+
+
+def _column_counts(shape: Shape) -> list[int]:
+    columns = shape.features
+    return sorted({math.ceil(count) for count in (math.sqrt(columns), columns / 3, columns / 2, columns)})
+
+
+_LEARNERS = Parameter(
+    "learners",
+    N_("Number of learners"),
+    N_("How many simple models are combined. More are usually better, and take longer."),
+    "integer",
+    30,
+    low=1,
+    high=10_000,
+    log=True,
+    search=lambda shape: (10, 500),
+    grid=lambda shape: (10, 30, 100, 200),
+)
+_RATE = Parameter(
+    "learning_rate",
+    N_("Learning rate"),
+    N_("The size of each learner's correction. A lower rate needs more learners."),
+    "number",
+    0.1,
+    low=1e-6,
+    high=1,
+    log=True,
+    search=lambda shape: (1e-3, 1),
+    grid=lambda shape: (0.03, 0.1, 0.3, 1.0),
+)
+_PREDICTORS = Parameter(
+    "predictors",
+    N_("Predictors to sample"),
+    N_("How many predictors, drawn at random, each split chooses from."),
+    "integer",
+    None,
+    low=1,
+    high=10_000_000,
+    log=True,
+    automatic=lambda shape: math.ceil(math.sqrt(shape.features)),
+    search=lambda shape: (1, max(2, shape.features)),
+    grid=_column_counts,
+)
+_DIMENSION = replace(
+    _PREDICTORS,
+    id="dimension",
+    label=N_("Subspace dimension"),
+    help=N_("How many predictors, drawn at random, each learner sees."),
+    automatic=lambda shape: math.ceil(shape.features / 2),
+)
+_BOOSTING_PARAMETERS = (
+    _LEARNERS,
+    _RATE,
+    replace(MAX_SPLITS, default=20, grid=lambda shape: (1, 4, 10, 20, 50)),
+    MIN_LEAF,
+)
+
+
+def _trees_cost(shape: Shape, settings: Settings, rows: float, features: int) -> Cost:
+    seen = replace(shape, rows=round(rows), features=features)
+    sorting, splits = sorting_cost(shape), split_count(seen, settings)
+    each = growth_seconds(seen, splits) + 1e-4 + 1e-8 * shape.rows * (2 + shape.classes)
+    return Cost(sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * 100)
+
+
+def _boosting_cost(shape: Shape, settings: Settings) -> Cost:
+    return _trees_cost(shape, settings, shape.rows, shape.features)
+
+
+def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
+    cost = _trees_cost(shape, settings, 0.63 * shape.rows, min(settings["predictors"], shape.features))
+    # Deep trees are lopsided, and their many small nodes cost more by the row.
+    return replace(cost, seconds=1.4 * cost.seconds)
+
+
+def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
+    sorting, splits = sorting_cost(shape), split_count(shape, settings)
+    trees = settings["learners"] * (shape.classes if shape.classes > 2 else 1)
+    bins = shape.features * min(255, max(64, shape.rows / 3))
+    each = 1e-4 + 2e-9 * shape.rows * (shape.features + 20) + 4e-9 * splits * bins
+    return Cost(sorting.seconds + trees * each, sorting.bytes + 48 * splits * bins + 100 * trees * splits)
+
+
+def _subspace(shape: Shape, settings: Settings) -> Shape:
+    return replace(shape, features=min(settings["dimension"], shape.features))
+
+
+def _subspace_discriminant_cost(shape: Shape, settings: Settings) -> Cost:
+    each = covariance_cost(_subspace(shape, settings))
+    return Cost(settings["learners"] * each.seconds, each.bytes)
+
+
+def _subspace_knn_cost(shape: Shape, settings: Settings) -> Cost:
+    each = search_cost(_subspace(shape, settings), settings["neighbors"])
+    return Cost(settings["learners"] * each.seconds, each.bytes)
+
+
+_SHARES = frozenset({"learners"})
+_ADABOOST = Algorithm(
+    _BOOSTING_PARAMETERS,
+    Lazy("learnerapp.learn.models.ensemble.boosting:fit_adaboost"),
+    _boosting_cost,
+    _SHARES,
+    probabilities=lambda settings: False,
+)
+_RUSBOOST = replace(_ADABOOST, fit=Lazy("learnerapp.learn.models.ensemble.boosting:fit_rusboost"))
+_LEAST_SQUARES = Algorithm(
+    _BOOSTING_PARAMETERS, Lazy("learnerapp.learn.models.ensemble.boosting:fit_least_squares"), _boosting_cost, _SHARES
+)
+_GRADIENT = Algorithm(
+    (
+        _LEARNERS,
+        _RATE,
+        replace(
+            MAX_SPLITS,
+            default=30,
+            high=1000,
+            automatic=None,
+            search=lambda shape: (1, 255),
+            help=N_("More splits follow finer detail, and overfit sooner."),
+            grid=lambda shape: (1, 4, 10, 30),
+        ),
+        # The customary 20 rows a leaf would leave a small table with no split at all.
+        replace(MIN_LEAF, default=None, automatic=lambda shape: max(1, min(20, shape.rows // 10))),
+    ),
+    Lazy("learnerapp.learn.models.ensemble.gradient_boosting:fit"),
+    _gradient_cost,
+    _SHARES,
+)
+_BAGGING = Algorithm(
+    (_LEARNERS, _PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS),
+    Lazy("learnerapp.learn.models.ensemble.bagging:fit"),
+    _bagging_cost,
+    _SHARES,
+)
+_SUBSPACE_DISCRIMINANT = Algorithm(
+    (_LEARNERS, _DIMENSION, replace(SHRINKAGE, grid=0)),
+    Lazy("learnerapp.learn.models.ensemble.subspace:fit_discriminants"),
+    _subspace_discriminant_cost,
+    _SHARES,
+)
+_SUBSPACE_KNN = Algorithm(
+    (_LEARNERS, _DIMENSION, replace(NEIGHBORS, default=1, grid=lambda shape: (1, 3, 10))),
+    Lazy("learnerapp.learn.models.ensemble.subspace:fit_neighbors"),
+    _subspace_knn_cost,
+    _SHARES,
+)
+
+_BOOSTED = Preset(
+    "boosted-trees",
+    N_("Boosted Trees"),
+    N_("Small trees, each correcting the mistakes of those before it."),
+    Task.CLASSIFICATION,
+    FAMILY,
+    _ADABOOST,
+)
+_BAGGED = Preset(
+    "bagged-trees",
+    N_("Bagged Trees"),
+    N_("Averages 30 deep trees grown on resampled rows. Accurate with little tuning."),
+    Task.CLASSIFICATION,
+    FAMILY,
+    _BAGGING,
+)
+_FOREST = Preset(
+    "random-forest",
+    N_("Random Forest"),
+    N_("Averages 100 deep trees, each split choosing among a few random predictors."),
+    Task.CLASSIFICATION,
+    FAMILY,
+    _BAGGING,
+    {"learners": 100},
+    in_matlab=False,
+)
+
+PRESETS = (
+    _BOOSTED,
+    replace(_BOOSTED, task=Task.REGRESSION, algorithm=_LEAST_SQUARES, values={"max_splits": 10, "min_leaf": 8}),
+    _BAGGED,
+    replace(
+        _BAGGED, task=Task.REGRESSION, values={"min_leaf": 8}, automatic={"predictors": lambda shape: shape.features}
+    ),
+    Preset(
+        "subspace-discriminant",
+        N_("Subspace Discriminant"),
+        N_("Averages linear discriminants on random halves of the predictors. Good with many predictors."),
+        Task.CLASSIFICATION,
+        FAMILY,
+        _SUBSPACE_DISCRIMINANT,
+    ),
+    Preset(
+        "subspace-knn",
+        N_("Subspace KNN"),
+        N_("Nearest neighbors vote on random halves of the predictors. Good with many predictors."),
+        Task.CLASSIFICATION,
+        FAMILY,
+        _SUBSPACE_KNN,
+    ),
+    Preset(
+        "rusboosted-trees",
+        N_("RUSBoosted Trees"),
+        N_("Boosting that samples every class down to the rarest. Use it when classes are unbalanced."),
+        Task.CLASSIFICATION,
+        FAMILY,
+        _RUSBOOST,
+    ),
+    _FOREST,
+    replace(_FOREST, task=Task.REGRESSION, automatic={"predictors": lambda shape: math.ceil(shape.features / 3)}),
+    *(
+        Preset(
+            "gradient-boosting",
+            N_("Gradient Boosting"),
+            N_("Modern boosting on binned predictors. Often the most accurate on large tables."),
+            task,
+            FAMILY,
+            _GRADIENT,
+            {"learners": 100},
+            in_matlab=False,
+        )
+        for task in BOTH_TASKS
+    ),
+)

@@ -1,0 +1,124 @@
+"""Gaussian process regression."""
+
+from dataclasses import replace
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.messages import message
+from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
+from learnerapp.common.tasks import Task
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.linear.parameters import KERNEL_SCALE
+
+FAMILY = Family("gpr", N_("Gaussian Process Regression"), "mdi6.chart-bell-curve")
+
+LIKELIHOOD_ROWS = 2000
+"""The hyperparameters come from at most this many rows."""
+EXACT_ROWS = 8000
+"""Above this many rows, the kernel is approximated through landmark rows."""
+LANDMARKS = 1500
+
+
+def _by_likelihood(shape: Shape) -> None:
+    """Left unset, so that the fit estimates it."""
+
+
+_PARAMETERS = (
+    Parameter(
+        "kernel",
+        N_("Kernel function"),
+        N_("How smooth the fit is, from squared exponential (smoothest) to exponential (roughest)."),
+        "choice",
+        "squared-exponential",
+        choices=(
+            Choice("squared-exponential", N_("Squared exponential")),
+            Choice("rational-quadratic", N_("Rational quadratic")),
+            Choice("matern-52", N_("Matern 5/2")),
+            Choice("matern-32", N_("Matern 3/2")),
+            Choice("exponential", N_("Exponential")),
+        ),
+        grid=5,
+    ),
+    Parameter(
+        "basis",
+        N_("Basis function"),
+        N_("The trend that predictions return to, far from the training rows."),
+        "choice",
+        "constant",
+        choices=(Choice("zero", N_("Zero")), Choice("constant", N_("Constant")), Choice("linear", N_("Linear"))),
+        grid=lambda shape: ("constant", "linear"),
+    ),
+    Parameter(
+        "isotropic",
+        N_("One length scale for all predictors"),
+        N_("Turn this off to estimate a scale for each predictor, which is slower and can ignore useless ones."),
+        "switch",
+        True,
+        grid=lambda shape: (True, False) if 1 < shape.features <= 50 else (True,),
+    ),
+    replace(
+        KERNEL_SCALE,
+        help=N_("The distance over which rows count as alike. Auto finds the most likely value."),
+        automatic=_by_likelihood,
+        only_when=("isotropic", (True,)),
+        search=lambda shape: (0.03 * shape.features**0.5, 30 * shape.features**0.5),
+        grid=0,
+    ),
+    Parameter(
+        "noise",
+        N_("Noise standard deviation"),
+        N_("The scatter of the response around the fit, in its own units. Auto finds the most likely value."),
+        "number",
+        None,
+        low=1e-30,
+        high=1e30,
+        log=True,
+        automatic=_by_likelihood,
+        search=lambda shape: (0.01 * shape.spread, 2 * shape.spread),
+    ),
+)
+
+
+def _cost(shape: Shape, settings: Settings) -> Cost:
+    rows = min(shape.rows, LIKELIHOOD_ROWS)
+    step = 3e-4 + rows**2 * (1e-8 + 2e-11 * rows)
+    if settings["isotropic"]:
+        seconds = 0.03 + 6 * step + 1e-10 * rows**2 * shape.features
+    else:
+        seconds = 0.1 + 30 * (step + 3e-10 * rows * shape.features * (rows + min(rows, shape.features)))
+    size, note = 6 * rows**2, None
+    if shape.rows > EXACT_ROWS:
+        seconds += shape.rows * LANDMARKS * (1e-8 + 5e-11 * (LANDMARKS + shape.features))
+        note = message(
+            "gpr-landmarks",
+            "The kernel's settings come from {subset} rows chosen at random, and the kernel is approximated through "
+            "{count} of them. Every row still takes part in the fit.",
+            subset=LIKELIHOOD_ROWS,
+            count=LANDMARKS,
+        )
+    elif shape.rows > LIKELIHOOD_ROWS:
+        seconds += shape.rows**2 * (1e-8 + 6e-12 * shape.rows + 4e-11 * shape.features)
+        size = max(size, shape.rows**2)
+        note = message(
+            "gpr-subset",
+            "The kernel's settings come from {subset} rows chosen at random. The fit itself uses every row.",
+            subset=LIKELIHOOD_ROWS,
+        )
+    return Cost(seconds, 8 * (size + 8 * shape.rows * shape.features), note)
+
+
+_ALGORITHM = Algorithm(_PARAMETERS, Lazy("learnerapp.learn.models.gaussian_process.fit:fit"), _cost)
+
+PRESETS = tuple(
+    Preset(f"{kernel}-gpr", name, guidance, Task.REGRESSION, FAMILY, _ALGORITHM, {"kernel": kernel})
+    for kernel, name, guidance in (
+        (
+            "squared-exponential",
+            N_("Squared Exponential GPR"),
+            N_("A very smooth fit. Often the most accurate on small tables."),
+        ),
+        ("matern-52", N_("Matern 5/2 GPR"), N_("A smooth fit that allows sharper turns.")),
+        ("exponential", N_("Exponential GPR"), N_("A rough fit that can follow sudden changes.")),
+        ("rational-quadratic", N_("Rational Quadratic GPR"), N_("A smooth fit with both broad and fine detail.")),
+    )
+)

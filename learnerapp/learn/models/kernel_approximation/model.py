@@ -1,0 +1,37 @@
+"""A linear model on random waves, whose dot products approximate a Gaussian kernel (Rahimi and Recht, 2007)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.invariants import require, require_finite
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray
+from learnerapp.learn.kernels.blocks import by_blocks
+from learnerapp.learn.models.base import Fitted
+
+
+def waves(x: FloatArray, frequencies: FloatArray, phases: FloatArray) -> FloatArray:
+    angles = x @ frequencies
+    angles += phases
+    # Single precision is many times faster, and its error is far below that of sampling the waves.
+    return np.multiply(np.cos(angles, dtype=np.float32), math.sqrt(2 / len(phases)), out=angles)
+
+
+@saved_as("random-features")
+@dataclass(frozen=True, eq=False)
+class RandomFeatures(Fitted):
+    frequencies: FloatArray
+    """Columns by waves."""
+    phases: FloatArray
+    model: Fitted
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return by_blocks(lambda rows: self.model.score(waves(rows, self.frequencies, self.phases)), x, len(self.phases))
+
+    def check(self, features: int, outputs: int) -> None:
+        require_finite(self.phases, None)
+        require(len(self.phases), "there are no waves")
+        require_finite(self.frequencies, features, len(self.phases))
+        self.model.check(len(self.phases), outputs)

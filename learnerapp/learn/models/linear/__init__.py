@@ -1,0 +1,1 @@
+"""Linear and logistic regression, and partial least squares."""

@@ -1,0 +1,290 @@
+"""Linear and logistic regression, their penalized forms, and partial least squares."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.messages import Message, message
+from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
+from learnerapp.common.tasks import Task
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.linear.parameters import EPSILON, LAMBDA, PENALTY, penalized_seconds
+
+FAMILY = Family("linear", N_("Linear Models"), "mdi6.chart-line-variant")
+
+PRODUCT_COLUMNS = 70
+"""Products are formed among at most this many columns."""
+STEPWISE_COLUMNS = 1000
+"""Stepwise regression chooses among at most this many columns."""
+
+_TERMS = Parameter(
+    "terms",
+    N_("Terms"),
+    N_("Interactions add the product of every two predictors; pure quadratic adds squares; quadratic adds both."),
+    "choice",
+    "linear",
+    choices=(
+        Choice("linear", N_("Linear")),
+        Choice("interactions", N_("Interactions")),
+        Choice("pure-quadratic", N_("Pure quadratic")),
+        Choice("quadratic", N_("Quadratic")),
+    ),
+    grid=4,
+)
+_ROBUST = Parameter(
+    "robust",
+    N_("Robust"),
+    N_("Gives rows with very large errors little or no weight."),
+    "switch",
+    False,
+    grid=lambda shape: (False, True),
+)
+_STEPWISE = (
+    Parameter(
+        "start",
+        N_("Initial terms"),
+        N_("The model that the search starts from."),
+        "choice",
+        "linear",
+        choices=(Choice("constant", N_("Constant")), Choice("linear", N_("Linear"))),
+        grid=2,
+    ),
+    replace(_TERMS, label=N_("Upper bound on terms"), default="interactions"),
+    Parameter(
+        "enter",
+        N_("p-value to enter"),
+        N_("A term is added when its p-value is below this."),
+        "number",
+        0.05,
+        low=1e-12,
+        high=1,
+        log=True,
+        search=lambda shape: (1e-3, 0.1),
+        grid=lambda shape: (0.001, 0.01, 0.05),
+    ),
+    Parameter(
+        "leave",
+        N_("p-value to leave"),
+        N_("A term is removed when its p-value is above both this and the p-value to enter."),
+        "number",
+        0.1,
+        low=1e-12,
+        high=1,
+        log=True,
+    ),
+    Parameter(
+        "steps",
+        N_("Maximum number of steps"),
+        N_("Each step adds or removes one term."),
+        "integer",
+        1000,
+        low=1,
+        high=10_000,
+    ),
+)
+_SOLVER = Parameter(
+    "solver",
+    N_("Solver"),
+    N_("Stochastic gradient descent learns from a few rows at a time, and ends near the best fit instead of on it."),
+    "choice",
+    "batch",
+    choices=(Choice("batch", N_("All rows at once")), Choice("sgd", N_("Stochastic gradient descent"))),
+)
+_LASSO_LAMBDA = replace(
+    LAMBDA,
+    automatic=lambda shape: 0.1 * math.sqrt(2 * math.log(shape.features + 1) / shape.rows),
+    search=lambda shape: (1e-4, 1.0),
+    grid=17,
+)
+
+
+def _most_components(shape: Shape, limit: int) -> int:
+    return max(min(shape.features, shape.rows - 1, limit), 1)
+
+
+_COMPONENTS = Parameter(
+    "components",
+    N_("Number of components"),
+    N_("How many combinations of the predictors the model uses. More follow the training rows more closely."),
+    "integer",
+    None,
+    low=1,
+    high=500,
+    automatic=lambda shape: _most_components(shape, max(10, shape.classes)),
+    search=lambda shape: (1, _most_components(shape, 40)),
+    grid=lambda shape: range(1, _most_components(shape, 40) + 1),
+)
+
+
+def _table_bytes(shape: Shape) -> float:
+    rank = min(shape.rows, shape.features)
+    return 8 * (shape.rows * (2 * shape.features + 5 * shape.classes + 30) + 4 * rank**2)
+
+
+def _term_count(columns: int, terms: str) -> int:
+    paired = min(columns, PRODUCT_COLUMNS)
+    products = paired * (paired - 1) // 2 if terms in ("interactions", "quadratic") else 0
+    return columns + products + (paired if terms.endswith("quadratic") else 0)
+
+
+def _terms_note(shape: Shape, terms: str) -> Message | None:
+    if terms != "linear" and shape.features > PRODUCT_COLUMNS:
+        return message(
+            "products-limited",
+            "Products and squares are formed only from the {count} columns most correlated with the response.",
+            count=PRODUCT_COLUMNS,
+        )
+    return None
+
+
+def _ridge_note(shape: Shape, terms: int) -> Message | None:
+    if terms < shape.rows - 1:
+        return None
+    return message("ridge-added", "Where there are too few rows to settle every term, a small ridge penalty is added.")
+
+
+def _gram_cost(shape: Shape, terms: int, passes: int) -> Cost:
+    rank = min(shape.rows, terms)
+    seconds = passes * (5e-4 + shape.rows * terms * (1.2e-8 + 2e-11 * rank) + 5e-11 * rank**3)
+    return Cost(seconds, _table_bytes(shape) + 8 * 4 * rank * terms)
+
+
+def _least_squares_cost(shape: Shape, settings: Settings) -> Cost:
+    terms = _term_count(shape.features, settings["terms"])
+    limited, ridged = _terms_note(shape, settings["terms"]), _ridge_note(shape, terms)
+    note = limited or ridged
+    if limited and ridged:
+        note = message(
+            "products-limited-ridge-added",
+            "Products and squares are formed only from the {count} columns most correlated with the response. "
+            "Where there are too few rows to settle every term, a small ridge penalty is added.",
+            count=PRODUCT_COLUMNS,
+        )
+    return replace(_gram_cost(shape, terms, 10 if settings["robust"] and not ridged else 1), note=note)
+
+
+def _stepwise_cost(shape: Shape, settings: Settings) -> Cost:
+    terms = _term_count(min(shape.features, STEPWISE_COLUMNS), settings["terms"])
+    note = _terms_note(shape, settings["terms"])
+    if shape.features > STEPWISE_COLUMNS:
+        note = message(
+            "stepwise-limited",
+            "Terms are chosen from the {count} columns most correlated with the response, and products from the "
+            "best {paired} of them.",
+            count=STEPWISE_COLUMNS,
+            paired=PRODUCT_COLUMNS,
+        )
+    gram = _gram_cost(shape, terms, 1)
+    steps = min(settings["steps"], shape.rows, 5 + terms / 40)
+    return Cost(gram.seconds + steps * (4e-4 + 2e-9 * terms**2), gram.bytes + 8 * 3 * terms**2, note)
+
+
+def _logistic_cost(shape: Shape, settings: Settings) -> Cost:
+    return Cost(penalized_seconds("logistic", shape, settings), _table_bytes(shape), _ridge_note(shape, shape.features))
+
+
+def _penalized(loss: str, *parameters: Parameter, **fixed: str) -> Algorithm:
+    return Algorithm(
+        parameters,
+        partial(Lazy("learnerapp.learn.models.linear.penalized:fit"), loss=loss, **fixed),
+        lambda shape, settings: Cost(penalized_seconds(loss, shape, {**settings, **fixed}), _table_bytes(shape)),
+        shares=frozenset({"lambda"} if loss == "least-squares" else ()),
+        probabilities=lambda settings: loss == "logistic",
+    )
+
+
+def _pls_cost(shape: Shape, settings: Settings) -> Cost:
+    return Cost(1e-3 + shape.rows * shape.features * (4e-9 + 6e-10 * settings["components"]), _table_bytes(shape))
+
+
+_LEAST_SQUARES = Algorithm(
+    (_TERMS, _ROBUST), Lazy("learnerapp.learn.models.linear.least_squares:fit"), _least_squares_cost
+)
+_PLS = Algorithm(
+    (_COMPONENTS,),
+    Lazy("learnerapp.learn.models.linear.pls:fit"),
+    _pls_cost,
+    shares=frozenset({"components"}),
+    probabilities=lambda settings: False,
+)
+_PLS_GUIDANCE = N_("Partial least squares, for spectra and other tables with many correlated predictors.")
+
+_classifier = partial(Preset, task=Task.CLASSIFICATION, family=FAMILY, quick=True)
+_regressor = partial(Preset, task=Task.REGRESSION, family=FAMILY, quick=True)
+
+PRESETS = (
+    _classifier(
+        "logistic-regression",
+        N_("Logistic Regression"),
+        N_("Straight boundaries, with class probabilities and coefficients that are easy to read."),
+        algorithm=Algorithm((), Lazy("learnerapp.learn.models.linear.penalized:fit_logistic"), _logistic_cost),
+    ),
+    _classifier(
+        "efficient-logistic-regression",
+        N_("Efficient Logistic Regression"),
+        N_("Logistic regression with a penalty, for many rows or many predictors."),
+        algorithm=_penalized("logistic", LAMBDA, PENALTY, _SOLVER),
+    ),
+    _classifier(
+        "efficient-linear-svm",
+        N_("Efficient Linear SVM"),
+        N_("Straight boundaries with the widest margin, for many rows or many predictors."),
+        algorithm=_penalized("svm", LAMBDA, PENALTY, _SOLVER),
+    ),
+    _classifier("pls", N_("PLS"), _PLS_GUIDANCE, algorithm=_PLS, in_matlab=False),
+    _regressor(
+        "linear",
+        N_("Linear"),
+        N_("Ordinary least squares: one coefficient for each predictor. The easiest model to read."),
+        algorithm=_LEAST_SQUARES,
+    ),
+    _regressor(
+        "interactions-linear",
+        N_("Interactions Linear"),
+        N_("Adds the product of every two predictors, so that one can change the effect of another."),
+        algorithm=_LEAST_SQUARES,
+        values={"terms": "interactions"},
+    ),
+    _regressor(
+        "robust-linear",
+        N_("Robust Linear"),
+        N_("A linear fit that outliers in the response hardly move."),
+        algorithm=_LEAST_SQUARES,
+        values={"robust": True},
+    ),
+    _regressor(
+        "stepwise-linear",
+        N_("Stepwise Linear"),
+        N_("Adds and removes predictors and their products by significance tests."),
+        algorithm=Algorithm(_STEPWISE, Lazy("learnerapp.learn.models.linear.stepwise:fit"), _stepwise_cost),
+    ),
+    _regressor(
+        "efficient-linear-least-squares",
+        N_("Efficient Linear Least Squares"),
+        N_("Least squares with a penalty, for many rows or many predictors."),
+        algorithm=_penalized("least-squares", LAMBDA, PENALTY, _SOLVER),
+    ),
+    _regressor(
+        "efficient-linear-svm",
+        N_("Efficient Linear SVM"),
+        N_("A linear fit that ignores small errors and resists large ones, for many rows or many predictors."),
+        algorithm=_penalized("svm", LAMBDA, PENALTY, EPSILON, _SOLVER),
+    ),
+    _regressor(
+        "ridge",
+        N_("Ridge"),
+        N_("Shrinks every coefficient, which steadies the fit when predictors are correlated."),
+        algorithm=_penalized("least-squares", LAMBDA, penalty="ridge"),
+        in_matlab=False,
+    ),
+    _regressor(
+        "lasso",
+        N_("Lasso"),
+        N_("Sets the least useful coefficients to zero, which leaves a short equation."),
+        algorithm=_penalized("least-squares", _LASSO_LAMBDA, penalty="lasso"),
+        in_matlab=False,
+    ),
+    _regressor("pls", N_("PLS"), _PLS_GUIDANCE, algorithm=_PLS, in_matlab=False),
+)

@@ -1,0 +1,108 @@
+"""The training rows themselves, of which the nearest vote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+
+from learnerapp.common.invariants import require, require_finite
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray
+from learnerapp.learn.models.base import Fitted
+
+
+class Distance(StrEnum):
+    EUCLIDEAN = "euclidean"
+    CITY_BLOCK = "city-block"
+    CHEBYSHEV = "chebyshev"
+    CUBIC = "cubic"
+    COSINE = "cosine"
+    CORRELATION = "correlation"
+    SPEARMAN = "spearman"
+    MAHALANOBIS = "mahalanobis"
+    HAMMING = "hamming"
+
+
+_ANGULAR = (Distance.COSINE, Distance.CORRELATION, Distance.SPEARMAN)
+
+
+@saved_as("neighbors")
+@dataclass(frozen=True, eq=False)
+class Neighbors(Fitted):
+    x: FloatArray
+    y: FloatArray
+    """Responses, or class indices."""
+    weights: FloatArray
+    outputs: int
+    neighbors: int
+    power: int
+    """A neighbor's vote is divided by its distance to this power."""
+    distance: Distance
+    whitening: FloatArray | None = None
+    """Multiplies rows so that the Mahalanobis distance becomes the Euclidean."""
+
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return self.score_batch([self], x)[0]
+
+    @classmethod
+    def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
+        """The models differ only in their neighbors and power, so one search serves them all."""
+        from learnerapp.learn.kernels import distance_bounds, nearest
+
+        widest = max(models, key=lambda model: model.neighbors)
+        measure = {
+            Distance.CITY_BLOCK: distance_bounds.ABSOLUTE,
+            Distance.CHEBYSHEV: distance_bounds.LARGEST,
+            Distance.CUBIC: distance_bounds.CUBES,
+            Distance.HAMMING: distance_bounds.UNEQUAL,
+        }.get(widest.distance, distance_bounds.SQUARES)
+        powers = {model.power for model in models}
+        counts = {power: sorted({model.neighbors for model in models if model.power == power}) for power in powers}
+        scores = {power: np.empty((len(counts[power]), len(x), widest.outputs)) for power in powers}
+        voters = [np.require(array, np.float64, ["C", "W"]) for array in (widest.y, widest.weights)]
+        found = nearest.search(widest._embed(widest.x), widest._embed(x), widest.neighbors, measure)
+        for block, distances, indices in found:
+            if widest.distance in _ANGULAR:
+                distances = distances**2 / 2
+            for power in powers:
+                shares = np.empty_like(scores[power][:, block], order="C")
+                nearest.vote(
+                    distances, indices, *voters, power, np.array(counts[power]), np.empty(widest.outputs), shares
+                )
+                scores[power][:, block] = shares
+        return [scores[model.power][counts[model.power].index(model.neighbors)] for model in models]
+
+    def _embed(self, x: FloatArray) -> FloatArray:
+        """Rows in the space where the search takes place."""
+        if self.whitening is not None:
+            return x @ self.whitening
+        if self.distance not in _ANGULAR:
+            return x
+        if self.distance is Distance.SPEARMAN:
+            from scipy.stats import rankdata
+
+            x = rankdata(x, axis=1)
+        if self.distance is not Distance.COSINE:
+            x = x - x[:, :1]
+            x -= x.mean(axis=1, keepdims=True)
+        # A row with no direction gets one of its own, at right angles to all the others.
+        lengths = np.sqrt(np.einsum("ij,ij->i", x, x))[:, None]
+        return np.hstack([x / np.where(lengths > 0, lengths, 1), lengths == 0])
+
+    def check(self, features: int, outputs: int) -> None:
+        require_finite(self.x, None, features)
+        require_finite(self.y, len(self.x))
+        require_finite(self.weights, len(self.x))
+        require((self.weights > 0).all(), "a weight is not positive")
+        require(self.outputs == outputs, "sizes disagree")
+        require(outputs == 1 or np.isin(self.y, np.arange(outputs)).all(), "a class is out of range")
+        require(1 <= self.neighbors <= len(self.x) and 0 <= self.power <= 2, "a setting is out of range")
+        if self.whitening is not None:
+            require_finite(self.whitening, features, None)
+            require(self.whitening.size, "sizes disagree")

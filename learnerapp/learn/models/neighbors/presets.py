@@ -1,0 +1,108 @@
+"""Nearest neighbors: a row is predicted from the training rows most like it."""
+
+from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
+from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
+from learnerapp.common.tasks import Task
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+
+FAMILY = Family("knn", N_("Nearest Neighbors"), "mdi6.scatter-plot")
+
+NEIGHBORS = Parameter(
+    "neighbors",
+    N_("Number of neighbors"),
+    N_("How many of the nearest training rows vote. More give smoother predictions."),
+    "integer",
+    10,
+    low=1,
+    high=10_000_000,
+    log=True,
+    search=lambda shape: (1, max(2, shape.rows // 2)),
+    grid=lambda shape: [count for count in (1, 2, 3, 5, 7, 10, 15, 25, 50, 100, 200) if count <= shape.rows / 2],
+)
+_DISTANCE = Parameter(
+    "distance",
+    N_("Distance metric"),
+    N_("How the difference between two rows is measured."),
+    "choice",
+    "euclidean",
+    choices=(
+        Choice("euclidean", N_("Euclidean")),
+        Choice("city-block", N_("City block")),
+        Choice("chebyshev", N_("Chebyshev")),
+        Choice("cubic", N_("Minkowski (cubic)")),
+        Choice("cosine", N_("Cosine")),
+        Choice("correlation", N_("Pearson correlation")),
+        Choice("spearman", N_("Spearman correlation")),
+        Choice("mahalanobis", N_("Mahalanobis")),
+        Choice("hamming", N_("Hamming")),
+    ),
+    grid=lambda shape: ("euclidean", "city-block", "cosine"),
+)
+_WEIGHT = Parameter(
+    "weight",
+    N_("Distance weight"),
+    N_("Whether nearer neighbors count for more."),
+    "choice",
+    "equal",
+    choices=(
+        Choice("equal", N_("Equal")),
+        Choice("inverse", N_("Inverse")),
+        Choice("squared-inverse", N_("Squared inverse")),
+    ),
+    grid=3,
+)
+
+
+def search_cost(shape: Shape, neighbors: int, distance: str = "euclidean") -> Cost:
+    """The cost of finding the neighbors of a fold, which has about a quarter as many rows."""
+    queries, cells = shape.rows / 4, shape.rows * shape.features
+    per_pair = 4e-10 + 1.5e-11 * shape.features
+    if distance in ("city-block", "chebyshev", "hamming"):
+        per_pair = 6e-10 + 3e-11 * shape.features
+    elif distance == "cubic":
+        per_pair *= 3
+    ranking = 4e-7 * min(neighbors, shape.rows)
+    return Cost(2e-4 + 6e-9 * cells + queries * (shape.rows * per_pair + ranking), 40 * cells + 3e7)
+
+
+def _cost(shape: Shape, settings: Settings) -> Cost:
+    return search_cost(shape, settings["neighbors"], settings["distance"])
+
+
+_ALGORITHM = Algorithm(
+    (NEIGHBORS, _DISTANCE, _WEIGHT),
+    Lazy("learnerapp.learn.models.neighbors.fit:fit"),
+    _cost,
+    frozenset({"neighbors", "weight"}),
+)
+
+
+def _classifier(id: str, name: str, guidance: str, **values: int | str) -> Preset:
+    return Preset(id, name, guidance, Task.CLASSIFICATION, FAMILY, _ALGORITHM, values, quick=True)
+
+
+PRESETS = (
+    _classifier("fine-knn", N_("Fine KNN"), N_("Copies the nearest row. Detailed, but upset by noise."), neighbors=1),
+    _classifier("medium-knn", N_("Medium KNN"), N_("The 10 nearest rows vote.")),
+    _classifier("coarse-knn", N_("Coarse KNN"), N_("The 100 nearest rows vote. It needs many rows."), neighbors=100),
+    _classifier(
+        "cosine-knn", N_("Cosine KNN"), N_("Compares the pattern of a row rather than its size."), distance="cosine"
+    ),
+    _classifier(
+        "cubic-knn", N_("Cubic KNN"), N_("A large difference in one predictor counts for more."), distance="cubic"
+    ),
+    _classifier(
+        "weighted-knn", N_("Weighted KNN"), N_("10 rows vote, and the nearer count for more."), weight="squared-inverse"
+    ),
+    Preset(
+        "knn",
+        N_("KNN"),
+        N_("Averages the responses of the 10 nearest rows."),
+        Task.REGRESSION,
+        FAMILY,
+        _ALGORITHM,
+        quick=True,
+        in_matlab=False,
+    ),
+)

@@ -1,0 +1,104 @@
+"""Weighted sums of a kernel centered on training rows: support vector machines and Gaussian processes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from learnerapp.common.invariants import require, require_finite, require_indices
+from learnerapp.common.messages import Message
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.kernels.blocks import by_blocks
+from learnerapp.learn.kernels.kernel_functions import Kernel
+from learnerapp.learn.models.base import Fitted, Varied
+from learnerapp.learn.models.linear.model import Linear
+from learnerapp.learn.models.svm.one_vs_one import class_pairs, decode
+
+_KEPT_PAIRS = 1_000_000
+_LARGEST_BASE = 1e6
+"""In squared scales. Taking an outlier's part from a larger sum would leave nothing of the other columns'."""
+
+
+@saved_as("kernel-expansion")
+@dataclass(frozen=True, eq=False)
+class KernelExpansion(Fitted):
+    """One sum for regression; for classification, one for each pair of classes."""
+
+    kernel: Kernel
+    vectors: FloatArray
+    """Training rows, in order of class."""
+    starts: IntArray
+    """Where each class's vectors begin, then their total. Regression has a single class."""
+    coefficients: FloatArray
+    """Vectors by classes: a vector's weight in the machine that sets its own class against that one."""
+    biases: FloatArray
+    notices: tuple[Message, ...] = ()
+
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
+    def score(self, x: FloatArray) -> FloatArray:
+        compare, width = self.kernel.form.against(self.vectors), 4 * len(self.vectors) + self.coefficients.shape[1] ** 2
+        return by_blocks(lambda rows: self._scores(compare(rows)), x, width)
+
+    def varied(self, x: FloatArray) -> Varied:
+        if len(x) * len(self.vectors) > _KEPT_PAIRS:
+            return super().varied(x)
+        base = self.kernel.form.against(self.vectors)(x)
+        if np.abs(base).max(initial=0) > _LARGEST_BASE * self.kernel.scale**2:
+            return super().varied(x)
+
+        def scores(columns: slice, values: FloatArray) -> FloatArray:
+            # Dot products and squared distances are both sums over the columns.
+            compare = self.kernel.form.against(self.vectors[:, columns])
+            altered = base + (compare(values) - compare(x[:, columns]))
+            return self._scores(altered if self.kernel.form.degree else np.abs(altered))
+
+        return scores
+
+    def _scores(self, base: FloatArray) -> FloatArray:
+        values, classes = self.kernel.of(base), self.coefficients.shape[1]
+        groups = (slice(start, end) for start, end in pairwise(self.starts))
+        sums = np.stack([values[:, group] @ self.coefficients[group] for group in groups], axis=1)
+        if classes == 1:
+            return sums[:, 0] + self.biases
+        earlier, later = class_pairs(classes)
+        return decode(sums[:, earlier, later] + sums[:, later, earlier] + self.biases, classes)
+
+    def check(self, features: int, outputs: int) -> None:
+        require(1e-100 < self.kernel.scale < 1e100 and 1e-9 < self.kernel.mixture < 1e9, "the kernel is out of range")
+        require_finite(self.vectors, None, features)
+        require_indices(self.starts, len(self.vectors) + 1, outputs + 1)
+        require_finite(self.coefficients, len(self.vectors), outputs)
+        require_finite(self.biases, max(outputs * (outputs - 1) // 2, 1))
+
+
+@saved_as("gaussian-process")
+@dataclass(frozen=True, eq=False)
+class GaussianProcess(Fitted):
+    """The posterior mean: a trend, plus a kernel expansion of the columns over their length scales."""
+
+    trend: Linear
+    length_scales: FloatArray
+    expansion: KernelExpansion
+    noise: float
+    """The standard deviation of the response around the process."""
+
+    @property
+    def holds_rows(self) -> bool:
+        return True
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return self.trend.score(x) + self.expansion.score(x / self.length_scales)
+
+    def varied(self, x: FloatArray) -> Varied:
+        trend, process = self.trend.varied(x), self.expansion.varied(x / self.length_scales)
+        return lambda columns, values: trend(columns, values) + process(columns, values / self.length_scales[columns])
+
+    def check(self, features: int, outputs: int) -> None:
+        require_finite(self.length_scales, features)
+        require(outputs == 1 and (self.length_scales > 0).all(), "the length scales are out of range")
+        self.trend.check(features, 1)
+        self.expansion.check(features, 1)

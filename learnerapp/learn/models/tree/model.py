@@ -1,0 +1,167 @@
+"""One decision tree, and weighted sums of many."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.models.base import Fitted, Varied
+from learnerapp.learn.models.linear.model import Link
+
+LEAF = -1
+Nodes = NDArray[np.int32]
+
+
+def _check_nodes(columns: Nodes, thresholds: FloatArray, children: Nodes, features: int) -> None:
+    require_shape(columns, None, dtype=np.int32)
+    require_shape(children, len(columns), dtype=np.int32)
+    require_finite(thresholds, len(columns))
+    require(len(columns) and ((columns >= LEAF) & (columns < features)).all(), "a split names no column")
+    parents = np.flatnonzero(columns != LEAF)
+    first = children[parents]
+    require(((first > parents) & (first < len(columns) - 1)).all(), "a child does not follow its parent")
+    require(np.bincount(np.concatenate([first, first + 1]), minlength=1).max() <= 1, "a node has two parents")
+
+
+@saved_as("tree")
+@dataclass(frozen=True, eq=False)
+class Tree(Fitted):
+    """Node 0 is the root. A row goes to children[node] if its value is below the threshold, else to the node after."""
+
+    columns: Nodes
+    """The column that each node tests, or LEAF."""
+    thresholds: FloatArray
+    children: Nodes
+    values: FloatArray
+    """Nodes by outputs: the class shares, or the mean, of the training rows that reach the node."""
+    rows: IntArray
+    """How many training rows reach each node."""
+
+    @cached_property
+    def _forest(self) -> "Forest":
+        return Forest.of([self], np.zeros(self.values.shape[1]))
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return self._forest.score(x)
+
+    def varied(self, x: FloatArray) -> Varied:
+        return self._forest.varied(x)
+
+    def check(self, features: int, outputs: int) -> None:
+        _check_nodes(self.columns, self.thresholds, self.children, features)
+        require_finite(self.values, len(self.columns), outputs)
+        require_shape(self.rows, len(self.columns), dtype=np.int64)
+
+
+@saved_as("forest")
+@dataclass(frozen=True, eq=False)
+class Forest(Fitted):
+    """link(intercepts + the weighted sum, or mean, of what the trees say). Nodes are as in Tree, tree after tree."""
+
+    roots: IntArray
+    weights: FloatArray
+    targets: IntArray
+    """For each tree, the first of the outputs that its values add to."""
+    columns: Nodes
+    thresholds: FloatArray
+    children: Nodes
+    """For a leaf, its row of `values`."""
+    values: FloatArray
+    intercepts: FloatArray
+    average: bool = False
+    link: Link = Link.IDENTITY
+
+    @classmethod
+    def of(cls, trees: Iterable[Tree], intercepts: FloatArray) -> Self:
+        """The plain sum of the trees. It takes them one at a time, and keeps only what scoring needs."""
+        columns, thresholds, children, values, roots = [], [], [], [], []
+        nodes = leaves = 0
+        for tree in trees:
+            leaf = tree.columns == LEAF
+            table, entries = _leaf_table(tree.values[leaf])
+            links = tree.children + nodes
+            links[leaf] = entries + leaves
+            roots.append(nodes)
+            columns.append(tree.columns)
+            thresholds.append(tree.thresholds)
+            children.append(links)
+            values.append(table)
+            nodes, leaves = nodes + len(leaf), leaves + len(table)
+        return cls(
+            np.array(roots, np.int64),
+            np.ones(len(roots)),
+            np.zeros(len(roots), np.int64),
+            np.concatenate(columns),
+            np.concatenate(thresholds),
+            np.concatenate(children),
+            np.concatenate(values),
+            intercepts,
+        )
+
+    def first(self, trees: int) -> Self:
+        if trees >= len(self.roots):
+            return self
+        nodes = self.roots[trees]
+        columns, children = self.columns[:nodes], self.children[:nodes]
+        return replace(
+            self,
+            roots=self.roots[:trees],
+            weights=self.weights[:trees],
+            targets=self.targets[:trees],
+            columns=columns,
+            thresholds=self.thresholds[:nodes],
+            children=children,
+            values=self.values[: children[columns == LEAF].max() + 1],
+        )
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return self.score_batch([self], x)[0]
+
+    @classmethod
+    def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
+        """The models are the first trees of the largest, so each tree is walked once."""
+        from learnerapp.learn.models.tree.walk import add_leaf_values
+
+        x = np.require(x, np.float64, ["C", "W"])
+        whole = max(models, key=lambda model: len(model.roots))
+        nodes = whole.columns, whole.thresholds, whole.children, whole.values
+        sums = np.zeros((len(x), len(whole.intercepts)))
+        scores = {}
+        for done, size in pairwise([0, *sorted({len(model.roots) for model in models})]):
+            add_leaf_values(x, whole.roots[done:size], whole.weights[done:size], whole.targets[done:size], *nodes, sums)
+            divisor = whole.weights[:size].sum() if whole.average else 1
+            scores[size] = whole.link.apply(whole.intercepts + sums / divisor)
+        return [scores[len(model.roots)] for model in models]
+
+    def varied(self, x: FloatArray) -> Varied:
+        usual, rescored, tested = self.score(x), super().varied(x), np.isin(np.arange(x.shape[1]), self.columns)
+        return lambda columns, values: rescored(columns, values) if tested[columns].any() else usual
+
+    def check(self, features: int, outputs: int) -> None:
+        _check_nodes(self.columns, self.thresholds, self.children, features)
+        require_indices(self.roots, len(self.columns), None)
+        require(len(self.roots) and (np.diff(self.roots) > 0).all(), "the trees are out of order")
+        require_finite(self.weights, len(self.roots))
+        require(not self.average or (self.weights > 0).all(), "a weight is not positive")
+        require_finite(self.values, None, None)
+        require_indices(self.targets, outputs - self.values.shape[1] + 1, len(self.roots))
+        require_indices(self.children[self.columns == LEAF], len(self.values), None, dtype=np.int32)
+        require_finite(self.intercepts, outputs)
+
+
+def _leaf_table(values: FloatArray) -> tuple[FloatArray, IntArray]:
+    """Leaf values, and each leaf's row of them. Most leaves of a deep tree hold one class, and those share a row."""
+    leaves, width = values.shape
+    if leaves <= width or width == 1:
+        return values, np.arange(leaves)
+    entries = values.argmax(axis=1)
+    mixed = (values[np.arange(leaves), entries] != 1) | (np.count_nonzero(values, axis=1) != 1)
+    entries[mixed] = width + np.arange(np.count_nonzero(mixed))
+    return np.concatenate([np.eye(width), values[mixed]]), entries

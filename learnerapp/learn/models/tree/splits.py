@@ -1,0 +1,224 @@
+"""Finding and applying the splits of one level of a decision tree.
+
+Each column is ranked once, largest value first, and a node's rows are put in order by their ranks. That takes time in
+proportion to the node, whichever columns a forest draws for it.
+A node is a span of the array `rows`. Regression is classification with one class whose amounts are residuals.
+"""
+
+import math
+
+import numpy as np
+
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.kernels.compiling import compiled
+from learnerapp.learn.models.tree.rank_sort import HALF, PADDING, Indices, Keys, sort_rows
+
+SQUARES, DEVIANCE, TWOING = range(3)
+"""Gini's index is the sum of squares of the class indicators, so SQUARES serves it and least squares alike."""
+
+_ROUNDING = 1e-12
+"""Gains that differ by less than this share of the node's impurity are tied."""
+_LIGHTEST_SIDE = 1e-9
+"""With less than this share of a node's weight, a side's sums are rounding error."""
+
+
+def room(rows: int) -> tuple[Keys, Keys, Indices, Indices, Indices, FloatArray]:
+    """What find_splits() works in: its arguments from `keys` to `own_amounts`."""
+    keys, spare = np.empty((2, rows + PADDING), np.uint64)
+    tally, labels, counts = np.empty((3, rows), np.uint32)
+    return keys, spare, tally, labels, counts, np.empty((rows, 2))
+
+
+@compiled(error_model="numpy")
+def summarize(
+    rows: Indices,
+    spans: IntArray,
+    y: FloatArray,
+    weights: FloatArray,
+    counts: Indices,
+    regression: bool,
+    amounts: FloatArray,
+    means: FloatArray,
+    masses: FloatArray,
+    sizes: IntArray,
+    impurities: FloatArray,
+) -> None:
+    """Each node's class shares or mean, weight, rows and sum of squares; and what each row adds to a side."""
+    for node in range(len(spans)):
+        members = rows[spans[node, 0] : spans[node, 1]]
+        first = y[members[0]]
+        mass, size, impurity, mixed = 0.0, 0, 0.0, False
+        for row in members:
+            mass += weights[row]
+            size += counts[row]
+            mixed |= y[row] != first
+            if regression:
+                means[node, 0] += weights[row] * y[row]
+            else:
+                means[node, int(y[row])] += weights[row]
+                amounts[row] = weights[row]
+        for k in range(means.shape[1]):
+            means[node, k] /= mass
+            if not regression:
+                impurity += mass * means[node, k] * (1 - means[node, k])
+        if regression:
+            for row in members:
+                residual = y[row] - means[node, 0]
+                amounts[row] = weights[row] * residual
+                impurity += amounts[row] * residual
+        masses[node], sizes[node], impurities[node] = mass, size, impurity if mixed else 0.0
+
+
+@compiled(error_model="numpy")
+def _class_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mass: float, mass: float) -> float:
+    lower_mass, gain = mass - upper_mass, 0.0
+    for k in range(len(totals)):
+        above, below = upper[k] / upper_mass, (totals[k] - upper[k]) / lower_mass
+        if criterion == TWOING:
+            gain += abs(above - below)
+            continue
+        if above > 0:
+            gain += upper_mass * above * math.log(above * mass / totals[k])
+        if below > 0:
+            gain += lower_mass * below * math.log(below * mass / totals[k])
+    return gain * gain * upper_mass * lower_mass / mass if criterion == TWOING else gain
+
+
+@compiled(error_model="numpy", fastmath={"contract"})
+def _best_cut(
+    keys: Keys,
+    found: int,
+    labels: Indices,
+    counts: Indices,
+    amounts: FloatArray,
+    sums: FloatArray,
+    mass: float,
+    size: int,
+    criterion: int,
+    min_leaf: int,
+    bar: float,
+    tie: float,
+) -> tuple[float, int]:
+    """The best gain above `bar`, and the last key on its upper side; or -1.
+
+    Pearson's statistic is a sum of squares with a scale for each class, and bounds the deviance and the twoing gain.
+    So one running sum serves every criterion, and the gain itself is worked out only where that sum is promising.
+    """
+    totals, scales, upper = sums[0], sums[1], sums[2]
+    squares = 0.0
+    for k in range(len(totals)):
+        upper[k] = 0
+        squares += scales[k] * totals[k] * totals[k]
+    unsplit, lightest = squares / mass, _LIGHTEST_SIDE * mass
+    upper_mass, upper_squares, lower_squares, upper_size, best, chosen = 0.0, 0.0, squares, 0, 0.0, -1
+    latest = 0.0
+    for i in range(found):
+        member = np.uint32(keys[i])
+        label, amount = labels[member], amounts[member, 0]
+        # With one class the sum stays in a register, where each row need not wait for the last one's store.
+        before, scaled = latest if len(upper) == 1 else upper[label], scales[label] * amount
+        upper[label] = latest = before + amount
+        upper_squares += scaled * (2 * before + amount)
+        lower_squares -= scaled * (2 * (totals[label] - before) - amount)
+        upper_mass += amounts[member, 1]
+        upper_size += counts[member]
+        lower_mass = mass - upper_mass
+        if upper_squares * lower_mass + lower_squares * upper_mass < (bar + unsplit) * (upper_mass * lower_mass):
+            continue
+        if size - upper_size < min_leaf or lower_mass < lightest:
+            break
+        if upper_size < min_leaf or upper_mass < lightest or (i + 1 < found and keys[i] >> HALF == keys[i + 1] >> HALF):
+            continue
+        if criterion == SQUARES:
+            gain = upper_squares / upper_mass + lower_squares / lower_mass - unsplit
+        else:
+            gain = _class_gain(criterion, upper, totals, upper_mass, mass)
+        if gain > bar:
+            best, bar, chosen = gain, gain - tie, i
+    return best, chosen
+
+
+@compiled(error_model="numpy")
+def find_splits(
+    ranks: Indices,
+    floors: IntArray,
+    rows: Indices,
+    spans: IntArray,
+    masses: FloatArray,
+    sizes: IntArray,
+    impurities: FloatArray,
+    labels: Indices,
+    amounts: FloatArray,
+    weights: FloatArray,
+    counts: Indices,
+    criterion: int,
+    min_leaf: int,
+    min_parent: int,
+    predictors: int,
+    state: IntArray,
+    columns: IntArray,
+    sums: FloatArray,
+    keys: Keys,
+    spare: Keys,
+    tally: Indices,
+    own_labels: Indices,
+    own_counts: Indices,
+    own_amounts: FloatArray,
+    cuts: IntArray,
+    gains: FloatArray,
+) -> None:
+    """For each node that can be split, its gain and its cut: the column, and the ranks on either side of the gap.
+
+    Ties go to the column tried first and to its lowest cut. `state` drives the draws of `predictors` columns.
+    """
+    totals, scales = sums[0], sums[1]
+    for node in range(len(spans)):
+        mass, size = masses[node], sizes[node]
+        if impurities[node] <= 0 or size < min_parent:
+            continue
+        members = rows[spans[node, 0] : spans[node, 1]]
+        totals.fill(0)
+        # Copied side by side, they stay in the cache for all columns.
+        for i, row in enumerate(members):
+            own_labels[i], own_counts[i] = labels[row], counts[row]
+            own_amounts[i, 0], own_amounts[i, 1] = amounts[row], weights[row]
+            totals[labels[row]] += amounts[row]
+        for k in range(len(totals)):
+            scales[k] = 1 if criterion == SQUARES or not totals[k] else mass / totals[k]
+        tie, best = _ROUNDING * impurities[node], -math.inf
+        for tried in range(len(columns)):
+            if predictors < len(columns):
+                # Draws go on past the quota only while no column has offered a split.
+                if tried >= predictors and cuts[node, 0] >= 0:
+                    break
+                state[0] = state[0] * 6364136223846793005 + 1442695040888963407
+                pick = tried + ((((state[0] >> 33) & 0x7FFFFFFF) * (len(columns) - tried)) >> 31)
+                columns[tried], columns[pick] = columns[pick], columns[tried]
+            column = columns[tried]
+            found = sort_rows(ranks[column], floors[column], members, keys, spare, tally)
+            gain, last = _best_cut(
+                keys, found, own_labels, own_counts, own_amounts, sums, mass, size, criterion, min_leaf, best + tie, tie
+            )
+            if last >= 0:
+                best = gains[node] = gain
+                lower = np.int64(keys[last + 1] >> HALF) if last + 1 < found else floors[column]
+                cuts[node, 0], cuts[node, 1], cuts[node, 2] = column, np.int64(keys[last] >> HALF), lower
+
+
+@compiled()
+def divide(ranks: Indices, rows: Indices, spans: IntArray, cuts: IntArray, spare: Indices, children: IntArray) -> None:
+    """Move each node's lower rows ahead of its upper rows, and write the two spans."""
+    for node in range(len(spans)):
+        start, end = spans[node, 0], spans[node, 1]
+        rank_of, last_upper = ranks[cuts[node, 0]], cuts[node, 1]
+        middle, uppers = start, 0
+        for i in range(start, end):
+            row = rows[i]
+            lower = int(rank_of[row] > last_upper)
+            rows[middle] = spare[uppers] = row
+            middle += lower
+            uppers += 1 - lower
+        for i in range(uppers):
+            rows[middle + i] = spare[i]
+        children[2 * node, 0], children[2 * node, 1] = start, middle
+        children[2 * node + 1, 0], children[2 * node + 1, 1] = middle, end

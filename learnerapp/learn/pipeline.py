@@ -1,0 +1,63 @@
+"""A preparation and the model fitted after it. Validation, testing and prediction all score through it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from learnerapp.common.errors import FitError
+from learnerapp.common.parameters import Settings
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.models.base import Fitted
+from learnerapp.learn.preprocessing.preparation import Preparation
+
+_BLOCK_CELLS = 4_000_000
+
+
+@saved_as("Pipeline")
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    preparation: Preparation
+    fitted: Fitted
+    hyperparameters: Settings
+    """As they were used, with automatic values worked out."""
+    classes: int
+    """Of the response; 0 for regression."""
+    seen: IntArray
+    """The classes that training saw, which are the fitted model's outputs."""
+    probabilities: bool
+
+    def score(self, x: FloatArray) -> FloatArray:
+        """Rows, coded as in Dataset.x, by classes; for regression, one column of predictions."""
+        return score_together([self], x)[0]
+
+    def all_classes(self, scores: FloatArray) -> FloatArray:
+        """The fitted model's scores, checked, with a column for each class that it never saw too."""
+        if not np.isfinite(scores).all():
+            raise FitError(
+                "not-finite", "The model's scores overflowed. Look for extreme values in the data, or use scaling."
+            )
+        # A negated loss of 0 would be shown as -0.
+        scores += 0.0
+        if len(self.seen) == self.classes:
+            return scores
+        widened = np.zeros((len(scores), self.classes))
+        if not self.probabilities:
+            widened += scores.min(axis=1, keepdims=True) - 1
+        widened[:, self.seen] = scores
+        return widened
+
+
+def score_together(pipelines: Sequence[Pipeline], x: FloatArray) -> list[FloatArray]:
+    """The scores of pipelines that were fitted as one batch, which share the work of scoring too."""
+    preparation = pipelines[0].preparation
+    fitted = [pipeline.fitted for pipeline in pipelines]
+    kinds = {type(model) for model in fitted}
+    score_batch = kinds.pop().score_batch if len(kinds) == 1 else Fitted.score_batch
+    step = max(1, _BLOCK_CELLS // len(preparation.source))
+    blocks = [score_batch(fitted, preparation.transform(x[start : start + step])) for start in range(0, len(x), step)]
+    return [
+        pipeline.all_classes(np.concatenate(parts, dtype=np.float64))
+        for pipeline, parts in zip(pipelines, zip(*blocks, strict=True), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""The steps that prepare the predictors, each learned inside the fold."""

@@ -1,0 +1,132 @@
+"""What a worker does to validate recipes: fit on a fold's training rows and score its held-out rows."""
+
+import pickle
+from collections import OrderedDict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from learnerapp.common.messages import Message
+from learnerapp.common.parameters import Settings
+from learnerapp.common.progress import Progress
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.problem import Problem
+from learnerapp.learn.fitting import Prepared, fit_batch, prepare, rank_predictors
+from learnerapp.learn.pipeline import score_together
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.ranking.catalogue import rank
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.warm_up import load_algorithm
+
+TRAINING_SAMPLE = 1000
+"""The training score comes from at most this many rows, shared out over the first few folds."""
+_SAMPLED_FOLDS = 5
+_CACHE_BYTES = 200_000_000
+
+_prepared_folds: OrderedDict[tuple[Problem, int, Hashable], Prepared] = OrderedDict()
+
+
+@saved_as("Scored")
+@dataclass(frozen=True, eq=False)
+class FoldScores:
+    """One recipe's scores on one fold, or on several in their order."""
+
+    held: FloatArray
+    training: FloatArray
+    fit_seconds: float
+    score_seconds: float
+    size: int
+    """Of one fold's model, in bytes."""
+    uses: IntArray
+    """For each predictor, the number of folds that used it."""
+    notices: tuple[Message, ...] = ()
+    """Where fitting fell short in any fold."""
+
+
+def join(parts: Sequence[FoldScores]) -> FoldScores:
+    return FoldScores(
+        np.concatenate([part.held for part in parts]),
+        np.concatenate([part.training for part in parts]),
+        sum(part.fit_seconds for part in parts),
+        sum(part.score_seconds for part in parts),
+        max(part.size for part in parts),
+        np.sum([part.uses for part in parts], axis=0),
+        tuple({notice.id: notice for part in parts for notice in part.notices}.values()),
+    )
+
+
+def training_samples(problem: Problem) -> list[IntArray]:
+    """For each of the first folds, the training rows that its model is scored on too."""
+    folds = min(problem.split.folds, _SAMPLED_FOLDS)
+    random = np.random.default_rng(problem.seed)
+    return [random.permutation(problem.split.fold(fold)[0])[: TRAINING_SAMPLE // folds] for fold in range(folds)]
+
+
+def rank_without_test_rows(problem: Problem, method: str, settings: Settings, progress: Progress) -> Ranking:
+    return rank(problem.dataset.take(problem.split.rows), method, settings, problem.seed, progress)
+
+
+def rank_folds(problem: Problem, recipe: Recipe, folds: range, progress: Progress) -> list[IntArray]:
+    return [rank_predictors(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed) for fold in folds]
+
+
+def validate_folds(
+    problem: Problem, recipes: Sequence[Recipe], folds: range, orders: Sequence[IntArray] | None, progress: Progress
+) -> list[FoldScores]:
+    """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors."""
+    load_algorithm(recipes[0].preset)
+    samples = training_samples(problem) if folds.start < _SAMPLED_FOLDS else []
+    by_fold = []
+    for position, fold in enumerate(folds):
+        prepared = _prepared_fold(problem, recipes[0], fold, orders[position] if orders else None)
+        sample = samples[fold] if fold < len(samples) else np.arange(0)
+        by_fold.append(_score_fold(problem, prepared, recipes, problem.split.fold(fold)[1], sample))
+        progress((position + 1) / len(folds))
+    return [join(parts) for parts in zip(*by_fold, strict=True)]
+
+
+def _score_fold(
+    problem: Problem, prepared: Prepared, recipes: Sequence[Recipe], held: IntArray, sample: IntArray
+) -> list[FoldScores]:
+    started = perf_counter()
+    pipelines = fit_batch(prepared, recipes, problem.seed)
+    fitted = perf_counter()
+    scores = score_together(pipelines, problem.dataset.x[np.concatenate([held, sample])])
+    fit_seconds, score_seconds = (fitted - started) / len(recipes), (perf_counter() - fitted) / len(recipes)
+    uses = np.bincount(prepared.preparation.used, minlength=len(problem.dataset.predictors))
+    return [
+        FoldScores(
+            own[: len(held)],
+            own[len(held) :],
+            fit_seconds,
+            score_seconds,
+            _size(pipeline),
+            uses,
+            pipeline.fitted.notices,
+        )
+        for pipeline, own in zip(pipelines, scores, strict=True)
+    ]
+
+
+def _size(record: object) -> int:
+    """The bytes in a record and its arrays, which are measured and not copied."""
+    arrays: list[pickle.PickleBuffer] = []
+    shell = pickle.dumps(record, protocol=5, buffer_callback=arrays.append)
+    return len(shell) + sum(memoryview(array).nbytes for array in arrays)
+
+
+def _prepared_fold(problem: Problem, recipe: Recipe, fold: int, order: IntArray | None) -> Prepared:
+    """A worker prepares each fold once for all models, as far as its cache holds them."""
+    key = (problem, fold, recipe.preparation_key)
+    if _prepared_folds and next(iter(_prepared_folds))[0] is not problem:
+        _prepared_folds.clear()
+    prepared = _prepared_folds.pop(key, None)
+    if prepared is None:
+        prepared = prepare(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed, order)
+    _prepared_folds[key] = prepared
+    while len(_prepared_folds) > 64 or sum(kept.x.nbytes for kept in _prepared_folds.values()) > _CACHE_BYTES:
+        _prepared_folds.popitem(last=False)
+    return prepared

@@ -1,1 +1,0 @@
-"""The presets, their algorithms and the fitted models they produce."""

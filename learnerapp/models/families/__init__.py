@@ -1,1 +1,0 @@
-"""Each family's presets and hyperparameters. Light to import: the window reads these."""

@@ -1,1 +1,0 @@
-"""The fitting code, imported by workers only."""

@@ -1,1 +1,0 @@
-"""Compiled kernels that models and rankers share."""

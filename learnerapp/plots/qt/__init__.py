@@ -1,0 +1,1 @@
+"""Draws plots, for the screen, figure files and reports alike."""

@@ -1,0 +1,132 @@
+"""Charts as figures for a paper: PNG, SVG and PDF, on white, at a size in millimeters."""
+
+import re
+from hashlib import sha256
+from html import unescape
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.files import replacing
+from learnerapp.plots.qt.canvas import Device
+from learnerapp.plots.qt.layout import lay_out
+from learnerapp.plots.qt.render import render
+from learnerapp.plots.qt.scales import full_spans
+from learnerapp.plots.qt.text import Face
+from learnerapp.plots.qt.theme import LIGHT
+from learnerapp.plots.specs.marks import Chart
+
+WIDTH_MM, HEIGHT_MM, DPI = 160.0, 120.0, 300
+SIZES_MM = (30.0, 1000.0)
+RESOLUTIONS = (50, 2400)
+_MOST_PIXELS = 120e6
+_MM_AN_INCH = 25.4
+_SVG_FAMILIES = "Arial, Helvetica, 'Microsoft YaHei', 'PingFang SC', 'WenQuanYi Micro Hei', sans-serif"
+
+
+def save_figure(
+    chart: Chart, path: Path, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI
+) -> None:
+    """The file's ending decides its format. In SVG and PDF, `dpi` only affects very crowded marks."""
+    writers = {".png": figure_png, ".svg": lambda *figure: figure_svg(*figure).encode(), ".pdf": _pdf}
+    if path.suffix.lower() not in writers:
+        raise InputError(
+            "figure-format", "A figure can be saved as .png, .svg or .pdf, not as “{name}”.", name=path.name
+        )
+    content = writers[path.suffix.lower()](chart, width_mm, height_mm, dpi)
+    with replacing(path) as stream:
+        stream.write(content)
+
+
+def figure_image(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI) -> QImage:
+    size = _pixels(width_mm, height_mm, dpi)
+    image = QImage(size, QImage.Format.Format_RGB32)
+    _paint(image, chart, _page(width_mm, height_mm), size.width(), size.width(), vector=False)
+    image.setDotsPerMeterX(round(dpi / _MM_AN_INCH * 1000))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI) -> str:
+    """A whole SVG document, whose text can be searched and edited."""
+    pixels, page = _pixels(width_mm, height_mm, dpi), _page(width_mm, height_mm)
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(254)
+    generator.setSize(QSize(round(10 * width_mm), round(10 * height_mm)))
+    generator.setViewBox(QRectF(0, 0, page.width(), page.height()))
+    generator.setTitle(chart.title)
+    generator.setDescription(chart.subtitle)
+    _paint(generator, chart, page, page.width(), pixels.width(), vector=True)
+    document = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", _content(buffer).decode())
+    document = re.sub(r'font-family="[^"]*"', f'font-family="{_SVG_FAMILIES}"', document)
+    # Qt cuts a label wherever its script changes; in one piece it can be searched for and edited.
+    document = re.sub(r"</text>\s*<text [^>]*>", "", document)
+    # Several figures may stand in one web page, where their ids must differ.
+    mark = sha256(document.encode()).hexdigest()[:8]
+    document = re.sub(r'( id="|="url\(#)(clipPath|gradient)', rf"\1\2-{mark}-", document)
+    return re.sub(r'<text ([^>]*font-size="(\d+)"[^>]*)>([^<]*)', _with_length, document)
+
+
+def _with_length(text: re.Match[str]) -> str:
+    """The reader's fonts may be wider than ours; a stated length keeps each label in its place."""
+    width = Face(int(text[2]), bold='font-weight="700"' in text[1]).width(unescape(text[3]))
+    return f'<text textLength="{width:.2f}" lengthAdjust="spacingAndGlyphs" {text[1]}>{text[3]}'
+
+
+def figure_png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(figure_image(chart, width_mm, height_mm, dpi))
+    return _content(buffer)
+
+
+def _pdf(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
+    pixels, buffer = _pixels(width_mm, height_mm, dpi), QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(chart.title)
+    size = QSizeF(width_mm, height_mm)
+    writer.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    _paint(writer, chart, _page(width_mm, height_mm), writer.width(), pixels.width(), vector=True)
+    return _content(buffer)
+
+
+def _content(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())
+
+
+def _pixels(width_mm: float, height_mm: float, dpi: int) -> QSize:
+    sized = all(SIZES_MM[0] <= side <= SIZES_MM[1] for side in (width_mm, height_mm))
+    width, height = width_mm / _MM_AN_INCH * dpi, height_mm / _MM_AN_INCH * dpi
+    if not (sized and RESOLUTIONS[0] <= dpi <= RESOLUTIONS[1] and width * height <= _MOST_PIXELS):
+        raise InputError(
+            "figure-size",
+            "A figure's sides must be from {shortest} to {longest} mm and its resolution from {lowest} to {highest} "
+            "dpi, with at most {most} million pixels in all.",
+            shortest=SIZES_MM[0],
+            longest=SIZES_MM[1],
+            lowest=RESOLUTIONS[0],
+            highest=RESOLUTIONS[1],
+            most=_MOST_PIXELS / 1e6,
+        )
+    return QSize(round(width), round(height))
+
+
+def _page(width_mm: float, height_mm: float) -> QSizeF:
+    """The size to lay out at. Axis titles are 9 pt, but shrink with a one-column figure and grow with a poster."""
+    width, height = width_mm / _MM_AN_INCH * 96, height_mm / _MM_AN_INCH * 96
+    scale = min(1.0, width / 420, height / 315) * max(1.0, min(width / 800, height / 600))
+    return QSizeF(width / scale, height / scale)
+
+
+def _paint(target: QPaintDevice, chart: Chart, page: QSizeF, width: float, pixels: int, vector: bool) -> None:
+    """Fill a target that is `width` of its own units wide."""
+    layout = lay_out(chart, full_spans(chart), page.width(), page.height())
+    with QPainter(target) as painter:
+        painter.scale(width / page.width(), width / page.width())
+        painter.fillRect(QRectF(-1, -1, page.width() + 4, page.height() + 4), LIGHT.surface)
+        render(painter, Device(pixels / page.width(), vector), LIGHT, chart, layout)

@@ -1,0 +1,46 @@
+"""How a kind of plot is drawn, and what it is drawn from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from learnerapp.common.parameters import Parameter, Settings
+from learnerapp.data.table import Table
+from learnerapp.plots.specs.marks import Chart
+from learnerapp.study.study import Card, Study
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What a plot is drawn from."""
+
+    study: Study
+    card: Card | None = None
+    on_test: bool = False
+    options: Settings = field(default_factory=dict)
+    analysis: Any = None
+    """The result of the chart's Request, if it makes one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """Work too slow for the window's process. A worker runs function(data, *arguments, progress=...)."""
+
+    key: tuple[Any, ...]
+    """Hashable. With the data, and the card's recipe if the chart needs a model, it identifies the result."""
+    function: Callable[..., Any]
+    data: object
+    """The study's problem or its table, which workers keep."""
+    arguments: tuple[Any, ...] = ()
+    fits: float = 0.0
+    """Roughly how many times it fits the card's model."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    build: Callable[[View], Chart]
+    """Raises InputError, with what is missing, where there is nothing to draw."""
+    options: Callable[[View], tuple[Parameter, ...]] = lambda view: ()
+    request: Callable[[View], Request] | None = None
+    annotated: Callable[[View], Table] | None = None
+    """From the view that build() is given, the session's table with the chart's labels or scores appended."""

@@ -1,0 +1,188 @@
+"""Four views of one clustering: the rows, the tree of merges, the silhouettes and the profiles."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Choice, Parameter, Settings, complete, literal_choices
+from learnerapp.common.types import FloatArray
+from learnerapp.data.table import Kind
+from learnerapp.explore.cluster_options import (
+    CLUSTER_PARAMETERS,
+    CLUSTERS,
+    DISTANCE,
+    HIERARCHICAL,
+    LINKAGE,
+    METHOD,
+    grouping_of,
+    values_of,
+)
+from learnerapp.explore.clustering import NOISE, Clustering, cluster, with_clusters
+from learnerapp.plots.specs.base import Drawing, Request, View
+from learnerapp.plots.specs.colors import Role
+from learnerapp.plots.specs.dendrogram import leaf_axis, tree_marks
+from learnerapp.plots.specs.exploring import (
+    MOST_SERIES,
+    column_of,
+    component_axis,
+    footnote,
+    space_of,
+    space_options,
+    table_subtitle,
+)
+from learnerapp.plots.specs.marks import Axis, Bars, Chart, ColorScale, Heatmap, Line, Mark, Points, show_number
+from learnerapp.plots.specs.sources import gap_note
+
+_COMPONENTS = (Choice(":pc1", N_("First principal component")), Choice(":pc2", N_("Second principal component")))
+_TRAITS = Parameter(
+    "traits", N_("Columns"), N_("How many to show, of those that differ most."), "integer", 15, low=1, high=500
+)
+_TREE_PARAMETERS = (replace(CLUSTERS, only_when=None), DISTANCE, replace(LINKAGE, only_when=None))
+
+
+def _options(view: View) -> tuple[Parameter, ...]:
+    return *CLUSTER_PARAMETERS, *space_options(view)
+
+
+def _settings(view: View) -> Settings:
+    return values_of(_options(view), view.options)
+
+
+def _request(view: View) -> Request:
+    study, settings = view.study, _settings(view)
+    space, grouping = space_of(view, settings), grouping_of(settings)
+    described = (column_of(study, study.setup.response),) if study.setup.response else ()
+    key = (space, grouping, study.setup.response, study.task)
+    return Request(key, cluster, study.table, (space, grouping, described))
+
+
+def _chart(view: View, title: str, x: Axis, y: Axis, marks: list[Mark], *notes: str) -> Chart:
+    found: Clustering = view.analysis
+    settings, partition = _settings(view), found.partition
+    method = (LINKAGE if settings["method"] == HIERARCHICAL else METHOD).id
+    names = [p.show(settings[p.id]) for p in CLUSTER_PARAMETERS if p.id in (method, DISTANCE.id)]
+    facts = []
+    if partition.radius is not None:
+        facts.append(_("Radius: {radius}.").format(radius=show_number(partition.radius)))
+    elif settings["clusters"] is None:
+        facts.append(_("The best silhouette is that of {count} clusters.").format(count=partition.count))
+    if not np.isnan(partition.silhouette):
+        facts.append(_("Mean silhouette: {score}.").format(score=f"{partition.silhouette:.3f}"))
+    subtitle = table_subtitle(view, settings, *names)
+    return Chart(title, x, y, tuple(marks), subtitle, footnote(found.notices, *facts, *notes))
+
+
+def _name(found: Clustering, label: int) -> str:
+    return f"{label + 1} (n = {found.partition.sizes[label]})"
+
+
+def _map_options(view: View) -> tuple[Parameter, ...]:
+    choices = _COMPONENTS + literal_choices(c.name for c in view.study.table.columns if c.kind is not Kind.CATEGORY)
+    return (
+        *_options(view),
+        Parameter("x", N_("X axis"), N_("What runs from left to right."), "choice", ":pc1", choices=choices),
+        Parameter("y", N_("Y axis"), N_("What runs from bottom to top."), "choice", ":pc2", choices=choices),
+    )
+
+
+def _along(view: View, name: str) -> tuple[Axis, FloatArray]:
+    plane, ids = view.analysis.plane, [choice.id for choice in _COMPONENTS]
+    if name not in ids:
+        column = view.study.table.column(name)
+        return Axis(name, dates=column.kind is Kind.DATE), column.values
+    if ids.index(name) >= len(plane.shares):
+        return Axis(_("Row number"), whole=True), np.arange(1.0, len(plane.scores) + 1)
+    return component_axis(plane, ids.index(name)), plane.scores[:, ids.index(name)]
+
+
+def _map(view: View) -> Chart:
+    options: Settings = complete(_map_options(view), view.options)
+    found: Clustering = view.analysis
+    (x_axis, x), (y_axis, y) = _along(view, options["x"]), _along(view, options["y"])
+    labels, marks = found.partition.labels, list[Mark]()
+    for label in range(min(found.partition.count, MOST_SERIES)):
+        rows = np.flatnonzero(labels == label)
+        marks.append(Points(x[rows], y[rows], _name(found, label), label, rows=rows))
+    if len(rows := np.flatnonzero(labels >= MOST_SERIES)):
+        marks.append(Points(x[rows], y[rows], f"{_('Smaller clusters')} (n = {len(rows)})", Role.TEXT, rows=rows))
+    if len(rows := np.flatnonzero(labels == NOISE)):
+        marks.append(Points(x[rows], y[rows], f"{_('Noise')} (n = {len(rows)})", Role.MUTED, None, "cross", rows))
+    return replace(_chart(view, _("Clusters"), x_axis, y_axis, marks, gap_note(x, y)), legend_title=_("Cluster"))
+
+
+def _silhouette(view: View) -> Chart:
+    found: Clustering = view.analysis
+    partition, y_axis = found.partition, Axis(_("Mean silhouette"))
+    if np.isnan(partition.silhouette):
+        raise InputError("chart-needs-clusters", "This plot needs at least two clusters. Try another radius.")
+    if not partition.tried:
+        labels, numbers = partition.labels[partition.sample], range(partition.count)
+        means = np.array([partition.silhouettes[labels == label].mean() for label in numbers])
+        bars = Bars(np.arange(1.0, len(means) + 1), means, labels=tuple(_name(found, label) for label in numbers))
+        return _chart(view, _("Silhouette"), Axis(_("Cluster"), whole=True), y_axis, [bars])
+    counts, scores = np.array(sorted(partition.tried.items())).T
+    chosen = counts == partition.count
+    ring = Points(counts[chosen], scores[chosen], _("In use"), 1, symbol="ring")
+    return _chart(
+        view,
+        _("Silhouette"),
+        Axis(_("Number of clusters"), whole=True),
+        y_axis,
+        [Line(counts, scores, dots=True), ring],
+    )
+
+
+def _profile(view: View) -> Chart:
+    options: Settings = complete((*_options(view), _TRAITS), view.options)
+    found: Clustering = view.analysis
+    profile, labels, count = found.profile, found.partition.labels, found.partition.count
+    if not count:
+        raise InputError.of(found.notices[-1])
+    shown, rows = slice(options["traits"]), np.flatnonzero(labels != NOISE)
+    names = tuple(trait.name for trait in profile.traits[shown])
+    cells = Heatmap(
+        profile.means[shown], _("Mean"), ".4g", profile.deviations[shown], rows=rows, row_cells=labels[rows]
+    )
+    part = _("The {count} that differ most, of {total}.").format(count=len(names), total=len(profile.traits))
+    chart = _chart(
+        view,
+        _("Cluster profiles"),
+        Axis(_("Cluster"), categories=tuple(_name(found, label) for label in range(count))),
+        Axis(categories=names, reversed=True),
+        [cells],
+        _("The numbers are means in the original units."),
+        part if len(names) < len(profile.traits) else "",
+    )
+    return replace(chart, scale=ColorScale(_("Standard deviations from the overall mean"), -2, 2, diverging=True))
+
+
+def _as_tree(view: View) -> View:
+    return replace(view, options={**view.options, METHOD.id: HIERARCHICAL})
+
+
+def _dendrogram(view: View) -> Chart:
+    partition = view.analysis.partition
+    tree, names = partition.dendrogram, [_name(view.analysis, label) for label in range(partition.count)]
+    marks, leaves = tree_marks(tree, partition.labels, names), leaf_axis(view.study, tree)
+    top = _("Only the top {count} branches are drawn.").format(count=len(tree.leaves))
+    note = top if len(tree.leaves) < len(partition.sample) else ""
+    chart = _chart(_as_tree(view), _("Dendrogram"), Axis(_("Linkage distance")), leaves, marks, note)
+    return replace(chart, legend_title=_("Cluster"))
+
+
+CLUSTER_MAP = Drawing(
+    _map,
+    options=_map_options,
+    request=_request,
+    annotated=lambda view: with_clusters(view.study.table, view.analysis.partition),
+)
+DENDROGRAM = replace(
+    CLUSTER_MAP,
+    build=_dendrogram,
+    options=lambda view: (*_TREE_PARAMETERS, *space_options(view)),
+    request=lambda view: _request(_as_tree(view)),
+)
+SILHOUETTE = replace(CLUSTER_MAP, build=_silhouette, options=_options)
+CLUSTER_PROFILE = replace(CLUSTER_MAP, build=_profile, options=lambda view: (*_options(view), _TRAITS))

@@ -1,0 +1,52 @@
+"""The options and words that the plots of the Explain tab share."""
+
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Choice, Parameter, Settings, literal_choices
+from learnerapp.data.dataset import Dataset
+from learnerapp.plots.specs.base import View
+from learnerapp.plots.specs.sources import predictor_choices
+
+STRONGEST = Choice(":strongest", N_("Most influential"))
+SHOWN = Parameter("shown", N_("Predictors"), N_("How many predictors to show."), "integer", 15, low=1, high=500)
+THOROUGH = Parameter(
+    "thorough",
+    N_("Thorough"),
+    N_("Uses larger samples. The estimates are steadier, and take about ten times as long."),
+    "switch",
+    False,
+)
+
+
+def predictor_option(view: View) -> Parameter:
+    choices = (STRONGEST, *predictor_choices(view))
+    help = N_("The predictor whose effect is shown.")
+    return Parameter("predictor", N_("Predictor"), help, "choice", STRONGEST.id, choices=choices)
+
+
+def class_options(view: View) -> tuple[Parameter, ...]:
+    """None for regression."""
+    classes = view.study.dataset.classes
+    if not classes:
+        return ()
+    help, default = N_("The class whose score is explained."), classes[view.study.positive]
+    return (Parameter("class", N_("Class"), help, "choice", default, choices=literal_choices(classes)),)
+
+
+def chosen_output(view: View, options: Settings) -> int:
+    return view.study.class_index(options["class"]) if "class" in options else 0
+
+
+def output_name(dataset: Dataset, probabilities: bool, output: int) -> str:
+    if not dataset.classes:
+        return _("Predicted {response}").format(response=dataset.response.name)
+    text = _("Probability of {name}") if probabilities else _("Score of {name}")
+    return text.format(name=dataset.classes[output])
+
+
+def sample_note(count: int, rows: int) -> str:
+    return _("A random sample of {count} of the {rows} rows.").format(count=count, rows=rows) if count < rows else ""
+
+
+def top_note(count: int, predictors: int) -> str:
+    text = _("The first {count} of {predictors} predictors.")
+    return text.format(count=count, predictors=predictors) if count < predictors else ""

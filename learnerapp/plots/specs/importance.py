@@ -1,0 +1,71 @@
+"""Permutation importance as sorted bars."""
+
+import numpy as np
+
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Choice, Parameter, Settings, complete
+from learnerapp.data.splits.split import Method
+from learnerapp.explain.importance import Importance, Shuffling, importance_on_test, validation_importance
+from learnerapp.explain.learning_curve import refit_count
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.plots.specs.base import Drawing, Request, View
+from learnerapp.plots.specs.explaining import SHOWN, THOROUGH, sample_note, top_note
+from learnerapp.plots.specs.marks import Axis, Bars, Chart
+from learnerapp.plots.specs.sources import metric_option, sentences, trained_card, tuning_note
+
+_VALIDATION, _TEST = Choice("validation", N_("Validation data")), Choice("test", N_("Test data"))
+_ROWS = Parameter(
+    "rows", N_("Rows"), N_("The held-out rows that are shuffled."), "choice", "validation", choices=(_VALIDATION, _TEST)
+)
+
+
+def _options(view: View) -> tuple[Parameter, ...]:
+    return metric_option(view), *([_ROWS] if view.study.has_test_rows else []), SHOWN, THOROUGH
+
+
+def _request(view: View) -> Request:
+    card, study = trained_card(view), view.study
+    options: Settings = complete(_options(view), view.options)
+    shuffling = Shuffling(options["metric"], options["thorough"])
+    arguments = (card.recipe, study.decision(card), shuffling)
+    if options.get("rows") != _TEST.id:
+        return Request((shuffling,), validation_importance, study.problem, arguments, refit_count(study.problem.split))
+    key = (shuffling, study.test_file)
+    return Request(
+        key, importance_on_test, study.problem, (*arguments, card.fitted, study.test_file), card.fitted is None
+    )
+
+
+def _build(view: View) -> Chart:
+    options: Settings = complete(_options(view), view.options)
+    importance: Importance = view.analysis
+    metric, every = find_metric(view.study.task, options["metric"]), view.study.dataset.names
+    means, spread = importance.losses.mean(axis=1), importance.losses.std(axis=1, ddof=1)
+    order = np.argsort(-means, kind="stable")[: options["shown"]]
+    means, spread, names = means[order], spread[order], tuple(every[index] for index in order)
+    places = np.arange(len(order), dtype=np.float64)
+    label = _("Fall in {metric} when shuffled") if metric.higher_is_better else _("Rise in {metric} when shuffled")
+
+    on_test = options.get("rows") == _TEST.id
+    rows, caution = (_TEST.text, "") if on_test else (_VALIDATION.text, tuning_note(view))
+    if not on_test and view.study.problem.split.method is Method.RESUBSTITUTION:
+        rows, caution = _("Training data"), _("No rows were held out, so noise that the model memorized counts too.")
+    hidden = _("No predictor matters on its own: either others stand in for it, or the model has learned nothing.")
+    basis = _("Unshuffled: {value}. Whiskers span one standard deviation across {count} shuffles.")
+    return Chart(
+        _("Permutation importance"),
+        Axis(label.format(metric=_(metric.name)), percent=metric.style == "percent"),
+        Axis(_("Predictor"), reversed=True, categories=names),
+        (Bars(places, means, horizontal=True, low=means - spread, high=means + spread, keys=names),),
+        f"{trained_card(view).title} · {rows}",
+        sentences(
+            basis.format(value=metric.show(importance.unshuffled), count=importance.losses.shape[1]),
+            sample_note(importance.rows, importance.of_rows),
+            top_note(len(names), len(every)),
+            hidden if (means <= spread).all() else "",
+            caution,
+        ),
+    )
+
+
+IMPORTANCE = Drawing(_build, options=_options, request=_request)

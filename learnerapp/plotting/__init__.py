@@ -1,1 +1,0 @@
-"""Draws chart data, for the screen, image files and reports alike."""

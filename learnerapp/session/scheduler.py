@@ -1,0 +1,182 @@
+"""Spreading the validation of many recipes over the workers, with all work that they can share done once."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.types import IntArray
+from learnerapp.data.problem import Problem
+from learnerapp.jobs.activity import Activity, Event
+from learnerapp.jobs.job import Job
+from learnerapp.learn.forecasts import batch_cost, fold_cost, fold_shape
+from learnerapp.learn.models.base import Cost
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.validation import FoldScores, join, rank_folds, validate_folds
+
+_MOST_JOBS_A_RECIPE = 20
+_BATCH_BYTES = 200e6
+_BATCH_SECONDS = 20
+"""What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
+_LONGEST_FIT = 3600
+_SHORTEST_TIME_LIMIT = 600
+_HUNG_AFTER = 30
+"""Times the forecast."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The tag of a job."""
+
+    members: tuple[int, ...]
+    folds: range
+    names: tuple[str, ...]
+    ranking: bool = False
+
+
+def obstacle(cost: Cost, memory: float) -> FitError | None:
+    """Why a model is skipped without being tried, if it is."""
+    if cost.bytes > memory:
+        return FitError(
+            "too-large",
+            "Skipped: it would need about {needed} GB of memory on this table, and {memory} GB can be used.",
+            needed=round(cost.bytes / 1e9, 1),
+            memory=round(memory / 1e9, 1),
+        )
+    if cost.seconds > _LONGEST_FIT:
+        return FitError(
+            "too-slow",
+            "Skipped: each fit would take about {hours} h on this table. Use fewer rows or predictors.",
+            hours=round(cost.seconds / 3600, 1),
+        )
+    return None
+
+
+class Validator:
+    """Validates recipes on one problem, from an activity's thread. It remembers each fold's rankings."""
+
+    def __init__(self, activity: Activity, problem: Problem, folds: range | None = None) -> None:
+        self._activity, self._problem = activity, problem
+        self.shape = fold_shape(problem)
+        folds = range(problem.split.folds) if folds is None else folds
+        cuts = [*folds[:: math.ceil(len(folds) / _MOST_JOBS_A_RECIPE)], folds.stop]
+        self._chunks = [range(start, stop) for start, stop in pairwise(cuts)]
+        self._orders: dict[tuple[Hashable, range], list[IntArray]] = {}
+
+    def validate(
+        self,
+        recipes: Sequence[Recipe],
+        on_progress: Callable[[int, float], None] = lambda index, share: None,
+        names: Sequence[str] = (),
+    ) -> Iterator[tuple[int, FoldScores | LearnerError]]:
+        """Each recipe's index and its scores, or why it failed, as they finish. `names` go into the jobs' tags."""
+        self._recipes, self._names = recipes, names
+        self._costs = [fold_cost(self.shape, recipe) for recipe in recipes]
+        self._parts: dict[int, dict[range, FoldScores]] = {}
+        """Of the recipes that are still being validated."""
+        self._waiting: dict[tuple[Hashable, range], list[Piece]] = defaultdict(list)
+        batches: dict[Hashable, list[int]] = defaultdict(list)
+        for index, recipe in enumerate(recipes):
+            if reason := obstacle(self._costs[index], self._activity.executor.memory):
+                yield index, reason
+            else:
+                self._parts[index] = {}
+                batches[recipe.batch_key].append(index)
+        # Submitted in their order, since the first to arrive start at once.
+        for members in sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order):
+            for folds in self._chunks:
+                self._submit(self._piece(members, folds))
+        for event in self._activity.events():
+            yield from self._on_ranking(event) if event.tag.ranking else self._on_fitting(event, on_progress)
+
+    def _divide(self, batch: list[int]) -> list[list[int]]:
+        parts: list[list[int]] = [[]]
+        seconds = size = 0.0
+        for index in batch:
+            cost = self._costs[index]
+            seconds, size = seconds + cost.more_seconds, size + cost.more_bytes
+            if parts[-1] and (seconds > _BATCH_SECONDS or size > _BATCH_BYTES):
+                parts.append([])
+                seconds, size = cost.more_seconds, cost.more_bytes
+            parts[-1].append(index)
+        return parts
+
+    def _piece(self, members: Sequence[int], folds: range) -> Piece:
+        return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
+
+    def _order(self, members: Sequence[int]) -> float:
+        """Quick models first, so that scores appear at once; the rest longest first, so that all cores finish
+        together; but very slow ones last, so that Stop leaves the most behind."""
+        seconds = batch_cost([self._costs[index] for index in members]).seconds
+        return seconds if seconds < 0.05 or seconds > 5 else 5 - seconds * 0.9
+
+    def _submit(self, piece: Piece) -> None:
+        recipe = self._recipes[piece.members[0]]
+        key = (recipe.ranking_key, piece.folds)
+        if recipe.ranking_key is not None and key not in self._orders:
+            if key not in self._waiting:
+                job = Job(
+                    rank_folds,
+                    (recipe, piece.folds),
+                    self._problem,
+                    order=-1,
+                    bytes=self._costs[piece.members[0]].bytes,
+                )
+                self._activity.submit(job, replace(piece, names=(), ranking=True))
+            self._waiting[key].append(piece)
+            return
+        costs = [self._costs[index] for index in piece.members]
+        job = Job(
+            validate_folds,
+            ([self._recipes[index] for index in piece.members], piece.folds, self._orders.get(key)),
+            self._problem,
+            order=self._order(piece.members),
+            bytes=batch_cost(costs).bytes,
+            time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
+        )
+        self._activity.submit(job, piece)
+
+    def _on_ranking(self, event: Event) -> Iterator[tuple[int, LearnerError]]:
+        if not event.finished:
+            return
+        key = (self._recipes[event.tag.members[0]].ranking_key, event.tag.folds)
+        for piece in self._waiting.pop(key):
+            if isinstance(event.result, LearnerError):
+                yield from self._fail(piece, event.result)
+            else:
+                self._orders[key] = event.result
+                self._submit(piece)
+
+    def _on_fitting(
+        self, event: Event, on_progress: Callable[[int, float], None]
+    ) -> Iterator[tuple[int, FoldScores | LearnerError]]:
+        piece: Piece = event.tag
+        if isinstance(event.result, LearnerError):
+            if len(piece.members) == 1 or event.result.message.id == "stopped":
+                yield from self._fail(piece, event.result)
+            else:
+                # One bad setting must not take the rest of its batch with it.
+                for index in self._parts.keys() & piece.members:
+                    self._submit(self._piece([index], piece.folds))
+            return
+        for position, index in enumerate(piece.members):
+            parts = self._parts.get(index)
+            if parts is None:
+                continue
+            if event.finished:
+                parts[piece.folds] = event.result[position]
+            if len(parts) < len(self._chunks):
+                on_progress(index, len(parts) / len(self._chunks))
+            else:
+                del self._parts[index]
+                yield index, join([parts[folds] for folds in self._chunks])
+
+    def _fail(self, piece: Piece, error: LearnerError) -> Iterator[tuple[int, LearnerError]]:
+        failed = sorted(self._parts.keys() & piece.members)
+        for index in failed:
+            del self._parts[index]
+        if failed:
+            self._activity.cancel_jobs(lambda tag: not tag.ranking and self._parts.keys().isdisjoint(tag.members))
+        yield from ((index, error) for index in failed)

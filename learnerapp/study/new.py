@@ -1,0 +1,36 @@
+"""A new study of a table, and an existing one under another validation scheme."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.messages import Message
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.problem import Setup
+from learnerapp.data.table import Table
+from learnerapp.learn.recipe import default_recipe
+from learnerapp.learn.search import Search
+from learnerapp.study.study import Card, Study
+
+
+def new_study(
+    table: Table, setup: Setup, left_out: tuple[Message, ...] = (), progress: Progress = no_progress
+) -> Study:
+    """It starts with the baseline as a draft. The positive class is the rarest; of equals, the last."""
+    baseline = default_recipe(setup.task)
+    if setup.response is None:
+        return Study(table, setup, None, baseline, left_out)
+    problem = make_problem(table, setup)
+    positive = 0
+    if problem.dataset.classes:
+        counts = np.bincount(problem.dataset.y.astype(np.int64))
+        positive = int(np.flatnonzero(counts == counts.min())[-1])
+    return Study(table, setup, problem, baseline, left_out, positive, cards=(Card("1", baseline),))
+
+
+def as_draft(card: Card) -> Card:
+    """A card's settings, without anything that was learned or measured."""
+    search = Search(card.search.plan, card.search.base) if card.search else None
+    recipe = search.base if search else card.recipe
+    return replace(Card(card.number, recipe, starred=card.starred, search=search), chosen_from=card.chosen_from)

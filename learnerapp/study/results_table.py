@@ -1,0 +1,164 @@
+"""The results table: its columns, and their values for each card."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.units import show_bytes, show_seconds, show_speed
+from learnerapp.data.building import text_column
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.catalogue import main_metric, metrics
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.results import ValidationResult
+from learnerapp.study.study import Card, Status, Study
+
+STATUS_LABELS = {
+    Status.DRAFT: N_("Draft"),
+    Status.QUEUED: N_("Queued"),
+    Status.TRAINING: N_("Training…"),
+    Status.TRAINED: N_("Trained"),
+    Status.FAILED: N_("Failed"),
+    Status.STOPPED: N_("Stopped"),
+}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A numeric column. Its text is already translated."""
+
+    id: str
+    label: str
+    help: str
+    value: Callable[[Card], float | None]
+    """None where the card has no such result, and NaN where the result is undefined."""
+    show: Callable[[float], str]
+    higher_is_better: bool
+    default: bool = False
+    why_undefined: str = ""
+
+    def text(self, card: Card) -> str:
+        value = self.value(card)
+        return "" if value is None else self.show(value)
+
+
+def measures(study: Study) -> list[Measure]:
+    offered = metrics(study.task, len(study.dataset.classes))
+    main = main_metric(study.task)
+    tuned = any(card.search for card in study.trained)
+    tested = any(card.test for card in study.cards)
+    columns = []
+    for metric in offered:
+        of = partial(_metric_measure, metric)
+        columns.append(of("", "{metric}", lambda card: card.scores, metric.default_column))
+        if metric is main:
+            columns.append(of("_spread", _("{metric} (SD across folds)"), _spread, False))
+            columns.append(of("_training", _("{metric} (training)"), _training, False))
+            columns.append(of("_raw", _("{metric} (uncorrected)"), _uncorrected, tuned))
+        if study.has_test_rows:
+            columns.append(of("_test", _("{metric} (test)"), _test, tested and metric is main))
+    return [
+        *columns,
+        Measure(
+            "seconds",
+            _("Training time"),
+            _("The time spent fitting, added up over the folds."),
+            _of_result(lambda result: result.seconds),
+            show_seconds,
+            higher_is_better=False,
+            default=True,
+        ),
+        Measure(
+            "predictions_a_second",
+            _("Predictions a second"),
+            _("How fast the model scored the held-out rows, on one core."),
+            _of_result(lambda result: result.predictions_a_second),
+            show_speed,
+            higher_is_better=True,
+        ),
+        Measure(
+            "size",
+            _("Model size"),
+            _("The memory that one fold's model takes."),
+            _of_result(lambda result: result.size),
+            show_bytes,
+            higher_is_better=False,
+        ),
+    ]
+
+
+def ranked(study: Study) -> list[Card]:
+    """All cards, best first."""
+    metric = main_metric(study.task)
+    return sorted(study.cards, key=lambda card: -metric.merit(card.score(metric.id)))
+
+
+def place(measure: Measure, card: Card, worst_first: bool = False) -> float:
+    """A key that sorts the best first, and those without a value last either way."""
+    value = measure.value(card)
+    if value is None or math.isnan(value):
+        return math.inf
+    return -value if measure.higher_is_better != worst_first else value
+
+
+def describe_settings(recipe: Recipe) -> str:
+    """The settings in which a recipe departs from its preset."""
+    changed = (p for p in recipe.parameters if p.applies(recipe.settings) and recipe.settings[p.id] != p.default)
+    parts = [f"{_(p.label)}: {p.show(recipe.settings[p.id])}" for p in changed]
+    if recipe.predictors is not None:
+        parts.append(_("Fixed predictors: {count}").format(count=len(recipe.predictors)))
+    if recipe.costs is not None:
+        parts.append(_("Custom costs"))
+    return "; ".join(parts)
+
+
+def results_table(cards: Sequence[Card], columns: Sequence[Measure]) -> Table:
+    return Table(
+        _("Results"),
+        (
+            text_column(_("Model number"), [card.number for card in cards]),
+            text_column(_("Model"), [card.name for card in cards]),
+            text_column(_("Status"), [_(STATUS_LABELS[card.status]) for card in cards]),
+            *(Column(m.label, Kind.NUMBER, np.array([m.value(card) for card in cards], float)) for m in columns),
+            text_column(_("Changed settings"), [describe_settings(card.recipe) for card in cards]),
+        ),
+    )
+
+
+def _metric_measure(
+    metric: Metric, suffix: str, label: str, values: Callable[[Card], dict[str, float]], default: bool
+) -> Measure:
+    return Measure(
+        metric.id + suffix,
+        label.format(metric=_(metric.name)),
+        _(metric.help),
+        lambda card: values(card).get(metric.id),
+        metric.show,
+        metric.higher_is_better and suffix != "_spread",
+        default,
+        _(metric.why_undefined),
+    )
+
+
+def _spread(card: Card) -> dict[str, float]:
+    return card.result.validation.spread if card.result else {}
+
+
+def _training(card: Card) -> dict[str, float]:
+    return card.result.training.values if card.result else {}
+
+
+def _uncorrected(card: Card) -> dict[str, float]:
+    return card.result.validation.values if card.result and card.search else {}
+
+
+def _test(card: Card) -> dict[str, float]:
+    return card.test.values if card.test else {}
+
+
+def _of_result(value: Callable[[ValidationResult], float]) -> Callable[[Card], float | None]:
+    return lambda card: value(card.result) if card.result else None

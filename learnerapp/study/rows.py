@@ -1,0 +1,55 @@
+"""Rows of the session, looked up for showing or explaining."""
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.assembly import take_rows
+from learnerapp.data.dataset import Variable
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.study.study import Card, Study
+
+
+def rows_table(study: Study, card: Card | None, rows: IntArray, of_test_file: bool) -> Table:
+    """The rows with their numbers, and first the truth and the card's held-out prediction where there are any."""
+    rows = np.unique(rows)
+    table = _test_rows(study, rows) if of_test_file else take_rows(study.table, rows)
+    leading = [Column(_("Row"), Kind.NUMBER, (rows + 1).astype(np.float64))]
+    if study.problem_or_none is None:
+        return Table(table.name, (*leading, *table.columns))
+    response = study.dataset.response
+    leading.append(table.column(response.name))
+    if card and card.result:
+        source = study.test_source if of_test_file else study.dataset
+        evaluations = [card.test] if of_test_file else [card.result.validation, None if study.test_file else card.test]
+        predicted = np.full(max(source.table_rows[-1], rows.max(initial=0)) + 1, np.nan)
+        for predictions in (evaluation.predictions for evaluation in evaluations if evaluation):
+            # Backwards, so that under repeated validation the first repeat stays.
+            predicted[source.table_rows[predictions.rows[::-1]]] = predictions.predicted[::-1]
+        name = _("Predicted by {number}").format(number=card.number)
+        leading.append(Column(name, response.kind, predicted[rows], response.levels))
+    return Table(table.name, (*leading, *(column for column in table.columns if column.name != response.name)))
+
+
+def row_texts(study: Study, row: int, of_test_file: bool) -> dict[str, str]:
+    """A row's cells, by predictor."""
+    if not of_test_file and not 0 <= row < len(study.table):
+        raise InputError("no-such-row", "The table has rows 1 to {count}.", count=len(study.table))
+    table = _test_rows(study, np.array([row])) if of_test_file else study.table
+    return {name: table.column(name).text(0 if of_test_file else row) for name in study.dataset.names}
+
+
+def _test_rows(study: Study, rows: IntArray) -> Table:
+    test = study.test_file
+    if test is None or not np.isin(rows, test.table_rows).all():
+        raise InputError("test-file-changed", "The test file has changed since these rows were picked.")
+    test = test.take(np.searchsorted(test.table_rows, rows))
+    return Table(study.test_name, (*map(_column, test.predictors, test.x.T), _column(test.response, test.y)))
+
+
+def _column(variable: Variable, values: FloatArray) -> Column:
+    if variable.kind is not Kind.CATEGORY:
+        return Column(variable.name, variable.kind, values)
+    levels = (*variable.levels, _("(unseen)"))
+    return Column(variable.name, variable.kind, np.where(values < 0, len(variable.levels), values), levels)

@@ -1,0 +1,79 @@
+"""One trained model's scores as small tables of text, for the window and for reports."""
+
+import math
+from dataclasses import dataclass
+
+from learnerapp.common.i18n import _
+from learnerapp.common.units import show_bytes, show_seconds, show_speed
+from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.catalogue import find_metric, metrics
+from learnerapp.learn.metrics.evaluation import TOTALS, per_class
+from learnerapp.study.study import Card, Study
+
+_CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    help: str = ""
+
+
+Grid = list[list[Cell]]
+"""The first row and the first column are headings."""
+
+
+def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
+    """The usual metrics, or all, on the validation, training and test rows."""
+    assert card.result is not None
+    validation = card.result.validation
+    columns = [(Cell(_("Validation"), _("Pooled over all held-out rows.")), validation.values)]
+    if card.search and card.search.corrected:
+        corrected = Cell(_("Corrected"), _("The validation score without the luck of having won the search."))
+        columns = [(corrected, card.scores), (Cell(_("Uncorrected"), columns[0][0].help), validation.values)]
+    if not all(map(math.isnan, validation.spread.values())):
+        columns.append(
+            (Cell(_("SD across folds"), _("How much the score varies from fold to fold.")), validation.spread)
+        )
+    training = Cell(_("Training"), _("On up to 1,000 of the rows that the folds' models learned from."))
+    # A total over a sample cannot be compared with one over all rows.
+    columns.append((training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}))
+    if card.test:
+        columns.append((Cell(_("Test"), _("On the test rows, after fitting on all other rows.")), card.test.values))
+    grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
+    for metric in metrics(study.task, len(study.dataset.classes)):
+        if everything or metric.default_column:
+            cells = (
+                _cell(metric, values[metric.id]) if metric.id in values else Cell("") for _heading, values in columns
+            )
+            grid.append([Cell(_(metric.name), _(metric.help)), *cells])
+    return grid
+
+
+def class_grid(study: Study, card: Card) -> Grid:
+    """Each class against the rest, on the validation rows. Empty for regression."""
+    assert card.result is not None
+    values = per_class(card.result.validation.predictions)
+    shown = [find_metric(study.task, id) for id in _CLASS_METRICS if id in values]
+    if not shown:
+        return []
+    return [
+        [Cell(_("Class")), *(Cell(_(metric.name), _(metric.help)) for metric in shown)],
+        *(
+            [Cell(name), *(_cell(metric, values[metric.id][index]) for metric in shown)]
+            for index, name in enumerate(study.dataset.classes)
+        ),
+    ]
+
+
+def costs_text(card: Card) -> str:
+    assert card.result is not None
+    return _("Training took {time}. The model takes {size} and predicts about {speed} rows a second.").format(
+        time=show_seconds(card.result.seconds),
+        size=show_bytes(card.result.size),
+        speed=show_speed(card.result.predictions_a_second),
+    )
+
+
+def _cell(metric: Metric, value: float) -> Cell:
+    return Cell(metric.show(value), _(metric.why_undefined) if math.isnan(value) else "")

@@ -1,0 +1,184 @@
+"""The whole state of a piece of work as one frozen record: what is saved, drawn and reported."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message, listing
+from learnerapp.common.records import saved_as
+from learnerapp.common.tasks import Task
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.problem import Problem, Setup
+from learnerapp.data.table import Table
+from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.metrics.predictions import Decision, Evaluation
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.ranking.base import Ranking
+from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.results import ValidationResult
+from learnerapp.learn.search import Search
+
+
+class Status(StrEnum):
+    DRAFT = "draft"
+    QUEUED = "queued"
+    TRAINING = "training"
+    TRAINED = "trained"
+    FAILED = "failed"
+    STOPPED = "stopped"
+
+
+@saved_as("Card")
+@dataclass(frozen=True, eq=False)
+class Card:
+    """One entry of the model list."""
+
+    number: str
+    """As in MATLAB: "1", "2.1". Unique in its study."""
+    recipe: Recipe
+    status: Status = Status.DRAFT
+    error: Message | None = None
+    starred: bool = False
+    threshold: float | None = None
+    search: Search | None = None
+    """A tuned model's search. Once that ends, `recipe` is the winner."""
+    chosen_from: str = ""
+    """The number of the tuned model from whose search this point was picked, if it was."""
+    result: ValidationResult | None = None
+    test: Evaluation | None = None
+    fitted: Pipeline | None = None
+    """Fitted on all rows but the test rows, once something has needed it."""
+    final: Pipeline | None = None
+    """Retrained on all rows."""
+
+    @property
+    def name(self) -> str:
+        name = _(self.recipe.preset.name)
+        return _("Tuned {model}").format(model=name) if self.search else name
+
+    @property
+    def title(self) -> str:
+        return f"{self.number} {self.name}"
+
+    @property
+    def untrained(self) -> bool:
+        """Train All would train it."""
+        return self.status in (Status.DRAFT, Status.FAILED, Status.STOPPED)
+
+    @property
+    def origin(self) -> str:
+        """The number of the tuned model whose search picked the recipe's settings, if one did."""
+        return self.number if self.search and self.result else self.chosen_from
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The validation metrics that the card is shown and ranked by: a tuned model's are the corrected ones."""
+        if self.result is None:
+            return {}
+        corrected = self.search.corrected if self.search else None
+        return (corrected or self.result.validation).values
+
+    def score(self, metric: str) -> float:
+        return self.scores.get(metric, math.nan)
+
+
+@saved_as("Study", problem_or_none="posed")
+@dataclass(frozen=True, eq=False)
+class Study:
+    table: Table
+    setup: Setup
+    problem_or_none: Problem | None
+    """None where the table is only explored."""
+    defaults: Recipe
+    """The baseline with the session's options; new drafts take their preparation and costs from it."""
+    left_out: tuple[Message, ...] = ()
+    """Why columns such as row numbers are not among the predictors."""
+    positive: int = 0
+    test_file: Dataset | None = None
+    """Test rows from another table. They take the place of the test share."""
+    test_name: str = ""
+    test_notices: tuple[Message, ...] = ()
+    cards: tuple[Card, ...] = ()
+    rankings: tuple[Ranking, ...] = ()
+    """The latest of each method, on the rows that are not test rows."""
+
+    @property
+    def task(self) -> Task:
+        return self.setup.task
+
+    @property
+    def problem(self) -> Problem:
+        if self.problem_or_none is None:
+            raise InputError("no-response", "This session has no response. Start a new session and choose one.")
+        return self.problem_or_none
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.problem.dataset
+
+    @property
+    def has_test_rows(self) -> bool:
+        return self.test_file is not None or (
+            self.problem_or_none is not None and len(self.problem_or_none.split.test_rows) > 0
+        )
+
+    @property
+    def test_source(self) -> Dataset:
+        """The dataset that the rows of test predictions point into."""
+        return self.dataset if self.test_file is None else self.test_file
+
+    @property
+    def trained(self) -> tuple[Card, ...]:
+        return tuple(card for card in self.cards if card.result)
+
+    @property
+    def notices(self) -> tuple[Message, ...]:
+        """All that was done to the data, and all that users should know of it."""
+        return (
+            *self.table.notices,
+            *self.left_out,
+            *(self.problem_or_none.notices if self.problem_or_none else ()),
+            *self.test_notices,
+        )
+
+    def card(self, number: str) -> Card:
+        for card in self.cards:
+            if card.number == number:
+                return card
+        raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def require_test_rows(self) -> None:
+        if not self.has_test_rows:
+            raise InputError("no-test-rows", "There are no test rows. Set a test share aside, or load a test file.")
+
+    def known_predictors(self, names: Iterable[str]) -> tuple[str, ...]:
+        """These predictors, in the dataset's order."""
+        names = set(names)
+        if unknown := names.difference(self.dataset.names):
+            raise InputError(
+                "unknown-predictors", "These are not predictors here: {names}.", names=listing(sorted(unknown))
+            )
+        return tuple(name for name in self.dataset.names if name in names)
+
+    def class_index(self, name: str) -> int:
+        classes = self.dataset.classes
+        if name not in classes:
+            raise InputError(
+                "unknown-class",
+                "There is no class “{name}”. The classes are: {classes}.",
+                name=name,
+                classes=listing(classes, 20),
+            )
+        return classes.index(name)
+
+    def decision(self, card: Card) -> Decision:
+        classes = len(self.dataset.classes)
+        return Decision(classes, card.recipe.probabilities, self.positive, card.threshold, card.recipe.costs)
+
+    def best(self) -> Card | None:
+        """The trained model with the best main metric; of equals, the first."""
+        metric = main_metric(self.task)
+        return max(self.trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)

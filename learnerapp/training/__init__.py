@@ -1,1 +1,0 @@
-"""Prepare, validate, search, refit and predict."""

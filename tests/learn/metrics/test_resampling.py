@@ -1,0 +1,100 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from learnerapp.common.tasks import Task
+from learnerapp.learn.metrics import resampling
+from learnerapp.learn.metrics.catalogue import METRICS, find_metric, main_metric
+from learnerapp.learn.metrics.evaluation import pooled
+from learnerapp.learn.metrics.resampling import compare, correct, interval
+from tests.learn.metrics.examples import labelled, predictions, random_predictions, repeated
+
+ACCURACY, RMSE = (main_metric(task) for task in Task)
+AUC = find_metric(Task.CLASSIFICATION, "auc")
+
+
+def guesses(seed, rows, count):
+    random = np.random.default_rng(seed)
+    return [predictions(np.arange(rows) % 2, random.random((rows, 2))) for _ in range(count)]
+
+
+@pytest.mark.parametrize(("metric", "trials"), [(ACCURACY, 25), (AUC, 8)])
+def test_the_best_of_forty_guesses_is_corrected_to_chance(metric, trials):
+    searches = [guesses(seed, 80, 40) for seed in range(trials)]
+    assert np.mean([max(map(metric.compute, search)) for search in searches]) > 0.6
+    corrected = [correct(search, metric, 0).values for search in searches]
+    for id in ("accuracy", "auc"):
+        assert np.mean([values[id] for values in corrected]) == pytest.approx(0.5, abs=0.025)
+
+
+@pytest.mark.parametrize("metric", METRICS, ids=lambda metric: metric.id)
+def test_a_clear_winner_keeps_its_scores_by_any_metric(metric):
+    classes = 3 if metric.task is Task.CLASSIFICATION else 0
+    poor, good = (random_predictions(1, 120, classes, skill) for skill in (0.1, 2))
+    corrected = correct([poor, good], metric, 0)
+    assert corrected.values == pytest.approx(pooled(good), rel=0.05)
+    assert corrected.low < corrected.values[metric.id] < corrected.high
+    assert compare(poor, good, metric, 0) < 0.01
+    assert compare(good, good, metric, 0) == 1
+
+
+@pytest.mark.parametrize("metric", [ACCURACY, AUC], ids=lambda metric: metric.id)
+def test_dropping_hopeless_and_repeated_candidates_changes_nothing(metric, monkeypatch):
+    random, truth = np.random.default_rng(0), np.arange(600) % 2
+    skills = [*np.linspace(0, 1.5, 20), *np.linspace(1.5, 1.6, 5)]
+    search = [predictions(truth, random.normal(size=(600, 2)) + skill * np.eye(2)[truth]) for skill in skills] * 2
+    raced = correct(search, metric, 0)
+    monkeypatch.setattr(resampling._Race, "_hopeful", lambda race: np.arange(len(search)))
+    assert raced == correct(search, metric, 0)
+
+
+def test_a_single_candidate_needs_no_correction():
+    only = random_predictions(0, 30, 0)
+    corrected = correct([only], RMSE, 0)
+    assert corrected.values == pooled(only)
+    assert (corrected.low, corrected.high) == interval(only, RMSE, 0)
+
+
+def test_a_candidate_without_usable_predictions_never_wins():
+    good = random_predictions(0, 30, 0)
+    broken = [predictions(good.truth, np.full(30, value)) for value in (np.nan, 1e300)]
+    assert correct([*broken, good], RMSE, 0).values["rmse"] == pytest.approx(RMSE.compute(good), rel=0.03)
+    assert math.isnan(compare(broken[0], good, RMSE, 0))
+
+
+def test_the_seed_decides_the_draws():
+    search = guesses(0, 40, 5)
+    assert correct(search, ACCURACY, 1) == correct(search, ACCURACY, 1) != correct(search, ACCURACY, 2)
+
+
+def test_the_interval_of_accuracy_is_binomial():
+    result = labelled([0] * 400, [0] * 320 + [1] * 80)
+    assert interval(result, ACCURACY, 0) == pytest.approx(tuple(stats.binomtest(320, 400).proportion_ci()), abs=0.01)
+    perfect = labelled([0, 1] * 10, [0, 1] * 10)
+    assert interval(perfect, ACCURACY, 0) == pytest.approx(tuple(stats.binomtest(20, 20).proportion_ci()))
+
+
+def test_repeats_and_copies_within_groups_add_no_certainty():
+    a, b = guesses(3, 50, 2)
+    copies = np.repeat(np.arange(50), 4)
+    grouped = predictions(a.truth[copies], a.scores[copies], units=copies)
+    assert interval(grouped, ACCURACY, 0) == interval(repeated(a, 3), ACCURACY, 0) == interval(a, ACCURACY, 0)
+    assert compare(repeated(a, 3), repeated(b, 3), ACCURACY, 0) == compare(a, b, ACCURACY, 0)
+
+
+def test_one_unit_has_no_interval():
+    assert np.isnan(interval(random_predictions(0, 9, 0, units=[4] * 9), RMSE, 0)).all()
+
+
+@pytest.mark.parametrize(("only_a", "only_b"), [(3, 0), (12, 4), (9, 8)])
+def test_comparing_accuracy_is_mcnemars_exact_test(only_a, only_b):
+    wrong = np.repeat([[0, 1, 0, 1], [1, 0, 0, 1]], [only_a, only_b, 60, 10], axis=1)
+    a, b = (labelled(np.zeros(len(predicted)), predicted) for predicted in wrong)
+    assert compare(a, b, ACCURACY, 0) == pytest.approx(stats.binomtest(only_a, only_a + only_b).pvalue, abs=0.03)
+
+
+@pytest.mark.parametrize("metric", [ACCURACY, AUC])
+def test_equal_models_are_seldom_told_apart(metric):
+    assert np.mean([compare(*guesses(seed, 60, 2), metric, seed) < 0.05 for seed in range(100)]) <= 0.1

@@ -1,0 +1,65 @@
+"""The contract of every preset: it trains, saves, reloads and predicts, on real tables and on awkward ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.common.tasks import BOTH_TASKS, Task
+from learnerapp.data.assembly import take_rows
+from learnerapp.learn.fitting import fit_pipeline
+from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.learn.models.catalogue import presets
+from learnerapp.learn.prediction import predict
+from learnerapp.storage.files import load_model, save_model
+from learnerapp.study.final import finished_model
+from learnerapp.study.new import new_study
+from learnerapp.study.study import Card
+
+PUBLIC = (
+    *("fisheriris", "ionosphere", "sonar", "abalone", "winequality_white", "census1994_train", "carbig"),
+    *("watermelon3", "nca_toy_classification", "nca_toy_regression"),
+)
+MOST_ROWS = 200
+
+
+def check_every_preset(table, task, folder):
+    study = new_study(table, choose_columns(table, None, task, None, ())[0])
+    problem = study.problem
+    training, held = problem.split.fold(0)
+    new_rows = take_rows(table, problem.dataset.table_rows[held])
+    for preset in presets(study.task):
+        recipe = study.defaults.for_preset(preset.id)
+        card = Card("2", recipe, final=fit_pipeline(problem, recipe, training))
+        model = replace(finished_model(study, card), validation={metric.id: 0.0 for metric in metrics(study.task)})
+        save_model(model, folder / "model.lmodel")
+        predictions = predict(load_model(folder / "model.lmodel"), new_rows).test.predictions
+        np.testing.assert_allclose(predictions.scores, card.final.score(problem.dataset.x[held]), err_msg=preset.id)
+        if recipe.probabilities:
+            np.testing.assert_allclose(predictions.scores.sum(axis=1), 1, rtol=1e-5, err_msg=preset.id)
+
+
+def test_the_catalogue_has_all_of_matlabs_presets():
+    assert [sum(preset.in_matlab for preset in presets(task)) for task in BOTH_TASKS] == [34, 28]
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_public_tables(name, public_table, tmp_path):
+    table = as_table(public_table(f"{name}.csv"))
+    rows = np.sort(np.random.default_rng(0).permutation(len(table))[:MOST_ROWS])
+    check_every_preset(take_rows(table, rows), None, tmp_path)
+
+
+@pytest.mark.parametrize("task", BOTH_TASKS)
+@pytest.mark.parametrize("columns", [3, 90])
+def test_gaps_categories_collinear_columns_a_tiny_class_and_more_columns_than_rows(task, columns, tmp_path):
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(size=(40, columns))).add_prefix("x")
+    y = frame["x0"] + 0.3 * random.normal(size=40)
+    frame = frame.assign(twin=frame["x0"], total=frame["x1"] + frame["x2"], constant=1.5)
+    frame["color"] = random.choice(["red", "green", "blue"], 40)
+    frame = frame.mask(random.random(frame.shape) < 0.1)
+    frame["y"] = y if task is Task.REGRESSION else ["lone", *np.where(y[1:] > 0, "high", "low")]
+    check_every_preset(as_table(frame), task, tmp_path)
