@@ -98,7 +98,10 @@ class Family:
 class Algorithm:
     parameters: tuple[Parameter, ...]
     fit: Callable[[TrainingSet, Sequence[Settings]], Sequence[Fitted]]
-    """One model for each of the settings, whose automatic values are already worked out."""
+    """One model for each of the settings, whose automatic values are already worked out.
+
+    It imports the fitting code when it is called, so that the catalogue loads no numba, SciPy or scikit-learn.
+    """
     cost: Callable[[Shape, Settings], Cost]
     shares: frozenset[str] = frozenset()
     """Settings that differ only in these parameters reach fit() as one batch, which shares work between them.

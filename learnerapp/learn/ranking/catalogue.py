@@ -7,7 +7,6 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.progress import Progress, no_progress
@@ -61,6 +60,55 @@ _AS_MATLAB = Parameter(
     False,
 )
 
+
+def _mrmr(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.mrmr import rank
+
+    return rank(dataset, settings, seed, progress)
+
+
+def _mrmr_first(dataset: Dataset, settings: Settings, count: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.mrmr import rank_first
+
+    return rank_first(dataset, settings, count, progress)
+
+
+def _relieff(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.relieff import rank
+
+    return rank(dataset, settings, seed, progress)
+
+
+def _nca(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.nca import rank
+
+    return rank(dataset, settings, seed, progress)
+
+
+def _chi_square(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.univariate import chi_square
+
+    return chi_square(dataset, settings, seed, progress)
+
+
+def _f_test(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.univariate import f_test
+
+    return f_test(dataset, settings, seed, progress)
+
+
+def _anova(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.univariate import anova
+
+    return anova(dataset, settings, seed, progress)
+
+
+def _kruskal_wallis(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.univariate import kruskal_wallis
+
+    return kruskal_wallis(dataset, settings, seed, progress)
+
+
 RANKERS = (
     Ranker(
         "mrmr",
@@ -68,9 +116,9 @@ RANKERS = (
         N_("Prefers predictors that say much about the response and repeat each other little."),
         BOTH_TASKS,
         (_AS_MATLAB,),
-        Lazy("learnerapp.learn.ranking.mrmr:rank"),
+        _mrmr,
         effort.mrmr_seconds,
-        Lazy("learnerapp.learn.ranking.mrmr:rank_first"),
+        _mrmr_first,
     ),
     Ranker(
         "relieff",
@@ -78,7 +126,7 @@ RANKERS = (
         N_("Prefers predictors that tell neighboring rows apart. Finds predictors that only work together."),
         BOTH_TASKS,
         (_NEIGHBORS,),
-        Lazy("learnerapp.learn.ranking.relieff:rank"),
+        _relieff,
         effort.relieff_seconds,
     ),
     Ranker(
@@ -87,7 +135,7 @@ RANKERS = (
         N_("Learns a weight for each predictor so that near rows predict each other. Useless ones get about zero."),
         BOTH_TASKS,
         (_TUNE, _LAMBDA, _STANDARDIZE),
-        Lazy("learnerapp.learn.ranking.nca:rank"),
+        _nca,
         effort.nca_seconds,
     ),
     Ranker(
@@ -96,7 +144,7 @@ RANKERS = (
         N_("Tests each predictor on its own for any link with the class."),
         (Task.CLASSIFICATION,),
         (),
-        Lazy("learnerapp.learn.ranking.univariate:chi_square"),
+        _chi_square,
         effort.univariate_seconds,
     ),
     Ranker(
@@ -105,7 +153,7 @@ RANKERS = (
         N_("Tests each predictor on its own for a change in the mean response across its range."),
         (Task.REGRESSION,),
         (),
-        Lazy("learnerapp.learn.ranking.univariate:f_test"),
+        _f_test,
         effort.univariate_seconds,
     ),
     Ranker(
@@ -114,7 +162,7 @@ RANKERS = (
         N_("Tests whether each predictor's mean differs between the classes."),
         (Task.CLASSIFICATION,),
         (),
-        Lazy("learnerapp.learn.ranking.univariate:anova"),
+        _anova,
         effort.univariate_seconds,
     ),
     Ranker(
@@ -123,7 +171,7 @@ RANKERS = (
         N_("Like ANOVA, but on ranks, so that outliers and skewed values do not mislead it."),
         (Task.CLASSIFICATION,),
         (),
-        Lazy("learnerapp.learn.ranking.univariate:kruskal_wallis"),
+        _kruskal_wallis,
         effort.univariate_seconds,
     ),
 )

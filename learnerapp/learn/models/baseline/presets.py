@@ -1,15 +1,24 @@
 """The guess that every other model has to beat."""
 
+from collections.abc import Sequence
+
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
+from learnerapp.common.parameters import Settings
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("baseline", N_("Baseline"), "mdi6.minus")
 
+
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.baseline.fit import fit
+
+    return fit(data, batch)
+
+
 _ALGORITHM = Algorithm(
     (),
-    Lazy("learnerapp.learn.models.baseline.fit:fit"),
+    _fit,
     lambda shape, settings: Cost(1e-4 + 1e-8 * shape.rows),
 )
 _GUIDANCE = {

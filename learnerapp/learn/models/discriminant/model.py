@@ -1,13 +1,13 @@
-"""Classifiers that give each class a probability density."""
+"""A Gaussian density for each class. The linear discriminant is a Linear."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
+from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.models.base import Fitted
 from learnerapp.learn.models.linear.model import Link
@@ -48,45 +48,3 @@ class Quadratic(Fitted):
             require_finite(each.axes, features, None)
             require_finite(each.precisions, each.axes.shape[1])
             require(math.isfinite(each.rest) and math.isfinite(each.height), "a number is not finite")
-
-
-@saved_as("naive-bayes", centers="centres")
-@dataclass(frozen=True, eq=False)
-class NaiveBayes(Fitted):
-    """Each class has a mixture of bell curves for each numeric column, and a share for each level of a category."""
-
-    log_priors: FloatArray
-    log_shares: FloatArray
-    """Columns by classes; 0 for a column that is not a level."""
-    numeric: IntArray
-    widths: FloatArray
-    """Classes by numeric columns: the standard deviation of every curve in the mixture."""
-    starts: IntArray
-    """Where each mixture begins in `centers`, in the order of `widths`, and then where the last ends."""
-    centers: FloatArray
-    """Ascending within a mixture."""
-    masses: FloatArray
-
-    @property
-    def holds_rows(self) -> bool:
-        return len(self.centers) > self.widths.size
-
-    def score(self, x: FloatArray) -> FloatArray:
-        from learnerapp.learn.models.naive_bayes.mixtures import add_log_densities
-
-        logs = np.ascontiguousarray((x @ self.log_shares + self.log_priors).T)
-        columns = np.ascontiguousarray(x.T[self.numeric], np.float64)
-        add_log_densities(columns, self.widths, self.starts, self.centers, self.masses, logs)
-        return np.ascontiguousarray(Link.SOFTMAX.apply(logs.T))
-
-    def check(self, features: int, outputs: int) -> None:
-        require_finite(self.log_priors, outputs)
-        require_finite(self.log_shares, features, outputs)
-        require_indices(self.numeric, features, None)
-        require_finite(self.widths, outputs, len(self.numeric))
-        require_finite(self.centers, None)
-        require_finite(self.masses, len(self.centers))
-        require((self.widths > 0).all() and (self.masses > 0).all(), "a width or a mass is not positive")
-        require_shape(self.starts, self.widths.size + 1, dtype=np.int64)
-        require_indices(self.starts, len(self.centers) + 1, None)
-        require((np.diff(self.starts) > 0).all(), "a mixture is empty")

@@ -1,10 +1,11 @@
 """Discriminant analysis: each class is a Gaussian cloud."""
 
+from collections.abc import Sequence
+
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("discriminant", N_("Discriminant Analysis"), "mdi6.set-center")
 
@@ -54,7 +55,13 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return covariance_cost(shape, shape.classes if settings["boundary"] == "quadratic" else 1)
 
 
-_ALGORITHM = Algorithm(_PARAMETERS, Lazy("learnerapp.learn.models.discriminant.fit:fit"), _cost)
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.discriminant.fit import fit
+
+    return fit(data, batch)
+
+
+_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
 
 PRESETS = tuple(
     Preset(id, name, guidance, Task.CLASSIFICATION, FAMILY, _ALGORITHM, {"boundary": boundary}, quick=True)

@@ -1,13 +1,13 @@
 """Ensembles: many simple models, boosted, bagged or fitted to random subsets of the predictors."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS, Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
 from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
 from learnerapp.learn.models.tree.presets import (
@@ -118,18 +118,58 @@ def _subspace_knn_cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(settings["learners"] * each.seconds, each.bytes)
 
 
+def _fit_adaboost(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.boosting import fit_adaboost
+
+    return fit_adaboost(data, batch)
+
+
+def _fit_rusboost(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.boosting import fit_rusboost
+
+    return fit_rusboost(data, batch)
+
+
+def _fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.boosting import fit_least_squares
+
+    return fit_least_squares(data, batch)
+
+
+def _fit_gradient_boosting(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.gradient_boosting import fit
+
+    return fit(data, batch)
+
+
+def _fit_bagging(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.bagging import fit
+
+    return fit(data, batch)
+
+
+def _fit_discriminants(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.subspace import fit_discriminants
+
+    return fit_discriminants(data, batch)
+
+
+def _fit_neighbors(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.ensemble.subspace import fit_neighbors
+
+    return fit_neighbors(data, batch)
+
+
 _SHARES = frozenset({"learners"})
 _ADABOOST = Algorithm(
     _BOOSTING_PARAMETERS,
-    Lazy("learnerapp.learn.models.ensemble.boosting:fit_adaboost"),
+    _fit_adaboost,
     _boosting_cost,
     _SHARES,
     probabilities=lambda settings: False,
 )
-_RUSBOOST = replace(_ADABOOST, fit=Lazy("learnerapp.learn.models.ensemble.boosting:fit_rusboost"))
-_LEAST_SQUARES = Algorithm(
-    _BOOSTING_PARAMETERS, Lazy("learnerapp.learn.models.ensemble.boosting:fit_least_squares"), _boosting_cost, _SHARES
-)
+_RUSBOOST = replace(_ADABOOST, fit=_fit_rusboost)
+_LEAST_SQUARES = Algorithm(_BOOSTING_PARAMETERS, _fit_least_squares, _boosting_cost, _SHARES)
 _GRADIENT = Algorithm(
     (
         _LEARNERS,
@@ -146,25 +186,25 @@ _GRADIENT = Algorithm(
         # The customary 20 rows a leaf would leave a small table with no split at all.
         replace(MIN_LEAF, default=None, automatic=lambda shape: max(1, min(20, shape.rows // 10))),
     ),
-    Lazy("learnerapp.learn.models.ensemble.gradient_boosting:fit"),
+    _fit_gradient_boosting,
     _gradient_cost,
     _SHARES,
 )
 _BAGGING = Algorithm(
     (_LEARNERS, _PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS),
-    Lazy("learnerapp.learn.models.ensemble.bagging:fit"),
+    _fit_bagging,
     _bagging_cost,
     _SHARES,
 )
 _SUBSPACE_DISCRIMINANT = Algorithm(
     (_LEARNERS, _DIMENSION, replace(SHRINKAGE, grid=0)),
-    Lazy("learnerapp.learn.models.ensemble.subspace:fit_discriminants"),
+    _fit_discriminants,
     _subspace_discriminant_cost,
     _SHARES,
 )
 _SUBSPACE_KNN = Algorithm(
     (_LEARNERS, _DIMENSION, replace(NEIGHBORS, default=1, grid=lambda shape: (1, 3, 10))),
-    Lazy("learnerapp.learn.models.ensemble.subspace:fit_neighbors"),
+    _fit_neighbors,
     _subspace_knn_cost,
     _SHARES,
 )

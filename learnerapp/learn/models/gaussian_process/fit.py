@@ -22,10 +22,11 @@ from learnerapp.learn.models.gaussian_process.likelihood import (
     LikelihoodPoint,
     factorize,
 )
+from learnerapp.learn.models.gaussian_process.model import GaussianProcess
 from learnerapp.learn.models.gaussian_process.presets import EXACT_ROWS, LANDMARKS, LIKELIHOOD_ROWS
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.response import standard_response
-from learnerapp.learn.models.svm.model import GaussianProcess, KernelExpansion
+from learnerapp.learn.models.svm.model import KernelExpansion
 
 _SCOUTING_ROWS = 200
 _LEAST_NOISE = 0.01

@@ -1,13 +1,13 @@
 """Gaussian process regression."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.linear.parameters import KERNEL_SCALE
 
 FAMILY = Family("gpr", N_("Gaussian Process Regression"), "mdi6.chart-bell-curve")
@@ -107,7 +107,13 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(seconds, 8 * (size + 8 * shape.rows * shape.features), note)
 
 
-_ALGORITHM = Algorithm(_PARAMETERS, Lazy("learnerapp.learn.models.gaussian_process.fit:fit"), _cost)
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.gaussian_process.fit import fit
+
+    return fit(data, batch)
+
+
+_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
 
 PRESETS = tuple(
     Preset(f"{kernel}-gpr", name, guidance, Task.REGRESSION, FAMILY, _ALGORITHM, {"kernel": kernel})

@@ -1,15 +1,15 @@
 """Linear models on random features that approximate a Gaussian kernel."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.linear.parameters import EPSILON, KERNEL_SCALE, LAMBDA, PENALTY, penalized_seconds
 
 FAMILY = Family("kernel", N_("Kernel Approximation"), "mdi6.sine-wave")
@@ -62,10 +62,16 @@ def _cost(loss: str, shape: Shape, settings: Settings) -> Cost:
     )
 
 
+def _fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> Sequence[Fitted]:
+    from learnerapp.learn.models.kernel_approximation.fit import fit
+
+    return fit(data, batch, loss)
+
+
 def _algorithm(loss: str, *extra: Parameter) -> Algorithm:
     return Algorithm(
         _PARAMETERS + extra,
-        partial(Lazy("learnerapp.learn.models.kernel_approximation.fit:fit"), loss=loss),
+        partial(_fit, loss=loss),
         partial(_cost, loss),
         shares=frozenset({"lambda"}),
         probabilities=lambda settings: loss == "logistic",

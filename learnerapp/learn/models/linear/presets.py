@@ -1,15 +1,15 @@
 """Linear and logistic regression, their penalized forms, and partial least squares."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.linear.parameters import EPSILON, LAMBDA, PENALTY, penalized_seconds
 
 FAMILY = Family("linear", N_("Linear Models"), "mdi6.chart-line-variant")
@@ -185,10 +185,40 @@ def _logistic_cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(penalized_seconds("logistic", shape, settings), _table_bytes(shape), _ridge_note(shape, shape.features))
 
 
+def _fit_penalized(data: TrainingSet, batch: Sequence[Settings], loss: str, **fixed: str) -> Sequence[Fitted]:
+    from learnerapp.learn.models.linear.penalized import fit
+
+    return fit(data, batch, loss, **fixed)
+
+
+def _fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.linear.least_squares import fit
+
+    return fit(data, batch)
+
+
+def _fit_pls(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.linear.pls import fit
+
+    return fit(data, batch)
+
+
+def _fit_logistic(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.linear.penalized import fit_logistic
+
+    return fit_logistic(data, batch)
+
+
+def _fit_stepwise(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.linear.stepwise import fit
+
+    return fit(data, batch)
+
+
 def _penalized(loss: str, *parameters: Parameter, **fixed: str) -> Algorithm:
     return Algorithm(
         parameters,
-        partial(Lazy("learnerapp.learn.models.linear.penalized:fit"), loss=loss, **fixed),
+        lambda data, batch: _fit_penalized(data, batch, loss, **fixed),
         lambda shape, settings: Cost(penalized_seconds(loss, shape, {**settings, **fixed}), _table_bytes(shape)),
         shares=frozenset({"lambda"} if loss == "least-squares" else ()),
         probabilities=lambda settings: loss == "logistic",
@@ -199,12 +229,10 @@ def _pls_cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(1e-3 + shape.rows * shape.features * (4e-9 + 6e-10 * settings["components"]), _table_bytes(shape))
 
 
-_LEAST_SQUARES = Algorithm(
-    (_TERMS, _ROBUST), Lazy("learnerapp.learn.models.linear.least_squares:fit"), _least_squares_cost
-)
+_LEAST_SQUARES = Algorithm((_TERMS, _ROBUST), _fit_least_squares, _least_squares_cost)
 _PLS = Algorithm(
     (_COMPONENTS,),
-    Lazy("learnerapp.learn.models.linear.pls:fit"),
+    _fit_pls,
     _pls_cost,
     shares=frozenset({"components"}),
     probabilities=lambda settings: False,
@@ -219,7 +247,7 @@ PRESETS = (
         "logistic-regression",
         N_("Logistic Regression"),
         N_("Straight boundaries, with class probabilities and coefficients that are easy to read."),
-        algorithm=Algorithm((), Lazy("learnerapp.learn.models.linear.penalized:fit_logistic"), _logistic_cost),
+        algorithm=Algorithm((), _fit_logistic, _logistic_cost),
     ),
     _classifier(
         "efficient-logistic-regression",
@@ -258,7 +286,7 @@ PRESETS = (
         "stepwise-linear",
         N_("Stepwise Linear"),
         N_("Adds and removes predictors and their products by significance tests."),
-        algorithm=Algorithm(_STEPWISE, Lazy("learnerapp.learn.models.linear.stepwise:fit"), _stepwise_cost),
+        algorithm=Algorithm(_STEPWISE, _fit_stepwise, _stepwise_cost),
     ),
     _regressor(
         "efficient-linear-least-squares",

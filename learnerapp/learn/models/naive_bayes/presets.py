@@ -1,10 +1,11 @@
 """Naive Bayes: predictors are taken as independent within each class."""
 
+from collections.abc import Sequence
+
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("naive-bayes", N_("Naive Bayes"), "mdi6.chart-bell-curve")
 
@@ -42,7 +43,13 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(7e-5 * shape.classes + cells * per_cell, 56 * cells)
 
 
-_ALGORITHM = Algorithm(_PARAMETERS, Lazy("learnerapp.learn.models.naive_bayes.fit:fit"), _cost)
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.naive_bayes.fit import fit
+
+    return fit(data, batch)
+
+
+_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
 
 PRESETS = (
     Preset(

@@ -1,10 +1,11 @@
 """Nearest neighbors: a row is predicted from the training rows most like it."""
 
+from collections.abc import Sequence
+
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("knn", N_("Nearest Neighbors"), "mdi6.scatter-plot")
 
@@ -70,9 +71,15 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return search_cost(shape, settings["neighbors"], settings["distance"])
 
 
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.neighbors.fit import fit
+
+    return fit(data, batch)
+
+
 _ALGORITHM = Algorithm(
     (NEIGHBORS, _DISTANCE, _WEIGHT),
-    Lazy("learnerapp.learn.models.neighbors.fit:fit"),
+    _fit,
     _cost,
     frozenset({"neighbors", "weight"}),
 )

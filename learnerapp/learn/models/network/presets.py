@@ -1,13 +1,13 @@
 """Fully connected neural networks."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.linear.parameters import LAMBDA
 
 FAMILY = Family("neural-network", N_("Neural Networks"), "mdi6.graph-outline")
@@ -80,7 +80,13 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(steps * step, 8 * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
 
 
-_ALGORITHM = Algorithm(_PARAMETERS, Lazy("learnerapp.learn.models.network.fit:fit"), _cost)
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.network.fit import fit
+
+    return fit(data, batch)
+
+
+_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
 _KINDS = (
     ("narrow", N_("Narrow Neural Network"), N_("One layer of 10 units, for simple curves."), 1, 10),
     ("medium", N_("Medium Neural Network"), N_("One layer of 25 units, for moderate detail."), 1, 25),

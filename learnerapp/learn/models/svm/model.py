@@ -1,4 +1,4 @@
-"""Weighted sums of a kernel centered on training rows: support vector machines and Gaussian processes."""
+"""Weighted sums of a kernel centered on training rows. Gaussian processes are built on them too."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +12,6 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.kernels.kernel_functions import Kernel
 from learnerapp.learn.models.base import Fitted, Varied
-from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.svm.one_vs_one import class_pairs, decode
 
 _KEPT_PAIRS = 1_000_000
@@ -73,32 +72,3 @@ class KernelExpansion(Fitted):
         require_indices(self.starts, len(self.vectors) + 1, outputs + 1)
         require_finite(self.coefficients, len(self.vectors), outputs)
         require_finite(self.biases, max(outputs * (outputs - 1) // 2, 1))
-
-
-@saved_as("gaussian-process")
-@dataclass(frozen=True, eq=False)
-class GaussianProcess(Fitted):
-    """The posterior mean: a trend, plus a kernel expansion of the columns over their length scales."""
-
-    trend: Linear
-    length_scales: FloatArray
-    expansion: KernelExpansion
-    noise: float
-    """The standard deviation of the response around the process."""
-
-    @property
-    def holds_rows(self) -> bool:
-        return True
-
-    def score(self, x: FloatArray) -> FloatArray:
-        return self.trend.score(x) + self.expansion.score(x / self.length_scales)
-
-    def varied(self, x: FloatArray) -> Varied:
-        trend, process = self.trend.varied(x), self.expansion.varied(x / self.length_scales)
-        return lambda columns, values: trend(columns, values) + process(columns, values / self.length_scales[columns])
-
-    def check(self, features: int, outputs: int) -> None:
-        require_finite(self.length_scales, features)
-        require(outputs == 1 and (self.length_scales > 0).all(), "the length scales are out of range")
-        self.trend.check(features, 1)
-        self.expansion.check(features, 1)

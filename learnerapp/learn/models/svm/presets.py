@@ -1,15 +1,15 @@
 """Support vector machines."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS, Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.linear.parameters import (
     EPSILON,
     KERNEL_SCALE,
@@ -96,6 +96,12 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     )
 
 
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.svm.fit import fit
+
+    return fit(data, batch)
+
+
 def _algorithm(task: Task, kernel: str) -> Algorithm:
     """The kernels differ in their default grids: under a linear one, the scale only repeats the box."""
     powers, factors = range(-2, 3), [0.5, 1, 2, 4]
@@ -109,7 +115,7 @@ def _algorithm(task: Task, kernel: str) -> Algorithm:
         scale = replace(scale, grid=lambda shape: [math.sqrt(shape.features) * factor for factor in factors])
     return Algorithm(
         (_KERNEL, _box(task, powers), scale, *([EPSILON] if task is Task.REGRESSION else [])),
-        Lazy("learnerapp.learn.models.svm.fit:fit"),
+        _fit,
         _cost,
         shares=frozenset({"box", "kernel_scale"} | ({"epsilon"} if task is Task.REGRESSION else set())),
         probabilities=lambda settings: False,

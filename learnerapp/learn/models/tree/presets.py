@@ -1,13 +1,13 @@
 """Single decision trees."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("tree", N_("Decision Trees"), "mdi6.file-tree")
 
@@ -75,12 +75,17 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(seconds, sorting.bytes + 48 * splits * (shape.classes + 6))
 
 
-_FIT = Lazy("learnerapp.learn.models.tree.fit:fit")
+def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
+    from learnerapp.learn.models.tree.fit import fit
+
+    return fit(data, batch)
+
+
 _SHARES = frozenset({"max_splits"})
 _CLASSIFIER = Algorithm(
-    (replace(MAX_SPLITS, grid=10), replace(MIN_LEAF, grid=usual_leaf_sizes), _CRITERION), _FIT, _cost, _SHARES
+    (replace(MAX_SPLITS, grid=10), replace(MIN_LEAF, grid=usual_leaf_sizes), _CRITERION), _fit, _cost, _SHARES
 )
-_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6)), _FIT, _cost, _SHARES)
+_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6)), _fit, _cost, _SHARES)
 
 _SIZES = (
     ("fine-tree", N_("Fine Tree"), N_("Many leaves that draw fine distinctions. It may overfit."), 100, 4),
