@@ -10,7 +10,7 @@ from learnerapp.cli.results import study_json
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, RANKERS, find_ranker
 
 

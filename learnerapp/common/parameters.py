@@ -17,6 +17,11 @@ Value = bool | int | float | str | None
 Settings = Mapping[str, Any]
 """Values by parameter id, each of its parameter's type."""
 
+
+class SavedSettings(dict[str, Any]):
+    """Settings from a file. They hold, also where today's ranges would no longer let anyone type them."""
+
+
 AUTOMATIC = "auto"
 _SWITCH_WORDS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -70,7 +75,8 @@ class Parameter:
     """The range that random and Bayesian search draw from by default, and that the default grid spans."""
     grid: int | Callable[[Shape], Iterable[Value]] = 0
     """Its axis in the default grid: that many points of `search` (or choices), the points themselves, or none."""
-
+    in_older_files: Value = None
+    """The value for files from before the parameter existed, where the default would change their models."""
     literal: bool = False
     """The label is users' text, and is not translated."""
 
@@ -149,14 +155,14 @@ def find_parameter(parameters: Iterable[Parameter], id: str) -> Parameter:
     return found
 
 
-def complete(parameters: Iterable[Parameter], given: Settings) -> dict[str, Value]:
-    """A checked value for every parameter: the one given, or else its default."""
+def complete(parameters: Iterable[Parameter], given: Settings, start: Settings | None = None) -> dict[str, Value]:
+    """A value for every parameter: the one given, checked; or else that in `start`, or its default."""
     parameters = tuple(parameters)
-    settings = {parameter.id: parameter.default for parameter in parameters}
+    settings = {parameter.id: parameter.default for parameter in parameters} | dict(start or {})
     for id, value in given.items():
         parameter = find_parameter(parameters, id)
-        settings[parameter.id] = parameter.parse(value)
-    return settings
+        settings[parameter.id] = value if isinstance(given, SavedSettings) else parameter.parse(value)
+    return SavedSettings(settings) if isinstance(given, SavedSettings) else settings
 
 
 def still_valid(parameters: Iterable[Parameter], chosen: Settings) -> dict[str, Value]:

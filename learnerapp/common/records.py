@@ -1,4 +1,4 @@
-"""The names under which records stand in session and model files."""
+"""How records stand in session and model files."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,23 +8,25 @@ Record = TypeVar("Record", bound=type)
 
 
 @dataclass(frozen=True)
-class SavedNames:
+class SavedForm:
     tag: str
-    fields: dict[str, str]
-    """By attribute, its name in files, where the two differ."""
+    derived: tuple[str, ...]
+    renamed: dict[str, str]
+    """By attribute, its name in files."""
 
 
-SAVED_NAMES: dict[type, SavedNames] = {}
+SAVED_FORMS: dict[type, SavedForm] = {}
 
 
-def saved_as(tag: str, /, **fields: str) -> Callable[[Record], Record]:
+def saved_as(tag: str, /, derived: tuple[str, ...] = (), **renamed: str) -> Callable[[Record], Record]:
     """Lets a frozen dataclass be saved. The tag never changes, so the class is free to be renamed or moved.
 
-    After renaming a field, pass `new_name="name in files"`.
+    A field that a file lacks takes its default, which must therefore give the behavior from before it was added.
+    `derived` fields are not saved, but worked out again on opening. After renaming a field, pass `new="old"`.
     """
 
     def register(record: Record) -> Record:
-        SAVED_NAMES[record] = SavedNames(tag, fields)
+        SAVED_FORMS[record] = SavedForm(tag, derived, renamed)
         return record
 
     return register

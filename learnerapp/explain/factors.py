@@ -9,7 +9,8 @@ from learnerapp.common.messages import listing
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
-from learnerapp.learn.preprocessing.preparation import Encoding, Preparation
+from learnerapp.learn.preprocessing.encoding import Encoding
+from learnerapp.learn.preprocessing.preparation import Preparation
 
 
 def one_line(text: str) -> str:
@@ -64,10 +65,11 @@ Factor = Quantity | Level
 
 
 def quantities(preparation: Preparation, predictors: tuple[Variable, ...]) -> list[Quantity]:
-    rows = [None] * len(preparation.numeric) if preparation.edges is None else preparation.edges
+    form = preparation.linear_form()
+    rows = [None] * len(preparation.numeric) if form.edges is None else form.edges
     return [
         Quantity(index, predictors[index], fill, None if edges is None else edges[np.isfinite(edges)])
-        for index, fill, edges in zip(preparation.numeric.tolist(), preparation.fill.tolist(), rows, strict=True)
+        for index, fill, edges in zip(preparation.numeric.tolist(), form.fill.tolist(), rows, strict=True)
     ]
 
 

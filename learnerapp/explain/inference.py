@@ -14,7 +14,7 @@ from learnerapp.learn.models.linear.model import Linear, Link
 from learnerapp.learn.models.linear.presets import PRODUCT_COLUMNS
 from learnerapp.learn.models.linear.terms import Terms, build_terms, usable_columns
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.recipe import Recipe
 
 _LOGISTIC = "logistic-regression"
@@ -69,7 +69,7 @@ def _check_method(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> None:
         raise FitError("errors-penalised", "The penalty shrinks the coefficients, so the usual formulas do not hold.")
     if settings.get("robust", recipe.preset_id != _LOGISTIC):
         raise FitError("errors-method", "They are defined here for ordinary least squares and logistic regression.")
-    if pipeline.preparation.components is not None:
+    if pipeline.preparation.mixed:
         raise FitError("errors-pca", "The model was fitted on principal components, not on the predictors themselves.")
     if settings.get("balance"):
         raise FitError("errors-weighted", "Balancing the classes weights the rows, so the usual formulas do not hold.")

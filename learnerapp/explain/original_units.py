@@ -63,12 +63,12 @@ def _prepared_columns(preparation: Preparation, predictors: tuple[Variable, ...]
     """The factors; and a constant 1, then each prepared column, as a sum of them."""
     factors: list[Factor] = [*quantities(preparation, predictors)]
     sums: list[_Sum] = [(np.array([0]), np.ones(1))]
-    gain, center = preparation.gain, preparation.center
-    if preparation.components is None:
-        sums += [(np.array([0, j + 1]), gain[j] * np.array([-center[j], 1])) for j in range(len(gain))]
+    form = preparation.linear_form()
+    if form.mixed:
+        everything = np.arange(len(factors) + 1)
+        sums += [(everything, column) for column in np.vstack([form.offset, form.weights]).T]
     else:
-        everything = np.arange(len(gain) + 1)
-        sums += [(everything, np.append(-center @ weights, weights)) for weights in preparation.components.T * gain]
+        sums += [(np.array([0, j + 1]), pair) for j, pair in enumerate(np.column_stack([form.offset, form.weights]))]
     for level in levels(preparation, predictors):
         if level.slot:
             factors.append(level)

@@ -1,6 +1,7 @@
 """Asking a fitted model what it would say of altered rows, within a budget that does not depend on the machine."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import Varied
 from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.pca import Projection
+from learnerapp.learn.preprocessing.preparation import apply_steps
 
 _BUDGET = 3e9
 _THOROUGH = 10
@@ -25,35 +28,52 @@ def within(value: float, low: int, high: int) -> int:
 
 
 class EncodedModel:
-    """A pipeline for rows that are encoded once and then altered. It numbers only the predictors that it uses."""
+    """A pipeline for rows that are encoded once and then altered. It numbers only the predictors that it uses.
+
+    Encoding is all that happens to each predictor alone; mixing is the rest of the preparation.
+    """
 
     def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline, self._preparation = pipeline, pipeline.preparation.narrowed()
-        self.owners = replace(self._preparation, components=None).source
+        whole = pipeline.preparation.narrowed()
+        encoding = replace(whole, steps=tuple(takewhile(lambda step: step.by_column, whole.steps)))
+        self._pipeline, self._mixing = pipeline, whole.steps[len(encoding.steps) :]
+        self._numbers, self._mixed = len(whole.numeric), whole.numeric_width
+        self.encode = encoding.transform
+        self.owners = encoding.source
         """The predictor of each encoded column."""
         _predictors, starts, widths = np.unique(self.owners, return_index=True, return_counts=True)
         self.columns = list(map(slice, starts.tolist(), (starts + widths).tolist()))
         """Each predictor's encoded columns."""
-        self.encode, self.project = self._preparation.encode, self._preparation.project
+
+    def mix(self, encoded: FloatArray) -> FloatArray:
+        if not self._mixing:
+            return encoded
+        numbers, categories = np.split(encoded, [self._numbers], axis=1)
+        return np.hstack([apply_steps(self._mixing, numbers.copy()), categories])
 
     def score(self, encoded: FloatArray) -> FloatArray:
-        return self._pipeline.all_classes(self._pipeline.fitted.score(self.project(encoded)))
+        return self._pipeline.all_classes(self._pipeline.fitted.score(self.mix(encoded)))
 
     def varied(self, encoded: FloatArray) -> Varied:
         """Its columns are those of one predictor."""
-        x, components = self.project(encoded), self._preparation.components
-        varied = self._pipeline.fitted.varied(x)
+        x = self.mix(encoded)
+        varied, shift = self._pipeline.fitted.varied(x), self._mixed - self._numbers
 
         def scores(columns: slice, values: FloatArray) -> FloatArray:
-            if components is not None:
-                numbers, kept = components.shape
-                if columns.start < numbers:
-                    columns, values = slice(kept), x[:, :kept] + (values - encoded[:, columns]) @ components[columns]
-                else:
-                    columns = slice(columns.start - numbers + kept, columns.stop - numbers + kept)
+            if self._mixing and columns.start < self._numbers:
+                columns, values = slice(self._mixed), self._mixed_again(encoded, x, columns, values)
+            else:
+                columns = slice(columns.start + shift, columns.stop + shift)
             return self._pipeline.all_classes(varied(columns, values))
 
         return scores
+
+    def _mixed_again(self, encoded: FloatArray, mixed: FloatArray, columns: slice, values: FloatArray) -> FloatArray:
+        if isinstance(step := self._mixing[0], Projection) and len(self._mixing) == 1:
+            return mixed[:, : self._mixed] + (values - encoded[:, columns]) @ step.components[columns]
+        numbers = encoded[:, : self._numbers].copy()
+        numbers[:, columns] = values
+        return apply_steps(self._mixing, numbers)
 
 
 def influence(model: EncodedModel, x: FloatArray, others: FloatArray, seed: int, progress: Progress) -> FloatArray:

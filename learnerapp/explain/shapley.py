@@ -137,7 +137,7 @@ def _typical(model: EncodedModel, x: FloatArray, count: int, random: np.random.G
     draws = random.permuted(np.tile(np.arange(len(x)) < count, (_DRAWS, 1)), axis=1)
     mismatch = np.zeros(_DRAWS)
     encoded = model.encode(x)
-    for columns in (model.score(encoded), model.project(encoded)):
+    for columns in (model.score(encoded), model.mix(encoded)):
         spread = columns.std(axis=0)
         mismatch += np.mean((draws @ ((columns - columns.mean(axis=0)) / np.where(spread, spread, 1))) ** 2, axis=1)
     return x[draws[mismatch.argmin()]]

@@ -74,6 +74,7 @@ class TreeReader:
             raise InputError("not-a-tree", "Select a Fine, Medium or Coarse Tree to see this plot.")
         self.tree = pipeline.fitted
         self._dataset, self._preparation = dataset, pipeline.preparation
+        self._form = self._preparation.linear_form()
         self._source = self._preparation.source.tolist()
         self._quantities = quantities(self._preparation, dataset.predictors)
         self._levels = levels(self._preparation, dataset.predictors)
@@ -102,11 +103,11 @@ class TreeReader:
         if column >= self._preparation.numeric_width:
             inside, outside = self._on_level(self._levels[column - self._preparation.numeric_width])
             return [(first + 1, inside), (first, outside)]
-        if self._preparation.components is not None:
+        if self._form.mixed:
             name, cut = component_name(column), f"{threshold:.6g}"
             return [(first, Interval(name, high=cut)), (first + 1, Interval(name, low=cut))]
-        gain, center = float(self._preparation.gain[column]), float(self._preparation.center[column])
-        below, above = self._on_quantity(self._quantities[column], threshold / gain + center if gain else center)
+        weight, offset = float(self._form.weights[column]), float(self._form.offset[column])
+        below, above = self._on_quantity(self._quantities[column], (threshold - offset) / (weight or 1))
         return [(first, below), (first + 1, above)]
 
     def leaves(self) -> Iterator[tuple[int, list[Condition]]]:

@@ -12,9 +12,9 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Column, Kind, Table
-from learnerapp.learn.preprocessing.learning import learn_preparation
+from learnerapp.learn.preprocessing.encoding import Encoding
 from learnerapp.learn.preprocessing.options import preparation_parameters
-from learnerapp.learn.preprocessing.preparation import Encoding
+from learnerapp.learn.preprocessing.preparation import learn_preparation
 
 MOST_COMPONENTS = 30
 _FEWEST_ROWS = 3
@@ -68,8 +68,7 @@ def cloud_of(table: Table, space: Space) -> PointCloud:
     variables = tuple(Variable(column.name, column.kind, column.levels) for column in columns)
     dataset = Dataset(variables, Variable("", Kind.NUMBER), raw, np.zeros(len(raw)), np.arange(len(raw)))
     settings = complete(preparation_parameters(Task.REGRESSION), {"scaling": space.scaling})
-    preparation = learn_preparation(dataset, np.arange(len(columns)), settings)
-    x = preparation.transform(raw)
+    preparation, x = learn_preparation(dataset, np.arange(len(columns)), settings)
     names = [columns[index].name for index in preparation.numeric]
     names += [name for e in preparation.encodings for name in _level_names(columns[e.predictor], e)]
     varies = np.ptp(x, axis=0) > 0
@@ -99,7 +98,7 @@ def principal_components(table: Table, space: Space, progress: Progress = no_pro
 def components_of(cloud: PointCloud, seed: int, most: int = MOST_COMPONENTS) -> Components:
     from sklearn.decomposition import PCA
 
-    # Centerd first, since the covariance solver loses digits to a large mean, such as a date's.
+    # Centered first, since the covariance solver loses digits to a large mean, such as a date's.
     x = cloud.x - cloud.x.mean(axis=0)
     pca = PCA(min(most, len(x) - 1, x.shape[1]), iterated_power=10, random_state=seed).fit(x)
     loadings = pca.components_.T

@@ -107,7 +107,7 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
         for leaf, path in reader.leaves()
     )
     tested = [column for column in np.unique(reader.tree.columns).tolist() if 0 <= column < preparation.numeric_width]
-    if preparation.components is not None and tested:
+    if preparation.mixed and tested:
         table = (np.arange(-1, len(preparation.source))[:, None] == tested).astype(np.float64)
         polynomial = in_original_units(preparation, dataset.predictors, table, no_products())
         names = dict(enumerate(map(component_name, tested)))

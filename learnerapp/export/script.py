@@ -18,7 +18,8 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.export.tables import guard, write_table
 from learnerapp.learn.grids import effective, grid_points
 from learnerapp.learn.metrics.catalogue import main_metric
-from learnerapp.learn.preprocessing.options import OFF, preparation_parameters
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, SearchAxis, Strategy
 from learnerapp.study.study import Card, Study

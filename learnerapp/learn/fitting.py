@@ -14,9 +14,8 @@ from learnerapp.data.problem import Problem
 from learnerapp.learn.forecasts import shape_of
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.learn.preprocessing.learning import learn_preparation
-from learnerapp.learn.preprocessing.options import OFF
-from learnerapp.learn.preprocessing.preparation import Preparation
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.preparation import Preparation, learn_preparation
 from learnerapp.learn.ranking.catalogue import rank
 from learnerapp.learn.recipe import Recipe
 
@@ -52,8 +51,7 @@ def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None 
     else:
         order = rank_predictors(dataset, recipe, seed) if order is None else order
         used = np.sort(order[: recipe.settings["top"]])
-    preparation = learn_preparation(dataset, used, recipe.settings)
-    return Prepared(preparation, preparation.transform(dataset.x), dataset.y, len(dataset.classes))
+    return Prepared(*learn_preparation(dataset, used, recipe.settings), dataset.y, len(dataset.classes))
 
 
 def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[Pipeline]:

@@ -12,8 +12,8 @@ from learnerapp.common.parameters import Shape, complete, resolve
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Problem
 from learnerapp.learn.models.base import Cost
-from learnerapp.learn.preprocessing.learning import MOST_LEVELS
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 

@@ -12,7 +12,8 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import BASELINE, find_preset
-from learnerapp.learn.preprocessing.options import OFF, preparation_parameters
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.ranking.catalogue import find_ranker
 
 
@@ -100,7 +101,7 @@ class Recipe:
         return replace(self, ranker_settings=complete(ranker.parameters, self.ranker_settings))
 
     def with_settings(self, changes: Settings) -> "Recipe":
-        settings = complete(self.parameters, {**self.settings, **changes})
+        settings = complete(self.parameters, changes, self.settings)
         same_ranker = settings["select"] == self.settings.get("select")
         return replace(self, settings=settings, ranker_settings=self.ranker_settings if same_ranker else {})
 

@@ -60,7 +60,7 @@ class Trial:
     error: Message | None = None
 
 
-@saved_as("Search")
+@saved_as("Search", derived=("corrected", "outdated"))
 @dataclass(frozen=True, eq=False)
 class Search:
     plan: Plan

@@ -13,8 +13,8 @@ from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.forecasts import fit_seconds, fold_cost, fold_shape
 from learnerapp.learn.prediction import predict
 from learnerapp.learn.refit import fit_all_rows, fit_and_test, fit_without_test_rows
-from learnerapp.session.decisions import is_stale, redecided
 from learnerapp.session.session import LiveSession
+from learnerapp.study.decisions import is_stale, rescored
 from learnerapp.study.final import all_rows, finished_model
 from learnerapp.study.study import Card, Study
 
@@ -64,7 +64,7 @@ def retrain(
 
     def work(activity: Activity) -> FinalModel:
         # The scores may not have caught up with a threshold that was set a moment ago.
-        current = replace(card, **redecided(study, card)) if is_stale(study, card) else card
+        current = rescored(study, card) if is_stale(study, card) else card
         return finished_model(study, with_final(session, activity, study, current))
 
     return session.start(_("Retraining on all data"), work, on_done, on_error)

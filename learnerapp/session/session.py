@@ -10,7 +10,7 @@ from learnerapp.common.events import Signal
 from learnerapp.common.parameters import Value
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
-from learnerapp.session.decisions import is_stale, redecided
+from learnerapp.study.decisions import is_stale, rescored
 from learnerapp.study.study import Card, Status, Study
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ class LiveSession:
         self.shared_options: dict[str, dict[str, Value]] = {}
         """By toolstrip tab, the choices that its plots have in common."""
         self.activities: list[Activity] = []
-        self._redeciding = False
+        self._rescoring = False
         self.update(study)
 
     @property
@@ -61,7 +61,7 @@ class LiveSession:
             self.selected = best.number
         elif self.card is None:
             self.selected = study.cards[-1].number if study.cards else None
-        self._redecide()
+        self._rescore()
         self.changed.emit()
 
     def update_card(self, number: str, **changes: Any) -> None:
@@ -137,25 +137,25 @@ class LiveSession:
     def wait(self) -> None:
         self.runner.wait(lambda: not self.activities)
 
-    def _redecide(self) -> None:
+    def _rescore(self) -> None:
         """Judge anew the cards that were judged under another positive class or threshold."""
         study = self.study
         stale = [card for card in study.cards if is_stale(study, card)]
-        if self._redeciding or not stale:
+        if self._rescoring or not stale:
             return
 
         def work(activity: Activity) -> None:
             for card in stale:
-                activity.post(partial(store, card, redecided(study, card)))
+                activity.post(partial(store, card, rescored(study, card)))
 
-        def store(card: Card, changes: dict[str, Any]) -> None:
+        def store(card: Card, new: Card) -> None:
             now = self.find(card.number)
             if now and now.result is card.result and now.test is card.test:
-                self.update_card(card.number, **changes)
+                self.update_card(card.number, result=new.result, test=new.test, search=new.search)
 
         def done(_: None) -> None:
-            self._redeciding = False
-            self._redecide()
+            self._rescoring = False
+            self._rescore()
 
-        self._redeciding = True
+        self._rescoring = True
         self.start("", work, done)

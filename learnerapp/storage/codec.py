@@ -4,6 +4,7 @@ A record refers only to records before it, so no file can hold a cycle, and what
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from types import NoneType, UnionType
@@ -13,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learnerapp.common.invariants import require
-from learnerapp.storage.schema import SCALARS, Field, fields_of, name_in_files, name_of, records_under
+from learnerapp.common.records import SAVED_FORMS
+from learnerapp.storage.schema import SCALARS, Field, fields_of, name_in_files, records_under, required_fields, tag_of
 
 Root = TypeVar("Root")
 
@@ -37,14 +39,19 @@ def encode(root: object) -> Document:
     return encoder.document
 
 
-def decode(document: Document, root: type[Root]) -> Root:
-    """Raises ValueError unless every value has the type that its field declares."""
-    kind: type = root
-    decoder, classes = _Decoder(document.arrays), records_under(kind)
+def decode(
+    document: Document, root: type[Root], retired: tuple[type, ...] = (), upgrade: Callable[[Any], Any] = lambda x: x
+) -> Root:
+    """Raises ValueError unless every value has the type that its field declares.
+
+    Each record passes through `upgrade` as it is built, which must replace those of the `retired` classes.
+    """
+    roots: tuple[type, ...] = (root, *retired)
+    decoder, classes = _Decoder(document.arrays, upgrade), records_under(*roots)
     require(isinstance(document.records, list) and document.records, "there are no records")
     for entry in document.records:
-        require(isinstance(entry, dict) and str(entry.get("type")) in classes, "a record is of an unknown type")
-        decoder.add(classes[entry["type"]], entry.get("fields"))
+        require(isinstance(entry, dict), "a record is malformed")
+        decoder.add(classes.get(str(entry.get("type"))), entry.get("fields"))
     return decoder.last(root)
 
 
@@ -86,7 +93,7 @@ class _Encoder:
                 for name, wanted in fields_of(kind).items()
             }
             self._references[key] = {"record": len(self.document.records)}
-            self.document.records.append({"type": name_of(kind), "fields": values})
+            self.document.records.append({"type": tag_of(kind), "fields": values})
         return self._references[key]
 
 
@@ -108,20 +115,25 @@ class _Extent:
 
 
 class _Decoder:
-    def __init__(self, arrays: list[NDArray[Any]]) -> None:
-        self._arrays = arrays
+    def __init__(self, arrays: list[NDArray[Any]], upgrade: Callable[[Any], Any]) -> None:
+        self._arrays, self._upgrade = arrays, upgrade
         self._records: list[tuple[object, _Extent]] = []
         self._extent = _Extent()
         self._stored_values = 0
 
-    def add(self, kind: type, given: Any) -> None:
-        wanted = fields_of(kind)
-        require(
-            isinstance(given, dict) and given.keys() == {name_in_files(kind, name) for name in wanted},
-            "a record has the wrong fields",
-        )
-        self._extent = _Extent()
-        record = kind(**{name: self._value(given[name_in_files(kind, name)], each) for name, each in wanted.items()})
+    def add(self, kind: type | None, given: Any) -> None:
+        """A record of an unknown kind does no harm unless a field that is read refers to it."""
+        self._extent, record = _Extent(), None
+        if kind is not None:
+            require(isinstance(given, dict), "a record is malformed")
+            names = {name_in_files(kind, name): name for name in fields_of(kind)}
+            # A field of a later release may change what the model predicts, so it cannot be passed over.
+            require(given.keys() <= {*names, *SAVED_FORMS[kind].derived}, "a field is unknown")
+            values = {
+                name: self._value(given[key], fields_of(kind)[name]) for key, name in names.items() if key in given
+            }
+            require(required_fields(kind) <= values.keys(), "a field is missing")
+            record = self._upgrade(kind(**values))
         require(self._extent.depth < _DEEPEST, "records are nested too deeply")
         self._records.append((record, self._extent))
 

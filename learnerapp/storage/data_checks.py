@@ -7,10 +7,8 @@ import numpy as np
 from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.messages import Message
 from learnerapp.common.types import FloatArray
-from learnerapp.data.assembly import MOST_CLASSES
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.splits.schemes import check_scheme
 from learnerapp.data.splits.split import Method, Split
 from learnerapp.data.table import Kind, PackedSpellings, Table
 
@@ -74,7 +72,7 @@ def check_variables(predictors: tuple[Variable, ...], response: Variable) -> Non
         if variable.kind is not Kind.CATEGORY:
             require(not variable.levels, "a number has levels")
             _check_values(np.array([variable.low, variable.high]), variable.kind, 0)
-    require(response.kind is not Kind.CATEGORY or 2 <= len(response.levels) <= MOST_CLASSES, "the classes are wrong")
+    require(response.kind is not Kind.CATEGORY or len(response.levels) >= 2, "the classes are wrong")
 
 
 def check_rows(dataset: Dataset, unseen: bool) -> None:
@@ -93,7 +91,9 @@ def check_setup(setup: Setup, table: Table) -> None:
     named = {*setup.predictors, *filter(None, [setup.response])}
     require(named <= set(table.names), "a column is missing")
     require(setup.seed >= 0, "the seed is negative")
-    check_scheme(setup.scheme, setup.test_share)
+    scheme = setup.scheme
+    require(min(scheme.folds, scheme.repeats) >= 1 and 0 < scheme.share < 1, "the validation scheme is absurd")
+    require(0 <= setup.test_share < 1, "the test share is absurd")
 
 
 def check_problem(problem: Problem, setup: Setup, table: Table) -> None:

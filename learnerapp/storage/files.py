@@ -1,5 +1,6 @@
 """Saving and opening sessions and models."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -16,9 +17,10 @@ from learnerapp.common.version import VERSION
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.codec import Root, decode, encode
-from learnerapp.storage.model_checks import check_model
+from learnerapp.storage.model_checks import checked_model
 from learnerapp.storage.study_checks import check_study
-from learnerapp.storage.versions import FORMAT, upgraded
+from learnerapp.storage.upgrades import FORMAT, RETIRED, upgrade
+from learnerapp.study.decisions import rescored
 from learnerapp.study.study import Status, Study
 
 _SESSION, _MODEL = "learner-session", "learner-model"
@@ -43,12 +45,15 @@ def save_session(study: Study, path: str | PathLike[str], layout: str = "") -> N
 
 def load_session(path: str | PathLike[str]) -> SavedSession:
     """Models that were queued or training when it was saved open as stopped."""
-    saved = _load(Path(path), _SESSION, SavedSession, lambda saved: check_study(saved.study))
-    cards = tuple(
-        replace(card, status=Status.STOPPED) if card.status in (Status.QUEUED, Status.TRAINING) else card
-        for card in saved.study.cards
-    )
-    return replace(saved, study=replace(saved.study, cards=cards))
+    return _load(Path(path), _SESSION, SavedSession, _resumed)
+
+
+def _resumed(saved: SavedSession) -> SavedSession:
+    study = saved.study
+    check_study(study)
+    running = (Status.QUEUED, Status.TRAINING)
+    cards = (replace(c, status=Status.STOPPED) if c.status in running else rescored(study, c) for c in study.cards)
+    return replace(saved, study=replace(study, cards=tuple(cards)))
 
 
 def save_model(model: FinalModel, path: str | PathLike[str]) -> None:
@@ -56,7 +61,7 @@ def save_model(model: FinalModel, path: str | PathLike[str]) -> None:
 
 
 def load_model(path: str | PathLike[str]) -> FinalModel:
-    return _load(Path(path), _MODEL, FinalModel, check_model)
+    return _load(Path(path), _MODEL, FinalModel, checked_model)
 
 
 def _save(root: object, kind: str, path: Path) -> None:
@@ -65,31 +70,35 @@ def _save(root: object, kind: str, path: Path) -> None:
         write_archive(stream, {"kind": kind, "format": FORMAT, "app": VERSION}, document)
 
 
-def _load(path: Path, kind: str, root: type[Root], check: Callable[[Root], None]) -> Root:
+def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Root]) -> Root:
     try:
         stream = path.open("rb")
     except OSError as error:
         raise FileError(
             "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=error.strerror or str(error)
         ) from error
+    header: dict[str, Any] = {}
     try:
         with stream, zipfile.ZipFile(stream) as archive:
-            version = _version(read_header(archive), kind, path)
-            _require_room(sum(member.file_size for member in archive.infolist()), path)
-            record = decode(upgraded(read_document(archive), version), root)
-        check(record)
+            header = read_header(archive)
+            _check_header(header, kind, path)
+            _require_memory(sum(member.file_size for member in archive.infolist()), path)
+            record = decode(read_document(archive), root, RETIRED, upgrade)
+        return checked(record)
     except MemoryError as error:
         raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error
     except _DAMAGE as error:
+        if _release(str(header.get("app"))) > _release(VERSION):
+            # It may hold a model or a setting that this release does not know.
+            raise _newer(header, path) from error
         raise FileError(
             "damaged-file",
             "{path} is damaged, or was not saved by Learner. Try another copy of the file.",
             path=str(path),
         ) from error
-    return record
 
 
-def _version(header: dict[str, Any], kind: str, path: Path) -> int:
+def _check_header(header: dict[str, Any], kind: str, path: Path) -> None:
     found, version = header.get("kind"), header.get("format", 0)
     require(found in (_SESSION, _MODEL) and type(version) is int and version >= 1, "the header is malformed")
     if found == _MODEL != kind:
@@ -99,17 +108,24 @@ def _version(header: dict[str, Any], kind: str, path: Path) -> int:
             "not-a-model", "{path} holds a session, not a model. Open it and export a model first.", path=str(path)
         )
     if version > FORMAT:
-        raise FileError(
-            "newer-file",
-            "{path} was saved by a newer Learner ({theirs}) than this one ({ours}). Update Learner to open it.",
-            path=str(path),
-            theirs=str(header.get("app", ""))[:20],
-            ours=VERSION,
-        )
-    return int(version)
+        raise _newer(header, path)
 
 
-def _require_room(unpacked: int, path: Path) -> None:
+def _release(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"[0-9]+", version[:20])]
+
+
+def _newer(header: dict[str, Any], path: Path) -> FileError:
+    return FileError(
+        "newer-file",
+        "{path} was saved by a newer Learner ({theirs}) than this one ({ours}). Update Learner to open it.",
+        path=str(path),
+        theirs=str(header.get("app", ""))[:20],
+        ours=VERSION,
+    )
+
+
+def _require_memory(unpacked: int, path: Path) -> None:
     import psutil
 
     limit = min(max(_UNPACKED_RATIO * path.stat().st_size, _UNPACKED_FLOOR), psutil.virtual_memory().total)

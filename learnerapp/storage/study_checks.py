@@ -11,7 +11,6 @@ from learnerapp.common.invariants import require, require_finite, require_indice
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
-from learnerapp.learn.grids import MOST_POINTS
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
 from learnerapp.learn.ranking.base import Ranking
@@ -29,7 +28,7 @@ from learnerapp.storage.data_checks import (
     check_variables,
     require_unique,
 )
-from learnerapp.storage.model_checks import check_decision, check_metrics, check_pipeline, check_recipe, check_values
+from learnerapp.storage.model_checks import check_decision, check_pipeline, check_recipe, check_values
 from learnerapp.study.study import Card, Status, Study
 
 _CARD_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
@@ -104,7 +103,7 @@ class _Checker:
             rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
             require(np.array_equal(card.test.predictions.rows, rows), "a test is of other rows")
         for pipeline in filter(None, {card.fitted, card.final}):
-            check_pipeline(pipeline, card.recipe, self._dataset.predictors, self._classes)
+            check_pipeline(pipeline, self._dataset.predictors, self._classes)
 
     def _result(self, result: ValidationResult) -> None:
         self._evaluation(result.validation, self._dataset)
@@ -129,8 +128,6 @@ class _Checker:
         )
         self._scores(predictions.scores, count)
         check_decision(predictions.decision, self._classes)
-        check_metrics(evaluation.values, self._study.task)
-        check_metrics(evaluation.spread, self._study.task)
 
     def _scores(self, scores: FloatArray, count: int) -> None:
         require_finite(scores, count, max(self._classes, 1))
@@ -142,8 +139,6 @@ class _Checker:
             self._trial(trial, search)
         if search.nested_scores is not None:
             self._scores(search.nested_scores, len(self._held.rows))
-        if search.corrected:
-            check_metrics(search.corrected.values, self._study.task)
 
     def _trial(self, trial: Trial, search: Search) -> None:
         require(all(axis.parameter in trial.point for axis in search.plan.axes), "a point lacks an axis")
@@ -171,7 +166,7 @@ class _Checker:
 
 def _check_plan(plan: Plan, base: Recipe) -> None:
     find_metric(base.task, plan.metric)
-    require(plan.axes and 1 <= plan.iterations <= MOST_POINTS, "a search has no points")
+    require(plan.axes and plan.iterations >= 1, "a search has no points")
     require_unique([axis.parameter for axis in plan.axes])
     _require_amounts(plan.time_limit or 0)
     for axis in plan.axes:

@@ -157,7 +157,7 @@ def test_options_and_costs_reach_a_draft_and_test_all_scores_the_test_rows(robot
     robot.press("test-all")
     robot.settle()
     card = session.study.card("3")
-    assert card.fitted.preparation.components.shape == (30, 2)
+    assert card.fitted.preparation.steps[-1].components.shape == (30, 2)
     assert card.score("recall") > 0.98 > session.study.card("2.6").score("recall")
     assert {len(card.test.predictions.rows) for card in session.study.cards} == {114}
     robot.press("show-confusion-test")

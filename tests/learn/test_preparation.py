@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,9 +8,14 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import KBinsDiscretizer, MinMaxScaler
 
+from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.table import Kind
+from learnerapp.explain.original_units import in_original_units
 from learnerapp.learn.fitting import prepare
+from learnerapp.learn.models.linear.model import no_products
+from learnerapp.learn.preprocessing.base import Transform
+from learnerapp.learn.preprocessing.scaling import Scaling
 from learnerapp.learn.recipe import default_recipe
 
 RANDOM = np.random.default_rng(0)
@@ -79,3 +86,26 @@ def test_any_category_becomes_at_most_fifty_columns_with_one_set(levels, rows, s
     prepared = learned(codes, levels=range(levels)).transform(np.arange(-1.0, levels)[:, None])
     assert prepared.shape[1] <= 50
     assert (prepared.sum(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"binning": "count"}, {"scaling": "range", "pca": "count"}, {"binning": "width", "pca": "variance"}],
+)
+def test_the_linear_form_gives_what_the_steps_do(settings):
+    preparation = learned(NUMBERS, **settings)
+    form, quantities = preparation.linear_form(), NUMBERS
+    if form.edges is not None:
+        quantities = (NUMBERS[:, :, None] > form.edges).sum(axis=2)
+    weights = form.weights if form.mixed else np.diag(form.weights)
+    np.testing.assert_allclose(form.offset + quantities @ weights, preparation.transform(NUMBERS), atol=1e-10)
+
+
+def test_a_step_that_does_not_say_how_it_is_written_gives_no_equation():
+    class Logarithm(Scaling):
+        name, written = "Logarithm", Transform.written
+
+    preparation = learned(NUMBERS)
+    curved = replace(preparation, steps=(*preparation.steps, Logarithm(np.zeros(5), np.ones(5))))
+    with pytest.raises(InputError, match="“Logarithm” was applied"):
+        in_original_units(curved, (Variable("x", Kind.NUMBER),) * 5, np.ones((6, 1)), no_products())

@@ -1,6 +1,6 @@
-"""Writes the files of the current format, which every later release must open: python -m tests.storage.make_fixtures
+"""Writes this release's files, which every later one must open: python -m tests.storage.make_fixtures
 
-Run it when the format's version goes up. The folders of earlier versions are never written again.
+Run it when a saved record or field has been added. The folders of earlier releases are never written again.
 """
 
 import json
@@ -12,14 +12,15 @@ import pandas as pd
 
 from learnerapp.api.session import Session
 from learnerapp.common.messages import message
+from learnerapp.common.version import VERSION
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.table import PackedSpellings
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
-from learnerapp.storage.versions import FORMAT
+from learnerapp.storage.upgrades import FORMAT
 from learnerapp.study.final import finished_model
 from learnerapp.study.study import Card, Status
-from tests.storage.saved import FIXTURES, LAYOUT, observations, schema
+from tests.storage.saved import FIXTURES, LAYOUT, observations
 
 
 def plants(rows, seed):
@@ -102,7 +103,7 @@ def _with_drafts(study):
 def main():
     studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
     studies["regression"] = _with_drafts(_regression())
-    folder = FIXTURES / f"format-{FORMAT}"
+    folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     expected = {}
@@ -113,9 +114,8 @@ def main():
             model = finished_model(study, card)
             save_model(model, folder / f"{name}-{card.number}.lmodel")
             expected[name][card.number] = observations(model, study.table)
-    for name, content in (("expected", expected), ("schema", schema())):
-        lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items())
-        (folder / f"{name}.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in expected.items())
+    (folder / "expected.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

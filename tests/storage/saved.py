@@ -1,9 +1,9 @@
-"""The committed files of each format, and ways to look inside saved records."""
+"""The committed files of each release, and ways to look inside saved records."""
 
+import json
 import zipfile
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from enum import StrEnum
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +11,13 @@ import numpy as np
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.prediction import predict
 from learnerapp.storage.archive import read_document, read_header, write_archive
-from learnerapp.storage.files import SavedSession
-from learnerapp.storage.schema import fields_of, name_in_files, name_of, records_under
-from learnerapp.storage.versions import FORMAT
+from learnerapp.storage.files import SavedSession, load_model, load_session
+from learnerapp.storage.schema import records_under
+from learnerapp.study.final import finished_model
 
 FIXTURES = Path(__file__).with_name("fixtures")
-CURRENT = FIXTURES / f"format-{FORMAT}"
+RELEASES = sorted(FIXTURES.iterdir())
+CURRENT = RELEASES[-1]
 LAYOUT = '{"tabs": ["混淆矩阵"]}'
 
 
@@ -33,23 +34,6 @@ def saved_records():
     return records_under(SavedSession) | records_under(FinalModel)
 
 
-def schema():
-    """Every saved record's fields and their types, as text."""
-
-    def spelled(field):
-        parts = [*map(spelled, field.parts), *["..."] * field.any_length]
-        if issubclass(field.form, StrEnum):
-            parts = [member.value for member in field.form]
-        name = name_of(field.form) if is_dataclass(field.form) else field.form.__name__
-        return name + (f"[{', '.join(parts)}]" if parts else "")
-
-    records = sorted(saved_records().items())
-    return {
-        name: {name_in_files(record, key): spelled(field) for key, field in fields_of(record).items()}
-        for name, record in records
-    }
-
-
 def records_in(value):
     if is_dataclass(value):
         yield value
@@ -59,7 +43,7 @@ def records_in(value):
 
 
 def assert_same(first, second):
-    assert type(first) is type(second)
+    assert type(first) is type(second) or (isinstance(first, dict) and isinstance(second, dict))
     if is_dataclass(first):
         for field in fields(first):
             assert_same(getattr(first, field.name), getattr(second, field.name))
@@ -83,3 +67,14 @@ def written(path, header, document):
     with path.open("wb") as stream:
         write_archive(stream, header, document)
     return path
+
+
+def assert_predicts_as_when_saved(folder):
+    for name, cards in json.loads((folder / "expected.json").read_bytes()).items():
+        saved = load_session(folder / f"{name}.lsession")
+        assert saved.layout == LAYOUT
+        assert [card.number for card in saved.study.trained] == list(cards)
+        for card in saved.study.trained:
+            for model in (finished_model(saved.study, card), load_model(folder / f"{name}-{card.number}.lmodel")):
+                for key, value in observations(model, saved.study.table).items():
+                    np.testing.assert_allclose(value, cards[card.number][key], rtol=1e-5, atol=1e-7)

@@ -102,9 +102,28 @@ def test_arrays_of_one_type_share_a_member_that_numpy_can_read():
 
 
 def test_a_field_that_cannot_be_saved_is_found_before_anything_is_written():
+    @saved_as("Unsound")
     @dataclass
     class Unsound:
         names: set[str]
 
     with pytest.raises(TypeError, match="cannot be saved"):
         encode(Unsound(set()))
+
+
+def edited(sample, **fields):
+    document = encode(sample)
+    saved = document.records[-1]["fields"] | fields
+    document.records[-1]["fields"] = {name: value for name, value in saved.items() if value is not ...}
+    return document
+
+
+def test_a_missing_field_takes_its_default():
+    sample = Sample(np.ones(2), pair=(3.0, Task.CLASSIFICATION))
+    assert_same(decode(edited(sample, pair=...), Sample), Sample(np.ones(2)))
+
+
+@pytest.mark.parametrize(("fields", "fault"), [({"numbers": ...}, "missing"), ({"later": 1}, "unknown")])
+def test_a_field_with_no_default_is_needed_and_an_unknown_one_is_not_passed_over(fields, fault):
+    with pytest.raises(ValueError, match=fault):
+        decode(edited(Sample(np.ones(2)), **fields), Sample)

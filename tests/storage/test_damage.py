@@ -12,8 +12,8 @@ import pytest
 from learnerapp.common.errors import FileError
 from learnerapp.common.messages import message
 from learnerapp.storage.files import load_model, load_session, save_session
-from learnerapp.storage.versions import FORMAT
-from tests.storage.saved import CURRENT, assert_same, opened, written
+from learnerapp.storage.upgrades import FORMAT
+from tests.storage.saved import CURRENT, RELEASES, assert_same, opened, written
 from tests.storage.tampering import tampered, use_model, use_study
 
 MODEL, SESSION = CURRENT / "three-classes-2.1.lmodel", CURRENT / "two-classes.lsession"
@@ -47,6 +47,13 @@ def test_a_newer_format_is_refused_before_anything_else_is_read(tmp_path):
     header = json.dumps({"kind": "learner-model", "format": FORMAT + 1, "app": "9.0"})
     with pytest.raises(FileError, match=r"newer Learner \(9.0\)"):
         load_model(rezipped(tmp_path, {"header.json": header, "records.json": None}))
+
+
+def test_what_a_later_release_added_is_named_as_newer_and_not_as_damage(tmp_path):
+    header, document = opened(MODEL)
+    document.records[-1]["fields"]["later"] = 1
+    assert refusal(written(tmp_path / "a.lmodel", header | {"app": "12.0.1"}, document)) == "newer-file"
+    assert refusal(written(tmp_path / "a.lmodel", header, document)) == "damaged-file"
 
 
 def test_a_file_that_was_zipped_again_opens(tmp_path):
@@ -130,7 +137,9 @@ def survivors(source, path, load, attempts):
     assert 0 < count < attempts
 
 
-@pytest.mark.parametrize("source", sorted(CURRENT.glob("*.lmodel")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "source", [*sorted(CURRENT.glob("*.lmodel")), RELEASES[0] / "regression-3.lmodel"], ids=lambda path: path.stem
+)
 def test_an_edited_model_is_refused_or_predicts(tmp_path, source):
     table = load_session(SESSION).study.table
     for model in survivors(source, tmp_path / "a.lmodel", load_model, 40):

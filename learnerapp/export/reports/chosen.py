@@ -11,7 +11,7 @@ from learnerapp.common.progress import no_progress
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
 from learnerapp.export.reports.tables import part_note, setting_rows, table_grid
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.plots.specs.base import View

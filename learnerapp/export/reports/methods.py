@@ -14,7 +14,7 @@ from learnerapp.data.splits.split import Method
 from learnerapp.export.reports.tables import settings_text
 from learnerapp.learn.metrics.catalogue import find_metric, main_metric
 from learnerapp.learn.metrics.predictions import CorrectedMetrics
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, Strategy

@@ -10,7 +10,8 @@ from learnerapp.gui.dialogs.options import apply_options, scope_note
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import label
 from learnerapp.gui.widgets.ticks import TickList
-from learnerapp.learn.preprocessing.options import OFF, selection_parameters
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import selection_parameters
 from learnerapp.learn.ranking.catalogue import find_ranker
 
 

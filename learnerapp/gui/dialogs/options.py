@@ -15,7 +15,8 @@ from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, label, row
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.learn.preprocessing.options import PCA_PARAMETERS, cleaning_parameters
+from learnerapp.learn.preprocessing.options import cleaning_parameters
+from learnerapp.learn.preprocessing.pca import PCA_PARAMETERS
 from learnerapp.session import cards
 
 _COST = Parameter("cost", N_("Cost"), "", "number", 1.0, low=0, high=1e9)

@@ -16,7 +16,7 @@ from learnerapp.learn.forecasts import fold_shape
 from learnerapp.learn.grids import MOST_POINTS, default_axis, wide_axis
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import BASELINE
-from learnerapp.learn.preprocessing.options import OFF
+from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Plan, Search, Strategy
 from learnerapp.session import cards, tuning

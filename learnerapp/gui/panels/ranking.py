@@ -24,7 +24,8 @@ from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.jobs.activity import LONG_WAIT
 from learnerapp.learn.models.catalogue import BASELINE
-from learnerapp.learn.preprocessing.options import OFF, TOP
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import TOP
 from learnerapp.learn.ranking.base import Ranker, Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.plots.specs.marks import Pick

@@ -1,6 +1,6 @@
 """Held-out predictions: the stored result from which every metric, curve and comparison is worked out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -54,7 +54,6 @@ class Predictions:
         return self.decision.predict(self.scores)
 
 
-@saved_as("Corrected")
 @dataclass(frozen=True)
 class CorrectedMetrics:
     """A winner's metrics without the optimism of having been chosen on the same rows."""
@@ -65,11 +64,11 @@ class CorrectedMetrics:
     """The 95% interval of the metric that chose the winner."""
 
 
-@saved_as("Evaluation", predictions="outcome")
+@saved_as("Evaluation", derived=("values", "spread"), predictions="outcome")
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     predictions: Predictions
-    values: dict[str, float]
+    values: dict[str, float] = field(default_factory=dict)
     """By metric id, pooled over all predictions. NaN where a metric is undefined."""
-    spread: dict[str, float]
+    spread: dict[str, float] = field(default_factory=dict)
     """By metric id, the standard deviation across folds. NaN where there is none."""

@@ -1,46 +1,35 @@
 """What was learned about the predictors from a model's training rows, and how it is applied to any rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
+from learnerapp.common.invariants import require, require_indices
+from learnerapp.common.parameters import Settings
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.dataset import Dataset, Variable
+from learnerapp.data.table import Kind
+from learnerapp.learn.preprocessing.base import LinearForm, Transform
+from learnerapp.learn.preprocessing.discretization import Discretization
+from learnerapp.learn.preprocessing.encoding import Encoding, learn_encoding
+from learnerapp.learn.preprocessing.imputation import Imputation
+from learnerapp.learn.preprocessing.pca import Projection
+from learnerapp.learn.preprocessing.scaling import Scaling
+
+TRANSFORMS: tuple[type[Transform], ...] = (Imputation, Discretization, Scaling, Projection)
+"""In the order in which they are learned and applied."""
 
 
-@saved_as("Encoding")
-@dataclass(frozen=True, eq=False)
-class Encoding:
-    """One categorical predictor as 0/1 columns."""
-
-    predictor: int
-    slots: IntArray
-    """Each level's column; rare levels share one. The last entry serves UNSEEN."""
-    gap_slot: int
-
-    @property
-    def width(self) -> int:
-        return int(self.slots.max()) + 1
-
-    def columns(self, codes: FloatArray) -> IntArray:
-        gaps = np.isnan(codes)
-        return np.where(gaps, self.gap_slot, self.slots[np.where(gaps, 0, codes).astype(np.int64)])
-
-
-@saved_as("Preparation")
+@saved_as("preparation")
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """Its output is the numeric columns, or their components, and then each encoding's columns."""
+    """Its output is what the steps make of the numeric predictors, and then each encoding's columns."""
 
     numeric: IntArray
-    fill: FloatArray
-    edges: FloatArray | None
-    """Numeric predictors by bin edges, padded with infinity. A value's bin is the number of edges below it."""
-    center: FloatArray
-    gain: FloatArray
-    """A number becomes (number - center) * gain. The gain is 0 where training saw a constant."""
-    components: FloatArray | None
-    """Numeric predictors by principal components."""
+    steps: tuple[Transform, ...]
     encodings: tuple[Encoding, ...]
 
     @property
@@ -50,27 +39,26 @@ class Preparation:
 
     @property
     def numeric_width(self) -> int:
-        return len(self.numeric) if self.components is None else self.components.shape[1]
+        return reduce(lambda width, step: step.width(width), self.steps, len(self.numeric))
+
+    @property
+    def mixed(self) -> bool:
+        """Whether a numeric column of the output depends on several predictors."""
+        return not all(step.by_column for step in self.steps)
 
     @property
     def source(self) -> IntArray:
-        """For each output column, its predictor; components count down from -1."""
-        numeric = self.numeric if self.components is None else -1 - np.arange(self.numeric_width)
+        """For each output column, its predictor; those that mix several count down from -1."""
+        numeric = -1 - np.arange(self.numeric_width) if self.mixed else self.numeric
         return np.concatenate([numeric, *(np.full(e.width, e.predictor) for e in self.encodings)]).astype(np.int64)
 
     def transform(self, x: FloatArray) -> FloatArray:
-        return self.project(self.encode(x))
+        return self.with_categories(apply_steps(self.steps, x.take(self.numeric, axis=1)), x)
 
-    def encode(self, x: FloatArray) -> FloatArray:
-        """All that is done to each predictor alone."""
-        numbers = filled(x.take(self.numeric, axis=1), self.fill)
-        if self.edges is not None:
-            numbers = binned(numbers, self.edges)
-        numbers -= self.center
-        numbers *= self.gain
+    def with_categories(self, numbers: FloatArray, x: FloatArray) -> FloatArray:
         if not self.encodings:
             return numbers
-        start = len(self.numeric)
+        start = numbers.shape[1]
         encoded = np.zeros((len(x), start + sum(encoding.width for encoding in self.encodings)))
         encoded[:, :start] = numbers
         for encoding in self.encodings:
@@ -78,10 +66,11 @@ class Preparation:
             start += encoding.width
         return encoded
 
-    def project(self, encoded: FloatArray) -> FloatArray:
-        if self.components is None:
-            return encoded
-        return np.hstack([encoded[:, : len(self.numeric)] @ self.components, encoded[:, len(self.numeric) :]])
+    def linear_form(self) -> LinearForm:
+        """Of the numeric output. Raises InputError where a step cannot be written as an equation."""
+        count = len(self.numeric)
+        start = LinearForm(np.ones(count), np.zeros(count), np.full(count, np.nan))
+        return reduce(lambda form, step: step.written(form), self.steps, start)
 
     def narrowed(self) -> "Preparation":
         """The same, for rows that hold the used predictors only."""
@@ -89,15 +78,36 @@ class Preparation:
         encodings = tuple(replace(e, predictor=int(np.searchsorted(used, e.predictor))) for e in self.encodings)
         return replace(self, numeric=np.searchsorted(used, self.numeric), encodings=encodings)
 
+    def check(self, predictors: tuple[Variable, ...]) -> None:
+        """Raise ValueError unless it can be applied to rows of these predictors."""
+        require_indices(self.numeric, len(predictors), None)
+        require(all(0 <= each.predictor < len(predictors) for each in self.encodings), "an index is out of range")
+        require(len(self.used) and np.diff(self.used).all(), "a predictor is used twice")
+        require(all(predictors[index].kind is not Kind.CATEGORY for index in self.numeric), "a kind is wrong")
+        require(self.steps and isinstance(self.steps[0], Imputation), "gaps are not filled")
+        width = len(self.numeric)
+        for step in self.steps:
+            step.check(width)
+            width = step.width(width)
+        for encoding in self.encodings:
+            encoding.check(predictors[encoding.predictor])
 
-def filled(numbers: FloatArray, fill: FloatArray) -> FloatArray:
-    """Fills the gaps in place."""
-    np.copyto(numbers, fill, where=np.isnan(numbers))
-    return numbers
+
+def apply_steps(steps: Iterable[Transform], numbers: FloatArray) -> FloatArray:
+    """It may overwrite `numbers`."""
+    return reduce(lambda columns, step: step.apply(columns), steps, numbers)
 
 
-def binned(numbers: FloatArray, edges: FloatArray) -> FloatArray:
-    """Replaces the numbers with their bins in place."""
-    for column, cuts in enumerate(edges):
-        numbers[:, column] = np.searchsorted(cuts, numbers[:, column])
-    return numbers
+def learn_preparation(dataset: Dataset, used: IntArray, settings: Settings) -> tuple[Preparation, FloatArray]:
+    """From training rows alone. It also gives those rows as the preparation transforms them."""
+    categorical = np.array([dataset.predictors[index].kind is Kind.CATEGORY for index in used], dtype=bool)
+    numeric, steps = used[~categorical], []
+    # Indexing lays each column out in one piece, so that its sums are pairwise and lose no digits.
+    numbers = dataset.x[:, numeric]
+    for kind in TRANSFORMS:
+        if step := kind.learn(numbers, settings):
+            numbers = step.apply(numbers)
+            steps.append(step)
+    encodings = tuple(learn_encoding(dataset, int(index)) for index in used[categorical])
+    preparation = Preparation(numeric, tuple(steps), encodings)
+    return preparation, preparation.with_categories(np.ascontiguousarray(numbers), dataset.x)

@@ -64,7 +64,7 @@ def _build(view: View) -> Chart:
             str(which_fit(study, card)),
             _("n is the number of training rows that reach a node."),
             part.format(shown=len(boxes), total=total) if len(boxes) < total else "",
-            "" if pipeline.preparation.components is None else components,
+            components if pipeline.preparation.mixed else "",
         ),
     )
 

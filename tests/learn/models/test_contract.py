@@ -59,7 +59,7 @@ def test_the_catalogue_has_matlabs_presets_under_unique_ids():
 def test_the_catalogue_and_the_fitted_records_import_nothing_heavy():
     code = (
         "import sys, learnerapp.learn.models.catalogue, learnerapp.storage.schema as schema\n"
-        "schema.fitted_kinds()\n"
+        "schema.kinds_of(object)\n"
         "print(*sorted({'numba', 'pandas', 'scipy', 'sklearn'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == ""

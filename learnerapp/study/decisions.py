@@ -1,7 +1,6 @@
 """Keeping stored metrics in step with the positive class and a card's threshold, without retraining."""
 
 from dataclasses import replace
-from typing import Any
 
 from learnerapp.learn.results import decided_anew
 from learnerapp.study.study import Card, Study
@@ -15,14 +14,16 @@ def is_stale(study: Study, card: Card) -> bool:
     return False
 
 
-def redecided(study: Study, card: Card) -> dict[str, Any]:
-    """The card's fields that change."""
-    assert card.result is not None
+def rescored(study: Study, card: Card) -> Card:
+    """The card with all its metrics worked out again from its stored predictions."""
+    if card.result is None:
+        return card
     decision = study.decision(card)
     validation = decided_anew(card.result.validation, decision)
     training = decided_anew(card.result.training, decision, with_spread=False)
-    return {
-        "result": replace(card.result, validation=validation, training=training),
-        "test": card.test and decided_anew(card.test, decision),
-        "search": card.search and card.search.with_correction(study.problem, decision),
-    }
+    return replace(
+        card,
+        result=replace(card.result, validation=validation, training=training),
+        test=card.test and decided_anew(card.test, decision),
+        search=card.search and card.search.with_correction(study.problem, decision),
+    )

@@ -1,0 +1,94 @@
+"""Format-1 files still open and predict the same in a copy of the source to which ordinary changes are made."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+OPEN = """
+import math, sys
+import numpy as np
+import learnerapp
+from learnerapp.learn.fitting import fit_dataset
+from learnerapp.storage.files import load_model, load_session, save_session
+from learnerapp.study.final import all_rows
+from tests.storage.saved import RELEASES, assert_predicts_as_when_saved
+
+assert learnerapp.__file__.startswith(sys.argv[1])
+assert_predicts_as_when_saved(RELEASES[0])
+study = load_session(RELEASES[0] / "two-classes.lsession").study
+model = load_model(RELEASES[0] / "two-classes-3.lmodel")
+tuned, rows = study.card("3"), all_rows(study)
+refitted = fit_dataset(rows, tuned.recipe, study.problem.seed)
+np.testing.assert_allclose(refitted.score(rows.x), tuned.final.score(rows.x))
+save_session(study, "again.lsession")
+study = load_session("again.lsession").study
+"""
+
+NEW_METRIC = """
+from dataclasses import replace
+METRICS += (replace(main_metric(Task.CLASSIFICATION), id="hits"),)
+"""
+NEW_OPTION = """
+_CLEANING += (Parameter("shiny", "Shiny", "", "switch", True, in_older_files=False),)
+"""
+NARROW = """
+_parse_number = Parameter._parse_number
+def _narrow(self, text):
+    low = {"neighbors": 20, "top": 4}.get(self.id, self.low)
+    return _parse_number(__import__("dataclasses").replace(self, low=low), text)
+Parameter._parse_number = _narrow
+"""
+
+
+def append(path, text):
+    path.write_text(path.read_text("utf-8") + text, "utf-8")
+
+
+def add_a_metric(source):
+    append(source / "learn/metrics/catalogue.py", NEW_METRIC)
+    return """
+for card in study.trained:
+    assert card.scores["hits"] == card.scores["accuracy"] and card.test.values["hits"] == card.test.values["accuracy"]
+assert math.isnan(model.validation["hits"])
+"""
+
+
+def add_an_option(source):
+    append(source / "learn/preprocessing/options.py", NEW_OPTION)
+    return """
+assert {recipe.settings["shiny"] for recipe in (model.recipe, tuned.search.base, study.defaults)} == {False}
+"""
+
+
+def narrow_a_range(source):
+    append(source / "common/parameters.py", NARROW)
+    return """
+import pytest
+with pytest.raises(learnerapp.LearnerError, match="from 20"):
+    tuned.recipe.with_settings({"neighbors": 3})
+assert tuned.recipe.with_settings({"scaling": "range"}).settings["top"] == 3
+"""
+
+
+def rename_classes(source):
+    for path in source.rglob("*.py"):
+        path.write_text(
+            re.sub(r"\b(Card|Recipe|Neighbors)\b(?![\"'] *[,)])", r"New\1", path.read_text("utf-8")), "utf-8"
+        )
+    return """
+names = [type(each).__name__ for each in (tuned, tuned.recipe, tuned.final.fitted)]
+assert names == ["NewCard", "NewRecipe", "NewNeighbors"]
+"""
+
+
+@pytest.mark.parametrize("change", [add_a_metric, add_an_option, narrow_a_range, rename_classes])
+def test_format_1_files_survive(tmp_path, change):
+    source = shutil.copytree(ROOT / "learnerapp", tmp_path / "learnerapp")
+    code = f"import sys; sys.path.insert(1, {str(ROOT)!r})\n{OPEN}{change(source)}"
+    done = subprocess.run([sys.executable, "-c", code, source], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
