@@ -66,7 +66,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         check_consistent_length(X, y)
         try:
             self._check_parameters()
-            problem = self._pose(X, y)
+            problem = self._problem(X, y)
             ranking = rank(problem.dataset, self.method, self.options or {}, self.random_state)
         except LearnerError as error:
             raise ValueError(str(error)) from error
@@ -102,7 +102,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
                 choices=listing(Task),
             )
 
-    def _pose(self, frame: pd.DataFrame, y: Any) -> Problem:
+    def _problem(self, frame: pd.DataFrame, y: Any) -> Problem:
         # Rows are paired by position, whatever the indices say.
         response = pd.DataFrame(y if isinstance(y, pd.Series | pd.DataFrame) else np.asarray(y)).reset_index(drop=True)
         if response.shape[1] != 1:

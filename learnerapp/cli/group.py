@@ -1,9 +1,6 @@
 """The commands as one click group."""
 
-import atexit
-import gc
 import logging
-import os
 from collections.abc import Mapping
 from pkgutil import resolve_name
 
@@ -11,8 +8,8 @@ import click
 
 from learnerapp.cli.click_texts import translate_click
 from learnerapp.common.i18n import LANGUAGES, _
+from learnerapp.common.interpreter import tune_for_command
 from learnerapp.common.version import VERSION
-from learnerapp.jobs.job import YOUNG_OBJECTS
 
 
 def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
@@ -25,7 +22,7 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
         def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
             return resolve_name(commands[cmd_name]) if cmd_name in commands else None
 
-    _start_and_end_quickly()
+    tune_for_command()
     translate_click()
     logging.basicConfig(format="%(message)s")
     group = Commands(
@@ -38,10 +35,3 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
         ],
     )
     click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
-
-
-def _start_and_end_quickly() -> None:
-    gc.set_threshold(YOUNG_OBJECTS)
-    atexit.register(gc.freeze)
-    # Idle BLAS threads would otherwise spin on the cores that the workers need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")

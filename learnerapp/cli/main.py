@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from pkgutil import resolve_name
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
@@ -33,9 +32,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         if _opens_window(arguments):
-            resolve_name("learnerapp.cli.window:open_window")(Path(arguments[0]) if arguments else None, language)
+            from learnerapp.cli.window import open_window
+
+            open_window(Path(arguments[0]) if arguments else None, language)
         else:
-            resolve_name("learnerapp.cli.group:run_command")(_COMMANDS, arguments)
+            from learnerapp.cli.group import run_command
+
+            run_command(_COMMANDS, arguments)
     except LearnerError as error:
         print(_("Error: {message}").format(message=error), file=sys.stderr)
         sys.exit(_BAD_INPUT)

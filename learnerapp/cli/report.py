@@ -7,11 +7,7 @@ import click
 from learnerapp.cli.options import FILE, OutputFile, accepting
 from learnerapp.cli.output import json_option, print_json
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.storage.files import load_session
-
-# Listing the commands must not load Qt.
-_write_report = Lazy("learnerapp.export.reports.writing:write_report")
 
 
 @click.command(help=_("Write a report on a saved session, as HTML, PDF or Word."))
@@ -21,8 +17,11 @@ _write_report = Lazy("learnerapp.export.reports.writing:write_report")
 @json_option
 @accepting("--seed", "--jobs")
 def report(session: Path, output: Path, model: str | None, as_json: bool) -> None:
+    # Listing the commands must not load Qt.
+    from learnerapp.export.reports.writing import write_report
+
     study = load_session(session).study
-    _write_report(study, output, model)
+    write_report(study, output, model)
     if as_json:
         print_json({"output": str(output), "notices": [str(notice) for notice in study.notices]})
     else:

@@ -1,13 +1,13 @@
 """Opening the window from the command line, with a clear message where Qt cannot start."""
 
 import ctypes
-import gc
 import os
 import sys
 import sysconfig
 from pathlib import Path
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.interpreter import tune_for_window
 from learnerapp.common.messages import listing
 
 # What Qt's wheels expect of Linux, with the Debian and Ubuntu package of each.
@@ -53,7 +53,7 @@ def open_window(path: Path | None, language: str | None) -> None:
             "no-display", "There is no display to open the window on. “learnerapp --help” lists the commands."
         )
     # Both slow the start, and the window wants neither: it collects garbage itself, and the cores are its workers'.
-    gc.disable()
+    tune_for_window()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from learnerapp.gui.app import run
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.progress import Progress, no_progress, part_of
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
@@ -27,9 +26,6 @@ _MOST_FITS = 1_000
 """shap solves one least-squares problem for each row and class."""
 _CANDIDATES, _DRAWS = 500, 300
 _SCREENING_SHARE = 0.2
-
-# Its exact and permutation explainers compile for seconds in every new process; this one needs no compiling.
-_kernel_explainer = Lazy("shap:KernelExplainer")
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +113,8 @@ def _row_values(
     model: EncodedModel, row: FloatArray, references: FloatArray, player_of: IntArray, coalitions: int
 ) -> FloatArray:
     """Players by outputs, from encoded rows. shap sees only who is in a coalition, so no value can mislead it."""
+    # Its exact and permutation explainers compile for seconds in every new process; this one needs no compiling.
+    from shap import KernelExplainer
 
     def worth(members: FloatArray) -> FloatArray:
         mixed = np.where(members[:, None, player_of] > 0, row, references)
@@ -125,7 +123,7 @@ def _row_values(
     # shap rounds values below 1e-10 to 0, which a response in small units would not survive.
     unit = np.abs(model.score(np.vstack([row, references]))).max() or 1.0
     players = int(player_of.max()) + 1
-    explainer = _kernel_explainer(lambda sets: by_blocks(worth, sets, references.size) / unit, np.zeros((1, players)))
+    explainer = KernelExplainer(lambda sets: by_blocks(worth, sets, references.size) / unit, np.zeros((1, players)))
     values = explainer.shap_values(np.ones(players), nsamples=coalitions, l1_reg=False)
     return unit * values.reshape(players, -1)
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, message
 from learnerapp.common.progress import Progress, no_progress, part_of
 from learnerapp.common.types import FloatArray, IntArray
@@ -23,8 +22,6 @@ NOISE = -1
 MOST_ROWS = 5_000
 """Distances are held for all pairs of at most this many rows."""
 _WEAK = 0.25
-
-_partition = Lazy("learnerapp.explore.partitions:partition")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +69,9 @@ def cluster(
     """The profile covers the space's columns and those in `described`, such as a response."""
     cloud = cloud_of(table, space)
     sample = sample_rows(np.arange(len(table)), MOST_ROWS, space.seed)
-    found: Partition = _partition(cloud.x, sample, grouping, space.seed, part_of(progress, 0.05, 0.95))
+    from learnerapp.explore.partitions import partition
+
+    found = partition(cloud.x, sample, grouping, space.seed, part_of(progress, 0.05, 0.95))
     named = set(space.columns)
     profile = profile_of([*(column for column in table.columns if column.name in named), *described], found.labels)
     notices = (*cloud.notices, *_sampling(found, grouping), *_doubts(found))

@@ -1,7 +1,5 @@
 """Starting the application: the window first, and everything slow behind it."""
 
-import gc
-import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -9,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from learnerapp.common import interpreter
 from learnerapp.common.i18n import LANGUAGES, set_language
-from learnerapp.common.lazy import Lazy
 from learnerapp.gui import documents
 from learnerapp.gui.preferences import Preferences, default_home
 from learnerapp.gui.window import Window
@@ -33,13 +31,10 @@ _WITH_QT = (
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery")),
 )
-_YOUNG_OBJECTS = 5_000
-_SWITCH_INTERVAL = 4e-5
-"""Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
 
 
 def create_window(home: Path, workers: int | None = None) -> Window:
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    interpreter.tune_for_window()
     application = ensure_application()
     application.setApplicationName("Learner")
     application.setDesktopFileName("learnerapp")
@@ -71,9 +66,11 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
     context = window.context
 
     def go_on() -> None:
+        from learnerapp.session.warm_up import warm_everything
+
         _freeze_code(window)
         when_ready()
-        Lazy("learnerapp.session.warm_up:warm_everything")(context.runner)
+        warm_everything(context.runner)
         import_in_turns(*_WITH_QT)
 
     def import_in_turns(module: str, *others: str) -> None:
@@ -87,23 +84,15 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
 def _freeze_code(window: Window) -> None:
     """Until a file is opened all that exists is code, which each full collection would be slow to look through."""
     if window.context.current is None and QApplication.activeModalWidget() is None:
-        gc.freeze()
+        interpreter.keep_for_ever()
 
 
 def _collect_garbage_in_this_thread(window: Window) -> None:
-    """Python would collect cycles in whichever thread happens to allocate, and Qt objects must die in their own."""
-    gc.disable()
-    gc.freeze()
-
-    def collect() -> None:
-        young, middle, _old = gc.get_count()
-        if young > _YOUNG_OBJECTS:
-            gc.collect(2 if middle >= 10 else 0)
-
+    interpreter.keep_for_ever()
     # A session that has been replaced may be most of the memory. It goes at the first idle moment.
     whole = QTimer(window, singleShot=True, interval=_GARBAGE_INTERVAL_MS)
-    whole.timeout.connect(lambda: whole.start() if window.context.runner.activities else gc.collect())
+    whole.timeout.connect(lambda: whole.start() if window.context.runner.activities else interpreter.collect_all())
     window.context.session_replaced.connect(lambda: whole.start())
     timer = QTimer(window, interval=_GARBAGE_INTERVAL_MS)
-    timer.timeout.connect(collect)
+    timer.timeout.connect(interpreter.collect_if_due)
     timer.start()

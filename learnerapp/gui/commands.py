@@ -3,14 +3,32 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui import conditions as needs
+from learnerapp.gui import documents
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import PanelKind
 from learnerapp.gui.panels.catalogue import PANELS
+
+if TYPE_CHECKING:
+    from learnerapp.gui import model_actions, outputs
+    from learnerapp.gui.dialogs import about, features, manual, options, report, tune, validation
+    from learnerapp.gui.panels import predict
+else:
+    about = Lazy("learnerapp.gui.dialogs.about")
+    features = Lazy("learnerapp.gui.dialogs.features")
+    manual = Lazy("learnerapp.gui.dialogs.manual")
+    options = Lazy("learnerapp.gui.dialogs.options")
+    report = Lazy("learnerapp.gui.dialogs.report")
+    tune = Lazy("learnerapp.gui.dialogs.tune")
+    validation = Lazy("learnerapp.gui.dialogs.validation")
+    model_actions = Lazy("learnerapp.gui.model_actions")
+    outputs = Lazy("learnerapp.gui.outputs")
+    predict = Lazy("learnerapp.gui.panels.predict")
 
 
 @dataclass(frozen=True)
@@ -28,10 +46,6 @@ class Command:
     """Its key works only while the model list has the focus."""
 
 
-def _gui(name: str) -> Lazy:
-    return Lazy(f"learnerapp.gui.{name}")
-
-
 def _opening(panel: PanelKind) -> Command:
     waiting_for = needs.response if panel.needs_response else needs.session
     run = partial(Context.open_panel, id=panel.id)
@@ -44,7 +58,7 @@ _DATA = (
         N_("New Session"),
         N_("Start from a table: CSV, Excel, text or MAT."),
         "mdi6.table-plus",
-        _gui("documents:choose_table"),
+        documents.choose_table,
         needs.nothing,
         "Ctrl+N",
     ),
@@ -53,7 +67,7 @@ _DATA = (
         N_("Open"),
         N_("Open a saved session, a saved model or a table."),
         "mdi6.folder-open-outline",
-        _gui("documents:choose_file"),
+        documents.choose_file,
         needs.nothing,
         "Ctrl+O",
     ),
@@ -62,7 +76,7 @@ _DATA = (
         N_("Paste"),
         N_("Start from cells copied in a spreadsheet."),
         "mdi6.content-paste",
-        _gui("documents:paste_table"),
+        documents.paste_table,
         needs.nothing,
         "Ctrl+V",
     ),
@@ -71,7 +85,7 @@ _DATA = (
         N_("Save"),
         N_("Save the data, models and results as one session file."),
         "mdi6.content-save-outline",
-        _gui("documents:save"),
+        documents.save,
         needs.session,
         "Ctrl+S",
     ),
@@ -80,7 +94,7 @@ _DATA = (
         N_("Save As…"),
         N_("Save the session under another name."),
         "mdi6.content-save-edit-outline",
-        _gui("documents:save_as"),
+        documents.save_as,
         needs.session,
         "Ctrl+Shift+S",
     ),
@@ -92,28 +106,28 @@ _OPTIONS = (
         N_("Features"),
         N_("Choose the predictors by hand, or keep the highest-ranked ones."),
         "mdi6.filter-variant",
-        _gui("dialogs.features:edit_features"),
+        features.edit_features,
     ),
     Command(
         "preparation",
         N_("Prepare"),
         N_("How gaps are filled and numbers are scaled or binned."),
         "mdi6.broom",
-        _gui("dialogs.options:edit_preparation"),
+        options.edit_preparation,
     ),
     Command(
         "pca",
         N_("PCA"),
         N_("Replace correlated predictors with their principal components."),
         "mdi6.axis-arrow",
-        _gui("dialogs.options:edit_pca"),
+        options.edit_pca,
     ),
     Command(
         "costs",
         N_("Costs"),
         N_("Make some mistakes cost more than others."),
         "mdi6.scale-unbalanced",
-        _gui("dialogs.options:edit_costs"),
+        options.edit_costs,
         tasks=(Task.CLASSIFICATION,),
     ),
     Command(
@@ -121,7 +135,7 @@ _OPTIONS = (
         N_("Validation"),
         N_("Change the validation scheme, the test share or the seed. The model list is kept."),
         "mdi6.view-week-outline",
-        _gui("dialogs.validation:edit_validation"),
+        validation.edit_validation,
     ),
 )
 
@@ -131,21 +145,21 @@ _MODELS = (
         N_("Quick"),
         N_("Add the models that train in moments."),
         "mdi6.lightning-bolt-outline",
-        _gui("model_actions:add_quick_models"),
+        model_actions.add_quick_models,
     ),
     Command(
         "add-all",
         N_("All"),
         N_("Add every model for this task."),
         "mdi6.select-all",
-        _gui("model_actions:add_all_models"),
+        model_actions.add_all_models,
     ),
     Command(
         "train-all",
         N_("Train All"),
         N_("Train every draft."),
         "mdi6.play",
-        _gui("model_actions:train_all"),
+        model_actions.train_all,
         needs.drafts,
         "F5",
         color="good",
@@ -155,7 +169,7 @@ _MODELS = (
         N_("Train Selected"),
         N_("Train the selected model only."),
         "mdi6.play-outline",
-        _gui("model_actions:train_selected"),
+        model_actions.train_selected,
         needs.selected_draft,
         "Ctrl+F5",
         color="good",
@@ -165,7 +179,7 @@ _MODELS = (
         N_("Stop"),
         N_("Stop the running work. Finished models are kept."),
         "mdi6.stop",
-        _gui("model_actions:stop"),
+        model_actions.stop,
         needs.work,
         "Shift+F5",
         color="error",
@@ -175,7 +189,7 @@ _MODELS = (
         N_("Search"),
         N_("Tune the selected model by grid, random or Bayesian search."),
         "mdi6.tune-variant",
-        _gui("dialogs.tune:tune_selected"),
+        tune.tune_selected,
         needs.selected,
         "Ctrl+T",
     ),
@@ -184,7 +198,7 @@ _MODELS = (
         N_("Star"),
         N_("Mark the selected model, or take the mark away."),
         "mdi6.star-outline",
-        _gui("model_actions:star"),
+        model_actions.star,
         needs.selected,
         "Ctrl+B",
     ),
@@ -193,7 +207,7 @@ _MODELS = (
         N_("Duplicate"),
         N_("Copy the selected model as a draft."),
         "mdi6.content-duplicate",
-        _gui("model_actions:duplicate"),
+        model_actions.duplicate,
         needs.selected,
         "Ctrl+D",
     ),
@@ -202,7 +216,7 @@ _MODELS = (
         N_("Delete"),
         N_("Delete the selected model. This can be undone."),
         "mdi6.delete-outline",
-        _gui("model_actions:delete"),
+        model_actions.delete,
         needs.selected,
         "Del",
         in_list_only=True,
@@ -212,7 +226,7 @@ _MODELS = (
         N_("Undo Delete"),
         N_("Bring back the model that was last deleted."),
         "mdi6.undo",
-        _gui("model_actions:undo_delete"),
+        model_actions.undo_delete,
         needs.deletion,
         "Ctrl+Z",
     ),
@@ -224,21 +238,21 @@ _FINISHING = (
         N_("Test File"),
         N_("Take the test rows from another table."),
         "mdi6.table-arrow-left",
-        _gui("dialogs.validation:choose_test_file"),
+        validation.choose_test_file,
     ),
     Command(
         "test-share",
         N_("Test Share"),
         N_("Set a share of this table's rows aside for testing."),
         "mdi6.table-split-cell",
-        _gui("dialogs.validation:edit_test_share"),
+        validation.edit_test_share,
     ),
     Command(
         "test",
         N_("Test Selected"),
         N_("Fit the selected model on all other rows and score it on the test rows."),
         "mdi6.check",
-        _gui("model_actions:run_selected_test"),
+        model_actions.run_selected_test,
         needs.selected_untested,
         color="good",
     ),
@@ -247,7 +261,7 @@ _FINISHING = (
         N_("Test All"),
         N_("Test every trained model."),
         "mdi6.check-all",
-        _gui("model_actions:run_all_tests"),
+        model_actions.run_all_tests,
         needs.any_untested,
         color="good",
     ),
@@ -256,7 +270,7 @@ _FINISHING = (
         N_("Retrain on All"),
         N_("Fit the selected model on every row, test rows included, for real use."),
         "mdi6.database-check-outline",
-        _gui("model_actions:retrain"),
+        model_actions.retrain,
         needs.selected_not_final,
         "Ctrl+R",
     ),
@@ -265,7 +279,7 @@ _FINISHING = (
         N_("New Data"),
         N_("Predict a new table, or one typed row, with the selected model."),
         "mdi6.table-arrow-right",
-        _gui("panels.predict:predict_new_data"),
+        predict.predict_new_data,
         needs.selected_trained,
         "Ctrl+P",
     ),
@@ -274,7 +288,7 @@ _FINISHING = (
         N_("Model"),
         N_("Save the selected model, retrained on all rows, to predict with later."),
         "mdi6.cube-send",
-        _gui("outputs:export_model"),
+        outputs.export_model,
         needs.selected_trained,
         "Ctrl+E",
     ),
@@ -283,7 +297,7 @@ _FINISHING = (
         N_("Report"),
         N_("Save a report as HTML, PDF or Word."),
         "mdi6.file-document-outline",
-        _gui("dialogs.report:export_report"),
+        report.export_report,
         needs.any_trained,
     ),
     Command(
@@ -291,7 +305,7 @@ _FINISHING = (
         N_("Script"),
         N_("Save a Python script that reproduces the selected model."),
         "mdi6.language-python",
-        _gui("outputs:export_script"),
+        outputs.export_script,
         needs.selected_trained,
     ),
 )
@@ -302,7 +316,7 @@ _HELP = (
         N_("Manual"),
         N_("Open the manual. It needs no network."),
         "mdi6.help-circle-outline",
-        _gui("dialogs.manual:show_manual"),
+        manual.show_manual,
         needs.nothing,
         "F1",
     ),
@@ -311,7 +325,7 @@ _HELP = (
         N_("About Learner"),
         N_("The version and the licenses."),
         "mdi6.information-outline",
-        _gui("dialogs.about:show_about"),
+        about.show_about,
         needs.nothing,
     ),
     Command(

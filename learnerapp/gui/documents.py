@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX, TABLE_SUFFIXES
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem
@@ -15,13 +14,7 @@ from learnerapp.gui.prompts import ask, ask_to_open, ask_to_save, pasted_source,
 if TYPE_CHECKING:
     from learnerapp.study.study import Study
 
-_load_session, _save_session, _load_model = (
-    Lazy(f"learnerapp.storage.files:{name}") for name in ("load_session", "save_session", "load_model")
-)
-_Session = Lazy("learnerapp.session.session:LiveSession")
-_add_quick = Lazy("learnerapp.session.cards:add_quick")
-_import_table = Lazy("learnerapp.gui.dialogs.new_session:import_table")
-_predict_with = Lazy("learnerapp.gui.panels.predict:predict_with_model")
+P = ParamSpec("P")
 
 
 def choose_table(context: Context) -> None:
@@ -38,55 +31,65 @@ def choose_file(context: Context) -> None:
 
 
 def paste_table(context: Context) -> None:
+    from learnerapp.gui.dialogs.new_session import import_table
+
     source = pasted_source()
     if isinstance(source, Path):
         open_path(context, source)
     else:
-        _import_table(context, source, partial(begin_session, context))
+        import_table(context, source, partial(begin_session, context))
 
 
 def open_path(context: Context, path: Path, remember: bool = True) -> None:
     """A table, a session or a model. The open session stays as it is unless the file can be used."""
+    from learnerapp.gui.dialogs.new_session import import_table
+    from learnerapp.storage.files import load_model, load_session
 
-    def opened(use: Callable[..., object], *arguments: object) -> None:
+    def opened(use: Callable[Concatenate[Context, P], object], *arguments: P.args, **keywords: P.kwargs) -> None:
         if remember:
             context.preferences.add_recent(path)
             context.preferences.set("folder", str(path.absolute().parent))
-        use(context, *arguments)
+        use(context, *arguments, **keywords)
 
     title, suffix = _("Opening {name}").format(name=path.name), path.suffix.lower()
     if suffix == SESSION_SUFFIX:
         context.runner.start(
             title,
-            lambda activity: _load_session(path),
+            lambda activity: load_session(path),
             lambda saved: opened(_resume, saved.study, saved.layout, path),
             context.report,
         )
     elif suffix == MODEL_SUFFIX:
+        from learnerapp.gui.panels.predict import predict_with_model
+
         context.runner.start(
             title,
-            lambda activity: _load_model(path),
-            lambda model: opened(_predict_with, model, path.name),
+            lambda activity: load_model(path),
+            lambda model: opened(predict_with_model, model, path.name),
             context.report,
         )
     else:
-        _import_table(context, path, partial(opened, begin_session))
+        import_table(context, path, lambda study: opened(begin_session, study))
 
 
 def begin_session(context: Context, study: "Study") -> None:
     """With the quick models as drafts, so that Train All is the next click."""
+    from learnerapp.session.cards import add_quick
+    from learnerapp.session.session import LiveSession
 
     def begin() -> None:
-        session = _Session(study, context.runner)
+        session = LiveSession(study, context.runner)
         if study.problem_or_none:
-            _add_quick(session)
+            add_quick(session)
         context.replace_session(session)
 
     after_saving(context, begin)
 
 
 def _resume(context: Context, study: "Study", layout: str, path: Path | None) -> None:
-    after_saving(context, lambda: context.replace_session(_Session(study, context.runner), path, layout))
+    from learnerapp.session.session import LiveSession
+
+    after_saving(context, lambda: context.replace_session(LiveSession(study, context.runner), path, layout))
 
 
 def after_saving(context: Context, proceed: Callable[[], object]) -> None:
@@ -114,6 +117,8 @@ def save_as(context: Context, then: Callable[[], object] = lambda: None) -> None
 
 
 def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
+    from learnerapp.storage.files import save_session
+
     session, study, layout = context.session, context.study, context.layout()
     earlier = context.saving
 
@@ -121,7 +126,7 @@ def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
         # In the order asked for, so that a slow earlier save cannot replace this one.
         if earlier:
             earlier.ended.wait()
-        _save_session(study, path, layout)
+        save_session(study, path, layout)
 
     def saved(result: None) -> None:
         if context.current is session:

@@ -5,14 +5,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.suffixes import MODEL_SUFFIX
+from learnerapp.export.script import write_script
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
 from learnerapp.gui.model_actions import selected_card
 from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call
 from learnerapp.learn.final_model import FinalModel, privacy_notices
 from learnerapp.session.finishing import with_final
 from learnerapp.storage.files import save_model
@@ -43,9 +43,6 @@ def export_script(context: Context) -> None:
     study, card = context.study, selected_card(context)
 
     def export(path: Path) -> None:
-        job = Job(
-            Lazy("learnerapp.export.script:write_script"), (study, card, path), urgency=Urgency.NOW, reports=False
-        )
-        write_file(context, path, job)
+        write_file(context, path, Call(write_script, study, card, path))
 
     ask_to_save(context, _("Generate Script"), file_stem(context, card.name), {_("Python script"): [".py"]}, export)

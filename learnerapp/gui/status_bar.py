@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.gui.conditions import next_step
 from learnerapp.gui.context import Context
 from learnerapp.gui.widgets.parts import ElidedLabel, button
@@ -16,8 +15,6 @@ if TYPE_CHECKING:
     from learnerapp.study.study import Study
 
 _NEWS_MS = 10_000
-_describe_scheme = Lazy("learnerapp.data.splits.schemes:describe_scheme")
-_NoticesDialog = Lazy("learnerapp.gui.dialogs.notices:NoticesDialog")
 
 
 class StatusBar(QStatusBar):
@@ -29,7 +26,7 @@ class StatusBar(QStatusBar):
         self._expiry.timeout.connect(self.refresh)
         self.facts, self.news = ElidedLabel("muted"), ElidedLabel("step")
         self._bar = ProgressBar(140)
-        self.notices = button("", lambda: context.show(_NoticesDialog(context)), "mdi6.bell-outline", "flat")
+        self.notices = button("", self._show_notices, "mdi6.bell-outline", "flat")
         self.setContentsMargins(8, 0, 4, 0)
         self.setMinimumHeight(self.fontMetrics().height() + 16)
         self.addWidget(self.facts, 1)
@@ -51,6 +48,11 @@ class StatusBar(QStatusBar):
         self.notices.setVisible(count > 0)
         self.notices.setText(_("Notices: {count}").format(count=count))
 
+    def _show_notices(self) -> None:
+        from learnerapp.gui.dialogs.notices import NoticesDialog
+
+        self._context.show(NoticesDialog(self._context))
+
     def _tell(self, text: str) -> None:
         self._news = text
         self._expiry.start()
@@ -58,6 +60,8 @@ class StatusBar(QStatusBar):
 
 
 def _facts(study: "Study") -> str:
+    from learnerapp.data.splits.schemes import describe_scheme
+
     if study.problem_or_none is None:
         return "   ·   ".join([study.table.name, _("{count} rows").format(count=f"{len(study.table):,}")])
     dataset = study.dataset
@@ -67,7 +71,7 @@ def _facts(study: "Study") -> str:
         _("{count} rows").format(count=f"{len(dataset):,}"),
         _("Predictors: {count}").format(count=len(dataset.predictors)),
         response.format(name=dataset.response.name, classes=len(dataset.classes)),
-        _describe_scheme(study.setup.scheme),
+        describe_scheme(study.setup.scheme),
         _("Seed {seed}").format(seed=study.setup.seed),
     ]
     if study.has_test_rows:

@@ -7,7 +7,6 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QTabWidget, QToolButton, QWidget
 
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.lazy import Lazy
 from learnerapp.gui import conditions
 from learnerapp.gui.actions import Actions
 from learnerapp.gui.context import Context
@@ -29,7 +28,6 @@ def _plots(tab: str) -> tuple[str, ...]:
     return tuple(f"show-{panel.id}" for panel in PANELS.values() if panel.gallery == tab)
 
 
-_Gallery = Lazy("learnerapp.gui.gallery:Gallery")
 _MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-residuals", "show-ranking")
 _PLAIN_ICONS = ("open", "train")
 """The first commands of the stacks that need their labels least."""
@@ -73,14 +71,12 @@ class Toolstrip(QTabWidget):
                 _("Model Gallery"),
                 _("Choose models one by one, or by family."),
                 "mdi6.view-grid-plus-outline",
-                Lazy("learnerapp.gui.gallery:model_sections"),
             ),
             "plots": self._gallery(
                 "plots",
                 _("More Plots"),
                 _("All plots and results."),
                 "mdi6.chart-scatter-plot",
-                Lazy("learnerapp.gui.gallery:plot_sections"),
             ),
         }
         self._actions = actions | self._galleries
@@ -158,13 +154,17 @@ class Toolstrip(QTabWidget):
             for button in unit:
                 button.setToolButtonStyle(style.ToolButtonIconOnly)
 
-    def _gallery(self, id: str, name: str, help: str, icon_name: str, sections: Lazy) -> QAction:
+    def _gallery(self, id: str, name: str, help: str, icon_name: str) -> QAction:
         action = QAction(icon(icon_name), name, self)
         action.setToolTip(tip(help))
-        action.triggered.connect(
-            lambda: _Gallery(self.window(), sections(self._context)).open_below(self.buttons[id][0])
-        )
+        action.triggered.connect(lambda: self._open_gallery(id))
         return action
+
+    def _open_gallery(self, id: str) -> None:
+        from learnerapp.gui.gallery import Gallery, model_sections, plot_sections
+
+        sections = model_sections if id == "models" else plot_sections
+        Gallery(self.window(), sections(self._context)).open_below(self.buttons[id][0])
 
     def _group(self, group: Group) -> QLayout:
         items = [self._button(item, large=True) if isinstance(item, str) else self._stack(item) for item in group.items]

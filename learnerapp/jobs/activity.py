@@ -6,12 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.units import show_seconds
-from learnerapp.jobs.job import Executor, Job, stopped
+from learnerapp.jobs.job import Executor, Job, T, stopped
 
 LONG_WAIT = 20
 """Seconds."""
@@ -99,7 +99,7 @@ class Activity:
     def _time_left(self) -> float:
         return min(max(0, self.deadline - time.monotonic()), threading.TIMEOUT_MAX / 2)
 
-    def call(self, job: Job) -> Any:
+    def call(self, job: Job[T]) -> T:
         """Run one job and give its value; its progress is the activity's."""
         self.submit(job)
         for event in self.events():
@@ -108,7 +108,7 @@ class Activity:
             elif isinstance(event.result, LearnerError):
                 raise event.result
             else:
-                return event.result
+                return cast("T", event.result)
         raise Cancelled
 
     def report(self, share: float | None) -> None:

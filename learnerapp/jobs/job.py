@@ -1,14 +1,35 @@
 """A unit of work, and the small interface of whatever runs it."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Protocol
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar
 
 from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.progress import Progress, no_progress
 
-YOUNG_OBJECTS = 20_000
-"""A threshold for collecting garbage. Python's 700 would have it look hundreds of times while the libraries load."""
+P = ParamSpec("P")
+T = TypeVar("T")
+
+progress_sink: ContextVar[Progress] = ContextVar("progress_sink", default=no_progress)
+
+
+def job_progress(share: float) -> None:
+    """Pass it as a function's `progress`. In a worker it reports to whoever submitted the running job."""
+    progress_sink.get()(share)
+
+
+class Call(Generic[T]):
+    """A function with its arguments, which mypy checks, to be called later in another process."""
+
+    def __init__(self, function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> None:
+        self.function: Callable[..., T] = function
+        self.arguments: tuple[Any, ...] = arguments
+        self.keywords: dict[str, Any] = keywords
+
+    def __call__(self) -> T:
+        return self.function(*self.arguments, **self.keywords)
 
 
 class Urgency(IntEnum):
@@ -19,22 +40,23 @@ class Urgency(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Job:
-    """Plain data in, plain data out: a worker returns function(data, *arguments, progress=...)."""
+class Job(Generic[T]):
+    """Plain data in, plain data out."""
 
-    function: Callable[..., Any]
-    arguments: tuple[Any, ...] = ()
-    data: object = None
-    """A large record that many jobs share as their first argument. A worker is sent it once."""
+    call: Call[T]
     urgency: Urgency = Urgency.NORMAL
-    order: float = 0.0
+    shares_data: bool = False
+    """The first argument is a large record that many jobs share. A worker is sent it once."""
+    order: tuple[float, ...] = ()
     """Among equally urgent jobs, the lowest starts first."""
     bytes: float = 0.0
     """The memory that it is expected to need."""
     time_limit: float = float("inf")
     """Seconds after which it is taken to have hung."""
-    reports: bool = True
-    """Whether the function takes `progress`."""
+
+    @property
+    def data(self) -> object:
+        return self.call.arguments[0] if self.shares_data else None
 
 
 class Listener(Protocol):

@@ -38,7 +38,7 @@ class Pool:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self.workers = workers or max(1, min(cores, int(self.memory / 2 / _IDLE_WORKER_BYTES)))
         self._lock = threading.Condition()
-        self._queue: list[tuple[Urgency, float, int, Job]] = []
+        self._queue: list[tuple[Urgency, tuple[float, ...], int, Job]] = []
         self._listeners: dict[Job, Listener] = {}
         self._sequence = itertools.count()
         self._closed = threading.Event()

@@ -112,5 +112,6 @@ class WorkerProcess:
         # Arrays go to the pipe from where they lie: copying them would hold the GIL, and so stall the window.
         arrays: list[pickle.PickleBuffer] = []
         call = io.BytesIO()
-        _Pickler(call, protocol=5, buffer_callback=arrays.append).dump((job.function, job.arguments, job.reports))
+        own = job.call.arguments[job.shares_data :]
+        _Pickler(call, protocol=5, buffer_callback=arrays.append).dump((job.call.function, own, job.call.keywords))
         return current_language(), set(self._kept), new_data, key, call.getvalue(), arrays

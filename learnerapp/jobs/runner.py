@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.events import Signal
@@ -72,7 +72,7 @@ class Runner:
         return activity
 
     def run_job(
-        self, title: str, job: Job, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]
+        self, title: str, job: Job[T], on_done: Callable[[T], object], on_error: Callable[[LearnerError], object]
     ) -> Activity:
         """Run one job. Once the activity is cancelled, neither callback is called."""
         activity: Activity = self.start(

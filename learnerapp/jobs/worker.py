@@ -1,6 +1,5 @@
 """The loop of a worker process: read a job from the parent, run it, write back the result."""
 
-import gc
 import os
 import pickle
 import signal
@@ -15,7 +14,8 @@ import psutil
 
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language, set_language
-from learnerapp.jobs.job import YOUNG_OBJECTS
+from learnerapp.common.interpreter import tune_for_worker
+from learnerapp.jobs.job import progress_sink
 
 PROGRESS, RESULT, FAULT = "progress", "result", "fault"
 _PROGRESS_INTERVAL = 0.05
@@ -32,7 +32,7 @@ def serve(parent_id: int) -> None:
     # Whatever a library prints must not land among the replies.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     threading.Thread(target=_die_with, args=(parent_id,), daemon=True).start()
-    gc.set_threshold(YOUNG_OBJECTS)
+    tune_for_worker()
     kept: dict[int, object] = {}
     with suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
@@ -59,10 +59,11 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
             last_report = time.monotonic()
             reply(PROGRESS, share)
 
+    progress_sink.set(progress)
     try:
-        function, arguments, reports = pickle.loads(call, buffers=arrays)
+        function, arguments, keywords = pickle.loads(call, buffers=arrays)
         shared = () if data_key is None else (kept[data_key],)
-        reply(RESULT, function(*shared, *arguments, **({"progress": progress} if reports else {})))
+        reply(RESULT, function(*shared, *arguments, **keywords))
     except LearnerError as error:
         reply(RESULT, error)
     except MemoryError:

@@ -6,13 +6,12 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
-from learnerapp.common.progress import Progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Table
-from learnerapp.learn.fitting import fit_dataset, fit_pipeline
+from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Evaluation
 from learnerapp.learn.pipeline import Pipeline
@@ -20,12 +19,8 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import predictions_on
 
 
-def fit_without_test_rows(problem: Problem, recipe: Recipe, progress: Progress) -> Pipeline:
+def fit_without_test_rows(problem: Problem, recipe: Recipe) -> Pipeline:
     return fit_pipeline(problem, recipe, problem.split.rows)
-
-
-def fit_all_rows(dataset: Dataset, recipe: Recipe, seed: int, progress: Progress) -> Pipeline:
-    return fit_dataset(dataset, recipe, seed)
 
 
 def fit_and_test(
@@ -34,9 +29,8 @@ def fit_and_test(
     fitted: Pipeline | None,
     test_file: Dataset | None,
     decision: Decision,
-    progress: Progress,
 ) -> tuple[Pipeline, Evaluation]:
-    fitted = fitted or fit_without_test_rows(problem, recipe, progress)
+    fitted = fitted or fit_without_test_rows(problem, recipe)
     source = problem.dataset if test_file is None else test_file
     rows = problem.split.test_rows if test_file is None else np.arange(len(test_file))
     return fitted, evaluate(predictions_on(source, rows, fitted.score(source.x[rows]), decision))

@@ -69,7 +69,7 @@ def rank_without_test_rows(problem: Problem, method: str, settings: Settings, pr
     return rank(problem.dataset.take(problem.split.rows), method, settings, problem.seed, progress)
 
 
-def rank_folds(problem: Problem, recipe: Recipe, folds: range, progress: Progress) -> list[IntArray]:
+def rank_folds(problem: Problem, recipe: Recipe, folds: range) -> list[IntArray]:
     return [rank_predictors(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed) for fold in folds]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Settings, find_parameter
@@ -11,19 +11,19 @@ from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
-from learnerapp.study.study import Card, Status
+from learnerapp.study.study import Card, CardChanges, Status
 
 
 def sort_key(number: str) -> tuple[int, ...]:
     return tuple(int(part) for part in number.split("."))
 
 
-def add_cards(session: LiveSession, recipes: Sequence[Recipe], **fields: Any) -> list[Card]:
+def add_cards(session: LiveSession, recipes: Sequence[Recipe], **fields: Unpack[CardChanges]) -> list[Card]:
     """Add drafts under one number, and select the first."""
     known = [*session.study.cards, *(card for cards in session.deleted for card in cards)]
     group = 1 + max((sort_key(card.number)[0] for card in known), default=0)
     numbers = [f"{group}.{place + 1}" for place in range(len(recipes))] if len(recipes) > 1 else [str(group)]
-    cards = [Card(number, recipe, **fields) for number, recipe in zip(numbers, recipes, strict=True)]
+    cards = [replace(Card(number, recipe), **fields) for number, recipe in zip(numbers, recipes, strict=True)]
     session.selected, session.follows_best = cards[0].number, False
     session.update(replace(session.study, cards=(*session.study.cards, *cards)))
     return cards

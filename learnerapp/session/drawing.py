@@ -48,12 +48,12 @@ def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: Vi
         return view
     request = kind.drawing.request(view)
     model = (view.card.recipe, view.card.threshold) if view.card and kind.needs in ("result", "fitted") else None
-    key = (request.function, request.key, request.data, model, view.study.positive)
+    key = (request.call.function, request.key, request.call.arguments[0], model, view.study.positive)
     analysis = session.analyses.get(key)
     if analysis is None:
         if request.fits and view.card:
             activity.expect(request.fits * fit_seconds(view.study.problem, view.card.recipe))
-        analysis = activity.call(Job(request.function, request.arguments, request.data, Urgency.NOW))
+        analysis = activity.call(Job(request.call, Urgency.NOW, shares_data=True))
         activity.post(partial(_remember, session, key, analysis))
     return replace(view, analysis=analysis)
 

@@ -8,11 +8,13 @@ from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.forecasts import fit_seconds, fold_cost, fold_shape
-from learnerapp.learn.prediction import predict
-from learnerapp.learn.refit import fit_all_rows, fit_and_test, fit_without_test_rows
+from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.prediction import PredictedTable, predict
+from learnerapp.learn.refit import fit_and_test, fit_without_test_rows
 from learnerapp.session.session import LiveSession
 from learnerapp.study.decisions import is_stale, rescored
 from learnerapp.study.final import all_rows, finished_model
@@ -29,10 +31,8 @@ def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
         shape, seconds = fold_shape(study.problem), [fit_seconds(study.problem, card.recipe) for card in untested]
         activity.expect(max([sum(seconds) / activity.executor.workers, *seconds]))
         for card in untested:
-            arguments = (card.recipe, card.fitted, study.test_file, study.decision(card))
-            activity.submit(
-                Job(fit_and_test, arguments, study.problem, bytes=fold_cost(shape, card.recipe).bytes), card
-            )
+            call = Call(fit_and_test, study.problem, card.recipe, card.fitted, study.test_file, study.decision(card))
+            activity.submit(Job(call, shares_data=True, bytes=fold_cost(shape, card.recipe).bytes), card)
         failure = None
         for done, event in enumerate((event for event in activity.events() if event.finished), 1):
             activity.report(done / len(untested))
@@ -74,7 +74,7 @@ def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Ca
     """The card with its model of all rows but the test rows. Call it from the activity's thread."""
     if card.fitted is None:
         activity.expect(fit_seconds(study.problem, card.recipe))
-        job = Job(fit_without_test_rows, (card.recipe,), study.problem, Urgency.NOW)
+        job = Job(Call(fit_without_test_rows, study.problem, card.recipe), Urgency.NOW, shares_data=True)
         card = replace(card, fitted=activity.call(job))
         activity.post(partial(session.update_if_current, study, card, fitted=card.fitted))
     return card
@@ -83,11 +83,10 @@ def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Ca
 def with_final(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:
     """The card with its model of all rows. Call it from the activity's thread."""
     if card.final is None:
+        final: Pipeline | None
         if study.has_test_rows:
             activity.expect(fit_seconds(study.problem, card.recipe))
-            final = activity.call(
-                Job(fit_all_rows, (all_rows(study), card.recipe, study.problem.seed), None, Urgency.NOW)
-            )
+            final = activity.call(Job(Call(fit_dataset, all_rows(study), card.recipe, study.problem.seed), Urgency.NOW))
         else:
             final = with_fitted(session, activity, study, card).fitted
         card = replace(card, final=final)
@@ -95,9 +94,8 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
     return card
 
 
-def prediction_job(model: FinalModel, table: Table, mapping: Mapping[str, str] | None = None) -> Job:
-    """Its result is a Prediction."""
-    return Job(predict, (table, mapping), model, Urgency.NOW)
+def prediction_job(model: FinalModel, table: Table, mapping: Mapping[str, str] | None = None) -> Job[PredictedTable]:
+    return Job(Call(predict, model, table, mapping, job_progress), Urgency.NOW, shares_data=True)
 
 
 def _require_trained(card: Card) -> None:

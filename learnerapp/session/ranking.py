@@ -5,7 +5,7 @@ from functools import partial
 
 from learnerapp.common.parameters import Settings, complete
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.learn.forecasts import ranking_shape
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import find_ranker
@@ -32,7 +32,8 @@ def ranked(session: LiveSession, activity: Activity, study: Study, method: str, 
     if known := known_ranking(study, method, settings):
         return known
     activity.expect(ranking_seconds(study, method, settings))
-    ranking: Ranking = activity.call(Job(rank_without_test_rows, (method, settings), study.problem, Urgency.NOW))
+    call = Call(rank_without_test_rows, study.problem, method, settings, job_progress)
+    ranking = activity.call(Job(call, Urgency.NOW, shares_data=True))
     activity.post(partial(_keep, session, study, ranking))
     return ranking
 

@@ -4,13 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from itertools import pairwise
 
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.types import IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.jobs.activity import Activity, Event
-from learnerapp.jobs.job import Job
+from learnerapp.jobs.job import Call, Job, job_progress
 from learnerapp.learn.forecasts import batch_cost, fold_cost, fold_shape
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.recipe import Recipe
@@ -20,10 +21,24 @@ _MOST_JOBS_A_RECIPE = 20
 _BATCH_BYTES = 200e6
 _BATCH_SECONDS = 20
 """What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
+_QUICK_SECONDS, _SLOW_SECONDS = 0.05, 5
 _LONGEST_FIT = 3600
 _SHORTEST_TIME_LIMIT = 600
 _HUNG_AFTER = 30
 """Times the forecast."""
+
+
+class _Wave(IntEnum):
+    """The order in which jobs start."""
+
+    RANKING = auto()
+    """Models wait for these."""
+    QUICK = auto()
+    """Shortest first, so that scores appear at once."""
+    ORDINARY = auto()
+    """Longest first, so that all cores finish together."""
+    SLOW = auto()
+    """Shortest first, so that Stop leaves the most behind."""
 
 
 @dataclass(frozen=True)
@@ -106,37 +121,33 @@ class Validator:
     def _piece(self, members: Sequence[int], folds: range) -> Piece:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
 
-    def _order(self, members: Sequence[int]) -> float:
-        """Quick models first, so that scores appear at once; the rest longest first, so that all cores finish
-        together; but very slow ones last, so that Stop leaves the most behind."""
+    def _order(self, members: Sequence[int]) -> tuple[_Wave, float]:
         seconds = batch_cost([self._costs[index] for index in members]).seconds
-        return seconds if seconds < 0.05 or seconds > 5 else 5 - seconds * 0.9
+        if seconds < _QUICK_SECONDS:
+            return _Wave.QUICK, seconds
+        return (_Wave.SLOW, seconds) if seconds > _SLOW_SECONDS else (_Wave.ORDINARY, -seconds)
 
     def _submit(self, piece: Piece) -> None:
         recipe = self._recipes[piece.members[0]]
         key = (recipe.ranking_key, piece.folds)
         if recipe.ranking_key is not None and key not in self._orders:
             if key not in self._waiting:
-                job = Job(
-                    rank_folds,
-                    (recipe, piece.folds),
-                    self._problem,
-                    order=-1,
-                    bytes=self._costs[piece.members[0]].bytes,
-                )
+                call = Call(rank_folds, self._problem, recipe, piece.folds)
+                size = self._costs[piece.members[0]].bytes
+                job = Job(call, shares_data=True, order=(_Wave.RANKING,), bytes=size)
                 self._activity.submit(job, replace(piece, names=(), ranking=True))
             self._waiting[key].append(piece)
             return
         costs = [self._costs[index] for index in piece.members]
-        job = Job(
-            validate_folds,
-            ([self._recipes[index] for index in piece.members], piece.folds, self._orders.get(key)),
-            self._problem,
+        recipes = [self._recipes[index] for index in piece.members]
+        fitting = Job(
+            Call(validate_folds, self._problem, recipes, piece.folds, self._orders.get(key), job_progress),
+            shares_data=True,
             order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
         )
-        self._activity.submit(job, piece)
+        self._activity.submit(fitting, piece)
 
     def _on_ranking(self, event: Event) -> Iterator[tuple[int, LearnerError]]:
         if not event.finished:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.events import Signal
@@ -11,7 +11,7 @@ from learnerapp.common.parameters import Value
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 from learnerapp.study.decisions import is_stale, rescored
-from learnerapp.study.study import Card, Status, Study
+from learnerapp.study.study import Card, CardChanges, Status, Study
 
 T = TypeVar("T")
 
@@ -64,11 +64,11 @@ class LiveSession:
         self._rescore()
         self.changed.emit()
 
-    def update_card(self, number: str, **changes: Any) -> None:
+    def update_card(self, number: str, **changes: Unpack[CardChanges]) -> None:
         cards = tuple(replace(card, **changes) if card.number == number else card for card in self.study.cards)
         self.update(replace(self.study, cards=cards))
 
-    def update_if_current(self, basis: Study, card: Card, **changes: Any) -> None:
+    def update_if_current(self, basis: Study, card: Card, **changes: Unpack[CardChanges]) -> None:
         """Store what was worked out for `card` as it stood in `basis`, unless it or the data have changed since."""
         now = self.find(card.number)
         same_data = self.study.problem_or_none is basis.problem_or_none and self.study.test_file is basis.test_file
@@ -102,16 +102,16 @@ class LiveSession:
             self.update(replace(self.study, cards=tuple(listed)))
         return activity
 
-    def advance(self, activity: Activity, number: str, share: float, **changes: Any) -> None:
+    def advance(self, activity: Activity, number: str, share: float, **changes: Unpack[CardChanges]) -> None:
         """Note the progress of a card, if the activity still has it."""
         if self.working.get(number) is activity:
             self.progress[number] = share
             if changes or self.study.card(number).status is not Status.TRAINING:
-                self.update_card(number, status=Status.TRAINING, **changes)
+                self.update_card(number, **(changes | {"status": Status.TRAINING}))
             else:
                 self.changed.emit()
 
-    def settle(self, activity: Activity, number: str, **changes: Any) -> None:
+    def settle(self, activity: Activity, number: str, **changes: Unpack[CardChanges]) -> None:
         """Give a card its outcome, if the activity still has it."""
         if self.working.get(number) is activity:
             del self.working[number]

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
@@ -34,7 +33,7 @@ from learnerapp.session.scheduler import Validator
 from learnerapp.session.searching import Searcher
 from learnerapp.session.session import LiveSession
 from learnerapp.study.nesting import inner_problem
-from learnerapp.study.study import Card, Status, Study
+from learnerapp.study.study import Card, CardChanges, Status, Study
 
 _COUNTS_TRIED = 20
 _POINTS_FORECAST = 100
@@ -145,7 +144,7 @@ def run_search(session: LiveSession, card: Card) -> None:
     assert card.search is not None
     draft = replace(card.search, nested_scores=None, corrected=None, complete=False)
 
-    def work(activity: Activity) -> dict[str, Any]:
+    def work(activity: Activity) -> CardChanges:
         activity.expect(forecast(session, draft.base, draft.plan)[1])
         searcher = Searcher(activity, study.problem, draft, study.decision(card))
         stages = 1 + study.problem.split.folds if draft.plan.nested else 1
@@ -180,7 +179,7 @@ def run_search(session: LiveSession, card: Card) -> None:
     )
 
 
-def _ending(study: Study, card: Card, search: Search, stopped: bool) -> dict[str, Any]:
+def _ending(study: Study, card: Card, search: Search, stopped: bool) -> CardChanges:
     if search.best is None:
         if stopped:
             return {"status": Status.STOPPED, "search": search}

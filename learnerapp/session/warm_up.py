@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from learnerapp.common.tasks import Task
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import PRESETS
@@ -28,7 +28,7 @@ def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ra
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.
         for function, task, id in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
-            activity.submit(Job(function, (task, id), urgency=Urgency.IDLE))
+            activity.submit(Job(Call(function, task, id, job_progress), Urgency.IDLE))
         # A failure here recurs, and is reported, when the work is asked for in earnest.
         for _event in activity.events():
             pass

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypedDict
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -83,6 +84,22 @@ class Card:
 
     def score(self, metric: str) -> float:
         return self.scores.get(metric, math.nan)
+
+
+class CardChanges(TypedDict, total=False):
+    """The fields of a card that can change, as keyword arguments that mypy checks."""
+
+    recipe: Recipe
+    status: Status
+    error: Message | None
+    starred: bool
+    threshold: float | None
+    search: Search | None
+    chosen_from: str
+    result: ValidationResult | None
+    test: Evaluation | None
+    fitted: Pipeline | None
+    final: Pipeline | None
 
 
 @saved_as("Study", problem_or_none="posed")

@@ -1,5 +1,6 @@
 """Tables whose answers are known, studies of them with one real model, and their charts."""
 
+from contextvars import copy_context
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.jobs.job import progress_sink
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.results import result_of
@@ -74,7 +76,9 @@ def analyzed(id, study, progress=no_progress, **options):
     view = View(study, study.cards[0] if study.cards else None, options=options)
     request = find_chart(id).drawing.request(view)
     hash(request.key)
-    return replace(view, analysis=request.function(request.data, *request.arguments, progress=progress))
+    context = copy_context()
+    context.run(progress_sink.set, progress)
+    return replace(view, analysis=context.run(request.call))
 
 
 def chart_of(id, study, **options):

@@ -2,12 +2,9 @@
 
 import subprocess
 import sys
-from pkgutil import resolve_name
 
-from learnerapp.common.lazy import Lazy
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui import app
-from learnerapp.gui.commands import COMMANDS
 
 _START = """
 import sys
@@ -38,12 +35,6 @@ def test_the_window_shows_before_numpy_loads_and_then_opens_its_file(qapp, tmp_p
     command = [sys.executable, "-c", _START, tmp_path, SAMPLES[0].path]
     printed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=100).stdout
     assert printed.split() == ["[]", "NewSessionDialog"]
-
-
-def test_every_command_that_is_loaded_late_names_a_function():
-    names = [command.run.name for command in COMMANDS.values() if isinstance(command.run, Lazy)]
-    assert len(names) > 25
-    assert all(callable(resolve_name(name)) for name in names)
 
 
 def test_what_a_thread_loads_touches_no_qt():

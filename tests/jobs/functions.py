@@ -9,24 +9,24 @@ import numpy as np
 from learnerapp.common.errors import InputError
 
 
-def add(first, second, progress):
+def add(first, second):
     print("Libraries print, too.")
     return first + second
 
 
-def identify(data, progress):
+def identify(data):
     return os.getpid(), id(data)
 
 
-def refuse(progress):
+def refuse():
     raise InputError("refused", "Not {what}.", what="this")
 
 
-def fault(progress):
+def fault():
     return {}["absent"]
 
 
-def crash(progress):
+def crash():
     os._exit(9)
 
 
@@ -35,7 +35,7 @@ def hang(progress):
     threading.Event().wait()
 
 
-def hoard(progress):
+def hoard():
     kept = np.ones(100_000_000)
     threading.Event().wait()
     return kept
@@ -47,5 +47,5 @@ class Record:
     second: int
 
 
-def second_of(record, progress):
+def second_of(record):
     return record.second

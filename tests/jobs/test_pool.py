@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from learnerapp.common.errors import InputError, LearnerError
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from tests.jobs import functions
@@ -37,14 +37,19 @@ def run_all(runner, *jobs):
 
 def start_hanging(runner):
     """The activity, and its worker's process."""
-    activity = runner.run_job("hang", Job(functions.hang), pytest.fail, pytest.fail)
+    activity = runner.run_job("hang", Job(Call(functions.hang, job_progress)), pytest.fail, pytest.fail)
     runner.wait(lambda: activity.share)
     return activity, psutil.Process(int(activity.share))
 
 
 def test_every_way_to_fail_gives_its_reason_and_spares_the_other_jobs(runner):
-    failing = [Job(functions.refuse), Job(functions.fault), Job(functions.crash), Job(functions.hang, time_limit=1)]
-    *errors, hoarded, total = run_all(runner, *failing, Job(functions.hoard), Job(functions.add, (2, 3)))
+    failing = [
+        Job(Call(functions.refuse)),
+        Job(Call(functions.fault)),
+        Job(Call(functions.crash)),
+        Job(Call(functions.hang, job_progress), time_limit=1),
+    ]
+    *errors, hoarded, total = run_all(runner, *failing, Job(Call(functions.hoard)), Job(Call(functions.add, 2, 3)))
     assert all(isinstance(error, LearnerError) for error in errors)
     assert [error.message.id for error in errors] == ["refused", "unexpected", "worker-crashed", "hung"]
     assert isinstance(errors[0], InputError)
@@ -55,15 +60,15 @@ def test_every_way_to_fail_gives_its_reason_and_spares_the_other_jobs(runner):
 
 
 def test_jobs_that_run_one_at_a_time_stay_with_the_worker_that_has_their_data(runner):
-    run_all(runner, *(Job(functions.add, (1, 2)) for _ in range(4)))
+    run_all(runner, *(Job(Call(functions.add, 1, 2)) for _ in range(4)))
     data = functions.Record(list(range(1000)), 0)
-    assert len({run_all(runner, Job(functions.identify, data=data))[0] for _ in range(20)}) == 1
+    assert len({run_all(runner, Job(Call(functions.identify, data), shares_data=True))[0] for _ in range(20)}) == 1
 
 
 def test_data_is_not_kept_alive_for_the_sake_of_a_worker(runner):
     data = functions.Record((), 0)
-    run_all(runner, Job(functions.identify, data=data))
-    run_all(runner, *(Job(functions.add, (1, 2)) for _ in range(4)))
+    run_all(runner, Job(Call(functions.identify, data), shares_data=True))
+    run_all(runner, *(Job(Call(functions.add, 1, 2)) for _ in range(4)))
     watched = weakref.ref(data)
     del data
     gc.collect()
@@ -72,7 +77,7 @@ def test_data_is_not_kept_alive_for_the_sake_of_a_worker(runner):
 
 def test_a_worker_is_sent_shared_data_once(runner):
     data = functions.Record(list(range(1000)), 0)
-    seen = run_all(runner, *(Job(functions.identify, data=data) for _ in range(20)))
+    seen = run_all(runner, *(Job(Call(functions.identify, data), shares_data=True) for _ in range(20)))
     assert len(set(seen)) == len({process for process, _address in seen}) <= 2
 
 
@@ -80,17 +85,20 @@ def test_cancelling_kills_the_worker_and_the_pool_goes_on(runner):
     activity, process = start_hanging(runner)
     activity.cancel()
     runner.wait(lambda: not runner.activities and not process.is_running())
-    assert run_all(runner, Job(functions.add, (1, 1))) == [2]
+    assert run_all(runner, Job(Call(functions.add, 1, 1))) == [2]
 
 
 def test_an_urgent_job_does_not_wait_for_busy_workers(runner):
     start_hanging(runner)
     start_hanging(runner)
-    assert run_all(runner, Job(functions.add, (1, 1), urgency=Urgency.NOW)) == [2]
+    assert run_all(runner, Job(Call(functions.add, 1, 1), urgency=Urgency.NOW)) == [2]
 
 
 def test_jobs_that_do_not_fit_in_memory_together_run_in_turn(runner):
-    seen = run_all(runner, *(Job(functions.identify, data=functions.Record((), 0), bytes=500e6) for _ in range(6)))
+    seen = run_all(
+        runner,
+        *(Job(Call(functions.identify, functions.Record((), 0)), shares_data=True, bytes=500e6) for _ in range(6)),
+    )
     assert len({process for process, _address in seen}) == 1
 
 
@@ -122,7 +130,7 @@ def test_a_busy_worker_does_not_outlive_a_killed_parent():
 
 def test_a_closed_pool_answers_that_the_job_was_stopped(runner):
     runner.executor.close()
-    [result] = run_all(runner, Job(functions.hang))
+    [result] = run_all(runner, Job(Call(functions.hang, job_progress)))
     assert result.message.id == "stopped"
 
 
@@ -133,7 +141,9 @@ def test_a_pool_can_be_closed_from_its_own_thread(runner):
         runner.executor.close()
         closed.set()
 
-    runner.executor.submit(Job(functions.hang), SimpleNamespace(progressed=close, finished=lambda job, result: None))
+    runner.executor.submit(
+        Job(Call(functions.hang, job_progress)), SimpleNamespace(progressed=close, finished=lambda job, result: None)
+    )
     assert closed.wait(30)
 
 
@@ -144,4 +154,6 @@ def test_a_record_that_gains_a_cached_property_while_it_is_sent_still_arrives(ru
             return int, ()
 
     record = functions.Record(Meddler(), 7)
-    assert run_all(runner, Job(functions.second_of, (record,)), Job(functions.second_of, data=record)) == [7, 7]
+    assert run_all(
+        runner, Job(Call(functions.second_of, record)), Job(Call(functions.second_of, record), shares_data=True)
+    ) == [7, 7]

@@ -11,7 +11,6 @@ import charset_normalizer
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.io.delimited import empty_file, read_delimited
@@ -26,7 +25,6 @@ _MOST_MESS = 1.0
 _LARGE_TEXT, _TELLING_LINES = 2**20, 2_000
 _NOT_ASCII = re.compile(rb"[\x80-\xff][^,;\t\r\n]{0,30}")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_read_matlab = Lazy("learnerapp.data.io.matlab:read_matlab")
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
@@ -75,7 +73,9 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     if not start:
         raise empty_file(path.name)
     if path.suffix.lower() == ".mat":
-        return _read_matlab(path, options, progress)
+        from learnerapp.data.io.matlab import read_matlab
+
+        return read_matlab(path, options, progress)
     if start in _WORKBOOK_STARTS:
         return read_workbook(path, options, progress)
     return _read_encoded(path, options, progress)

@@ -7,7 +7,6 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
-from learnerapp.common.progress import no_progress
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
 from learnerapp.export.reports.tables import part_note, setting_rows, table_grid
@@ -104,7 +103,7 @@ def _search(card: Card) -> Iterator[Block]:
 
 def _description(study: Study, card: Card) -> Iterator[Block]:
     if card.final is None and card.fitted is None:
-        card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe, no_progress))
+        card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe))
     found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
     yield Heading(_("Rules") if found.rules else _("Equation"), 3)
     if found.coefficients is None:

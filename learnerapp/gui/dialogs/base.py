@@ -37,9 +37,9 @@ class Dialog(QDialog):
         )
         # Only now that it is inside the dialog will the dialog remember that Enter presses it.
         self.ok.setDefault(self.ok.autoDefault())
-        room = self.screen().availableSize()
+        available = self.screen().availableSize()
         height = height or self.heightForWidth(width)
-        self.resize(min(width, room.width() - 20), min(height, room.height() - 50))
+        self.resize(min(width, available.width() - 20), min(height, available.height() - 50))
 
     def apply(self) -> bool:
         """Carry the dialog out, and say whether it may close. A LearnerError is shown in it, and keeps it open."""

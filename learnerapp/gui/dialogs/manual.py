@@ -108,8 +108,8 @@ class Manual(QDialog):
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         content = column(self.page, self.status, grow=self.page)
         self.setLayout(row(self.pages, content, margin=MARGIN, grow=content))
-        room = self.screen().availableSize()
-        self.resize(min(1080, room.width() - 20), min(780, room.height() - 50))
+        available = self.screen().availableSize()
+        self.resize(min(1080, available.width() - 20), min(780, available.height() - 50))
         self.pages.setCurrentRow(0)
 
     def _open(self, index: int) -> None:

@@ -10,7 +10,19 @@ from learnerapp.plots.specs.catalogue import CHARTS, MAIN_PLOTS
 from learnerapp.plots.specs.kind import ChartKind
 
 if TYPE_CHECKING:
+    from learnerapp.gui.panels import chart, data, equation, one_row, predict, ranking, results, rows, search, summary
     from learnerapp.study.study import Study
+else:
+    chart = Lazy("learnerapp.gui.panels.chart")
+    data = Lazy("learnerapp.gui.panels.data")
+    equation = Lazy("learnerapp.gui.panels.equation")
+    one_row = Lazy("learnerapp.gui.panels.one_row")
+    predict = Lazy("learnerapp.gui.panels.predict")
+    ranking = Lazy("learnerapp.gui.panels.ranking")
+    results = Lazy("learnerapp.gui.panels.results")
+    rows = Lazy("learnerapp.gui.panels.rows")
+    search = Lazy("learnerapp.gui.panels.search")
+    summary = Lazy("learnerapp.gui.panels.summary")
 
 _OWN = (
     PanelKind(
@@ -18,7 +30,7 @@ _OWN = (
         N_("Summary"),
         N_("The selected model's scores, what they mean, and its settings."),
         "mdi6.text-box-outline",
-        Lazy("learnerapp.gui.panels.summary:SummaryPanel"),
+        summary.SummaryPanel,
         gallery="learn",
         of_one_model=True,
     ),
@@ -27,7 +39,7 @@ _OWN = (
         N_("Results table"),
         N_("All models and their scores, side by side."),
         "mdi6.table-large",
-        Lazy("learnerapp.gui.panels.results:ResultsPanel"),
+        results.ResultsPanel,
         gallery="learn",
     ),
     PanelKind(
@@ -35,7 +47,7 @@ _OWN = (
         N_("Data"),
         N_("The table, and a summary of each column."),
         "mdi6.table",
-        Lazy("learnerapp.gui.panels.data:DataPanel"),
+        data.DataPanel,
         gallery="learn",
         needs_response=False,
     ),
@@ -44,7 +56,7 @@ _OWN = (
         N_("Rows"),
         N_("The rows behind the part of a plot that was clicked."),
         "mdi6.table-search",
-        Lazy("learnerapp.gui.panels.rows:RowsPanel"),
+        rows.RowsPanel,
         needs_response=False,
     ),
     PanelKind(
@@ -52,7 +64,7 @@ _OWN = (
         N_("Feature ranking"),
         N_("Which predictors tell most about the response."),
         "mdi6.sort-variant",
-        Lazy("learnerapp.gui.panels.ranking:RankingPanel"),
+        ranking.RankingPanel,
         gallery="learn",
     ),
     PanelKind(
@@ -60,7 +72,7 @@ _OWN = (
         N_("Search results"),
         N_("The points that a tuned model's search tried."),
         "mdi6.tune-variant",
-        Lazy("learnerapp.gui.panels.search:SearchPanel"),
+        search.SearchPanel,
         gallery="learn",
         of_one_model=True,
     ),
@@ -69,7 +81,7 @@ _OWN = (
         N_("Equation or rules"),
         N_("A linear model's coefficients and equation, or a tree's rules."),
         "mdi6.function-variant",
-        Lazy("learnerapp.gui.panels.equation:EquationPanel"),
+        equation.EquationPanel,
         gallery="learn",
         of_one_model=True,
     ),
@@ -78,7 +90,7 @@ _OWN = (
         N_("Predictions"),
         N_("The selected model's predictions for new rows."),
         "mdi6.table-arrow-right",
-        Lazy("learnerapp.gui.panels.predict:PredictPanel"),
+        predict.PredictPanel,
         gallery="learn",
         of_one_model=True,
     ),
@@ -87,7 +99,7 @@ _OWN = (
         N_("One row"),
         N_("Why the model predicts what it does for one row, and what would change that."),
         "mdi6.magnify-scan",
-        Lazy("learnerapp.gui.panels.one_row:OneRowPanel"),
+        one_row.OneRowPanel,
         gallery="explain",
         of_one_model=True,
     ),
@@ -100,7 +112,7 @@ def _of_chart(kind: ChartKind, on_test: bool) -> PanelKind:
         kind.name,
         kind.help,
         kind.icon,
-        partial(Lazy("learnerapp.gui.panels.chart:ChartPanel"), kind=kind, on_test=on_test),
+        partial(chart.ChartPanel, kind=kind, on_test=on_test),
         "test" if on_test else kind.tab,
         kind.tasks,
         of_one_model=kind.needs in ("response", "result", "fitted"),

@@ -14,7 +14,7 @@ from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.session.finishing import retrain, with_fitted
 from learnerapp.study.latest_fit import awaits_retraining, latest_pipeline, latest_problem, which_fit
 from learnerapp.study.study import Card, Study
@@ -104,11 +104,8 @@ class EquationPanel(Panel):
 
     def _describe(self, activity: Activity, study: Study, card: Card) -> ModelDescription:
         card = card if card.final else with_fitted(self.session, activity, study, card)
-        arguments = (card.recipe, latest_pipeline(card), study.decision(card))
-        found: ModelDescription = activity.call(
-            Job(describe_model, arguments, latest_problem(study, card), Urgency.NOW)
-        )
-        return found
+        arguments = (latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
+        return activity.call(Job(Call(describe_model, *arguments), Urgency.NOW, shares_data=True))
 
     def _show(self, found: ModelDescription) -> None:
         self.model.set_table(found.coefficients)

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSpinBox
 
 from learnerapp.common.i18n import _
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, listing
 from learnerapp.explain.shapley import RowExplanation
+from learnerapp.explain.what_if import explain_typed
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.widgets.figure import FigureView
@@ -19,7 +19,7 @@ from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.plots.specs.marks import Pick
 from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
@@ -150,8 +150,8 @@ class OneRowPanel(Panel):
 
     def _explain(self, activity: Activity, study: Study, card: Card, texts: dict[str, str]) -> _Answer:
         card = card if card.final else with_fitted(self.session, activity, study, card)
-        arguments = (latest_pipeline(card), study.decision(card), texts)
-        job = Job(Lazy("learnerapp.explain.what_if:explain_typed"), arguments, study.problem, Urgency.NOW)
+        call = Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), texts, job_progress)
+        job = Job(call, Urgency.NOW, shares_data=True)
         return _Answer(study, card, *activity.call(job))
 
     def _show(self, answer: _Answer) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 
@@ -16,10 +16,13 @@ from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 
 _GUESS = "\0"
-_read_source = Lazy("learnerapp.data.io.read:read_source")
+if TYPE_CHECKING:
+    from learnerapp.data.io import read
+else:
+    read = Lazy("learnerapp.data.io.read")
 
 
 def _row(id: str, label: str, help: str, low: int) -> Parameter:
@@ -63,7 +66,9 @@ class Reader(ParameterForm):
         self.read()
 
     def read(self) -> None:
-        job = Job(_read_source, (self.source, ReadOptions(**self._chosen, kinds=self._kinds)), urgency=Urgency.NOW)
+        assert self.source is not None
+        options = ReadOptions(**self._chosen, kinds=self._kinds)
+        job = Job(Call(read.read_source, self.source, options, job_progress), Urgency.NOW)
         name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
         self.reading = self.error = None
         self.work.request(job, lambda activity: activity.call(job), _("Reading {name}").format(name=name))

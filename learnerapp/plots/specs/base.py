@@ -6,6 +6,7 @@ from typing import Any
 
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.data.table import Table
+from learnerapp.jobs.job import Call
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.study.study import Card, Study
 
@@ -24,14 +25,12 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """Work too slow for the window's process. A worker runs function(data, *arguments, progress=...)."""
+    """Work too slow for the window's process."""
 
     key: tuple[Any, ...]
     """Hashable. With the data, and the card's recipe if the chart needs a model, it identifies the result."""
-    function: Callable[..., Any]
-    data: object
-    """The study's problem or its table, which workers keep."""
-    arguments: tuple[Any, ...] = ()
+    call: Call[Any]
+    """Its first argument is the study's problem or its table, which workers keep."""
     fits: float = 0.0
     """Roughly how many times it fits the card's model."""
 

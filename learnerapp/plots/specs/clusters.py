@@ -20,6 +20,7 @@ from learnerapp.explore.cluster_options import (
     values_of,
 )
 from learnerapp.explore.clustering import NOISE, Clustering, cluster, with_clusters
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.dendrogram import leaf_axis, tree_marks
@@ -55,7 +56,7 @@ def _request(view: View) -> Request:
     space, grouping = space_of(view, settings), grouping_of(settings)
     described = (column_of(study, study.setup.response),) if study.setup.response else ()
     key = (space, grouping, study.setup.response, study.task)
-    return Request(key, cluster, study.table, (space, grouping, described))
+    return Request(key, Call(cluster, study.table, space, grouping, described, job_progress))
 
 
 def _chart(view: View, title: str, x: Axis, y: Axis, marks: list[Mark], *notes: str) -> Chart:

@@ -12,6 +12,7 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.explore.cluster_options import values_of
 from learnerapp.explore.clustering import with_columns
 from learnerapp.explore.space import MOST_COMPONENTS, Components, principal_components
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.exploring import (
@@ -37,7 +38,7 @@ _ACROSS, _UP = (
 
 def _request(view: View) -> Request:
     space = space_of(view, values_of(space_options(view), view.options))
-    return Request((space,), principal_components, view.study.table, (space,))
+    return Request((space,), Call(principal_components, view.study.table, space, job_progress))
 
 
 def _needed(components: Components) -> int:

@@ -8,6 +8,7 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, complete
 from learnerapp.common.tasks import Task
 from learnerapp.data.table import Kind
 from learnerapp.explore.correlation import Correlations, correlations
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.marks import Axis, Chart, ColorScale, Heatmap
 from learnerapp.plots.specs.sources import sentences
@@ -49,14 +50,14 @@ def _request(view: View) -> Request:
     names = predictors[_first(view) :][:_MOST_COLUMNS] + response
     if len(names) < 2:
         raise InputError("chart-needs-numbers", "This plot needs at least two numeric columns.")
-    arguments = (names, complete(_options(view), view.options)["coefficient"])
-    return Request(arguments, correlations, view.study.table, arguments)
+    arguments = (names, str(complete(_options(view), view.options)["coefficient"]))
+    return Request(arguments, Call(correlations, view.study.table, *arguments, job_progress))
 
 
 def _build(view: View) -> Chart:
     found: Correlations = view.analysis
     study, first = view.study, _first(view)
-    method = _COEFFICIENT.show(complete(_options(view), view.options)["coefficient"])
+    method = _COEFFICIENT.show(str(complete(_options(view), view.options)["coefficient"]))
     count, notes = len(_numeric(study)[0]), []
     if count > _MOST_COLUMNS:
         text = _("Predictors {first} to {last} of {count}.")

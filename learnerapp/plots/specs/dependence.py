@@ -9,6 +9,7 @@ from learnerapp.data.dataset import Variable
 from learnerapp.data.splits.split import sample_rows
 from learnerapp.data.table import Kind
 from learnerapp.explain.dependence import Dependence, partial_dependence
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.explaining import (
@@ -20,7 +21,7 @@ from learnerapp.plots.specs.explaining import (
     sample_note,
 )
 from learnerapp.plots.specs.marks import Axis, Bundle, Chart, Line, Mark, show_number
-from learnerapp.plots.specs.sources import sentences, trained_card
+from learnerapp.plots.specs.sources import fitted_pipeline, sentences, trained_card
 
 _MOST_CURVES = 100
 _CURVES = (
@@ -41,7 +42,9 @@ def _options(view: View) -> tuple[Parameter, ...]:
 def _request(view: View) -> Request:
     name = complete(_options(view), view.options)["predictor"]
     predictor = None if name == STRONGEST.id else view.study.dataset.names.index(name)
-    return Request((predictor,), partial_dependence, view.study.problem, (trained_card(view).fitted, predictor))
+    return Request(
+        (predictor,), Call(partial_dependence, view.study.problem, fitted_pipeline(view), predictor, job_progress)
+    )
 
 
 def _build(view: View) -> Chart:

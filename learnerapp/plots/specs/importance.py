@@ -7,6 +7,7 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, complete
 from learnerapp.data.splits.split import Method
 from learnerapp.explain.importance import Importance, Shuffling, importance_on_test, validation_importance
 from learnerapp.explain.learning_curve import refit_count
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.explaining import SHOWN, THOROUGH, sample_note, top_note
@@ -29,11 +30,10 @@ def _request(view: View) -> Request:
     shuffling = Shuffling(options["metric"], options["thorough"])
     arguments = (card.recipe, study.decision(card), shuffling)
     if options.get("rows") != _TEST.id:
-        return Request((shuffling,), validation_importance, study.problem, arguments, refit_count(study.problem.split))
-    key = (shuffling, study.test_file)
-    return Request(
-        key, importance_on_test, study.problem, (*arguments, card.fitted, study.test_file), card.fitted is None
-    )
+        call = Call(validation_importance, study.problem, *arguments, job_progress)
+        return Request((shuffling,), call, refit_count(study.problem.split))
+    call = Call(importance_on_test, study.problem, *arguments, card.fitted, study.test_file, job_progress)
+    return Request((shuffling, study.test_file), call, card.fitted is None)
 
 
 def _build(view: View) -> Chart:

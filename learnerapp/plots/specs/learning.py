@@ -6,6 +6,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
 from learnerapp.common.types import FloatArray
 from learnerapp.explain.learning_curve import SHARES, CurveScores, LearningCurve, learning_curve, refit_count
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.learn.metrics.catalogue import Metric, find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.marks import Axis, Chart, Line
@@ -15,7 +16,9 @@ from learnerapp.plots.specs.sources import metric_option, sentences, trained_car
 def _request(view: View) -> Request:
     card, study = trained_card(view), view.study
     arguments, fits = (card.recipe, study.decision(card)), sum(SHARES) * refit_count(study.problem.split)
-    return Request((study.positive, card.threshold), learning_curve, study.problem, arguments, fits)
+    return Request(
+        (study.positive, card.threshold), Call(learning_curve, study.problem, *arguments, job_progress), fits
+    )
 
 
 def _build(view: View) -> Chart:

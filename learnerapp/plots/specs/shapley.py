@@ -11,6 +11,7 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.table import Kind, show_value
 from learnerapp.explain.shapley import Shapley, explain_rows
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.explaining import (
     SHOWN,
@@ -24,7 +25,7 @@ from learnerapp.plots.specs.explaining import (
     top_note,
 )
 from learnerapp.plots.specs.marks import Axis, Bars, Chart, ColorScale, Points, Reference, show_number
-from learnerapp.plots.specs.sources import UNSEEN_NAME, PlottedRows, gap_note, sentences, trained_card
+from learnerapp.plots.specs.sources import UNSEEN_NAME, PlottedRows, fitted_pipeline, gap_note, sentences, trained_card
 
 _MOST_STACKED = 10
 _SWARM_BINS = 60
@@ -50,7 +51,9 @@ def method_note(shapley: Shapley) -> str:
 
 def _request(view: View) -> Request:
     thorough = THOROUGH.parse(view.options.get(THOROUGH.id, False))
-    return Request((thorough,), explain_rows, view.study.problem, (trained_card(view).fitted, thorough))
+    return Request(
+        (thorough,), Call(explain_rows, view.study.problem, fitted_pipeline(view), bool(thorough), job_progress)
+    )
 
 
 def _footnote(view: View, *more: str) -> str:

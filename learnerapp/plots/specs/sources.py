@@ -12,6 +12,7 @@ from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.metrics.catalogue import main_metric, metrics
 from learnerapp.learn.metrics.predictions import Evaluation
+from learnerapp.learn.pipeline import Pipeline
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.marks import Axis
 from learnerapp.study.study import Card
@@ -75,6 +76,13 @@ def trained_card(view: View) -> Card:
     if view.card is None or view.card.result is None:
         raise InputError("chart-needs-model", "Train a model and select it to see this plot.")
     return view.card
+
+
+def fitted_pipeline(view: View) -> Pipeline:
+    """For the plots that need a fitted model, which they are given before they are asked for anything."""
+    fitted = trained_card(view).fitted
+    assert fitted is not None
+    return fitted
 
 
 def evaluation_of(view: View) -> Evaluation:

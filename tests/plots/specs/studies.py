@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.common.parameters import complete
-from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
@@ -89,7 +88,7 @@ def build(id, study, on_test=False, card=0, **options):
     view = replace(view, options=complete(kind.drawing.options(view), options))
     if kind.drawing.request:
         request = kind.drawing.request(view)
-        view = replace(view, analysis=request.function(request.data, *request.arguments, progress=no_progress))
+        view = replace(view, analysis=request.call())
     return kind.drawing.build(view)
 
 

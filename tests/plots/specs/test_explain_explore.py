@@ -70,7 +70,8 @@ def test_related_charts_share_one_computation(studies, name, ids):
     study = studies[name]
     view = View(study, study.cards[0] if study.cards else None, options={"method": "hierarchical"})
     assert (
-        len({(request.function, request.key) for request in (find_chart(id).drawing.request(view) for id in ids)}) == 1
+        len({(request.call.function, request.key) for request in (find_chart(id).drawing.request(view) for id in ids)})
+        == 1
     )
 
 
