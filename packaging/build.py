@@ -1,4 +1,4 @@
-"""Builds the offline installers of the last commit, on Debian or Ubuntu for x86-64. See docs/installers.md."""
+"""Builds the offline installers of the last commit, on Debian or Ubuntu for x86-64."""
 
 import argparse
 import hashlib

@@ -1,4 +1,4 @@
-"""Tests the installers, on Debian or Ubuntu for x86-64. See docs/installers.md."""
+"""Tests the installers, on Debian or Ubuntu for x86-64. See docs/development/installers.md."""
 
 import argparse
 import tempfile

@@ -16,7 +16,7 @@ from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import families, presets
 from learnerapp.learn.preprocessing.options import preparation_parameters
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+DOCS = Path(__file__).resolve().parents[1] / "docs" / "manual"
 
 # By language, the self-test's pictures that the manual shows.
 _PICTURES = {
@@ -38,7 +38,7 @@ _INTRODUCTION = """# Presets
 A preset is an algorithm with starting values for its hyperparameters, all of which can be changed. `quick` stands
 for the presets marked *quick*, `all` for every preset of the task, and `all-` with a family's id for that family.
 `auto` is worked out from each fold's training rows; [Coming from MATLAB](matlab.md) gives the rules. A star marks a
-hyperparameter that the default grid searches. `python packaging/make_docs.py` writes this page from the catalogue.
+hyperparameter that the default grid searches.
 """
 
 

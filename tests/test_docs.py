@@ -1,30 +1,58 @@
+import inspect
 import re
 import runpy
 from pathlib import Path
 
 import pytest
 
+import learnerapp
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = ROOT / "docs" / "manual"
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_preset_reference_is_that_of_the_catalogue():
     reference = runpy.run_path(str(ROOT / "packaging" / "make_docs.py"))["preset_reference"]()
-    assert (ROOT / "docs" / "presets.md").read_text(encoding="utf-8") == reference
+    assert (MANUAL / "presets.md").read_text(encoding="utf-8") == reference
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_pictures_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    targets = [(page.parent / link).resolve() for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text("utf-8"))]
+    assert [target for target in targets if not target.exists()] == []
+    # Only the manual is installed, and shown under F1.
+    assert page.parent != MANUAL or all(target.is_relative_to(MANUAL.resolve()) for target in targets)
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+@pytest.mark.parametrize(("index", "folder"), [("README.md", "manual"), ("CONTRIBUTING.md", "development")])
+def test_every_page_is_listed(index, folder):
+    text = (ROOT / index).read_text(encoding="utf-8")
+    pages = [f"(docs/{folder}/{page.name})" for page in PAGES if page.parent.name == folder]
+    assert pages and [page for page in pages if page not in text] == []
+
+
+def test_the_source_files_that_developers_are_pointed_to_exist():
+    text = "".join(page.read_text("utf-8") for page in PAGES if page.parent != MANUAL)
+    paths = set(re.findall(r"`(\w+/[\w/]*\w+\.py)`", text))
+    assert (
+        paths
+        and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "learnerapp"))] == []
+    )
+
+
+def test_the_public_docstrings_name_their_parameters():
+    for name in set(learnerapp.__all__) - {"LearnerError"}:
+        public = getattr(learnerapp, name)
+        methods = [getattr(public, key) for key in vars(public) if key[0] != "_"] if inspect.isclass(public) else []
+        # Only the app itself makes a Model.
+        for function in filter(callable, [*methods, *[public] * (name != "Model")]):
+            if getattr(function, "__module__", "").startswith("learnerapp"):
+                described = re.findall(r"^\**(\w+) : ", inspect.getdoc(function), re.M)
+                assert set(inspect.signature(function).parameters) - {"self"} <= set(described), function
 
 
 def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python-api.md").read_text(encoding="utf-8"), re.S)[0], {})
+    exec(re.findall(r"```python\n(.*?)```", (MANUAL / "python-api.md").read_text(encoding="utf-8"), re.S)[0], {})
     assert "predicted_target" in capsys.readouterr().out

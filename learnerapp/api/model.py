@@ -41,10 +41,18 @@ class Model:
         return dict(self.record.validation)
 
     def predict(self, data: Data, mapping: Mapping[str, object] | None = None, **reading: Any) -> pd.DataFrame:
-        """The table, followed by predicted_<response>, a score for each class, and notes.
+        """Predict every row of a table.
 
-        `mapping` gives, by predictor, the column of `data` that holds it under another name. `reading` is for
-        files: sheet, encoding...
+        Parameters
+        ----------
+        data : a pandas DataFrame, or the path of a table file
+        mapping : by predictor, the column that holds it under another name
+        **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable,
+            response_variable, kinds
+
+        Returns
+        -------
+        The table, followed by predicted_<response>, a score for each class, and notes.
         """
         table = as_table(data, (*self.record.predictors, self.record.response), **reading)
         prediction = predict(self.record, table, {str(name): str(source) for name, source in (mapping or {}).items()})
@@ -64,10 +72,22 @@ class Model:
         return pd.concat([given, added.set_axis(given.index)], axis=1)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Save the model, for the window, the command line or load_model().
+
+        Parameters
+        ----------
+        path : the .lmodel file to write
+        """
         files.save_model(self.record, Path(path))
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
+    """A saved model.
+
+    Parameters
+    ----------
+    path : a .lmodel file
+    """
     return Model(files.load_model(Path(path)))
 
 

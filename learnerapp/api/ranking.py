@@ -25,7 +25,19 @@ def rank(
     seed: int = 0,
     **options: Any,
 ) -> pd.Series:
-    """The predictors' scores, indexed by column and best first. `options` are those of the method."""
+    """The predictors' scores, indexed by column and best first.
+
+    Parameters
+    ----------
+    frame : a pandas DataFrame, or the path of a table file
+    response : the column to predict; by default the last usable one
+    method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
+    task : "classification" or "regression"; by default the one that suits the response
+    predictors : the columns to learn from; by default all but identifiers and empty ones
+    exclude : columns to leave out
+    seed : fixes all that is random
+    **options : the method's settings
+    """
     table = as_table(frame)
     setup, left_out = choose_columns(table, response, task, predictors, exclude)
     problem = make_problem(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))

@@ -59,7 +59,13 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Rank the predictors. Bad input raises ValueError, as scikit-learn's tools expect."""
+        """Rank the predictors. Bad input raises ValueError, as scikit-learn's tools expect.
+
+        Parameters
+        ----------
+        X : an array or a DataFrame, with a column for each predictor
+        y : the response of each row
+        """
         if not isinstance(X, pd.DataFrame):
             X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite="allow-nan", ensure_min_samples=2))
         validate_data(self, X, y, skip_check_array=True)
@@ -77,7 +83,12 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        """The kept columns. A DataFrame stays one, as no array can hold its mixture of types."""
+        """The kept columns. A DataFrame stays one, as no array can hold its mixture of types.
+
+        Parameters
+        ----------
+        X : rows with the columns that fit() was given
+        """
         if not isinstance(X, pd.DataFrame):
             return super().transform(X)
         kept = self.get_support()

@@ -40,7 +40,24 @@ MOST_JOBS = 256
 
 
 class Session:
-    """A table, one split of its rows, and the models trained on it. Models go by their numbers, such as "2.1"."""
+    """A table, one split of its rows, and the models trained on it. Models go by their numbers, such as "2.1".
+
+    Parameters
+    ----------
+    data : a pandas DataFrame, or the path of a table file
+    response : the column to predict; by default the last usable one
+    task : "classification" or "regression"; by default the one that suits the response
+    predictors : the columns to learn from; by default all but identifiers and empty ones
+    exclude : columns to leave out
+    validation : "kfold:5", "repeated:5x3", "holdout:0.25", "loo", "group:COLUMN", "time", "time:COLUMN" or "none"
+    folds : the number of folds, for grouped and time-ordered validation
+    test : a share of the rows to set aside for testing, or another table
+    positive : the positive class; by default the rarest
+    seed : fixes the split and all that is random
+    jobs : how many worker processes to use; by default one for each core
+    **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable, response_variable,
+        kinds
+    """
 
     def __init__(
         self,
@@ -58,7 +75,6 @@ class Session:
         jobs: int | None = None,
         **reading: Any,
     ) -> None:
-        """`test` is a share of the rows to set aside, or another table. `reading` is for files: sheet, encoding..."""
         table = as_table(data, **reading)
         setup, left_out = choose_columns(table, response, task, predictors, exclude)
         scheme = parse_scheme(str(validation))
@@ -77,6 +93,13 @@ class Session:
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], jobs: int | None = None) -> Self:
+        """A saved session.
+
+        Parameters
+        ----------
+        path : a .lsession file
+        jobs : how many worker processes to use; by default one for each core
+        """
         session = cls.__new__(cls)
         session._begin(load_session(Path(path)).study, jobs)
         return session
@@ -113,10 +136,14 @@ class Session:
         costs: Sequence[Sequence[float]] | None = None,
         **settings: Any,
     ) -> None:
-        """Options for the models trained from now on: select, top, pca, scaling, fill, binning, balance...
+        """Set options for the models trained from now on.
 
-        `predictors` is a fixed list, `ranker` holds the options of the method that `select` names, and `costs` is
-        true class by predicted class, in the order of the classes.
+        Parameters
+        ----------
+        predictors : a fixed list of the predictors to use
+        ranker : the settings of the ranking method that `select` names
+        costs : the cost of each mistake, true class by predicted class, in the order of the classes
+        **settings : preparation options, such as select, top, pca, scaling, fill, binning and balance
         """
         fields: dict[str, Any] = {}
         if predictors is not None:
@@ -131,7 +158,17 @@ class Session:
         cards.set_options(self.live, settings, **fields)
 
     def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
-        """Train presets or groups ("quick", "all", "all-tree"), with any settings changed. Gives their results."""
+        """Train and validate models.
+
+        Parameters
+        ----------
+        models : ids of presets, or of groups such as "quick", "all" and "all-tree"
+        **settings : hyperparameters or options that replace the presets' own
+
+        Returns
+        -------
+        Their rows of results().
+        """
         ids = (id.strip() for name in as_names(models) for id in name.split(",") if id.strip())
         chosen = cards.add_presets(self.live, ids, settings)
         # Drafts go along, such as the baseline; a model that failed or was interrupted is not tried again unasked.
@@ -150,9 +187,22 @@ class Session:
         time_limit: float | None = None,
         nested: bool = False,
     ) -> str:
-        """Search the settings of a preset, or of a model by its number. Gives the number of the tuned model.
+        """Search for the best settings of a model.
 
-        An axis of `grid` is a list of values, or text: "1,2,5", or "LOW:HIGH:POINTS" with ":log" for a log scale.
+        Parameters
+        ----------
+        model : the id of a preset, or the number of a model
+        grid : by setting, a list of values, or text such as "1,2,5", "LOW:HIGH:POINTS" or "LOW:HIGH:POINTS:log"; by
+            default the preset's own grid
+        search : "grid", "random" or "bayes"
+        metric : the id of the metric to optimize; by default accuracy or RMSE
+        iterations : how many points a random or Bayesian search tries
+        time_limit : seconds after which the best point so far wins
+        nested : whether to repeat the search inside each fold, for the tuned model's score
+
+        Returns
+        -------
+        The number of the tuned model.
         """
         study = self.study
         source = self.live.find(str(model))
@@ -196,11 +246,21 @@ class Session:
         return frame.astype({measure.id: float for measure in columns})
 
     def settings(self, model: str | None = None) -> dict[str, Any]:
-        """The hyperparameters and options of a model, by default the best."""
+        """The hyperparameters and options of a model.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        """
         return dict(self._card(model).recipe.settings)
 
     def trials(self, model: str) -> pd.DataFrame:
-        """The points that a tuned model's search tried, with their uncorrected scores."""
+        """The points that a search tried, with their uncorrected scores.
+
+        Parameters
+        ----------
+        model : the number of a tuned model
+        """
         search = self._card(model).search
         if search is None:
             raise InputError("not-tuned", "Model {number} is not a tuned model.", number=model)
@@ -210,7 +270,13 @@ class Session:
         )
 
     def rank(self, method: str = DEFAULT_METHOD, **options: Any) -> pd.Series:
-        """The predictors' scores on all rows but the test rows, best first."""
+        """The predictors' scores on all rows but the test rows, best first.
+
+        Parameters
+        ----------
+        method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
+        **options : the method's settings
+        """
         study, found = self.study, list[Ranking]()
         self.live.start(
             _("Ranking predictors"), lambda activity: ranked(self.live, activity, study, method, options), found.append
@@ -220,30 +286,63 @@ class Session:
         return as_series(found[0], study.dataset.names)
 
     def set_threshold(self, model: str, threshold: float | None) -> None:
-        """With two classes: predict the positive one from this score upward."""
+        """Set the decision threshold of a model of two classes.
+
+        Parameters
+        ----------
+        model : the number of a model
+        threshold : the score from which the positive class is predicted; None for the usual rule
+        """
         if threshold is not None:
             threshold = float(str(Parameter("threshold", "threshold", "", "number", None).parse(threshold)))
         cards.set_threshold(self.live, self._card(model), threshold)
         self._wait()
 
     def test(self, models: str | Iterable[str] | None = None) -> pd.DataFrame:
-        """Score models, by default all, on the test rows. Gives their results."""
+        """Score models on the test rows.
+
+        Parameters
+        ----------
+        models : the numbers of models; by default all that are trained
+
+        Returns
+        -------
+        Their rows of results().
+        """
         chosen = self.study.trained if models is None else [self._card(number) for number in as_names(models)]
         finishing.run_tests(self.live, chosen)
         self._wait()
         return self.results().loc[[card.number for card in chosen]]
 
     def retrain(self, model: str | None = None) -> Model:
-        """A model, by default the best, retrained on all rows."""
+        """A model retrained on all rows, test rows included.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        """
         finished: list[Model] = []
         finishing.retrain(self.live, self._card(model), lambda record: finished.append(Model(record)))
         self._wait()
         return finished[0]
 
     def predict(self, data: Data, model: str | None = None) -> pd.DataFrame:
+        """Predict a table with a model retrained on all rows, as Model.predict() does.
+
+        Parameters
+        ----------
+        data : a pandas DataFrame, or the path of a table file
+        model : the number of a model; by default the best
+        """
         return self.retrain(model).predict(data)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Save the table, the models and their results, for the window or Session.open().
+
+        Parameters
+        ----------
+        path : the .lsession file to write
+        """
         save_session(self.study, Path(path))
 
     def _card(self, number: str | None) -> Card:

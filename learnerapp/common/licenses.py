@@ -1,4 +1,4 @@
-"""The licenses of everything that Learner is built on and ships with."""
+"""The licenses of Learner, and of everything that it is built on and ships with."""
 
 import re
 import sys
@@ -15,10 +15,10 @@ _LICENSE_FILE = re.compile(r"\.dist-info/(licenses/|licen[cs]e|copying|notice)",
 _ICON_FONT = "By the Pictogrammers group, under the Apache License 2.0, whose text stands above."
 
 
-def third_party_notices() -> str:
+def license_notices() -> str:
     """Plain text, left in the words of each license's authors."""
     fonts = files("learnerapp.resources") / "fonts"
-    sections = [notice(f"{package.name} {package.version}", *_license_texts(package)) for package in _dependencies()]
+    sections = [notice(f"{package.name} {package.version}", *_license_texts(package)) for package in _packages()]
     sections += [
         notice("WenQuanYi Micro Hei", *((fonts / name).read_text("utf-8") for name in ("NOTICE.txt", "LICENSE.txt"))),
         notice("Material Design Icons", _ICON_FONT),
@@ -32,9 +32,11 @@ def notice(title: str, *texts: str) -> str:
     return "\n\n".join([f"{title}\n{'=' * len(title)}", *filter(None, (text.strip("\r\n") for text in texts))]) + "\n\n"
 
 
-def _dependencies() -> list[metadata.Distribution]:
+def _packages() -> list[metadata.Distribution]:
+    """Learner, and then all that it needs."""
     found: dict[str, metadata.Distribution] = {}
-    waiting = [metadata.distribution("learnerapp")]
+    own = metadata.distribution("learnerapp")
+    waiting = [own]
     while waiting:
         for requirement in waiting.pop().requires or ():
             if re.search(r"\bextra\s*==", requirement):
@@ -44,7 +46,7 @@ def _dependencies() -> list[metadata.Distribution]:
                 package = metadata.distribution(re.split(r"[^\w.-]", requirement)[0])
                 if found.setdefault(package.name.lower(), package) is package:
                     waiting.append(package)
-    return [found[name] for name in sorted(found)]
+    return [own, *(found[name] for name in sorted(found))]
 
 
 def _license_texts(package: metadata.Distribution) -> Iterator[str]:

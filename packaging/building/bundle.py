@@ -13,8 +13,8 @@ _WRITE_NOTICES = """
 import pathlib, sys
 sys.prefix, site_packages, output = sys.argv[1:]
 sys.path.append(site_packages)
-from learnerapp.common.licenses import third_party_notices
-pathlib.Path(output).write_text(third_party_notices(), "utf-8")
+from learnerapp.common.licenses import license_notices
+pathlib.Path(output).write_text(license_notices(), "utf-8")
 """
 
 

@@ -33,7 +33,7 @@ def main():
         "--peers", type=Path, default=user_cache_path("learnerapp-peers"), help="for their environments"
     )
     parser.add_argument("--seed", type=int, default=int(time.time()) % 10_000, help="by default a new one every run")
-    parser.add_argument("--write", action="store_true", help="rewrite the tables of docs/performance.md")
+    parser.add_argument("--write", action="store_true", help="rewrite the tables of docs/development/performance.md")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")

@@ -1,4 +1,4 @@
-"""Results as Markdown tables, and their places in docs/performance.md."""
+"""Results as Markdown tables, and their places in docs/development/performance.md."""
 
 import os
 import platform
@@ -11,7 +11,7 @@ import psutil
 
 from tests.benchmarks.measuring import ROOT
 
-PAGE = ROOT / "docs" / "performance.md"
+PAGE = ROOT / "docs" / "development" / "performance.md"
 
 
 def mebibytes(size):

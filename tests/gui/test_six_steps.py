@@ -5,6 +5,7 @@ import sys
 import pandas as pd
 import pytest
 
+from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.plots.specs.catalogue import MAIN_PLOTS
@@ -12,10 +13,16 @@ from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 
 @pytest.mark.parametrize(
     ("name", "metric", "low", "high"),
-    [("ionosphere", "accuracy", 0.88, 0.97), ("carbig", "rmse", 2.5, 3.8), ("watermelon3", "accuracy", 0.4, 0.95)],
+    [
+        ("breast-cancer", "accuracy", 0.95, 0.99),
+        ("diabetes", "rmse", 52, 57),
+        ("ionosphere", "accuracy", 0.88, 0.97),
+        ("carbig", "rmse", 2.5, 3.8),
+        ("watermelon3", "accuracy", 0.4, 0.95),
+    ],
 )
 def test_the_whole_job_takes_at_most_fifteen_clicks(robot, public_table, tmp_path, name, metric, low, high):
-    source = public_table(f"{name}.csv")
+    source = next((sample.path for sample in SAMPLES if sample.id == name), None) or public_table(f"{name}.csv")
     given = pd.read_csv(source)
     response = given.columns[-1]
     new = given.drop(columns=response).iloc[:12, ::-1]

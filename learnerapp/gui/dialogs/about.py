@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
 from learnerapp.common.i18n import _
-from learnerapp.common.licenses import third_party_notices
+from learnerapp.common.licenses import license_notices
 from learnerapp.common.version import VERSION
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
@@ -27,7 +27,7 @@ class AboutDialog(Dialog):
         self.log = label(_("Unexpected errors are logged in {path}").format(path=log_path(context)), "muted", wrap=True)
         for widget in (self.version, self.log):
             widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.parts = ComboBox(_("Third-party licenses"))
+        self.parts = ComboBox(_("Licenses"))
         self.parts.setEnabled(False)
         self.notice = QPlainTextEdit(readOnly=True, tabChangesFocus=True, placeholderText=_("Reading the licenses…"))
         self.notice.setAccessibleName(_("License"))
@@ -35,9 +35,10 @@ class AboutDialog(Dialog):
         about = label(
             _("Train, compare and tune models without programming. It is free, and works offline."), wrap=True
         )
-        choice = row(label(_("Third-party licenses"), "section"), self.parts, grow=self.parts)
-        self.lay_out(self.version, about, self.log, choice, self.notice, width=680, height=560, grow=self.notice)
-        self.background(self._list, self.show_error).request("", lambda activity: _sections(third_party_notices()))
+        terms = label(_("© The Learner developers. Free to use and pass on under the BSD 3-Clause License."), wrap=True)
+        choice = row(label(_("Licenses"), "section"), self.parts, grow=self.parts)
+        self.lay_out(self.version, about, terms, self.log, choice, self.notice, width=680, height=560, grow=self.notice)
+        self.background(self._list, self.show_error).request("", lambda activity: _sections(license_notices()))
 
     def _list(self, sections: list[tuple[str, str]]) -> None:
         for title, text in sections:
