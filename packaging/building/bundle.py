@@ -1,5 +1,6 @@
 """The folder that every artefact of a system holds: the runtime, Learner and the license notices."""
 
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -26,8 +27,7 @@ def assemble(workshop: Workshop, source: Source, target: Target, folder: Path) -
         uv(workshop, "build", "--wheel", "--no-build-isolation", f"--out-dir={scratch}", source.folder)
         with zipfile.ZipFile(next(scratch.glob("*.whl"))) as wheel:
             wheel.extractall(scratch / "app")
-        customization = (FILES / "sitecustomize.py").read_text("utf-8").replace("@COMMIT@", source.commit)
-        (scratch / "app/sitecustomize.py").write_text(customization, "utf-8")
+        shutil.copy(FILES / "sitecustomize.py", scratch / "app")
         compile_bytecode(linux_runtime, scratch / "app")
         link_tree(scratch / "app", site_packages)
     paths = (folder / "runtime", site_packages, folder / "THIRD-PARTY-NOTICES.txt")

@@ -38,8 +38,7 @@ def listing(folder: Path) -> set[str]:
 
 
 def act_as_user() -> None:
-    """Forget this Python's own settings, and take on those of someone who has another Python."""
-    del os.environ["NUMBA_CACHE_DIR"]
+    """Take on the settings of someone who has another Python."""
     os.environ["PYTHONHOME"] = os.environ["PYTHONPATH"] = str(Path.home() / "another Python")
 
 

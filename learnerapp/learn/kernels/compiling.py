@@ -1,31 +1,64 @@
-"""Compiling kernels with numba, and loading them again quickly."""
+"""Compiling kernels with numba, into a cache that cannot go stale.
 
+numba notices an edit to a kernel's own file, but not to a kernel or a constant that it takes from another. So the
+cache's folder is named by a hash of all the kernels' files, and any edit starts a new one.
+"""
+
+import hashlib
+import shutil
+import time
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
 
-from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+import numba
+from platformdirs import user_cache_path
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+_UNUSED_SECONDS = 60 * 24 * 3600
+"""Another version's folder is deleted once no process has started on it for this long."""
 
 
-class _QuickCache(FunctionCache):
-    """numba's own imports its whole compiler, and SciPy, before it loads anything: half of a worker's start."""
+def compiled(**options: Any) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
+    """numba's njit with these options, cached on disk and releasing the GIL."""
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-
-
-def compiled(allocates: bool = False, **options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """numba's njit, cached on disk and releasing the GIL.
-
-    A kernel that makes no array is spared the atomic reference counts that every slice and call would cost.
-    """
-
-    def decorate(function: Callable[..., Any]) -> Any:
-        kernel = njit(nogil=True, no_cfunc_wrapper=True, _nrt=allocates, **options)(function)
-        kernel._cache = _QuickCache(function)
-        return kernel
+    def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
+        folder, usual = cache_folder(), numba.config.CACHE_DIR
+        # numba reads this as it decorates. Putting it back leaves a host program's own kernels where they were.
+        numba.config.CACHE_DIR = str(folder or "")
+        try:
+            return numba.njit(nogil=True, cache=folder is not None, **options)(function)
+        finally:
+            numba.config.CACHE_DIR = usual
 
     return decorate
+
+
+def kernel_sources() -> dict[Path, bytes]:
+    """The files that hold "@compiled", as this one does. A kernel may take constants from these files only."""
+    sources = {path: path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))}
+    return {path: source for path, source in sources.items() if b"@compiled" in source}
+
+
+@cache
+def cache_folder() -> Path | None:
+    """None where it cannot be written to, and then every process compiles for itself."""
+    build = f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode()
+    digest = hashlib.sha256(b"\0".join([build, *kernel_sources().values()])).hexdigest()
+    root = Path(numba.config.CACHE_DIR or user_cache_path("learnerapp", appauthor=False)) / "learnerapp-kernels"
+    folder = root / digest[:12]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "used").write_bytes(b"")
+    except OSError:
+        return None
+    for mark in root.glob("*/used"):
+        # Other processes may be clearing up too.
+        with suppress(OSError):
+            if time.time() - mark.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(mark.parent)
+    return folder

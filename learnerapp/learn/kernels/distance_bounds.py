@@ -1,6 +1,6 @@
 """Quick lower bounds, in single precision, on the totals of differences between rows.
 
-A row can have a total below t only if its bound is at most t * reach - offset, where the offset is the query's.
+A row can have a total below t only if its bound is at most t * factor - offset, where the offset is the query's.
 """
 
 from abc import ABC, abstractmethod
@@ -18,8 +18,9 @@ TILE = 512
 _UNDERFLOW = 1e-30
 
 
-class Screen(ABC):
-    reach: float
+class LowerBounds(ABC):
+    factor: float
+    """Turns a total into the units of the bounds."""
 
     def __init__(self, training: FloatArray) -> None:
         self._center = center = training.mean(axis=0)
@@ -29,10 +30,10 @@ class Screen(ABC):
 
     @abstractmethod
     def prepare(self, queries: FloatArray) -> tuple[Singles, FloatArray]:
-        """The queries as bounds() takes them, and their offsets."""
+        """The queries as of_tile() takes them, and their offsets."""
 
     @abstractmethod
-    def bounds(self, queries: Singles, start: int) -> Singles:
+    def of_tile(self, queries: Singles, start: int) -> Singles:
         """Queries by the training rows of the tile that begins at `start`."""
 
     def _scaled(self, rows: FloatArray) -> FloatArray:
@@ -40,18 +41,18 @@ class Screen(ABC):
         return np.clip((rows - self._center) / self._unit, -1e12, 1e12)
 
 
-def screen_for(training: FloatArray, measure: int) -> Screen:
+def lower_bounds_for(training: FloatArray, measure: int) -> LowerBounds:
     return (_Products if measure in (SQUARES, CUBES) else _Differences)(training, measure)
 
 
-class _Products(Screen):
+class _Products(LowerBounds):
     """Squared Euclidean distances, from one matrix product."""
 
     def __init__(self, training: FloatArray, measure: int) -> None:
         super().__init__(training)
         rows, columns = training.shape
         # By the inequality of power means, a sum of squares is at most columns^(1/3) * (sum of cubes)^(2/3).
-        self.reach = (columns ** (1 / 3) if measure == CUBES else 1) / self._unit**2
+        self.factor = (columns ** (1 / 3) if measure == CUBES else 1) / self._unit**2
         self._training = np.empty((rows, columns + 1), np.float32)
         for block in row_blocks(rows, columns):
             self._training[block, :-1] = scaled = self._scaled(training[block])
@@ -63,20 +64,20 @@ class _Products(Screen):
         prepared[:, :-1] = -2 * scaled
         return prepared, self._squares(scaled)
 
-    def bounds(self, queries: Singles, start: int) -> Singles:
+    def of_tile(self, queries: Singles, start: int) -> Singles:
         return queries @ self._training[start : start + TILE].T
 
     def _squares(self, rows: FloatArray) -> FloatArray:
         return self._shrink * np.einsum("ij,ij->i", rows, rows)
 
 
-class _Differences(Screen):
+class _Differences(LowerBounds):
     """The totals themselves, with many training rows to a vector register."""
 
     def __init__(self, training: FloatArray, measure: int) -> None:
         super().__init__(training)
         self._measure = measure
-        self.reach = 1.0 if measure == UNEQUAL else 1 / (self._unit * self._shrink)
+        self.factor = 1.0 if measure == UNEQUAL else 1 / (self._unit * self._shrink)
         starts = range(0, len(training), TILE)
         self._tiles = [self._padded(training[start : start + TILE]).T.copy() for start in starts]
 
@@ -86,7 +87,7 @@ class _Differences(Screen):
             return prepared, np.full(len(queries), 0.5)
         return prepared, -_UNDERFLOW - 2.0**-22 * np.abs(prepared).sum(axis=1, dtype=np.float64)
 
-    def bounds(self, queries: Singles, start: int) -> Singles:
+    def of_tile(self, queries: Singles, start: int) -> Singles:
         tile = self._tiles[start // TILE]
         totals = np.zeros((len(queries), tile.shape[1]), np.float32)
         _add_differences(tile, queries, self._measure, totals)

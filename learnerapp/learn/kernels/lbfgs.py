@@ -97,7 +97,7 @@ def _search(
     return found
 
 
-@compiled(allocates=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _direction(
     slope: FloatArray, steps: FloatArray, changes: FloatArray, curvatures: FloatArray, stored: int
 ) -> FloatArray:

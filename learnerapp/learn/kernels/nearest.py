@@ -1,18 +1,18 @@
 """Exact nearest neighbors, with equal distances going to the earlier row.
 
-Only the rows that a screen's lower bound cannot rule out are measured, in double precision, so the result is that of
+Only the rows that a quick lower bound cannot rule out are measured, in double precision, so the result is that of
 measuring them all.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from learnerapp.common.types import FloatArray, IntArray, Singles
+from learnerapp.learn.kernels.bits import bit_length
 from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.kernels.compiling import compiled
-from learnerapp.learn.kernels.distance_bounds import ABSOLUTE, CUBES, LARGEST, SQUARES, TILE, screen_for
+from learnerapp.learn.kernels.distance_bounds import ABSOLUTE, CUBES, LARGEST, SQUARES, TILE, lower_bounds_for
 
 _RUN = 32
 """Bounds that are tested together, in vector registers, before any is looked at alone."""
@@ -23,14 +23,14 @@ def search(
 ) -> Iterator[tuple[slice, FloatArray, IntArray]]:
     """For each block of queries, the distances and indices of their `count` nearest training rows, nearest first."""
     training, queries = (np.require(table, np.float64, ["C", "W"]) for table in (training, queries))
-    screen = screen_for(training, measure)
+    lower = lower_bounds_for(training, measure)
     for block in row_blocks(len(queries), max(count, 2 * TILE)):
         part = queries[block]
-        prepared, offsets = screen.prepare(part)
+        prepared, offsets = lower.prepare(part)
         totals, indices = np.full((len(part), count), np.inf), np.zeros((len(part), count), np.int64)
         for start in range(0, len(training), TILE):
-            bounds = screen.bounds(prepared, start)
-            _offer(training[start : start + TILE], start, part, measure, bounds, offsets, screen.reach, totals, indices)
+            bounds = lower.of_tile(prepared, start)
+            _offer(training[start : start + TILE], start, part, measure, bounds, offsets, lower.factor, totals, indices)
         _sort(totals, indices)
         yield block, totals ** {SQUARES: 1 / 2, CUBES: 1 / 3}.get(measure, 1), indices
 
@@ -74,9 +74,9 @@ def _replace_top(totals: FloatArray, indices: IntArray, query: int, size: int, t
 
 
 @compiled()
-def _limit(worst: float, measure: int, reach: float, offset: float) -> np.float32:
+def _limit(worst: float, measure: int, factor: float, offset: float) -> np.float32:
     """The largest bound that a nearer row can have, rounded up."""
-    limit = (worst ** (2 / 3) if measure == CUBES else worst) * reach
+    limit = (worst ** (2 / 3) if measure == CUBES else worst) * factor
     return np.float32(limit - offset + 1e-6 * (limit + abs(offset)))
 
 
@@ -88,32 +88,32 @@ def _offer(
     measure: int,
     bounds: Singles,
     offsets: FloatArray,
-    reach: float,
+    factor: float,
     totals: FloatArray,
     indices: IntArray,
 ) -> None:
     """Offer the rows of a tile to each query's heap."""
     count = totals.shape[1]
     for query in range(len(queries)):
-        limit = _limit(totals[query, 0], measure, reach, offsets[query])
+        limit = _limit(totals[query, 0], measure, factor, offsets[query])
         for first in range(0, len(tile), _RUN):
             length = min(_RUN, len(tile) - first)
-            hopeful = (1 << length) - 1
+            candidates = (1 << length) - 1
             if length == _RUN:
                 bits = np.uint32(0)
                 for i in range(length):
                     near = bounds[query, np.uint64(first + i)] <= limit
                     bits = np.uint32(bits | np.uint32(np.uint32(near) << np.uint32(i & 31)))
-                hopeful = int(bits)
+                candidates = int(bits)
             worst = totals[query, 0]
-            while hopeful:
-                row = first + trailing_zeros(hopeful)
-                hopeful &= hopeful - 1
+            while candidates:
+                row = first + bit_length(candidates & -candidates) - 1
+                candidates &= candidates - 1
                 total = _total(tile, row, queries, query, measure)
                 if total < totals[query, 0]:
                     _replace_top(totals, indices, query, count, total, start + row)
             if totals[query, 0] < worst:
-                limit = _limit(totals[query, 0], measure, reach, offsets[query])
+                limit = _limit(totals[query, 0], measure, factor, offsets[query])
 
 
 @compiled()

@@ -41,7 +41,7 @@ def pack(codes: Codes, categorical: BoolArray) -> Variables:
     return Variables(codes, orders, sizes, categorical, np.packbits(bits, axis=2).view(np.uint64))
 
 
-@compiled(allocates=True)
+@compiled()
 def informations(variables: Variables, one: int, others: IntArray, look_ahead: FloatArray, out: FloatArray) -> None:
     """The information between one variable and each of the others.
 
@@ -78,7 +78,7 @@ def _first_cut(a: NDArray[np.uint64], b: NDArray[np.uint64], width: int, height:
         for j in range(2):
             part = 0
             for word in range(a.shape[1]):
-                part += _bits(a[i, word] & b[j, word])
+                part += int(_bits(a[i, word] & b[j, word]))
             count += part
             squares += part * part / (((width + i) // 2) * ((height + j) // 2))
     return squares * width * height / max(count, 1) - count
@@ -110,7 +110,7 @@ def _arrange(a: Codes, b: Codes, order: Codes, sequence: Codes, below_a: IntArra
         below_b[code] += below_b[code - 1]
 
 
-@compiled(allocates=True)
+@compiled()
 def _across_categories(sequence: Codes, below_a: IntArray, below_b: IntArray) -> float:
     """Visits only the cells that hold rows, as two columns of many levels have a vast table."""
     counts = np.zeros(len(below_b), np.int64)

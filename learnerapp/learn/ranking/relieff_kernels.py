@@ -94,7 +94,7 @@ def _maxima(a: tuple[int, ...], b: tuple[int, ...]) -> int:
     return front + max(a[4], b[4]) + max(a[5], b[5]) + max(a[6], b[6]) + max(a[7], b[7])
 
 
-@compiled(allocates=True)
+@compiled()
 def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, out: IntArray) -> None:
     """Fill out[i, slots[c]:slots[c + 1]] with the nearest of the rows from bounds[c] up to bounds[c + 1].
 

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from learnerapp.learn.models.tree.growing import Grower, Limits
 from learnerapp.learn.models.tree.model import LEAF
 from learnerapp.learn.models.tree.rank_sort import sort_rows
-from learnerapp.learn.models.tree.splits import room
+from learnerapp.learn.models.tree.splits import new_scratch
 from tests.learn.models.presets import blobs, errors, fit, iris, training_set
 
 
@@ -65,7 +65,8 @@ def test_the_budget_is_spent_level_by_level_on_the_most_gainful_splits():
 def test_any_number_of_rows_is_sorted_by_rank_without_those_of_the_last(levels):
     random = np.random.default_rng(levels)
     ranks = random.integers(levels, size=70_000, dtype=np.uint32)
-    keys, spare, tally = room(len(ranks))[:3]
+    scratch = new_scratch(len(ranks), 1, 1, np.zeros(1, np.int64))
+    keys, spare, tally = scratch.keys, scratch.spare_keys, scratch.tally
     for size in (1, 2, 7, 8, 9, 40, 41, 100, 1000, 5000, 30_000, 70_000):
         members = random.permutation(len(ranks))[:size].astype(np.uint32)
         found = sort_rows(ranks, levels - 1, members, keys, spare, tally)

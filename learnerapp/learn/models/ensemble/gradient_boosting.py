@@ -61,7 +61,7 @@ class _BinnedGrower:
             cuts.append(np.append(thresholds, 0))
         self._thresholds = np.concatenate(cuts)
         self._offsets = np.cumsum([0, *map(len, cuts)]).astype(np.uint32)
-        self._rules = settings["min_leaf"], float(settings["learning_rate"])
+        self._rules = int(settings["min_leaf"]), float(settings["learning_rate"])
         leaves = max(1, min(settings["max_splits"] + 1, len(x) // settings["min_leaf"]))
         self._histograms = np.empty((leaves, len(self._thresholds), 3))
 
@@ -69,9 +69,9 @@ class _BinnedGrower:
         """A tree of Newton steps for these gradients and curvatures. Its steps are also added to `sums`."""
         most, rows = 2 * len(self._histograms) - 1, np.arange(len(sums), dtype=np.uint32)
         nodes, gains, steps = np.zeros((most, 6), np.int64), np.zeros(most), np.zeros(most)
-        scratch = self._histograms, rows, np.empty_like(rows)
+        spare = np.empty_like(rows)
         count = histogram_trees.grow(
-            self._codes, self._offsets, slopes, *self._rules, *scratch, nodes, gains, steps, sums
+            self._codes, self._offsets, slopes, *self._rules, self._histograms, rows, spare, nodes, gains, steps, sums
         )
         columns, bins, children, starts, ends, _ = nodes[:count].T
         return Tree(

@@ -136,8 +136,8 @@ def _bounded_step(
         direction = np.zeros(len(step))
         slope = gradient + (root @ step) @ root + damping * step
         direction[free] = -_solve_damped(root[:, free], damping, slope[free])
-        room = np.where(direction > 0, high, low) - step
-        lengths = np.divide(room, direction, out=np.ones(len(step)), where=np.abs(direction) > np.abs(room))
+        to_bound = np.where(direction > 0, high, low) - step
+        lengths = np.divide(to_bound, direction, out=np.ones(len(step)), where=np.abs(direction) > np.abs(to_bound))
         step += lengths.min() * direction
         if lengths.min() == 1:
             break

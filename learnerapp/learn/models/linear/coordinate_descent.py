@@ -6,7 +6,7 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.compiling import compiled
 
 
-@compiled(allocates=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def dual_pass(
     x: FloatArray,
     squares: FloatArray,

@@ -65,7 +65,7 @@ class Neighbors(Fitted):
         powers = {model.power for model in models}
         counts = {power: sorted({model.neighbors for model in models if model.power == power}) for power in powers}
         scores = {power: np.empty((len(counts[power]), len(x), widest.outputs)) for power in powers}
-        voters = [np.require(array, np.float64, ["C", "W"]) for array in (widest.y, widest.weights)]
+        y, weights = (np.require(array, np.float64, ["C", "W"]) for array in (widest.y, widest.weights))
         found = nearest.search(widest._embed(widest.x), widest._embed(x), widest.neighbors, measure)
         for block, distances, indices in found:
             if widest.distance in _ANGULAR:
@@ -73,7 +73,7 @@ class Neighbors(Fitted):
             for power in powers:
                 shares = np.empty_like(scores[power][:, block], order="C")
                 nearest.vote(
-                    distances, indices, *voters, power, np.array(counts[power]), np.empty(widest.outputs), shares
+                    distances, indices, y, weights, power, np.array(counts[power]), np.empty(widest.outputs), shares
                 )
                 scores[power][:, block] = shares
         return [scores[model.power][counts[model.power].index(model.neighbors)] for model in models]

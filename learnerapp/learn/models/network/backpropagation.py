@@ -37,8 +37,8 @@ class Backpropagation:
 
 
 def _aligned(*shape: int) -> Singles:
-    room = np.zeros(math.prod(shape) + _LINE, np.float32)
-    return room[-(room.ctypes.data // room.itemsize) % _LINE :][: math.prod(shape)].reshape(shape)
+    memory = np.zeros(math.prod(shape) + _LINE, np.float32)
+    return memory[-(memory.ctypes.data // memory.itemsize) % _LINE :][: math.prod(shape)].reshape(shape)
 
 
 def _tiled(table: FloatArray) -> Singles:
@@ -53,7 +53,7 @@ def _tiled(table: FloatArray) -> Singles:
     return tiles
 
 
-@compiled(allocates=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _loss(
     weights: Singles,
     part: Singles,
@@ -99,7 +99,7 @@ def _loss(
 
 
 @compiled(fastmath=True, error_model="numpy")
-def _combine(weights: Singles, out_step: int, in_step: int, x: Singles, out: Singles) -> None:
+def _combine(weights: Singles, out_step: int | np.int64, in_step: int | np.int64, x: Singles, out: Singles) -> None:
     """out[o] = the sum over i of weights[o * out_step + i * in_step] x[i]. The last row of `out` is scratch."""
     outputs, last, width = len(out) - 1, len(x) - 1, x.shape[1]
     for o in range(len(out)):
@@ -173,7 +173,7 @@ def _through_activation(layer_deltas: Singles, layer: Singles, activation: int) 
         deltas[i] *= (values[i] - lowest) * (_ONE - values[i])
 
 
-@compiled(allocates=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _output_loss(sums: Singles, targets: Singles, shares: Singles, deltas: Singles) -> float:
     """The tile's loss; its derivative by each sum goes into `deltas`."""
     outputs, width = sums.shape

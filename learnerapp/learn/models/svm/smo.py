@@ -80,7 +80,7 @@ def _smallest(values: FloatArray, count: int) -> IntArray:
     return within[np.argsort(values[within], kind="stable")[:count]]
 
 
-@compiled(allocates=True)
+@compiled()
 def _gather(kernel: Singles, rows: IntArray) -> Singles:
     block = np.empty((len(rows), len(rows)), np.float32)
     for i in range(len(rows)):
@@ -113,7 +113,7 @@ def _key(value: float, index: int) -> np.int64:
     return ((bits ^ ((bits >> 31) & 0x7FFFFFFF)) << 32) | index
 
 
-@compiled(allocates=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _optimize(
     kernel: Singles,
     errors: FloatArray,
@@ -152,10 +152,10 @@ def _optimize(
         # The price of a dual changes at 0, so a step stops there.
         ceiling = 0.0 if duals[up] < 0 else high[up]
         floor = 0.0 if duals[down] > 0 else low[down]
-        room_up, room_down = ceiling - duals[up], duals[down] - floor
-        change = min(max(top - errors[down] - fall[down], 0.0) / curvature, room_up, room_down)
-        duals[up] = ceiling if change == room_up else duals[up] + change
-        duals[down] = floor if change == room_down else duals[down] - change
+        most_up, most_down = ceiling - duals[up], duals[down] - floor
+        change = min(max(top - errors[down] - fall[down], 0.0) / curvature, most_up, most_down)
+        duals[up] = ceiling if change == most_up else duals[up] + change
+        duals[down] = floor if change == most_down else duals[down] - change
         rise[up], fall[up] = _offsets(duals[up], low[up], high[up], epsilon)
         rise[down], fall[down] = _offsets(duals[down], low[down], high[down], epsilon)
     return limit

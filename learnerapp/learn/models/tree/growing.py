@@ -7,11 +7,11 @@ import numpy as np
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.tree import splits as tree_splits
+from learnerapp.learn.models.tree import splits
 from learnerapp.learn.models.tree.model import LEAF, Tree
 from learnerapp.learn.models.tree.rank_sort import rank_columns
 
-_CRITERIA = {"gini": tree_splits.SQUARES, "deviance": tree_splits.DEVIANCE, "twoing": tree_splits.TWOING}
+_CRITERIA = {"gini": splits.SQUARES, "deviance": splits.DEVIANCE, "twoing": splits.TWOING}
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,13 @@ class Grower:
         self._labels = data.y.astype(np.uint32) if data.classes else np.zeros(rows, np.uint32)
         self._values = np.zeros((columns, rows))
         """Each column's value at each rank."""
-        self._ranks, self._floors = np.empty((columns, rows), np.uint32), np.empty(columns, np.int64)
+        ranks, last_ranks = np.empty((columns, rows), np.uint32), np.empty(columns, np.int64)
         for block in row_blocks(columns, rows):
             part = np.array(data.x[:, block].T, order="C")
-            rank_columns(part, np.argsort(part, axis=1), self._ranks[block], self._values[block], self._floors[block])
-        self._state = np.random.default_rng(data.seed).integers(2**62, size=1)
-        self._room = tree_splits.room(rows)
+            rank_columns(part, np.argsort(part, axis=1), ranks[block], self._values[block], last_ranks[block])
+        self._table = splits.RankedColumns(ranks, last_ranks)
+        random_state = np.random.default_rng(data.seed).integers(2**62, size=1)
+        self._scratch = splits.new_scratch(rows, columns, max(data.classes, 1), random_state)
 
     def grow(
         self, y: FloatArray, weights: FloatArray, limits: Limits, counts: IntArray | None = None
@@ -62,37 +63,30 @@ class Grower:
         most, width = 2 * min(limits.max_splits, len(rows) - 1) + 1, max(self._classes, 1)
         means, masses, impurities, gains = np.zeros((most, width)), np.zeros(most), np.zeros(most), np.zeros(most)
         sizes, spans, cuts = np.zeros(most, np.int64), np.zeros((most, 2), np.int64), np.full((most, 3), LEAF)
-        children, amounts, spare = np.zeros(most, np.int32), np.empty(length), np.empty(length, np.uint32)
-        table = self._ranks, self._floors
-        rules = (
-            _CRITERIA[limits.criterion],
-            limits.min_leaf,
-            max(limits.min_parent, 2 * limits.min_leaf),
-            limits.predictors or columns,
-        )
-        scratch = self._state, np.arange(columns), np.zeros((3, width)), *self._room
+        children, spare = np.zeros(most, np.int32), np.empty(length, np.uint32)
+        sample = splits.Sample(y, self._labels, weights, uses, np.empty(length))
+        min_parent = max(limits.min_parent, 2 * limits.min_leaf)
+        rules = splits.Rules(_CRITERIA[limits.criterion], limits.min_leaf, min_parent, limits.predictors or columns)
+        self._scratch.columns[:] = np.arange(columns)
 
         spans[0, 1] = len(rows)
-        level = slice(0, 1)
+        nodes = slice(0, 1)
         while True:
-            summary = masses[level], sizes[level], impurities[level]
-            tree_splits.summarize(
-                rows, spans[level], y, weights, uses, not self._classes, amounts, means[level], *summary
+            level = splits.Level(
+                spans[nodes], means[nodes], masses[nodes], sizes[nodes], impurities[nodes], cuts[nodes], gains[nodes]
             )
-            count = level.stop
+            splits.summarize(rows, sample, level)
+            count = nodes.stop
             if count == most:
                 break
-            sample = self._labels, amounts, weights, uses
-            tree_splits.find_splits(
-                *table, rows, spans[level], *summary, *sample, *rules, *scratch, cuts[level], gains[level]
-            )
-            parents = level.start + (cuts[level, 0] != LEAF).nonzero()[0]
+            splits.find_splits(self._table, rows, sample, rules, self._scratch, level)
+            parents = nodes.start + (level.cuts[:, 0] != LEAF).nonzero()[0]
             if not len(parents):
                 break
             parents = parents[(-gains[parents]).argsort(kind="stable")[: (most - count) // 2]]
-            level = slice(count, count + 2 * len(parents))
-            children[parents] = np.arange(level.start, level.stop, 2)
-            tree_splits.divide(self._ranks, rows, spans[parents], cuts[parents], spare, spans[level])
+            nodes = slice(count, count + 2 * len(parents))
+            children[parents] = np.arange(nodes.start, nodes.stop, 2)
+            splits.divide(self._table.ranks, rows, spans[parents], cuts[parents], spare, spans[nodes])
 
         split = children[:count] > 0
         column, upper, lower = cuts[:count].T

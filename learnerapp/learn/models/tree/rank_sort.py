@@ -1,14 +1,13 @@
 """Putting some of a column's rows in order, from their ranks in the whole column.
 
 A key holds a rank in its upper half, and the row's place among the chosen rows in its lower half.
-numba caches these kernels within those of tree_splits.py, so touch that file after changing this one.
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.kernels.bits import bit_length
 from learnerapp.learn.kernels.compiling import compiled
 
 Indices = NDArray[np.uint32]
@@ -22,7 +21,7 @@ _FEW = 40
 
 
 @compiled()
-def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: FloatArray, floors: IntArray) -> None:
+def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: FloatArray, last_ranks: IntArray) -> None:
     """From columns by rows and their ascending order: ranks from the largest down, each one's value, and the last."""
     for column in range(len(table)):
         rank, latest = 0, table[column, order[column, -1]]
@@ -30,31 +29,31 @@ def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: Flo
             rank += table[column, row] < latest
             ranks[column, row] = rank
             values[column, rank] = latest = table[column, row]
-        floors[column] = rank
+        last_ranks[column] = rank
 
 
 @compiled()
-def sort_rows(ranks: Indices, floor: int, members: Indices, keys: Keys, spare: Keys, tally: Indices) -> int:
-    """Write the members' keys in order, and give their number. Those of the last rank, `floor`, are left out."""
+def sort_rows(ranks: Indices, last_rank: int, members: Indices, keys: Keys, spare: Keys, tally: Indices) -> int:
+    """Write the members' keys in order, and give their number. Those of the last rank are left out."""
     found = np.uint64(0)
     for i in range(len(members)):
         rank = ranks[members[i]]
         keys[found] = np.uint64(rank) << HALF | np.uint64(i)
-        found += np.uint64(rank < floor)
+        found += np.uint64(rank < last_rank)
     count = int(np.int64(found))
-    if floor <= 1 or count <= 1:
+    if last_rank <= 1 or count <= 1:
         return count
     if count <= _FEW:
         _by_comparing(keys, count, spare)
         return count
-    bits = 64 - leading_zeros(np.int64(floor - 1))
+    bits = bit_length(last_rank - 1)
     # Tallies that outnumber the keys by far take longer to clear and add up than another pass would.
-    widest = bits if floor <= 4 * count else min(65 - leading_zeros(count), 12)
+    widest = bits if last_rank <= 4 * count else min(bit_length(count) + 1, 12)
     passes = (bits + widest - 1) // widest
     width = (bits + passes - 1) // passes
     source, target = keys, spare
     for step in range(passes):
-        _by_digit(source, count, np.uint64(32 + step * width), width, tally[: min(1 << width, floor)], target)
+        _by_digit(source, count, np.uint64(32 + step * width), width, tally[: min(1 << width, last_rank)], target)
         source, target = target, source
     if passes % 2:
         for i in range(count):
@@ -77,7 +76,7 @@ def _by_comparing(keys: Keys, count: int, spare: Keys) -> None:
 
 
 @compiled()
-def _by_digit(source: Keys, count: int, shift: int, width: int, tally: Indices, target: Keys) -> None:
+def _by_digit(source: Keys, count: int, shift: np.uint64, width: int, tally: Indices, target: Keys) -> None:
     mask = np.uint64((1 << width) - 1)
     for digit in range(len(tally)):
         tally[digit] = 0

@@ -6,6 +6,7 @@ A node is a span of the array `rows`. Regression is classification with one clas
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,28 +23,77 @@ _LIGHTEST_SIDE = 1e-9
 """With less than this share of a node's weight, a side's sums are rounding error."""
 
 
-def room(rows: int) -> tuple[Keys, Keys, Indices, Indices, Indices, FloatArray]:
-    """What find_splits() works in: its arguments from `keys` to `own_amounts`."""
-    keys, spare = np.empty((2, rows + PADDING), np.uint64)
+class RankedColumns(NamedTuple):
+    ranks: Indices
+    """Columns by rows. A column's largest value has rank 0."""
+    last_ranks: IntArray
+
+
+class Sample(NamedTuple):
+    """What one tree learns from. Each array has an entry for every row of the table."""
+
+    y: FloatArray
+    labels: Indices
+    """All 0 for regression."""
+    weights: FloatArray
+    counts: Indices
+    """How many times the row was drawn."""
+    amounts: FloatArray
+    """What the row adds to its class's sum on one side of a cut. summarize() fills it in."""
+
+
+class Level(NamedTuple):
+    """The nodes at one depth. Each array has an entry for every node."""
+
+    spans: IntArray
+    means: FloatArray
+    """The class shares, or the mean."""
+    masses: FloatArray
+    sizes: IntArray
+    impurities: FloatArray
+    cuts: IntArray
+    """The best cut's column, and the ranks above and below its gap."""
+    gains: FloatArray
+
+
+class Rules(NamedTuple):
+    criterion: int
+    min_leaf: int
+    min_parent: int
+    predictors: int
+    """How many columns are drawn for each split."""
+
+
+class Scratch(NamedTuple):
+    """The arrays that find_splits() works in."""
+
+    random_state: IntArray
+    columns: IntArray
+    """Every column, in the order of the latest draws."""
+    class_sums: FloatArray
+    """Three rows: the node's totals, the classes' scales, and the totals above the cut."""
+    keys: Keys
+    spare_keys: Keys
+    tally: Indices
+    labels: Indices
+    counts: Indices
+    amounts: FloatArray
+    """With the weights as a second column. These last three hold one node's rows, side by side."""
+
+
+def new_scratch(rows: int, columns: int, outputs: int, random_state: IntArray) -> Scratch:
+    keys, spare_keys = np.empty((2, rows + PADDING), np.uint64)
     tally, labels, counts = np.empty((3, rows), np.uint32)
-    return keys, spare, tally, labels, counts, np.empty((rows, 2))
+    class_sums, amounts = np.zeros((3, outputs)), np.empty((rows, 2))
+    return Scratch(random_state, np.arange(columns), class_sums, keys, spare_keys, tally, labels, counts, amounts)
 
 
 @compiled(error_model="numpy")
-def summarize(
-    rows: Indices,
-    spans: IntArray,
-    y: FloatArray,
-    weights: FloatArray,
-    counts: Indices,
-    regression: bool,
-    amounts: FloatArray,
-    means: FloatArray,
-    masses: FloatArray,
-    sizes: IntArray,
-    impurities: FloatArray,
-) -> None:
-    """Each node's class shares or mean, weight, rows and sum of squares; and what each row adds to a side."""
+def summarize(rows: Indices, sample: Sample, level: Level) -> None:
+    """Fill in each node's means, mass, size and impurity, and the amounts of its rows."""
+    y, _, weights, counts, amounts = sample
+    spans, means, masses, sizes, impurities, _, _ = level
+    regression = means.shape[1] == 1
     for node in range(len(spans)):
         members = rows[spans[node, 0] : spans[node, 1]]
         first = y[members[0]]
@@ -86,25 +136,16 @@ def _class_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mas
 
 @compiled(error_model="numpy", fastmath={"contract"})
 def _best_cut(
-    keys: Keys,
-    found: int,
-    labels: Indices,
-    counts: Indices,
-    amounts: FloatArray,
-    sums: FloatArray,
-    mass: float,
-    size: int,
-    criterion: int,
-    min_leaf: int,
-    bar: float,
-    tie: float,
+    scratch: Scratch, found: int, mass: float, size: int, rules: Rules, bar: float, tie: float
 ) -> tuple[float, int]:
     """The best gain above `bar`, and the last key on its upper side; or -1.
 
     Pearson's statistic is a sum of squares with a scale for each class, and bounds the deviance and the twoing gain.
     So one running sum serves every criterion, and the gain itself is worked out only where that sum is promising.
     """
-    totals, scales, upper = sums[0], sums[1], sums[2]
+    keys, labels, counts, amounts = scratch.keys, scratch.labels, scratch.counts, scratch.amounts
+    totals, scales, upper = scratch.class_sums[0], scratch.class_sums[1], scratch.class_sums[2]
+    criterion, min_leaf = rules.criterion, rules.min_leaf
     squares = 0.0
     for k in range(len(totals)):
         upper[k] = 0
@@ -140,38 +181,18 @@ def _best_cut(
 
 @compiled(error_model="numpy")
 def find_splits(
-    ranks: Indices,
-    floors: IntArray,
-    rows: Indices,
-    spans: IntArray,
-    masses: FloatArray,
-    sizes: IntArray,
-    impurities: FloatArray,
-    labels: Indices,
-    amounts: FloatArray,
-    weights: FloatArray,
-    counts: Indices,
-    criterion: int,
-    min_leaf: int,
-    min_parent: int,
-    predictors: int,
-    state: IntArray,
-    columns: IntArray,
-    sums: FloatArray,
-    keys: Keys,
-    spare: Keys,
-    tally: Indices,
-    own_labels: Indices,
-    own_counts: Indices,
-    own_amounts: FloatArray,
-    cuts: IntArray,
-    gains: FloatArray,
+    table: RankedColumns, rows: Indices, sample: Sample, rules: Rules, scratch: Scratch, level: Level
 ) -> None:
-    """For each node that can be split, its gain and its cut: the column, and the ranks on either side of the gap.
+    """Fill in the cut and the gain of each node that can be split.
 
-    Ties go to the column tried first and to its lowest cut. `state` drives the draws of `predictors` columns.
+    Ties go to the column tried first and to its lowest cut.
     """
-    totals, scales = sums[0], sums[1]
+    ranks, last_ranks = table
+    _, labels, weights, counts, amounts = sample
+    criterion, _, min_parent, predictors = rules
+    state, columns, class_sums, keys, spare_keys, tally, own_labels, own_counts, own_amounts = scratch
+    spans, _, masses, sizes, impurities, cuts, gains = level
+    totals, scales = class_sums[0], class_sums[1]
     for node in range(len(spans)):
         mass, size = masses[node], sizes[node]
         if impurities[node] <= 0 or size < min_parent:
@@ -191,17 +212,16 @@ def find_splits(
                 # Draws go on past the quota only while no column has offered a split.
                 if tried >= predictors and cuts[node, 0] >= 0:
                     break
+                # A step of a linear congruential generator, whose high bits pick one of the untried columns.
                 state[0] = state[0] * 6364136223846793005 + 1442695040888963407
                 pick = tried + ((((state[0] >> 33) & 0x7FFFFFFF) * (len(columns) - tried)) >> 31)
                 columns[tried], columns[pick] = columns[pick], columns[tried]
             column = columns[tried]
-            found = sort_rows(ranks[column], floors[column], members, keys, spare, tally)
-            gain, last = _best_cut(
-                keys, found, own_labels, own_counts, own_amounts, sums, mass, size, criterion, min_leaf, best + tie, tie
-            )
+            found = sort_rows(ranks[column], last_ranks[column], members, keys, spare_keys, tally)
+            gain, last = _best_cut(scratch, found, mass, size, rules, best + tie, tie)
             if last >= 0:
                 best = gains[node] = gain
-                lower = np.int64(keys[last + 1] >> HALF) if last + 1 < found else floors[column]
+                lower = np.int64(keys[last + 1] >> HALF) if last + 1 < found else last_ranks[column]
                 cuts[node, 0], cuts[node, 1], cuts[node, 2] = column, np.int64(keys[last] >> HALF), lower
 
 
