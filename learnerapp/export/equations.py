@@ -72,6 +72,8 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
     polynomial = equation.polynomial
     table = coefficient_table(problem, recipe, pipeline, equation)
     notices = [*table.notices, *_term_notices(dataset, pipeline, polynomial)]
+    if isinstance(pipeline.fitted, Linear) and (strength := pipeline.fitted.chosen_lambda):
+        notices.append(message("chosen-lambda", "Cross-validation chose lambda = {value}.", value=strength))
     if equation.meaning is Meaning.CONTESTS:
         notices.append(
             message(

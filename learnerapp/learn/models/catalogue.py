@@ -7,9 +7,11 @@ from learnerapp.common.tasks import Task
 from learnerapp.learn.models.base import Family, Preset
 from learnerapp.learn.models.baseline import presets as baseline
 from learnerapp.learn.models.discriminant import presets as discriminant
+from learnerapp.learn.models.ensemble import extra_trees
 from learnerapp.learn.models.ensemble import presets as ensemble
 from learnerapp.learn.models.gaussian_process import presets as gaussian_process
 from learnerapp.learn.models.kernel_approximation import presets as kernel
+from learnerapp.learn.models.linear import elastic_net, lasso_logistic
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.models.naive_bayes import presets as naive_bayes
 from learnerapp.learn.models.neighbors import presets as neighbors
@@ -20,7 +22,7 @@ from learnerapp.learn.models.tree import presets as tree
 BASELINE = "baseline"
 ALL, QUICK = "all", "quick"
 
-_FAMILIES = (
+_MODULES = (
     baseline,
     tree,
     discriminant,
@@ -32,8 +34,12 @@ _FAMILIES = (
     kernel,
     ensemble,
     network,
+    # Cards are numbered in this order, so a new model goes last. The gallery still shows it with its family.
+    extra_trees,
+    elastic_net,
+    lasso_logistic,
 )
-PRESETS: tuple[Preset, ...] = tuple(preset for module in _FAMILIES for preset in module.PRESETS)
+PRESETS: tuple[Preset, ...] = tuple(preset for module in _MODULES for preset in module.PRESETS)
 
 
 @cache

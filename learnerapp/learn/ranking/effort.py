@@ -3,6 +3,7 @@
 import math
 
 from learnerapp.common.parameters import Settings, Shape
+from learnerapp.learn.kernels.rates import CALL, PASS, SORT, VECTOR
 
 NCA_FOLDS = 5
 NCA_LAMBDAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
@@ -30,7 +31,9 @@ def nca_rows(rows: int, features: int, tune: bool) -> int:
 
 
 def relieff_seconds(shape: Shape, settings: Settings) -> float:
-    return 1.7e-11 * relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
+    """Queries go in pairs, which share their loads."""
+    differences = relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
+    return differences / 2 * VECTOR
 
 
 def nca_seconds(shape: Shape, settings: Settings) -> float:
@@ -38,13 +41,13 @@ def nca_seconds(shape: Shape, settings: Settings) -> float:
     rows = nca_rows(shape.rows, shape.features, tune)
     # The more weights there are, the longer they take to settle.
     steps = min(10 + 1.3 * shape.features, 500) * (30 if tune else 1)
-    return steps * (3e-4 + 3.5e-11 * rows * _work_a_query(rows, shape.features))
+    return steps * (30 * CALL + rows * _work_a_query(rows, shape.features) * VECTOR)
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
     """Where every predictor is relevant, as in a spectrum. Irrelevant ones cost next to nothing."""
-    return univariate_seconds(shape, settings) + shape.features**2 * (5e-8 + 5e-10 * shape.rows)
+    return univariate_seconds(shape, settings) + shape.features**2 * (50 + shape.rows / 2) * PASS
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:
-    return shape.features * (4e-5 + 3e-8 * shape.rows)
+    return shape.features * (4 * CALL + 1.5 * shape.rows * SORT)

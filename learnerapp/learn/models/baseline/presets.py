@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, PASS
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("baseline", N_("Baseline"), "mdi6.minus")
@@ -19,7 +20,7 @@ def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
 _ALGORITHM = Algorithm(
     (),
     _fit,
-    lambda shape, settings: Cost(1e-4 + 1e-8 * shape.rows),
+    lambda shape, settings: Cost(10 * CALL + 10 * shape.rows * PASS),
 )
 _GUIDANCE = {
     Task.CLASSIFICATION: N_("Always guesses the commonest class. A useful model must beat it."),

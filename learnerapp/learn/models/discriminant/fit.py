@@ -11,10 +11,10 @@ import numpy as np
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.models.base import Fitted, TrainingSet
-from learnerapp.learn.models.baseline.fit import log_priors
 from learnerapp.learn.models.discriminant.model import Gaussian, Quadratic
 from learnerapp.learn.models.linear.model import Linear, Link
 from learnerapp.learn.models.moments import Moments, class_moments, floored, principal_axes, standard_deviations
+from learnerapp.learn.models.response import log_priors
 
 _LEAST_VARIANCE = 1e-6
 """Given to directions in which no class varies, such as the sum of a category's columns."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, PRODUCT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("discriminant", N_("Discriminant Analysis"), "mdi6.set-center")
@@ -47,8 +48,8 @@ def covariance_cost(shape: Shape, matrices: int = 1) -> Cost:
     """The cost of estimating and factoring that many covariance matrices from the rows."""
     cells = shape.rows * shape.features
     rank = min(shape.features, shape.rows / matrices)
-    seconds = 1.2e-4 * matrices + cells * (1.2e-8 + 6e-11 * rank) + 3e-10 * matrices * rank**3
-    return Cost(seconds, 32 * cells + 32 * matrices * rank * shape.features)
+    seconds = 12 * matrices * CALL + 12 * cells * PASS + (3 * cells * rank + 15 * matrices * rank**3) * PRODUCT
+    return Cost(seconds, 4 * NUMBER * (cells + matrices * rank * shape.features))
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:

@@ -9,9 +9,9 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.binning import equal_count_edges
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.baseline.fit import constant_sums
 from learnerapp.learn.models.ensemble import histogram_trees
 from learnerapp.learn.models.linear.model import Link
+from learnerapp.learn.models.response import constant_sums
 from learnerapp.learn.models.tree.growing import threshold_between
 from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS, Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
 from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
@@ -21,13 +22,17 @@ from learnerapp.learn.models.tree.presets import (
 
 FAMILY = Family("ensemble", N_("Ensembles"), "mdi6.forest")
 
+_SPLIT_BYTES = 100
+_DRAWN_SHARE = 1 - 1 / math.e
+"""Of the rows, those that a bootstrap sample holds."""
+
 
 def _column_counts(shape: Shape) -> list[int]:
     columns = shape.features
     return sorted({math.ceil(count) for count in (math.sqrt(columns), columns / 3, columns / 2, columns)})
 
 
-_LEARNERS = Parameter(
+LEARNERS = Parameter(
     "learners",
     N_("Number of learners"),
     N_("How many simple models are combined. More are usually better, and take longer."),
@@ -51,7 +56,7 @@ _RATE = Parameter(
     search=lambda shape: (1e-3, 1),
     grid=lambda shape: (0.03, 0.1, 0.3, 1.0),
 )
-_PREDICTORS = Parameter(
+PREDICTORS = Parameter(
     "predictors",
     N_("Predictors to sample"),
     N_("How many predictors, drawn at random, each split chooses from."),
@@ -65,14 +70,14 @@ _PREDICTORS = Parameter(
     grid=_column_counts,
 )
 _DIMENSION = replace(
-    _PREDICTORS,
+    PREDICTORS,
     id="dimension",
     label=N_("Subspace dimension"),
     help=N_("How many predictors, drawn at random, each learner sees."),
     automatic=lambda shape: math.ceil(shape.features / 2),
 )
 _BOOSTING_PARAMETERS = (
-    _LEARNERS,
+    LEARNERS,
     _RATE,
     replace(MAX_SPLITS, default=20, grid=lambda shape: (1, 4, 10, 20, 50)),
     MIN_LEAF,
@@ -82,8 +87,10 @@ _BOOSTING_PARAMETERS = (
 def _trees_cost(shape: Shape, settings: Settings, rows: float, features: int) -> Cost:
     seen = replace(shape, rows=round(rows), features=features)
     sorting, splits = sorting_cost(shape), split_count(seen, settings)
-    each = growth_seconds(seen, splits) + 1e-4 + 1e-8 * shape.rows * (2 + shape.classes)
-    return Cost(sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * 100)
+    each = growth_seconds(seen, splits) + 10 * CALL + 10 * shape.rows * (2 + shape.classes) * PASS
+    return Cost(
+        sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * _SPLIT_BYTES
+    )
 
 
 def _boosting_cost(shape: Shape, settings: Settings) -> Cost:
@@ -91,7 +98,7 @@ def _boosting_cost(shape: Shape, settings: Settings) -> Cost:
 
 
 def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
-    cost = _trees_cost(shape, settings, 0.63 * shape.rows, min(settings["predictors"], shape.features))
+    cost = _trees_cost(shape, settings, _DRAWN_SHARE * shape.rows, min(settings["predictors"], shape.features))
     # Deep trees are lopsided, and their many small nodes cost more by the row.
     return replace(cost, seconds=1.4 * cost.seconds)
 
@@ -100,8 +107,10 @@ def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
     sorting, splits = sorting_cost(shape), split_count(shape, settings)
     trees = settings["learners"] * (shape.classes if shape.classes > 2 else 1)
     bins = shape.features * min(255, max(64, shape.rows / 3))
-    each = 1e-4 + 2e-9 * shape.rows * (shape.features + 20) + 4e-9 * splits * bins
-    return Cost(sorting.seconds + trees * each, sorting.bytes + 48 * splits * bins + 100 * trees * splits)
+    each = 10 * CALL + (2 * shape.rows * (shape.features + 20) + 4 * splits * bins) * PASS
+    return Cost(
+        sorting.seconds + trees * each, sorting.bytes + 6 * NUMBER * splits * bins + trees * splits * _SPLIT_BYTES
+    )
 
 
 def _subspace(shape: Shape, settings: Settings) -> Shape:
@@ -172,7 +181,7 @@ _RUSBOOST = replace(_ADABOOST, fit=_fit_rusboost)
 _LEAST_SQUARES = Algorithm(_BOOSTING_PARAMETERS, _fit_least_squares, _boosting_cost, _SHARES)
 _GRADIENT = Algorithm(
     (
-        _LEARNERS,
+        LEARNERS,
         _RATE,
         replace(
             MAX_SPLITS,
@@ -191,19 +200,19 @@ _GRADIENT = Algorithm(
     _SHARES,
 )
 _BAGGING = Algorithm(
-    (_LEARNERS, _PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS),
+    (LEARNERS, PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS),
     _fit_bagging,
     _bagging_cost,
     _SHARES,
 )
 _SUBSPACE_DISCRIMINANT = Algorithm(
-    (_LEARNERS, _DIMENSION, replace(SHRINKAGE, grid=0)),
+    (LEARNERS, _DIMENSION, replace(SHRINKAGE, grid=0)),
     _fit_discriminants,
     _subspace_discriminant_cost,
     _SHARES,
 )
 _SUBSPACE_KNN = Algorithm(
-    (_LEARNERS, _DIMENSION, replace(NEIGHBORS, default=1, grid=lambda shape: (1, 3, 10))),
+    (LEARNERS, _DIMENSION, replace(NEIGHBORS, default=1, grid=lambda shape: (1, 3, 10))),
     _fit_neighbors,
     _subspace_knn_cost,
     _SHARES,

@@ -7,8 +7,9 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, PRODUCT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.linear.parameters import KERNEL_SCALE
+from learnerapp.learn.models.parameters import KERNEL_SCALE
 
 FAMILY = Family("gpr", N_("Gaussian Process Regression"), "mdi6.chart-bell-curve")
 
@@ -81,14 +82,15 @@ _PARAMETERS = (
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     rows = min(shape.rows, LIKELIHOOD_ROWS)
-    step = 3e-4 + rows**2 * (1e-8 + 2e-11 * rows)
+    step = 30 * CALL + 10 * rows**2 * PASS + rows**3 * PRODUCT
+    scouting = 3000 * CALL
     if settings["isotropic"]:
-        seconds = 0.03 + 6 * step + 1e-10 * rows**2 * shape.features
+        seconds = scouting + 6 * step + 5 * rows**2 * shape.features * PRODUCT
     else:
-        seconds = 0.1 + 30 * (step + 3e-10 * rows * shape.features * (rows + min(rows, shape.features)))
+        seconds = 3 * scouting + 30 * (step + 15 * rows * shape.features * (rows + min(rows, shape.features)) * PRODUCT)
     size, note = 6 * rows**2, None
     if shape.rows > EXACT_ROWS:
-        seconds += shape.rows * LANDMARKS * (1e-8 + 5e-11 * (LANDMARKS + shape.features))
+        seconds += shape.rows * LANDMARKS * (10 * PASS + 2.5 * (LANDMARKS + shape.features) * PRODUCT)
         note = message(
             "gpr-landmarks",
             "The kernel's settings come from {subset} rows chosen at random, and the kernel is approximated through "
@@ -97,14 +99,14 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
             count=LANDMARKS,
         )
     elif shape.rows > LIKELIHOOD_ROWS:
-        seconds += shape.rows**2 * (1e-8 + 6e-12 * shape.rows + 4e-11 * shape.features)
+        seconds += shape.rows**2 * (10 * PASS + (shape.rows / 3 + 2 * shape.features) * PRODUCT)
         size = max(size, shape.rows**2)
         note = message(
             "gpr-subset",
             "The kernel's settings come from {subset} rows chosen at random. The fit itself uses every row.",
             subset=LIKELIHOOD_ROWS,
         )
-    return Cost(seconds, 8 * (size + 8 * shape.rows * shape.features), note)
+    return Cost(seconds, NUMBER * (size + 8 * shape.rows * shape.features), note)
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:

@@ -25,4 +25,4 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomF
     for block in row_blocks(rows, count):
         features[block] = waves(data.x[block], frequencies, phases)
     expanded = replace(data, x=features, source=np.arange(count), dummy=np.zeros(count, np.bool_))
-    return [RandomFeatures(frequencies, phases, model) for model in penalized.fit(expanded, batch, loss)]
+    return [RandomFeatures(frequencies, phases, model, model.notices) for model in penalized.fit(expanded, batch, loss)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.invariants import require, require_finite
+from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.blocks import by_blocks
@@ -26,6 +27,7 @@ class RandomFeatures(Fitted):
     """Columns by waves."""
     phases: FloatArray
     model: Fitted
+    notices: tuple[Message, ...] = ()
 
     def score(self, x: FloatArray) -> FloatArray:
         return by_blocks(lambda rows: self.model.score(waves(rows, self.frequencies, self.phases)), x, len(self.phases))

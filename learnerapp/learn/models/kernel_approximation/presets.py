@@ -9,8 +9,10 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import NUMBER, PASS, PRODUCT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.linear.parameters import EPSILON, KERNEL_SCALE, LAMBDA, PENALTY, penalized_seconds
+from learnerapp.learn.models.linear.costs import penalized_seconds
+from learnerapp.learn.models.parameters import EPSILON, KERNEL_SCALE, LAMBDA, PENALTY
 
 FAMILY = Family("kernel", N_("Kernel Approximation"), "mdi6.sine-wave")
 
@@ -52,11 +54,11 @@ def _cost(loss: str, shape: Shape, settings: Settings) -> Cost:
             count=count,
             wanted=settings["features"],
         )
-    expansion = count * (shape.rows * (5e-9 + 5e-11 * shape.features) + 1e-8 * shape.features)
+    expansion = count * ((5 * shape.rows + 10 * shape.features) * PASS + 2.5 * shape.rows * shape.features * PRODUCT)
     solving = penalized_seconds(loss, replace(shape, features=count), settings)
     return Cost(
         expansion + solving,
-        8 * (count * (2 * shape.rows + 2 * shape.features) + 3 * min(count, shape.rows) ** 2),
+        NUMBER * (count * (2 * shape.rows + 2 * shape.features) + 3 * min(count, shape.rows) ** 2),
         note,
         more_seconds=expansion / 4 + solving / (4 if loss == "least-squares" else 1),
     )

@@ -1,55 +1,56 @@
-"""The lasso, by coordinate descent on a growing set of columns."""
+"""The lasso and the elastic net, by scikit-learn."""
+
+from dataclasses import replace
 
 import numpy as np
+from sklearn.linear_model import ElasticNet, LassoLars
 
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.kernels.gram import solve_gram, weighted_gram
-from learnerapp.learn.models.linear.coordinate_descent import lasso_passes
+from learnerapp.learn.kernels.gram import center_columns
+from learnerapp.learn.models.base import TrainingSet
+from learnerapp.learn.models.linear.model import Linear
+from learnerapp.learn.models.response import standard_response
+from learnerapp.learn.models.sklearn_adapter import fit_linear, fit_quietly
 
-_ROUNDS = 60
-_ALTERNATIONS, _PASSES = 20, 100
-_WORK = 3_000_000_000
-"""The multiplications that one series of exact solutions may take."""
+_PASSES = 3000
+_PATH_COLUMNS = 500
+_NEAR = 1e-3
+"""A fit counts as settled if its objective is provably this near the best. The response has a variance of 1."""
 
 
-def solve_lasso(x: FloatArray, y: FloatArray, weights: FloatArray, penalty: float) -> FloatArray:
-    """The b that minimizes sum(weights (y - x b)²) / 2 + penalty sum(|b|)."""
+def fit_elastic_net(data: TrainingSet, strength: float, l1_ratio: float) -> Linear:
+    """The penalty is strength (l1_ratio sum(|b|) + (1 - l1_ratio) |b|²/2)."""
+    tall = len(data.x) > data.x.shape[1]
+    solver = ElasticNet(strength, l1_ratio=l1_ratio, precompute=tall, tol=1e-7, max_iter=_PASSES, warm_start=True)
+    model = fit_linear(solver, data)
+    if not model.notices:
+        return model
+    # Coordinate descent crawls on columns as alike as a spectrum's. Least angle regression is exact there, but can
+    # stop early on columns that repeat others; so descent goes on from whichever of the two is lower.
+    x, roots = data.x.copy(), np.sqrt(data.weights / len(data.x))
+    center_columns(x, data.weights)
+    x *= roots[:, None]
+    y, lasso, ridge = roots * standard_response(data).values, strength * l1_ratio, strength * (1 - l1_ratio)
+
+    def objective(b: FloatArray) -> float:
+        return float(np.sum((y - x @ b) ** 2) + ridge * b @ b) / 2 + lasso * float(np.abs(b).sum())
+
+    solver.coef_ = min(solver.coef_, _by_least_angles(x, y, lasso, ridge, y - x @ solver.coef_), key=objective)
+    model = fit_linear(solver, data)
+    return replace(model, notices=()) if solver.dual_gap_ < _NEAR else model
+
+
+def _by_least_angles(x: FloatArray, y: FloatArray, lasso: float, ridge: float, residuals: FloatArray) -> FloatArray:
+    """The b that minimizes |y - x b|²/2 + lasso sum(|b|) + ridge |b|²/2."""
+    columns, table = np.arange(x.shape[1]), x
+    if ridge:
+        # The ridge takes one more row for each column, so only those that pull hardest take part.
+        columns = np.argsort(-np.abs(residuals @ x), kind="stable")[:_PATH_COLUMNS]
+        table, y = np.vstack([x[:, columns], ridge**0.5 * np.eye(len(columns))]), np.pad(y, (0, len(columns)))
+    # It compares its penalty with an absolute tolerance, so the response is put in units that make the penalty 1.
+    unit = lasso / len(y)
+    path = LassoLars(1.0, fit_intercept=False, max_iter=_PASSES)
+    fit_quietly(path, table, y / unit)
     coefficients = np.zeros(x.shape[1])
-    pulls = (weights * y) @ x
-    level = float(np.abs(pulls).max(initial=0))
-    for _ in range(_ROUNDS):
-        # Lowering the penalty by stages keeps few columns in play, and starts each stage near its answer.
-        level = max(level / 3, penalty)
-        excess = np.where(coefficients == 0, np.abs(pulls) - level * (1 + 1e-5), 0)
-        used = np.flatnonzero(coefficients)
-        entering = np.argsort(-excess, kind="stable")[: min(np.count_nonzero(excess > 0), max(len(used), 50))]
-        settled = np.abs(pulls[used] - penalty * np.sign(coefficients[used])).max(initial=0) <= 1e-3 * penalty
-        if level == penalty and settled and not len(entering):
-            break
-        active = np.union1d(used, entering)
-        columns, values = x.take(active, axis=1), coefficients[active]
-        gram, right = weighted_gram(columns, weights), (weights * y) @ columns
-        for _ in range(_ALTERNATIONS):
-            if lasso_passes(gram, right - gram @ values, values, level, _PASSES):
-                break
-            _solve_with_signs_held(gram, right, values, level)
-        coefficients[active] = values
-        pulls = (weights * (y - columns @ values)) @ x
+    coefficients[columns] = path.coef_ * unit
     return coefficients
-
-
-def _solve_with_signs_held(gram: FloatArray, right: FloatArray, values: FloatArray, penalty: float) -> None:
-    """Head for the exact solution with the present signs, in place, dropping each coefficient that reaches zero.
-
-    Coordinate descent alone crawls on columns as alike as those of a spectrum.
-    """
-    for _ in range(_WORK // (np.count_nonzero(values) + 1) ** 3 + 1):
-        used = np.flatnonzero(values)
-        old = values[used]
-        new = solve_gram(gram[np.ix_(used, used)], right[used] - penalty * np.sign(old))
-        lengths = np.divide(old, old - new, out=np.ones(len(old)), where=old * new < 0)
-        length = lengths.min(initial=1)
-        values[used] = old + length * (new - old)
-        if length == 1:
-            return
-        values[used[lengths.argmin()]] = 0

@@ -6,6 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from learnerapp.common.invariants import require, require_finite, require_indices
+from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import by_blocks
@@ -45,6 +46,9 @@ class Linear(Fitted):
     link: Link = Link.IDENTITY
     products: IntArray = field(default_factory=no_products)
     """For each product term, its two columns."""
+    notices: tuple[Message, ...] = ()
+    chosen_lambda: float | None = None
+    """Where the fit chose it by cross-validation."""
 
     def score(self, x: FloatArray) -> FloatArray:
         sums = by_blocks(lambda rows: expand_terms(rows, self.products) @ self.coefficients, x, len(self.coefficients))

@@ -1,6 +1,7 @@
 """Linear models that minimize a mean loss plus lambda |b|²/2 (ridge) or lambda sum(|b|) (lasso).
 
 The intercept is free, and a numeric response is standardized first, so lambda does not depend on its units.
+The modules that use scikit-learn are imported only where they are needed, which spares ridge regression that wait.
 """
 
 from collections.abc import Sequence
@@ -11,19 +12,10 @@ import numpy as np
 
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.kernels.gram import center_columns, independent_columns, solve_ridge, weighted_gram
+from learnerapp.learn.kernels.gram import center_columns, solve_ridge
 from learnerapp.learn.models.base import Fitted, TrainingSet
-from learnerapp.learn.models.linear.descent import (
-    Loss,
-    descend,
-    descend_stochastically,
-    logistic_loss,
-    margin_loss,
-    squared_loss,
-)
-from learnerapp.learn.models.linear.lasso import solve_lasso
-from learnerapp.learn.models.linear.model import Linear, Link
-from learnerapp.learn.models.linear.terms import usable_columns
+from learnerapp.learn.models.linear.descent import descend, margin_loss
+from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.svm.linear_solver import solve_linear
 from learnerapp.learn.models.svm.machines import Machine, linear_machines
@@ -33,67 +25,50 @@ _ROUNDINGS = (1.0, 0.1, 0.01)
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings], loss: str, **fixed: str) -> Sequence[Fitted]:
-    batch = [{"solver": "batch", **settings, **fixed} for settings in batch]
+    """The settings differ only in lambda."""
+    settings = {"solver": "batch", **batch[0], **fixed}
+    strengths, lasso = [each["lambda"] for each in batch], settings["penalty"] == "lasso"
     if loss == "svm":
-        return [linear_machines(data, partial(_svm, data, settings)) for settings in batch]
-    x = data.x.copy()
-    means = center_columns(x, data.weights)
-    if loss == "logistic":
-        return [_logistic(data, x, means, settings) for settings in batch]
-    return _least_squares(data, x, means, batch)
-
-
-def fit_logistic(data: TrainingSet, batch: Sequence[Settings]) -> list[Linear]:
-    """Maximum likelihood, as log odds against the first class. A column that earlier ones explain is left out."""
-    columns = usable_columns(data)
-    x = data.x.take(columns, axis=1)
-    means = center_columns(x, data.weights)
-    strength = 0.0
-    if len(columns) < len(x) - 1:
-        kept = independent_columns(weighted_gram(x, data.weights))
-        columns, x, means = columns[kept], x.take(kept, axis=1), means[kept]
-    else:
-        strength = 1 / len(x)
-    model = _logistic(data, x, means, {"lambda": strength, "penalty": "ridge", "solver": "batch"})
-    coefficients = np.zeros((data.x.shape[1], data.classes))
-    coefficients[columns] = model.coefficients - model.coefficients[:, :1]
-    return [replace(model, coefficients=coefficients, intercepts=model.intercepts - model.intercepts[0])] * len(batch)
-
-
-def _descend(x: FloatArray, losses: list[Loss], outputs: int, settings: Settings, seed: int) -> FloatArray:
-    ridge, lasso = (settings["lambda"], 0.0) if settings["penalty"] == "ridge" else (0.0, settings["lambda"])
+        return [linear_machines(data, partial(_svm, data, settings, strength)) for strength in strengths]
     if settings["solver"] == "sgd":
-        return descend_stochastically(x, losses[-1], outputs, ridge, lasso, seed)
-    return descend(x, losses, outputs, ridge, lasso)
+        from learnerapp.learn.models.linear.stochastic import fit_stochastically
+
+        name = "log_loss" if data.classes else "squared_error"
+        return [fit_stochastically(data, name, strength, lasso) for strength in strengths]
+    if loss == "logistic":
+        from learnerapp.learn.models.linear.logistic import fit_lasso, fit_ridge
+
+        return [fit_lasso(data, strength) if lasso else fit_ridge(data, strength) for strength in strengths]
+    if lasso:
+        from learnerapp.learn.models.linear.lasso import fit_elastic_net
+
+        return [fit_elastic_net(data, strength, l1_ratio=1) for strength in strengths]
+    return _ridge(data, strengths)
 
 
-def _logistic(data: TrainingSet, x: FloatArray, means: FloatArray, settings: Settings) -> Linear:
-    loss = logistic_loss(data.y.astype(np.int64), data.weights)
-    table = _descend(x, [loss], 1 if data.classes == 2 else data.classes, settings, data.seed)
-    if data.classes == 2:
-        table = np.vstack([np.zeros_like(table), table])
-    return Linear(table[:, :-1].T.copy(), table[:, -1] - table[:, :-1] @ means, Link.SOFTMAX)
-
-
-def _svm(data: TrainingSet, settings: Settings, x: FloatArray, machine: Machine) -> tuple[FloatArray, float]:
-    unit, epsilon = machine.response.deviation, settings.get("epsilon", 0.0)
-    if settings["penalty"] == "ridge" and settings["solver"] == "batch":
-        return solve_linear(x, machine.margins(unit / (settings["lambda"] * len(data.x)), epsilon))
+def _svm(
+    data: TrainingSet, settings: Settings, strength: float, x: FloatArray, machine: Machine
+) -> tuple[FloatArray, float]:
+    unit, epsilon, lasso = machine.response.deviation, settings.get("epsilon", 0.0), settings["penalty"] == "lasso"
     # The loss is a mean over the whole table, of which a pair of classes is only a part.
-    margins = machine.margins(unit * len(x) / len(data.x), epsilon)
-    table = _descend(x, [margin_loss(margins, width) for width in _ROUNDINGS], 1, settings, data.seed)
+    share = len(x) / len(data.x)
+    if settings["solver"] == "sgd":
+        from learnerapp.learn.models.linear.stochastic import fit_stochastically
+
+        part = replace(data, x=x, y=machine.response.values, classes=min(data.classes, 2), weights=machine.weights)
+        loss = "hinge" if machine.pair else "epsilon_insensitive"
+        model = fit_stochastically(part, loss, strength / share, lasso, epsilon / unit)
+        return model.coefficients[:, -1], float(model.intercepts[-1])
+    if not lasso:
+        return solve_linear(x, machine.margins(unit / (strength * len(data.x)), epsilon))
+    losses = [margin_loss(machine.margins(unit * share, epsilon), width) for width in _ROUNDINGS]
+    table = descend(x, losses, strength, np.zeros((1, x.shape[1] + 1)))
     return table[0, :-1], float(table[0, -1])
 
 
-def _least_squares(data: TrainingSet, x: FloatArray, means: FloatArray, batch: Sequence[Settings]) -> list[Linear]:
-    """The settings differ only in lambda."""
-    response = standard_response(data)
-    y, penalties = response.values, [settings["lambda"] * len(x) for settings in batch]
-    if batch[0]["solver"] == "sgd":
-        solutions = [_descend(x, [squared_loss(y, data.weights)], 1, settings, data.seed)[0, :-1] for settings in batch]
-    elif batch[0]["penalty"] == "lasso":
-        solutions = [solve_lasso(x, y, data.weights, penalty) for penalty in penalties]
-    else:
-        solutions = solve_ridge(x, y, data.weights, penalties)
+def _ridge(data: TrainingSet, strengths: list[float]) -> list[Linear]:
+    x, response = data.x.copy(), standard_response(data)
+    means = center_columns(x, data.weights)
+    solutions = solve_ridge(x, response.values, data.weights, [strength * len(x) for strength in strengths])
     scaled = (response.deviation * solution[:, None] for solution in solutions)
     return [Linear(coefficients, response.mean - means @ coefficients) for coefficients in scaled]

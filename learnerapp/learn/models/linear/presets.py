@@ -9,8 +9,10 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, PRODUCT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.linear.parameters import EPSILON, LAMBDA, PENALTY, penalized_seconds
+from learnerapp.learn.models.linear.costs import penalized_seconds, table_bytes
+from learnerapp.learn.models.parameters import EPSILON, LAMBDA, PENALTY
 
 FAMILY = Family("linear", N_("Linear Models"), "mdi6.chart-line-variant")
 
@@ -118,11 +120,6 @@ _COMPONENTS = Parameter(
 )
 
 
-def _table_bytes(shape: Shape) -> float:
-    rank = min(shape.rows, shape.features)
-    return 8 * (shape.rows * (2 * shape.features + 5 * shape.classes + 30) + 4 * rank**2)
-
-
 def _term_count(columns: int, terms: str) -> int:
     paired = min(columns, PRODUCT_COLUMNS)
     products = paired * (paired - 1) // 2 if terms in ("interactions", "quadratic") else 0
@@ -145,10 +142,10 @@ def _ridge_note(shape: Shape, terms: int) -> Message | None:
     return message("ridge-added", "Where there are too few rows to settle every term, a small ridge penalty is added.")
 
 
-def _gram_cost(shape: Shape, terms: int, passes: int) -> Cost:
-    rank = min(shape.rows, terms)
-    seconds = passes * (5e-4 + shape.rows * terms * (1.2e-8 + 2e-11 * rank) + 5e-11 * rank**3)
-    return Cost(seconds, _table_bytes(shape) + 8 * 4 * rank * terms)
+def _gram_cost(shape: Shape, terms: int, fits: int) -> Cost:
+    cells, rank = shape.rows * terms, min(shape.rows, terms)
+    seconds = fits * (50 * CALL + 12 * cells * PASS + (cells * rank + 2.5 * rank**3) * PRODUCT)
+    return Cost(seconds, table_bytes(shape) + NUMBER * 4 * rank * terms)
 
 
 def _least_squares_cost(shape: Shape, settings: Settings) -> Cost:
@@ -178,11 +175,11 @@ def _stepwise_cost(shape: Shape, settings: Settings) -> Cost:
         )
     gram = _gram_cost(shape, terms, 1)
     steps = min(settings["steps"], shape.rows, 5 + terms / 40)
-    return Cost(gram.seconds + steps * (4e-4 + 2e-9 * terms**2), gram.bytes + 8 * 3 * terms**2, note)
+    return Cost(gram.seconds + steps * (40 * CALL + 2 * terms**2 * PASS), gram.bytes + NUMBER * 3 * terms**2, note)
 
 
 def _logistic_cost(shape: Shape, settings: Settings) -> Cost:
-    return Cost(penalized_seconds("logistic", shape, settings), _table_bytes(shape), _ridge_note(shape, shape.features))
+    return Cost(penalized_seconds("logistic", shape, settings), table_bytes(shape), _ridge_note(shape, shape.features))
 
 
 def _fit_penalized(data: TrainingSet, batch: Sequence[Settings], loss: str, **fixed: str) -> Sequence[Fitted]:
@@ -204,9 +201,9 @@ def _fit_pls(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
 
 
 def _fit_logistic(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.linear.penalized import fit_logistic
+    from learnerapp.learn.models.linear.logistic import fit_unpenalized
 
-    return fit_logistic(data, batch)
+    return fit_unpenalized(data, batch)
 
 
 def _fit_stepwise(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
@@ -219,14 +216,15 @@ def _penalized(loss: str, *parameters: Parameter, **fixed: str) -> Algorithm:
     return Algorithm(
         parameters,
         lambda data, batch: _fit_penalized(data, batch, loss, **fixed),
-        lambda shape, settings: Cost(penalized_seconds(loss, shape, {**settings, **fixed}), _table_bytes(shape)),
+        lambda shape, settings: Cost(penalized_seconds(loss, shape, {**settings, **fixed}), table_bytes(shape)),
         shares=frozenset({"lambda"} if loss == "least-squares" else ()),
         probabilities=lambda settings: loss == "logistic",
     )
 
 
 def _pls_cost(shape: Shape, settings: Settings) -> Cost:
-    return Cost(1e-3 + shape.rows * shape.features * (4e-9 + 6e-10 * settings["components"]), _table_bytes(shape))
+    passes = 4 + 0.6 * settings["components"]
+    return Cost(100 * CALL + passes * shape.rows * shape.features * PASS, table_bytes(shape))
 
 
 _LEAST_SQUARES = Algorithm((_TERMS, _ROBUST), _fit_least_squares, _least_squares_cost)

@@ -7,9 +7,9 @@ import numpy as np
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.baseline.fit import log_priors
 from learnerapp.learn.models.moments import Moments, first_positive, floored
 from learnerapp.learn.models.naive_bayes.model import NaiveBayes
+from learnerapp.learn.models.response import log_priors
 
 _CELLS_PER_WIDTH = 10
 """Values within a tenth of the kernel's width share one curve, at their mean, which keeps scoring quick."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, SORT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("naive-bayes", N_("Naive Bayes"), "mdi6.chart-bell-curve")
@@ -37,10 +38,11 @@ _PARAMETERS = (
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     cells = shape.rows * shape.features
-    per_cell = 6e-9 + 7e-10 * shape.classes
+    per_cell = (6 + 0.7 * shape.classes) * PASS
     if settings["distribution"] == "kernel":
-        per_cell += (1 - shape.dummy_share) * (6e-8 + 1.2e-9 * min(shape.rows, 70 * shape.classes))
-    return Cost(7e-5 * shape.classes + cells * per_cell, 56 * cells)
+        curves = min(shape.rows, 70 * shape.classes)
+        per_cell += (1 - shape.dummy_share) * (3 * SORT + 1.2 * curves * PASS)
+    return Cost(7 * shape.classes * CALL + cells * per_cell, 7 * NUMBER * cells)
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:

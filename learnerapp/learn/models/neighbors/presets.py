@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, SORT, VECTOR
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("knn", N_("Nearest Neighbors"), "mdi6.scatter-plot")
+
+_BLOCK_BYTES = 30_000_000
+"""What one block of queries takes, whatever the table."""
 
 NEIGHBORS = Parameter(
     "neighbors",
@@ -58,13 +62,14 @@ _WEIGHT = Parameter(
 def search_cost(shape: Shape, neighbors: int, distance: str = "euclidean") -> Cost:
     """The cost of finding the neighbors of a fold, which has about a quarter as many rows."""
     queries, cells = shape.rows / 4, shape.rows * shape.features
-    per_pair = 4e-10 + 1.5e-11 * shape.features
+    per_pair = 0.4 * PASS + shape.features / 2 * VECTOR
     if distance in ("city-block", "chebyshev", "hamming"):
-        per_pair = 6e-10 + 3e-11 * shape.features
+        per_pair = 0.6 * PASS + shape.features * VECTOR
     elif distance == "cubic":
         per_pair *= 3
-    ranking = 4e-7 * min(neighbors, shape.rows)
-    return Cost(2e-4 + 6e-9 * cells + queries * (shape.rows * per_pair + ranking), 40 * cells + 3e7)
+    ranking = 20 * min(neighbors, shape.rows) * SORT
+    seconds = 20 * CALL + 6 * cells * PASS + queries * (shape.rows * per_pair + ranking)
+    return Cost(seconds, 5 * NUMBER * cells + _BLOCK_BYTES)
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:

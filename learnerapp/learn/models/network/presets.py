@@ -7,8 +7,9 @@ from itertools import pairwise
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, VECTOR
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.linear.parameters import LAMBDA
+from learnerapp.learn.models.parameters import LAMBDA
 
 FAMILY = Family("neural-network", N_("Neural Networks"), "mdi6.graph-outline")
 
@@ -73,11 +74,12 @@ def hidden_sizes(settings: Settings) -> list[int]:
 def _cost(shape: Shape, settings: Settings) -> Cost:
     sizes = [shape.features, *hidden_sizes(settings), max(shape.classes, 1)]
     weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
-    step = 1.2e-5 + 1.5e-8 * weights + shape.rows * (3e-11 * weights + 2e-10 * sum(sizes[1:]) + 1e-9 * sizes[-1])
+    row = (weights + 7 * sum(sizes[1:])) * VECTOR + sizes[-1] * PASS
+    step = 1.2 * CALL + 15 * weights * PASS + shape.rows * row
     # A network with weights to spare soon fits every row, and stops.
     ample = weights > shape.rows * (0.6 if shape.classes else 5)
     steps = min(settings["iterations"], 100) if ample and not settings["lambda"] else settings["iterations"]
-    return Cost(steps * step, 8 * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
+    return Cost(steps * step, NUMBER * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:

@@ -4,11 +4,11 @@ import numpy as np
 
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.gram import solve_gram, weighted_gram
-from learnerapp.learn.models.linear.coordinate_descent import dual_pass
+from learnerapp.learn.models.svm.coordinate_descent import dual_pass
+from learnerapp.learn.models.svm.costs import NEWTON_RANK
 from learnerapp.learn.models.svm.margins import Margins
 from learnerapp.learn.models.svm.smo import solve_dual
 
-_NARROW = 200
 _DUAL_PASSES = 300
 _DUAL_TOLERANCE = 0.01
 _NEWTON_STEPS = 80
@@ -21,7 +21,7 @@ _LEAST_SPREAD = 1.0
 
 def solve_linear(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
     """The coefficients and the bias."""
-    if min(x.shape) > _NARROW:
+    if min(x.shape) > NEWTON_RANK:
         return _by_coordinates(x, margins) or solve_interior(x, margins)
     return (_by_pairs(x, margins) if x.shape[1] > len(x) else None) or solve_interior(x, margins)
 

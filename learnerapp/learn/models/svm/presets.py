@@ -9,15 +9,14 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.messages import message
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS, Task
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, PRODUCT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.linear.parameters import (
+from learnerapp.learn.models.parameters import (
     EPSILON,
     KERNEL_SCALE,
-    margin_seconds,
-    pair_count,
-    pair_rows,
     root_scale,
 )
+from learnerapp.learn.models.svm.costs import margin_seconds, pair_count, pair_rows
 
 FAMILY = Family("svm", N_("Support Vector Machines"), "mdi6.vector-line")
 
@@ -68,7 +67,7 @@ def _box(task: Task, powers: range) -> Parameter:
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
-    table = 8 * shape.rows * (4 * shape.features + 2 * shape.classes + 30)
+    table = NUMBER * shape.rows * (4 * shape.features + 2 * shape.classes + 30)
     if settings["kernel"] == "linear":
         return Cost(margin_seconds(shape), table, more_seconds=margin_seconds(shape))
     rows = pair_rows(shape)
@@ -81,18 +80,19 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
             limit=EXACT_ROWS,
             count=count,
         )
-        seconds = pair_count(shape) * rows * count * (2e-8 + 3e-11 * count)
-        return Cost(seconds, table + 8 * 1.2 * shape.rows * count, note, more_seconds=seconds)
+        seconds = pair_count(shape) * rows * count * (20 * PASS + 1.5 * count * PRODUCT)
+        return Cost(seconds, table + 1.2 * NUMBER * shape.rows * count, note, more_seconds=seconds)
     hardness = min(max(settings["box"] / _box_unit(shape), 1), 1e4) ** 0.4
-    steps = hardness * (7e-10 if settings["kernel"] == "gaussian" else 3e-9)
-    each = 2e-4 + rows * 1.5e-8 * shape.features + rows**2 * (2.5e-9 + 2e-11 * shape.features + steps)
+    visits = hardness * (0.7 if settings["kernel"] == "gaussian" else 3)
+    per_pair = (2.5 + visits) * PASS + shape.features * PRODUCT
+    each = 20 * CALL + 15 * rows * shape.features * PASS + rows**2 * per_pair
     seconds = pair_count(shape) * each
     return Cost(
         seconds,
-        table + 10 * min(shape.rows, CACHED_ROWS) ** 2,
+        table + 1.25 * NUMBER * min(shape.rows, CACHED_ROWS) ** 2,
         more_seconds=seconds * (0.5 if rows <= CACHED_ROWS else 1),
         # Every row may be a support vector.
-        more_bytes=8 * shape.rows * (shape.features + 2 * shape.classes),
+        more_bytes=NUMBER * shape.rows * (shape.features + 2 * shape.classes),
     )
 
 

@@ -7,9 +7,13 @@ from dataclasses import replace
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CACHE_MISS, CALL, NUMBER, PASS, SORT
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 
 FAMILY = Family("tree", N_("Decision Trees"), "mdi6.file-tree")
+
+_UNCACHED_ROWS = 125_000
+"""With this many rows, a column no longer stays in the processor's cache."""
 
 MAX_SPLITS = Parameter(
     "max_splits",
@@ -61,18 +65,19 @@ def split_count(shape: Shape, settings: Settings) -> float:
 def growth_seconds(shape: Shape, splits: float) -> float:
     """The time to grow one tree from ranked columns. Most rows of a dummy column are passed over."""
     levels, columns = 1 + 1.2 * math.log2(splits), shape.features * (1 - 0.85 * shape.dummy_share)
-    return levels * (3e-5 + min(3e-9 + 4e-14 * shape.rows, 8e-9) * shape.rows * (columns + 3))
+    visit = 3 * PASS + min(shape.rows / _UNCACHED_ROWS, 1) * CACHE_MISS
+    return levels * (3 * CALL + shape.rows * (columns + 3) * visit)
 
 
 def sorting_cost(shape: Shape) -> Cost:
     cells = shape.rows * shape.features
-    return Cost(2e-4 + 2e-8 * cells, 32 * cells)
+    return Cost(20 * CALL + cells * SORT, 4 * NUMBER * cells)
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     sorting, splits = sorting_cost(shape), split_count(shape, settings)
     seconds = sorting.seconds + growth_seconds(shape, splits)
-    return Cost(seconds, sorting.bytes + 48 * splits * (shape.classes + 6))
+    return Cost(seconds, sorting.bytes + 6 * NUMBER * splits * (shape.classes + 6))
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:

@@ -1,4 +1,4 @@
-"""Compiled passes of coordinate descent, for linear support vector machines and the lasso."""
+"""One pass of coordinate descent for a linear support vector machine."""
 
 import numpy as np
 
@@ -41,26 +41,3 @@ def dual_pass(
             for column in range(len(coefficients)):
                 coefficients[column] += change * x[row, column]
     return violations
-
-
-@compiled(fastmath=True, error_model="numpy")
-def lasso_passes(gram: FloatArray, pulls: FloatArray, coefficients: FloatArray, penalty: float, passes: int) -> bool:
-    """Lower b'(gram)b/2 - b'c + penalty |b| in place, and tell whether it converged.
-
-    `pulls` holds c - (gram)b, and the diagonal is positive.
-    """
-    for _ in range(passes):
-        largest = 0.0
-        for column in range(len(coefficients)):
-            curvature = gram[column, column]
-            pull = pulls[column] + curvature * coefficients[column]
-            new = (pull - min(max(pull, -penalty), penalty)) / curvature
-            change = new - coefficients[column]
-            if change != 0:
-                coefficients[column] = new
-                largest = max(largest, abs(change) * curvature)
-                for other in range(len(coefficients)):
-                    pulls[other] -= change * gram[column, other]
-        if largest <= 1e-6 * penalty:
-            return True
-    return False

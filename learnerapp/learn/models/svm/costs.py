@@ -1,0 +1,32 @@
+"""The size of a support vector model's machines, and the time of a linear one."""
+
+from learnerapp.common.parameters import Shape
+from learnerapp.learn.kernels.rates import CALL, PASS, PRODUCT
+
+NEWTON_RANK = 200
+"""Up to this rank the linear solver takes Newton steps, or few rows in pairs; beyond it, passes over the rows."""
+_NEWTON_STEPS = 20
+
+
+def pair_count(shape: Shape) -> int:
+    """The machines of a one-against-one model; regression has one."""
+    return max(shape.classes * (shape.classes - 1) // 2, 1)
+
+
+def pair_rows(shape: Shape) -> float:
+    """The rows that each of those machines learns from, if the classes are of one size."""
+    return 2 * shape.rows / max(shape.classes, 2)
+
+
+def margin_seconds(shape: Shape) -> float:
+    """The time of a linear support vector machine."""
+    rows = pair_rows(shape)
+    cells, rank = rows * shape.features, min(rows, shape.features)
+    if rank > NEWTON_RANK:
+        each = 100 * CALL + 25 * cells * PASS
+    elif rows < shape.features:
+        each = 30 * CALL + 5 * cells * PASS
+    else:
+        step = 5 * CALL + (75 * rows + 3 * cells) * PASS + 2 * cells * rank * PRODUCT
+        each = _NEWTON_STEPS * step
+    return pair_count(shape) * each
