@@ -27,7 +27,7 @@ _WITHOUT_QT = (
 )
 _WITH_QT = (
     *("learnerapp.gui.widgets.tables", "learnerapp.gui.dialogs.new_session"),
-    *("learnerapp.plots.qt.render", "learnerapp.plots.qt.view"),
+    *("pyqtgraph", "learnerapp.plots.qt.view"),
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery")),
 )

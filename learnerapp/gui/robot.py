@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFileDialog,
+    QGraphicsView,
     QLineEdit,
     QMessageBox,
     QTabWidget,
@@ -70,7 +71,8 @@ class Robot:
         self.clicks += 1
         # A check box does not answer to the empty room beside its text.
         usual = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
-        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or usual)
+        target = widget.viewport() if isinstance(widget, QGraphicsView) else widget
+        QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=at or usual)
 
     def press(self, command: str) -> None:
         """Click a command's toolstrip button, on another tab if need be."""

@@ -59,9 +59,10 @@ _UNUSED_MODULES = (
     "venv",
 )
 _UNUSED_IN_PACKAGES = (
-    *("bin", ".lock", "**/tests", "qtawesome/fonts/[!m]*", "qtawesome/fonts/*icons5*"),
+    *("bin", ".lock", "**/tests", "qtawesome/fonts/[!m]*", "qtawesome/fonts/*icons5*", "pyqtgraph/examples"),
     *(f"PySide6/{name}" for name in ("assistant", "designer", "doc", "glue", "include", "linguist", "lrelease")),
     *(f"PySide6/{name}" for name in ("lupdate", "opengl32sw.dll", "resources", "scripts", "typesystems", "*qml*")),
+    # pyqtgraph imports QtOpenGL, QtOpenGLWidgets, QtSvg and QtTest, so those stay.
     *(f"PySide6/**/*Qt*{name}*" for name in ("Compositor", "Designer", "Egl[Ff]", "Help", "Labs", "Qml", "Quick")),
     *(f"PySide6/**/*Qt*{name}*" for name in ("ExampleIcons", "Network", "Sql", "UiTools")),
 )

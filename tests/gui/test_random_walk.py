@@ -87,7 +87,7 @@ class Stranger:
         elif self.random.random() < 0.3:
             QTest.keyClick(widget, self.random.choice(KEYS))
         else:
-            target = widget.viewport() if isinstance(widget, QAbstractItemView) else widget
+            target = widget.viewport() if isinstance(widget, QAbstractItemView | ChartView) else widget
             point = QPoint(*(self.random.randint(1, max(1, side)) for side in (target.width(), target.height())))
             press = QTest.mouseDClick if self.random.random() < 0.15 else QTest.mouseClick
             press(target, Qt.MouseButton.LeftButton, pos=point)

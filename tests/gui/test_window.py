@@ -95,9 +95,9 @@ def test_the_threshold_is_dragged_on_the_roc_curve_and_the_figure_is_saved(robot
     figure = panel.figure
     [marker] = [mark for mark in figure.chart.marks if isinstance(mark, Marker)]
     target = figure.place_of(0.5, 1).toPoint()
-    QTest.mousePress(figure, Qt.MouseButton.LeftButton, pos=figure.place_of(*marker.at).toPoint())
-    QTest.mouseMove(figure, target)
-    QTest.mouseRelease(figure, Qt.MouseButton.LeftButton, pos=target)
+    QTest.mousePress(figure.viewport(), Qt.MouseButton.LeftButton, pos=figure.place_of(*marker.at).toPoint())
+    QTest.mouseMove(figure.viewport(), target)
+    QTest.mouseRelease(figure.viewport(), Qt.MouseButton.LeftButton, pos=target)
     robot.settle()
     assert session.card.threshold < 0.01
     assert session.card.score("recall") > max(before, 0.99)

@@ -9,10 +9,11 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, Settings, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.exporting import announce_saved
+from learnerapp.gui.exporting import write_file
 from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row
+from learnerapp.jobs.job import Call
 from learnerapp.plots.qt import figures
 from learnerapp.plots.specs.marks import Chart
 
@@ -81,11 +82,5 @@ class FigureDialog(Dialog):
         self._preview.setPixmap(QPixmap.fromImage(scaled))
 
     def _save(self, path: Path) -> None:
-        context, chart, size = self.context, self._chart, figure_size(self.context)
-        context.runner.start(
-            _("Saving {name}").format(name=path.name),
-            lambda activity: figures.save_figure(chart, path, *size),
-            lambda result: announce_saved(context, path),
-            context.report,
-        )
+        write_file(self.context, path, Call(figures.save_figure, self._chart, path, *figure_size(self.context)))
         self.accept()

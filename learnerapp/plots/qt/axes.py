@@ -1,96 +1,181 @@
-"""Laying out an axis's tick labels so that none overlaps another or leaves the page."""
+"""An axis whose labels never overlap or leave the page."""
 
 import math
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
-from learnerapp.plots.qt.scales import Scale
-from learnerapp.plots.qt.text import FINE, SMALL, TINY, Face, Label
+from learnerapp.common.types import FloatArray
+from learnerapp.plots.qt.items import Inert
+from learnerapp.plots.qt.look import Look, pen
+from learnerapp.plots.qt.ranges import Span, linear
+from learnerapp.plots.qt.text import BODY, FINE, SMALL, TINY, Face, Label, as_markup
+from learnerapp.plots.qt.theme import LIGHT
 from learnerapp.plots.qt.ticks import Tick, round_ticks
+from learnerapp.plots.specs.marks import Axis
 
-TICK = 4.0
-_OFFSET = TICK + 3
+_TICK = 4
+_OFFSET = _TICK + 3
 _SLANT = math.sqrt(0.5)
 
 
-@dataclass(frozen=True)
-class Ruler:
-    places: tuple[float, ...] = ()
-    labels: tuple[Label, ...] = ()
-    depth: float = 0.0
-    """How far the labels reach from the plot's edge."""
+class ChartAxis(Inert, pg.AxisItem):
+    """It converts between the data, the view's coordinates and places in the scene.
+
+    The view holds the data as they are, or their logarithms, scaled only where Qt's transforms could not cope.
+    """
+
+    def __init__(self, orientation: str, face: Face = BODY) -> None:
+        super().__init__(orientation, maxTickLength=_TICK, showValues=False)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickAlpha=255)
+        self.label.setFont(face.font)
+        self._face, self.factor, self._look = face, 1.0, Look(LIGHT)
+        self.spec, self.full = Axis(), (0.0, 1.0)
+        self.ticks: list[Tick] = []
+        """With their places in the scene."""
+        self.labels: list[Label] = []
+        self.title = Label("", 0, 0)
+
+    def set_axis(self, spec: Axis, span: Span, look: Look, lined: bool) -> None:
+        self.factor = 1e9 ** -math.trunc(math.log10(span[1] - span[0]) / 9)
+        self.spec, self.full, self._look = spec, (span[0] * self.factor, span[1] * self.factor), look
+        self.setPen(pen(look.theme.muted, 1 if look.screen else 0.8) if lined and not spec.hidden else None)
+        self.setTextPen(look.theme.text)
+
+    @property
+    def length(self) -> float:
+        return float(self.width() if self.orientation == "bottom" else self.height())
+
+    @property
+    def unit(self) -> float:
+        """The length of one unit of the view."""
+        return float(self.length / abs(self.range[1] - self.range[0]))
+
+    def to_view(self, values: Any) -> FloatArray:
+        # Qt's rasterizer overflows on coordinates that are far out of view.
+        beyond = 10 * (self.full[1] - self.full[0])
+        return np.clip(linear(self.spec, values) * self.factor, self.full[0] - beyond, self.full[1] + beyond)
+
+    def places(self, values: Any) -> FloatArray:
+        start, step = self._mapping()
+        return start + (self.to_view(values) - self.range[0]) * step
+
+    def at(self, places: Any) -> Any:
+        """From the scene to the view."""
+        start, step = self._mapping()
+        return self.range[0] + (places - start) / step
+
+    def fit(self, room: float, page_width: float) -> float:
+        """Choose ticks and labels, of which names take at most `room`. Returns the depth that the axis needs."""
+        box, level = self.mapRectToScene(self.rect()), self.orientation == "bottom"
+        if self.spec.hidden:
+            self.ticks, self.labels, depth = [], [], 0.0
+        elif level:
+            depth = _OFFSET + self._fit_below(box.top() + _OFFSET, room, page_width)
+        else:
+            left = self.orientation == "left"
+            depth = _OFFSET + self._fit_beside(box.right() - _OFFSET if left else box.left() + 5, room, float(left))
+        self.setTicks([[(float(np.clip(self.at(place), *sorted(self.range))), text) for place, text in self.ticks]])
+        text = "" if self.spec.hidden else self._face.elide(self.spec.label, self.length + (16 if level else 8))
+        if self.labelText != as_markup(text):
+            self.setLabel(as_markup(text))
+            self.resizeEvent()
+        middle = self.label.sceneBoundingRect().center()
+        self.title = Label(text, middle.x(), middle.y(), self._face, angle=0 if level else 90, whole=self.spec.label)
+        return math.ceil(depth + (self._face.height + 5 if text else 0))
+
+    def boundingRect(self) -> QRectF:
+        return self.rect().adjusted(-200, -20, 200, 20)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        """Not through the stock item's QPicture, which rescales itself to a file's resolution."""
+        _line, ticks, _texts = self.generateDrawSpecs(painter) or (None, [], None)
+        # The stock line stands a pixel off the plot, where the ticks would cross it.
+        box = self.rect()
+        line = self.pen(), box.topLeft() if self.orientation == "bottom" else box.bottomRight(), box.topRight()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not self._look.screen)
+        for stroke, start, end in (line, *ticks):
+            painter.setPen(stroke)
+            painter.drawLine(start, end)
+        painter.resetTransform()
+        for label in self.labels:
+            label.write(painter, self._look.theme.text)
+
+    def _mapping(self) -> tuple[float, float]:
+        """The place of the range's first end, and how far one unit of the view moves from it."""
+        box, step = self.mapRectToScene(self.rect()), self.length / (self.range[1] - self.range[0])
+        return (box.left(), step) if self.orientation == "bottom" else (box.bottom(), -step)
+
+    def _numbers(self, most: int) -> list[Tick]:
+        low, high = sorted(end / self.factor for end in self.range)
+        ticks = round_ticks(self.spec, (low, high), most)
+        places = self.places(np.array([value for value, _text in ticks])).tolist()
+        return [(place, text) for place, (_value, text) in zip(places, ticks, strict=True)]
+
+    def _categories(self) -> tuple[list[Tick], float, Face]:
+        """The categories in view, the least distance between two, and a face that suits it.
+
+        Where not all fit, only every so many are given. Hovering and zooming show the rest.
+        """
+        values = self.spec.places
+        shown = np.flatnonzero((values >= min(self.range)) & (values <= max(self.range)))
+        places = self.places(values[shown])
+        pitch = float(np.abs(np.diff(places)).min()) if len(shown) > 1 else self.length
+        face = next((face for face in (SMALL, FINE, TINY, Face(8), Face(7)) if 1.15 * face.size <= pitch), TINY)
+        step = 1 if pitch >= 1.15 * face.size else math.ceil(1.3 * 1.15 * face.size / max(pitch, 1e-6))
+        ticks = [(float(x), self.spec.categories[i]) for x, i in zip(places[::step], shown[::step], strict=True)]
+        return ticks, pitch, face
+
+    def _fit_beside(self, x: float, room: float, anchor: float) -> float:
+        if self.spec.categories:
+            self.ticks, _pitch, face = self._categories()
+        else:
+            self.ticks, face = self._numbers(max(3, min(9, int(self.length / 30)))), SMALL
+        self.labels = [Label(short, x, y, face, anchor, whole=text) for y, short, text in self._shortened(face, room)]
+        return self._longest()
+
+    def _fit_below(self, top: float, room: float, page_width: float) -> float:
+        """Level if the labels fit, else slanted, else upright."""
+        if not self.spec.categories:
+            for most in range(max(3, min(10, int(self.length / 36))), 0, -1):
+                self.ticks = self._numbers(most)
+                halves = [(x, SMALL.width(text) / 2 + 1) for x, text in self.ticks]
+                if all(abs(b - a) >= s + t + 8 for (a, s), (b, t) in pairwise(halves)):
+                    break
+            self.labels = [
+                Label(text, min(max(x, half), page_width - half), top + SMALL.size / 2)
+                for (x, half), (_x, text) in zip(halves, self.ticks, strict=True)
+            ]
+            return SMALL.size
+        self.ticks, pitch, face = self._categories()
+        if pitch >= 2 * SMALL.size and (level := _level(self.ticks, pitch, top, page_width)):
+            self.labels = level
+            return max(label.y + label.face.size / 2 for label in level) - top
+        if pitch * _SLANT < 1.2 * face.size:
+            self.labels = [
+                Label(short, x, top, face, 1, 90, whole=text) for x, short, text in self._shortened(face, room)
+            ]
+            return self._longest()
+        self.labels = [
+            Label(face.elide(short, (x - 4) / _SLANT), x + 2, top + 3, face, 1, 45, whole=text)
+            for x, short, text in self._shortened(face, (room - 8) / _SLANT)
+        ]
+        return self._longest() * _SLANT + 8
+
+    def _shortened(self, face: Face, room: float) -> list[tuple[float, str, str]]:
+        shorts = face.elide_each([text for _place, text in self.ticks], room)
+        return [(place, short, text) for (place, text), short in zip(self.ticks, shorts, strict=True)]
+
+    def _longest(self) -> float:
+        return max((label.box.width() for label in self.labels), default=0)
 
 
-def side_ruler(scale: Scale, edge: float, room: float, anchor: float = 1.0) -> Ruler:
-    """Labels at most `room` wide: left of `edge`, or with an anchor of 0, right of it."""
-    if scale.axis.hidden:
-        return Ruler()
-    face = SMALL
-    if scale.axis.categories:
-        ticks, pitch = _categories(scale)
-        face = _face_for(pitch)
-        ticks = _thinned(ticks, pitch, 1.15 * face.size)
-    else:
-        ticks = _placed(scale, max(3, min(9, int(scale.length / 30))))
-    x = edge - _OFFSET if anchor else edge + _OFFSET
-    labels = tuple(Label(short, x, y, face, anchor, whole=text) for y, short, text in _shortened(ticks, face, room))
-    return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0))
-
-
-def bottom_ruler(scale: Scale, edge: float, room: float, page_width: float) -> Ruler:
-    """Labels below `edge`: level if they fit, else slanted, else upright and at most `room` long."""
-    if scale.axis.hidden:
-        return Ruler()
-    top = edge + _OFFSET
-    if not scale.axis.categories:
-        return _numbers(scale, top, page_width)
-    ticks, pitch = _categories(scale)
-    if pitch >= 2 * SMALL.size and (level := _level(ticks, pitch, top, page_width)):
-        return level
-    face = _face_for(pitch)
-    ticks = _thinned(ticks, pitch, 1.15 * face.size)
-    if pitch * _SLANT < 1.2 * face.size:
-        labels = tuple(
-            Label(short, x, top, face, 1, 90, whole=text) for x, short, text in _shortened(ticks, face, room)
-        )
-        return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0))
-    labels = tuple(
-        Label(face.elide(short, (x - 4) / _SLANT), x + 2, top + 3, face, 1, 45, whole=text)
-        for x, short, text in _shortened(ticks, face, (room - 8) / _SLANT)
-    )
-    return _ruler(ticks, labels, max((label.box.width() for label in labels), default=0) * _SLANT + 8)
-
-
-def _shortened(ticks: list[Tick], face: Face, room: float) -> list[tuple[float, str, str]]:
-    shorts = face.elide_each([text for _place, text in ticks], room)
-    return [(place, short, text) for (place, text), short in zip(ticks, shorts, strict=True)]
-
-
-def _ruler(ticks: list[Tick], labels: tuple[Label, ...], depth: float) -> Ruler:
-    return Ruler(tuple(place for place, _text in ticks), labels, _OFFSET + depth)
-
-
-def _placed(scale: Scale, most: int) -> list[Tick]:
-    return [(scale.place(value), text) for value, text in round_ticks(scale.axis, scale.span, most)]
-
-
-def _numbers(scale: Scale, top: float, page_width: float) -> Ruler:
-    for most in range(max(3, min(10, int(scale.length / 36))), 0, -1):
-        ticks = _placed(scale, most)
-        if all(abs(b - a) >= (SMALL.width(s) + SMALL.width(t)) / 2 + 10 for (a, s), (b, t) in pairwise(ticks)):
-            break
-    labels = tuple(_on_page(text, x, top + SMALL.size / 2, SMALL, page_width) for x, text in ticks)
-    return _ruler(ticks, labels, SMALL.size)
-
-
-def _on_page(text: str, x: float, y: float, face: Face, page_width: float) -> Label:
-    half = face.width(text) / 2 + 1
-    return Label(text, min(max(x, half), page_width - half), y, face)
-
-
-def _level(ticks: list[Tick], pitch: float, top: float, page_width: float) -> Ruler | None:
+def _level(ticks: list[Tick], pitch: float, top: float, page_width: float) -> list[Label]:
     """Level labels of one or two lines, if every word fits whole."""
     for face in (SMALL, FINE):
         labels: list[Label] = []
@@ -100,28 +185,10 @@ def _level(ticks: list[Tick], pitch: float, top: float, page_width: float) -> Ru
                 break
             labels += [Label(line, x, top + face.size / 2 + n * face.height, face) for n, line in enumerate(lines)]
         else:
-            return _ruler(ticks, tuple(labels), max((label.y for label in labels), default=top) - top + face.size / 2)
-    return None
+            return labels
+    return []
 
 
 def _splits_a_word(lines: list[str], text: str) -> bool:
     joint = lines[0][-1:] + lines[1][:1] if len(lines) > 1 else " "
     return joint.isascii() and " ".join(lines) != text
-
-
-def _categories(scale: Scale) -> tuple[list[Tick], float]:
-    """The categories in view, and the least distance between two."""
-    values = scale.axis.places
-    shown = np.flatnonzero((values >= scale.span[0]) & (values <= scale.span[1]))
-    places = scale.places(values[shown])
-    pitch = float(np.abs(np.diff(places)).min()) if len(shown) > 1 else scale.length
-    return [(x, scale.axis.categories[i]) for x, i in zip(places.tolist(), shown.tolist(), strict=True)], pitch
-
-
-def _face_for(pitch: float) -> Face:
-    return next((face for face in (SMALL, FINE, TINY, Face(8), Face(7)) if 1.15 * face.size <= pitch), TINY)
-
-
-def _thinned(ticks: list[Tick], pitch: float, needed: float) -> list[Tick]:
-    """Every so many, where not all fit. Hovering and zooming give the rest."""
-    return ticks if pitch >= needed else ticks[:: math.ceil(1.3 * needed / max(pitch, 1e-6))]

@@ -1,15 +1,17 @@
-"""Drawing heat maps: as cells with their values while they are few, and as a picture beyond that."""
+"""Heat maps: a picture, with gaps between the cells and their values in them while they are few."""
 
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
-from learnerapp.common.types import FloatArray
-from learnerapp.plots.qt.canvas import Canvas, Pixels, ink_on, picture
-from learnerapp.plots.qt.layout import Layout
-from learnerapp.plots.qt.scales import Scale
+from learnerapp.common.types import IntArray
+from learnerapp.plots.qt.axes import ChartAxis
+from learnerapp.plots.qt.items import Curve, Drawing, Picture, lattice
+from learnerapp.plots.qt.look import Pixels, as_color, ink_on, pen
+from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.text import Face, Label
 from learnerapp.plots.specs.marks import Heatmap, Highlight
 
@@ -17,78 +19,87 @@ _MOST_CELLS = 2_500
 _MOST_TEXTS = 1_000
 
 
-def cell_box(layout: Layout, x: float, y: float, columns: int = 1, rows: int = 1) -> QRectF:
-    """Around that many cells, from the one centered on (x, y)."""
-    corner = QPointF(layout.x.place(x - 0.5), layout.y.place(y - 0.5))
-    return QRectF(corner, QPointF(layout.x.place(x + columns - 0.5), layout.y.place(y + rows - 0.5))).normalized()
+def cell_box(plot: ChartPlot, x: float, y: float) -> QRectF:
+    """In the scene, around the cell centered on (x, y)."""
+    across, down = plot.places(np.array([x - 0.5, x + 0.5]), np.array([y - 0.5, y + 0.5]))
+    return QRectF(QPointF(across[0], down[0]), QPointF(across[1], down[1])).normalized()
 
 
 def cell_text(mark: Heatmap, value: float) -> str:
     return "" if math.isnan(value) else format(value, mark.format).replace("-", "−")
 
 
-def draw_heatmap(canvas: Canvas, mark: Heatmap) -> None:
-    layout = canvas.layout
-    rows = _in_view(layout.y, mark.top, mark.values.shape[0])
-    columns = _in_view(layout.x, mark.left, mark.values.shape[1])
-    values = mark.values[rows, columns]
-    if not values.size:
-        return
-    colors = canvas.shades(values if mark.shades is None else mark.shades[rows, columns])
-    x = np.arange(columns.start, columns.stop) + mark.left
-    y = np.arange(rows.start, rows.stop) + mark.top
-    if values.size > _MOST_CELLS:
-        _draw_picture(canvas, colors, cell_box(layout, x[0], y[0], len(x), len(y)))
+def add_heatmap(plot: ChartPlot, mark: Heatmap) -> None:
+    look, shades = plot.look, mark.values if mark.shades is None else mark.shades
+    blank = pg.mkColor(look.theme.grid + "73") if shades.size <= _MOST_CELLS else QColor(look.theme.surface)
+    colors = look.shades(plot.chart.scale, shades, blank)
+    # A file is never zoomed, and while the cells are few a vector file keeps them as shapes.
+    shapes = look.vector and shades.size <= _MOST_CELLS
+    picture = plot.add(Drawing(lambda painter: _draw_cells(plot, mark, colors, painter)) if shapes else Picture())
+    gaps = plot.add(Curve(antialias=not look.screen))
+
+    def fit() -> None:
+        rows = _in_view(plot.y_axis, mark.top, shades.shape[0])
+        columns = _in_view(plot.x_axis, mark.left, shades.shape[1])
+        x, y = np.arange(columns.start, columns.stop + 1) + mark.left, np.arange(rows.start, rows.stop + 1) + mark.top
+        pixels, side = colors[rows, columns], min(plot.x_axis.unit, plot.y_axis.unit)
+        gaps.setVisible(0 < pixels.size <= _MOST_CELLS and side > 6)
+        if not pixels.size:
+            return
+        if not shapes:
+            box = QRectF(x[0] - 0.5, y[0] - 0.5, len(x) - 1, len(y) - 1)
+            picture.show_pixels(_resampled(plot, pixels), box)
+        edges = lattice(x - 0.5, y - 0.5, (x[0] - 0.5, x[-1] - 0.5), (y[0] - 0.5, y[-1] - 0.5))
+        gaps.setData(*edges, pen=pen(look.theme.surface, 2 if side > 36 else 1))
+        filled = ~np.isnan(shades[rows, columns])
+        if side >= 9 and (np.count_nonzero(filled) <= _MOST_TEXTS or not look.screen):
+            _write_values(plot, mark, np.argwhere(filled) + np.array([rows.start, columns.start]), colors)
+
+    plot.fitters.append(fit)
+
+
+def add_highlight(plot: ChartPlot, mark: Highlight) -> None:
+    look = plot.look
+    outline = plot.add(Curve(pen=pen(look.color(mark.color), 2.5), shadowPen=pen(look.theme.surface, 4.5)))
+
+    def fit() -> None:
+        # One side twice, to close the corner.
+        x, y = np.array([-1, 1, 1, -1, -1, 1]), np.array([-1, -1, 1, 1, -1, -1])
+        outline.setData(mark.x + x * (0.5 - 1.5 / plot.x_axis.unit), mark.y + y * (0.5 - 1.5 / plot.y_axis.unit))
+
+    plot.fitters.append(fit)
+
+
+def _in_view(axis: ChartAxis, first: float, count: int) -> slice:
+    start = max(0, math.floor(min(axis.range) - first + 0.5))
+    return slice(start, max(start, min(count, math.ceil(max(axis.range) - first + 0.5))))
+
+
+def _resampled(plot: ChartPlot, pixels: Pixels) -> Pixels:
+    """Cells smaller than a pixel are averaged, never skipped. In a vector file, larger ones keep sharp edges."""
+    pixels, (rows, columns) = np.ascontiguousarray(pixels), pixels.shape
+    image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGBA8888)
+    size = (QSizeF(columns * plot.x_axis.unit, rows * plot.y_axis.unit) * plot.look.density).toSize()
+    if plot.look.vector:
+        image = image.scaled(size.expandedTo(image.size()))
     else:
-        _draw_cells(canvas, colors, layout.x.places(x), layout.y.places(y))
-    if np.count_nonzero(colors) <= _MOST_TEXTS or not canvas.device.hurried:
-        _write_values(canvas, mark, values, colors, layout.x.places(x), layout.y.places(y))
+        image = image.scaled(
+            size.boundedTo(image.size()).expandedTo(QSize(1, 1)), mode=Qt.TransformationMode.SmoothTransformation
+        )
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
 
 
-def draw_highlight(canvas: Canvas, mark: Highlight) -> None:
-    box = cell_box(canvas.layout, mark.x, mark.y).adjusted(1.5, 1.5, -1.5, -1.5)
-    for color, width in ((QColor(canvas.theme.surface), 4.5), (canvas.color(mark.color), 2.5)):
-        canvas.stroke(color, width)
-        canvas.painter.drawRect(box)
+def _draw_cells(plot: ChartPlot, mark: Heatmap, colors: Pixels, painter: QPainter) -> None:
+    for (row, column), pixel in np.ndenumerate(colors):
+        painter.fillRect(cell_box(plot, column + mark.left, row + mark.top), as_color(int(pixel)))
 
 
-def _in_view(scale: Scale, first: float, count: int) -> slice:
-    start = max(0, math.floor(scale.span[0] - first + 0.5))
-    return slice(start, max(start, min(count, math.ceil(scale.span[1] - first + 0.5))))
-
-
-def _draw_cells(canvas: Canvas, colors: Pixels, x: FloatArray, y: FloatArray) -> None:
-    width, height = canvas.layout.x.unit, canvas.layout.y.unit
-    gap = 2 if min(width, height) > 36 else 1 if min(width, height) > 6 else 0
-    blank = QColor(canvas.theme.grid)
-    blank.setAlphaF(0.45)
-    canvas.smooth(False)
-    for top, row in zip((y - (height - gap) / 2).tolist(), colors.tolist(), strict=True):
-        for left, rgba in zip((x - (width - gap) / 2).tolist(), row, strict=True):
-            canvas.painter.fillRect(QRectF(left, top, width - gap, height - gap), QColor(rgba) if rgba else blank)
-    canvas.smooth(True)
-
-
-def _draw_picture(canvas: Canvas, colors: Pixels, box: QRectF) -> None:
-    image = picture(colors[:: 1 if canvas.chart.y.reversed else -1, :: -1 if canvas.chart.x.reversed else 1])
-    size = (box.size() * canvas.device.density).toSize()
-    # Where cells are smaller than pixels they are averaged, never skipped; where larger, they keep sharp edges.
-    image = image.scaled(size.expandedTo(image.size()))
-    if image.size() != size and not canvas.device.vector:
-        image = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
-    canvas.painter.drawImage(box, image)
-
-
-def _write_values(
-    canvas: Canvas, mark: Heatmap, values: FloatArray, colors: Pixels, x: FloatArray, y: FloatArray
-) -> None:
-    width, height = canvas.layout.x.unit, canvas.layout.y.unit
-    if min(width, height) < 9:
-        return
-    texts = {(row, column): cell_text(mark, values[row, column]) for row, column in np.argwhere(colors).tolist()}
-    longest = max(texts.values(), key=len, default="")
+def _write_values(plot: ChartPlot, mark: Heatmap, cells: IntArray, colors: Pixels) -> None:
+    width, height, (rows, columns) = plot.x_axis.unit, plot.y_axis.unit, cells.T
+    texts = [cell_text(mark, value) for value in mark.values[rows, columns].tolist()]
+    longest = max(texts, key=len, default="")
     faces = map(Face, range(int(min(15, max(11, height / 4), height - 2)), 6, -1))
-    face = next((face for face in faces if face.width(longest) <= width - min(8, 0.15 * width)), None)
-    if face:
-        for (row, column), text in texts.items():
-            canvas.write(Label(text, x[column], y[row], face), ink_on(QColor(int(colors[row, column]))))
+    if face := next((face for face in faces if face.width(longest) <= width - min(8, 0.15 * width)), None):
+        written = zip(texts, *plot.places(columns + mark.left, rows + mark.top), colors[rows, columns], strict=True)
+        plot.captions += [(Label(text, x, y, face), ink_on(as_color(pixel))) for text, x, y, pixel in written]

@@ -1,6 +1,10 @@
-"""Charts as figures for a paper: PNG, SVG and PDF, on white, at a size in millimeters."""
+"""Charts as figures for a paper: PNG, SVG and PDF, on white, at a size in millimeters.
+
+They are drawn from a scene of widgets, which Qt allows only in a process's main thread.
+"""
 
 import re
+from functools import cache
 from hashlib import sha256
 from html import unescape
 from pathlib import Path
@@ -11,10 +15,9 @@ from PySide6.QtSvg import QSvgGenerator
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
-from learnerapp.plots.qt.canvas import Device
-from learnerapp.plots.qt.layout import lay_out
-from learnerapp.plots.qt.render import render
-from learnerapp.plots.qt.scales import full_spans
+from learnerapp.plots.qt.application import ensure_application
+from learnerapp.plots.qt.look import Look
+from learnerapp.plots.qt.scene import ChartCanvas
 from learnerapp.plots.qt.text import Face
 from learnerapp.plots.qt.theme import LIGHT
 from learnerapp.plots.specs.marks import Chart
@@ -36,6 +39,7 @@ def save_figure(
         raise InputError(
             "figure-format", "A figure can be saved as .png, .svg or .pdf, not as “{name}”.", name=path.name
         )
+    ensure_application()
     content = writers[path.suffix.lower()](chart, width_mm, height_mm, dpi)
     with replacing(path) as stream:
         stream.write(content)
@@ -44,7 +48,10 @@ def save_figure(
 def figure_image(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI) -> QImage:
     size = _pixels(width_mm, height_mm, dpi)
     image = QImage(size, QImage.Format.Format_RGB32)
-    _paint(image, chart, _page(width_mm, height_mm), size.width(), size.width(), vector=False)
+    page = _page(width_mm, height_mm)
+    image.setDevicePixelRatio(size.width() / page.width())
+    _paint(image, chart, page, size.width(), vector=False)
+    image.setDevicePixelRatio(1)
     image.setDotsPerMeterX(round(dpi / _MM_AN_INCH * 1000))
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
@@ -60,7 +67,7 @@ def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIG
     generator.setViewBox(QRectF(0, 0, page.width(), page.height()))
     generator.setTitle(chart.title)
     generator.setDescription(chart.subtitle)
-    _paint(generator, chart, page, page.width(), pixels.width(), vector=True)
+    _paint(generator, chart, page, pixels.width(), vector=True)
     document = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", _content(buffer).decode())
     document = re.sub(r'font-family="[^"]*"', f'font-family="{_SVG_FAMILIES}"', document)
     # Qt cuts a label wherever its script changes; in one piece it can be searched for and edited.
@@ -91,7 +98,8 @@ def _pdf(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
     size = QSizeF(width_mm, height_mm)
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    _paint(writer, chart, _page(width_mm, height_mm), writer.width(), pixels.width(), vector=True)
+    writer.setResolution(_units_an_inch(width_mm, height_mm))
+    _paint(writer, chart, _page(width_mm, height_mm), pixels.width(), vector=True)
     return _content(buffer)
 
 
@@ -116,17 +124,29 @@ def _pixels(width_mm: float, height_mm: float, dpi: int) -> QSize:
     return QSize(round(width), round(height))
 
 
-def _page(width_mm: float, height_mm: float) -> QSizeF:
-    """The size to lay out at. Axis titles are 9 pt, but shrink with a one-column figure and grow with a poster."""
+def _units_an_inch(width_mm: float, height_mm: float) -> int:
+    """Axis titles are 9 pt, but shrink with a one-column figure and grow with a poster."""
     width, height = width_mm / _MM_AN_INCH * 96, height_mm / _MM_AN_INCH * 96
-    scale = min(1.0, width / 420, height / 315) * max(1.0, min(width / 800, height / 600))
-    return QSizeF(width / scale, height / scale)
+    return round(96 / min(1.0, width / 420, height / 315) / max(1.0, min(width / 800, height / 600)))
 
 
-def _paint(target: QPaintDevice, chart: Chart, page: QSizeF, width: float, pixels: int, vector: bool) -> None:
-    """Fill a target that is `width` of its own units wide."""
-    layout = lay_out(chart, full_spans(chart), page.width(), page.height())
+def _page(width_mm: float, height_mm: float) -> QSizeF:
+    """The size of the scene."""
+    return QSizeF(width_mm, height_mm) * (_units_an_inch(width_mm, height_mm) / _MM_AN_INCH)
+
+
+@cache
+def _canvas() -> ChartCanvas:
+    """One serves every figure, and is never shown."""
+    return ChartCanvas()
+
+
+def _paint(target: QPaintDevice, chart: Chart, page: QSizeF, pixels: int, vector: bool) -> None:
+    """Fill a target whose units are the scene's."""
+    canvas, whole = _canvas(), QRectF(0, 0, page.width(), page.height())
+    canvas.plot.setGeometry(whole)
+    canvas.show_chart(chart, Look(LIGHT, pixels / page.width(), vector))
     with QPainter(target) as painter:
-        painter.scale(width / page.width(), width / page.width())
-        painter.fillRect(QRectF(-1, -1, page.width() + 4, page.height() + 4), LIGHT.surface)
-        render(painter, Device(pixels / page.width(), vector), LIGHT, chart, layout)
+        painter.fillRect(whole.adjusted(-1, -1, 3, 3), LIGHT.surface)
+        canvas.scene().render(painter, whole, whole)
+    canvas.show_chart(None, Look(LIGHT))

@@ -1,9 +1,17 @@
-"""Laying out the legend, always outside the plot."""
+"""The legend, always outside the plot."""
 
 from dataclasses import dataclass, replace
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from learnerapp.common.i18n import _
-from learnerapp.plots.qt.text import FINE, SMALL, Face, Label
+from learnerapp.plots.qt.items import Inert
+from learnerapp.plots.qt.look import DASHED, Look, pen
+from learnerapp.plots.qt.symbols import HANDLE, draw_symbol, symbol_of
+from learnerapp.plots.qt.text import FINE, SMALL, Face, Label, PlainLabel
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.marks import Bars, Bundle, Chart, Highlight, Line, Marker, Points, Reference, Segments
 
@@ -11,28 +19,92 @@ Listed = Line | Bundle | Points | Bars | Highlight | Reference | Segments | Mark
 SWATCH = 18.0
 _INDENT = SWATCH + 5
 _GAP = 12.0
+_MOST_ENTRIES = 70
+"""Beyond this, colors and symbols repeat."""
 
 
 @dataclass(frozen=True)
-class Legend:
+class Entries:
     width: float = 0.0
     height: float = 0.0
     swatches: tuple[tuple[Listed, float, float], ...] = ()
     """Each mark, with the middle of its sample."""
     labels: tuple[Label, ...] = ()
 
-    def moved(self, right: float, down: float) -> "Legend":
-        swatches = tuple((mark, x + right, y + down) for mark, x, y in self.swatches)
-        labels = tuple(replace(label, x=label.x + right, y=label.y + down) for label in self.labels)
-        return replace(self, swatches=swatches, labels=labels)
+
+class Swatch(pg.ItemSample):
+    """Its item is a mark, since one item of the plot may draw many series."""
+
+    def __init__(self, mark: Listed, x: float, y: float, look: Look, parent: pg.LegendItem) -> None:
+        super().__init__(mark)
+        self._look = look
+        self.setParentItem(parent)
+        self.setPos(QPointF(x, y) - self.boundingRect().center())
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        mark, theme, color = self.item, self._look.theme, self._look.color(self.item.color)
+        sample, square = QLineF(-SWATCH / 2, 0, SWATCH / 2, 0), QRectF(-4.5, -4.5, 9, 9)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(self.boundingRect().center())
+        match mark:
+            case Points():
+                shape, size = symbol_of(theme, mark, 7.5)
+                draw_symbol(painter, shape, min(size, 11), color)
+            case Bars():
+                painter.fillRect(square, color)
+            case Highlight():
+                painter.setPen(pen(color, 2))
+                painter.drawRect(square)
+            case Marker():
+                painter.setPen(pen(color, 1.8))
+                painter.setBrush(QColor(theme.surface))
+                painter.drawPath(HANDLE)
+            case Line():
+                painter.setPen(pen(color, 1.8, DASHED if mark.dashed else theme.dashes(mark.color)))
+                painter.drawLine(sample)
+                if mark.dots:
+                    draw_symbol(painter, theme.symbol(mark.color), 6, color)
+            case _:
+                dashed = isinstance(mark, Reference) or (isinstance(mark, Bundle) and mark.dashed)
+                painter.setPen(pen(color, 1, DASHED) if dashed else pen(color, 1.8))
+                painter.drawLine(sample)
 
 
-def listed_marks(chart: Chart) -> list[Listed]:
-    named = [mark for mark in chart.marks if isinstance(mark, Listed) and mark.name]
-    return [mark for mark in named if not isinstance(mark, Points | Bundle) or mark.in_legend]
+class ChartLegend(Inert, pg.LegendItem):
+    """The stock grid can neither wrap, shorten names nor leave entries out, so this places them itself."""
+
+    def __init__(self, parent: pg.PlotItem) -> None:
+        super().__init__(frame=False)
+        self.setParentItem(parent)
+        self.entries, self.beside = Entries(), False
+        self._parts: list[pg.GraphicsWidget] = []
+
+    @property
+    def labels(self) -> list[Label]:
+        return [replace(label, x=label.x + self.x(), y=label.y + self.y()) for label in self.entries.labels]
+
+    def fit(self, chart: Chart, look: Look, width: float, height: float) -> None:
+        """As rows to go above the plot if the entries are few, and otherwise as columns to go beside it."""
+        marks = [mark for mark in chart.marks if isinstance(mark, Listed) and mark.name]
+        marks = [mark for mark in marks if not isinstance(mark, Points | Bundle) or mark.in_legend]
+        spare = width - height - 20 if chart.equal_aspect else 0
+        rows = _in_rows(marks, chart.legend_title, width, 2 if width < 560 else 1) if marks else Entries()
+        self.beside = bool(marks) and (spare >= 110 or rows is None)
+        room = max((0.4 if chart.equal_aspect else 0.3) * width, spare)
+        entries = rows if rows and not self.beside else _in_columns(marks, chart.legend_title, room, height)
+        if entries != self.entries:
+            self.clear()
+            self.entries = entries
+            self._parts = [PlainLabel(label, look.theme, self) for label in entries.labels]
+            self._parts += [Swatch(*swatch, look, self) for swatch in entries.swatches]
+
+    def clear(self) -> None:
+        for part in self._parts:
+            self.scene().removeItem(part)
+        self.entries, self._parts = Entries(), []
 
 
-def row_legend(marks: list[Listed], title: str, room: float, most: int) -> Legend | None:
+def _in_rows(marks: list[Listed], title: str, room: float, most: int) -> Entries | None:
     """Entries one after another, if they fit whole in that many rows."""
     labels = [Label(SMALL.elide(title, room), 0, 8, anchor=0, role=Role.MUTED)] if title else []
     swatches = []
@@ -47,18 +119,19 @@ def row_legend(marks: list[Listed], title: str, room: float, most: int) -> Legen
         labels += _entry(mark, SMALL.elide(mark.name, room), x, y, needed, SMALL)
         width = max(width, x + needed)
         x += needed + _GAP
-    return Legend(max(width, labels[0].box.width()), y + 8, tuple(swatches), tuple(labels))
+    return Entries(max(width, labels[0].box.width()), y + 8, tuple(swatches), tuple(labels))
 
 
-def column_legend(marks: list[Listed], title: str, room: float, height: float) -> Legend:
+def _in_columns(marks: list[Listed], title: str, room: float, height: float) -> Entries:
     """Entries one below another, in further columns where there is room. It says how many did not fit."""
-    head = 1 if title else 0
-    pitch = min(18.0, max(11.5, height / (len(marks) + head)))
+    head, count = 1 if title else 0, min(len(marks), _MOST_ENTRIES + 1)
+    pitch = min(18.0, max(11.5, height / (count + head)))
     face = SMALL if pitch >= 14 else FINE
     rows = max(1, int(height / pitch + 1e-6) - head)
-    wanted = _INDENT + max(face.width(mark.name) + _note_width(mark, face) for mark in marks[:200])
-    columns = max(1, min(-(-len(marks) // rows), int((room + _GAP) / (min(wanted, 130) + _GAP))))
-    shown = marks if len(marks) <= rows * columns else marks[: rows * columns - 1]
+    wanted = _INDENT + max(face.width(mark.name) + _note_width(mark, face) for mark in marks[:count])
+    columns = max(1, min(-(-count // rows), int((room + _GAP) / (min(wanted, 130) + _GAP))))
+    places = min(count, rows * columns)
+    shown = marks if len(marks) <= places else marks[: places - 1]
     more = _("and {count} more").format(count=len(marks) - len(shown)) if len(shown) < len(marks) else ""
     width = min(max(wanted, face.width(more), min(face.width(title), 120)), (room + _GAP) / columns - _GAP)
     whole_width = columns * (width + _GAP) - _GAP
@@ -74,7 +147,7 @@ def column_legend(marks: list[Listed], title: str, room: float, height: float) -
             labels += _entry(shown[index], names[index], x, y, width, face)
         else:
             labels.append(Label(face.elide(more, width), x, y, face, 0, role=Role.MUTED))
-    return Legend(whole_width, (min(rows, len(marks)) + head) * pitch, tuple(swatches), tuple(labels))
+    return Entries(whole_width, (min(rows, count) + head) * pitch, tuple(swatches), tuple(labels))
 
 
 def _note(mark: Listed) -> str:

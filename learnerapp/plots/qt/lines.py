@@ -1,118 +1,107 @@
-"""Drawing curves, bundles, segments, reference lines and the draggable marker."""
+"""Curves, bundles, segments and reference lines."""
 
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+import pyqtgraph as pg
+from PySide6.QtGui import QBrush
 
 from learnerapp.common.types import FloatArray
-from learnerapp.plots.qt.canvas import DASHED, Canvas
-from learnerapp.plots.qt.points import draw_symbol
-from learnerapp.plots.qt.shapes import path_through
+from learnerapp.plots.qt.items import Curve, Rule, strokes
+from learnerapp.plots.qt.look import DASHED, pen
+from learnerapp.plots.qt.plot import ChartPlot
+from learnerapp.plots.qt.ranges import full_spans
+from learnerapp.plots.qt.symbols import Scatter, even_size
 from learnerapp.plots.qt.text import FINE, Label
-from learnerapp.plots.specs.marks import Bundle, Line, Marker, Reference, Segments
+from learnerapp.plots.specs.marks import Bundle, Line, Reference, Segments
 
-LINE_WIDTH = 1.8
 _LONGEST_WIDE_LINES = 25_000
 """Beyond this much line, in all, the screen draws hairlines."""
 
 
-def line_dashes(canvas: Canvas, mark: Line) -> tuple[float, ...]:
-    return DASHED if mark.dashed else canvas.theme.dashes(mark.color)
-
-
-def draw_line(canvas: Canvas, mark: Line) -> None:
-    x, y = canvas.layout.x.places(mark.x), canvas.layout.y.places(mark.y)
+def add_line(plot: ChartPlot, mark: Line) -> None:
+    look, (x, y) = plot.look, plot.to_view(mark.x, mark.y)
     if mark.low is not None and mark.high is not None:
-        _draw_band(canvas, mark, x, canvas.layout.y.places(mark.low), canvas.layout.y.places(mark.high))
-    path_x, path_y = _simplified(canvas, *_stepped(mark, x, y))
-    length = np.nansum(np.hypot(np.diff(path_x), np.diff(path_y)))
-    lines = sum(isinstance(other, Line) for other in canvas.chart.marks)
-    hairline = canvas.device.hurried and length * lines > _LONGEST_WIDE_LINES
-    width = 0 if hairline else LINE_WIDTH if lines <= 8 else 1.3
-    canvas.stroke(canvas.color(mark.color), width, line_dashes(canvas, mark))
-    if len(path_x) > 1:
-        canvas.painter.drawPath(path_through(path_x, path_y))
-    if mark.dots and len(x) <= canvas.layout.area.width() / 3:
-        shape, known = canvas.theme.symbol(mark.color), np.isfinite(x + y)
-        for at_x, at_y in zip(x[known], y[known], strict=True):
-            draw_symbol(canvas.painter, shape, 6 if len(x) < 40 else 4, canvas.color(mark.color), at_x, at_y)
+        known = np.isfinite(x + mark.low + mark.high)
+        (along, low), (_along, high) = (
+            _stepped(mark, x[known], plot.y_axis.to_view(edge[known])) for edge in (mark.low, mark.high)
+        )
+        outline = np.r_[along, along[::-1]], np.r_[low, high[::-1]]
+        plot.add(Curve(*outline, pen=None, fillLevel="enclosed", brush=look.color(mark.color, 0.16)))
+    curve, (path_x, path_y) = plot.add(Curve()), _stepped(mark, x, y)
+    lines = sum(isinstance(other, Line) for other in plot.chart.marks)
+    dashes = DASHED if mark.dashed else look.theme.dashes(mark.color)
+
+    def fit() -> None:
+        across, down = path_x * plot.x_axis.unit, path_y * plot.y_axis.unit
+        kept = np.ones(len(across), dtype=bool)
+        if len(kept) >= 300:  # Vertices within a pixel or so of the one before add nothing.
+            grain = 2.0 if look.screen else 0.2
+            kept[1:-1] = ((np.diff(np.floor(across / grain)) != 0) | (np.diff(np.floor(down / grain)) != 0))[:-1]
+        length = np.nansum(np.hypot(np.diff(across[kept]), np.diff(down[kept])))
+        width = 0 if look.screen and length * lines > _LONGEST_WIDE_LINES else 1.8 if lines <= 8 else 1.3
+        curve.setData(path_x[kept], path_y[kept], pen=pen(look.color(mark.color), width, dashes))
+
+    plot.fitters.append(fit)
+    if mark.dots and len(x) <= 1000:
+        known, symbol = np.isfinite(x + y), look.theme.symbol(mark.color)
+        count, size = np.count_nonzero(known), even_size(symbol, 6 if len(x) < 40 else 4)
+        dots = plot.add(Scatter(look))
+        dots.setData(
+            x[known],
+            y[known],
+            symbol=[symbol] * count,
+            size=[size] * count,
+            brush=[QBrush(look.color(mark.color))] * count,
+        )
+        plot.fitters.append(lambda: dots.setVisible(len(x) <= plot.area.width() / 3))
 
 
 def _stepped(mark: Line, x: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
     return (np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]) if mark.steps else (x, y)
 
 
-def _simplified(canvas: Canvas, x: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """Without the vertices that lie within a pixel or so of the one before."""
-    if len(x) < 300:
-        return x, y
-    grain = 2.0 if canvas.device.hurried else 0.2
-    kept = np.r_[True, (np.diff(np.floor(x / grain)) != 0) | (np.diff(np.floor(y / grain)) != 0)]
-    kept[-1] = True
-    return x[kept], y[kept]
-
-
-def _draw_band(canvas: Canvas, mark: Line, x: FloatArray, low: FloatArray, high: FloatArray) -> None:
-    known = np.isfinite(x + low + high)
-    if known.sum() > 1:
-        (along, low), high = _stepped(mark, x[known], low[known]), _stepped(mark, x[known], high[known])[1]
-        canvas.fill(canvas.color(mark.color, 0.16))
-        canvas.painter.drawPath(path_through(np.r_[along, along[::-1]], np.r_[low, high[::-1]]))
-
-
-def draw_bundle(canvas: Canvas, mark: Bundle) -> None:
-    y = canvas.layout.y.places(mark.y)
-    x = np.broadcast_to(canvas.layout.x.places(mark.x), y.shape)
-    lines = sum(len(other.y) for other in canvas.chart.marks if isinstance(other, Bundle))
+def add_bundle(plot: ChartPlot, mark: Bundle) -> None:
+    look, (x, y) = plot.look, plot.to_view(mark.x, mark.y)
+    lines = sum(len(other.y) for other in plot.chart.marks if isinstance(other, Bundle))
     opacity = min(0.8, max(0.15, 6 / math.sqrt(lines + 1)))
-    color = canvas.color(mark.color, min(1.0, opacity + 0.4) if mark.dashed else opacity)
-    canvas.stroke(color, 0 if canvas.device.hurried else 0.8, DASHED if mark.dashed else ())
-    canvas.lines(x[:, :-1].ravel(), y[:, :-1].ravel(), x[:, 1:].ravel(), y[:, 1:].ravel())
+    color = look.color(mark.color, min(1.0, opacity + 0.4) if mark.dashed else opacity)
+    stroke = pen(color, 0 if look.screen else 0.8, DASHED if mark.dashed else ())
+    # As single segments, which Qt draws several times faster than a line that crosses the plot again and again.
+    ends = ((along[:, :-1].ravel(), along[:, 1:].ravel()) for along in np.broadcast_arrays(x, y))
+    plot.add(Curve(*(strokes(*pair) for pair in ends), pen=stroke))
 
 
-def draw_segments(canvas: Canvas, mark: Segments) -> None:
-    x, to_x = canvas.layout.x.places(mark.x), canvas.layout.x.places(mark.to_x)
-    y, to_y = canvas.layout.y.places(mark.y), canvas.layout.y.places(mark.to_y)
-    many = len(x) > 300
-    canvas.stroke(canvas.color(mark.color), 1.1 if not many else 0 if canvas.device.hurried else 0.7)
-    canvas.lines(x, y, to_x, to_y)
-    angles = np.arctan2(to_y - y, to_x - x)
-    drawn = np.flatnonzero(np.hypot(to_x - x, to_y - y) > 0)
-    canvas.fill(canvas.color(mark.color))
-    for index in drawn if mark.arrows else ():
-        tip = QPointF(to_x[index], to_y[index])
-        barbs = [tip - QPointF(8 * math.cos(turn), 8 * math.sin(turn)) for turn in angles[index] + (-0.35, 0.35)]
-        canvas.painter.drawPolygon(QPolygonF([tip, *barbs]))
-    for index in drawn[:200] if mark.captions else ():
-        text, right, down = FINE.elide(mark.captions[index], 140), math.cos(angles[index]), math.sin(angles[index])
-        outward = Label(text, to_x[index] + 4 * right, to_y[index] + 8 * down, FINE, (1 - right) / 2)
-        beside = (Label(text, to_x[index], to_y[index] + step, FINE, float(right > 0)) for step in (-10, 10))
-        canvas.caption(outward, *beside)
+def add_segments(plot: ChartPlot, mark: Segments) -> None:
+    look, starts, ends = plot.look, plot.to_view(mark.x, mark.y), plot.to_view(mark.to_x, mark.to_y)
+    color, width = look.color(mark.color), 1.1 if len(mark.x) <= 300 else 0 if look.screen else 0.7
+    plot.add(Curve(*map(strokes, starts, ends), pen=pen(color, width)))
+    drawn = np.flatnonzero(np.hypot(ends[0] - starts[0], ends[1] - starts[1]) > 0)
+    heads = [
+        plot.add(pg.ArrowItem(pos=(ends[0][index], ends[1][index]), headLen=7.5, tipAngle=40, pen=None, brush=color))
+        for index in (drawn if mark.arrows else ())
+    ]
+
+    def fit() -> None:
+        (x, y), (to_x, to_y) = plot.places(mark.x, mark.y), plot.places(mark.to_x, mark.to_y)
+        angles = np.arctan2(to_y - y, to_x - x)
+        for head, index in zip(heads, drawn, strict=False):
+            head.setStyle(angle=math.degrees(angles[index]) + 180)
+        for index in drawn[:200] if mark.captions else ():
+            text, right, down = FINE.elide(mark.captions[index], 140), math.cos(angles[index]), math.sin(angles[index])
+            outward = Label(text, to_x[index] + 4 * right, to_y[index] + 8 * down, FINE, (1 - right) / 2)
+            beside = (Label(text, to_x[index], to_y[index] + step, FINE, float(right > 0)) for step in (-10, 10))
+            plot.caption(outward, *beside)
+
+    plot.fitters.append(fit)
 
 
-def draw_reference(canvas: Canvas, mark: Reference) -> None:
-    area, x, y = canvas.layout.area, canvas.layout.x, canvas.layout.y
-    canvas.stroke(canvas.color(mark.color), 1, DASHED)
-    if mark.x is not None:
-        canvas.painter.drawLine(QLineF(x.place(mark.x), area.top(), x.place(mark.x), area.bottom()))
-    if mark.y is not None:
-        canvas.painter.drawLine(QLineF(area.left(), y.place(mark.y), area.right(), y.place(mark.y)))
+def add_reference(plot: ChartPlot, mark: Reference) -> None:
+    stroke = pen(plot.look.color(mark.color), 1, DASHED)
+    for value, axis, angle in ((mark.x, plot.x_axis, 90), (mark.y, plot.y_axis, 0)):
+        if value is not None and not math.isnan(value):
+            plot.add(Rule(float(axis.to_view(value)), angle, stroke))
     if mark.x is None and mark.y is None:
-        ends = np.array([max(x.span[0], y.span[0]), min(x.span[1], y.span[1])])
-        ends = 10**ends if x.axis.log else ends
-        canvas.painter.drawLine(QLineF(x.place(ends[0]), y.place(ends[0]), x.place(ends[1]), y.place(ends[1])))
-
-
-def draw_marker(canvas: Canvas, mark: Marker) -> None:
-    place = QPointF(canvas.layout.x.place(mark.at[0]), canvas.layout.y.place(mark.at[1]))
-    if canvas.layout.area.adjusted(-1, -1, 1, 1).contains(place):
-        draw_handle(canvas.painter, place, canvas.color(mark.color), canvas.theme.surface)
-
-
-def draw_handle(painter: QPainter, place: QPointF, color: QColor, ground: str) -> None:
-    painter.setPen(QPen(color, 1.8))
-    painter.setBrush(QColor(ground))
-    painter.drawEllipse(place, 6, 6)
-    draw_symbol(painter, "circle", 6, color, place.x(), place.y())
+        x, y = full_spans(plot.chart)
+        ends = np.array([max(x[0], y[0]), min(x[1], y[1])])
+        plot.add(Curve(*plot.to_view(*[10**ends if plot.chart.x.log else ends] * 2), pen=stroke))

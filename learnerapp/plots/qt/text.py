@@ -1,15 +1,18 @@
 """Measuring, shortening and placing plain text, in units of 1/96 inch whatever the device."""
 
+import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import takewhile
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPolygonF, QTextLayout, QTransform
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter, QPolygonF, QTextLayout, QTransform
 
 from learnerapp.plots.qt.fonts import bundled_family
+from learnerapp.plots.qt.theme import Theme
 from learnerapp.plots.specs.colors import Role
 
 JOURNAL_FAMILIES = ("Arial", "Helvetica", "Liberation Sans")
@@ -100,6 +103,32 @@ class Label:
     @property
     def outline(self) -> QPolygonF:
         return self.transform.map(QPolygonF(self.box))
+
+    def write(self, painter: QPainter, color: QColor | str) -> None:
+        painter.save()
+        painter.setTransform(self.transform, True)
+        painter.setFont(self.face.font)
+        painter.setPen(QColor(color))
+        painter.drawText(QPointF(self.box.left(), 0.35 * self.face.size), self.text)
+        painter.restore()
+
+
+class PlainLabel(pg.LabelItem):
+    """Shows a level label."""
+
+    def __init__(self, label: Label, theme: Theme, parent: pg.GraphicsWidget) -> None:
+        super().__init__(as_markup(label.text), parent, color=theme.color(label.role))
+        self.label = label
+        self.item.setFont(label.face.font)
+        self.updateMin()
+        box = self.itemRect()
+        box.moveCenter(label.outline.boundingRect().center())
+        self.setGeometry(box)
+
+
+def as_markup(text: str) -> str:
+    """pyqtgraph's labels and Qt's tooltips read HTML, in which “<=50K” would vanish."""
+    return f"<span style='white-space:pre'>{html.escape(text)}</span>" if text else ""
 
 
 def _shared(texts: set[str]) -> int:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from learnerapp.plots.specs.colors import Color, Role
 
-_SYMBOLS = ("circle", "square", "up", "diamond", "down", "pentagon", "right")
+_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "t2")
+"""As pyqtgraph names them: circle, square, triangle up, diamond, triangle down, pentagon, triangle right."""
 _DASHES = ((), (4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))
 
 
@@ -39,7 +40,7 @@ class Theme:
 
     def symbol(self, color: Color) -> str:
         """There are 7 symbols and 10 colors, so 70 series differ in one or the other."""
-        return "circle" if isinstance(color, Role) else _SYMBOLS[color % len(_SYMBOLS)]
+        return "o" if isinstance(color, Role) else _SYMBOLS[color % len(_SYMBOLS)]
 
     def dashes(self, color: Color) -> tuple[float, ...]:
         """Lines are solid until the colors run out."""

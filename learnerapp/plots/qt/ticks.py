@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from learnerapp.data.table import SECONDS_A_DAY
-from learnerapp.plots.qt.scales import Span
+from learnerapp.plots.qt.ranges import Span
 from learnerapp.plots.specs.marks import Axis
 
 Tick = tuple[float, str]

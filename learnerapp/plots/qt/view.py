@@ -1,38 +1,25 @@
 """The widget that shows a chart, with hover values, picking, zoom and the draggable marker."""
 
-import html
-from dataclasses import dataclass
+import math
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QToolButton, QToolTip, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsPathItem, QToolButton, QToolTip, QWidget
 
 from learnerapp.common.i18n import _
-from learnerapp.plots.qt.canvas import Device
-from learnerapp.plots.qt.hits import REACH, Hit, describe, find_hit, named, nearest
-from learnerapp.plots.qt.layout import Layout, lay_out
-from learnerapp.plots.qt.lines import draw_handle
-from learnerapp.plots.qt.render import render
+from learnerapp.plots.qt.hits import Hit, describe, find_hit, named
+from learnerapp.plots.qt.look import Look, pen
+from learnerapp.plots.qt.scene import ChartCanvas
+from learnerapp.plots.qt.text import as_markup
 from learnerapp.plots.qt.theme import LIGHT, Theme
-from learnerapp.plots.qt.zoom import Zoom
 from learnerapp.plots.specs.marks import Chart, Marker, Pick, show_number
 
-_ZOOM_STEP = 0.8
-_ZOOM_KEYS = {Qt.Key.Key_Plus: _ZOOM_STEP, Qt.Key.Key_Equal: _ZOOM_STEP, Qt.Key.Key_Minus: 1 / _ZOOM_STEP}
-_PAN_KEYS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
+_PAN_KEYS = {Qt.Key.Key_Left: (-40, 0), Qt.Key.Key_Right: (40, 0), Qt.Key.Key_Up: (0, -40), Qt.Key.Key_Down: (0, 40)}
 
 
-@dataclass
-class _Drag:
-    """Moves the marker if it began on one; otherwise pans a zoomed plot, or marks a box to zoom to."""
-
-    start: QPointF
-    now: QPointF
-    marker: Marker | None
-    moved: bool = False
-
-
-class ChartView(QWidget):
+class ChartView(ChartCanvas):
     """The wheel, + and -, or a dragged box zoom in; dragging and the arrow keys then pan; Home resets."""
 
     picked = Signal(Pick)
@@ -40,204 +27,126 @@ class ChartView(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self.chart: Chart | None = None
         self._theme = LIGHT
-        self._shown: tuple[Chart, Zoom] | None = None
-        self._layout: Layout | None = None
-        self._picture: QImage | None = None
-        self._hit: Hit | None = None
-        self._drag: _Drag | None = None
+        self._outline = QGraphicsPathItem(self.plot)
+        self._outline.setZValue(2)
         self._reset_button = QToolButton(self)
         self._reset_button.setText(_("Reset zoom"))
         self._reset_button.clicked.connect(self.reset_zoom)
-        self._reset_button.hide()
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.plot.vb.sigRangeChanged.connect(self._follow_view)
+        self.scene().sigMouseClicked.connect(self._clicked)
+        self.scene().setClickRadius(5)
+        self.scene().minDragTime = math.inf  # Or a slow click with an unsteady hand would be a drag.
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setAcceptDrops(False)
         self.setMinimumSize(240, 200)
-
-    @property
-    def chart(self) -> Chart | None:
-        return self._shown[0] if self._shown else None
+        self.set_chart(None)
 
     @property
     def zoomed(self) -> bool:
-        return self._shown is not None and self._shown[1].zoomed
+        return bool(self.plot.vb.zoomed)
 
     def set_chart(self, chart: Chart | None) -> None:
         """The zoom stays if the new chart has the same axes and range."""
-        before, self._shown, self._drag = self._shown, None, None
-        if chart:
-            zoom = Zoom.of(chart)
-            same = before and (before[0].x, before[0].y, before[1].full) == (chart.x, chart.y, zoom.full)
-            self._shown = (chart, before[1] if before and same else zoom)
+        self.chart = chart
+        self.show_chart(chart, Look(self._theme, self.devicePixelRatioF(), screen=True))
+        for handle in self.handles:
+            handle.dragged.connect(self._dragged)
+        self._outline.setPen(pen(self._theme.text, 1.4))
         self.setAccessibleName(chart.title if chart else "")
         self.setAccessibleDescription(f"{chart.subtitle} {chart.footnote}".strip() if chart else "")
-        self._redraw()
+        self._follow_view()
 
     def set_theme(self, theme: Theme) -> None:
         self._theme = theme
-        self._redraw()
+        self.set_chart(self.chart)
 
     def reset_zoom(self) -> None:
-        if self._shown:
-            self._set_zoom(self._shown[1].reset())
+        self.plot.vb.reset()
 
     def place_of(self, x: float, y: float) -> QPointF:
         """Where a point of the chart's data lies in the widget."""
-        layout = self._laid_out()
-        return QPointF(layout.x.place(x), layout.y.place(y)) if layout else QPointF()
+        self.plot.arrange()
+        return QPointF(self.plot.vb.mapViewToScene(QPointF(*map(float, self.plot.to_view(x, y)))))
 
     def sizeHint(self) -> QSize:
         return QSize(640, 480)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
-            self._picture = self._paint_chart()
-        with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._picture)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_pointer(painter)
+        if self.plot.look.density != self.devicePixelRatioF():
+            self.set_chart(self.chart)
+        super().paintEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._redraw()
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event:  # pyqtgraph also calls it while the widget is being made.
+            self._follow_view()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._hit = None
-        self.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        layout, place = self._laid_out(), event.position()
-        if event.button() != Qt.MouseButton.LeftButton or layout is None:
-            event.ignore()
-        elif (marker := self._marker_at(place)) or layout.area.contains(place):
-            self._drag = _Drag(place, place, marker)
+        super().leaveEvent(event)
+        self._mark(None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        layout, place, drag = self._laid_out(), event.position(), self._drag
-        if not self._shown or not layout:
+        self.plot.arrange()
+        super().mouseMoveEvent(event)
+        if event.buttons():
             return
-        if drag is None:
-            self._hover(self._shown[0], layout, place)
-        elif drag.moved or (place - drag.start).manhattanLength() >= QApplication.startDragDistance() / 2:
-            if drag.marker:
-                self._show_marker_value(self._shown[0], layout, drag.marker, place)
-            elif self.zoomed:
-                self._pan(drag.now - place)
-            drag.now, drag.moved = place, True
-        self.update()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        layout, drag, self._drag = self._laid_out(), self._drag, None
-        if not self._shown or not layout or not drag:
-            return
-        (chart, zoom), start, end = self._shown, drag.start, event.position()
-        self.update()
-        if not drag.moved:
-            hit = find_hit(chart, layout, end)
-            if hit and (len(hit.pick.rows) or hit.pick.key is not None):
-                self.picked.emit(hit.pick)
-        elif drag.marker:
-            self.marker_moved.emit(float(drag.marker.values[nearest(layout, drag.marker.x, drag.marker.y, end)[0]]))
-        elif not zoom.zoomed and (end - start).manhattanLength() > 2 * REACH:
-            x, y = layout.x.at, layout.y.at
-            self._set_zoom(zoom.showing((x(start.x()), x(end.x())), (y(start.y()), y(end.y()))))
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.reset_zoom()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        layout = self._laid_out()
-        if layout and layout.area.contains(event.position()):
-            self._scale(_ZOOM_STEP ** (event.angleDelta().y() / 120), event.position())
+        if handle := next((handle for handle in self.handles if handle.mouseHovering), None):
+            text = describe(self.plot.chart, *handle.mark.at, handle.mark.name, _("Drag along the curve to change it."))
+            hit, cursor = Hit(Pick(description=text)), Qt.CursorShape.OpenHandCursor
         else:
-            event.ignore()
+            hit = find_hit(self.plot, event.position()) or Hit(Pick())
+            cursor = Qt.CursorShape.PointingHandCursor if _picks(hit) else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(cursor)
+        self._mark(hit.spot)
+        self._show_tip(event.position(), hit.pick.description)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        layout, key = self._laid_out(), Qt.Key(event.key())
-        if layout and key in _ZOOM_KEYS:
-            self._scale(_ZOOM_KEYS[key], layout.area.center())
+        key, view = Qt.Key(event.key()), self.plot.vb
+        if self.chart and key in _ZOOM_KEYS:
+            view.scaleBy((_ZOOM_KEYS[key],) * 2)
         elif self.zoomed and key in _PAN_KEYS:
-            self._pan(QPointF(*_PAN_KEYS[key]) * 40)
+            view.translateBy(self.plot.in_view(QRectF(0, 0, *_PAN_KEYS[key])).size())
         elif self.zoomed and key in (Qt.Key.Key_Home, Qt.Key.Key_Escape):
             self.reset_zoom()
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
-    def _laid_out(self) -> Layout | None:
-        if self._layout is None and self._shown:
-            self._layout = lay_out(self._shown[0], self._shown[1].spans, self.width(), self.height())
-        return self._layout
-
-    def _redraw(self) -> None:
-        self._layout = self._picture = self._hit = None
+    def _follow_view(self) -> None:
+        self._mark(None)
         self._reset_button.setVisible(self.zoomed)
         self._reset_button.adjustSize()
         self._reset_button.move(self.width() - self._reset_button.width() - 4, 4)
-        self.update()
+        self.viewport().update()
 
-    def _set_zoom(self, zoom: Zoom) -> None:
-        if self._shown and zoom != self._shown[1]:
-            self._shown = (self._shown[0], zoom)
-            self._redraw()
+    def _clicked(self, event: Any) -> None:
+        if event.double():
+            self.reset_zoom()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.plot.arrange()
+            if (hit := find_hit(self.plot, event.scenePos())) and _picks(hit):
+                self.picked.emit(hit.pick)
 
-    def _scale(self, factor: float, around: QPointF) -> None:
-        if self._shown and (layout := self._laid_out()):
-            self._set_zoom(self._shown[1].scaled(factor, (layout.x.at(around.x()), layout.y.at(around.y()))))
-
-    def _pan(self, step: QPointF) -> None:
-        if self._shown and (layout := self._laid_out()):
-            x, y = layout.x.at, layout.y.at
-            self._set_zoom(self._shown[1].moved(x(step.x()) - x(0), y(step.y()) - y(0)))
-
-    def _marker_at(self, place: QPointF) -> Marker | None:
-        markers = (mark for mark in (self.chart.marks if self.chart else ()) if isinstance(mark, Marker))
-        near = (mark for mark in markers if (self.place_of(*mark.at) - place).manhattanLength() <= 1.4 * REACH)
-        return next((mark for mark in near if len(mark.values)), None)
-
-    def _hover(self, chart: Chart, layout: Layout, place: QPointF) -> None:
-        cursor = Qt.CursorShape.ArrowCursor
-        if marker := self._marker_at(place):
-            text = describe(chart, *marker.at, marker.name, _("Drag along the curve to change it."))
-            self._hit, cursor = Hit(Pick(description=text)), Qt.CursorShape.OpenHandCursor
+    def _dragged(self, marker: Marker, index: int, released: bool) -> None:
+        x, y, value = marker.x[index], marker.y[index], float(marker.values[index])
+        if released:
+            self.marker_moved.emit(value)
         else:
-            self._hit = find_hit(chart, layout, place)
-            if self._hit and (len(self._hit.pick.rows) or self._hit.pick.key is not None):
-                cursor = Qt.CursorShape.PointingHandCursor
-        self.setCursor(cursor)
-        self._show_tip(place, self._hit.pick.description if self._hit else "")
+            text = describe(self.plot.chart, x, y, named(marker.value_name, show_number(value)))
+            self._show_tip(self.place_of(x, y), text)
 
-    def _show_marker_value(self, chart: Chart, layout: Layout, marker: Marker, place: QPointF) -> None:
-        index = nearest(layout, marker.x, marker.y, place)[0]
-        value = named(marker.value_name, show_number(marker.values[index]))
-        self._show_tip(place, describe(chart, marker.x[index], marker.y[index], value))
+    def _mark(self, spot: QPointF | QRectF | None) -> None:
+        path = QPainterPath()
+        if isinstance(spot, QRectF):
+            path.addRect(spot.intersected(self.plot.area))
+        elif spot is not None:
+            path.addEllipse(spot, 6, 6)
+        self._outline.setPath(path)
 
     def _show_tip(self, place: QPointF, text: str) -> None:
-        markup = f"<p style='white-space:pre'>{html.escape(text)}</p>" if text else ""
-        QToolTip.showText(self.mapToGlobal(place).toPoint(), markup, self)
+        QToolTip.showText(self.mapToGlobal(place).toPoint(), as_markup(text), self)
 
-    def _paint_chart(self) -> QImage:
-        density = self.devicePixelRatioF()
-        image = QImage(self.size() * density, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(density)
-        image.fill(QColor(self._theme.surface))
-        if self.chart and (layout := self._laid_out()):
-            with QPainter(image) as painter:
-                render(painter, Device(density, hurried=True), self._theme, self.chart, layout)
-        return image
 
-    def _paint_pointer(self, painter: QPainter) -> None:
-        """What follows the pointer is painted over the chart's picture, which is kept."""
-        drag, spot, layout = self._drag, self._hit.spot if self._hit else None, self._laid_out()
-        if layout is None:
-            return
-        painter.setClipRect(layout.area.adjusted(-8, -8, 8, 8))
-        painter.setPen(QPen(QColor(self._theme.text), 1.4))
-        if drag and drag.moved and drag.marker:
-            place = nearest(layout, drag.marker.x, drag.marker.y, drag.now)[1]
-            draw_handle(painter, place, QColor(self._theme.text), self._theme.surface)
-        elif drag and drag.moved and not self.zoomed:
-            painter.setPen(QPen(QColor(self._theme.accent), 1, Qt.PenStyle.DashLine))
-            painter.drawRect(QRectF(drag.start, drag.now).normalized())
-        elif isinstance(spot, QRectF):
-            painter.drawRect(spot.intersected(layout.area))
-        elif spot is not None:
-            painter.drawEllipse(spot, 6, 6)
+def _picks(hit: Hit) -> bool:
+    return len(hit.pick.rows) > 0 or hit.pick.key is not None

@@ -7,10 +7,21 @@ from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.marks import Axis, Chart, ColorScale
 
 X, Y, HIDDEN = Axis("x"), Axis("y"), Axis(hidden=True)
+MARKUP = "<=50K <b>&amp;"
 
 
 def plain(*drawn, x=X, y=Y, **more):
     return Chart("Title", x, y, drawn, **more)
+
+
+def marked_up():
+    """Every text would be changed by being read as HTML."""
+    parts = ("title", "sub", "foot", "x", "y", "legend", "name", "note", "bar", "tick", "caption")
+    title, sub, foot, x, y, legend, name, note, bar, tick, caption = (f"{MARKUP} {part}" for part in parts)
+    few = np.arange(3.0)
+    drawn = marks.Line(few, few, name, note=note), marks.Points(few, few, values=few, captions=(caption,) * 3)
+    axes = Axis(x, categories=(tick, "b", "c")), Axis(y)
+    return Chart(title, *axes, drawn, sub, foot, ColorScale(bar, 0, 2), legend_title=legend)
 
 
 def tree(depth):

@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QFont, QImage, QRawFont
+from PySide6.QtGui import QFont, QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgRenderer
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.plots.qt.figures import figure_image, figure_svg, save_figure
 from learnerapp.plots.qt.fonts import bundled_family, load_fonts
-from learnerapp.plots.specs.marks import Points
-from tests.plots.qt.gallery import gallery, plain
+from learnerapp.plots.specs.marks import Bars, Line, Points
+from tests.plots.qt.gallery import MARKUP, cloud, gallery, marked_up, plain
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -44,6 +44,39 @@ def test_an_svg_keeps_users_text_as_text(tmp_path):
     root = ElementTree.parse(tmp_path / "figure.svg").getroot()
     assert (root.get("width"), root.get("height")) == ("85mm", "70mm")
     assert NAME[:-1] in [text.text for text in root.findall(".//{*}text")]
+
+
+def test_no_label_of_a_figure_is_read_as_markup():
+    texts = " ".join(text.text for text in ElementTree.fromstring(figure_svg(marked_up(), 200)).findall(".//{*}text"))
+    for part in ("title", "sub", "foot", "x", "y", "legend", "name", "note", "bar", "tick", "caption"):
+        assert f"{MARKUP} {part}" in texts
+
+
+@pytest.mark.parametrize("name", ["log", "grid", "loadings", "grouped", "tree", "bars"])
+def test_vector_files_hold_no_bitmaps_and_their_lines_scale_with_them(tmp_path, name):
+    document = figure_svg(gallery()[name])
+    assert "<image" not in document
+    stroked = [group for group in ElementTree.fromstring(document).iter() if group.get("stroke", "").startswith("#")]
+    assert {shape.get("vector-effect", "none") for group in stroked for shape in group} == {"none"}
+    save_figure(gallery()[name], tmp_path / "figure.pdf")
+    assert b"/Subtype /Image" not in (tmp_path / "figure.pdf").read_bytes()
+
+
+def test_points_are_shapes_until_they_are_a_crowd():
+    assert figure_svg(plain(Points(*np.random.default_rng(0).random((2, 3000))))).count("<circle") == 3000
+    assert figure_svg(cloud(30_000), dpi=100).count("<image") == 1
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_an_svg_shows_what_the_png_does_even_for_data_with_many_digits(offset):
+    x = offset + np.arange(6.0)
+    chart = plain(Bars(x, x % 4 + 1), Line(x, x % 3, color=1), Points(x, x % 5, color=2))
+    expected = figure_image(chart, 127, 101.6, 100)
+    drawn = QImage(expected.size(), expected.format())
+    with QPainter(drawn) as painter:
+        QSvgRenderer(figure_svg(chart, 127, 101.6).encode()).render(painter)
+    blocks = [ink(image).reshape(80, 5, 100, 5).mean(axis=(1, 3)).ravel() for image in (expected, drawn)]
+    assert np.corrcoef(blocks)[0, 1] > 0.98
 
 
 def test_svgs_can_share_a_web_page():

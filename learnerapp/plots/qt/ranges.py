@@ -1,7 +1,6 @@
-"""From data to places on the page: the range that each axis shows, and the mapping along it."""
+"""The range of each axis that shows a whole chart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,39 +24,6 @@ Span = tuple[float, float]
 
 _PADDING = 0.04
 _CAPTION_ROOM = 0.14
-_FARTHEST = 1e6
-"""Qt's rasterizer overflows on larger coordinates."""
-
-
-@dataclass(frozen=True)
-class Scale:
-    axis: Axis
-    span: Span
-    start: float
-    end: float
-    """With `start`, the places of the left and right, or the bottom and top, of the plot."""
-
-    @property
-    def length(self) -> float:
-        return abs(self.end - self.start)
-
-    @property
-    def unit(self) -> float:
-        """The length of one unit of the span."""
-        return self.length / (self.span[1] - self.span[0])
-
-    def places(self, values: FloatArray) -> FloatArray:
-        share = (_linear(self.axis, values) - self.span[0]) / (self.span[1] - self.span[0])
-        places = self.start + (1 - share if self.axis.reversed else share) * (self.end - self.start)
-        return np.clip(places, -_FARTHEST, _FARTHEST)
-
-    def place(self, value: float) -> float:
-        return float(self.places(np.array([value]))[0])
-
-    def at(self, place: float) -> float:
-        """Where a place lies in the span."""
-        share = (place - self.start) / (self.end - self.start)
-        return self.span[0] + (1 - share if self.axis.reversed else share) * (self.span[1] - self.span[0])
 
 
 def full_spans(chart: Chart) -> tuple[Span, Span]:
@@ -73,7 +39,7 @@ def full_spans(chart: Chart) -> tuple[Span, Span]:
     return x, y
 
 
-def _linear(axis: Axis, values: FloatArray) -> FloatArray:
+def linear(axis: Axis, values: FloatArray) -> FloatArray:
     with np.errstate(divide="ignore"):
         return np.log10(np.maximum(values, 0)) if axis.log else values
 
@@ -106,7 +72,7 @@ def _reaches(mark: Mark) -> Iterator[tuple[FloatArray, FloatArray]]:
 def _span(axis: Axis, pieces: list[FloatArray], bars: list[Bars], snug: bool) -> Span:
     """`bars` are those whose length runs along this axis."""
     values = np.array(axis.limits) if axis.limits else np.hstack([axis.places, *(piece.ravel() for piece in pieces)])
-    values = _linear(axis, values)
+    values = linear(axis, values)
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     if high - low <= 1e-12 * abs(high):
