@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from learnerapp.common.types import FloatArray
@@ -94,6 +94,7 @@ class ChartAxis(Inert, pg.AxisItem):
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         """Not through the stock item's QPicture, which rescales itself to a file's resolution."""
+        painter.setClipRect(self.boundingRect(), Qt.ClipOperation.IntersectClip)  # In SVG, it ends the view's clip.
         _line, ticks, _texts = self.generateDrawSpecs(painter) or (None, [], None)
         # The stock line stands a pixel off the plot, where the ticks would cross it.
         box = self.rect()

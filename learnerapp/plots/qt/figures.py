@@ -72,6 +72,10 @@ def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIG
     document = re.sub(r'font-family="[^"]*"', f'font-family="{_SVG_FAMILIES}"', document)
     # Qt cuts a label wherever its script changes; in one piece it can be searched for and edited.
     document = re.sub(r"</text>\s*<text [^>]*>", "", document)
+    # Qt leaves each label's clip on whatever is drawn next. Only the view's is needed, which follows the page's.
+    document = re.sub(r' clip-path="url\(#clipPath(?!2\))\d+\)"', "", document)
+    document = re.sub(r'(?s)<clipPath id="clipPath(?!2")\d+">.*?</clipPath>\s*', "", document)
+    document = re.sub(r"<g\b[^>]*>\s*</g>\s*", "", document)
     # Several figures may stand in one web page, where their ids must differ.
     mark = sha256(document.encode()).hexdigest()[:8]
     document = re.sub(r'( id="|="url\(#)(clipPath|gradient)', rf"\1\2-{mark}-", document)
@@ -80,8 +84,8 @@ def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIG
 
 def _with_length(text: re.Match[str]) -> str:
     """The reader's fonts may be wider than ours; a stated length keeps each label in its place."""
-    width = Face(int(text[2]), bold='font-weight="700"' in text[1]).width(unescape(text[3]))
-    return f'<text textLength="{width:.2f}" lengthAdjust="spacingAndGlyphs" {text[1]}>{text[3]}'
+    width = Face(int(text[2]), bold='font-weight="700"' in text[1]).width(unescape(text[3].rstrip()))
+    return f'<text textLength="{width:.2f}" lengthAdjust="spacingAndGlyphs" {text[1]}>{text[3].rstrip()}'
 
 
 def figure_png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -60,6 +61,19 @@ def test_vector_files_hold_no_bitmaps_and_their_lines_scale_with_them(tmp_path, 
     assert {shape.get("vector-effect", "none") for group in stroked for shape in group} == {"none"}
     save_figure(gallery()[name], tmp_path / "figure.pdf")
     assert b"/Subtype /Image" not in (tmp_path / "figure.pdf").read_bytes()
+
+
+@pytest.mark.parametrize("chart", [marked_up(), replace(CHART, title=""), replace(plain(), title="")])
+def test_an_svg_clips_the_marks_and_nothing_else(chart):
+    """Qt's own renderer ignores clips, so a picture would not show this."""
+    root = ElementTree.fromstring(figure_svg(chart))
+    (clip,) = root.findall(".//{*}clipPath/{*}path")
+    left, top, right, _top, _right, bottom = map(float, re.findall(r"[\d.]+", clip.get("d"))[:6])
+    assert 20 < left < 100 < 400 < right < 600
+    assert 10 < top < 100 < 350 < bottom < 430
+    clipped = [shape for group in root.findall(".//{*}g[@clip-path]") for shape in group.iter()]
+    assert any(shape.tag.endswith("polyline") for shape in clipped)
+    assert {shape.text for shape in clipped if shape.tag.endswith("text")} <= {f"{MARKUP} caption"}
 
 
 def test_points_are_shapes_until_they_are_a_crowd():
