@@ -77,7 +77,7 @@ def test_cards_are_numbered_as_in_matlab_and_a_deleted_number_is_not_reused(sess
 
 def test_a_group_does_not_repeat_drafts_that_are_waiting(session):
     cards.add_presets(session, ["quick"])
-    assert len(cards.add_presets(session, ["all"])) == len(session.study.cards) == 38
+    assert len(cards.add_presets(session, ["all"])) == len(session.study.cards) == 40
 
 
 def test_editing_a_trained_model_makes_a_draft_and_options_reach_drafts_only(session):

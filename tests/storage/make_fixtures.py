@@ -74,7 +74,7 @@ def _regression():
     table = replace(table, columns=(replace(table.columns[0], spellings={}, packed=packed), *table.columns[1:]))
     with _session("Yield", table, validation="time:Sown") as session:
         session.set_options(pca="count", predictors=["Length", "宽度", "Site"])
-        session.train("interactions-linear,matern-52-gpr,least-squares-kernel,narrow-neural-network")
+        session.train("interactions-linear,matern-52-gpr,least-squares-kernel,narrow-neural-network,elastic-net")
         session.tune("ridge", {"lambda": "0.001:1:3:log"}, search="random", iterations=3)
         return _finished(session)
 
