@@ -52,7 +52,7 @@ def preset_reference() -> str:
             lines += _table(("Preset", "Id", "Use", "Starting values"), map(_preset_row, members))
             lines += _parameter_table(parameter for preset in members for parameter in preset.parameters)
     lines += ["## Options of every model", "", "All are learned from each fold's training rows alone.", ""]
-    lines += _parameter_table(preparation_parameters(Task.CLASSIFICATION))
+    lines += _parameter_table(parameter for task in Task for parameter in preparation_parameters(task))
     return "\n".join(lines)
 
 

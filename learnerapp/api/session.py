@@ -143,7 +143,7 @@ class Session:
         predictors : a fixed list of the predictors to use
         ranker : the settings of the ranking method that `select` names
         costs : the cost of each mistake, true class by predicted class, in the order of the classes
-        **settings : preparation options, such as select, top, pca, scaling, fill, binning and balance
+        **settings : preparation options, such as select, top, pca, scaling, fill, spectra, transform and log_response
         """
         fields: dict[str, Any] = {}
         if predictors is not None:

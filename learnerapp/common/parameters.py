@@ -38,6 +38,10 @@ class Shape:
     """IQR / 1.349 of a numeric response, never 0."""
     dummy_share: float = 0.0
     """Of the features, those that are 0/1 columns of a category."""
+    gap_share: float = 0.0
+    """Of the predictors' cells."""
+    log_spread: float = 1.0
+    """The spread of the response's log, where it has one."""
 
 
 @dataclass(frozen=True)

@@ -188,11 +188,11 @@ def _checks(
     blank = gaps & np.isnan(column.values)
     if column.has_spellings:
         blank &= column.spelled()[0] < 0
-    yield message("gap", "“{column}” is empty, and was filled in from the training rows.", column=name), blank
+    yield message("gap", "“{column}” is empty, and was filled in.", column=name), blank
     yield (
         message(
             "unreadable-cell",
-            "“{column}” is “{value}”, which cannot be used, and was filled in from the training rows.",
+            "“{column}” is “{value}”, which cannot be used, and was filled in.",
             column=name,
         ),
         gaps & ~blank,

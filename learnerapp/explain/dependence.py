@@ -1,6 +1,6 @@
 """Partial dependence: what a model says of each row as one predictor runs through its values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from learnerapp.data.dataset import Variable
 from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
 from learnerapp.data.table import Kind
+from learnerapp.explain.corrected import after_correction, corrected_dataset
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
 from learnerapp.learn.pipeline import Pipeline
 
@@ -22,6 +23,8 @@ _MOST_CELLS = 2_000_000
 @dataclass(frozen=True, eq=False)
 class Dependence:
     predictor: int
+    variable: Variable
+    """What the values are of, which for a spectrum is the corrected channel."""
     values: FloatArray
     distinct: int
     """How many different values the rows have."""
@@ -37,6 +40,10 @@ def partial_dependence(
     problem: Problem, pipeline: Pipeline, predictor: int | None, progress: Progress = no_progress
 ) -> Dependence:
     """Without a predictor, of the one that moves the model's scores most."""
+    problem, pipeline = (
+        replace(problem, dataset=corrected_dataset(problem.dataset, pipeline)),
+        after_correction(pipeline),
+    )
     dataset, training = problem.dataset, problem.split.rows
     budget = affordable_rows(pipeline, len(training))
     if predictor is None:
@@ -56,7 +63,9 @@ def partial_dependence(
         curves.append(scores_at(value))
         progress(len(curves) / len(values))
     at_gap = scores_at(np.nan).mean(axis=0) if np.isnan(column).any() else None
-    return Dependence(predictor, values, distinct, rows, np.stack(curves, axis=1), at_gap)
+    return Dependence(
+        predictor, dataset.predictors[predictor], values, distinct, rows, np.stack(curves, axis=1), at_gap
+    )
 
 
 def _most_influential(problem: Problem, pipeline: Pipeline, budget: int, progress: Progress) -> int:

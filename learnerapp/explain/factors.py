@@ -9,8 +9,11 @@ from learnerapp.common.messages import listing
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
+from learnerapp.learn.preprocessing.base import Curve
 from learnerapp.learn.preprocessing.encoding import Encoding
+from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.preparation import Preparation
+from learnerapp.learn.preprocessing.spectrum import Spectrum
 
 
 def one_line(text: str) -> str:
@@ -19,23 +22,50 @@ def one_line(text: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
-    """A number, a date in days since 1970, or the bin of either."""
+    """A number, a date in days since 1970 or a corrected channel; or the bin or the curve of one of these."""
 
     predictor: int
     variable: Variable
     fill: float
+    """NaN where a gap has no one value."""
     edges: FloatArray | None
+    spectrum: Spectrum | None
+    curve: Curve | None
+    column: int
+    """Its place in the curve."""
+
+    @property
+    def subject(self) -> str:
+        """What a rule compares with a number."""
+        name = one_line(self.variable.name)
+        return corrected_name(self.spectrum, name) if self.spectrum else name
+
+    @property
+    def number(self) -> str:
+        """What a curve is applied to."""
+        return _("days({column})").format(column=self.subject) if self.variable.kind is Kind.DATE else self.subject
 
     @property
     def name(self) -> str:
-        name = one_line(self.variable.name)
         if self.edges is not None:
-            return _("bin({column})").format(column=name)
-        return _("days({column})").format(column=name) if self.variable.kind is Kind.DATE else name
+            return _("bin({column})").format(column=self.subject)
+        if self.curve is None:
+            return self.number
+        return (_("power({column})") if isinstance(self.curve, Power) else _("normal({column})")).format(
+            column=self.number
+        )
 
     @property
     def largest(self) -> float:
-        return len(self.edges) if self.edges is not None else max(abs(self.variable.low), abs(self.variable.high))
+        """About the most that it can be, in either sign."""
+        if self.edges is not None:
+            return len(self.edges)
+        ends = np.array([self.variable.low, self.variable.high])
+        if self.spectrum:
+            ends = np.array([-1, 1]) * (
+                len(self.spectrum.positions) ** 0.5 if self.spectrum.standardize else abs(ends).max()
+            )
+        return float(abs(self.curve.forward(self.column, ends) if self.curve else ends).max())
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +96,27 @@ Factor = Quantity | Level
 
 def quantities(preparation: Preparation, predictors: tuple[Variable, ...]) -> list[Quantity]:
     form = preparation.linear_form()
-    rows = [None] * len(preparation.numeric) if form.edges is None else form.edges
-    return [
-        Quantity(index, predictors[index], fill, None if edges is None else edges[np.isfinite(edges)])
-        for index, fill, edges in zip(preparation.numeric.tolist(), form.fill.tolist(), rows, strict=True)
-    ]
+    corrections = (step for step in form.treatments if isinstance(step, Spectrum))
+    spectra = {place: step for step in corrections for place in range(step.start, step.stop)}
+    found = []
+    for column, place in enumerate(form.places.tolist()):
+        index, spectrum = int(preparation.numeric[place]), spectra.get(place)
+        fill = np.nan if spectrum else float(form.fill[column])
+        edges = None if form.edges is None else form.edges[column][np.isfinite(form.edges[column])]
+        straight = isinstance(form.curve, Power) and form.curve.powers[column] == 1
+        found.append(
+            Quantity(index, predictors[index], fill, edges, spectrum, None if straight else form.curve, column)
+        )
+    return found
+
+
+def spectra_of(preparation: Preparation) -> list[Spectrum]:
+    return [step for step in preparation.steps if isinstance(step, Spectrum)]
+
+
+def corrected_name(spectrum: Spectrum, channel: str) -> str:
+    name = f"SNV({channel})" if spectrum.standardize else channel if spectrum.reference is None else f"MSC({channel})"
+    return f"D{spectrum.derivative}({name})" if spectrum.derivative else name
 
 
 def levels(preparation: Preparation, predictors: tuple[Variable, ...]) -> list[Level]:

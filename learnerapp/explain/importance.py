@@ -11,6 +11,7 @@ from learnerapp.common.progress import Progress, no_progress, part_of
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
+from learnerapp.explain.corrected import after_correction, corrected_rows
 from learnerapp.explain.learning_curve import balanced_order, refitted_folds
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, unaltered, within
 from learnerapp.learn.fitting import fit_pipeline
@@ -78,6 +79,7 @@ def _importance(
     metric, first = find_metric(source.task, shuffling.metric), models[0][0]
     held = np.concatenate([rows for _pipeline, rows in models])
     folds = np.repeat(np.arange(len(models)), [len(rows) for _pipeline, rows in models])
+    first = after_correction(first)
     budget = affordable_rows(first, len(problem.split.rows), shuffling.thorough) / len(first.preparation.used)
     count = min(len(held), within(budget / _FEWEST_SHUFFLES, _FEWEST_ROWS, _MOST_ROWS * (1 + 9 * shuffling.thorough)))
     shuffles = within(budget / count, _FEWEST_SHUFFLES, _MOST_SHUFFLES)
@@ -118,9 +120,9 @@ class _Fold:
     """One model with its own of the rows. Scores are shuffles by rows by outputs."""
 
     def __init__(self, pipeline: Pipeline, source: Dataset, rows: IntArray, own: IntArray, donors: IntArray) -> None:
-        self.used, model = pipeline.preparation.used, EncodedModel(pipeline)
+        self.used, model = pipeline.preparation.chosen, EncodedModel(after_correction(pipeline))
         self._columns = dict(zip(self.used.tolist(), model.columns, strict=True))
-        self._encoded = model.encode(source.x[np.ix_(rows, self.used)])
+        self._encoded = model.encode(corrected_rows(source.x[rows], pipeline).take(self.used, axis=1))
         # Where they fit, the rows stand once for each shuffle, and all shuffles are scored in one call.
         stacked = len(donors) if len(donors) * len(own) * len(model.owners) <= _STACKED_CELLS else 1
         self._donors = donors[:, own].reshape(-1, stacked * len(own))

@@ -15,6 +15,7 @@ from learnerapp.learn.models.linear.presets import PRODUCT_COLUMNS
 from learnerapp.learn.models.linear.terms import Terms, build_terms, usable_columns
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.log_response import fitted_response
 from learnerapp.learn.recipe import Recipe
 
 _LOGISTIC = "logistic-regression"
@@ -83,7 +84,11 @@ def _after_selection() -> FitError:
 
 def _terms(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Terms:
     preparation, rows = pipeline.preparation, problem.dataset.take(problem.split.rows)
-    y = np.searchsorted(pipeline.seen, rows.y).astype(np.float64) if pipeline.classes else rows.y
+    y = (
+        np.searchsorted(pipeline.seen, rows.y).astype(np.float64)
+        if pipeline.classes
+        else fitted_response(rows, recipe.settings)
+    )
     source = preparation.source
     dummy = np.arange(len(source)) >= preparation.numeric_width
     data = TrainingSet(preparation.transform(rows.x), y, len(pipeline.seen), np.ones(len(y)), source, dummy, 0)

@@ -59,7 +59,7 @@ def learning_curve(
         parts = [(rows[: max(2, round(share * len(rows)))], held) for rows, held in folds]
         try:
             steps.append(_step(problem, recipe, decision, parts))
-        except FitError:
+        except (FitError, InputError):
             if share == 1:
                 raise
         done += share

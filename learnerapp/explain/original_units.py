@@ -26,6 +26,10 @@ class Polynomial:
     coefficients: FloatArray
     """Terms by outputs."""
 
+    @property
+    def used(self) -> list[Factor]:
+        return [self.factors[index] for index in sorted({index for term in self.terms for index in term})]
+
     def name(self, term: Term) -> str:
         names = [self.factors[index].name for index in term]
         return f"{names[0]}²" if len(term) == 2 and term[0] == term[1] else " × ".join(names)

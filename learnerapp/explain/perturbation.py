@@ -9,6 +9,7 @@ from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import Varied
 from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.neighbor_filling import donor_count
 from learnerapp.learn.preprocessing.pca import Projection
 from learnerapp.learn.preprocessing.preparation import apply_steps
 
@@ -19,7 +20,9 @@ _THOROUGH = 10
 def affordable_rows(pipeline: Pipeline, training_rows: int, thorough: bool = False) -> int:
     """About how many rows the model scores in a few seconds, judged by its shape so that results repeat."""
     width = max(len(pipeline.preparation.source), len(pipeline.preparation.used))
-    comparisons = training_rows * (width + 20) / 10 if pipeline.fitted.holds_rows else 0
+    compared = training_rows * pipeline.fitted.holds_rows
+    compared += donor_count(training_rows, width) * pipeline.preparation.holds_rows
+    comparisons = compared * (width + 20) / 10
     return int(_BUDGET * (_THOROUGH if thorough else 1) / (3000 + 8 * width + 200 * pipeline.classes + comparisons))
 
 
@@ -30,7 +33,8 @@ def within(value: float, low: int, high: int) -> int:
 class EncodedModel:
     """A pipeline for rows that are encoded once and then altered. It numbers only the predictors that it uses.
 
-    Encoding is all that happens to each predictor alone; mixing is the rest of the preparation.
+    Encoding is the filling of gaps and all that happens to each predictor alone, up to the first step that joins
+    predictors; mixing is the rest of the preparation.
     """
 
     def __init__(self, pipeline: Pipeline) -> None:

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from learnerapp.common.progress import Progress, no_progress, part_of
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.dataset import Variable
 from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
+from learnerapp.explain.corrected import after_correction, corrected_dataset, corrected_rows
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.log_response import LogResponse
 
 MOST_PLAYERS = 30
 """Beyond this many, the least influential predictors share one value."""
@@ -34,6 +37,8 @@ class Shapley:
 
     predictors: IntArray
     """Those that have values of their own."""
+    variables: tuple[Variable, ...]
+    """What each is called. The channels of a spectrum are the corrected ones, here and in `x`."""
     x: FloatArray
     """The explained rows by `predictors`, coded as in Dataset.x."""
     values: FloatArray
@@ -62,7 +67,7 @@ def explain_rows(
 ) -> tuple[IntArray, Shapley]:
     """A sample of the dataset's rows that are not test rows, and their Shapley values."""
     budget, effort = 2 * affordable_rows(pipeline, len(problem.split.rows), thorough), 4 if thorough else 1
-    each = min(2 ** min(len(pipeline.preparation.used), 30), effort * _COALITIONS) * _USUAL_REFERENCES
+    each = min(2 ** min(len(pipeline.preparation.chosen), 30), effort * _COALITIONS) * _USUAL_REFERENCES
     most = min(budget / each, effort * _MOST_FITS / max(pipeline.classes, 1))
     rows = sample_rows(problem.split.rows, within(most, effort * _FEWEST_ROWS, effort * _MOST_ROWS), problem.seed)
     return rows, _explain(problem, pipeline, problem.dataset.x[rows], budget, effort * _COALITIONS, progress)
@@ -80,11 +85,13 @@ def explain_row(
 def _explain(
     problem: Problem, pipeline: Pipeline, x: FloatArray, budget: int, coalitions: int, progress: Progress
 ) -> Shapley:
-    used, model, random = pipeline.preparation.used, EncodedModel(pipeline), np.random.default_rng(problem.seed)
-    x = x[:, used]
+    used, log, random = pipeline.preparation.chosen, pipeline.log_response, np.random.default_rng(problem.seed)
+    model = EncodedModel(replace(after_correction(pipeline), log_response=None))
+    x = corrected_rows(x, pipeline)[:, used]
     count = within(budget / len(x) / min(2 ** min(len(used), 30), coalitions), _FEWEST_REFERENCES, _MOST_REFERENCES)
-    candidates = problem.dataset.x[np.ix_(sample_rows(problem.split.rows, _CANDIDATES, problem.seed + 1), used)]
-    references = _typical(model, candidates, count, random)
+    sample = problem.dataset.take(sample_rows(problem.split.rows, _CANDIDATES, problem.seed + 1))
+    candidates = corrected_dataset(sample, pipeline)
+    references = _typical(model, candidates.x.take(used, axis=1), count, random)
 
     own = np.arange(len(used))
     if len(used) > _FEW_PLAYERS:
@@ -99,29 +106,42 @@ def _explain(
     values, rows, references = [], model.encode(x), model.encode(references)
     with _seeded(problem.seed):
         for row in rows:
-            values.append(_row_values(model, row, references, player_of[model.owners], coalitions))
+            values.append(_row_values(model, row, references, player_of[model.owners], coalitions, log))
             progress(len(values) / len(x))
     shares, rest = np.split(np.array(values), [len(own)], axis=1)
-    base, others = model.score(references).mean(axis=0), len(used) - len(own)
+    usual, scores = (log.restore(model.score(each)) if log else model.score(each) for each in (references, rows))
+    base, others = usual.mean(axis=0), len(used) - len(own)
     exact = 2 ** len(values[0]) <= coalitions and (others < 2 or not rest.any())
+    variables = tuple(candidates.predictors[index] for index in used[own])
     return Shapley(
-        used[own], x[:, own], shares, rest.sum(axis=1), others, base, model.score(rows), len(references), exact
+        used[own], variables, x[:, own], shares, rest.sum(axis=1), others, base, scores, len(references), exact
     )
 
 
 def _row_values(
-    model: EncodedModel, row: FloatArray, references: FloatArray, player_of: IntArray, coalitions: int
+    model: EncodedModel,
+    row: FloatArray,
+    references: FloatArray,
+    player_of: IntArray,
+    coalitions: int,
+    log: LogResponse | None,
 ) -> FloatArray:
     """Players by outputs, from encoded rows. shap sees only who is in a coalition, so no value can mislead it."""
     # Its exact and permutation explainers compile for seconds in every new process; this one needs no compiling.
     from shap import KernelExplainer
 
+    ends = model.score(np.vstack([row, references]))
+    # Rows that mix two others can have logs whose exponentials would swamp the sum. So the difference from each
+    # reference is shared out in proportion to the shares of the difference in logs.
+    slopes = log.slopes(ends[:1], ends[1:]) if log else np.ones((1, 1))
+
     def worth(members: FloatArray) -> FloatArray:
         mixed = np.where(members[:, None, player_of] > 0, row, references)
-        return model.score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1).mean(axis=1)
+        scores = model.score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1)
+        return (scores * slopes).mean(axis=1)
 
     # shap rounds values below 1e-10 to 0, which a response in small units would not survive.
-    unit = np.abs(model.score(np.vstack([row, references]))).max() or 1.0
+    unit = np.abs(ends).max() * slopes.max() or 1.0
     players = int(player_of.max()) + 1
     explainer = KernelExplainer(lambda sets: by_blocks(worth, sets, references.size) / unit, np.zeros((1, players)))
     values = explainer.shap_values(np.ones(players), nsamples=coalitions, l1_reg=False)

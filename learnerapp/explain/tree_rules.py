@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.table import Kind, show_value
 from learnerapp.data.types.numerals import number_text
+from learnerapp.explain.corrected import corrected_rows
 from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line, quantities
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.tree.model import LEAF, Tree
@@ -73,17 +75,14 @@ class TreeReader:
         if not isinstance(pipeline.fitted, Tree):
             raise InputError("not-a-tree", "Select a Fine, Medium or Coarse Tree to see this plot.")
         self.tree = pipeline.fitted
-        self._dataset, self._preparation = dataset, pipeline.preparation
+        self._dataset, self._pipeline, self._preparation = dataset, pipeline, pipeline.preparation
         self._form = self._preparation.linear_form()
         self._source = self._preparation.source.tolist()
         self._quantities = quantities(self._preparation, dataset.predictors)
         self._levels = levels(self._preparation, dataset.predictors)
         self._gaps = gappy_predictors(dataset)
         self._values: dict[int, FloatArray] = {}
-        self._scores = self.tree.values
-        if pipeline.classes:
-            self._scores = np.zeros((len(self.tree.values), pipeline.classes))
-            self._scores[:, pipeline.seen] = self.tree.values
+        self._scores = pipeline.all_classes(self.tree.values.copy())
         self.predicted = decision.predict(self._scores)
         """For each node, what it would predict as a leaf."""
 
@@ -134,16 +133,28 @@ class TreeReader:
         closed = edges is not None
         if edges is not None and len(edges):
             cut = float(edges[math.ceil(np.clip(cut, 1, len(edges))) - 1])
-        name, gaps = one_line(quantity.variable.name), quantity.predictor in self._gaps
+        if quantity.curve:
+            cut = float(quantity.curve.backward(quantity.column, np.array([cut]))[0])
+        name, gaps = quantity.subject, quantity.predictor in self._gaps and not math.isnan(quantity.fill)
         filled_below = quantity.fill <= cut if closed else quantity.fill < cut
         shown = self._shortest(quantity, cut, closed)
         below = Interval(name, high=shown, closed=closed, gaps=gaps and filled_below)
         return below, Interval(name, low=shown, closed=closed, gaps=gaps and not filled_below)
 
+    def _column(self, quantity: Quantity) -> FloatArray:
+        """The values that its rules are read on."""
+        if quantity.spectrum is None:
+            return self._dataset.x[:, quantity.predictor]
+        return self._corrected[:, quantity.predictor]
+
+    @cached_property
+    def _corrected(self) -> FloatArray:
+        return corrected_rows(self._dataset.x, self._pipeline)
+
     def _shortest(self, quantity: Quantity, cut: float, closed: bool) -> str:
         """The cut with no more digits than it takes to leave every value of the table on its own side."""
         if quantity.predictor not in self._values:
-            self._values[quantity.predictor] = np.unique(self._dataset.x[:, quantity.predictor])
+            self._values[quantity.predictor] = np.unique(self._column(quantity))
         values, variable = self._values[quantity.predictor], quantity.variable
         if variable.kind is Kind.DATE:
             cut = float(np.clip(cut, variable.low, variable.high))

@@ -32,10 +32,11 @@ def coefficient_table(problem: Problem, recipe: Recipe, pipeline: Pipeline, equa
     errors = np.concatenate([np.linalg.norm(each.coefficients, axis=1) for each in spread])
     estimates = _estimates(equation, terms)
     tests = _tests(estimates, errors, found)
-    if equation.meaning is Meaning.LOG_ODDS:
+    if equation.meaning is Meaning.LOG_ODDS or equation.factor:
         # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
         is_ratio = np.tile([bool(term) for term in terms], len(spread)) & (abs(estimates) < 700)
-        tests.append(Column(_("Odds ratio"), Kind.NUMBER, np.exp(np.where(is_ratio, estimates, np.nan))))
+        heading = _("Multiplier") if equation.factor else _("Odds ratio")
+        tests.append(Column(heading, Kind.NUMBER, np.exp(np.where(is_ratio, estimates, np.nan))))
     return _table(equation, terms, tests, _assumptions(problem, pipeline, found))
 
 

@@ -11,11 +11,12 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
-from learnerapp.data.table import Kind, Table, show_value
-from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line
+from learnerapp.data.table import Table, show_value
+from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line, spectra_of
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.explain.tree_rules import TreeReader
 from learnerapp.export.coefficients import coefficient_table
+from learnerapp.export.definitions import definitions, spectrum_definitions
 from learnerapp.export.formulas import excel_rows
 from learnerapp.export.linear_equation import Meaning, equation_of
 from learnerapp.export.notation import as_latex, as_text, digits_needed
@@ -26,6 +27,7 @@ from learnerapp.learn.models.svm.one_vs_one import OneVsOne
 from learnerapp.learn.models.tree import presets as tree
 from learnerapp.learn.models.tree.model import Tree
 from learnerapp.learn.pipeline import Pipeline
+from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.recipe import Recipe
 
 _PRECISION = 1e-4
@@ -74,6 +76,16 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
     notices = [*table.notices, *_term_notices(dataset, pipeline, polynomial)]
     if isinstance(pipeline.fitted, Linear) and (strength := pipeline.fitted.chosen_lambda):
         notices.append(message("chosen-lambda", "Cross-validation chose lambda = {value}.", value=strength))
+    if equation.factor:
+        notices.append(
+            message(
+                "log-coefficients",
+                "The coefficients are those of ln({name}): one unit more of a term multiplies the prediction by "
+                "exp(coefficient). The factor {factor} corrects the bias of transforming back.",
+                name=response.name,
+                factor=equation.factor,
+            )
+        )
     if equation.meaning is Meaning.CONTESTS:
         notices.append(
             message(
@@ -88,9 +100,10 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
         excel = ""
         notices.append(error.message)
     names = {output: equation.names[output] for output in equation.shown}
-    digits = digits_needed(polynomial, _PRECISION * (1 if dataset.classes else response.high - response.low))
-    text = "\n\n".join([as_text(polynomial, names, digits), *_definitions(polynomial)])
-    return ModelDescription(table, text, as_latex(polynomial, names, digits), excel, notices=tuple(notices))
+    reach = 1 if dataset.classes else (response.high - response.low) / (2 * response.high if equation.factor else 1)
+    written = polynomial, names, digits_needed(polynomial, _PRECISION * reach), equation.factor
+    text = "\n\n".join([as_text(*written), *definitions(polynomial.used, pipeline.preparation, dataset)])
+    return ModelDescription(table, text, as_latex(*written), excel, notices=tuple(notices))
 
 
 def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> ModelDescription:
@@ -114,22 +127,10 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
         polynomial = in_original_units(preparation, dataset.predictors, table, no_products())
         names = dict(enumerate(map(component_name, tested)))
         components = as_text(polynomial, names, digits_needed(polynomial, _PRECISION))
-        rules = "\n\n".join([rules, components, *_definitions(polynomial)])
-    return ModelDescription(rules=rules)
-
-
-def _definitions(polynomial: Polynomial) -> Iterator[str]:
-    used = [polynomial.factors[index] for index in sorted({index for term in polynomial.terms for index in term})]
-    if any(isinstance(factor, Level) for factor in used):
-        yield _("A condition in square brackets is 1 where it holds, and 0 where it does not.")
-    for factor in (factor for factor in used if isinstance(factor, Quantity)):
-        if factor.edges is not None:
-            edges = ", ".join(show_value(edge, factor.variable.kind, ()) for edge in factor.edges)
-            yield _("{term} counts how many of these lie below the value: {edges}").format(
-                term=factor.name, edges=edges
-            )
-        elif factor.variable.kind is Kind.DATE:
-            yield _("{term} counts the days since 1970-01-01.").format(term=factor.name)
+        rules = "\n\n".join([rules, components, *definitions(polynomial.used, preparation, dataset)])
+    elif tested:
+        rules = "\n\n".join([rules, *spectrum_definitions(preparation, dataset)])
+    return ModelDescription(rules=rules, notices=tuple(_preparation_notices(preparation)))
 
 
 def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) -> Iterator[Message]:
@@ -141,16 +142,33 @@ def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) 
             "Each category’s coefficients are differences from its reference level: {levels}.",
             levels=listing(references, 20),
         )
-    if idle := [dataset.names[index] for index in pipeline.preparation.used.tolist() if index not in used]:
+    preparation, names = pipeline.preparation, dataset.names
+    # A channel without a term of its own still has a part in correcting the others.
+    channels = {int(index) for own in spectra_of(preparation) for index in preparation.numeric[own.start : own.stop]}
+    if idle := [names[index] for index in preparation.used.tolist() if index not in used and index not in channels]:
         yield message("idle-predictors", "These have no part in the equation: {columns}.", columns=listing(idle, 20))
     gappy = used & gappy_predictors(dataset)
     fills = {
         f"{factor.variable.name} = {_filling(factor)}": True
         for factor in polynomial.factors
-        if factor.predictor in gappy
+        if factor.predictor in gappy and (isinstance(factor, Level) or not np.isnan(factor.fill))
     }
     if fills:
         yield message("equation-fills", "Gaps count as: {values}.", values=listing(fills, 20))
+    yield from _preparation_notices(preparation)
+
+
+def _preparation_notices(preparation: Preparation) -> Iterator[Message]:
+    if preparation.linear_form().gaps_vary:
+        yield message(
+            "gaps-from-neighbors",
+            "This holds for rows with no missing number. The app fills a gap from the most similar training rows, "
+            "which cannot be written out; an Excel formula gives #N/A there.",
+        )
+    if spectra_of(preparation):
+        yield message(
+            "corrected-channels", "The spectrum's channels appear as they are after its correction, not as measured."
+        )
 
 
 def _filling(factor: Quantity | Level) -> str:

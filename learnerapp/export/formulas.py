@@ -8,6 +8,7 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import message
 from learnerapp.common.types import IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.table import Kind, show_value
@@ -17,6 +18,7 @@ from learnerapp.explain.factors import Factor, Level, Quantity, one_line
 from learnerapp.export.linear_equation import Equation, Meaning
 from learnerapp.export.tables import guard
 from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.preprocessing.power import Power
 
 LONGEST_FORMULA = 8192
 _MOST_COLUMNS, _MOST_CHOICES = 16_384, 254
@@ -26,11 +28,11 @@ _LITERAL_PIECES = re.compile(r"[\x00-\x1f]|[^\x00-\x1f]{1,120}")
 
 
 def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: Decision) -> str:
-    """Tab-separated, for cell A1. Raises InputError where the model does not fit Excel's limits."""
+    """Tab-separated, for cell A1. Raises InputError where Excel cannot hold the model or repeat its preparation."""
     sheet = _Sheet(equation, dataset)
     sums = [sheet.sum_of(output) for output in range(len(equation.names))]
     if equation.meaning is Meaning.QUANTITY:
-        prediction = sums[0]
+        prediction = f"{equation.factor:.15G}*EXP({sums[0]})" if equation.factor else sums[0]
     else:
         classes = [dataset.classes[index] for index in seen]
         scores = _scores(sheet, equation, sums, classes)
@@ -90,13 +92,31 @@ class _Sheet:
 
     def _quantity(self, quantity: Quantity, cell: str) -> str:
         number = f"{cell}-{EXCEL_1970}" if quantity.variable.kind is Kind.DATE else cell
-        filled = f"IF(ISNUMBER({cell}),{number},{quantity.fill:.15G})"
+        if step := quantity.spectrum or (None if isinstance(quantity.curve, Power) else quantity.curve):
+            raise InputError(
+                "step-without-formula",
+                "There is no Excel formula, because “{step}” was applied to the predictors. Use Predict instead.",
+                step=message("label", step.name),
+            )
+        filled = f"IF(ISNUMBER({cell}),{number},{'NA()' if np.isnan(quantity.fill) else f'{quantity.fill:.15G}'})"
+        if isinstance(quantity.curve, Power):
+            return self._power(quantity, quantity.curve, filled)
         if quantity.edges is None:
             return filled
         filled = self.add(_("{column}, filled").format(column=quantity.variable.name), filled)
         # Excel keeps 15 digits. Where that rounds an edge up, a value equal to the result lies above the true edge.
         steps = (f"({filled}{'>=' if float(f'{e:.15G}') > e else '>'}{e:.15G})" for e in quantity.edges.tolist())
         return f"({'+'.join(steps) or 0})"
+
+    def _power(self, quantity: Quantity, curve: Power, number: str) -> str:
+        center, scale, power = (float(array[quantity.column]) for array in (curve.center, curve.scale, curve.powers))
+        heading = _("{column}, scaled").format(column=quantity.variable.name)
+        z = self.add(heading, f"({number}{-center:+.15G})/{scale:.15G}")
+
+        def side(base: str, exponent: float) -> str:
+            return f"(POWER({base},{exponent:.15G})-1)/({exponent:.15G})" if exponent else f"LN({base})"
+
+        return self.add(quantity.name, f"IF({z}>=0,{side(f'1+{z}', power)},-{side(f'1-{z}', 2 - power)})")
 
 
 def _level(level: Level, cell: str) -> str:

@@ -33,6 +33,8 @@ class Equation:
     """What each sum is called."""
     shown: tuple[int, ...]
     """The sums that are written out; the others follow from them."""
+    factor: float | None = None
+    """Where the log of the response was fitted, the response is this times the exponential of the sum."""
 
 
 def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equation:
@@ -54,4 +56,5 @@ def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equ
     else:
         meaning, names = Meaning.SCORES, [_("score({name})").format(name=name) for name in classes]
     polynomial = in_original_units(pipeline.preparation, dataset.predictors, table, model.products)
-    return Equation(meaning, polynomial, tuple(names), tuple(shown))
+    factor = pipeline.log_response.factor if pipeline.log_response else None
+    return Equation(meaning, polynomial, tuple(names), tuple(shown), factor)

@@ -33,17 +33,18 @@ def digits_needed(polynomial: Polynomial, tolerance: float) -> int:
     return int(np.clip(np.nan_to_num(digits), 4, 15))
 
 
-def as_text(polynomial: Polynomial, names: Mapping[int, str], digits: int) -> str:
-    """`names` says which outputs to write, and what each is called."""
+def as_text(polynomial: Polynomial, names: Mapping[int, str], digits: int, factor: float | None = None) -> str:
+    """`names` says which outputs to write, and what each is called. With a `factor`, each sum is an exponent."""
 
     def product(size: float, term: Term) -> str:
         return " × ".join(filter(None, [f"{size:.{digits}g}", polynomial.name(term)]))
 
-    sums = (f"{name} = " + "\n    ".join(_signed(polynomial, output, product)) for output, name in names.items())
-    return "\n\n".join(sums)
+    before, after = (f"{product(factor, ())} × exp(", ")") if factor else ("", "")
+    sums = ((name, "\n    ".join(_signed(polynomial, output, product))) for output, name in names.items())
+    return "\n\n".join(f"{name} = {before}{terms}{after}" for name, terms in sums)
 
 
-def as_latex(polynomial: Polynomial, names: Mapping[int, str], digits: int) -> str:
+def as_latex(polynomial: Polynomial, names: Mapping[int, str], digits: int, factor: float | None = None) -> str:
     """An align* environment, which needs amsmath."""
 
     def product(size: float, term: Term) -> str:
@@ -56,6 +57,9 @@ def as_latex(polynomial: Polynomial, names: Mapping[int, str], digits: int) -> s
     lines = []
     for output, name in names.items():
         parts = list(_signed(polynomial, output, product))
+        if factor:
+            parts[0] = rf"{product(factor, ())} \cdot \exp\bigl({parts[0]}"
+            parts[-1] += r"\bigr)"
         for start in range(0, len(parts), _TERMS_A_LINE):
             opening = r"  &\quad {}" if start else f"{_latex_text(name)} &="
             lines.append(" ".join([opening, *parts[start : start + _TERMS_A_LINE]]))

@@ -111,7 +111,7 @@ _OPTIONS = (
     Command(
         "preparation",
         N_("Prepare"),
-        N_("How gaps are filled and numbers are scaled or binned."),
+        N_("How gaps are filled, and how numbers and spectra are transformed, scaled or binned."),
         "mdi6.broom",
         options.edit_preparation,
     ),

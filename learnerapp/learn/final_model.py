@@ -30,6 +30,12 @@ class FinalModel:
 
 
 def privacy_notices(model: FinalModel) -> list[Message]:
+    if model.pipeline.preparation.holds_rows:
+        return [
+            message(
+                "holds-rows", "This model keeps training rows to fill gaps from, so anyone with its file can read them."
+            )
+        ]
     if not model.pipeline.fitted.holds_rows:
         return []
     return [message("holds-rows", "This kind of model contains training rows, so anyone with its file can read them.")]

@@ -12,12 +12,18 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.learn.forecasts import shape_of
+from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.base import OFF, some_rows
+from learnerapp.learn.preprocessing.log_response import LogResponse, fitted_response
 from learnerapp.learn.preprocessing.preparation import Preparation, learn_preparation
+from learnerapp.learn.preprocessing.screening import learn_spectra, screened
 from learnerapp.learn.ranking.catalogue import rank
 from learnerapp.learn.recipe import Recipe
+
+_COMPARED_ROWS = 2000
+"""A model that compares a row with all its training rows is asked for the residuals of only so many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,7 @@ class Prepared:
     preparation: Preparation
     x: FloatArray
     y: FloatArray
+    """The log of the response, where the recipe asks for that."""
     classes: int
 
 
@@ -37,21 +44,24 @@ def offered_predictors(dataset: Dataset, recipe: Recipe) -> IntArray:
 
 
 def rank_predictors(dataset: Dataset, recipe: Recipe, seed: int, progress: Progress = no_progress) -> IntArray:
-    """The predictors that the recipe offers, best first by its ranking method."""
+    """The predictors that the recipe offers and does not drop, best first by its ranking method."""
     offered = offered_predictors(dataset, recipe)
-    narrowed = replace(dataset, x=dataset.x[:, offered], predictors=tuple(dataset.predictors[i] for i in offered))
+    offered, narrowed = screened(dataset, offered, learn_spectra(dataset, offered, recipe.settings), recipe.settings)
+    narrowed = replace(narrowed, y=fitted_response(dataset, recipe.settings))
     ranking = rank(narrowed, recipe.settings["select"], recipe.ranker_settings, seed, progress, recipe.ranking_depth)
     return offered[ranking.order]
 
 
 def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None = None) -> Prepared:
     """`order` is rank_predictors() of these same rows, where the caller has it already."""
-    if recipe.settings["select"] == OFF:
-        used = offered_predictors(dataset, recipe)
-    else:
+    settings, used = recipe.settings, offered_predictors(dataset, recipe)
+    y, spectra = fitted_response(dataset, settings), learn_spectra(dataset, used, settings)
+    if settings["select"] != OFF:
         order = rank_predictors(dataset, recipe, seed) if order is None else order
-        used = np.sort(order[: recipe.settings["top"]])
-    return Prepared(*learn_preparation(dataset, used, recipe.settings), dataset.y, len(dataset.classes))
+        used = np.sort(order[: settings["top"]])
+    elif settings["drop_redundant"]:
+        used = screened(dataset, used, spectra, settings)[0]
+    return Prepared(*learn_preparation(dataset, used, settings, spectra), y, len(dataset.classes))
 
 
 def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[Pipeline]:
@@ -70,10 +80,11 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
     data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed)
     shape = shape_of(y, len(source), len(seen))
     batch = [resolve(recipe.preset.parameters, recipe.settings, shape) for recipe in recipes]
-    return [
+    pipelines = [
         Pipeline(prepared.preparation, fitted, settings, prepared.classes, seen, first.probabilities)
         for fitted, settings in zip(first.preset.algorithm.fit(data, batch), batch, strict=True)
     ]
+    return [_with_log_response(pipeline, prepared) for pipeline in pipelines] if first.log_response else pipelines
 
 
 def fit_dataset(dataset: Dataset, recipe: Recipe, seed: int) -> Pipeline:
@@ -82,6 +93,12 @@ def fit_dataset(dataset: Dataset, recipe: Recipe, seed: int) -> Pipeline:
 
 def fit_pipeline(problem: Problem, recipe: Recipe, rows: IntArray) -> Pipeline:
     return fit_dataset(problem.dataset.take(rows), recipe, problem.seed)
+
+
+def _with_log_response(pipeline: Pipeline, prepared: Prepared) -> Pipeline:
+    rows = some_rows(len(prepared.y), _COMPARED_ROWS) if pipeline.fitted.holds_rows else slice(None)
+    logs = pipeline.all_classes(by_blocks(pipeline.fitted.score, prepared.x[rows], prepared.x.shape[1]))[:, 0]
+    return replace(pipeline, log_response=LogResponse.learn(prepared.y[rows] - logs))
 
 
 def _class_weights(recipe: Recipe, seen: IntArray, counts: IntArray) -> FloatArray:

@@ -14,8 +14,13 @@ from learnerapp.data.problem import Problem
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
+from learnerapp.learn.preprocessing.neighbor_filling import donor_count
+from learnerapp.learn.preprocessing.power import SAMPLED_ROWS
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
+
+# Seconds for each: column and cell whose power is sought, pair of a gap and a donor row, and product in a matrix.
+_POWER_COLUMN, _POWER_CELL, _GAP_DONOR, _PRODUCT = 5e-3, 1e-6, 8e-9, 5e-11
 
 _fold_shapes: WeakKeyDictionary[Problem, Shape] = WeakKeyDictionary()
 
@@ -44,7 +49,13 @@ def _measured_shape(problem: Problem) -> Shape:
         for codes in (dataset.x[sample, index] for index, v in enumerate(dataset.predictors) if v.levels)
     )
     features = dummies + sum(not variable.levels for variable in dataset.predictors)
-    return replace(shape_of(dataset.y[rows], features, len(dataset.classes)), dummy_share=dummies / features)
+    y = dataset.y[rows]
+    return replace(
+        shape_of(y, features, len(dataset.classes)),
+        dummy_share=dummies / features,
+        gap_share=float(np.isnan(dataset.x[sample[:: 1 + len(sample) // 200]]).mean()),
+        log_spread=shape_of(np.log(y), features, 0).spread if y.min() > 0 else 1.0,
+    )
 
 
 def ranking_shape(problem: Problem, rows: int) -> Shape:
@@ -53,7 +64,7 @@ def ranking_shape(problem: Problem, rows: int) -> Shape:
 
 
 def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
-    """About what is left of a shape after the recipe's selection and PCA."""
+    """About what is left of a shape after the recipe's selection and PCA, with the response as it is fitted."""
     settings = recipe.settings
     limits = [shape.features]
     if recipe.predictors is not None:
@@ -62,7 +73,7 @@ def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
         limits.append(settings["top"])
     if settings["pca"] != OFF:
         limits.append(settings["pca_components"] if settings["pca"] == "count" else shape.rows)
-    return replace(shape, features=min(limits))
+    return replace(shape, features=min(limits), spread=shape.log_spread if recipe.log_response else shape.spread)
 
 
 def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
@@ -71,6 +82,21 @@ def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
     cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
     prepared = 8.0 * shape.rows * shape.features
     return replace(cost, bytes=cost.bytes + 3 * prepared)
+
+
+def preparation_seconds(shape: Shape, recipe: Recipe) -> float:
+    """Of the steps that can take as long as a fit does."""
+    settings, rows = recipe.settings, shape.rows
+    columns = reduced_shape(shape, replace(recipe, settings={**settings, "pca": OFF})).features
+    seconds = 0.0
+    if settings["transform"] == "power":
+        seconds += columns * (_POWER_COLUMN + _POWER_CELL * min(rows, SAMPLED_ROWS))
+    if settings["fill"] == "knn":
+        gaps = shape.gap_share * columns
+        seconds += rows * donor_count(rows, columns) * (_GAP_DONOR * gaps + _PRODUCT * 4 * columns * min(gaps, 1))
+    if settings["drop_redundant"]:
+        seconds += _PRODUCT * rows * shape.features**2 / 2
+    return seconds
 
 
 def batch_cost(costs: Sequence[Cost]) -> Cost:
@@ -95,8 +121,11 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
     """Roughly how long validating the recipes takes, counting shared work once."""
     shape = fold_shape(problem)
     batches: dict[Hashable, list[Cost]] = defaultdict(list)
+    preparations: dict[Hashable, dict[Hashable, Recipe]] = defaultdict(dict)
     for recipe in recipes:
-        batches[recipe.batch_key].append(fold_cost(shape, recipe))
+        key = recipe.batch_key
+        batches[key].append(fold_cost(shape, recipe))
+        preparations[recipe.preparation_key][key] = recipe
         if recipe.ranking_key is not None:
             ranker = find_ranker(recipe.task, recipe.settings["select"])
             settings = complete(ranker.parameters, recipe.ranker_settings)
@@ -104,4 +133,7 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
             batches[recipe.ranking_key] = [Cost(share * ranker.seconds(ranking_shape(problem, shape.rows), settings))]
     folds = problem.split.folds
     seconds = sum(batch_cost(costs).seconds for costs in batches.values())
+    # Each worker prepares a fold once, for all the batches that it is given.
+    for alike in preparations.values():
+        seconds += preparation_seconds(shape, next(iter(alike.values()))) * min(workers, len(alike))
     return seconds * folds / max(1, min(workers, folds * len(batches)))

@@ -10,6 +10,7 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.models.base import Fitted
+from learnerapp.learn.preprocessing.log_response import LogResponse
 from learnerapp.learn.preprocessing.preparation import Preparation
 
 _BLOCK_CELLS = 4_000_000
@@ -27,17 +28,21 @@ class Pipeline:
     seen: IntArray
     """The classes that training saw, which are the fitted model's outputs."""
     probabilities: bool
+    log_response: LogResponse | None = None
+    """Where the model was fitted to the log of the response."""
 
     def score(self, x: FloatArray) -> FloatArray:
         """Rows, coded as in Dataset.x, by classes; for regression, one column of predictions."""
         return score_together([self], x)[0]
 
     def all_classes(self, scores: FloatArray) -> FloatArray:
-        """The fitted model's scores, checked, with a column for each class that it never saw too."""
+        """The fitted model's scores, checked: in the response's own units, or with a column for every class."""
         if not np.isfinite(scores).all():
             raise FitError(
                 "not-finite", "The model's scores overflowed. Look for extreme values in the data, or use scaling."
             )
+        if self.log_response:
+            return self.log_response.restore(scores)
         # A negated loss of 0 would be shown as -0.
         scores += 0.0
         if len(self.seen) == self.classes:

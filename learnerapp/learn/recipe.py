@@ -14,6 +14,7 @@ from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import BASELINE, find_preset
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.learn.preprocessing.screening import screening_key
 from learnerapp.learn.ranking.catalogue import find_ranker
 
 
@@ -49,7 +50,12 @@ class Recipe:
         """Equal for recipes that rank a fold's predictors alike; None where there is no selection."""
         if self.settings["select"] == OFF:
             return None
-        return self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.predictors, self.ranking_depth
+        method = self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.ranking_depth
+        return method, self.predictors, screening_key(self.settings), self.log_response
+
+    @property
+    def log_response(self) -> bool:
+        return bool(self.settings.get("log_response"))
 
     @property
     def ranking_depth(self) -> int | None:

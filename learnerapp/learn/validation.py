@@ -96,7 +96,7 @@ def _score_fold(
     fitted = perf_counter()
     scores = score_together(pipelines, problem.dataset.x[np.concatenate([held, sample])])
     fit_seconds, score_seconds = (fitted - started) / len(recipes), (perf_counter() - fitted) / len(recipes)
-    uses = np.bincount(prepared.preparation.used, minlength=len(problem.dataset.predictors))
+    uses = np.bincount(prepared.preparation.chosen, minlength=len(problem.dataset.predictors))
     return [
         FoldScores(
             own[: len(held)],

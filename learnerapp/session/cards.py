@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Settings, find_parameter
 from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
-from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.learn.preprocessing.options import check_options, preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
@@ -103,6 +103,8 @@ def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None
         return replace(card, recipe=recipe, search=card.search and Search(card.search.plan, recipe))
 
     study = session.study
+    if settings:
+        check_options(study.dataset, changed(study.defaults).settings)
     cards = tuple(map(with_options, study.cards))
     session.update(replace(study, defaults=changed(study.defaults), cards=cards))
 

@@ -62,6 +62,9 @@ def check_decision(decision: Decision, classes: int) -> None:
 def check_pipeline(pipeline: Pipeline, predictors: tuple[Variable, ...], classes: int) -> None:
     pipeline.preparation.check(predictors)
     require(pipeline.classes == classes, "the model is another's")
+    if pipeline.log_response:
+        require(not classes, "classes have no logarithm")
+        pipeline.log_response.check()
     require_indices(pipeline.seen, classes, None)
     require((np.diff(pipeline.seen) > 0).all() and len(pipeline.seen) >= min(classes, 2), "the classes are wrong")
     pipeline.fitted.check(len(pipeline.preparation.source), max(len(pipeline.seen), 1))

@@ -31,6 +31,9 @@ _FUNCTIONS = {
     "EXACT": operator.eq,
     "EXP": np.exp,
     "ISNUMBER": lambda value: isinstance(value, float),
+    "LN": np.log,
+    "NA": lambda: np.nan,
+    "POWER": operator.pow,
     "MATCH": lambda value, cells, exact: list(cells).index(value) + 1,
     "MAX": lambda *values: np.hstack(values).max(),
     "MIN": lambda *values: np.hstack(values).min(),
@@ -79,7 +82,7 @@ def _operand(tokens):
         inner, sign = _operand(tokens), float(token.value + "1")
         return lambda row: sign * inner(row)
     if token.subtype == Token.OPEN:
-        parts = [_expression(tokens, 0)]
+        parts = [] if tokens[-1].subtype == Token.CLOSE else [_expression(tokens, 0)]
         while tokens.pop().type == Token.SEP:
             parts.append(_expression(tokens, 0))
         assert len(parts) <= 255

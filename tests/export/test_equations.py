@@ -73,6 +73,9 @@ def test_other_models_are_refused():
         {"terms": "interactions", "binning": "count"},
         {"binning": "width", "bins": 256, "pca": "variance"},
         {"select": "ftest", "top": 2, "scaling": "none"},
+        {"transform": "power", "terms": "interactions", "log_response": True},
+        {"transform": "power", "pca": "count", "drop_redundant": True},
+        {"transform": "quantile", "binning": "width"},
     ],
     ids=str,
 )

@@ -33,7 +33,19 @@ def rows_that_meet(condition, frame):
     return np.where(column.isna(), plain != condition, holds)
 
 
-@pytest.mark.parametrize("settings", [{}, {"scaling": "range"}, {"binning": "count"}, {"binning": "width"}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"scaling": "range"},
+        {"binning": "count"},
+        {"binning": "width"},
+        {"transform": "power"},
+        {"transform": "quantile", "log_response": True},
+        {"transform": "quantile", "binning": "width"},
+    ],
+    ids=str,
+)
 def test_each_row_meets_one_rule_and_that_gives_its_prediction(settings):
     study = study_of(FRAME, "Yield")
     card = fitted_card(study, "fine-tree", min_leaf=2, **settings)

@@ -20,6 +20,7 @@ from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.upgrades import FORMAT
 from learnerapp.study.final import finished_model
 from learnerapp.study.study import Card, Status
+from tests.learn.preprocessing.tables import absorbances
 from tests.storage.saved import FIXTURES, LAYOUT, observations
 
 
@@ -79,6 +80,15 @@ def _regression():
         return _finished(session)
 
 
+def _spectra():
+    frame = absorbances(24, 12)
+    frame.loc[3, "Heat"] = frame.loc[4, "854 nm"] = None
+    with Session(frame, "Fat", validation="kfold:2", jobs=1) as session:
+        session.train("pls", spectra="msc", transform="power", log_response=True, drop_redundant=True)
+        session.train("fine-tree", spectra="snv-derivative1", transform="quantile", fill="knn", select="ftest", top=4)
+        return _finished(session)
+
+
 def _finished(session):
     if session.study.has_test_rows:
         session.test()
@@ -103,6 +113,7 @@ def _with_drafts(study):
 def main():
     studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
     studies["regression"] = _with_drafts(_regression())
+    studies["spectra"] = _spectra()
     folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

@@ -43,7 +43,7 @@ def test_the_fixtures_hold_every_kind_of_model_and_every_optional_part():
     assert wanted - filled == set()
 
 
-@pytest.mark.parametrize("name", ["regression", "two-classes", "three-classes"])
+@pytest.mark.parametrize("name", ["regression", "two-classes", "three-classes", "spectra"])
 def test_saving_again_loses_nothing(tmp_path, name):
     saved = load_session(CURRENT / f"{name}.lsession")
     save_session(saved.study, tmp_path / "再次 saved.lsession", saved.layout)

@@ -10,6 +10,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints
+from learnerapp.data.spectra import spectrum_notices
 from learnerapp.data.splits.split import Method, Scheme, Split
 from learnerapp.data.table import Kind
 from learnerapp.data.types.labels import twin_notices
@@ -35,6 +36,7 @@ def dataset_notices(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[
             total=len(dataset),
         )
     yield from _about_predictors(dataset)
+    yield from spectrum_notices(dataset)
     yield from _about_validation(scheme, split)
 
 

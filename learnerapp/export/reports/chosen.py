@@ -104,7 +104,11 @@ def _search(card: Card) -> Iterator[Block]:
 def _description(study: Study, card: Card) -> Iterator[Block]:
     if card.final is None and card.fitted is None:
         card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe))
-    found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
+    try:
+        found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
+    except InputError as reason:
+        yield Paragraph(str(reason), minor=True)
+        return
     yield Heading(_("Rules") if found.rules else _("Equation"), 3)
     if found.coefficients is None:
         yield _plot(find_chart("tree"), View(study, card))

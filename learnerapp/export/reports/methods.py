@@ -9,12 +9,15 @@ import numpy as np
 from learnerapp.common.i18n import _, current_language
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.version import VERSION
+from learnerapp.data.spectra import find_spectra
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.splits.split import Method
 from learnerapp.export.reports.tables import settings_text
+from learnerapp.learn.fitting import offered_predictors
 from learnerapp.learn.metrics.catalogue import find_metric, main_metric
 from learnerapp.learn.metrics.predictions import CorrectedMetrics
 from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.spectrum import DERIVATIVES, window_length
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, Strategy
@@ -74,6 +77,11 @@ def _model(study: Study, card: Card) -> Iterator[str]:
 def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
     settings = recipe.settings
     sentences = {
+        ("transform", "power"): _(
+            "Numeric predictors were centered on their medians, divided by their interquartile ranges and given a "
+            "Yeo-Johnson power transform, fitted by maximum likelihood."
+        ),
+        ("transform", "quantile"): _("Numeric predictors were mapped to a normal distribution by their quantiles."),
         ("scaling", "zscore"): _("Numeric predictors were standardized to z-scores."),
         ("scaling", "range"): _("Numeric predictors were scaled to the range 0 to 1."),
         ("binning", "width"): _("Numeric predictors were cut into {bins} bins of equal width."),
@@ -81,18 +89,52 @@ def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
         ("pca", "variance"): _("Principal components explaining {pca_variance:g}% of the variance were kept."),
         ("pca", "count"): _("The first {pca_components} principal components were kept."),
         ("balance", True): _("Rows were weighted so that every class counted equally."),
+        ("log_response", True): _(
+            "The model was fitted to the natural logarithm of the response. Predictions were transformed back with "
+            "the smearing estimate (Duan, 1983), and scored in the original units."
+        ),
     }
+    yield from _spectra(study, recipe)
     if np.isnan(study.dataset.x).any():
         yield {
             "median": _("Missing numbers were filled with the median, and missing categories with the commonest."),
             "mean": _("Missing numbers were filled with the mean, and missing categories with the commonest."),
             "zero": _("Missing numbers were filled with zero, and missing categories with the commonest."),
-        }[settings["fill"]]
+            "knn": _(
+                "Missing numbers were filled with the mean of the {fill_neighbors} nearest training rows by "
+                "standardized Euclidean distance, and missing categories with the commonest."
+            ),
+        }[settings["fill"]].format(**settings)
+    if settings["drop_redundant"]:
+        yield _(
+            "Constant predictors were dropped, as were those whose absolute correlation with an earlier, retained "
+            "predictor was at least {correlation_limit:g}."
+        ).format(**settings)
     if settings["select"] != OFF:
         text = _("The {count} predictors that {method} ranked highest were kept.")
         count = min(settings["top"], len(recipe.predictors or study.dataset.predictors))
         yield text.format(count=count, method=_(find_ranker(study.task, settings["select"]).name))
     yield from (text.format(**settings) for (id, value), text in sentences.items() if settings.get(id) == value)
+
+
+def _spectra(study: Study, recipe: Recipe) -> Iterator[str]:
+    method, dataset = recipe.settings["spectra"], study.dataset
+    if method == OFF:
+        return
+    for channels in find_spectra(dataset, offered_predictors(dataset, recipe), asked=True):
+        yield _("The {count} columns from {first} to {last} were treated as a spectrum.").format(
+            **channels.span(dataset)
+        )
+        if np.isnan(dataset.x[:, channels.predictors]).any():
+            yield _("Gaps within it were interpolated linearly from the neighboring channels.")
+        if method.startswith("snv"):
+            yield _("It was corrected by the standard normal variate (SNV) transform.")
+        if method == "msc":
+            yield _("It was given a multiplicative scatter correction (MSC) against the mean training spectrum.")
+        if method in DERIVATIVES:
+            yield _(
+                "Its Savitzky-Golay derivative of order {order} was taken (quadratic, window of {window} channels)."
+            ).format(order=DERIVATIVES[method], window=window_length(recipe.settings, len(channels.predictors)))
 
 
 def _search(search: Search) -> Iterator[str]:

@@ -14,8 +14,9 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, label, row
+from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.learn.preprocessing.options import cleaning_parameters
+from learnerapp.learn.preprocessing.options import cleaning_parameters, offered_parameters, plain_spectra
 from learnerapp.learn.preprocessing.pca import PCA_PARAMETERS
 from learnerapp.session import cards
 
@@ -41,13 +42,18 @@ def scope_note() -> str:
 
 
 class OptionsDialog(Dialog):
-    def __init__(self, context: Context, title: str, parameters: Sequence[Parameter]) -> None:
+    def __init__(
+        self, context: Context, title: str, parameters: Sequence[Parameter], remarks: Sequence[str] = ()
+    ) -> None:
         super().__init__(context, title, _("Apply"))
         self.form = ParameterForm()
         self.form.set(parameters, context.study.defaults.settings)
-        self.lay_out(
-            self.form, STRETCH, label(scope_note(), "muted", wrap=True), width=460, height=120 + 36 * len(parameters)
-        )
+        self.remarks = Remarks()
+        self.remarks.set(remarks)
+        # Room for some of the fields that other fields bring out. The dialog grows if more appear.
+        rows = min(len(parameters), 2 + sum(parameter.applies(self.form.values) for parameter in parameters))
+        note = label(scope_note(), "muted", wrap=True)
+        self.lay_out(self.remarks, self.form, STRETCH, note, width=460, height=120 + 36 * rows + 40 * len(remarks))
 
     def apply(self) -> bool:
         if self.form.commit():
@@ -56,7 +62,11 @@ class OptionsDialog(Dialog):
 
 
 def edit_preparation(context: Context) -> None:
-    context.show(OptionsDialog(context, _("Preparation"), cleaning_parameters(context.study.task)))
+    study = context.study
+    parameters = offered_parameters(cleaning_parameters(study.task), study.dataset, study.defaults.settings)
+    text = _("Spectral correction applies to the {count} columns from “{first}” to “{last}”.")
+    remarks = [text.format(**channels.span(study.dataset)) for channels in plain_spectra(study.dataset)[:3]]
+    context.show(OptionsDialog(context, _("Preparation"), parameters, remarks))
 
 
 def edit_pca(context: Context) -> None:

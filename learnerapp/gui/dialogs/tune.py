@@ -17,6 +17,8 @@ from learnerapp.learn.grids import MOST_POINTS, default_axis, wide_axis
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import offered_parameters
+from learnerapp.learn.preprocessing.spectrum import SPECTRA, WINDOW
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Plan, Search, Strategy
 from learnerapp.session import cards, tuning
@@ -107,10 +109,11 @@ class TuneDialog(Dialog):
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
         planned = {axis.parameter for axis in plan.axes}
+        spectral = offered_parameters((SPECTRA, WINDOW), study.dataset, recipe.settings)
         prepared = (
             p
             for p in recipe.parameters[len(recipe.preset.parameters) :]
-            if p.id in planned or (p.search and p.applies(recipe.settings))
+            if p.id in planned or p in spectral or (p.search and p.applies(recipe.settings))
         )
         self.editors = {p.id: AxisEditor(grid, p) for p in (*recipe.preset.parameters, *prepared)}
         axes = scrolling(holder(column(grid, STRETCH)))

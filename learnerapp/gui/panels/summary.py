@@ -5,6 +5,7 @@ from dataclasses import replace
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Value
+from learnerapp.common.types import FloatArray
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
@@ -15,7 +16,8 @@ from learnerapp.gui.widgets.remark import Remark
 from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
-from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.learn.preprocessing.options import offered_parameters, preparation_parameters
+from learnerapp.learn.recipe import Recipe
 from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
@@ -84,7 +86,8 @@ class SummaryPanel(Panel):
         self.scores.show_card(self.session.study, card)
         self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
         self._no_hyperparameters.setVisible(not recipe.preset.parameters)
-        self.preparation.set(preparation_parameters(recipe.task), recipe.settings)
+        offered = offered_parameters(preparation_parameters(recipe.task), self.session.study.dataset, recipe.settings)
+        self.preparation.set(offered, recipe.settings)
         self._fixed.setText(_("Fixed predictors: {names}").format(names=listing(recipe.predictors or (), 12)))
         for widget in (self._fixed, self._free):
             widget.setVisible(recipe.predictors is not None)
@@ -95,6 +98,8 @@ class SummaryPanel(Panel):
             return [("error", str(card.error))]
         if card.result:
             remarks = [("neutral", str(notice)) for notice in card.result.notices]
+            if card.recipe.settings["drop_redundant"] and card.recipe.ranking_key is None:
+                remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
             if card.final:
                 remarks.append(("good", _("It has been retrained on all the data, and is ready to predict or export.")))
             return remarks
@@ -108,6 +113,15 @@ class SummaryPanel(Panel):
         forecast = _("A draft. Training should take about {time}.").format(time=show_seconds(seconds))
         quick = _("A draft. Training should take a second or so.")
         return [("neutral", forecast if seconds > 2 else quick), *([("warning", str(cost.note))] if cost.note else [])]
+
+    def _dropped(self, recipe: Recipe, kept: FloatArray) -> str:
+        names = self.session.study.dataset.names
+        offered = set(recipe.predictors or names)
+        dropped = [name for name, share in zip(names, kept.tolist(), strict=True) if not share and name in offered]
+        if not dropped:
+            return _("No predictor was dropped as redundant in every fold.")
+        text = _("Dropped as redundant in every fold ({count}): {names}.")
+        return text.format(count=len(dropped), names=listing(dropped, 12))
 
     def _show_verdicts(self, judged: tuple[list[Verdict], Grid]) -> None:
         verdicts, classes = judged

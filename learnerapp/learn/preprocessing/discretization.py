@@ -11,7 +11,8 @@ from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.binning import equal_count_edges
-from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, LinearForm, Transform
+from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, LearnedTransform, LinearForm
+from learnerapp.learn.preprocessing.distribution import learn_curve
 
 BINNING = (
     Parameter(
@@ -39,7 +40,7 @@ BINNING = (
 
 @saved_as("discretization")
 @dataclass(frozen=True, eq=False)
-class Discretization(Transform):
+class Discretization(LearnedTransform):
     name = BINNING[0].label
 
     edges: FloatArray
@@ -47,7 +48,17 @@ class Discretization(Transform):
 
     @classmethod
     def learn(cls, numbers: FloatArray, settings: Settings) -> Self | None:
-        return None if settings["binning"] == OFF else cls(_bin_edges(numbers, settings["binning"], settings["bins"]))
+        method, bins = settings["binning"], settings["bins"]
+        if method == OFF:
+            return None
+        # Bins of a curve's output are bins of its input with other edges; those of equal count do not even move.
+        curve = learn_curve(numbers, settings) if method == "width" else None
+        if curve is None:
+            return cls(_bin_edges(numbers, method, bins))
+        edges = _bin_edges(curve.apply(numbers.copy()), method, bins)
+        for column, own in enumerate(edges):
+            own[:] = np.maximum.accumulate(curve.backward(column, own))
+        return cls(edges)
 
     def apply(self, numbers: FloatArray) -> FloatArray:
         for column, cuts in enumerate(self.edges):

@@ -10,7 +10,7 @@ from learnerapp.common.invariants import require_finite
 from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.preprocessing.base import LinearForm, Transform
+from learnerapp.learn.preprocessing.base import LearnedTransform, LinearForm
 
 FILL = Parameter(
     "fill",
@@ -18,13 +18,18 @@ FILL = Parameter(
     N_("What stands in for a missing number. A missing category becomes the commonest one."),
     "choice",
     "median",
-    choices=(Choice("median", N_("Median")), Choice("mean", N_("Mean")), Choice("zero", N_("Zero"))),
+    choices=(
+        Choice("median", N_("Median")),
+        Choice("mean", N_("Mean")),
+        Choice("zero", N_("Zero")),
+        Choice("knn", N_("Nearest neighbors")),
+    ),
 )
 
 
 @saved_as("imputation")
 @dataclass(frozen=True, eq=False)
-class Imputation(Transform):
+class Imputation(LearnedTransform):
     name = FILL.label
 
     values: FloatArray
@@ -41,7 +46,9 @@ class Imputation(Transform):
         require_finite(self.values, width)
 
     def written(self, form: LinearForm) -> LinearForm:
-        return replace(form, fill=self.values) if form.untouched else super().written(form)
+        if not form.untouched:
+            return super().written(form)
+        return form if form.gaps_vary else replace(form, fill=self.values)
 
 
 def _fill_values(numbers: FloatArray, method: str) -> FloatArray:

@@ -9,8 +9,8 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray
-from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, LinearForm, Transform
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, LearnedTransform, LinearForm
 
 PCA_PARAMETERS = (
     Parameter(
@@ -49,7 +49,7 @@ PCA_PARAMETERS = (
 
 @saved_as("projection")
 @dataclass(frozen=True, eq=False)
-class Projection(Transform):
+class Projection(LearnedTransform):
     name = PCA_PARAMETERS[0].label
     by_column = False
 
@@ -71,10 +71,10 @@ class Projection(Transform):
     def check(self, width: int) -> None:
         require_finite(self.mean, width)
         require_finite(self.components, width, None)
-        require(1 <= self.width(width) <= width, "sizes disagree")
+        require(1 <= self.components.shape[1] <= width, "sizes disagree")
 
-    def width(self, given: int) -> int:
-        return int(self.components.shape[1])
+    def sources(self, given: IntArray) -> IntArray:
+        return -1 - np.arange(self.components.shape[1])
 
     def written(self, form: LinearForm) -> LinearForm:
         weights = form.weights @ self.components if form.mixed else form.weights[:, None] * self.components

@@ -1,6 +1,6 @@
 """What was learned about the predictors from a model's training rows, and how it is applied to any rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -12,15 +12,29 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
-from learnerapp.learn.preprocessing.base import LinearForm, Transform
+from learnerapp.learn.preprocessing.base import OFF, Curve, LearnedTransform, LinearForm, Transform
 from learnerapp.learn.preprocessing.discretization import Discretization
 from learnerapp.learn.preprocessing.encoding import Encoding, learn_encoding
 from learnerapp.learn.preprocessing.imputation import Imputation
+from learnerapp.learn.preprocessing.neighbor_filling import NeighborFilling
 from learnerapp.learn.preprocessing.pca import Projection
+from learnerapp.learn.preprocessing.power import Power
+from learnerapp.learn.preprocessing.quantiles import Quantiles
 from learnerapp.learn.preprocessing.scaling import Scaling
+from learnerapp.learn.preprocessing.screening import LearnedSpectrum
+from learnerapp.learn.preprocessing.spectrum import Spectrum
+from learnerapp.learn.preprocessing.subset import Subset
 
-TRANSFORMS: tuple[type[Transform], ...] = (Imputation, Discretization, Scaling, Projection)
-"""In the order in which they are learned and applied."""
+TRANSFORMS: tuple[type[LearnedTransform], ...] = (
+    NeighborFilling,
+    Imputation,
+    Discretization,
+    Power,
+    Quantiles,
+    Scaling,
+    Projection,
+)
+"""In the order in which they are learned and applied, after any spectra have been corrected."""
 
 
 @saved_as("preparation")
@@ -38,18 +52,31 @@ class Preparation:
         return np.sort(np.append(self.numeric, [e.predictor for e in self.encodings]).astype(np.int64))
 
     @property
+    def chosen(self) -> IntArray:
+        """Those that selection kept. A spectrum's other channels are read only to correct the kept ones."""
+        return replace(self, numeric=self.chosen_numeric).used
+
+    @property
+    def chosen_numeric(self) -> IntArray:
+        return _sources((step for step in self.steps if isinstance(step, Subset)), self.numeric)
+
+    @property
     def numeric_width(self) -> int:
-        return reduce(lambda width, step: step.width(width), self.steps, len(self.numeric))
+        return len(_sources(self.steps, self.numeric))
+
+    @property
+    def holds_rows(self) -> bool:
+        return any(step.holds_rows for step in self.steps)
 
     @property
     def mixed(self) -> bool:
-        """Whether a numeric column of the output depends on several predictors."""
-        return not all(step.by_column for step in self.steps)
+        """Whether the numeric columns of the output are components, which stand for no one predictor."""
+        return bool((_sources(self.steps, self.numeric) < 0).any())
 
     @property
     def source(self) -> IntArray:
-        """For each output column, its predictor; those that mix several count down from -1."""
-        numeric = -1 - np.arange(self.numeric_width) if self.mixed else self.numeric
+        """For each output column, its predictor; components count down from -1."""
+        numeric = _sources(self.steps, self.numeric)
         return np.concatenate([numeric, *(np.full(e.width, e.predictor) for e in self.encodings)]).astype(np.int64)
 
     def transform(self, x: FloatArray) -> FloatArray:
@@ -69,7 +96,7 @@ class Preparation:
     def linear_form(self) -> LinearForm:
         """Of the numeric output. Raises InputError where a step cannot be written as an equation."""
         count = len(self.numeric)
-        start = LinearForm(np.ones(count), np.zeros(count), np.full(count, np.nan))
+        start = LinearForm(np.ones(count), np.zeros(count), np.full(count, np.nan), np.arange(count))
         return reduce(lambda form, step: step.written(form), self.steps, start)
 
     def narrowed(self) -> "Preparation":
@@ -84,13 +111,18 @@ class Preparation:
         require(all(0 <= each.predictor < len(predictors) for each in self.encodings), "an index is out of range")
         require(len(self.used) and np.diff(self.used).all(), "a predictor is used twice")
         require(all(predictors[index].kind is not Kind.CATEGORY for index in self.numeric), "a kind is wrong")
-        require(self.steps and isinstance(self.steps[0], Imputation), "gaps are not filled")
-        width = len(self.numeric)
+        later = [step for step in self.steps if not isinstance(step, Spectrum | Subset | NeighborFilling)]
+        require(later and isinstance(later[0], Imputation), "gaps are not filled")
+        columns = self.numeric
         for step in self.steps:
-            step.check(width)
-            width = step.width(width)
+            step.check(len(columns))
+            columns = step.sources(columns)
         for encoding in self.encodings:
             encoding.check(predictors[encoding.predictor])
+
+
+def _sources(steps: Iterable[Transform], predictors: IntArray) -> IntArray:
+    return reduce(lambda columns, step: step.sources(columns), steps, predictors)
 
 
 def apply_steps(steps: Iterable[Transform], numbers: FloatArray) -> FloatArray:
@@ -98,16 +130,30 @@ def apply_steps(steps: Iterable[Transform], numbers: FloatArray) -> FloatArray:
     return reduce(lambda columns, step: step.apply(columns), steps, numbers)
 
 
-def learn_preparation(dataset: Dataset, used: IntArray, settings: Settings) -> tuple[Preparation, FloatArray]:
+def learn_preparation(
+    dataset: Dataset, used: IntArray, settings: Settings, spectra: Sequence[LearnedSpectrum] = ()
+) -> tuple[Preparation, FloatArray]:
     """From training rows alone. It also gives those rows as the preparation transforms them."""
     categorical = np.array([dataset.predictors[index].kind is Kind.CATEGORY for index in used], dtype=bool)
-    numeric, steps = used[~categorical], []
+    numeric, steps = _reading(used[~categorical], spectra)
     # Indexing lays each column out in one piece, so that its sums are pairwise and lose no digits.
-    numbers = dataset.x[:, numeric]
+    numbers = apply_steps(steps, dataset.x[:, numeric])
     for kind in TRANSFORMS:
-        if step := kind.learn(numbers, settings):
+        # Bins take a curve into their edges.
+        binned = issubclass(kind, Curve) and settings["binning"] != OFF
+        if not binned and (step := kind.learn(numbers, settings)):
             numbers = step.apply(numbers)
             steps.append(step)
     encodings = tuple(learn_encoding(dataset, int(index)) for index in used[categorical])
     preparation = Preparation(numeric, tuple(steps), encodings)
     return preparation, preparation.with_categories(np.ascontiguousarray(numbers), dataset.x)
+
+
+def _reading(wanted: IntArray, spectra: Sequence[LearnedSpectrum]) -> tuple[IntArray, list[Transform]]:
+    """The predictors to read, and the steps that make the wanted ones of them. A spectrum is corrected whole."""
+    needed = [spectrum for spectrum in spectra if np.isin(spectrum.predictors, wanted).any()]
+    read = reduce(np.union1d, (spectrum.predictors for spectrum in needed), wanted)
+    steps: list[Transform] = [replace(own.step, start=int(read.searchsorted(own.predictors[0]))) for own in needed]
+    if len(read) > len(wanted):
+        steps.append(Subset(read.searchsorted(wanted)))
+    return read, steps

@@ -9,8 +9,8 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray
-from learnerapp.learn.preprocessing.base import OFF_CHOICE, LinearForm, Transform
+from learnerapp.common.types import BoolArray, FloatArray
+from learnerapp.learn.preprocessing.base import OFF_CHOICE, LearnedTransform, LinearForm
 
 SCALING = Parameter(
     "scaling",
@@ -24,7 +24,7 @@ SCALING = Parameter(
 
 @saved_as("scaling")
 @dataclass(frozen=True, eq=False)
-class Scaling(Transform):
+class Scaling(LearnedTransform):
     name = SCALING.label
 
     center: FloatArray
@@ -57,6 +57,9 @@ def _center_and_gain(numbers: FloatArray, method: str) -> tuple[FloatArray, Floa
         center, width = low, high - low
     else:
         center, width = np.zeros_like(low), np.ones_like(low)
-    # A column that differs by rounding alone is constant too: scaling it up would turn noise into a predictor.
-    varies = (high - low > 4 * np.spacing(np.maximum(abs(low), abs(high)))) & (width > 0)
-    return center, np.divide(1, width, out=np.zeros_like(width), where=varies)
+    return center, np.divide(1, width, out=np.zeros_like(width), where=varies(low, high) & (width > 0))
+
+
+def varies(low: FloatArray, high: FloatArray) -> BoolArray:
+    """A column that differs by rounding alone is constant too: scaling it up would turn noise into a predictor."""
+    return high - low > 4 * np.spacing(np.maximum(abs(low), abs(high)))

@@ -51,7 +51,7 @@ def _build(view: View) -> Chart:
     options: Settings = complete(_options(view), view.options)
     found: Dependence = view.analysis
     card, dataset, output = trained_card(view), view.study.dataset, chosen_output(view, options)
-    variable, show = dataset.predictors[found.predictor], options["curves"]
+    variable, show = found.variable, options["curves"]
     axis, x = _along(variable, found)
     dots = variable.kind is Kind.CATEGORY or len(x) == found.distinct
     label, notes = output_name(dataset, card.recipe.probabilities, output), _notes(view, found)

@@ -117,7 +117,7 @@ def _summary(view: View) -> Chart:
     values = shapley.values[:, :, output]
     sizes = np.abs(values).mean(axis=0)
     order = np.argsort(-sizes, kind="stable")[: options["shown"]]
-    variables, x = [dataset.predictors[index] for index in shapley.predictors[order]], shapley.x.T[order]
+    variables, x = [shapley.variables[index] for index in order], shapley.x.T[order]
     shades = np.concatenate([_standing(variable, column) for variable, column in zip(variables, x, strict=True)])
     swarms = Points(
         values.T[order].ravel(),
@@ -172,6 +172,8 @@ def _dependence(view: View) -> Chart:
             name=name,
         )
     axis, x = PlottedRows(dataset, rows, None, "").along(name)
+    if (corrected := shapley.variables[names.index(name)].name) != name:
+        axis, x = Axis(corrected), shapley.x[:, names.index(name)]
     scores, y_axis = shapley.scores[:, output], _value_axis(view, output)
     label = output_name(dataset, trained_card(view).recipe.probabilities, output)
     return Chart(

@@ -22,9 +22,9 @@ def row_chart(
         output = int(explanation.prediction) if dataset.classes else 0
     values, base, score = shapley.values[0, :, output], shapley.base[output], explanation.scores[output]
     order = np.argsort(-np.abs(values), kind="stable")[:count]
-    variables = [dataset.predictors[index] for index in shapley.predictors[order]]
+    variables = [shapley.variables[index] for index in order]
     names = [value_text(variable, value) for variable, value in zip(variables, shapley.x[0, order], strict=True)]
-    keys, steps = [variable.name for variable in variables], values[order]
+    keys, steps = [dataset.predictors[index].name for index in shapley.predictors[order]], values[order]
     if others := shapley.others + len(values) - len(order):
         names.append(_("Other predictors ({count})").format(count=others))
         keys.append("")
