@@ -13,6 +13,7 @@ _PUBLIC = {
     "Session": "learnerapp.api.session",
     "load_model": "learnerapp.api.model",
     "rank": "learnerapp.api.ranking",
+    "tidy": "learnerapp.api.tidying",
 }
 
 __version__ = VERSION

@@ -2,26 +2,32 @@
 
 import logging
 import os
-from collections.abc import Iterable
-from dataclasses import fields, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
-from learnerapp.common.parameters import Parameter, literal_choices
+from learnerapp.common.parameters import Parameter, Settings, literal_choices
 from learnerapp.common.tasks import Task
-from learnerapp.data.checks.roles import suggest
-from learnerapp.data.dataset import Variable
+from learnerapp.data.checks.roles import suggest, suggest_for
 from learnerapp.data.io.frames import from_frame
+from learnerapp.data.io.new_rows import read_lookup, read_new_rows
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.io.read import read_table
-from learnerapp.data.matching import label_columns, match_columns
 from learnerapp.data.problem import Setup
+from learnerapp.data.steps.as_json import parse_steps, read_steps_file
+from learnerapp.data.steps.base import Step, run_steps
+from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Kind, Table
+from learnerapp.data.types.keys import find_column
 
 Data = Any
 """A pandas DataFrame, the path of a table file, or a Table."""
+
+Steps = Sequence[Mapping[str, Any]] | str | os.PathLike[str] | None
+"""A list of steps, or the path of a JSON file that holds one."""
 
 _log = logging.getLogger("learnerapp")
 
@@ -32,10 +38,18 @@ def announce(notices: Iterable[Message | str]) -> None:
         _log.warning("%s", notice)
 
 
-def as_table(data: Data, known: Iterable[Variable] = (), /, **reading: Any) -> Table:
-    """`reading` holds fields of ReadOptions, for a file. `known` are the variables of the training table."""
+@dataclass(frozen=True, eq=False)
+class Tidied:
+    source: Table
+    steps: tuple[Step, ...]
+    table: Table
+    """What the steps made of the source."""
+
+
+def as_table(data: Data, /, **reading: Any) -> Table:
+    """`reading` holds fields of ReadOptions, for a file."""
     if isinstance(data, str | os.PathLike):
-        return read_file(Path(data), known, **reading).table
+        return read_file(Path(data), **reading).table
     if reading:
         raise InputError(
             "file-options",
@@ -45,13 +59,66 @@ def as_table(data: Data, known: Iterable[Variable] = (), /, **reading: Any) -> T
     return data if isinstance(data, Table) else from_frame(data)
 
 
-def read_file(path: Path, known: Iterable[Variable] = (), /, **reading: Any) -> Reading:
+def read_file(path: Path, needs: Needs | None = None, /, **reading: Any) -> Reading:
+    """With `needs`, as a model wants it."""
     options = _reading_options(**reading)
-    found = read_table(path, replace(options, kinds=label_columns(known) | dict(options.kinds)))
+    found = read_new_rows(path, options, needs) if needs else read_table(path, options)
     # The reader passes over types for absent columns, which would hide a typing error.
     for name in options.kinds:
         found.table.column(name)
     return found
+
+
+def tidied(source: Table, steps: Steps, origin: Data = None) -> Tidied:
+    """`origin` is what `source` was read from."""
+    table, bound = run_steps(source, as_steps(steps, origin))
+    return Tidied(source, bound, table)
+
+
+def as_steps(steps: Steps, origin: Data = None) -> tuple[Step, ...]:
+    """The files that they name are looked for beside their own file, then beside the table, then here."""
+    paths = [Path(each) for each in (steps, origin) if isinstance(each, str | os.PathLike)]
+
+    def open_table(file: Data, reading: Settings) -> Table:
+        if file is None and not isinstance(origin, str | os.PathLike):
+            raise InputError("sheet-without-file", "The first table is not from a workbook, so “file” is needed too.")
+        if isinstance(file, str | os.PathLike):
+            file = next((place for path in paths if (place := path.parent / file).exists()), file)
+        table = as_table(origin if file is None else file, **reading)
+        if reading.get("sheet") and not table.sheet:
+            raise InputError("no-sheets", "{name} is not a workbook, so it has no sheets.", name=table.name)
+        return table
+
+    entries = read_steps_file(Path(steps)) if isinstance(steps, str | os.PathLike) else steps
+    return parse_steps([] if entries is None else entries, open_table)
+
+
+def new_rows(
+    data: Data,
+    needs: Needs,
+    mapping: Mapping[str, object] | None = None,
+    lookups: Mapping[str, Data] | None = None,
+    /,
+    **reading: Any,
+) -> NewRows:
+    if isinstance(data, str | os.PathLike):
+        found = read_file(Path(data), needs, **reading)
+        table, tables = found.table, dict(found.lookups)
+    else:
+        table, tables = as_table(data, **reading), {}
+    joins = {join.other_name: (join, inner) for join, inner in needs.replay.every_join}
+    for name, other in (lookups or {}).items():
+        if name not in joins:
+            raise InputError(
+                "unknown-lookup",
+                "Nothing is looked up in a table named “{name}”. Choose from: {choices}.",
+                name=name,
+                choices=listing(joins) or "–",
+            )
+        tables[name] = (
+            read_lookup(Path(other), *joins[name]) if isinstance(other, str | os.PathLike) else as_table(other)
+        )
+    return NewRows(table, {str(name): str(source) for name, source in (mapping or {}).items()}, tables)
 
 
 def _reading_options(**given: Any) -> ReadOptions:
@@ -80,22 +147,40 @@ def as_names(names: object) -> list[str]:
 
 
 def choose_columns(
-    table: Table, response: object, task: str | None, predictors: Iterable[object] | None, exclude: Iterable[object]
+    table: Table,
+    response: object,
+    task: str | Mapping[str, str] | None,
+    predictors: Iterable[object] | None,
+    exclude: Iterable[object],
 ) -> tuple[Setup, tuple[Message, ...]]:
-    """The setup, and why any columns are left out of it unasked."""
-    if task is not None and task not in list(Task):
-        raise InputError("bad-task", "The task must be “classification” or “regression”, not “{task}”.", task=task)
-    name = None if response is None else _column_name(table, str(response))
-    suggestion = suggest(table, name, Task(task) if task else None)
+    """`response` is one name or several. Gives the setup, and why any columns are left out of it unasked."""
+    names = [find_column(table, name).name for name in ([] if response is None else as_names(response))]
+    tasks = {find_column(table, name).name: own for name, own in task.items()} if isinstance(task, Mapping) else {}
+    usual = None if isinstance(task, Mapping) else _task(task)
+    suggestion = (
+        suggest_for(table, {name: _task(tasks.get(name)) or usual for name in names})
+        if names
+        else suggest(table, None, usual)
+    )
     setup = suggestion.setup
-    excluded = {_column_name(table, name) for name in as_names(exclude)}
+    excluded = {find_column(table, name).name for name in as_names(exclude)}
     wanted = set(
-        setup.predictors if predictors is None else (_column_name(table, name) for name in as_names(predictors))
+        setup.predictors if predictors is None else (find_column(table, name).name for name in as_names(predictors))
     )
     left_out = [why for name, why in suggestion.left_out.items() if predictors is None and name not in excluded]
     return replace(setup, predictors=tuple(name for name in table.names if name in wanted - excluded)), tuple(left_out)
 
 
-def _column_name(table: Table, name: str) -> str:
-    """As the table spells it: the exact name, or else the only one that differs in letter case."""
-    return table.column(name if name in table.names else match_columns([name], table)[name] or name).name
+def _task(task: str | None) -> Task | None:
+    if task is not None and task not in list(Task):
+        raise InputError("bad-task", "The task must be “classification” or “regression”, not “{task}”.", task=task)
+    return Task(task) if task else None
+
+
+def require_one_response(setup: Setup) -> None:
+    if setup.responses:
+        raise InputError(
+            "one-response-only",
+            "This works on one response at a time. Choose one of: {names}.",
+            names=listing(setup.targets),
+        )

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnerapp.api.inputs import Data, announce, as_table
+from learnerapp.api.inputs import Data, announce, new_rows, one_of
 from learnerapp.data.dataset import Variable
 from learnerapp.data.io.frames import cell_text, to_frame
 from learnerapp.learn import final_model as core
@@ -28,8 +28,18 @@ class Model:
 
     @property
     def predictors(self) -> list[str]:
-        """The columns that a table must have."""
-        return [variable.name for variable in self.record.predictors]
+        """The columns that it predicts from. Steps may make them from others."""
+        return [variable.name for variable in self.record.needs.predictors]
+
+    @property
+    def responses(self) -> list[str]:
+        """All that it predicts. `response` and `validation` are of the first."""
+        return [variable.name for variable in self.record.needs.responses]
+
+    def __getitem__(self, response: str) -> "Model":
+        """The model of one of its responses."""
+        own = self.record.each[self.responses.index(one_of("response", response, self.responses))]
+        return Model(replace(own, replay=self.record.replay, others=()))
 
     @property
     def response(self) -> str:
@@ -40,13 +50,21 @@ class Model:
         """Its validation metrics; corrected, for a tuned model."""
         return dict(self.record.validation)
 
-    def predict(self, data: Data, mapping: Mapping[str, object] | None = None, **reading: Any) -> pd.DataFrame:
-        """Predict every row of a table.
+    def predict(
+        self,
+        data: Data,
+        mapping: Mapping[str, object] | None = None,
+        *,
+        lookups: Mapping[str, Data] | None = None,
+        **reading: Any,
+    ) -> pd.DataFrame:
+        """Predict every row of a table, which can be as raw as the training table was.
 
         Parameters
         ----------
         data : a pandas DataFrame, or the path of a table file
         mapping : by predictor, the column that holds it under another name
+        lookups : by the name of a table that was joined for training, the table to look these rows up in
         **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable,
             response_variable, kinds
 
@@ -54,21 +72,20 @@ class Model:
         -------
         The table, followed by predicted_<response>, a score for each class, and notes.
         """
-        table = as_table(data, (*self.record.predictors, self.record.response), **reading)
-        prediction = predict(self.record, table, {str(name): str(source) for name, source in (mapping or {}).items()})
+        rows = new_rows(data, self.record.needs, mapping, lookups, **reading)
+        prediction = predict(self.record, rows)
         announce(prediction.notices)
         table = prediction.table
+        own = table.columns[: -prediction.added]
         added = to_frame(replace(table, columns=table.columns[-prediction.added :]))
         added.isetitem(-1, added.iloc[:, -1].astype("str").fillna(""))
-        given = (
-            data
-            if isinstance(data, pd.DataFrame)
-            else to_frame(replace(table, columns=table.columns[: -prediction.added]))
-        )
-        if self.record.response.levels:
-            labels = _labels(self.record.response, given)
-            predicted = added.iloc[:, 0].cat.codes.to_numpy()
-            added.isetitem(0, labels.take(predicted).array)
+        as_given = isinstance(data, pd.DataFrame) and own == rows.table.columns
+        given, place = data if as_given else to_frame(replace(table, columns=own)), 0
+        for response in self.record.needs.responses:
+            if response.levels:
+                predicted = added.iloc[:, place].cat.codes.to_numpy()
+                added.isetitem(place, _labels(response, given).take(predicted).array)
+            place += 1 + len(response.levels)
         return pd.concat([given, added.set_axis(given.index)], axis=1)
 
     def save(self, path: str | os.PathLike[str]) -> None:

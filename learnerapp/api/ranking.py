@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from learnerapp.api.inputs import Data, announce, as_table, choose_columns
+from learnerapp.api.inputs import Data, Steps, announce, as_table, choose_columns, require_one_response, tidied
 from learnerapp.data.assembly import make_problem
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.learn.ranking import catalogue
@@ -23,6 +23,7 @@ def rank(
     predictors: Iterable[object] | None = None,
     exclude: Iterable[object] = (),
     seed: int = 0,
+    steps: Steps = None,
     **options: Any,
 ) -> pd.Series:
     """The predictors' scores, indexed by column and best first.
@@ -36,10 +37,12 @@ def rank(
     predictors : the columns to learn from; by default all but identifiers and empty ones
     exclude : columns to leave out
     seed : fixes all that is random
+    steps : a list of steps to do first, or the path of a JSON file that holds one
     **options : the method's settings
     """
-    table = as_table(frame)
+    table = tidied(as_table(frame), steps, frame).table
     setup, left_out = choose_columns(table, response, task, predictors, exclude)
+    require_one_response(setup)
     problem = make_problem(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))
     ranking = catalogue.rank(problem.dataset, method, options, seed)
     announce((*table.notices, *left_out, *problem.notices, *ranking.notices))

@@ -3,6 +3,7 @@
 import os
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -11,12 +12,25 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from learnerapp.api.inputs import Data, announce, as_names, as_table, choose_columns, whole_number
+from learnerapp.api.inputs import (
+    Data,
+    Steps,
+    Tidied,
+    announce,
+    as_names,
+    as_table,
+    choose_columns,
+    new_rows,
+    one_of,
+    tidied,
+    whole_number,
+)
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, find_parameter
+from learnerapp.data.io.frames import to_frame
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
@@ -25,14 +39,15 @@ from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.models.catalogue import QUICK, find_preset
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
-from learnerapp.learn.refit import read_test_rows
 from learnerapp.learn.search import Strategy
-from learnerapp.session import cards, finishing, resplit, tuning
-from learnerapp.session import session as core
+from learnerapp.session import cards, finishing, tuning
 from learnerapp.session.ranking import ranked
+from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
-from learnerapp.study.new import new_study
+from learnerapp.study.external_rows import needs_for_testing, with_test_file
+from learnerapp.study.new import new_studies
+from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
 from learnerapp.study.study import Card, Status, Study
 
@@ -42,11 +57,13 @@ MOST_JOBS = 256
 class Session:
     """A table, one split of its rows, and the models trained on it. Models go by their numbers, such as "2.1".
 
+    With several responses, `session[name]` is the part for one of them, which calls that name a model need.
+
     Parameters
     ----------
     data : a pandas DataFrame, or the path of a table file
-    response : the column to predict; by default the last usable one
-    task : "classification" or "regression"; by default the one that suits the response
+    response : the column to predict, or a list of several; by default the last usable one
+    task : "classification" or "regression", or one of them by response; by default the one that suits
     predictors : the columns to learn from; by default all but identifiers and empty ones
     exclude : columns to leave out
     validation : "kfold:5", "repeated:5x3", "holdout:0.25", "loo", "group:COLUMN", "time", "time:COLUMN" or "none"
@@ -55,6 +72,8 @@ class Session:
     positive : the positive class; by default the rarest
     seed : fixes the split and all that is random
     jobs : how many worker processes to use; by default one for each core
+    steps : a list of steps to do first, or the path of a JSON file that holds one
+    lookups : for a test table, by the name of a joined table, the one to look its rows up in
     **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable, response_variable,
         kinds
     """
@@ -64,7 +83,7 @@ class Session:
         data: Data,
         response: object = None,
         *,
-        task: str | None = None,
+        task: str | Mapping[str, str] | None = None,
         predictors: Iterable[object] | None = None,
         exclude: Iterable[object] = (),
         validation: str = "kfold:5",
@@ -73,23 +92,26 @@ class Session:
         positive: object = None,
         seed: int = 0,
         jobs: int | None = None,
+        steps: Steps = None,
+        lookups: Mapping[str, Data] | None = None,
         **reading: Any,
     ) -> None:
-        table = as_table(data, **reading)
-        setup, left_out = choose_columns(table, response, task, predictors, exclude)
+        tidy = data if isinstance(data, Tidied) else tidied(as_table(data, **reading), steps, data)
+        setup, left_out = choose_columns(tidy.table, response, task, predictors, exclude)
         scheme = parse_scheme(str(validation))
         scheme = replace(scheme, folds=scheme.folds if folds is None else whole_number("folds", folds, 2))
         test, seed = 0.0 if test is None else test, whole_number("seed", seed, 0)
         is_share = isinstance(test, Real)
         setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
-        self._begin(new_study(table, setup, left_out), jobs)
+        studies = new_studies(tidy.source, tidy.steps, tidy.table, setup, left_out)
         if not is_share:
-            other = as_table(test, (*self.study.dataset.predictors, self.study.dataset.response))
-            resplit.use_test_rows(self.live, other.name, *read_test_rows(self.study.problem, other))
+            studies = with_test_file(studies, new_rows(test, needs_for_testing(studies), None, lookups))
+        self._begin(studies, jobs)
         if positive is not None:
-            cards.set_positive_class(self.live, str(positive))
+            for live in [live for live in self.lives if str(positive) in live.study.dataset.classes] or self.lives:
+                cards.set_positive_class(live, str(positive))
         self._wait()
-        announce(self.study.notices)
+        announce(self.notices)
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], jobs: int | None = None) -> Self:
@@ -101,16 +123,17 @@ class Session:
         jobs : how many worker processes to use; by default one for each core
         """
         session = cls.__new__(cls)
-        session._begin(load_session(Path(path)).study, jobs)
+        session._begin(load_session(Path(path)).studies, jobs)
         return session
 
-    def _begin(self, study: Study, jobs: int | None) -> None:
+    def _begin(self, studies: Sequence[Study], jobs: int | None) -> None:
         # -1 is how scikit-learn asks for every core.
         runner = Runner(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
-        self.live = core.LiveSession(study, runner)
-        """The session as the window holds it. It is not part of the stable API."""
+        self.lives = self._everyone = [LiveSession(study, runner) for study in studies]
+        """The work on each response, as the window holds it. It is not part of the stable API."""
         self._errors: list[LearnerError] = []
-        self.live.failed.connect(self._errors.append)
+        for live in self.lives:
+            live.failed.connect(self._errors.append)
         self.close = weakref.finalize(self, runner.close)
         """Ends the workers. It is called when the session is discarded, too."""
 
@@ -120,13 +143,39 @@ class Session:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __getitem__(self, response: str) -> Self:
+        part = copy(self)
+        part.lives = [self.lives[self.responses.index(one_of("response", response, self.responses))]]
+        # The workers end when the whole is discarded.
+        vars(part)["_whole"] = self
+        return part
+
+    @property
+    def live(self) -> LiveSession:
+        if len(self.lives) > 1:
+            raise InputError(
+                "which-response",
+                "The session has several responses. Say which is meant, as in session[“{name}”].",
+                name=self.responses[0],
+            )
+        return self.lives[0]
+
     @property
     def study(self) -> Study:
         return self.live.study
 
     @property
+    def responses(self) -> list[str]:
+        return [live.study.dataset.response.name for live in self.lives]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """After the steps."""
+        return to_frame(self.lives[0].study.table)
+
+    @property
     def notices(self) -> list[str]:
-        return [str(notice) for notice in self.study.notices]
+        return list(dict.fromkeys(str(notice) for live in self.lives for notice in live.study.notices))
 
     def set_options(
         self,
@@ -147,7 +196,7 @@ class Session:
         """
         fields: dict[str, Any] = {}
         if predictors is not None:
-            fields["predictors"] = self.study.known_predictors(as_names(predictors))
+            fields["predictors"] = self.lives[0].study.known_predictors(as_names(predictors))
         if ranker is not None:
             fields["ranker_settings"] = ranker
         if costs is not None:
@@ -155,7 +204,7 @@ class Session:
                 fields["costs"] = np.array(costs, dtype=np.float64)
             except (TypeError, ValueError) as error:
                 raise InputError("bad-cost-shape", "The costs need a row and a column for each class.") from error
-        cards.set_options(self.live, settings, **fields)
+        cards.set_options_of_each([self.live] if costs is not None else self.lives, settings, **fields)
 
     def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
         """Train and validate models.
@@ -169,12 +218,13 @@ class Session:
         -------
         Their rows of results().
         """
-        ids = (id.strip() for name in as_names(models) for id in name.split(",") if id.strip())
-        chosen = cards.add_presets(self.live, ids, settings)
-        # Drafts go along, such as the baseline; a model that failed or was interrupted is not tried again unasked.
-        train(self.live, [card for card in self.study.cards if card in chosen or card.status is Status.DRAFT])
+        ids = [id.strip() for name in as_names(models) for id in name.split(",") if id.strip()]
+        chosen = cards.add_to_each(self.lives, ids, settings)
+        for live, own in zip(self.lives, chosen, strict=True):
+            # Drafts go along, such as the baseline; a model that failed or was interrupted is not tried again unasked.
+            train(live, [card for card in live.study.cards if card in own or card.status is Status.DRAFT])
         self._wait()
-        return self.results().loc[[card.number for card in chosen]]
+        return self._results(chosen)
 
     def tune(
         self,
@@ -230,20 +280,13 @@ class Session:
         return card.number
 
     def results(self) -> pd.DataFrame:
-        """A row for each model, by number. A tuned model's metrics are the corrected ones."""
-        columns = measures(self.study)
-        rows = {
-            card.number: {
-                "name": card.name,
-                "preset": card.recipe.preset_id,
-                "status": card.status.value,
-                **{measure.id: measure.value(card) for measure in columns},
-                "failure": str(card.error or ""),
-            }
-            for card in self.study.cards
-        }
-        frame = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
-        return frame.astype({measure.id: float for measure in columns})
+        """A row for each model: by number, or by response and number. A tuned model's metrics are corrected."""
+        return self._results([live.study.cards for live in self.lives])
+
+    def compare(self) -> pd.DataFrame:
+        """A row for each response, with its best model and that model's scores."""
+        table = compare_responses([(live.study, live.study.best()) for live in self.lives], for_programs=True)
+        return to_frame(table).astype({"response": str}).set_index("response")
 
     def settings(self, model: str | None = None) -> dict[str, Any]:
         """The hyperparameters and options of a model.
@@ -309,22 +352,24 @@ class Session:
         -------
         Their rows of results().
         """
-        chosen = self.study.trained if models is None else [self._card(number) for number in as_names(models)]
-        finishing.run_tests(self.live, chosen)
+        parts = self._parts(models)
+        chosen = [part.study.trained if models is None else [*map(part._card, as_names(models))] for part in parts]
+        # A test table may lack some of several responses.
+        testable = [part for part in parts if part.study.has_test_rows] or parts
+        for part, own in zip(parts, chosen, strict=True):
+            if part in testable:
+                finishing.run_tests(part.live, own)
         self._wait()
-        return self.results().loc[[card.number for card in chosen]]
+        return self._results(chosen)
 
     def retrain(self, model: str | None = None) -> Model:
-        """A model retrained on all rows, test rows included.
+        """A model retrained on all rows, test rows included. With several responses it predicts them all.
 
         Parameters
         ----------
         model : the number of a model; by default the best
         """
-        finished: list[Model] = []
-        finishing.retrain(self.live, self._card(model), lambda record: finished.append(Model(record)))
-        self._wait()
-        return finished[0]
+        return retrain_cards(self, [part._card(model) for part in self._parts(model)])
 
     def predict(self, data: Data, model: str | None = None) -> pd.DataFrame:
         """Predict a table with a model retrained on all rows, as Model.predict() does.
@@ -343,7 +388,16 @@ class Session:
         ----------
         path : the .lsession file to write
         """
-        save_session(self.study, Path(path))
+        first, *others = (live.study for live in self._everyone)
+        save_session(first, Path(path), others=others)
+
+    def _parts(self, numbers: object) -> list[Self]:
+        """One for each response. Models' numbers mean something for one response only."""
+        return [self[name] for name in self.responses] if numbers is None else [self[self.study.dataset.response.name]]
+
+    def _results(self, chosen: Sequence[Sequence[Card]]) -> pd.DataFrame:
+        frames = [_results(live.study, own) for live, own in zip(self.lives, chosen, strict=True)]
+        return frames[0] if len(frames) == 1 else pd.concat(frames, keys=self.responses, names=["response"])
 
     def _card(self, number: str | None) -> Card:
         card = self.study.best() if number is None else self.study.card(str(number))
@@ -352,24 +406,44 @@ class Session:
         return card
 
     def _wait(self) -> None:
-        if self.live.activities and not self.close.alive:
+        runner, announced = self.lives[0].runner, set[str]()
+        if runner.activities and not self.close.alive:
             raise InputError("session-closed", "The session has been closed.")
-        announced = set[str]()
 
         def finished() -> bool:
-            for caption in {activity.caption for activity in self.live.activities if activity.forecast} - announced:
+            for caption in {activity.caption for activity in runner.activities if activity.forecast} - announced:
                 announced.add(caption)
                 announce([caption])
-            return not self.live.activities
+            return not runner.activities
 
         try:
-            self.live.runner.wait(finished)
+            runner.wait(finished)
         except KeyboardInterrupt:
-            self.live.stop()
-            self.live.wait()
+            for live in self.lives:
+                live.stop()
+            runner.wait(lambda: not runner.activities)
             raise
         if self._errors:
             raise self._errors.pop()
+
+
+def retrain_cards(session: Session, chosen: Sequence[Card]) -> Model:
+    """A card for each of the session's responses."""
+    finished: list[Model] = []
+    finishing.retrain(list(zip(session.lives, chosen, strict=True)), lambda record: finished.append(Model(record)))
+    session._wait()
+    return finished[0]
+
+
+def _results(study: Study, chosen: Sequence[Card]) -> pd.DataFrame:
+    columns = measures(study)
+    rows = [
+        [card.name, card.recipe.preset_id, card.status.value, *(m.value(card) for m in columns), str(card.error or "")]
+        for card in (study.card(card.number) for card in chosen)
+    ]
+    names = ["name", "preset", "status", *(measure.id for measure in columns), "failure"]
+    frame = pd.DataFrame(rows, pd.Index([card.number for card in chosen], name="model"), names)
+    return frame.astype({measure.id: float for measure in columns})
 
 
 def _several(values: object) -> Iterable[object]:

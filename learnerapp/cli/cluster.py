@@ -49,7 +49,7 @@ def _setting_options(command: Command) -> Command:
 @click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
     check_keeps_input(output, options["table"])
-    grouping, table = _grouping(options), read(options)
+    grouping, table = _grouping(options), read(options)[1].table
     space, left_out = _space(table, options)
     described = [table.column(options["response"])] if options["response"] else []
     found = clustering.cluster(table, space, grouping, described)

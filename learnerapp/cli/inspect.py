@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce, choose_columns
-from learnerapp.cli.options import accepting, column_names, column_options, read_fully, table_options
+from learnerapp.cli.options import accepting, column_names, column_options, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.data.assembly import make_problem
 from learnerapp.data.overview import overview, role_labels
+from learnerapp.data.steps.as_json import steps_as_json
 from learnerapp.data.summary import summarize
 
 
@@ -21,18 +22,18 @@ from learnerapp.data.summary import summarize
 @column_options
 @accepting("--seed", "--jobs")
 def inspect(**options: Any) -> None:
-    reading = read_fully(options)
-    table = reading.table
+    reading, tidy = read(options)
+    table = tidy.table
     predictors, exclude = (column_names(table, options[name]) for name in ("predictors", "exclude"))
-    setup, left_out = choose_columns(table, options["response"], options["task"], predictors or None, exclude)
+    setup, left_out = choose_columns(table, options["response"] or None, options["task"], predictors or None, exclude)
     try:
-        cautions = make_problem(table, setup).notices
+        remarks = tuple(notice for own in setup.each() for notice in make_problem(table, own).notices)
     except InputError as obstacle:
         # A table that cannot be trained on is just what someone would inspect.
-        cautions = (obstacle.message,)
-    notices = (*table.notices, *left_out, *cautions)
+        remarks = (obstacle.message,)
+    notices = (*table.notices, *left_out, *remarks)
     roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
-    roles[setup.response or ""] = "response"
+    roles |= dict.fromkeys(setup.targets, "response")
     guesses = {name: value for name, value in asdict(reading.options).items() if value is not None and name != "kinds"}
     summaries = summarize(table)
     announce(notices)
@@ -43,6 +44,7 @@ def inspect(**options: Any) -> None:
                 "task": setup.task.value,
                 "response": setup.response,
                 "reading": guesses,
+                "steps": steps_as_json(tidy.steps),
                 "columns": [asdict(summary) | {"role": roles[summary.name]} for summary in summaries],
                 "notices": [str(notice) for notice in notices],
             }

@@ -11,6 +11,7 @@ from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
 _COMMANDS = {
     "models": "learnerapp.cli.models:models",
     "inspect": "learnerapp.cli.inspect:inspect",
+    "tidy": "learnerapp.cli.tidy:tidy",
     "train": "learnerapp.cli.train:train",
     "tune": "learnerapp.cli.tune:tune",
     "rank": "learnerapp.cli.rank:rank",

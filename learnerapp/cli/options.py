@@ -1,6 +1,6 @@
 """The options that commands share, and the session that they describe."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -8,13 +8,12 @@ from typing import Any
 
 import click
 
-from learnerapp.api.inputs import read_file
+from learnerapp.api.inputs import Tidied, read_file, require_one_response, tidied
 from learnerapp.api.session import MOST_JOBS, Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
-from learnerapp.data.dataset import Variable
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.table import Kind, Table
 from learnerapp.session import cards
@@ -73,11 +72,24 @@ table_options = _together(
         metavar="COL number|category|date",
         help=_("Read a column as this type."),
     ),
+    click.option("--steps", type=FILE, metavar="FILE.json", help=_("A list of steps to do to the table first.")),
     json_option,
 )
 
+lookup_option = click.option(
+    "--lookup",
+    multiple=True,
+    metavar="TABLE=FILE",
+    help=_("For new rows: the file that takes the place of a joined table."),
+)
+
 column_options = _together(
-    click.option("--response", metavar="COL", help=_("The column to predict; by default the last.")),
+    click.option(
+        "--response",
+        multiple=True,
+        metavar="COL",
+        help=_("The column to predict; by default the last. For train, it can be repeated."),
+    ),
     click.option(
         "--task", type=click.Choice([task.value for task in Task]), help=_("By default it follows from the response.")
     ),
@@ -104,6 +116,7 @@ session_options = _together(
     click.option(
         "--jobs", type=click.IntRange(1, MOST_JOBS), help=_("Worker processes; by default one for each core.")
     ),
+    lookup_option,
     click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
 )
 
@@ -126,13 +139,14 @@ def accepting(*names: str) -> Callable[[Command], Command]:
     return _together(*(click.option(name, type=click.IntRange(0), hidden=True, expose_value=False) for name in names))
 
 
-def read_fully(options: dict[str, Any], known: Iterable[Variable] = ()) -> Reading:
+def reading_options(options: dict[str, Any]) -> dict[str, Any]:
     chosen = {field.name: options[field.name] for field in fields(ReadOptions) if options.get(field.name) is not None}
-    return read_file(options["table"], known, **chosen, kinds=dict(options["types"]))
+    return chosen | {"kinds": dict(options["types"])}
 
 
-def read(options: dict[str, Any]) -> Table:
-    return read_fully(options).table
+def read(options: dict[str, Any]) -> tuple[Reading, Tidied]:
+    reading = read_file(options["table"], **reading_options(options))
+    return reading, tidied(reading.table, options["steps"], options["table"])
 
 
 def check_keeps_input(output: Path | None, table: Path) -> None:
@@ -158,12 +172,13 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
 
 
 @contextmanager
-def open_session(options: dict[str, Any]) -> Iterator[Session]:
+def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Session]:
     """The session that session_options and model_options describe. What has been trained is saved however it ends."""
-    table = read(options)
+    tidy = read(options)[1]
+    table = tidy.table
     with Session(
-        table,
-        options["response"],
+        tidy,
+        options["response"] or None,
         task=options["task"],
         predictors=column_names(table, options["predictors"]) or None,
         exclude=column_names(table, options["exclude"]),
@@ -173,16 +188,21 @@ def open_session(options: dict[str, Any]) -> Iterator[Session]:
         positive=options.get("positive"),
         seed=options["seed"],
         jobs=options["jobs"],
+        lookups=assignments(options["lookup"]),
     ) as session:
-        cards.set_options(session.live, _preparation(options))
+        if not several:
+            require_one_response(session.lives[0].study.setup)
+        cards.set_options_of_each(session.lives, _preparation(options))
         finished = False
         try:
-            with showing_progress(session.live.runner):
+            with showing_progress(session.lives[0].runner):
                 yield session
             finished = True
         finally:
             # Ctrl+C and a closed pipe keep the work; a typing error must not replace an earlier session with nothing.
-            if options["save"] and (finished or session.study.trained or session.study.rankings):
+            if options["save"] and (
+                finished or any(live.study.trained or live.study.rankings for live in session.lives)
+            ):
                 session.save(options["save"])
 
 

@@ -6,20 +6,22 @@ from typing import Any
 import click
 import numpy as np
 
-from learnerapp.api.inputs import announce
+from learnerapp.api.inputs import announce, as_steps, new_rows
 from learnerapp.cli.options import (
     FILE,
     OutputFile,
     accepting,
     assignments,
     check_keeps_input,
-    read_fully,
+    lookup_option,
+    reading_options,
     table_options,
 )
 from learnerapp.cli.output import print_json
 from learnerapp.common.i18n import _
+from learnerapp.data.steps.replay import after_steps
 from learnerapp.export.tables import write_table
-from learnerapp.learn import prediction as predicting
+from learnerapp.learn import prediction
 from learnerapp.storage.files import load_model
 
 
@@ -29,21 +31,27 @@ from learnerapp.storage.files import load_model
 @accepting("--seed", "--jobs")
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
+@lookup_option
 def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:
     check_keeps_input(output, options["table"])
     record = load_model(model)
-    table = read_fully(options, (*record.predictors, record.response)).table
-    prediction = predicting.predict(record, table, assignments(mapping))
-    write_table(prediction.table, output)
-    announce(prediction.notices)
-    rows, noted = len(prediction.table), int(np.count_nonzero(~np.isnan(prediction.table.columns[-1].values)))
+    new = new_rows(
+        options["table"], record.needs, assignments(mapping), assignments(options["lookup"]), **reading_options(options)
+    )
+    if options["steps"]:
+        new = after_steps(new, as_steps(options["steps"], options["table"]), record.replay)
+    predicted = prediction.predict(record, new)
+    write_table(predicted.table, output)
+    announce(predicted.notices)
+    rows, noted = len(predicted.table), int(np.count_nonzero(~np.isnan(predicted.table.columns[-1].values)))
     if options["as_json"]:
-        notices = [str(notice) for notice in prediction.notices]
-        test = prediction.test and prediction.test.values
-        print_json({"rows": rows, "noted": noted, "output": str(output), "notices": notices, "test": test})
+        notices = [str(notice) for notice in predicted.notices]
+        tests = {name: test.values for name, test in predicted.tests.items()}
+        scores = {"test": tests.get(record.response.name)} | ({"tests": tests} if record.others else {})
+        print_json({"rows": rows, "noted": noted, "output": str(output), "notices": notices} | scores)
         return
     click.echo(
         _("Rows predicted: {rows}; with a note: {noted}. Saved to {path}").format(rows=rows, noted=noted, path=output)
     )
-    if prediction.test:
-        click.echo(predicting.describe_scores(record, prediction.test))
+    for sentence in prediction.describe_scores(record, predicted.tests):
+        click.echo(sentence)

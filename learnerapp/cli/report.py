@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from learnerapp.api.inputs import one_of, require_one_response
 from learnerapp.cli.options import FILE, OutputFile, accepting
 from learnerapp.cli.output import json_option, print_json
 from learnerapp.common.i18n import _
@@ -14,15 +15,26 @@ from learnerapp.storage.files import load_session
 @click.argument("session", type=FILE)
 @click.option("--output", required=True, type=OutputFile(".html", ".pdf", ".docx"), help=_("The file to write."))
 @click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
+@click.option("--response", metavar="COL", help=_("Of several responses, the one to report on. By default, all."))
 @json_option
 @accepting("--seed", "--jobs")
-def report(session: Path, output: Path, model: str | None, as_json: bool) -> None:
+def report(session: Path, output: Path, model: str | None, response: str | None, as_json: bool) -> None:
     # Listing the commands must not load Qt.
     from learnerapp.export.reports.writing import write_report
 
-    study = load_session(session).study
-    write_report(study, output, model)
+    studies = load_session(session).studies
+    if response is not None:
+        names = [str(study.setup.response) for study in studies]
+        studies = (studies[names.index(one_of("--response", response, names))],)
+    elif model is not None:
+        require_one_response(studies[0].setup)
+    write_report([(study, model) for study in studies], output)
     if as_json:
-        print_json({"output": str(output), "notices": [str(notice) for notice in study.notices]})
+        print_json(
+            {
+                "output": str(output),
+                "notices": [*dict.fromkeys(str(notice) for study in studies for notice in study.notices)],
+            }
+        )
     else:
         click.echo(_("Saved {path}").format(path=output))

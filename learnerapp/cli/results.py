@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce
-from learnerapp.api.session import Session
+from learnerapp.api.session import Session, retrain_cards
 from learnerapp.cli.output import print_table
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.learn.final_model import privacy_notices
 from learnerapp.study.results_table import STATUS_LABELS, measures
@@ -82,8 +83,10 @@ def print_cards(study: Study, cards: Sequence[Card]) -> None:
             click.echo(f"{card.title}: {remark}", err=True)
 
 
-def export_model(session: Session, card: Card, path: Path) -> None:
-    model = session.retrain(card.number)
+def export_model(session: Session, cards: Sequence[Card], path: Path) -> None:
+    """A card for each of the session's responses."""
+    model = retrain_cards(session, cards)
     model.save(path)
-    click.echo(_("Saved {model}, retrained on all rows, to {path}").format(model=card.title, path=path), err=True)
+    titles = listing((card.title for card in cards), 20)
+    click.echo(_("Saved {model}, retrained on all rows, to {path}").format(model=titles, path=path), err=True)
     announce(privacy_notices(model.record))

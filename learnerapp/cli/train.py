@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 import click
+import pandas as pd
 
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
-from learnerapp.cli.output import print_json
+from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
@@ -14,7 +15,9 @@ from learnerapp.common.parameters import find_parameter
 from learnerapp.common.tasks import Task
 from learnerapp.learn.models.catalogue import PRESETS, QUICK
 from learnerapp.learn.preprocessing.options import preparation_parameters
+from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import ranked
+from learnerapp.study.study import Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 
 
@@ -24,38 +27,57 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change a hyperparameter."))
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
-    with open_session(options) as session:
-        numbers = session.train(models, **_settings(session.study.task, changes)).index
-        if session.study.has_test_rows:
+    with open_session(options, several=True) as session:
+        trained = session.train(models, **_settings([live.study.task for live in session.lives], changes))
+        if any(live.study.has_test_rows for live in session.lives):
             session.test()
-        study = session.study
-        asked = replace(study, cards=tuple(map(study.card, numbers)))
-        best, corrected = asked.best(), best_of_all(asked)
+        studies = [live.study for live in session.lives]
+        if len(studies) == 1:
+            trained = pd.concat([trained], keys=session.responses)
+        asked = [
+            replace(study, cards=tuple(study.card(number) for owner, number in trained.index if owner == name))
+            for study, name in zip(studies, session.responses, strict=True)
+        ]
+        bests = [study.best() for study in asked]
         # Before the printing, which a closed pipe cuts short.
-        if best and options["export"]:
-            export_model(session, best, options["export"])
+        if options["export"] and all(bests):
+            export_model(session, [card for card in bests if card], options["export"])
         if options["as_json"]:
-            print_json(
-                study_json(study)
-                | {
-                    "models": [card_json(study, card) for card in asked.cards],
-                    "baseline": study.cards[0].scores,
-                    "best": best and best.recipe.preset_id,
-                    "corrected": corrected and corrected.values,
-                }
-            )
+            described = list(map(_as_json, studies, asked))
+            several = {"responses": dict(zip(session.responses, described, strict=True)), "notices": session.notices}
+            print_json(several if len(studies) > 1 else described[0])
         else:
-            print_study(study)
-            print_cards(study, ranked(study))
-            if corrected:
-                click.echo(describe_best_of_all(study, corrected))
-        if best is None:
+            _print(studies, asked)
+        if not all(bests):
             raise FitError("nothing-trained", "No model has been trained.")
 
 
-def _settings(task: Task, changes: tuple[str, ...]) -> dict[str, str]:
+def _as_json(study: Study, asked: Study) -> dict[str, Any]:
+    best, corrected = asked.best(), best_of_all(asked)
+    return study_json(study) | {
+        "models": [card_json(study, card) for card in asked.cards],
+        "baseline": study.cards[0].scores,
+        "best": best and best.recipe.preset_id,
+        "corrected": corrected and corrected.values,
+    }
+
+
+def _print(studies: list[Study], asked: list[Study]) -> None:
+    for study, own in zip(studies, asked, strict=True):
+        print_study(study)
+        print_cards(study, ranked(study))
+        if corrected := best_of_all(own):
+            click.echo(describe_best_of_all(study, corrected))
+        click.echo(nl=len(studies) > 1)
+    if len(studies) > 1:
+        table = compare_responses([(study, own.best()) for study, own in zip(studies, asked, strict=True)])
+        rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
+        print_table(list(table.names), rows, numeric=(1, *range(3, len(table.columns))))
+
+
+def _settings(tasks: list[Task], changes: tuple[str, ...]) -> dict[str, str]:
     known = [
-        *(p for preset in PRESETS if preset.task is task for p in preset.parameters),
-        *preparation_parameters(task),
+        *(p for preset in PRESETS if preset.task in tasks for p in preset.parameters),
+        *(p for task in tasks for p in preparation_parameters(task)),
     ]
     return {find_parameter(known, name).id: value for name, value in assignments(changes).items()}

@@ -54,7 +54,7 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
             click.echo(note, err=True)
         # Before the printing, which a closed pipe cuts short.
         if options["export"]:
-            export_model(session, card, options["export"])
+            export_model(session, [card], options["export"])
         if options["as_json"]:
             print_json(_as_json(study, card, card.search))
         else:

@@ -9,16 +9,19 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import IntArray
 from learnerapp.data.checks.dataset import dataset_notices
-from learnerapp.data.dataset import Dataset, Variable
+from learnerapp.data.checks.roles import made_from_response
+from learnerapp.data.dataset import Dataset, variable_of
+from learnerapp.data.groups import combined
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.splits.schemes import check_scheme, make_split
+from learnerapp.data.splits.schemes import SharedRows, check_scheme, make_split
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Column, Kind, Table
-from learnerapp.data.types.columns import in_natural_order
-from learnerapp.data.types.retyping import convert, level_counts
+from learnerapp.data.types.editing import as_labels, with_used_levels
+from learnerapp.data.types.retyping import convert
 
 FEWEST_ROWS = 5
 MOST_CLASSES = 500
+_ROWS_A_STRATUM = 5
 
 
 def make_problem(table: Table, setup: Setup) -> Problem:
@@ -35,8 +38,10 @@ def make_problem(table: Table, setup: Setup) -> Problem:
     predictors = _predictors(table, setup, notices)
     dataset = _dataset(predictors, response, _usable_rows(response, key, notices))
     _check_response(dataset)
-    keys = None if key is None else key.values[dataset.table_rows]
-    split = make_split(dataset, setup.scheme, setup.test_share, setup.seed, keys)
+    rows, pool = _pool(table, setup, key, dataset) if setup.responses else (dataset.table_rows, None)
+    split = make_split(
+        dataset, setup.scheme, setup.test_share, setup.seed, None if key is None else key.values[rows], pool
+    )
     notices += (notice for notice in dataset_notices(dataset, setup.scheme, split) if notice not in table.notices)
     return Problem(dataset, split, setup.seed, tuple(notices))
 
@@ -48,16 +53,10 @@ def blank_response_rows(table: Table, setup: Setup) -> IntArray:
     return np.flatnonzero(np.isnan(_response(table, setup.response, setup.task, []).values))
 
 
-def take_rows(table: Table, rows: IntArray) -> Table:
-    return Table(table.name, tuple(column.take(rows) for column in table.columns))
-
-
 def _response(table: Table, name: str, task: Task, notices: list[Message]) -> Column:
     column = table.column(name)
     if task is Task.CLASSIFICATION:
-        labels = convert(column, Kind.CATEGORY)[0]
-        # A cell that was a gap among numbers, such as "NA", does not become a class.
-        return replace(labels, values=np.where(np.isnan(column.values), np.nan, labels.values))
+        return as_labels(column)
     numbers, remarks = convert(column, Kind.NUMBER)
     lost = np.flatnonzero(np.isnan(numbers.values) & ~np.isnan(column.values))
     if len(lost) > np.count_nonzero(~np.isnan(numbers.values)):
@@ -72,12 +71,26 @@ def _response(table: Table, name: str, task: Task, notices: list[Message]) -> Co
     return numbers
 
 
+def _pool(table: Table, setup: Setup, key: Column | None, dataset: Dataset) -> tuple[IntArray, SharedRows]:
+    """The rows that have any of the responses, in strata that balance as many of the responses as the rows allow."""
+    responses = [_response(table, name, task, []) for name, task in setup.responses]
+    known = [~np.isnan(response.values) for response in responses]
+    rows = np.flatnonzero(np.any(known, axis=0) & (True if key is None else ~np.isnan(key.values)))
+    strata = np.zeros(len(rows), np.int64)
+    for response, has_value in zip(responses, known, strict=True):
+        codes = response.codes[rows] + 1 if response.levels else has_value[rows].astype(np.int64)
+        finer = combined([(strata, int(strata.max()) + 1), (codes, len(response.levels) + 2)])[0]
+        if not strata.any() or finer.max() < len(rows) // _ROWS_A_STRATUM:
+            strata = finer
+    return rows, SharedRows(strata, np.searchsorted(rows, dataset.table_rows))
+
+
 def _key(table: Table, setup: Setup) -> Column | None:
     """The column that gives the groups or the time order."""
     if setup.scheme.method not in (Method.GROUPED, Method.TIME) or not setup.scheme.column:
         return None
     key = table.column(setup.scheme.column)
-    if key.name == setup.response:
+    if key.name in setup.targets:
         raise InputError(
             "key-is-response",
             "“{column}” is the response, so it cannot also give the groups or the time order.",
@@ -89,17 +102,22 @@ def _key(table: Table, setup: Setup) -> Column | None:
             "“{column}” holds labels, which have no order in time. Choose a column of dates or numbers.",
             column=key.name,
         )
-    return _tidy(key)
+    return with_used_levels(key)
 
 
 def _predictors(table: Table, setup: Setup, notices: list[Message]) -> list[Column]:
     columns = {name: table.column(name) for name in setup.predictors}
-    if setup.response in columns:
+    if both := [name for name in setup.targets if name in columns]:
         raise InputError(
             "response-is-predictor",
             "“{column}” is the response, so it cannot be a predictor too.",
-            column=setup.response,
+            column=both[0],
         )
+    responses = [table.column(name) for name in setup.targets]
+    for name, column in list(columns.items()):
+        if reason := made_from_response(column, responses):
+            del columns[name]
+            notices.append(reason)
     if setup.response is not None and setup.scheme.method is Method.GROUPED and setup.scheme.column in columns:
         del columns[setup.scheme.column]
         notices.append(
@@ -153,19 +171,11 @@ def _dataset(predictors: list[Column], response: Column, rows: IntArray) -> Data
     by_column = np.empty((len(predictors) + 1, len(rows)))
     variables = []
     for index, whole in enumerate((*predictors, response)):
-        column = _tidy(Column(whole.name, whole.kind, whole.values[rows], whole.levels))
+        column = with_used_levels(replace(whole, values=whole.values[rows]))
         by_column[index] = column.values
-        low, high = (float(np.nan_to_num(extreme.reduce(column.values))) for extreme in (np.fmin, np.fmax))
-        variables.append(Variable(column.name, column.kind, column.levels, low, high, whole.month_first))
+        variables.append(variable_of(column))
     x = np.ascontiguousarray(by_column[:-1].T)
     return Dataset(tuple(variables[:-1]), variables[-1], x, by_column[-1].copy(), rows)
-
-
-def _tidy(column: Column) -> Column:
-    """With only the levels that occur, in natural order."""
-    if column.kind is not Kind.CATEGORY:
-        return column
-    return in_natural_order(column.name, column.codes, column.levels, np.flatnonzero(level_counts(column)))
 
 
 def _check_response(dataset: Dataset) -> None:

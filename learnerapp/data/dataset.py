@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.data.table import Kind
+from learnerapp.data.table import Column, Kind, with_unit
 
 UNSEEN = -1
 """The code of a category or class that the training table does not have."""
@@ -22,6 +24,11 @@ class Variable:
     low: float = 0.0
     high: float = 0.0
     month_first: bool | None = None
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return with_unit(self.name, self.unit)
 
 
 @saved_as("Dataset")
@@ -54,3 +61,8 @@ class Dataset:
 
     def take(self, rows: IntArray) -> "Dataset":
         return replace(self, x=self.x[rows], y=self.y[rows], table_rows=self.table_rows[rows])
+
+
+def variable_of(column: Column) -> Variable:
+    low, high = (float(np.nan_to_num(extreme.reduce(column.values))) for extreme in (np.fmin, np.fmax))
+    return Variable(column.name, column.kind, column.levels, low, high, column.month_first, column.unit)

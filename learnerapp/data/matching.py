@@ -1,9 +1,7 @@
 """Reading a new table the way the training table was read."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +13,7 @@ from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.table import Column, Kind, Table, show_value
 from learnerapp.data.types.cells import cells_of, text_cells
 from learnerapp.data.types.columns import Notation, condense, make_column
-from learnerapp.data.types.dates import read_date
+from learnerapp.data.types.keys import match_labels, meaning, unique_by
 from learnerapp.data.types.labels import fold
 from learnerapp.data.types.numerals import NumberForm, read_number
 from learnerapp.data.types.retyping import convert
@@ -25,7 +23,7 @@ _FAR = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class _Finding:
+class Finding:
     note: Message
     """Its {value} is filled with the cell as typed."""
     column: Column
@@ -38,8 +36,8 @@ class _Finding:
 class RowNotes(Mapping[int, tuple[Message, ...]]):
     """Notes by row, made when asked for, since a million rows can each have several."""
 
-    def __init__(self, findings: Sequence[_Finding], rows: int) -> None:
-        self._findings = findings
+    def __init__(self, findings: Sequence[Finding], rows: int) -> None:
+        self.findings = findings
         self._noted = np.zeros(rows, dtype=bool)
         for finding in findings:
             self._noted |= finding.where
@@ -51,7 +49,7 @@ class RowNotes(Mapping[int, tuple[Message, ...]]):
     def __getitem__(self, row: int) -> tuple[Message, ...]:
         if not (0 <= row < len(self._noted) and self._noted[row]):
             raise KeyError(row)
-        return tuple(finding.at(row) for finding in self._findings if finding.where[row])
+        return tuple(finding.at(row) for finding in self.findings if finding.where[row])
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.rows.tolist())
@@ -65,7 +63,7 @@ class Aligned:
     x: FloatArray
     y: FloatArray | None
     """NaN where blank, UNSEEN for an unknown class; None where the column is absent or all blank."""
-    notes: Mapping[int, tuple[Message, ...]]
+    notes: RowNotes
     notices: tuple[Message, ...]
 
 
@@ -82,8 +80,8 @@ def match_columns(
     found = {name: name if name in names else None for name in names_needed}
     found |= {name: table.column(source).name for name, source in (mapping or {}).items() if source and name in found}
     taken = set(found.values())
-    free = _unique_by(fold, (name for name in table.names if name not in taken))
-    for key, name in _unique_by(fold, (name for name, source in found.items() if source is None)).items():
+    free = unique_by(fold, (name for name in table.names if name not in taken))
+    for key, name in unique_by(fold, (name for name, source in found.items() if source is None)).items():
         found[name] = free.get(key)
     return found
 
@@ -93,24 +91,28 @@ def align(
 ) -> Aligned:
     sources = match_columns([variable.name for variable in (*predictors, response)], table, mapping)
     if missing := [variable.name for variable in predictors if sources[variable.name] is None]:
-        raise InputError(
-            "missing-columns",
-            "The model needs columns that this table does not have: {missing}. The table has: {columns}.",
-            missing=listing(missing, 20),
-            columns=listing(table.names, 20),
-        )
+        raise missing_columns(missing, table)
     by_column = np.empty((len(predictors), len(table)))
-    findings: list[_Finding] = []
+    findings: list[Finding] = []
     notices: list[Message] = []
     for index, variable in enumerate(predictors):
         column = table.column(sources[variable.name] or "")
-        by_column[index], respelled = _read_as(column, variable, notices)
+        by_column[index], respelled = read_as(column, variable, notices)
         checks = _checks(column, variable, by_column[index], respelled)
-        findings += (_Finding(note, column, where) for note, where in checks if where.any())
-    notices += map(_overview, findings)
+        findings += (Finding(note, column, where) for note, where in checks if where.any())
+    notices += map(overview_of, findings)
     source = sources[response.name]
     y = None if source is None else _truth(table.column(source), response, notices)
     return Aligned(np.ascontiguousarray(by_column.T), y, RowNotes(findings, len(table)), tuple(condense(notices)))
+
+
+def missing_columns(names: Iterable[str], table: Table) -> InputError:
+    return InputError(
+        "missing-columns",
+        "The model needs columns that this table does not have: {missing}. The table has: {columns}.",
+        missing=listing(names, 20),
+        columns=listing(table.names, 20),
+    )
 
 
 def typed_row(predictors: Sequence[Variable], texts: Mapping[str, str]) -> Table:
@@ -122,7 +124,7 @@ def typed_row(predictors: Sequence[Variable], texts: Mapping[str, str]) -> Table
     return Table("", tuple(column for column, _notices in columns))
 
 
-def _read_as(column: Column, variable: Variable, notices: list[Message]) -> tuple[FloatArray, BoolArray]:
+def read_as(column: Column, variable: Variable, notices: list[Message]) -> tuple[FloatArray, BoolArray]:
     """The values in the training table's coding, and the rows whose label matched only as a near twin."""
     if variable.kind is Kind.CATEGORY:
         return _read_labels(column, variable.levels)
@@ -142,42 +144,17 @@ def _read_as(column: Column, variable: Variable, notices: list[Message]) -> tupl
 
 def _read_labels(column: Column, levels: tuple[str, ...]) -> tuple[FloatArray, BoolArray]:
     cells = cells_of(column).as_texts()
-    position = {level: index for index, level in enumerate(levels)}
-    codes = np.array([*(position.get(text, UNSEEN) for text in cells.texts), np.nan])
+    found = match_labels(cells.texts, levels)
+    codes = np.append(np.where(found < 0, UNSEEN, found), np.nan)
     respelled, is_mark = np.zeros((2, len(codes)), dtype=bool)
-    if len(strangers := np.flatnonzero(codes == UNSEEN)):
-        by_meaning, by_fold = _unique_by(_meaning, levels), _unique_by(fold, levels)
-        # Where the training labels tell AA from Aa, aa is a third label and not a slip.
-        case_matters = len(by_fold) < len(levels)
-        for index in strangers.tolist():
-            is_mark[index] = read_number(cells.texts[index])[1] is NumberForm.GAP
-            level = by_meaning.get(_meaning(cells.texts[index]))
-            if level is None and not case_matters:
-                level = by_fold.get(fold(cells.texts[index]))
-                respelled[index] = level is not None
-            if level is not None:
-                codes[index] = position[level]
+    for index, (text, place) in enumerate(zip(cells.texts, found.tolist(), strict=True)):
+        if place < 0:
+            is_mark[index] = read_number(text)[1] is NumberForm.GAP
+        elif text != levels[place]:
+            respelled[index] = meaning(text) != meaning(levels[place])
     values = codes[cells.codes]
     values[np.isnan(column.values) & is_mark[cells.codes] & (values == UNSEEN)] = np.nan
     return values, respelled[cells.codes]
-
-
-def _meaning(label: str) -> Hashable:
-    """The same for labels that a spreadsheet turns into one another: 007 and 7, 1.0 and 1, TRUE and true and 1."""
-    value, form = read_number(label)
-    if form <= NumberForm.CODE:
-        return Decimal(label) if form is NumberForm.CODE else value
-    if label.lower() in ("true", "false"):
-        return float(label.lower() == "true")
-    day = read_date(label)
-    return label if np.isnan(day) else (Kind.DATE, day)
-
-
-def _unique_by(key: Callable[[str], Hashable], texts: Iterable[str]) -> dict[Hashable, str]:
-    groups = defaultdict(list)
-    for text in texts:
-        groups[key(text)].append(text)
-    return {shared: group[0] for shared, group in groups.items() if len(group) == 1}
 
 
 def _checks(
@@ -198,8 +175,7 @@ def _checks(
         gaps & ~blank,
     )
     if variable.kind is Kind.CATEGORY:
-        unseen = message("unseen-category", "“{column}” is “{value}”, which no training row has.", column=name)
-        yield unseen, values == UNSEEN
+        yield unseen_note(name), values == UNSEEN
         twin = message(
             "respelled-category",
             "“{column}” is “{value}”, which was taken for the training label that is spelled nearly the same.",
@@ -221,7 +197,11 @@ def _checks(
     yield far, (values < variable.low - margin) | (values > variable.high + margin)
 
 
-def _overview(finding: _Finding) -> Message:
+def unseen_note(column: str) -> Message:
+    return message("unseen-category", "“{column}” is “{value}”, which no training row has.", column=column)
+
+
+def overview_of(finding: Finding) -> Message:
     first = int(finding.where.argmax())
     return message(
         "noted-rows",
@@ -235,7 +215,7 @@ def _overview(finding: _Finding) -> Message:
 
 
 def _truth(column: Column, response: Variable, notices: list[Message]) -> FloatArray | None:
-    y = _read_as(column, response, notices)[0]
+    y = read_as(column, response, notices)[0]
     blank = np.isnan(y)
     if blank.all():
         return None

@@ -39,4 +39,4 @@ def role_labels(table: Table, setup: Setup) -> dict[str, str]:
     roles = dict.fromkeys(table.names, _("Not used")) | dict.fromkeys(setup.predictors, _("Predictor"))
     if setup.scheme.method is Method.GROUPED:
         roles[setup.scheme.column] = _("Groups")
-    return roles | {setup.response or "": _("Response")}
+    return roles | dict.fromkeys(setup.targets, _("Response"))

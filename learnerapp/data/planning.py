@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from learnerapp.common.tasks import Task
-from learnerapp.data.checks.roles import Suggestion, reason_to_leave_out, suggest
-from learnerapp.data.problem import Setup
+from learnerapp.data.checks.roles import Suggestion, suggest, suggest_for
 from learnerapp.data.table import Table
 from learnerapp.data.types.retyping import merge_twins
 
@@ -26,6 +25,4 @@ def survey(table: Table, merge: bool, response: str | None, task: Task | None) -
     table = merge_twins(table) if merge else table
     if response != EXPLORE:
         return Survey(table, suggest(table, response if response in table.names else None, task), has_twins)
-    left_out = {column.name: why for column in table.columns if (why := reason_to_leave_out(column, Task.REGRESSION))}
-    setup = Setup(None, Task.REGRESSION, tuple(name for name in table.names if name not in left_out))
-    return Survey(table, Suggestion(setup, left_out), has_twins)
+    return Survey(table, suggest_for(table, {}), has_twins)

@@ -1,6 +1,6 @@
 """What is to be learned from a table, and how it is to be judged."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
@@ -21,6 +21,16 @@ class Setup:
     scheme: Scheme = field(default_factory=Scheme)
     test_share: float = 0.0
     seed: int = 0
+    responses: tuple[tuple[str, Task], ...] = ()
+    """Where the session has several: all of them, this one included. They share one split."""
+
+    @property
+    def targets(self) -> dict[str, Task]:
+        return dict(self.responses) or ({} if self.response is None else {self.response: self.task})
+
+    def each(self) -> list["Setup"]:
+        """A setup for each response."""
+        return [replace(self, response=name, task=task) for name, task in self.responses] or [self]
 
 
 @saved_as("Problem")

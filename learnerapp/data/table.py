@@ -1,6 +1,6 @@
 """A table in standard form: named, typed columns of equal length. NumPy only, so the window needs no pandas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -14,6 +14,8 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 
 SECONDS_A_DAY = 86_400
+SOURCE_OF_ROWS = "\0source"
+"""The lineage of the column that says which table each appended row came from."""
 _MOST_LOOSE_SPELLINGS = 1_000
 
 
@@ -33,6 +35,10 @@ def show_value(value: float, kind: Kind, levels: tuple[str, ...]) -> str:
         moment = np.datetime64(round(value * SECONDS_A_DAY), "s")
         return str(moment).removesuffix("T00:00:00").replace("T", " ")
     return f"{value:.15g}"
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
 
 
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
@@ -70,6 +76,17 @@ class Column:
     """Takes the place of `spellings` where they are many. Read either through typed() or spelled()."""
     month_first: bool | None = None
     """How dates such as 03/04/2024 are written here, where that is known."""
+    unit: str = ""
+    lineage: tuple[str, ...] = ()
+    """Set by steps: what the column is, whatever it is now called, and then all that it was made from."""
+
+    @property
+    def ancestry(self) -> tuple[str, ...]:
+        return self.lineage or (self.name,)
+
+    @property
+    def label(self) -> str:
+        return with_unit(self.name, self.unit)
 
     @property
     def codes(self) -> IntArray:
@@ -110,11 +127,14 @@ class Column:
         return replace(self, spellings={}, packed=PackedSpellings("".join(texts), bounds, codes))
 
     def take(self, rows: IntArray) -> "Column":
+        """A row of -1 gives a gap."""
+        absent = rows < 0
         taken = replace(self, values=self.values[rows])
+        taken.values[absent] = np.nan
         if not self.has_spellings:
             return taken
         codes, texts = self.spelled()
-        return taken.with_spellings(codes[rows], texts)
+        return taken.with_spellings(np.where(absent, -1, codes[rows]), texts)
 
 
 @saved_as("Table")
@@ -124,6 +144,11 @@ class Table:
     columns: tuple[Column, ...]
     notices: tuple[Message, ...] = ()
     """What was done to the file, and why."""
+    sheet: str = ""
+    numbers: IntArray | None = None
+    """What each row is called once steps have left some out, so that a row keeps its number."""
+    numbered: int = 0
+    """With `numbers`, how many have been given out."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -131,6 +156,34 @@ class Table:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
+
+    @property
+    def last_number(self) -> int:
+        return len(self) if self.numbers is None else self.numbered
+
+    def row_numbers(self) -> IntArray:
+        return np.arange(1, len(self) + 1) if self.numbers is None else self.numbers
+
+    def row_number(self, row: int) -> int:
+        return int(row + 1 if self.numbers is None else self.numbers[row])
+
+    def take(self, rows: IntArray) -> "Table":
+        return replace(
+            self,
+            columns=tuple(c.take(rows) for c in self.columns),
+            numbers=self.row_numbers()[rows],
+            numbered=self.last_number,
+        )
+
+    def with_columns(self, columns: Iterable[Column]) -> "Table":
+        """Each takes the place of the column of its name, or else comes last."""
+        return replace(self, columns=tuple((self._by_name | {column.name: column for column in columns}).values()))
+
+    def noting(self, *notices: Message) -> "Table":
+        return replace(self, notices=(*self.notices, *notices))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

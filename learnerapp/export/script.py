@@ -1,7 +1,7 @@
 """Generate Script: a Python file that trains one model again through the public API."""
 
 import keyword
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,9 @@ from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import UNSEEN, Dataset
 from learnerapp.data.splits.split import Method, Scheme
+from learnerapp.data.steps.as_json import steps_as_json
+from learnerapp.data.steps.base import Step
+from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.export.tables import guard, write_table
 from learnerapp.learn.grids import effective, grid_points
@@ -25,35 +28,38 @@ from learnerapp.learn.search import Search, SearchAxis, Strategy
 from learnerapp.study.study import Card, Study
 
 _LINE = 100
+_AS_WRITTEN = {
+    "header_row": 1,
+    "data_row": 2,
+    "drop_footer": False,
+    "separator": ",",
+    "decimal": ".",
+    "encoding": "utf_8",
+}
 
 
 def write_script(study: Study, card: Card, path: Path | str) -> list[Path]:
     """Writes the script and, beside it, the tables that it reads. Gives all their paths, the script's first."""
     path = Path(path)
-    data, test = (path.parent / f"{path.stem}.script-{part}.csv" for part in ("data", "test"))
-    text = script(study, card, data.name, test.name)
-    tables = {data: _training_table(study)}
-    if study.test_file is not None:
-        tables[test] = _table_of(study.test_file)
-    for place, table in tables.items():
+    text, tables = script(study, card, path.stem)
+    places = {path.parent / name: table for name, table in tables.items()}
+    for place, table in places.items():
         write_table(table, place)
     with replacing(path) as stream:
         stream.write(text.encode())
-    return [path, *tables]
+    return [path, *places]
 
 
-def script(study: Study, card: Card, data_name: str, test_name: str) -> str:
-    """The names are those of the tables in the script's folder."""
+def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
+    """The script, and by their names in its folder the tables that it reads."""
     if card.result is None:
         raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
     search = card.search if card.search and _can_rerun(card.search) else None
-    metric = main_metric(study.task).id
+    metric, tables = main_metric(study.task).id, dict[str, Table]()
     scores = card.scores if search else card.result.validation.values
     lines = [
         "# " + _("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION),
-        *_reader(_training_table(study)),
-        f"data = read({data_name!r})",
-        _session(study, test_name),
+        *(_from_source if study.steps or study.setup.responses else _from_dataset)(study, stem, tables),
         "",
         *_training(card, search),
         *([] if card.threshold is None else [f"session.set_threshold(model, {_literal(card.threshold)})"]),
@@ -68,7 +74,72 @@ def script(study: Study, card: Card, data_name: str, test_name: str) -> str:
         "predictions = final.predict(data)",
         "print(predictions)",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n", tables
+
+
+def _from_dataset(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[str]:
+    """The rows and columns that were used, read with pandas."""
+    data, test = (f"{stem}.script-{part}.csv" for part in ("data", "test"))
+    tables[data] = _training_table(study)
+    name = study.dataset.response.name
+    others = [each for each in (name, _key_column(study)) if each]
+    arguments = [
+        "data",
+        f"response={name!r}",
+        f"predictors=data.columns.drop({others!r})",
+        f"task={study.task.value!r}",
+    ]
+    if study.test_file is not None:
+        tables[test] = _table_of(study.test_file)
+        arguments.append(f"test=read({test!r})")
+    yield from _reader(tables[data])
+    yield f"data = read({data!r})"
+    yield _session(study, arguments, {})
+
+
+def _from_source(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[str]:
+    """The tables as they were read, and the steps."""
+    setup, files = study.setup, dict[str, str]()
+
+    def saved(table: Table, part: str) -> str:
+        tables[f"{stem}.script-{part}.csv"] = table
+        return f"{stem}.script-{part}.csv"
+
+    def written(steps: Sequence[Step]) -> list[dict[str, object]]:
+        entries = steps_as_json(steps)
+        for step, entry in zip(steps, entries, strict=True):
+            if isinstance(step, TwoTableStep):
+                file = files[step.other_name] = saved(step.other, f"table-{len(tables)}")
+                entry.pop("sheet", None)
+                entry.update(file=file, reading=_AS_WRITTEN, types=_types(step.other), steps=written(step.steps))
+        return entries
+
+    yield "\nfrom pathlib import Path\n\nimport learnerapp\n"
+    yield f"data = Path(__file__).with_name({saved(study.source, 'data')!r})"
+    yield "\n".join(["steps = [", *(f"    {entry!r}," for entry in written(study.steps)), "]"])
+    arguments, tasks = ["data", "steps=steps"], {name: task.value for name, task in setup.targets.items()}
+    if (test := study.test_input) and study.test_file is not None:
+        table = test.table.with_columns(
+            replace(test.table.column(own), name=name) for name, own in test.mapping.items()
+        )
+        lookups = (
+            f"{files[name]!r}: data.with_name({saved(other, f'table-{len(tables)}')!r})"
+            for name, other in test.lookups.items()
+            if name in files
+        )
+        arguments += [f"test=data.with_name({saved(table, 'test')!r})", f"lookups={{{', '.join(lookups)}}}"]
+    keywords = {"response": list(tasks), "task": tasks, "predictors": list(study.dataset.names)}
+    session = _session(study, arguments, keywords | _AS_WRITTEN | {"kinds": _types(study.source)})
+    yield f"{session}[{setup.response!r}]" if setup.responses else session
+
+
+def _types(table: Table) -> dict[str, str]:
+    """A column of plain numbers cannot be taken for anything else."""
+    return {
+        c.name: c.kind.value
+        for c in table.columns
+        if c.kind is not Kind.NUMBER or c.has_spellings or (c.values % 1 == 0).all()
+    }
 
 
 def _key_column(study: Study) -> str:
@@ -121,16 +192,9 @@ def _reader(table: Table) -> list[str]:
     return ["", imports, "\n\ndef read(name):", reading, "\n"]
 
 
-def _session(study: Study, test_name: str) -> str:
+def _session(study: Study, arguments: list[str], given: Mapping[str, object]) -> str:
     setup, dataset = study.setup, study.dataset
-    others = [name for name in (dataset.response.name, _key_column(study)) if name]
-    arguments = [
-        "data",
-        f"response={dataset.response.name!r}",
-        f"predictors=data.columns.drop({others!r})",
-        *([] if study.test_file is None else [f"test=read({test_name!r})"]),
-    ]
-    keywords: dict[str, object] = {"task": study.task.value, "validation": _scheme_text(setup.scheme)}
+    keywords = {**given, "validation": _scheme_text(setup.scheme)}
     if setup.scheme.method in (Method.GROUPED, Method.TIME):
         keywords["folds"] = setup.scheme.folds
     if setup.test_share:

@@ -10,7 +10,7 @@ from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.documents import after_saving
 from learnerapp.gui.prompts import ask
-from learnerapp.session.session import LiveSession
+from learnerapp.session.project import Project
 from learnerapp.storage.files import SavedSession
 from learnerapp.storage.recovery import Abandoned, Slot, abandoned
 from learnerapp.study.study import Study
@@ -26,7 +26,7 @@ class Autosave(QObject):
         self._context = context
         self._root = context.preferences.home / "recovery"
         self._slot = Slot(self._root)
-        self._held: Study | None = None
+        self._held: tuple[Study, ...] = ()
         self._recovered: Abandoned | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.save)
@@ -34,15 +34,15 @@ class Autosave(QObject):
 
     def save(self) -> None:
         context = self._context
-        study = context.study if context.modified else None
-        if study is self._held:
+        studies = context.project.studies if context.modified else ()
+        if studies == self._held:
             self._timer.start(_INTERVAL_MS)
             return
         layout, origin, recovered, began = context.layout(), str(context.path or ""), self._recovered, time.monotonic()
 
         def write(activity: object) -> None:
-            if study:
-                self._slot.save(study, layout, origin)
+            if studies:
+                self._slot.save(studies, layout, origin)
             else:
                 self._slot.discard()
             # Only now is recovered work safe somewhere else.
@@ -53,7 +53,7 @@ class Autosave(QObject):
             self._timer.start(max(_INTERVAL_MS, round(1000 * _REST * (time.monotonic() - began))))
 
         def written(result: None) -> None:
-            self._held = study
+            self._held = studies
 
         self._timer.stop()
         context.runner.start("", write, written, lambda error: context.notify(str(error)), rest)
@@ -76,10 +76,10 @@ class Autosave(QObject):
         context = self._context
 
         def resume(saved: SavedSession) -> None:
-            context.replace_session(
-                LiveSession(saved.study, context.runner), Path(slot.origin) if slot.origin else None, saved.layout
+            context.open_session(
+                Project(saved.studies, context.runner), Path(slot.origin) if slot.origin else None, saved.layout
             )
-            context.saved, self._recovered = None, slot
+            context.saved, self._recovered = (), slot
 
         title = _("Opening {name}").format(name=slot.name)
         context.runner.start(

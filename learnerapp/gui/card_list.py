@@ -14,7 +14,7 @@ from learnerapp.gui.style import GAP
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import ROOT, Index, Role
-from learnerapp.session.cards import sort_key
+from learnerapp.session.cards import sort_key, toggle_star
 from learnerapp.study.results_table import STATUS_LABELS, describe_settings, measures, place
 from learnerapp.study.study import Card, Status
 
@@ -138,7 +138,7 @@ class CardList(QWidget):
 
     def _star(self, number: str) -> None:
         if card := self._session.find(number):
-            self._session.update_card(number, starred=not card.starred)
+            toggle_star(self._session, card)
 
     def _show_menu(self, point: QPoint) -> None:
         self.menu.popup(self.view.viewport().mapToGlobal(point))

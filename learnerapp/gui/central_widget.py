@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from learnerapp.gui.card_list import CardList
     from learnerapp.gui.workspace import Workspace
 
-_CARD_COMMANDS = ("train", "tune", "retrain", "predict", "export-model", "star", "duplicate", "delete", "undo")
-_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "manual", "about", "quit")
+_CARD_COMMANDS = ("train", "tune", "retrain", "predict", "export-model", "star", "duplicate", "delete")
+_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "manual", "about", "quit")
 _TAB_KEYS: dict[str, Callable[["Workspace"], None]] = {
     "Ctrl+W": lambda workspace: workspace.close_front(),
     "Ctrl+Tab": lambda workspace: workspace.turn(1),
@@ -52,6 +52,7 @@ class CentralWidget(QWidget):
         context.layout = lambda: self.workspace.saved_layout() if self.workspace else ""
         context.changed.connect(self.refresh)
         context.session_replaced.connect(self._show_session)
+        context.session_switched.connect(self._switch_session)
         context.panel_requested.connect(self._open_panel)
         if context.current:
             self._show_session(layout)
@@ -70,11 +71,22 @@ class CentralWidget(QWidget):
         context = self._context
         context.changed.disconnect(self.refresh)
         context.session_replaced.disconnect(self._show_session)
+        context.session_switched.disconnect(self._switch_session)
         context.panel_requested.disconnect(self._open_panel)
         if self.workspace:
             self.workspace.dispose()
 
     def _show_session(self, layout: str) -> None:
+        self._build_page(layout)
+        self.toolstrip.setCurrentIndex(0 if self.cards else self.toolstrip.count() - 1)
+
+    def _switch_session(self) -> None:
+        """Panels are made for one table and one response, so all are made anew, in their places."""
+        assert self.workspace is not None
+        self._build_page(self.workspace.layout_for(self._context.study))
+        self._context.refresh_now()
+
+    def _build_page(self, layout: str) -> None:
         # Not needed for the start page, which is what users wait for.
         from learnerapp.gui.card_list import CardList
         from learnerapp.gui.workspace import Workspace
@@ -99,7 +111,6 @@ class CentralWidget(QWidget):
         self._pages.setCurrentIndex(self._pages.addWidget(page))
         if self.cards:
             self.cards.view.setFocus()
-        self.toolstrip.setCurrentIndex(0 if self.cards else self.toolstrip.count() - 1)
 
     def _open_panel(self, id: str, argument: object) -> None:
         if self.workspace:

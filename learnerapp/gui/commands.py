@@ -223,13 +223,14 @@ _MODELS = (
     ),
     Command(
         "undo",
-        N_("Undo Delete"),
-        N_("Bring back the model that was last deleted."),
+        N_("Undo"),
+        N_("Take back the last change to the data, the options or the models."),
         "mdi6.undo",
-        model_actions.undo_delete,
-        needs.deletion,
+        model_actions.undo,
+        needs.past,
         "Ctrl+Z",
     ),
+    Command("redo", N_("Redo"), N_("Make the change again."), "mdi6.redo", model_actions.redo, needs.future, "Ctrl+Y"),
 )
 
 _FINISHING = (

@@ -25,16 +25,21 @@ def session(context: Context) -> str:
 
 
 def response(context: Context) -> str:
-    return session(context) or _unless(context.study.problem_or_none, _("Start a new session and choose a response."))
+    return session(context) or _unless(context.study.problem_or_none, _("Choose a response on the Data tab first."))
 
 
-def deletion(context: Context) -> str:
-    return _unless(context.current and context.current.deleted, _("No model has been deleted."))
+def past(context: Context) -> str:
+    return _unless(context.current and context.project.history.past, _("There is nothing to undo."))
+
+
+def future(context: Context) -> str:
+    return _unless(context.current and context.project.history.future, _("There is nothing to redo."))
 
 
 def drafts(context: Context) -> str:
     return response(context) or _unless(
-        any(card.untrained for card in context.study.cards), _("Add models from the Models gallery first.")
+        any(card.untrained for study in context.project.studies for card in study.cards),
+        _("Add models from the Models gallery first."),
     )
 
 
@@ -81,7 +86,7 @@ def next_step(context: Context) -> tuple[str, str]:
     if session(context):
         return "new", _("Step 1: open a table, or try a sample.")
     study, card = context.study, context.session.card
-    if study.problem_or_none is None or context.session.working:
+    if study.problem_or_none is None or any(each.working for each in context.project.sessions):
         return "", ""
     if not drafts(context):
         return "train-all", _("Next: press Train All.")

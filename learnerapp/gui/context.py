@@ -15,6 +15,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.plots.qt.theme import LIGHT
 
 if TYPE_CHECKING:
+    from learnerapp.session.project import Project
     from learnerapp.session.session import LiveSession
     from learnerapp.study.study import Study
 
@@ -26,6 +27,8 @@ class Context(QObject):
     """The session or the running work has changed. Many changes in a row give one signal."""
     session_replaced = Signal(str)
     """With the layout that was saved with it, if any."""
+    session_switched = Signal()
+    """The data have changed, or another response is on show."""
     theme_changed = Signal()
     panel_requested = Signal(str, object)
     notified = Signal(str)
@@ -38,11 +41,11 @@ class Context(QObject):
         self.preferences = preferences
         self.theme = LIGHT
         self.runner = Runner(executor, self._woken.emit)
-        self.current: LiveSession | None = None
+        self._project: Project | None = None
         self.path: Path | None = None
         """The session's file."""
-        self.saved: Study | None = None
-        """The study as it was last saved, opened or begun."""
+        self.saved: tuple[Study, ...] = ()
+        """The studies as they were last saved, opened or begun."""
         self.saving: Activity | None = None
         """The latest save."""
         self.layout: Callable[[], str] = str
@@ -55,10 +58,19 @@ class Context(QObject):
         self.runner.changed.connect(self.refresh_soon)
 
     @property
-    def session(self) -> "LiveSession":
+    def current(self) -> "LiveSession | None":
+        return None if self._project is None else self._project.session
+
+    @property
+    def project(self) -> "Project":
         """For the parts that exist only while a session is open."""
-        assert self.current is not None
-        return self.current
+        assert self._project is not None
+        return self._project
+
+    @property
+    def session(self) -> "LiveSession":
+        """The work on the response that is on show."""
+        return self.project.session
 
     @property
     def study(self) -> "Study":
@@ -66,16 +78,15 @@ class Context(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.current is not None and self.current.study is not self.saved
+        return self._project is not None and self._project.studies != self.saved
 
-    def replace_session(self, session: "LiveSession", path: Path | None = None, layout: str = "") -> None:
-        if self.current:
-            self.current.failed.disconnect(self.report)
-            for activity in self.current.activities:
-                activity.cancel()
-        self.current, self.path, self.saved = session, path, session.study
-        session.changed.connect(self.refresh_soon)
-        session.failed.connect(self.report)
+    def open_session(self, project: "Project", path: Path | None = None, layout: str = "") -> None:
+        if self._project:
+            self._project.close()
+        self._project, self.path, self.saved = project, path, project.studies
+        project.changed.connect(self.refresh_soon)
+        project.failed.connect(self.report)
+        project.switched.connect(self.session_switched.emit)
         self.session_replaced.emit(layout)
         self.refresh_now()
 

@@ -1,6 +1,6 @@
 """Starting, opening and saving sessions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
@@ -56,7 +56,7 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
         context.runner.start(
             title,
             lambda activity: load_session(path),
-            lambda saved: opened(_resume, saved.study, saved.layout, path),
+            lambda saved: opened(_resume, saved.studies, saved.layout, path),
             context.report,
         )
     elif suffix == MODEL_SUFFIX:
@@ -69,27 +69,20 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
             context.report,
         )
     else:
-        import_table(context, path, lambda study: opened(begin_session, study))
+        import_table(context, path, lambda studies: opened(begin_session, studies))
 
 
-def begin_session(context: Context, study: "Study") -> None:
+def begin_session(context: Context, studies: "Sequence[Study]") -> None:
     """With the quick models as drafts, so that Train All is the next click."""
-    from learnerapp.session.cards import add_quick
-    from learnerapp.session.session import LiveSession
+    from learnerapp.study.revision import carried
 
-    def begin() -> None:
-        session = LiveSession(study, context.runner)
-        if study.problem_or_none:
-            add_quick(session)
-        context.replace_session(session)
-
-    after_saving(context, begin)
+    _resume(context, carried(studies, ()), "", None)
 
 
-def _resume(context: Context, study: "Study", layout: str, path: Path | None) -> None:
-    from learnerapp.session.session import LiveSession
+def _resume(context: Context, studies: "Sequence[Study]", layout: str, path: Path | None) -> None:
+    from learnerapp.session.project import Project
 
-    after_saving(context, lambda: context.replace_session(LiveSession(study, context.runner), path, layout))
+    after_saving(context, lambda: context.open_session(Project(studies, context.runner), path, layout))
 
 
 def after_saving(context: Context, proceed: Callable[[], object]) -> None:
@@ -119,18 +112,18 @@ def save_as(context: Context, then: Callable[[], object] = lambda: None) -> None
 def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
     from learnerapp.storage.files import save_session
 
-    session, study, layout = context.session, context.study, context.layout()
+    project, studies, layout = context.project, context.project.studies, context.layout()
     earlier = context.saving
 
     def write(activity: object) -> None:
         # In the order asked for, so that a slow earlier save cannot replace this one.
         if earlier:
             earlier.ended.wait()
-        save_session(study, path, layout)
+        save_session(studies[0], path, layout, studies[1:])
 
     def saved(result: None) -> None:
-        if context.current is session:
-            context.path, context.saved = path, study
+        if context.project is project:
+            context.path, context.saved = path, studies
         context.preferences.add_recent(path)
         announce_saved(context, path)
         then()

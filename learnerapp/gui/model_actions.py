@@ -3,12 +3,14 @@
 from functools import partial
 
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
 from learnerapp.gui.prompts import ask
 from learnerapp.learn.models.catalogue import ALL, QUICK
 from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 from learnerapp.session import cards, finishing
+from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train, training_seconds
 from learnerapp.study.study import Card
 
@@ -23,7 +25,7 @@ def selected_card(context: Context) -> Card:
 
 
 def add_models(context: Context, id: str) -> None:
-    cards.add_presets(context.session, [id])
+    cards.add_to_each(context.project.sessions, [id])
     context.open_panel("summary")
 
 
@@ -31,27 +33,29 @@ add_quick_models, add_all_models = partial(add_models, id=QUICK), partial(add_mo
 
 
 def train_all(context: Context) -> None:
-    _train(context, [card.number for card in context.study.cards])
+    _train(context, {session: [card.number for card in session.study.cards] for session in context.project.sessions})
 
 
 def train_selected(context: Context) -> None:
-    _train(context, [selected_card(context).number])
+    _train(context, {context.session: [selected_card(context).number]})
 
 
-def _train(context: Context, numbers: list[str]) -> None:
-    session = context.session
+def _train(context: Context, numbers: dict[LiveSession, list[str]]) -> None:
+    def chosen(session: LiveSession) -> list[Card]:
+        return [card for card in session.study.cards if card.number in numbers[session] and card.untrained]
 
-    def chosen() -> list[Card]:
-        return [card for card in session.study.cards if card.number in numbers and card.untrained]
+    def start() -> None:
+        for session in numbers:
+            train(session, chosen(session))
 
-    seconds = training_seconds(session, chosen())
+    seconds = sum(training_seconds(session, chosen(session)) for session in numbers)
     if seconds < _WORTH_A_WARNING:
-        train(session, chosen())
+        start()
         return
     question = _(
         "Training should take about {time}. The quick models come first, and Stop keeps those that have finished."
     ).format(time=show_seconds(seconds))
-    ask(context, question, {_("Train"): lambda: train(session, chosen())})
+    ask(context, question, {_("Train"): start})
 
 
 def stop(context: Context) -> None:
@@ -61,8 +65,7 @@ def stop(context: Context) -> None:
 
 
 def star(context: Context) -> None:
-    card = selected_card(context)
-    context.session.update_card(card.number, starred=not card.starred)
+    cards.toggle_star(context.session, selected_card(context))
 
 
 def duplicate(context: Context) -> None:
@@ -76,8 +79,16 @@ def delete(context: Context) -> None:
     context.notify(_("Deleted {model}. Ctrl+Z brings it back.").format(model=card.title))
 
 
-def undo_delete(context: Context) -> None:
-    cards.undo_delete(context.session)
+def undo(context: Context) -> None:
+    change = context.project.history.past[-1].change
+    context.project.undo()
+    context.notify(_("Undone: {change}").format(change=_(change)))
+
+
+def redo(context: Context) -> None:
+    change = context.project.history.future[-1].change
+    context.project.redo()
+    context.notify(_("Done again: {change}").format(change=_(change)))
 
 
 def run_selected_test(context: Context) -> None:
@@ -86,14 +97,15 @@ def run_selected_test(context: Context) -> None:
 
 
 def run_all_tests(context: Context) -> None:
-    finishing.run_tests(context.session, context.study.cards)
+    for session in context.project.sessions:
+        if session.study.has_test_rows:
+            finishing.run_tests(session, session.study.cards)
     context.open_panel("results")
 
 
 def retrain(context: Context) -> None:
     card = selected_card(context)
     context.session.select(card.number)
-    done = _("{model} has been retrained on all {rows} rows.")
-    finishing.retrain(
-        context.session, card, lambda model: context.notify(done.format(model=card.title, rows=model.rows))
-    )
+    chosen = finishing.chosen_cards(context.project.sessions)
+    done, titles = _("{model} has been retrained on all {rows} rows."), listing(card.title for _session, card in chosen)
+    finishing.retrain(chosen, lambda model: context.notify(done.format(model=titles, rows=model.rows)))

@@ -14,17 +14,17 @@ from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call
 from learnerapp.learn.final_model import FinalModel, privacy_notices
-from learnerapp.session.finishing import with_final
+from learnerapp.session.finishing import chosen_cards, retraining
 from learnerapp.storage.files import save_model
-from learnerapp.study.final import finished_model
 
 
 def export_model(context: Context) -> None:
-    session, study, card = context.session, context.study, selected_card(context)
+    session, card = context.session, selected_card(context)
+    retrain = retraining(chosen_cards(context.project.sessions))
 
     def export(path: Path) -> None:
         def work(activity: Activity) -> FinalModel:
-            model = finished_model(study, with_final(session, activity, study, card))
+            model = retrain(activity)
             save_model(model, path)
             return model
 

@@ -20,9 +20,9 @@ class SavedTab:
     state: dict[str, Any] = field(default_factory=dict)
 
 
-def write_layout(tabs: list[SavedTab], session: LiveSession) -> str:
+def write_layout(tabs: list[SavedTab], selected: str | None) -> str:
     entries = [{"id": t.kind.id, "side": t.side, "front": t.front, "pinned": t.pinned, "state": t.state} for t in tabs]
-    return json.dumps({"selected": session.selected, "tabs": entries})
+    return json.dumps({"selected": selected, "tabs": entries})
 
 
 def read_layout(layout: str, session: LiveSession) -> list[SavedTab]:

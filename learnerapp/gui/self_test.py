@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.samples import SAMPLES
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.app import create_window
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
@@ -156,17 +157,20 @@ class Tour:
         robot.settle()
         # That an SVM's file holds training rows.
         robot.answer()
-        expected = predict(load_model(self._folder / "模型 1.lmodel"), study.table)
+        expected = predict(load_model(self._folder / "模型 1.lmodel"), NewRows(study.table))
         name = f"predicted_{self._sample.response}"
         with (self._folder / "预测 1.csv").open(encoding="utf-8-sig", newline="") as stream:
             saved = [row[name] for row in csv.DictReader(stream)]
         column = expected.table.column(name)
         values = [column.levels.index(text) if column.levels else float(text) for text in saved]
         _check("saved predictions", len(values) == len(column.values) and np.allclose(values, column.values), True)
-        assert expected.test is not None
         metric = main_metric(study.task)
         worst = min(self._case.tuned_score, key=metric.merit)
-        _check("predictions", metric.merit(expected.test.values[metric.id]) >= metric.merit(worst), True)
+        _check(
+            "predictions",
+            metric.merit(expected.tests[study.dataset.response.name].values[metric.id]) >= metric.merit(worst),
+            True,
+        )
 
     def _look_at_every_panel(self) -> None:
         robot, study = self._robot, self._context.study

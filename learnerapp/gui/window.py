@@ -64,8 +64,8 @@ class Window(QMainWindow):
         if language != current_language():
             set_language(language)
             layout = self.context.layout()
-            if self.context.current:
-                self.context.current.analyses = {}
+            for session in self.context.project.sessions if self.context.current else ():
+                session.analyses = {}
             self.central.dispose()
             self.central = self._build_central(layout)
 

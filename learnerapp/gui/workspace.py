@@ -1,6 +1,7 @@
 """The tabs of a session, in one group or two side by side."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -13,6 +14,7 @@ from learnerapp.gui.panels.catalogue import PANELS, first_panels, tab_title
 from learnerapp.gui.saved_tabs import SavedTab, read_layout, write_layout
 from learnerapp.gui.tabs import Tabs
 from learnerapp.gui.widgets.parts import caption, tip
+from learnerapp.study.study import Study
 
 
 class Workspace(QSplitter):
@@ -31,7 +33,8 @@ class Workspace(QSplitter):
         self._waiting: list[tuple[SavedTab, int]] = []
         self._adding = QTimer(self, interval=1)
         self._adding.timeout.connect(self._add_next)
-        saved = read_layout(layout, context.session) or [SavedTab(PANELS[id]) for id in first_panels(context.study)]
+        self._first_panels = first_panels(context.study)
+        saved = read_layout(layout, context.session) or [SavedTab(PANELS[id]) for id in self._first_panels]
         for side in sorted({tab.side for tab in saved}):
             own = [tab for tab in saved if tab.side == side]
             front = max(own, key=lambda tab: tab.front)
@@ -130,13 +133,24 @@ class Workspace(QSplitter):
         delete_next()
 
     def saved_layout(self) -> str:
-        self._add_all()
-        saved = [
-            SavedTab(self._kinds[panel], side, panel is tabs.front, panel.pinned, panel.state())
-            for side, tabs in enumerate(self.groups)
-            for panel in tabs.panels
+        return write_layout(self._saved_tabs(), self.context.session.selected)
+
+    def layout_for(self, study: Study) -> str:
+        """The same tabs for other data or another response, with the first tabs of its task where that is new."""
+        tabs = self._saved_tabs()
+        known = {tab.kind.id for tab in tabs} | set(self._first_panels)
+        return write_layout(tabs + [SavedTab(PANELS[id]) for id in first_panels(study) if id not in known], None)
+
+    def _saved_tabs(self) -> list[SavedTab]:
+        """Those that still wait are not made for this: the session may no longer be theirs."""
+        tabs = [
+            SavedTab(self._kinds[panel], side, panel is group.front, panel.pinned, panel.state())
+            for side, group in enumerate(self.groups)
+            for panel in group.panels
         ]
-        return write_layout(saved, self.context.session)
+        for tab, place in self._waiting:
+            tabs.insert(place + tab.side * sum(not each.side for each in tabs), replace(tab, front=False))
+        return tabs
 
     def _add(self, kind: PanelKind, tabs: Tabs, place: int = -1) -> Panel:
         panel = kind.create(self.context)

@@ -1,12 +1,14 @@
 """A finished model: all that prediction needs, and what a reader of its file will want to know."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from learnerapp.common.messages import Message, message
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import IntArray
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import Variable
+from learnerapp.data.steps.replay import Needs, Replay
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.recipe import Recipe
@@ -27,15 +29,39 @@ class FinalModel:
     fingerprints: IntArray
     """One for each distinct training row, so that scoring those rows again is not mistaken for a test."""
     version: str = VERSION
+    replay: Replay = field(default_factory=Replay)
+    """The steps that make the columns of this model, and of the others, from a raw table."""
+    others: tuple["FinalModel", ...] = ()
+    """The models of the session's further responses."""
+
+    @property
+    def each(self) -> tuple["FinalModel", ...]:
+        return self, *self.others
+
+    @cached_property
+    def needs(self) -> Needs:
+        predictors = {variable.name: variable for model in self.each for variable in model.predictors}
+        return Needs(self.replay, tuple(predictors.values()), tuple(model.response for model in self.each))
 
 
 def privacy_notices(model: FinalModel) -> list[Message]:
-    if model.pipeline.preparation.holds_rows:
-        return [
+    notices = []
+    if any(each.pipeline.preparation.holds_rows for each in model.each):
+        notices.append(
             message(
                 "holds-rows", "This model keeps training rows to fill gaps from, so anyone with its file can read them."
             )
-        ]
-    if not model.pipeline.fitted.holds_rows:
-        return []
-    return [message("holds-rows", "This kind of model contains training rows, so anyone with its file can read them.")]
+        )
+    elif any(each.pipeline.fitted.holds_rows for each in model.each):
+        notices.append(
+            message("holds-rows", "This kind of model contains training rows, so anyone with its file can read them.")
+        )
+    if tables := [join.other_name for join, _inner in model.replay.joins]:
+        notices.append(
+            message(
+                "holds-lookups",
+                "The model contains the columns that it looks up in {tables}, so anyone with its file can read them.",
+                tables=listing(tables),
+            )
+        )
+    return notices

@@ -1,7 +1,7 @@
 """Predicting a new table with a finished model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray
 from learnerapp.data.fingerprints import training_row_notices
-from learnerapp.data.matching import align
+from learnerapp.data.matching import RowNotes, align, overview_of
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.catalogue import metrics
@@ -23,49 +24,67 @@ class PredictedTable:
     table: Table
     """The input's rows and columns, followed by the added columns."""
     added: int
-    """How many were added: the prediction, a score for each class, and the notes."""
+    """How many were added: for each response the prediction and a score for each class, and then the notes."""
     notices: tuple[Message, ...]
-    test: Evaluation | None
-    """Where the table holds the response."""
+    tests: dict[str, Evaluation]
+    """By name, for the responses that the table holds."""
 
 
-def predict(
-    model: FinalModel, table: Table, mapping: Mapping[str, str] | None = None, progress: Progress = no_progress
-) -> PredictedTable:
-    """`mapping` names the table's column for predictors that go by another name there."""
-    aligned = align(table, model.predictors, model.response, mapping)
-    scores = model.pipeline.score(aligned.x)
-    response = model.response
-    added = [(f"predicted_{response.name}", response.kind, model.decision.predict(scores), response.levels)]
-    added += [(f"score_{name}", Kind.NUMBER, scores[:, index], ()) for index, name in enumerate(response.levels)]
-    added.append(("notes", Kind.CATEGORY, *_notes(aligned.notes, len(table))))
-    columns = list(table.columns)
-    taken = set(table.names)
-    for name, kind, values, levels in added:
-        columns.append(Column(_unused_name(name, taken), kind, np.ascontiguousarray(values), levels))
-    notices, test = (*table.notices, *_unused_mapping(model, mapping or {}), *aligned.notices), None
-    if aligned.y is not None:
-        rows = np.flatnonzero(~np.isnan(aligned.y))
-        test = evaluate(Predictions(rows, np.zeros_like(rows), rows, aligned.y[rows], scores[rows], model.decision))
-        # First, since it is what the scores mean.
-        notices = (*training_row_notices(model.fingerprints, np.column_stack([aligned.x, aligned.y])[rows]), *notices)
-    if response.levels and not model.decision.probabilities:
-        notices = (
-            *notices,
-            message("not-probabilities", "This model's scores are not probabilities. Higher means likelier."),
+def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) -> PredictedTable:
+    """Every row is predicted, after the steps that the model's predictors need."""
+    needs = model.needs
+    done = model.replay.run(rows, needs.predictors, needs.responses)
+    findings = {(each.note.id, each.column.name): each for each in done.findings if each.where.any()}
+    notices = [*rows.table.notices, *_unused_mapping(model, rows.mapping), *done.notices]
+    notices += map(overview_of, findings.values())
+    added, tests = list[Column](), {}
+    for own in model.each:
+        aligned, response = align(done.table, own.predictors, own.response), own.response
+        scores = own.pipeline.score(aligned.x)
+        prefix = f"score_{response.name}" if model.others else "score"
+        added.append(Column(f"predicted_{response.name}", response.kind, own.decision.predict(scores), response.levels))
+        added += (Column(f"{prefix}_{name}", Kind.NUMBER, scores[:, at]) for at, name in enumerate(response.levels))
+        findings = findings | {(each.note.id, each.column.name): each for each in aligned.notes.findings}
+        notices += [notice for notice in aligned.notices if notice not in notices]
+        if aligned.y is not None:
+            known = np.flatnonzero(~np.isnan(aligned.y))
+            scored = Predictions(known, np.zeros_like(known), known, aligned.y[known], scores[known], own.decision)
+            tests[response.name] = evaluate(scored)
+            seen = training_row_notices(own.fingerprints, np.column_stack([aligned.x, aligned.y])[known])
+            # First, since it is what the scores mean.
+            notices[:0] = [notice for notice in seen if notice not in notices]
+    if any(own.response.levels and not own.decision.probabilities for own in model.each):
+        notices.append(
+            message("not-probabilities", "This model's scores are not probabilities. Higher means likelier.")
         )
-    return PredictedTable(Table(table.name, tuple(columns)), len(added), notices, test)
-
-
-def describe_scores(model: FinalModel, test: Evaluation) -> str:
-    shown = (metric for metric in metrics(model.recipe.task) if metric.default_column)
-    return _("The table holds the response, so its rows were scored: {scores}.").format(
-        scores=", ".join(f"{_(metric.name)} {metric.show(test.values[metric.id])}" for metric in shown)
+    added.append(
+        Column("notes", Kind.CATEGORY, *_notes(RowNotes([*findings.values()], len(done.table)), len(done.table)))
     )
+    taken = set(done.shown.names)
+    added = [replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added]
+    table = replace(done.shown, columns=(*done.shown.columns, *added), notices=())
+    return PredictedTable(table, len(added), tuple(notices), tests)
+
+
+def describe_scores(model: FinalModel, tests: Mapping[str, Evaluation]) -> list[str]:
+    """A sentence for each response that was scored."""
+    text = _("The table holds “{response}”, so its rows were scored: {scores}.")
+    return [
+        text.format(
+            response=own.response.name,
+            scores=", ".join(
+                f"{_(metric.name)} {metric.show(test.values[metric.id])}"
+                for metric in metrics(own.recipe.task)
+                if metric.default_column
+            ),
+        )
+        for own in model.each
+        if (test := tests.get(own.response.name))
+    ]
 
 
 def _unused_mapping(model: FinalModel, mapping: Mapping[str, str]) -> list[Message]:
-    known = {variable.name for variable in (*model.predictors, model.response)}
+    known = {variable.name for variable in model.needs.variables}
     unused = [name for name in mapping if name not in known]
     text = message(
         "unused-mapping",

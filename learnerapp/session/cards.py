@@ -1,27 +1,48 @@
 """Editing the model list. A trained card never changes its recipe: editing it makes a new draft."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Unpack
+from functools import wraps
+from itertools import chain
+from typing import Any, Concatenate, ParamSpec, TypeVar, Unpack
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings, find_parameter
-from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
+from learnerapp.common.tasks import Task
+from learnerapp.learn.models.catalogue import BASELINE, find_group
 from learnerapp.learn.preprocessing.options import check_options, preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
 from learnerapp.study.study import Card, CardChanges, Status
 
+P = ParamSpec("P")
+T = TypeVar("T")
+_Edit = Callable[Concatenate[LiveSession, P], T]
+
+
+def _undoable(change: str) -> Callable[[_Edit[P, T]], _Edit[P, T]]:
+    def decorate(edit: _Edit[P, T]) -> _Edit[P, T]:
+        @wraps(edit)
+        def recorded(session: LiveSession, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+            with session.undoable(change, None):
+                return edit(session, *arguments, **keywords)
+
+        return recorded
+
+    return decorate
+
 
 def sort_key(number: str) -> tuple[int, ...]:
     return tuple(int(part) for part in number.split("."))
 
 
+@_undoable(N_("Add Models"))
 def add_cards(session: LiveSession, recipes: Sequence[Recipe], **fields: Unpack[CardChanges]) -> list[Card]:
     """Add drafts under one number, and select the first."""
-    known = [*session.study.cards, *(card for cards in session.deleted for card in cards)]
-    group = 1 + max((sort_key(card.number)[0] for card in known), default=0)
+    group = session.last_group + 1
     numbers = [f"{group}.{place + 1}" for place in range(len(recipes))] if len(recipes) > 1 else [str(group)]
     cards = [replace(Card(number, recipe), **fields) for number, recipe in zip(numbers, recipes, strict=True)]
     session.selected, session.follows_best = cards[0].number, False
@@ -50,8 +71,24 @@ def add_presets(session: LiveSession, ids: Iterable[str], settings: Settings | N
     return [*listed.values(), *(add_cards(session, wanted) if wanted else ())]
 
 
-def add_quick(session: LiveSession) -> list[Card]:
-    return add_presets(session, [QUICK])
+def add_to_each(
+    sessions: Sequence[LiveSession], ids: Sequence[str], settings: Settings | None = None
+) -> list[list[Card]]:
+    """add_presets() for several responses. Each gets those that are for its task; one that suits none is refused."""
+    suited = [[id for id in ids if _is_offered(session.study.task, id)] for session in sessions]
+    for id in ids:
+        if not any(id in own for own in suited):
+            find_group(sessions[0].study.task, id)
+    with sessions[0].undoable(N_("Add Models"), None):
+        return [
+            add_presets(s, own, settings) if own or not ids else [] for s, own in zip(sessions, suited, strict=True)
+        ]
+
+
+def _is_offered(task: Task, id: str) -> bool:
+    with suppress(InputError):
+        return bool(find_group(task, id))
+    return False
 
 
 def _is_draft_of(card: Card, recipe: Recipe) -> bool:
@@ -63,29 +100,26 @@ def duplicate(session: LiveSession, card: Card) -> Card:
     return add_cards(session, [card.recipe], chosen_from=card.origin)[0]
 
 
+@_undoable(N_("Change Settings"))
 def edit(session: LiveSession, card: Card, recipe: Recipe) -> None:
     if not card.untrained or card.search:
         card = duplicate(session, card)
     session.update_card(card.number, recipe=recipe, status=Status.DRAFT, error=None)
 
 
+@_undoable(N_("Star"))
+def toggle_star(session: LiveSession, card: Card) -> None:
+    session.update_card(card.number, starred=not card.starred)
+
+
+@_undoable(N_("Delete"))
 def delete(session: LiveSession, numbers: Sequence[str]) -> None:
     session.release(numbers)
-    cards = session.study.cards
-    gone = tuple(card for card in cards if card.number in numbers)
-    kept = tuple(card for card in cards if card.number not in numbers)
-    # Workers' memory is returned as models go, so only the last few deletions are held for undoing.
-    session.deleted = [*session.deleted[-9:], gone]
+    kept = tuple(card for card in session.study.cards if card.number not in numbers)
     session.update(replace(session.study, cards=kept))
 
 
-def undo_delete(session: LiveSession) -> None:
-    restored = session.deleted.pop()
-    cards = sorted([*session.study.cards, *restored], key=lambda card: sort_key(card.number))
-    session.selected, session.follows_best = restored[0].number, False
-    session.update(replace(session.study, cards=tuple(cards)))
-
-
+@_undoable(N_("Change Options"))
 def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None:
     """Change preparation settings, or other fields of Recipe, for the drafts and for models yet to be added."""
 
@@ -109,12 +143,22 @@ def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None
     session.update(replace(study, defaults=changed(study.defaults), cards=cards))
 
 
+def set_options_of_each(sessions: Sequence[LiveSession], settings: Settings, **fields: Any) -> None:
+    """set_options() for several responses. Each takes the settings that its task has."""
+    known = [preparation_parameters(session.study.task) for session in sessions]
+    settings = {find_parameter(chain(*known), id).id: value for id, value in settings.items()}
+    with sessions[0].undoable(N_("Change Options"), None):
+        for session, parameters in zip(sessions, known, strict=True):
+            own = {p.id: settings[p.id] for p in parameters if p.id in settings}
+            set_options(session, own, **fields)
+
+
+@_undoable(N_("Positive class"))
 def set_positive_class(session: LiveSession, name: str) -> None:
     study = session.study
     positive = study.class_index(name)
     if positive != study.positive:
         # A threshold is a score of the positive class, so it means nothing for another.
-        session.deleted = [tuple(replace(card, threshold=None) for card in cards) for cards in session.deleted]
         cards = tuple(replace(card, threshold=None) for card in study.cards)
         session.update(replace(study, positive=positive, cards=cards))
 
@@ -122,4 +166,5 @@ def set_positive_class(session: LiveSession, name: str) -> None:
 def set_threshold(session: LiveSession, card: Card, threshold: float | None) -> None:
     if threshold is not None and len(session.study.dataset.classes) != 2:
         raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
-    session.update_card(card.number, threshold=threshold)
+    with session.undoable(N_("Threshold"), (card.number, "threshold")):
+        session.update_card(card.number, threshold=threshold)

@@ -22,7 +22,7 @@ def check_needs(kind: ChartKind, view: View) -> None:
     """Raises InputError with what the chart is waiting for."""
     study, card = view.study, view.card
     if kind.needs != "table" and study.problem_or_none is None:
-        raise InputError("needs-response", "This plot needs a response. Start a new session and choose one.")
+        raise InputError("needs-response", "This plot needs a response. Choose one on the Data tab.")
     if kind.needs == "models" and not study.trained:
         raise InputError("needs-models", "Train some models to see this plot.")
     if kind.needs in ("result", "fitted") and (card is None or card.result is None):

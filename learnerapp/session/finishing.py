@@ -1,12 +1,12 @@
 """The last steps for trained cards: testing, retraining on all rows, and predicting."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.data.table import Table
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.learn.final_model import FinalModel
@@ -17,7 +17,7 @@ from learnerapp.learn.prediction import PredictedTable, predict
 from learnerapp.learn.refit import fit_and_test, fit_without_test_rows
 from learnerapp.session.session import LiveSession
 from learnerapp.study.decisions import is_stale, rescored
-from learnerapp.study.final import all_rows, finished_model
+from learnerapp.study.final import all_rows, finished_models
 from learnerapp.study.study import Card, Study
 
 
@@ -53,21 +53,35 @@ def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
 
 
 def retrain(
-    session: LiveSession,
-    card: Card,
+    chosen: Sequence[tuple[LiveSession, Card]],
     on_done: Callable[[FinalModel], object] = lambda model: None,
     on_error: Callable[[LearnerError], object] | None = None,
 ) -> Activity:
-    """Retrain a card on all rows, unless that has been done, and hand over the finished model."""
-    study = session.study
-    _require_trained(card)
+    """Retrain a card of each response on all rows, unless that has been done, and hand over the finished model."""
+    return chosen[0][0].start(_("Retraining on all data"), retraining(chosen), on_done, on_error)
+
+
+def retraining(chosen: Sequence[tuple[LiveSession, Card]]) -> Callable[[Activity], FinalModel]:
+    """The work of retrain(), on the studies as they are now."""
+    studies = [session.study for session, _card in chosen]
+    for _session, card in chosen:
+        _require_trained(card)
 
     def work(activity: Activity) -> FinalModel:
-        # The scores may not have caught up with a threshold that was set a moment ago.
-        current = rescored(study, card) if is_stale(study, card) else card
-        return finished_model(study, with_final(session, activity, study, current))
+        finished = []
+        for (session, card), study in zip(chosen, studies, strict=True):
+            # The scores may not have caught up with a threshold that was set a moment ago.
+            current = rescored(study, card) if is_stale(study, card) else card
+            finished.append((study, with_final(session, activity, study, current)))
+        return finished_models(finished)
 
-    return session.start(_("Retraining on all data"), work, on_done, on_error)
+    return work
+
+
+def chosen_cards(sessions: Sequence[LiveSession]) -> list[tuple[LiveSession, Card]]:
+    """For each response that has a trained model: the selected one, or else the best."""
+    cards = (session.card if session.card and session.card.result else session.study.best() for session in sessions)
+    return [(session, card) for session, card in zip(sessions, cards, strict=True) if card]
 
 
 def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:
@@ -94,8 +108,8 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
     return card
 
 
-def prediction_job(model: FinalModel, table: Table, mapping: Mapping[str, str] | None = None) -> Job[PredictedTable]:
-    return Job(Call(predict, model, table, mapping, job_progress), Urgency.NOW, shares_data=True)
+def prediction_job(model: FinalModel, rows: NewRows) -> Job[PredictedTable]:
+    return Job(Call(predict, model, rows, job_progress), Urgency.NOW, shares_data=True)
 
 
 def _require_trained(card: Card) -> None:

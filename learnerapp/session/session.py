@@ -1,6 +1,7 @@
-"""The one mutable object. It holds a frozen Study and replaces it on every change, in its owner's thread."""
+"""The work on one response. It holds a frozen Study and replaces it on every change, in its owner's thread."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar, Unpack
@@ -14,10 +15,15 @@ from learnerapp.study.decisions import is_stale, rescored
 from learnerapp.study.study import Card, CardChanges, Status, Study
 
 T = TypeVar("T")
+Undoable = Callable[[str, object], AbstractContextManager[None]]
+"""As Project.undoable()."""
 
 
 class LiveSession:
-    def __init__(self, study: Study, runner: Runner) -> None:
+    def __init__(
+        self, study: Study, runner: Runner, undoable: Undoable = lambda change, gesture: nullcontext()
+    ) -> None:
+        self.undoable = undoable
         self.study = study
         self.runner = runner
         self.changed: Signal[[]] = Signal()
@@ -31,7 +37,8 @@ class LiveSession:
         """By card number, the share of its training that is done."""
         self.working: dict[str, Activity] = {}
         """By card number, what is training or tuning it."""
-        self.deleted: list[tuple[Card, ...]] = []
+        self.last_group = 0
+        """The highest that any card has had, so that a deleted card's number is not given to another."""
         self.analyses: dict[Any, Any] = {}
         """Recent results of charts' requests."""
         self.shared_options: dict[str, dict[str, Value]] = {}
@@ -57,10 +64,11 @@ class LiveSession:
 
     def update(self, study: Study) -> None:
         self.study = study
+        self.last_group = max([self.last_group, *(int(card.number.partition(".")[0]) for card in study.cards)])
         if self.follows_best and (best := study.best()):
             self.selected = best.number
         elif self.card is None:
-            self.selected = study.cards[-1].number if study.cards else None
+            self.selected = next((card.number for card in study.cards[1:] or study.cards), None)
         self._rescore()
         self.changed.emit()
 
@@ -120,7 +128,7 @@ class LiveSession:
 
     def release(self, numbers: Iterable[str]) -> None:
         """Stop the work on these cards, and leave the work on others running."""
-        for number in numbers:
+        for number in list(numbers):
             if activity := self.working.get(number):
                 self.settle(activity, number, status=Status.STOPPED)
                 if activity in self.working.values():

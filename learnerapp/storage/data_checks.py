@@ -10,6 +10,13 @@ from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.splits.split import Method, Split
+from learnerapp.data.steps.aggregate import STATISTICS, Aggregate
+from learnerapp.data.steps.base import ColumnStep, Step
+from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.other_table import TwoTableStep
+from learnerapp.data.steps.pivot import Pivot
+from learnerapp.data.steps.replay import Replay
+from learnerapp.data.steps.rows import Exclude
 from learnerapp.data.table import Kind, PackedSpellings, Table
 
 _FIRST_DAY, _END_DAY = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]").astype(float)
@@ -45,6 +52,33 @@ def check_table(table: Table) -> None:
             _check_packed(column.packed, len(column.values))
     require(len(table), "the table has no rows")
     check_messages(table.notices)
+    if table.numbers is not None:
+        require_indices(table.numbers, min(table.numbered + 1, 2**40), len(table))
+
+
+def check_steps(steps: Iterable[Step]) -> None:
+    """A step checks its own arguments when it runs. What it relies on is checked here."""
+    for step in steps:
+        if isinstance(step, TwoTableStep):
+            check_table(step.other)
+            check_steps(step.steps)
+        if isinstance(step, Join):
+            require(0 < len(step.on) == len(step.other_on), "the keys disagree")
+        if isinstance(step, Exclude):
+            require_shape(step.rows, None, dtype=np.int64)
+        if isinstance(step, Aggregate):
+            require(step.by and STATISTICS.keys() >= set().union(*step.columns.values()), "a statistic is unknown")
+        require(not isinstance(step, Pivot) or step.index, "there are no keys")
+        require(not isinstance(step, ColumnStep) or step.columns, "there are no columns")
+
+
+def check_replay(replay: Replay) -> None:
+    check_steps(replay.steps)
+    require_unique([variable.name for variable in replay.inputs])
+    for variable in replay.inputs:
+        require_unique(variable.levels)
+    for _join, inner in replay.joins:
+        check_replay(inner)
 
 
 def _check_packed(packed: PackedSpellings, rows: int) -> None:
@@ -88,7 +122,7 @@ def check_rows(dataset: Dataset, unseen: bool) -> None:
 
 
 def check_setup(setup: Setup, table: Table) -> None:
-    named = {*setup.predictors, *filter(None, [setup.response])}
+    named = {*setup.predictors, *setup.targets}
     require(named <= set(table.names), "a column is missing")
     require(setup.seed >= 0, "the seed is negative")
     scheme = setup.scheme

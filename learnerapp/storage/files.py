@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.codec import Root, decode, encode
 from learnerapp.storage.model_checks import checked_model
-from learnerapp.storage.study_checks import check_study
+from learnerapp.storage.study_checks import check_studies
 from learnerapp.storage.upgrades import FORMAT, RETIRED, upgrade
 from learnerapp.study.decisions import rescored
 from learnerapp.study.study import Status, Study
@@ -37,10 +37,16 @@ class SavedSession:
     study: Study
     layout: str
     """The window's own JSON text."""
+    others: tuple[Study, ...] = ()
+    """Of further responses."""
+
+    @property
+    def studies(self) -> tuple[Study, ...]:
+        return self.study, *self.others
 
 
-def save_session(study: Study, path: str | PathLike[str], layout: str = "") -> None:
-    _save(SavedSession(study, layout), _SESSION, Path(path))
+def save_session(study: Study, path: str | PathLike[str], layout: str = "", others: Sequence[Study] = ()) -> None:
+    _save(SavedSession(study, layout, tuple(others)), _SESSION, Path(path))
 
 
 def load_session(path: str | PathLike[str]) -> SavedSession:
@@ -49,11 +55,15 @@ def load_session(path: str | PathLike[str]) -> SavedSession:
 
 
 def _resumed(saved: SavedSession) -> SavedSession:
-    study = saved.study
-    check_study(study)
-    running = (Status.QUEUED, Status.TRAINING)
-    cards = (replace(c, status=Status.STOPPED) if c.status in running else rescored(study, c) for c in study.cards)
-    return replace(saved, study=replace(study, cards=tuple(cards)))
+    check_studies(saved.studies)
+    first, *others = (
+        replace(
+            study,
+            cards=tuple(replace(c, status=Status.STOPPED) if c.running else rescored(study, c) for c in study.cards),
+        )
+        for study in saved.studies
+    )
+    return replace(saved, study=first, others=tuple(others))
 
 
 def save_model(model: FinalModel, path: str | PathLike[str]) -> None:

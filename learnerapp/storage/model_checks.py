@@ -14,7 +14,7 @@ from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
-from learnerapp.storage.data_checks import check_variables
+from learnerapp.storage.data_checks import check_replay, check_variables
 
 _TYPES = {"integer": (int,), "number": (int, float), "choice": (str,), "switch": (bool,)}
 
@@ -27,6 +27,10 @@ def checked_model(model: FinalModel) -> FinalModel:
     check_decision(model.decision, classes)
     require_shape(model.fingerprints, None, dtype=np.int64)
     require(model.rows > 0, "there were no training rows")
+    check_replay(model.replay)
+    for other in model.others:
+        require(not other.others, "models are nested")
+        checked_model(other)
     return model
 
 

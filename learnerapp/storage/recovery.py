@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -51,7 +52,7 @@ class Slot:
         self._closed = False
         self._label: dict[str, str] = {}
 
-    def save(self, study: Study, layout: str = "", origin: str = "") -> None:
+    def save(self, studies: Sequence[Study], layout: str = "", origin: str = "") -> None:
         with self._lock:
             if self._closed:
                 return
@@ -64,11 +65,11 @@ class Slot:
                     path=str(self._folder.parent),
                     cause=error.strerror or str(error),
                 ) from error
-            label = {"name": Path(origin).name or study.table.name, "origin": origin}
+            label = {"name": Path(origin).name or studies[0].table.name, "origin": origin}
             if label != self._label:
                 # A crash in between must not leave this work under the name of another session's file.
                 self._write_label({})
-            save_session(study, self._folder / _SESSION, layout)
+            save_session(studies[0], self._folder / _SESSION, layout, studies[1:])
             self._write_label(label)
 
     def discard(self) -> None:

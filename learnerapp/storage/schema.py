@@ -74,6 +74,7 @@ def tag_of(record: type) -> str:
 
 def kinds_of(base: type) -> list[type]:
     """The saved records that derive from a class. A family declares its own in model.py, or in what that imports."""
+    import_module("learnerapp.data.steps.catalogue")
     for family in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
         if family.ispkg and find_spec(f"{family.name}.model"):
             import_module(f"{family.name}.model")

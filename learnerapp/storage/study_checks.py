@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,6 +25,7 @@ from learnerapp.storage.data_checks import (
     check_problem,
     check_rows,
     check_setup,
+    check_steps,
     check_table,
     check_variables,
     require_unique,
@@ -34,9 +36,24 @@ from learnerapp.study.study import Card, Status, Study
 _CARD_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
 
 
-def check_study(study: Study) -> None:
+def check_studies(studies: Sequence[Study]) -> None:
     """Raises ValueError or InputError."""
-    check_table(study.table)
+    first = studies[0]
+    for table in {first.table, first.source}:
+        check_table(table)
+    check_steps(first.steps)
+    if first.test_input:
+        for table in (first.test_input.table, *first.test_input.lookups.values()):
+            check_table(table)
+    require([study.setup for study in studies] == first.setup.each(), "the responses disagree")
+    require_unique([study.setup.response for study in studies])
+    for study in studies:
+        shared = [(each.table, each.source, each.steps, each.test_input) for each in (study, first)]
+        require(shared[0] == shared[1], "the responses have different tables")
+        _check_study(study)
+
+
+def _check_study(study: Study) -> None:
     check_setup(study.setup, study.table)
     check_messages((*study.left_out, *study.test_notices))
     if study.problem_or_none is None:

@@ -1,5 +1,6 @@
 """From a card that has been retrained on all rows to the model that is exported."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.fingerprints import fingerprints
+from learnerapp.data.steps.replay import make_replay
 from learnerapp.data.table import Kind
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.study.study import Card, Study
@@ -37,6 +39,20 @@ def _widened(variable: Variable, more: FloatArray) -> Variable:
 
 def finished_model(study: Study, card: Card) -> FinalModel:
     """The model of a card that has been retrained on all rows."""
+    return finished_models([(study, card)])
+
+
+def finished_models(chosen: Sequence[tuple[Study, Card]]) -> FinalModel:
+    """The same for a card of each of a session's responses, as one model."""
+    first, *others = (_model(study, card) for study, card in chosen)
+    model, study = replace(first, others=tuple(others)), chosen[0][0]
+    wanted, optional = (
+        [variable.name for variable in part] for part in (model.needs.predictors, model.needs.responses)
+    )
+    return replace(model, replay=make_replay(study.source, study.steps, wanted, optional))
+
+
+def _model(study: Study, card: Card) -> FinalModel:
     assert card.final is not None
     dataset = all_rows(study)
     used = card.final.preparation.used

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from learnerapp.common.errors import InputError
-from learnerapp.data.assembly import make_problem, take_rows
+from learnerapp.data.assembly import make_problem
 from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.study.study import Study
@@ -15,9 +15,9 @@ def inner_problem(study: Study, fold: int) -> Problem:
     rows, _held = problem.split.fold(fold)
     if scheme.method not in (Method.KFOLD, Method.GROUPED, Method.TIME):
         scheme = Scheme()
-    table = take_rows(study.table, problem.dataset.table_rows[rows])
+    table = study.table.take(problem.dataset.table_rows[rows])
     try:
-        inner = make_problem(table, replace(study.setup, scheme=scheme, test_share=0.0)).split
+        inner = make_problem(table, replace(study.setup, scheme=scheme, test_share=0.0, responses=())).split
     except InputError as error:
         raise InputError(
             "cannot-nest",

@@ -1,13 +1,15 @@
-"""A new study of a table, and an existing one under another validation scheme."""
+"""New studies of a table."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.assembly import make_problem
 from learnerapp.data.problem import Setup
+from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Table
 from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.search import Search
@@ -27,6 +29,27 @@ def new_study(
         counts = np.bincount(problem.dataset.y.astype(np.int64))
         positive = int(np.flatnonzero(counts == counts.min())[-1])
     return Study(table, setup, problem, baseline, left_out, positive, cards=(Card("1", baseline),))
+
+
+def new_studies(
+    source: Table, steps: tuple[Step, ...], table: Table, setup: Setup, left_out: tuple[Message, ...] = ()
+) -> tuple[Study, ...]:
+    """One for each response. `table` is what the bound steps made of `source`."""
+    studies = []
+    for own in setup.each():
+        try:
+            studies.append(
+                replace(new_study(table, own, left_out), steps=steps, before_steps=source if steps else None)
+            )
+        except InputError as error:
+            raise about_response(own, error) from error
+    return tuple(studies)
+
+
+def about_response(setup: Setup, error: InputError) -> InputError:
+    if not setup.responses:
+        return error
+    return InputError("for-response", "For “{response}”: {cause}", response=str(setup.response), cause=error.message)
 
 
 def as_draft(card: Card) -> Card:

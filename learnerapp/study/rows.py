@@ -5,7 +5,6 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.data.assembly import take_rows
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.study.study import Card, Study
@@ -14,7 +13,7 @@ from learnerapp.study.study import Card, Study
 def rows_table(study: Study, card: Card | None, rows: IntArray, of_test_file: bool) -> Table:
     """The rows with their numbers, and first the truth and the card's held-out prediction where there are any."""
     rows = np.unique(rows)
-    table = _test_rows(study, rows) if of_test_file else take_rows(study.table, rows)
+    table = _test_rows(study, rows) if of_test_file else study.table.take(rows)
     leading = [Column(_("Row"), Kind.NUMBER, (rows + 1).astype(np.float64))]
     if study.problem_or_none is None:
         return Table(table.name, (*leading, *table.columns))

@@ -13,6 +13,8 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem, Setup
+from learnerapp.data.steps.base import Step
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Table
 from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation
@@ -70,6 +72,10 @@ class Card:
         return self.status in (Status.DRAFT, Status.FAILED, Status.STOPPED)
 
     @property
+    def running(self) -> bool:
+        return self.status in (Status.QUEUED, Status.TRAINING)
+
+    @property
     def origin(self) -> str:
         """The number of the tuned model whose search picked the recipe's settings, if one did."""
         return self.number if self.search and self.result else self.chosen_from
@@ -121,6 +127,16 @@ class Study:
     cards: tuple[Card, ...] = ()
     rankings: tuple[Ranking, ...] = ()
     """The latest of each method, on the rows that are not test rows."""
+    steps: tuple[Step, ...] = ()
+    """What was done to the table as it was read, to make `table` of it."""
+    before_steps: Table | None = None
+    test_input: NewRows | None = None
+    """What `test_file` was made from, so that it can be made again after a change to the data."""
+
+    @property
+    def source(self) -> Table:
+        """The table as it was read."""
+        return self.before_steps or self.table
 
     @property
     def task(self) -> Task:
@@ -129,7 +145,7 @@ class Study:
     @property
     def problem(self) -> Problem:
         if self.problem_or_none is None:
-            raise InputError("no-response", "This session has no response. Start a new session and choose one.")
+            raise InputError("no-response", "This session has no response. Choose one first.")
         return self.problem_or_none
 
     @property

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnerapp.data.assembly import take_rows
 from learnerapp.data.io.frames import from_frame, to_frame
 from learnerapp.data.io.options import DateOrder
 from learnerapp.data.summary import summarize
@@ -86,7 +85,7 @@ def test_many_spellings_are_packed_and_survive_a_selection():
     table = table_of(x=cells)
     assert not table.column("x").spellings
     assert typed(table)["x"] == cells
-    assert typed(take_rows(table, np.array([2999, 4])))["x"] == ["2999.5%", "4.5%"]
+    assert typed(table.take(np.array([2999, 4])))["x"] == ["2999.5%", "4.5%"]
 
 
 def test_near_twins_are_named_and_merged_only_on_request():

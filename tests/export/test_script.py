@@ -62,7 +62,7 @@ def test_a_tuned_model_runs_its_search_again(tmp_path, response, options, preset
     assert [trial.point for trial in repeated.search.trials] == [trial.point for trial in card.search.trials]
     assert repeated.scores == pytest.approx(card.scores, nan_ok=True)
 
-    cut_short = script(session.study, replace(card, search=replace(card.search, complete=False)), "a.csv", "b.csv")
+    cut_short = script(session.study, replace(card, search=replace(card.search, complete=False)), "a")[0]
     assert "session.tune" not in cut_short and "optimistic" in cut_short
     with pytest.raises(InputError, match="not been trained"):
-        script(session.study, replace(card, result=None), "a.csv", "b.csv")
+        script(session.study, replace(card, result=None), "a")

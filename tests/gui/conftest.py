@@ -40,7 +40,7 @@ def begin(robot):
     def start(data="iris", trained=False, **changes):
         table = as_table(next((sample.path for sample in SAMPLES if isinstance(data, str) and sample.id == data), data))
         setup, left_out = choose_columns(table, None, None, None, ())
-        begin_session(robot.context, new_study(table, replace(setup, **changes), left_out))
+        begin_session(robot.context, [new_study(table, replace(setup, **changes), left_out)])
         if trained:
             robot.press("train-all")
         robot.settle()

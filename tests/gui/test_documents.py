@@ -46,7 +46,7 @@ def test_work_that_a_crashed_window_left_is_offered_back(robot, begin):
     [slot] = (robot.context.preferences.home / "recovery").iterdir()
     # A slot is named after its process and when that began, so this one's owner is gone.
     left = shutil.copytree(slot, slot.with_name("1-1-dead"))
-    robot.context.saved = robot.context.study
+    robot.context.saved = robot.context.project.studies
     begin("diabetes")
     robot.window.autosave.offer_recovery()
     assert "iris.csv" in robot.answer("Recover")

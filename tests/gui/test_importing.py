@@ -164,7 +164,7 @@ def test_predicting_maps_renamed_columns_notes_rows_and_takes_a_typed_row(robot,
     training.to_csv(tmp_path / "training.csv", index=False)
     drop(dialog.predictor, tmp_path / "training.csv")
     robot.settle()
-    assert dialog.predictor.prediction.test.values["accuracy"] == pytest.approx(146 / 149)
+    assert dialog.predictor.prediction.tests["种类"].values["accuracy"] == pytest.approx(146 / 149)
     assert "not a test" in dialog.predictor.notices.texts[1]
 
 
@@ -194,7 +194,8 @@ def test_a_test_file_a_confusion_cells_rows_and_a_new_scheme(robot, begin, tmp_p
     robot.choose(dialog.form.fields["group"], "site")
     study = start(robot, dialog)
     assert [card.number for card in study.cards] == numbers
-    assert (study.trained, study.test_file, "site" in study.dataset.names) == ((), None, False)
+    assert (study.trained, study.test_file.names) == ((), study.dataset.names)
+    assert "site" not in study.dataset.names
     robot.press("train-all")
     robot.settle()
-    assert len(session.study.trained) == len(numbers)
+    assert len(robot.context.study.trained) == len(numbers)

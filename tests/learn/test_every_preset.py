@@ -8,7 +8,7 @@ import pytest
 
 from learnerapp.api.inputs import as_table, choose_columns
 from learnerapp.common.tasks import BOTH_TASKS, Task
-from learnerapp.data.assembly import take_rows
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import presets
@@ -29,13 +29,15 @@ def check_every_preset(table, task, folder):
     study = new_study(table, choose_columns(table, None, task, None, ())[0])
     problem = study.problem
     training, held = problem.split.fold(0)
-    new_rows = take_rows(table, problem.dataset.table_rows[held])
+    new_rows = table.take(problem.dataset.table_rows[held])
     for preset in presets(study.task):
         recipe = study.defaults.for_preset(preset.id)
         card = Card("2", recipe, final=fit_pipeline(problem, recipe, training))
         model = replace(finished_model(study, card), validation={metric.id: 0.0 for metric in metrics(study.task)})
         save_model(model, folder / "model.lmodel")
-        predictions = predict(load_model(folder / "model.lmodel"), new_rows).test.predictions
+        predictions = (
+            predict(load_model(folder / "model.lmodel"), NewRows(new_rows)).tests[study.setup.response].predictions
+        )
         np.testing.assert_allclose(predictions.scores, card.final.score(problem.dataset.x[held]), err_msg=preset.id)
         if recipe.probabilities:
             np.testing.assert_allclose(predictions.scores.sum(axis=1), 1, rtol=1e-5, err_msg=preset.id)
@@ -49,7 +51,7 @@ def test_the_catalogue_has_all_of_matlabs_presets():
 def test_public_tables(name, public_table, tmp_path):
     table = as_table(public_table(f"{name}.csv"))
     rows = np.sort(np.random.default_rng(0).permutation(len(table))[:MOST_ROWS])
-    check_every_preset(take_rows(table, rows), None, tmp_path)
+    check_every_preset(table.take(rows), None, tmp_path)
 
 
 @pytest.mark.parametrize("task", BOTH_TASKS)

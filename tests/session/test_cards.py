@@ -5,21 +5,22 @@ import pandas as pd
 import pytest
 
 from learnerapp.api.inputs import as_table, choose_columns
-from learnerapp.common.lazy import Lazy
 from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.forecasts import forecast_seconds
 from learnerapp.learn.sampling import Sampler
 from learnerapp.learn.search import Plan, SearchAxis, Strategy
-from learnerapp.learn.validation import rank_folds
+from learnerapp.learn.validation import rank_folds, validate_folds
 from learnerapp.session import cards
 from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.session.tuning import add_optimizable, add_search, default_plan, forecast
 from learnerapp.study.new import new_study
 from learnerapp.study.study import Status
+from tests.jobs import functions
 
 
 class Saboteur(Pool):
@@ -32,10 +33,10 @@ class Saboteur(Pool):
 
     def submit(self, job, listener):
         self.jobs.append(job)
-        recipes = job.arguments[0] if isinstance(job.arguments[0], list) else []
+        recipes = job.call.arguments[1] if job.call.function is validate_folds else []
         marks = [mark for recipe in recipes for mark in (recipe.preset_id, recipe.settings.get("neighbors"))]
         for name in filter(None, map(self.instead.get, marks)):
-            vars(job).update(function=Lazy(f"tests.jobs.functions:{name}"), arguments=(), data=None)
+            vars(job).update(call=Call(getattr(functions, name), *[job_progress] * (name == "hang")), shares_data=False)
         super().submit(job, listener)
 
 
@@ -71,8 +72,7 @@ def test_cards_are_numbered_as_in_matlab_and_a_deleted_number_is_not_reused(sess
     cards.add_presets(session, ["fine-knn"])
     cards.delete(session, ["3"])
     cards.add_presets(session, ["baseline", "linear-svm"])
-    cards.undo_delete(session)
-    assert [card.number for card in session.study.cards] == ["1", "2.1", "2.2", "2.3", "3", "4"]
+    assert [card.number for card in session.study.cards] == ["1", "2.1", "2.2", "2.3", "4"]
 
 
 def test_a_group_does_not_repeat_drafts_that_are_waiting(session):
@@ -126,7 +126,7 @@ def test_each_fold_is_ranked_once_for_all_models(session):
     cards.set_options(session, {"select": "relieff", "top": 2})
     cards.add_presets(session, ["fine-tree", "fine-knn", "linear-svm"])
     train_all(session)
-    assert sum(job.function is rank_folds for job in session.runner.executor.jobs) == 5
+    assert sum(job.call.function is rank_folds for job in session.runner.executor.jobs) == 5
     assert session.study.card("2.2").result.kept.tolist() == [0, 0, 1, 1]
 
 
@@ -177,7 +177,7 @@ def test_a_batch_too_large_to_hold_is_divided_with_the_same_scores(session, monk
         train(session, [card])
         session.wait()
         scores = [trial.score for trial in session.study.card(card.number).search.trials]
-        return scores, {len(job.arguments[0]) for job in session.runner.executor.jobs}
+        return scores, {len(job.call.arguments[1]) for job in session.runner.executor.jobs}
 
     scores, sizes = search()
     assert sizes == {3}

@@ -91,7 +91,7 @@ def test_tuning_a_tuned_model_is_marked_as_optimistic(session):
 def test_a_model_exported_right_after_a_new_threshold_carries_that_thresholds_scores(session):
     number, models = session.train("linear-discriminant").index[0], []
     cards.set_threshold(session.live, session.study.card(number), 0.0)
-    retrain(session.live, session.study.card(number), models.append)
+    retrain([(session.live, session.study.card(number))], models.append)
     session.live.wait()
     assert models[0].validation["accuracy"] == pytest.approx(212 / 569)
 

@@ -18,7 +18,7 @@ from learnerapp.data.table import PackedSpellings
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.upgrades import FORMAT
-from learnerapp.study.final import finished_model
+from learnerapp.study.final import finished_model, finished_models
 from learnerapp.study.study import Card, Status
 from tests.learn.preprocessing.tables import absorbances
 from tests.storage.saved import FIXTURES, LAYOUT, observations
@@ -89,6 +89,36 @@ def _spectra():
         return _finished(session)
 
 
+def _with_steps():
+    """Every kind of step, two responses and a test table."""
+    wide = plants(36, 0)[["Length", "宽度", "Site", "Healthy", "Yield"]].rename_axis("Plant").reset_index()
+    rain = pd.DataFrame(
+        {"Site": ["North", "South", "西"] * 4, "Season": ["wet", "dry"] * 6, "mm": np.arange(12.0) ** 2}
+    )
+    by_season = [
+        {"step": "aggregate", "by": ["Site", "Season"], "columns": {"mm": ["sum"]}},
+        {"step": "pivot", "index": "Site", "names": "Season", "values": "mm_sum"},
+    ]
+    soil = pd.DataFrame({"Site": ["pH"], "North": [6.5], "South": [7.25], "西": [5.5]})
+    steps = [
+        {"step": "append", "file": wide[:6]},
+        {"step": "exclude", "rows": [3]},
+        {"step": "fill_down", "columns": "Site"},
+        {"step": "join", "file": rain, "on": "Site", "steps": by_season},
+        {"step": "join", "file": soil, "on": "Site", "steps": [{"step": "transpose"}]},
+        {"step": "blanks", "columns": "Length", "means": 5},
+        {"step": "recode", "columns": "Site", "map": {"西": "West"}},
+        {"step": "retype", "columns": "pH", "type": "category"},
+        {"step": "formula", "name": "Area", "formula": "[Length] * SUM([Length]:[宽度])"},
+        {"step": "filter", "keep": "[Area] > 34"},
+        {"step": "rename", "map": {"wet": "Rain"}, "units": {"Rain": "mm"}},
+        {"step": "drop", "columns": "Plant"},
+    ]
+    with Session(wide, ["Yield", "Healthy"], steps=steps, validation="kfold:2", test=wide[::3], jobs=1) as session:
+        session.train("ridge,coarse-tree")
+        return [_finished(session[name]) for name in session.responses]
+
+
 def _finished(session):
     if session.study.has_test_rows:
         session.test()
@@ -118,13 +148,15 @@ def main():
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     expected = {}
+    studies["steps"], other = _with_steps()
+    save_model(finished_models([(each, each.cards[1]) for each in (studies["steps"], other)]), folder / "both.lmodel")
     for name, study in studies.items():
-        save_session(study, folder / f"{name}.lsession", LAYOUT)
+        save_session(study, folder / f"{name}.lsession", LAYOUT, [other] * (name == "steps"))
         expected[name] = {}
         for card in study.trained:
             model = finished_model(study, card)
             save_model(model, folder / f"{name}-{card.number}.lmodel")
-            expected[name][card.number] = observations(model, study.table)
+            expected[name][card.number] = observations(model, study.source)
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in expected.items())
     (folder / "expected.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 

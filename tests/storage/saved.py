@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.prediction import predict
 from learnerapp.storage.archive import read_document, read_header, write_archive
@@ -23,7 +24,7 @@ LAYOUT = '{"tabs": ["混淆矩阵"]}'
 
 def observations(model, table):
     """A model's main scores, and the prediction and class scores of the table's first rows."""
-    prediction = predict(model, table)
+    prediction = predict(model, NewRows(table))
     return {
         "validation": model.validation.get("accuracy", model.validation.get("rmse")),
         "predictions": [column.values[:8].tolist() for column in prediction.table.columns[-prediction.added : -1]],
@@ -76,5 +77,5 @@ def assert_predicts_as_when_saved(folder):
         assert [card.number for card in saved.study.trained] == list(cards)
         for card in saved.study.trained:
             for model in (finished_model(saved.study, card), load_model(folder / f"{name}-{card.number}.lmodel")):
-                for key, value in observations(model, saved.study.table).items():
+                for key, value in observations(model, saved.study.source).items():
                     np.testing.assert_allclose(value, cards[card.number][key], rtol=1e-5, atol=1e-7)

@@ -9,6 +9,9 @@ import numpy as np
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.parameters import complete
+from learnerapp.data.steps.base import run_steps
+from learnerapp.data.steps.other_table import describe_fully
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.export.equations import describe_model
 from learnerapp.export.script import script
 from learnerapp.learn.metrics.evaluation import evaluate
@@ -74,7 +77,7 @@ def _attempt(function, *arguments):
 
 
 def use_model(model, table):
-    _attempt(predict, model, table)
+    _attempt(predict, model, NewRows(table))
 
 
 def use_study(study, cards):
@@ -82,15 +85,17 @@ def use_study(study, cards):
     for column in study.table.columns:
         "".join(map(column.typed, range(len(study.table)))).encode()
     study.best()
+    "".join(map(describe_fully, study.steps)).encode()
+    _attempt(run_steps, study.source, study.steps)
     for card in cards:
         f"{card.title} {card.error} {[measure.value(card) for measure in measures(study)]}".encode()
-        _attempt(script, study, card, "data.csv", "test.csv")
+        _attempt(script, study, card, "model")
         if card.result:
             _attempt(evaluate, card.result.validation.predictions)
         if card.search and card.result:
             _attempt(card.search.with_correction, study.problem, study.decision(card))
         if card.final:
-            use_model(finished_model(study, card), study.table)
+            _attempt(lambda card: use_model(finished_model(study, card), study.source), card)
         if card.fitted:
             _attempt(describe_model, study.problem, card.recipe, card.fitted, study.decision(card))
         for kind in charts_for(study.task):

@@ -141,7 +141,7 @@ def survivors(source, path, load, attempts):
     "source", [*sorted(CURRENT.glob("*.lmodel")), RELEASES[0] / "regression-3.lmodel"], ids=lambda path: path.stem
 )
 def test_an_edited_model_is_refused_or_predicts(tmp_path, source):
-    table = load_session(SESSION).study.table
+    table = load_session(SESSION).study.source
     for model in survivors(source, tmp_path / "a.lmodel", load_model, 40):
         use_model(model, table)
 

@@ -6,6 +6,7 @@ from dataclasses import fields
 
 import pytest
 
+from learnerapp.data.steps.base import Step
 from learnerapp.learn.models.base import Fitted
 from learnerapp.learn.preprocessing.base import Transform
 from learnerapp.storage.files import load_model, load_session, save_session
@@ -37,14 +38,14 @@ def test_the_fixtures_hold_every_kind_of_model_and_every_optional_part():
     models = tuple(map(load_model, CURRENT.glob("*.lmodel")))
     assert {type(model.pipeline.fitted) for model in models} == set(kinds_of(Fitted))
     records = list(records_in((*models, *map(load_session, CURRENT.glob("*.lsession")))))
-    assert set(kinds_of(Transform)) <= set(map(type, records))
+    assert {*kinds_of(Transform), *kinds_of(Step)} <= set(map(type, records))
     filled = {(type(each), f.name) for each in records for f in fields(each) if getattr(each, f.name) is not None}
     wanted = {(record, name) for record in saved_records().values() for name in fields_of(record)}
     assert wanted - filled == set()
 
 
-@pytest.mark.parametrize("name", ["regression", "two-classes", "three-classes", "spectra"])
+@pytest.mark.parametrize("name", ["regression", "two-classes", "three-classes", "spectra", "steps"])
 def test_saving_again_loses_nothing(tmp_path, name):
     saved = load_session(CURRENT / f"{name}.lsession")
-    save_session(saved.study, tmp_path / "再次 saved.lsession", saved.layout)
+    save_session(saved.study, tmp_path / "再次 saved.lsession", saved.layout, saved.others)
     assert_same(load_session(tmp_path / "再次 saved.lsession"), saved)

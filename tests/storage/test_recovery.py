@@ -16,7 +16,7 @@ SOURCE = CURRENT / "regression.lsession"
 WINDOW = """
 import pathlib, sys
 from learnerapp.storage import files, recovery
-recovery.Slot(pathlib.Path(sys.argv[2])).save(files.load_session(sys.argv[1]).study, "theirs", "/lab/实验.lsession")
+recovery.Slot(pathlib.Path(sys.argv[2])).save(files.load_session(sys.argv[1]).studies, "theirs", "/lab/实验.lsession")
 print(flush=True)
 input()
 """
@@ -34,7 +34,7 @@ def test_another_window_is_left_alone_until_it_crashes(tmp_path, study):
     with subprocess.Popen([sys.executable, "-c", WINDOW, SOURCE, root], **pipes) as other:
         assert other.stdout.readline()
         ours = Slot(root)
-        ours.save(study, "ours")
+        ours.save([study], "ours")
         assert abandoned(root) == []
         ours.close()
         other.kill()
@@ -48,8 +48,8 @@ def test_another_window_is_left_alone_until_it_crashes(tmp_path, study):
 
 def test_two_windows_of_one_process_have_a_slot_each(tmp_path, study):
     first, second = Slot(tmp_path), Slot(tmp_path)
-    first.save(study, "first")
-    second.save(study, "second")
+    first.save([study], "first")
+    second.save([study], "second")
     first.discard()
     assert [load_session(path).layout for path in tmp_path.glob("*/*.lsession")] == ["second"]
 
@@ -57,15 +57,15 @@ def test_two_windows_of_one_process_have_a_slot_each(tmp_path, study):
 def test_a_slot_can_be_used_after_discarding_but_not_after_closing(tmp_path, study):
     slot = Slot(tmp_path)
     slot.discard()
-    slot.save(study)
+    slot.save([study])
     assert len(list(tmp_path.iterdir())) == 1
     slot.close()
-    slot.save(study)
+    slot.save([study])
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_process_id_that_was_given_out_again_hides_nothing(tmp_path, study):
-    Slot(tmp_path).save(study)
+    Slot(tmp_path).save([study])
     folder = next(tmp_path.iterdir()).rename(tmp_path / f"{os.getpid()}-1000-abc")
     assert [(left.name, left.origin) for left in abandoned(tmp_path)] == [("plants.csv", "")]
     (folder / "label.json").write_text("[")
@@ -82,4 +82,4 @@ def test_empty_slots_are_cleared_and_other_folders_are_not(tmp_path):
 def test_a_folder_that_cannot_be_made_gets_a_message(tmp_path, study):
     (tmp_path / "file").touch()
     with pytest.raises(FileError, match="automatically"):
-        Slot(tmp_path / "file").save(study)
+        Slot(tmp_path / "file").save([study])

@@ -1,6 +1,7 @@
 """Which column to predict, by which task, and which columns would only mislead a model."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,7 @@ from learnerapp.common.messages import Message, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Setup
-from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.table import SOURCE_OF_ROWS, Column, Kind, Table
 
 MOST_NUMERIC_CLASSES = 10
 
@@ -40,15 +41,48 @@ class Suggestion:
 
 
 def suggest(table: Table, response: str | None = None, task: Task | None = None) -> Suggestion:
-    target = _last_usable(table) if response is None else table.column(response)
-    task = task or suggest_task(target)
-    others = [column for column in table.columns if column is not target]
+    return suggest_for(table, {_last_usable(table).name if response is None else response: task})
+
+
+def suggest_for(table: Table, responses: Mapping[str, Task | None]) -> Suggestion:
+    """For any number of responses, none included. A task of None is to be suggested."""
+    tasks = {name: task or suggest_task(table.column(name)) for name, task in responses.items()}
+    response, task = next(iter(tasks.items()), (None, Task.REGRESSION))
+    targets = [table.column(name) for name in tasks]
+    others = [column for column in table.columns if column.name not in tasks]
     left_out = {column.name: reason for column in others if (reason := reason_to_leave_out(column, task))}
     filled = [name for name, reason in left_out.items() if reason.id != "empty-column"]
-    if len(left_out) == len(others) and len(filled) == 1:
+    if tasks and len(left_out) == len(others) and len(filled) == 1:
         del left_out[filled[0]]
+    left_out |= {c.name: reason for c in others if (reason := made_from_response(c, targets) or _akin(c, targets))}
     predictors = tuple(column.name for column in others if column.name not in left_out)
-    return Suggestion(Setup(target.name, task, predictors), left_out)
+    several = tuple(tasks.items()) if len(tasks) > 1 else ()
+    return Suggestion(Setup(response, task, predictors, responses=several), left_out)
+
+
+def made_from_response(column: Column, responses: Iterable[Column]) -> Message | None:
+    """Why a column can never be a predictor, if steps have tied it to a response."""
+    for response in responses:
+        if response.ancestry[0] in column.ancestry or column.ancestry[0] in response.ancestry:
+            return message(
+                "made-from-response",
+                "“{column}” is no predictor, because it or the response “{response}” was worked out from the other.",
+                column=column.name,
+                response=response.name,
+            )
+    return None
+
+
+def _akin(column: Column, responses: Iterable[Column]) -> Message | None:
+    for response in responses:
+        if not set(column.ancestry).isdisjoint(response.ancestry):
+            return message(
+                "akin-to-response",
+                "“{column}” was left out because it and the response “{response}” were worked out from one column.",
+                column=column.name,
+                response=response.name,
+            )
+    return None
 
 
 def suggest_task(response: Column) -> Task:
@@ -65,6 +99,10 @@ def reason_to_leave_out(column: Column, task: Task) -> Message | None:
     values = _present(column)
     if not len(values):
         return message("empty-column", "“{column}” was left out because it is empty.", column=column.name)
+    if column.ancestry[0] == SOURCE_OF_ROWS:
+        return message(
+            "source-column", "“{column}” was left out because it only names each row's table.", column=column.name
+        )
     if column.kind is Kind.DATE or (values != np.floor(values)).any():
         return None
     distinct = np.unique(values)

@@ -3,6 +3,7 @@
 from learnerapp.common.errors import InputError
 
 MOST_CELLS = 200_000_000
+MOST_MADE_COLUMNS = 100_000
 MOST_BYTES = 2 * 2**30
 
 
@@ -13,6 +14,13 @@ def check_cells(rows: int, columns: int) -> None:
             "The table spans {rows} rows and {columns} columns, and the limit is 200 million cells.",
             rows=rows,
             columns=columns,
+        )
+
+
+def check_width(columns: int) -> None:
+    if columns > MOST_MADE_COLUMNS:
+        raise InputError(
+            "too-many-columns", "That would make {count} columns, and the limit is 100,000.", count=columns
         )
 
 

@@ -79,6 +79,8 @@ class Reading:
     """The file's first rows as they stand, from row 1, all of one length."""
     variables: tuple[str, ...] = ()
     """Those of a .mat file that can be read."""
+    lookups: Mapping[str, Table] = field(default_factory=dict)
+    """For a model, the other sheets that its joins look in."""
 
     def after(self, notices: Iterable[Message]) -> "Reading":
         """With notices about the file as a whole put before the table's own."""

@@ -60,15 +60,19 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
         ) from error
     notices = [] if is_ods else _fill_merged(sheet, rows)
     if len(sheets) > 1 and options.sheet is None:
-        notice = message(
-            "sheet-chosen",
-            "The sheet “{sheet}” was read. The workbook's sheets are: {sheets}.",
-            sheet=sheet.name,
-            sheets=listing(sheets, 10),
-        )
-        notices.insert(0, notice)
+        notices.insert(0, sheet_notice(sheet.name, sheets))
     reading = read_grid(path.name, rows, replace(options, sheet=sheet.name), progress)
-    return replace(reading.after(notices), sheets=sheets)
+    reading = reading.after(notices)
+    return replace(reading, table=replace(reading.table, sheet=sheet.name), sheets=sheets)
+
+
+def sheet_notice(sheet: str, sheets: tuple[str, ...]) -> Message:
+    return message(
+        "sheet-chosen",
+        "The sheet “{sheet}” was read. The workbook's sheets are: {sheets}.",
+        sheet=sheet,
+        sheets=listing(sheets, 10),
+    )
 
 
 def _find_sheet(wanted: str, sheets: tuple[str, ...]) -> str:

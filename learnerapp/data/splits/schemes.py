@@ -133,37 +133,60 @@ def check_scheme(scheme: Scheme, test_share: float = 0.0) -> None:
         raise InputError("no-group-column", "Grouped validation needs the column that names each row's group.")
 
 
+@dataclass(frozen=True, eq=False)
+class SharedRows:
+    """The rows of several responses. They are dealt together, so that a row has one fold for all."""
+
+    strata: IntArray
+    own: IntArray
+    """The places of one dataset's rows among them."""
+
+
 def make_split(
-    dataset: Dataset, scheme: Scheme, test_share: float = 0.0, seed: int = 0, key: FloatArray | None = None
+    dataset: Dataset,
+    scheme: Scheme,
+    test_share: float = 0.0,
+    seed: int = 0,
+    key: FloatArray | None = None,
+    pool: SharedRows | None = None,
 ) -> Split:
     """`key` gives each row's group or time, without gaps. There are fewer folds where the rows allow no more."""
     check_scheme(scheme, test_share)
     if seed < 0:
         raise InputError("bad-seed", "The seed must be a whole number from 0 up, not {seed}.", seed=seed)
-    random = np.random.default_rng(seed)
-    everyone = np.arange(len(dataset))
     classified = dataset.task is Task.CLASSIFICATION
-    strata = dataset.y.astype(np.int64) if classified else np.zeros_like(everyone)
-    ranks = everyone if key is None else np.unique(key, return_inverse=True)[1]
-    units = ranks if scheme.method is Method.GROUPED else everyone
+    classes = dataset.y.astype(np.int64) if classified else np.zeros(len(dataset), np.int64)
+    pool = pool or SharedRows(classes, np.arange(len(dataset)))
+    ranks = np.arange(len(pool.strata)) if key is None else np.unique(key, return_inverse=True)[1]
+    in_test, held_in = _deal(scheme, test_share, pool.strata, ranks, np.random.default_rng(seed))
+    rows = np.flatnonzero(~in_test[pool.own])
+    held_in = held_in[:, pool.own[rows]]
+    grouped = scheme.method is Method.GROUPED
+    units = np.unique(ranks[pool.own], return_inverse=True)[1] if grouped else np.arange(len(dataset))
+    if classified and len(rows) and scheme.method not in (Method.TIME, Method.RESUBSTITUTION):
+        for repeat in held_in:
+            _keep_two_classes(repeat, classes[rows], units[rows])
+    split = Split(scheme.method, rows, np.flatnonzero(in_test[pool.own]), _renumber(held_in), units)
+    _check_usable(split, classes, classified, test_share)
+    return split
 
+
+def _deal(
+    scheme: Scheme, test_share: float, strata: IntArray, ranks: IntArray, random: np.random.Generator
+) -> tuple[BoolArray, IntArray]:
+    """Which rows are for testing; and by repeat, the fold of each other row."""
     if not test_share:
-        in_test = np.zeros(len(dataset), dtype=bool)
+        in_test = np.zeros(len(strata), dtype=bool)
     elif scheme.method is Method.TIME:
         in_test = _latest(ranks, test_share)
     elif scheme.method is Method.GROUPED:
-        in_test = _some_groups(units, strata, test_share, random)
+        in_test = _some_groups(ranks, strata, test_share, random)
     else:
         in_test = _some_rows(strata, test_share, random)
-    rows = np.flatnonzero(~in_test)
-
-    held_in = _assign(scheme, strata[rows], ranks[rows], classified, random)
-    if classified and scheme.method not in (Method.TIME, Method.RESUBSTITUTION):
-        for repeat in held_in:
-            _keep_two_classes(repeat, strata[rows], units[rows])
-    split = Split(scheme.method, rows, np.flatnonzero(in_test), _renumber(held_in), units)
-    _check_usable(split, strata, classified, test_share)
-    return split
+    folds = _assign(scheme, strata[~in_test], ranks[~in_test], bool(strata.any()), random)
+    held_in = np.full((len(folds), len(strata)), -1)
+    held_in[:, ~in_test] = folds
+    return in_test, held_in
 
 
 def _assign(
@@ -267,12 +290,12 @@ def _renumber(held_in: IntArray) -> IntArray:
     repeats = np.arange(len(held_in))[:, np.newaxis]
     held = held_in >= 0
     numbered = np.full_like(held_in, -1)
-    numbered[held] = np.unique((held_in + repeats * (held_in.max() + 1))[held], return_inverse=True)[1]
+    numbered[held] = np.unique((held_in + repeats * (held_in.max(initial=0) + 1))[held], return_inverse=True)[1]
     return numbered
 
 
 def _check_usable(split: Split, strata: IntArray, classified: bool, test_share: float) -> None:
-    usable = split.folds > 0 and (len(split.test_rows) > 0 or not test_share)
+    usable = len(split.rows) > 0 and split.folds > 0 and (len(split.test_rows) > 0 or not test_share)
     if usable:
         largest = 0 if split.method is Method.TIME else int(np.bincount(split.held_in[0] + 1)[1:].argmax())
         training = split.fold(largest)[0]

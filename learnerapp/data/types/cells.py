@@ -86,6 +86,15 @@ def cells_of(column: Column) -> Cells:
     return text_cells(codes, texts + shown)
 
 
+def stacked_cells(columns: Sequence[Column]) -> Cells:
+    """The columns, one below another, as they were typed."""
+    parts = [cells_of(column) for column in columns]
+    starts = np.cumsum([0, *(len(part.texts) for part in parts)])
+    codes = [np.where(part.codes < 0, -1, part.codes + start) for part, start in zip(parts, starts, strict=False)]
+    texts = [text for part in parts for text in part.texts]
+    return text_cells(np.concatenate(codes), texts, np.concatenate([part.numbers for part in parts]))
+
+
 def date_texts(days: FloatArray) -> list[str]:
     """Dates in standard form, with no more of the time than each one has."""
     texts = np.datetime_as_string(moments_of(days)).tolist()

@@ -23,7 +23,8 @@ def convert(column: Column, kind: Kind, month_first: bool | None = None) -> Type
         return replace(column, kind=kind).with_spellings(cells.codes, cells.texts), []
     if column.month_first is not None:
         month_first = column.month_first
-    return make_column(column.name, cells, kind, Notation(month_first=month_first))
+    converted, notices = make_column(column.name, cells, kind, Notation(month_first=month_first))
+    return replace(converted, unit=column.unit, lineage=column.lineage), notices
 
 
 def retype(table: Table, kinds: Mapping[str, Kind]) -> Table:

@@ -1,6 +1,6 @@
 """What a report says of the session: its data, its validation, its models side by side, and its rankings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 import numpy as np
@@ -9,6 +9,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.version import VERSION
 from learnerapp.data.splits.schemes import describe_scheme
+from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.export.reports.chosen import chosen_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Report
 from learnerapp.export.reports.methods import methods_paragraph
@@ -16,6 +17,7 @@ from learnerapp.export.reports.tables import part_note, settings_text
 from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.plots.specs.ranking import ranking_chart
+from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import describe_settings, measures, ranked
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all
@@ -43,14 +45,26 @@ def compose(study: Study, card: Card) -> Report:
     return Report(title, blocks)
 
 
+def compose_several(chosen: Sequence[tuple[Study, Card]]) -> Report:
+    """A table that compares the responses, and then the report on each."""
+    title = _("Predicting {response}").format(response=listing((s.dataset.response.name for s, _card in chosen), 10))
+    table = compare_responses(chosen)
+    rows = [tuple(column.text(row) for column in table.columns) for row in range(len(table))]
+    parts = (block for study, card in chosen for block in compose(study, card).blocks)
+    return Report(title, (Heading(title, 1), Grid([table.names, *rows]), *parts))
+
+
 def _data(study: Study) -> Iterator[Block]:
     dataset = study.dataset
     yield Heading(_("Data"))
     facts = [
         (_("Table"), study.table.name),
         (_("Rows used"), _("{count} of {total}").format(count=len(dataset), total=len(study.table))),
-        (_("Response"), dataset.response.name),
-        (_("Predictors ({count})").format(count=len(dataset.names)), listing(dataset.names, _MOST_NAMES)),
+        (_("Response"), dataset.response.label),
+        (
+            _("Predictors ({count})").format(count=len(dataset.names)),
+            listing((each.label for each in dataset.predictors), _MOST_NAMES),
+        ),
         (_("Gaps among the predictors"), str(np.count_nonzero(np.isnan(dataset.x)))),
     ]
     if len(dataset.classes) == 2:
@@ -64,6 +78,9 @@ def _data(study: Study) -> Iterator[Block]:
         rows = [(name, str(n), f"{n / len(dataset):.1%}") for name, n in zip(dataset.classes, counts, strict=True)]
         yield Grid([(_("Class"), _("Count"), _("Share")), *rows[:_MOST_CLASSES]])
         yield from part_note(_MOST_CLASSES, len(rows))
+    if study.steps:
+        yield Heading(_("Steps"), 3)
+        yield Items([f"{number}. {text}" for number, text in enumerate(map(describe_fully, study.steps), 1)])
     if notices := study.notices:
         yield Heading(_("What was done to the data, and what to know of it"), 3)
         yield Items([str(notice) for notice in notices[:_MOST_NOTICES]])

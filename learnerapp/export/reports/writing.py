@@ -1,11 +1,12 @@
 """Writing a session's report to a file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.progress import Progress, no_progress
-from learnerapp.export.reports.content import compose
+from learnerapp.export.reports.content import compose, compose_several
 from learnerapp.export.reports.markup import as_html
 from learnerapp.export.reports.pdf import as_pdf
 from learnerapp.export.reports.word import as_word
@@ -15,19 +16,21 @@ from learnerapp.study.study import Study
 _FORMATS = {".html": as_html, ".pdf": as_pdf, ".docx": as_word}
 
 
-def write_report(study: Study, path: Path, number: str | None = None, progress: Progress = no_progress) -> None:
-    """On the model with this number, or else the best. The file's ending decides its format."""
+def write_report(chosen: Sequence[tuple[Study, str | None]], path: Path, progress: Progress = no_progress) -> None:
+    """For each response, on the model with this number or else the best. The file's ending decides its format."""
     if path.suffix.lower() not in _FORMATS:
         raise InputError(
             "report-format", "A report can be saved as .html, .pdf or .docx, not as “{name}”.", name=path.name
         )
-    card = study.best() if number is None else study.card(number)
-    if card is None:
+    cards = [(study, study.best() if number is None else study.card(number)) for study, number in chosen]
+    reported = [(study, card) for study, card in cards if card]
+    if not reported:
         raise InputError("nothing-to-report", "The session has no trained model to report on.")
-    if card.result is None:
-        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+    for _study, card in reported:
+        if card.result is None:
+            raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
     ensure_application()
-    document = compose(study, card)
+    document = compose(*reported[0]) if len(reported) == 1 else compose_several(reported)
     progress(0.5)
     content = _FORMATS[path.suffix.lower()](document)
     with replacing(path) as stream:

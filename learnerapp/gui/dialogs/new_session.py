@@ -46,14 +46,14 @@ _TASK = Parameter(
 _RAW_COLUMNS = 200
 
 
-def import_table(context: Context, source: Path | str, on_study: Callable[[Study], object]) -> None:
+def import_table(context: Context, source: Path | str, on_study: Callable[[Sequence[Study]], object]) -> None:
     context.show(NewSessionDialog(context, source, on_study))
 
 
 class NewSessionDialog(Dialog):
     """Each stage feeds the next off the window's thread: the reading, a survey of it, and the study."""
 
-    def __init__(self, context: Context, source: Path | str, on_study: Callable[[Study], object]) -> None:
+    def __init__(self, context: Context, source: Path | str, on_study: Callable[[Sequence[Study]], object]) -> None:
         name = source.name if isinstance(source, Path) else _("Clipboard")
         super().__init__(context, f"{_('New Session')} – {name}", _("Start Session"))
         self._on_study = on_study
@@ -201,7 +201,7 @@ class NewSessionDialog(Dialog):
     def _start_if_ready(self) -> None:
         if self._starting and self._study:
             self.accept()
-            self._on_study(self._study)
+            self._on_study([self._study])
 
     def _choose_target(self, id: str, value: Value) -> None:
         self._response, self._task = (str(value), None) if id == "response" else (self._response, Task(str(value)))

@@ -4,11 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
-from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message
-from learnerapp.data.dataset import Dataset
-from learnerapp.data.matching import label_columns
-from learnerapp.data.problem import Problem, Setup
+from learnerapp.common.i18n import N_, _
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.prompts import ask_to_open, table_formats
@@ -19,8 +16,9 @@ from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.gui.widgets.validation import ValidationForm
-from learnerapp.learn.refit import read_test_rows
-from learnerapp.session import resplit
+from learnerapp.study.external_rows import check_no_test_share, needs_for_testing, with_test_file
+from learnerapp.study.revision import Change, revised
+from learnerapp.study.study import Study
 
 
 def edit_validation(context: Context) -> None:
@@ -36,7 +34,7 @@ def edit_test_share(context: Context) -> None:
 
 
 def choose_test_file(context: Context) -> None:
-    resplit.check_no_test_share(context.study.problem)
+    check_no_test_share(context.study)
     ask_to_open(context, _("Test File"), table_formats(), lambda path: context.show(TestFileDialog(context, path)))
 
 
@@ -45,9 +43,11 @@ class ValidationDialog(Dialog):
         super().__init__(context, _("Validation"), _("Apply"))
         study = context.study
         self.form = ValidationForm()
-        self.form.offer([name for name in study.table.names if name != study.setup.response], study.setup)
+        self.form.offer([name for name in study.table.names if name not in study.setup.targets], study.setup)
         self._splitting = self.background(self._show_split, self.show_error)
-        warning = _("The rows are split anew, so every trained model becomes a draft again, with its settings kept.")
+        warning = _(
+            "The rows are split anew, so every trained model becomes a draft again. Undo brings the results back."
+        )
         self.lay_out(
             self.form,
             self.form.about,
@@ -63,12 +63,13 @@ class ValidationDialog(Dialog):
             return False
         setup = self.form.applied_to(study.setup)
         if setup != study.setup:
-            self._splitting.request(object(), lambda activity: (setup, resplit.split_anew(study, setup)))
+            studies = self.context.project.studies
+            self._splitting.request(object(), lambda activity: revised(studies, Change(validation=setup)))
         return setup == study.setup
 
-    def _show_split(self, split: tuple[Setup, Problem]) -> None:
+    def _show_split(self, fresh: tuple[Study, ...]) -> None:
         had_test_file = self.context.study.test_file is not None
-        resplit.use_split(self.context.session, *split)
+        self.context.project.adopt(N_("Validation"), fresh)
         if had_test_file and self.context.study.test_file is None:
             self.context.notify(_("The test file is no longer used."))
         self.accept()
@@ -77,8 +78,9 @@ class ValidationDialog(Dialog):
 class TestFileDialog(Dialog):
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__(context, f"{_('Test File')} – {path.name}", _("Use for Testing"))
-        self._problem, self._name = context.study.problem, path.name
-        self._read: tuple[Dataset, tuple[Message, ...]] | None = None
+        self._studies = context.project.studies
+        self._needs = needs_for_testing(self._studies)
+        self._read: tuple[Study, ...] | None = None
         self._aligning = self.background(self._aligned, self.show_error)
         self.reader, self.mapping, self.notices = Reader(self.background), MappingForm(), Remarks()
         self.reader.changed.connect(self._align)
@@ -92,12 +94,11 @@ class TestFileDialog(Dialog):
         body = row(side, self.stage, grow=self.stage)
         self.lay_out(body, width=1000, height=520, grow=body)
         context.changed.connect(self._show_progress)
-        dataset = self._problem.dataset
-        self.reader.open(path, label_columns((*dataset.predictors, dataset.response)))
+        self.reader.open(path, self._needs)
 
     def apply(self) -> bool:
         if self._read:
-            resplit.use_test_rows(self.context.session, self._name, *self._read)
+            self.context.project.adopt(N_("Test File"), self._read)
         return self._read is not None
 
     def _show_progress(self) -> None:
@@ -110,15 +111,15 @@ class TestFileDialog(Dialog):
         if self.reader.error:
             self.stage.show_message(str(self.reader.error))
         elif self.reader.reading:
-            problem, table = self._problem, self.reader.reading.table
+            table, lookups = self.reader.reading.table, self.reader.reading.lookups
             self._preview.set_table(table)
             self.stage.show_content()
-            self.mapping.offer((*problem.dataset.names, problem.dataset.response.name), table)
-            mapping = self.mapping.mapping
-            self._aligning.request(object(), lambda activity: read_test_rows(problem, table, mapping))
+            self.mapping.offer(self._needs, table)
+            rows = NewRows(table, self.mapping.mapping, lookups)
+            self._aligning.request(object(), lambda activity: with_test_file(self._studies, rows))
 
-    def _aligned(self, read: tuple[Dataset, tuple[Message, ...]]) -> None:
+    def _aligned(self, read: tuple[Study, ...]) -> None:
         self._read = read
-        self.notices.set(read[1])
+        self.notices.set([*dict.fromkeys(str(notice) for study in read for notice in study.test_notices)])
         self.show_error(None)
         self.ok.setEnabled(True)

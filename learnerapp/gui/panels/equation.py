@@ -123,7 +123,7 @@ class EquationPanel(Panel):
 
     def _retrain(self) -> None:
         if self.card:
-            retrain(self.session, self.card)
+            retrain([(self.session, self.card)])
 
     def _copy_table(self) -> None:
         if table := self.model.table:

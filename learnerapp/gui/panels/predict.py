@@ -1,8 +1,10 @@
 """Predicting with the selected model, or with one from a file."""
 
+from dataclasses import replace
+
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
-from learnerapp.data.assembly import blank_response_rows, take_rows
+from learnerapp.data.assembly import blank_response_rows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.panels.base import Panel
@@ -11,8 +13,8 @@ from learnerapp.gui.widgets.predictor import Predictor
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.catalogue import main_metric
-from learnerapp.session.finishing import with_final
-from learnerapp.study.final import finished_model
+from learnerapp.session.finishing import chosen_cards, retraining
+from learnerapp.study.external_rows import needs_for_testing
 
 
 def predict_new_data(context: Context) -> None:
@@ -27,11 +29,13 @@ class PredictPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         study = context.study
-        self.predictor = Predictor(context, self.background, (*study.dataset.predictors, study.dataset.response))
+        self.predictor = Predictor(
+            context, self.background, replace(needs_for_testing(context.project.studies), for_testing=False)
+        )
         blank = blank_response_rows(study.table, study.setup)
         text = _("Rows Without a Response ({count})").format(count=len(blank))
         self.blank_button = button(
-            text, lambda: self.predictor.use_table(take_rows(study.table, blank)), "mdi6.help-box-outline", "flat"
+            text, lambda: self.predictor.use_table(study.table.take(blank)), "mdi6.help-box-outline", "flat"
         )
         self.predictor.sources.addWidget(self.blank_button)
         self.blank_button.setVisible(len(blank) > 0)
@@ -49,9 +53,11 @@ class PredictPanel(Panel):
             self.predictor.set_model(None)
             self.stage.show_message(_("Select a trained model to predict with it."))
             return
+        chosen = [(s, card if s is self.session else own) for s, own in chosen_cards(self.context.project.sessions)]
+        retrain = retraining(chosen)
         if self._finishing.request(
-            (card.number, card.result, study.test_file),
-            lambda activity: (card.title, finished_model(study, with_final(self.session, activity, study, card))),
+            ([(card.number, card.result) for _session, card in chosen], study.test_file),
+            lambda activity: (listing(card.title for _session, card in chosen), retrain(activity)),
             _("Retraining on all data"),
         ):
             self.predictor.set_model(None)
@@ -82,7 +88,7 @@ class ModelDialog(Dialog):
         score = _("validation {metric} {score}").format(
             metric=_(metric.name), score=metric.show(model.validation[metric.id])
         )
-        self.predictor = Predictor(context, self.background, (*model.predictors, model.response))
+        self.predictor = Predictor(context, self.background, model.needs)
         self.predictor.set_model(model, f"{title} · {score}")
         context.changed.connect(self.predictor.refresh)
         body = holder(column(self.predictor), "surface")

@@ -1,10 +1,9 @@
 """Telling a model which column of a new table is which, where the names differ."""
 
-from collections.abc import Sequence
-
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices, still_valid
 from learnerapp.data.matching import match_columns
+from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Table
 from learnerapp.gui.widgets.form import ParameterForm
 
@@ -22,14 +21,18 @@ class MappingForm(ParameterForm):
         self._offered_for: object = None
         self.edited.connect(self._pair_in_order)
 
-    def offer(self, needed: Sequence[str], table: Table | None, response: str = "") -> None:
-        if (needed, table) == self._offered_for:
+    def offer(self, needs: Needs, table: Table | None) -> None:
+        if (needs, table) == self._offered_for:
             return
-        self._offered_for = (needed, table)
-        found = match_columns([*needed, response], table) if table else {}
-        taken = set(found.values())
-        self._missing = [name for name in needed if found and found[name] is None]
-        self._spare = [name for name in (table.names if table else ()) if name not in taken]
+        self._offered_for = (needs, table)
+        self._missing, self._spare = [], []
+        if table:
+            found = match_columns([variable.name for variable in needs.variables], table)
+            lacking = [name for names in needs.lacking(NewRows(table)).values() for name in names]
+            if needs.for_testing:
+                lacking += [variable.name for variable in needs.responses if found[variable.name] is None]
+            taken = set(found.values())
+            self._missing, self._spare = [*dict.fromkeys(lacking)], [n for n in table.names if n not in taken]
         choices = (Choice("", N_("Choose…")), *literal_choices(self._spare))
         about = N_("The column of the new table that holds this predictor.")
         in_order = Parameter(

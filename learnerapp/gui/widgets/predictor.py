@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.data.dataset import Variable
-from learnerapp.data.matching import label_columns, typed_row
+from learnerapp.data.matching import typed_row
+from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
@@ -30,10 +30,10 @@ from learnerapp.session.finishing import prediction_job
 
 
 class Predictor(QWidget):
-    def __init__(self, context: Context, make_background: MakeBackground, variables: tuple[Variable, ...]) -> None:
-        """`variables` are the columns that any of its models may read, the response included."""
+    def __init__(self, context: Context, make_background: MakeBackground, needs: Needs) -> None:
+        """`needs` covers all the models that it may be given."""
         super().__init__()
-        self._context, self._kinds = context, label_columns(variables)
+        self._context, self._needs = context, needs
         self.model: FinalModel | None = None
         self.prediction: PredictedTable | None = None
         self._table: Table | None = None
@@ -79,7 +79,7 @@ class Predictor(QWidget):
     def set_model(self, model: FinalModel | None, title: str = "") -> None:
         if model is not self.model:
             self.model = model
-            self.typing.row.set(model.predictors if model else (), self.typing.row.texts)
+            self.typing.row.set(model.needs.predictors if model else (), self.typing.row.texts)
         self.title.setText(title)
         self.refresh()
 
@@ -88,7 +88,7 @@ class Predictor(QWidget):
 
     def open(self, source: Path | str) -> None:
         self._use(None, typing=False)
-        self.reader.open(source, self._kinds)
+        self.reader.open(source, self._needs)
 
     def use_table(self, table: Table) -> None:
         self._use(table, typing=False)
@@ -101,7 +101,7 @@ class Predictor(QWidget):
         model, reading, typed = self.model, self.reader.reading, not self.typing.isHidden()
         table = reading.table if reading else self._table
         if model:
-            self.mapping.offer([variable.name for variable in model.predictors], table, model.response.name)
+            self.mapping.offer(model.needs, reading.table if reading else None)
         self._matching.setVisible(bool(self.mapping.fields))
         self._reading.setVisible(bool(self.reader.fields))
         texts, mapping = self.typing.row.texts, self.mapping.mapping
@@ -109,7 +109,12 @@ class Predictor(QWidget):
             if self._predicting.request(
                 (model, table, mapping, texts),
                 lambda activity: activity.call(
-                    prediction_job(model, table or typed_row(model.predictors, texts), mapping)
+                    prediction_job(
+                        model,
+                        NewRows(reading.table, mapping, reading.lookups)
+                        if reading
+                        else NewRows(table or typed_row(model.needs.predictors, texts), finished=True),
+                    )
                 ),
                 _("Predicting"),
             ):
@@ -145,7 +150,7 @@ class Predictor(QWidget):
         # The answers come first on screen. The saved file has them after the input's own columns.
         self.results.set_table(replace(table, columns=(predicted, *scores, *([notes] if notes.levels else []), *given)))
         assert self.model is not None
-        scored = [describe_scores(self.model, prediction.test)] if prediction.test else []
+        scored = describe_scores(self.model, prediction.tests)
         self.notices.set([*scored, *prediction.notices])
         self._notices.setVisible(bool(self.notices.texts))
         self._notices.setFixedHeight(min(len(self.notices.texts), 3) * (2 * self.fontMetrics().height() - 4) + 8)

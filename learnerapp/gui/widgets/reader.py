@@ -13,6 +13,7 @@ from learnerapp.common.parameters import Choice, Parameter, Value, literal_choic
 from learnerapp.common.suffixes import WORKBOOK_SUFFIXES
 from learnerapp.data.io import options as known
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
+from learnerapp.data.steps.replay import Needs
 from learnerapp.data.table import Kind
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
@@ -20,8 +21,9 @@ from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 
 _GUESS = "\0"
 if TYPE_CHECKING:
-    from learnerapp.data.io import read
+    from learnerapp.data.io import new_rows, read
 else:
+    new_rows = Lazy("learnerapp.data.io.new_rows")
     read = Lazy("learnerapp.data.io.read")
 
 
@@ -47,12 +49,14 @@ class Reader(ParameterForm):
         self.work = make_background(self._done, self._failed)
         self._chosen: dict[str, Any] = {}
         self._kinds: Mapping[str, Kind] = {}
+        self._needs: Needs | None = None
         self._last: Reading | None = None
         self.edited.connect(self._choose)
 
-    def open(self, source: Path | str, kinds: Mapping[str, Kind] | None = None) -> None:
+    def open(self, source: Path | str, needs: Needs | None = None) -> None:
+        """With `needs`, as a model wants it."""
         self.close_source()
-        self.source, self._kinds = source, kinds or {}
+        self.source, self._kinds, self._needs = source, {}, needs
         self.read()
 
     def close_source(self) -> None:
@@ -68,7 +72,10 @@ class Reader(ParameterForm):
     def read(self) -> None:
         assert self.source is not None
         options = ReadOptions(**self._chosen, kinds=self._kinds)
-        job = Job(Call(read.read_source, self.source, options, job_progress), Urgency.NOW)
+        call = Call(read.read_source, self.source, options, job_progress)
+        if self._needs:
+            call = Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress)
+        job = Job(call, Urgency.NOW)
         name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
         self.reading = self.error = None
         self.work.request(job, lambda activity: activity.call(job), _("Reading {name}").format(name=name))

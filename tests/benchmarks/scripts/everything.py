@@ -95,7 +95,7 @@ class Tour:
             self._session.predict(self._table)
         for suffix in ("html", "pdf", "docx"):
             with self._timing("files", f"{suffix} report"):
-                _write_report(self._live.study, self._folder / f"report.{suffix}", None)
+                _write_report([(self._live.study, None)], self._folder / f"report.{suffix}")
 
     def _recipe(self, preset):
         return self._live.study.defaults.for_preset(preset.id)

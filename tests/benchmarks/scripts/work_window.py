@@ -210,7 +210,7 @@ class Work:
     def _start_session(self, path):
         before = self._context.current
         if before:
-            self._context.saved = before.study
+            self._context.saved = self._context.project.studies
         documents.open_path(self._context, path)
         dialog = self._robot.find(NewSessionDialog)
         self._robot.wait_until(dialog.ok.isEnabled, "the table")

@@ -16,7 +16,7 @@ from learnerapp.common.version import VERSION
 from learnerapp.export.reports.content import compose
 from learnerapp.export.reports.document import Figure, Grid, Heading, Listing, Paragraph
 from learnerapp.export.reports.writing import write_report
-from learnerapp.learn.refit import fit_all_rows
+from learnerapp.learn.fitting import fit_dataset
 from learnerapp.storage.files import save_session
 from learnerapp.study.final import all_rows
 from tests.plots.specs.studies import make_study
@@ -47,7 +47,7 @@ def of_kind(document, kind):
 def test_the_coefficients_are_those_of_the_fit_that_is_named(study, retrained):
     card, rows = study.card("2"), study.problem.split.rows
     if retrained:
-        card, rows = replace(card, final=fit_all_rows(study.dataset, card.recipe, 7, None)), np.arange(80)
+        card, rows = replace(card, final=fit_dataset(study.dataset, card.recipe, 7)), np.arange(80)
     document = compose(replace(study, cards=(card,)), card)
     values = FRAME.to_numpy()[rows]
     design = np.column_stack([np.ones(len(rows)), values[:, :2]])
@@ -80,7 +80,7 @@ def test_a_tuned_tree_gets_its_search_its_rules_and_honest_methods(study):
 
 
 def test_html_is_one_file_in_which_users_text_stays_text(qapp, study, tmp_path):
-    write_report(study, tmp_path / "报告 1.html")
+    write_report([(study, None)], tmp_path / "报告 1.html")
     page = (tmp_path / "报告 1.html").read_text(encoding="utf-8")
     assert "<script" not in page
     assert SHOWN in unescape(page)
@@ -89,7 +89,7 @@ def test_html_is_one_file_in_which_users_text_stays_text(qapp, study, tmp_path):
 
 
 def test_word_holds_the_same_text_tables_and_figures(qapp, study, tmp_path):
-    write_report(study, tmp_path / "report.docx")
+    write_report([(study, None)], tmp_path / "report.docx")
     file, document = docx.Document(str(tmp_path / "report.docx")), compose(study, study.best())
     written = [[[cell.text for cell in row.cells] for row in table.rows] for table in file.tables]
     grids = of_kind(document, Grid)
@@ -130,7 +130,7 @@ def test_what_cannot_be_reported_is_refused(study, tmp_path):
     ]
     for subject, name, number, words in cases:
         with pytest.raises(InputError, match=words):
-            write_report(subject, tmp_path / name, number)
+            write_report([(subject, number)], tmp_path / name)
     assert not list(tmp_path.iterdir())
 
 
@@ -138,7 +138,7 @@ def test_a_retrained_equation_counts_the_rows_of_a_test_file(study):
     extra = study.dataset.take(np.arange(10))
     study = replace(study, test_file=replace(extra, y=extra.y + 4), test_name="new.csv")
     card = study.card("2")
-    card = replace(card, test=None, final=fit_all_rows(all_rows(study), card.recipe, 7, None))
+    card = replace(card, test=None, final=fit_dataset(all_rows(study), card.recipe, 7))
     values = np.vstack([FRAME.to_numpy(), FRAME.to_numpy()[:10] + np.array([0, 0, 4])])
     expected = np.linalg.lstsq(np.column_stack([np.ones(90), values[:, :2]]), values[:, 2])[0]
     document = compose(replace(study, cards=(card,)), card)

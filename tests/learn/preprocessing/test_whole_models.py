@@ -11,6 +11,7 @@ from sklearn.linear_model import LinearRegression
 
 from learnerapp.api.session import Session
 from learnerapp.common.errors import InputError
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.explain.corrected import after_correction, corrected_rows
 from learnerapp.explain.dependence import partial_dependence
 from learnerapp.explain.importance import Shuffling, validation_importance
@@ -149,7 +150,7 @@ def test_from_a_session_to_a_model_file(tmp_path):
     save_model(finished_model(study, card), tmp_path / "fat.lmodel")
     model = load_model(tmp_path / "fat.lmodel")
     assert [variable.name for variable in model.predictors] == list(FRAME.columns[:-1])
-    predicted = predict(model, STUDY.table).table.column("predicted_Fat").values
+    predicted = predict(model, NewRows(STUDY.table)).table.column("predicted_Fat").values
     np.testing.assert_allclose(predicted, card.final.score(study.dataset.x)[:, 0])
     assert "training rows" in str(privacy_notices(model)[0])
     methods = methods_paragraph(study, card, None)

@@ -239,7 +239,7 @@ def test_redrawing_leaves_nothing_behind_even_without_the_garbage_collector(view
         for chart in charts * rounds:
             view.set_chart(chart)
             view.grab()
-        items = sum(isinstance(thing, QGraphicsItem) for thing in gc.get_objects())
+        items = sum(issubclass(type(thing), QGraphicsItem) for thing in gc.get_objects())
         return items, len(view.scene().items()), len(pg.ViewBox.AllViews), len(QApplication.allWidgets())
 
     collecting = gc.isenabled()

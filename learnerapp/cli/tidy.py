@@ -1,0 +1,34 @@
+"""learnerapp tidy"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from learnerapp.api.inputs import announce
+from learnerapp.cli.options import OutputFile, accepting, check_keeps_input, read, table_options
+from learnerapp.cli.output import print_json
+from learnerapp.common.i18n import _
+from learnerapp.data.steps.other_table import joined_files
+from learnerapp.export.tables import write_table
+
+
+@click.command(help=_("Save a table in standard form, after any steps."))
+@table_options
+@accepting("--seed", "--jobs")
+@click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
+def tidy(output: Path, **options: Any) -> None:
+    check_keeps_input(output, options["table"])
+    result = read(options)[1]
+    for file in joined_files(result.steps):
+        for folder in (options["steps"].parent, options["table"].parent, Path()):
+            check_keeps_input(output, folder / file)
+    table = result.table
+    write_table(table, output, clean=True)
+    announce(table.notices)
+    if options["as_json"]:
+        notices = [str(notice) for notice in table.notices]
+        print_json({"rows": len(table), "columns": table.names, "output": str(output), "notices": notices})
+    else:
+        text = _("Rows: {rows}; columns: {columns}. Saved to {path}")
+        click.echo(text.format(rows=len(table), columns=len(table.columns), path=output))

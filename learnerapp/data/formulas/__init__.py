@@ -1,0 +1,1 @@
+"""Formulas like a spreadsheet's, worked out for all rows at once and never run as code."""

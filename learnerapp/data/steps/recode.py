@@ -1,0 +1,73 @@
+"""Merging and renaming labels, and turning codes into gaps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.messages import Message, listing
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import IntArray
+from learnerapp.data.steps.base import ColumnStep, Effect, Entry, argument
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.cells import cells_of
+from learnerapp.data.types.editing import value_as, with_value
+from learnerapp.data.types.keys import meaning
+from learnerapp.data.types.numerals import NumberForm, read_number
+from learnerapp.data.types.retyping import convert
+
+
+@saved_as("recode-step")
+@dataclass(frozen=True, eq=False)
+class Recode(ColumnStep):
+    id, title, icon = "recode", N_("Recode"), "mdi6.find-replace"
+    help = N_("Merge or rename labels, or turn a code such as -999 into a gap.")
+
+    map: Mapping[str, str | None] = argument(Entry.NEW_VALUES, N_("Replace"))
+    """Old to new; None is a gap."""
+
+    @property
+    def effect(self) -> Effect:
+        old = set(map(meaning, self.map))
+        chained = any(new is not None and meaning(new) in old for key, new in self.map.items() if new != key)
+        return Effect.COLUMNS if chained else Effect.REPAIR
+
+    def bound(self, table: Table) -> Self:
+        if not self.map:
+            raise InputError("nothing-to-recode", "Give at least one value to replace.")
+        return super().bound(table)
+
+    def change(self, column: Column, notices: list[Message]) -> Column:
+        news = list(dict.fromkeys(self.map.values()))
+        # All cells are found first, so that a to b and b to c does not turn a into c.
+        choice = self._choices(column, {old: news.index(new) for old, new in self.map.items()})
+        changed = column
+        for index in np.unique(choice[choice >= 0]).tolist():
+            changed = with_value(changed, choice == index, news[index])
+        scored = changed.levels and all(read_number(level)[1] is NumberForm.PLAIN for level in changed.levels)
+        # Words that have all been given numbers, such as low 1 and high 2, are meant as a quantity.
+        if scored and any(read_number(level)[1] > NumberForm.CODE for level in column.levels):
+            return convert(changed, Kind.NUMBER)[0]
+        return changed
+
+    def describe(self) -> str:
+        pairs = (f"{old} → {_('(gap)') if new is None else new}" for old, new in self.map.items())
+        return _("In {columns}: {changes}").format(columns=self.listed, changes=listing(pairs))
+
+    def _choices(self, column: Column, places: dict[str, int]) -> IntArray:
+        """By row, the place of its new value, or -1."""
+        cells = cells_of(column)
+        # 7 finds 007, unless the column has a 7 of its own.
+        texts = set(cells.texts)
+        alike = {meaning(old): place for old, place in places.items() if old not in texts}
+        by_text = [places.get(text, alike.get(meaning(text), -1) if alike else -1) for text in cells.texts]
+        choice = np.array([*by_text, -1])[cells.codes]
+        for old, place in places.items():
+            if column.kind is not Kind.CATEGORY:
+                choice[column.values == value_as(column.kind, old)] = place
+            if not old:
+                choice[np.isnan(column.values) & (choice < 0)] = place
+        return choice

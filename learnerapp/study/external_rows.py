@@ -1,0 +1,67 @@
+"""Giving studies the rows of another table to be tested on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import message
+from learnerapp.data.dataset import Dataset
+from learnerapp.data.fingerprints import fingerprints, training_row_notices
+from learnerapp.data.matching import align
+from learnerapp.data.steps.replay import Needs, NewRows, make_replay
+from learnerapp.study.study import Study
+
+
+def needs_for_testing(studies: Sequence[Study]) -> Needs:
+    first = studies[0]
+    replay = make_replay(first.source, first.steps, first.dataset.names, first.setup.targets)
+    return Needs(replay, first.dataset.predictors, tuple(study.dataset.response for study in studies), for_testing=True)
+
+
+def check_no_test_share(study: Study) -> None:
+    if len(study.problem.split.test_rows):
+        raise InputError(
+            "test-share-set", "This session already sets test rows aside. Set the test share to 0 to use a test file."
+        )
+
+
+def with_test_file(studies: Sequence[Study], rows: NewRows) -> tuple[Study, ...]:
+    """The table goes through the session's steps, filters included. It needs at least one of the responses."""
+    check_no_test_share(studies[0])
+    needs = needs_for_testing(studies)
+    done = needs.replay.run(rows, needs.predictors, needs.responses)
+    notices = [*rows.table.notices, *done.notices]
+    if not done.kept.all():
+        text = message(
+            "test-filtered",
+            "The filters left some rows of the test file out ({count} in all).",
+            count=int((~done.kept).sum()),
+        )
+        notices.append(text)
+    tested = []
+    for study in studies:
+        dataset, study = study.dataset, replace(without_test_file(study), test_input=rows)
+        aligned = align(done.table, dataset.predictors, dataset.response)
+        if aligned.y is not None and len(known := np.flatnonzero(~np.isnan(aligned.y) & done.kept)):
+            test = Dataset(dataset.predictors, dataset.response, aligned.x[known], aligned.y[known], known)
+            trained_on = fingerprints(np.column_stack([dataset.x, dataset.y]))
+            seen = training_row_notices(trained_on, np.column_stack([test.x, test.y]))
+            study = replace(
+                study, test_file=test, test_name=rows.table.name, test_notices=(*notices, *aligned.notices, *seen)
+            )
+        tested.append(study)
+    if all(study.test_file is None for study in tested):
+        raise InputError(
+            "test-without-response",
+            "{table} cannot test a model, because it holds no values of the response “{name}”.",
+            table=rows.table.name,
+            name=needs.responses[0].name,
+        )
+    return tuple(tested)
+
+
+def without_test_file(study: Study) -> Study:
+    cards = tuple(replace(card, test=None, final=None) for card in study.cards)
+    return replace(study, test_file=None, test_name="", test_notices=(), test_input=None, cards=cards)

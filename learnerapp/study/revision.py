@@ -1,0 +1,205 @@
+"""The studies of a session after a change to its steps, its columns' roles or its validation."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import message
+from learnerapp.common.tasks import Task
+from learnerapp.data.checks.roles import suggest, suggest_for, suggest_task
+from learnerapp.data.problem import Problem, Setup
+from learnerapp.data.splits.split import Method
+from learnerapp.data.steps.base import Step, run_steps
+from learnerapp.data.table import Kind, Table
+from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
+from learnerapp.learn.recipe import Recipe
+from learnerapp.study.external_rows import with_test_file
+from learnerapp.study.new import as_draft, new_studies
+from learnerapp.study.study import Card, Study
+
+
+@dataclass(frozen=True)
+class Change:
+    """What is None stays as it is. Names are those after the steps."""
+
+    steps: Sequence[Step] | None = None
+    responses: Mapping[str, Task | None] | None = None
+    """All of them; none to explore only. A task of None is to be suggested."""
+    predictors: Mapping[str, bool] = field(default_factory=dict)
+    """The columns to use, or to leave out, from now on."""
+    validation: Setup | None = None
+    """Its scheme, test share and seed are taken."""
+
+
+def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
+    """With no cards but the baseline; carried() adds them. It can be slow, and raises InputError with the cause."""
+    old = studies[0]
+    table, steps = (old.table, old.steps) if change.steps is None else rerun(old, change.steps)
+    names = _new_names(old.table, table)
+    responses = _responses(old, table, names) if change.responses is None else change.responses
+    if responses or change.responses is not None or not old.setup.targets:
+        fresh = _studies(old, table, steps, responses, change)
+    else:
+        # The response is gone, as after aggregating. Further steps may yet be needed to make one.
+        fresh = _studies(old, table, steps, {}, change)
+        with suppress(InputError):
+            fresh = _studies(old, table, steps, suggest(table).setup.targets, change)
+    fresh = tuple(_reusing(study, _earlier(study, studies)) for study in fresh)
+    if fresh[0].problem_or_none is None or fresh[0].setup.test_share:
+        return fresh
+    if old.test_input is None:
+        # A session of format 1 holds its test rows only as they were coded for its predictors.
+        if old.test_file is None or _variables(fresh[0]) != _variables(old):
+            return fresh
+        kept = replace(fresh[0], test_file=old.test_file, test_name=old.test_name, test_notices=old.test_notices)
+        return kept, *fresh[1:]
+    try:
+        return with_test_file(fresh, old.test_input)
+    except InputError as error:
+        why = message("test-file-unusable", "The test file cannot be used now. {cause}", cause=error.message)
+        return tuple(replace(study, test_input=old.test_input, test_notices=(why,)) for study in fresh)
+
+
+def rerun(study: Study, steps: Sequence[Step]) -> tuple[Table, tuple[Step, ...]]:
+    """As run_steps() on the study's source, but going on from its table where steps are only added."""
+    kept = len(study.steps)
+    if tuple(steps[:kept]) != study.steps:
+        return run_steps(study.source, steps)
+    table, added = run_steps(study.table, steps[kept:], kept + 1)
+    return table, study.steps + added
+
+
+def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:
+    """The fresh studies with the others' cards: whole where the models would learn the same, and else as drafts."""
+    return tuple(study if study.problem_or_none is None else _with_cards(study, studies) for study in fresh)
+
+
+def same_basis(first: Study, second: Study) -> bool:
+    """Whether the results of one hold for the other. revised() keeps a split only where they do."""
+    problems = first.problem_or_none, second.problem_or_none
+    return problems[0] is not None and problems[1] is not None and problems[0].split is problems[1].split
+
+
+def _variables(study: Study) -> object:
+    return study.dataset.predictors, study.dataset.response
+
+
+def _new_names(old: Table, new: Table) -> dict[str, str]:
+    """By its old name, each column that is still there, also if it has been renamed."""
+    by_identity = {column.ancestry[0]: column.name for column in new.columns}
+    found = {c.name: by_identity.get(c.ancestry[0], c.name) for c in old.columns}
+    return {name: now for name, now in found.items() if now in new}
+
+
+def _responses(old: Study, table: Table, names: Mapping[str, str]) -> dict[str, Task | None]:
+    responses: dict[str, Task | None] = {}
+    for name, task in old.setup.targets.items():
+        if name in names:
+            before, after = old.table.column(name), table.column(names[name])
+            if before.kind is not after.kind:
+                task = Task.CLASSIFICATION if after.kind is Kind.CATEGORY else Task.REGRESSION
+            elif len(before.values) == len(after.values) and task is suggest_task(before):
+                task = suggest_task(after)
+            responses[after.name] = task
+    return responses
+
+
+def _studies(
+    old: Study, table: Table, steps: tuple[Step, ...], responses: Mapping[str, Task | None], change: Change
+) -> tuple[Study, ...]:
+    names, suggestion = _new_names(old.table, table), suggest_for(table, responses)
+    # Where the user went against the suggestions, that stands.
+    usual, used = set(suggest_for(old.table, old.setup.targets).setup.predictors), set(old.setup.predictors)
+    ticks = {names[name]: name in used for name in usual ^ used if name in names} | dict(change.predictors)
+    suggested = set(suggestion.setup.predictors)
+    predictors = tuple(n for n in table.names if ticks.get(n, n in suggested) and n not in responses)
+    validation = change.validation or old.setup
+    scheme = validation.scheme
+    if scheme.column and not change.validation:
+        keyed = scheme.method in (Method.GROUPED, Method.TIME)
+        scheme = replace(scheme, column=names.get(scheme.column, ""))
+        if keyed and not scheme.column:
+            raise InputError(
+                "key-column-lost",
+                "Validation uses “{column}”, which would be gone. Change the validation first.",
+                column=validation.scheme.column,
+            )
+    setup = replace(
+        suggestion.setup, predictors=predictors, scheme=scheme, test_share=validation.test_share, seed=validation.seed
+    )
+    left_out = tuple(why for name, why in suggestion.left_out.items() if not ticks.get(name))
+    return new_studies(old.source, steps, table, setup, left_out)
+
+
+def _earlier(study: Study, studies: Sequence[Study]) -> Study | None:
+    """The one of the same response and task."""
+    for old in studies:
+        if old.problem_or_none and study.problem_or_none and old.task is study.task:
+            before, now = (each.table.column(str(each.setup.response)) for each in (old, study))
+            if before.ancestry[0] == now.ancestry[0]:
+                return old
+    return None
+
+
+def _reusing(study: Study, old: Study | None) -> Study:
+    if old is None or not _learn_alike(study.problem, old.problem):
+        return study
+    dataset = replace(study.dataset, x=old.dataset.x)
+    return replace(study, problem_or_none=replace(study.problem, dataset=dataset, split=old.problem.split))
+
+
+def _learn_alike(first: Problem, second: Problem) -> bool:
+    def facts(problem: Problem) -> object:
+        variables = (*problem.dataset.predictors, problem.dataset.response)
+        return problem.seed, problem.split.method, [(variable.kind, variable.levels) for variable in variables]
+
+    def arrays(problem: Problem) -> list[np.ndarray]:
+        split = problem.split
+        return [split.rows, split.held_in, split.units, problem.dataset.y, problem.dataset.x]
+
+    pairs = zip(arrays(first), arrays(second), strict=True)
+    return facts(first) == facts(second) and all(np.array_equal(*pair, equal_nan=True) for pair in pairs)
+
+
+def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
+    own = _earlier(study, studies)
+    old = own or next((old for old in studies if old.problem_or_none and old.task is study.task), None)
+    if old is None:
+        presets = [preset.id for preset in find_group(study.task, QUICK) if preset.id != BASELINE]
+        drafts = (Card(f"2.{place}", study.defaults.for_preset(id)) for place, id in enumerate(presets, 1))
+        return replace(study, cards=(*study.cards, *drafts))
+    names, classes = _new_names(old.table, study.table), study.dataset.classes
+    same_classes = own is not None and classes == old.dataset.classes
+
+    def fitting(recipe: Recipe) -> Recipe:
+        if own is None and recipe.settings.get("log_response"):
+            # It was chosen for another response.
+            recipe = recipe.with_settings({"log_response": False})
+        listed = recipe.predictors and {names.get(name) for name in recipe.predictors}
+        predictors = tuple(name for name in study.dataset.names if name in listed) if listed else ()
+        if (predictors or None) == recipe.predictors and (same_classes or recipe.costs is None):
+            return recipe
+        return replace(recipe, predictors=predictors or None, costs=recipe.costs if same_classes else None)
+
+    def moved(card: Card) -> Card:
+        if not same_basis(study, old):
+            card = as_draft(card)
+        elif not _same_test(study, old):
+            card = replace(card, test=None, final=None)
+        search = card.search and replace(card.search, base=fitting(card.search.base))
+        return replace(card, recipe=fitting(card.recipe), search=search)
+
+    if classes and own and (positive := old.dataset.classes[old.positive]) in classes:
+        study = replace(study, positive=classes.index(positive))
+    rankings = old.rankings if same_basis(study, old) else ()
+    return replace(study, defaults=fitting(old.defaults), cards=tuple(map(moved, old.cards)), rankings=rankings)
+
+
+def _same_test(first: Study, second: Study) -> bool:
+    if first.test_file is None or second.test_file is None:
+        return first.test_file is second.test_file
+    pairs = ((first.test_file.x, second.test_file.x), (first.test_file.y, second.test_file.y))
+    return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)
