@@ -11,14 +11,16 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.parameters import Parameter, Settings, literal_choices
 from learnerapp.common.tasks import Task
+from learnerapp.data.checks.examination import Choose, Examination, examine
 from learnerapp.data.checks.roles import suggest, suggest_for
+from learnerapp.data.doubts import Answers, require_answers
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.io.new_rows import read_lookup, read_new_rows
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.io.read import read_table
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.as_json import parse_steps, read_steps_file
-from learnerapp.data.steps.base import Step, run_steps
+from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Kind, Table
 from learnerapp.data.types.keys import find_column
@@ -36,14 +38,6 @@ def announce(notices: Iterable[Message | str]) -> None:
     """Unless logging is set up otherwise, these appear on standard error."""
     for notice in notices:
         _log.warning("%s", notice)
-
-
-@dataclass(frozen=True, eq=False)
-class Tidied:
-    source: Table
-    steps: tuple[Step, ...]
-    table: Table
-    """What the steps made of the source."""
 
 
 def as_table(data: Data, /, **reading: Any) -> Table:
@@ -69,19 +63,51 @@ def read_file(path: Path, needs: Needs | None = None, /, **reading: Any) -> Read
     return found
 
 
-def tidied(source: Table, steps: Steps, origin: Data = None) -> Tidied:
-    """`origin` is what `source` was read from."""
-    table, bound = run_steps(source, as_steps(steps, origin))
-    return Tidied(source, bound, table)
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table as it was read, with the user's steps and answers."""
+
+    reading: Reading
+    steps: tuple[Step, ...]
+    answers: Answers
+
+    @property
+    def names(self) -> set[str]:
+        """Of the table's columns, and of those that its steps are to make."""
+        return {*self.reading.table.names, *(name for step in self.steps for name in step.sources())}
+
+    def examine(self, choose: Choose | None = None, chosen: Iterable[str] = ()) -> Examination:
+        return examine(self.reading.table, self.steps, self.answers, choose, chosen)
+
+    def tidied(self) -> Examination:
+        """With every column in use, and no question open."""
+        found = self.examine()
+        require_answers(found.questions)
+        return found
 
 
-def as_steps(steps: Steps, origin: Data = None) -> tuple[Step, ...]:
+def as_source(data: Data, steps: Steps = None, answers: Answers | None = None, /, **reading: Any) -> Source:
+    if isinstance(data, Source):
+        return data
+    answers = {str(id).strip(): str(answer).strip() for id, answer in (answers or {}).items()}
+    is_file = isinstance(data, str | os.PathLike)
+    found = (
+        read_file(Path(data), **reading, answers=answers)
+        if is_file
+        else Reading(as_table(data, **reading), ReadOptions())
+    )
+    return Source(found, as_steps(steps, data, answers), answers)
+
+
+def as_steps(steps: Steps, origin: Data = None, answers: Answers | None = None) -> tuple[Step, ...]:
     """The files that they name are looked for beside their own file, then beside the table, then here."""
     paths = [Path(each) for each in (steps, origin) if isinstance(each, str | os.PathLike)]
 
     def open_table(file: Data, reading: Settings) -> Table:
         if file is None and not isinstance(origin, str | os.PathLike):
             raise InputError("sheet-without-file", "The first table is not from a workbook, so “file” is needed too.")
+        if file is None or isinstance(file, str | os.PathLike):
+            reading = {**reading, "answers": answers or {}}
         if isinstance(file, str | os.PathLike):
             file = next((place for path in paths if (place := path.parent / file).exists()), file)
         table = as_table(origin if file is None else file, **reading)

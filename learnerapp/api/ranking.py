@@ -1,17 +1,28 @@
 """Feature ranking in one call."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from learnerapp.api.inputs import Data, Steps, announce, as_table, choose_columns, require_one_response, tidied
-from learnerapp.data.assembly import make_problem
+from learnerapp.api.inputs import (
+    Data,
+    Steps,
+    announce,
+    as_names,
+    as_source,
+    choose_columns,
+    require_one_response,
+)
+from learnerapp.common.messages import Message
+from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import Method, Scheme
+from learnerapp.data.table import Table
 from learnerapp.learn.ranking import catalogue
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
+from learnerapp.study.new import examined_studies
 
 
 def rank(
@@ -24,6 +35,7 @@ def rank(
     exclude: Iterable[object] = (),
     seed: int = 0,
     steps: Steps = None,
+    answers: Mapping[str, str] | None = None,
     **options: Any,
 ) -> pd.Series:
     """The predictors' scores, indexed by column and best first.
@@ -38,14 +50,20 @@ def rank(
     exclude : columns to leave out
     seed : fixes all that is random
     steps : a list of steps to do first, or the path of a JSON file that holds one
+    answers : by id, the answers to questions about the table; "off" turns a repair off
     **options : the method's settings
     """
-    table = tidied(as_table(frame), steps, frame).table
-    setup, left_out = choose_columns(table, response, task, predictors, exclude)
-    require_one_response(setup)
-    problem = make_problem(table, replace(setup, scheme=Scheme(Method.RESUBSTITUTION)))
+
+    def choose(table: Table) -> tuple[Setup, tuple[Message, ...]]:
+        setup, left_out = choose_columns(table, response, task, predictors, exclude)
+        return replace(setup, scheme=Scheme(Method.RESUBSTITUTION)), left_out
+
+    predictors, exclude = None if predictors is None else as_names(predictors), as_names(exclude)
+    study = examined_studies(as_source(frame, steps, answers).examine(choose, as_names(predictors or ())))[0]
+    require_one_response(study.setup)
+    problem = study.problem
     ranking = catalogue.rank(problem.dataset, method, options, seed)
-    announce((*table.notices, *left_out, *problem.notices, *ranking.notices))
+    announce((*study.notices, *ranking.notices))
     labels = {str(label): label for label in frame.columns} if isinstance(frame, pd.DataFrame) else {}
     return as_series(ranking, [labels.get(name, name) for name in problem.dataset.names])
 

@@ -15,23 +15,24 @@ import pandas as pd
 from learnerapp.api.inputs import (
     Data,
     Steps,
-    Tidied,
     announce,
     as_names,
-    as_table,
+    as_source,
     choose_columns,
     new_rows,
     one_of,
-    tidied,
     whole_number,
 )
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, find_parameter
 from learnerapp.data.io.frames import to_frame
+from learnerapp.data.problem import Setup
 from learnerapp.data.splits.schemes import parse_scheme
+from learnerapp.data.table import Table
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.grids import MOST_POINTS, list_axis, parse_axis
@@ -46,7 +47,7 @@ from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
 from learnerapp.study.external_rows import needs_for_testing, with_test_file
-from learnerapp.study.new import new_studies
+from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
 from learnerapp.study.study import Card, Status, Study
@@ -73,6 +74,7 @@ class Session:
     seed : fixes the split and all that is random
     jobs : how many worker processes to use; by default one for each core
     steps : a list of steps to do first, or the path of a JSON file that holds one
+    answers : by id, the answers to questions about the table; "off" turns a repair off
     lookups : for a test table, by the name of a joined table, the one to look its rows up in
     **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable, response_variable,
         kinds
@@ -93,17 +95,24 @@ class Session:
         seed: int = 0,
         jobs: int | None = None,
         steps: Steps = None,
+        answers: Mapping[str, str] | None = None,
         lookups: Mapping[str, Data] | None = None,
         **reading: Any,
     ) -> None:
-        tidy = data if isinstance(data, Tidied) else tidied(as_table(data, **reading), steps, data)
-        setup, left_out = choose_columns(tidy.table, response, task, predictors, exclude)
         scheme = parse_scheme(str(validation))
         scheme = replace(scheme, folds=scheme.folds if folds is None else whole_number("folds", folds, 2))
         test, seed = 0.0 if test is None else test, whole_number("seed", seed, 0)
         is_share = isinstance(test, Real)
-        setup = replace(setup, scheme=scheme, test_share=float(test) if is_share else 0.0, seed=seed)
-        studies = new_studies(tidy.source, tidy.steps, tidy.table, setup, left_out)
+        share = float(test) if is_share else 0.0
+        predictors, exclude = None if predictors is None else as_names(predictors), as_names(exclude)
+
+        def choose(table: Table) -> tuple[Setup, tuple[Message, ...]]:
+            setup, left_out = choose_columns(table, response, task, predictors, exclude)
+            return replace(setup, scheme=scheme, test_share=share, seed=seed), left_out
+
+        studies = examined_studies(
+            as_source(data, steps, answers, **reading).examine(choose, as_names(predictors or ()))
+        )
         if not is_share:
             studies = with_test_file(studies, new_rows(test, needs_for_testing(studies), None, lookups))
         self._begin(studies, jobs)

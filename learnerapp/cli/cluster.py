@@ -49,13 +49,14 @@ def _setting_options(command: Command) -> Command:
 @click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
     check_keeps_input(output, options["table"])
-    grouping, table = _grouping(options), read(options)[1].table
+    grouping, tidy = _grouping(options), read(options).tidied()
+    table = tidy.table
     space, left_out = _space(table, options)
     described = [table.column(options["response"])] if options["response"] else []
     found = clustering.cluster(table, space, grouping, described)
     if output:
         write_table(with_clusters(table, found.partition), output)
-    notices = (*table.notices, *left_out, *found.notices)
+    notices = (*tidy.notices, *left_out, *found.notices)
     announce(notices)
     if options["as_json"]:
         print_json(_as_json(found, grouping) | {"notices": [str(notice) for notice in notices]})
@@ -82,7 +83,8 @@ def _grouping(options: dict[str, Any]) -> Grouping:
 def _space(table: Table, options: dict[str, Any]) -> tuple[Space, list[Message]]:
     """The columns that count, and why any are left out unasked."""
     named, excluded = (
-        {table.column(name).name for name in column_names(table, options[key])} for key in ("predictors", "exclude")
+        {table.column(name).name for name in column_names(table.names, options[key])}
+        for key in ("predictors", "exclude")
     )
     wanted = (named or set(table.names)) - excluded - {options["response"]}
     offered = [column for column in table.columns if column.name in wanted]

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import click
@@ -22,19 +23,25 @@ from learnerapp.data.summary import summarize
 @column_options
 @accepting("--seed", "--jobs")
 def inspect(**options: Any) -> None:
-    reading, tidy = read(options)
-    table = tidy.table
-    predictors, exclude = (column_names(table, options[name]) for name in ("predictors", "exclude"))
-    setup, left_out = choose_columns(table, options["response"] or None, options["task"], predictors or None, exclude)
+    source = read(options)
+    predictors, exclude = (column_names(source.names, options[name]) for name in ("predictors", "exclude"))
+    roles_in = partial(choose_columns, response=options["response"] or None, task=options["task"], exclude=exclude)
+    found = source.examine(lambda table: roles_in(table, predictors=predictors or None), predictors)
+    reading, table, setup = source.reading, found.table, found.setup
+    assert setup is not None
     try:
         remarks = tuple(notice for own in setup.each() for notice in make_problem(table, own).notices)
     except InputError as obstacle:
         # A table that cannot be trained on is just what someone would inspect.
         remarks = (obstacle.message,)
-    notices = (*table.notices, *left_out, *remarks)
+    notices = (*found.notices, *remarks)
     roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
     roles |= dict.fromkeys(setup.targets, "response")
-    guesses = {name: value for name, value in asdict(reading.options).items() if value is not None and name != "kinds"}
+    guesses = {
+        name: value
+        for name, value in asdict(reading.options).items()
+        if value is not None and name not in ("kinds", "answers")
+    }
     summaries = summarize(table)
     announce(notices)
     if options["as_json"]:
@@ -44,7 +51,16 @@ def inspect(**options: Any) -> None:
                 "task": setup.task.value,
                 "response": setup.response,
                 "reading": guesses,
-                "steps": steps_as_json(tidy.steps),
+                "steps": steps_as_json(found.steps),
+                "questions": [
+                    {
+                        "id": d.id,
+                        "column": d.columns[0] if d.columns else None,
+                        "text": str(d.text),
+                        "choices": list(d.options),
+                    }
+                    for d in found.questions
+                ],
                 "columns": [asdict(summary) | {"role": roles[summary.name]} for summary in summaries],
                 "notices": [str(notice) for notice in notices],
             }

@@ -1,6 +1,6 @@
 """The options that commands share, and the session that they describe."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -8,14 +8,14 @@ from typing import Any
 
 import click
 
-from learnerapp.api.inputs import Tidied, read_file, require_one_response, tidied
+from learnerapp.api.inputs import Source, as_source, require_one_response
 from learnerapp.api.session import MOST_JOBS, Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
-from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
-from learnerapp.data.table import Kind, Table
+from learnerapp.data.io.options import DateOrder, ReadOptions
+from learnerapp.data.table import Kind
 from learnerapp.session import cards
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -73,6 +73,7 @@ table_options = _together(
         help=_("Read a column as this type."),
     ),
     click.option("--steps", type=FILE, metavar="FILE.json", help=_("A list of steps to do to the table first.")),
+    click.option("--answer", multiple=True, metavar="ID=CHOICE", help=_("Answer a question, or turn a repair off.")),
     json_option,
 )
 
@@ -144,9 +145,8 @@ def reading_options(options: dict[str, Any]) -> dict[str, Any]:
     return chosen | {"kinds": dict(options["types"])}
 
 
-def read(options: dict[str, Any]) -> tuple[Reading, Tidied]:
-    reading = read_file(options["table"], **reading_options(options))
-    return reading, tidied(reading.table, options["steps"], options["table"])
+def read(options: dict[str, Any]) -> Source:
+    return as_source(options["table"], options["steps"], assignments(options["answer"]), **reading_options(options))
 
 
 def check_keeps_input(output: Path | None, table: Path) -> None:
@@ -154,11 +154,9 @@ def check_keeps_input(output: Path | None, table: Path) -> None:
         raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
 
 
-def column_names(table: Table, given: tuple[str, ...]) -> list[str]:
+def column_names(known: Collection[str], given: tuple[str, ...]) -> list[str]:
     """Names are separated by commas, unless the whole text is the name of a column."""
-    return [
-        name.strip() for text in given for name in ([text] if text in table.names else text.split(",")) if name.strip()
-    ]
+    return [name.strip() for text in given for name in ([text] if text in known else text.split(",")) if name.strip()]
 
 
 def assignments(texts: tuple[str, ...]) -> dict[str, str]:
@@ -174,14 +172,13 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
 @contextmanager
 def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Session]:
     """The session that session_options and model_options describe. What has been trained is saved however it ends."""
-    tidy = read(options)[1]
-    table = tidy.table
+    source = read(options)
     with Session(
-        tidy,
+        source,
         options["response"] or None,
         task=options["task"],
-        predictors=column_names(table, options["predictors"]) or None,
-        exclude=column_names(table, options["exclude"]),
+        predictors=column_names(source.names, options["predictors"]) or None,
+        exclude=column_names(source.names, options["exclude"]),
         validation=options["validation"],
         folds=options["folds"],
         test=_share_or_path(options["test"]),

@@ -36,7 +36,12 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
     check_keeps_input(output, options["table"])
     record = load_model(model)
     new = new_rows(
-        options["table"], record.needs, assignments(mapping), assignments(options["lookup"]), **reading_options(options)
+        options["table"],
+        record.needs,
+        assignments(mapping),
+        assignments(options["lookup"]),
+        **reading_options(options),
+        answers=assignments(options["answer"]),
     )
     if options["steps"]:
         new = after_steps(new, as_steps(options["steps"], options["table"]), record.replay)

@@ -19,15 +19,15 @@ from learnerapp.export.tables import write_table
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 def tidy(output: Path, **options: Any) -> None:
     check_keeps_input(output, options["table"])
-    result = read(options)[1]
+    result = read(options).tidied()
     for file in joined_files(result.steps):
         for folder in (options["steps"].parent, options["table"].parent, Path()):
             check_keeps_input(output, folder / file)
     table = result.table
     write_table(table, output, clean=True)
-    announce(table.notices)
+    announce(result.notices)
     if options["as_json"]:
-        notices = [str(notice) for notice in table.notices]
+        notices = [str(notice) for notice in result.notices]
         print_json({"rows": len(table), "columns": table.names, "output": str(output), "notices": notices})
     else:
         text = _("Rows: {rows}; columns: {columns}. Saved to {path}")

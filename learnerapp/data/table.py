@@ -12,6 +12,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.doubts import Doubt
 
 SECONDS_A_DAY = 86_400
 SOURCE_OF_ROWS = "\0source"
@@ -149,6 +150,8 @@ class Table:
     """What each row is called once steps have left some out, so that a row keeps its number."""
     numbered: int = 0
     """With `numbers`, how many have been given out."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those of its reading, which another answer changes only by reading the file again."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -55,6 +55,7 @@ def check_studies(studies: Sequence[Study]) -> None:
 
 def _check_study(study: Study) -> None:
     check_setup(study.setup, study.table)
+    check_messages(text for doubt in study.doubts for text in (doubt.text, *doubt.options.values()))
     check_messages((*study.left_out, *study.test_notices))
     if study.problem_or_none is None:
         require(study.setup.response is None, "the problem is missing")

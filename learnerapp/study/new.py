@@ -8,6 +8,8 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.assembly import make_problem
+from learnerapp.data.checks.examination import Examination
+from learnerapp.data.doubts import require_answers
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Table
@@ -44,6 +46,14 @@ def new_studies(
         except InputError as error:
             raise about_response(own, error) from error
     return tuple(studies)
+
+
+def examined_studies(found: Examination) -> tuple[Study, ...]:
+    """Raises Unanswered while a question is open."""
+    require_answers(found.questions)
+    assert found.setup is not None
+    studies = new_studies(found.source, found.steps, found.table, found.setup, found.left_out)
+    return tuple(replace(study, doubts=found.doubts, answers=found.answers) for study in studies)
 
 
 def about_response(setup: Setup, error: InputError) -> InputError:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypedDict
 
@@ -11,7 +11,9 @@ from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
+from learnerapp.data.checks.examination import repair_notices
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.doubts import Answers, Doubt
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.replay import NewRows
@@ -132,6 +134,9 @@ class Study:
     before_steps: Table | None = None
     test_input: NewRows | None = None
     """What `test_file` was made from, so that it can be made again after a change to the data."""
+    doubts: tuple[Doubt, ...] = ()
+    """What was repaired, and what was asked."""
+    answers: Answers = field(default_factory=dict)
 
     @property
     def source(self) -> Table:
@@ -171,6 +176,7 @@ class Study:
     def notices(self) -> tuple[Message, ...]:
         """All that was done to the data, and all that users should know of it."""
         return (
+            *repair_notices(self.doubts),
             *self.table.notices,
             *self.left_out,
             *(self.problem_or_none.notices if self.problem_or_none else ()),

@@ -92,6 +92,7 @@ def _spectra():
 def _with_steps():
     """Every kind of step, two responses and a test table."""
     wide = plants(36, 0)[["Length", "宽度", "Site", "Healthy", "Yield"]].rename_axis("Plant").reset_index()
+    wide.loc[[7, 8], "Site"] = ["north", "North"]
     rain = pd.DataFrame(
         {"Site": ["North", "South", "西"] * 4, "Season": ["wet", "dry"] * 6, "mm": np.arange(12.0) ** 2}
     )

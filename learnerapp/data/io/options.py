@@ -7,6 +7,7 @@ from enum import StrEnum
 from learnerapp.common.i18n import N_
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Choice
+from learnerapp.data.doubts import Answers
 from learnerapp.data.table import Kind, Table
 
 NO_HEADER = 0
@@ -67,6 +68,7 @@ class ReadOptions:
     """Of a .mat file: joined to the table as its last column. Empty for none."""
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """By column name, the types that are not to be guessed."""
+    answers: Answers = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,6 +77,9 @@ class Step(ABC):
     icon: ClassVar[str]
     """A Material Design icon as qtawesome names it."""
 
+    repairs: str = field(default="", kw_only=True)
+    """The id of the doubt that it settles, if a check added it."""
+
     @classmethod
     def arguments(cls) -> list[Argument]:
         return [

@@ -51,8 +51,12 @@ class TwoTableStep(Step):
 
     def rebound(self, **changes: Any) -> Self:
         """With these fields changed, and without running the other table's steps again."""
-        step = replace(self, steps=self.prepared[1], **changes)
-        vars(step)["prepared"] = self.prepared
+        return replace(self, **changes).with_prepared(*self.prepared)
+
+    def with_prepared(self, table: Table, steps: tuple[Step, ...]) -> Self:
+        """With these steps for the other table, which have made `table` of it."""
+        step = replace(self, steps=steps)
+        vars(step)["prepared"] = table, steps
         return step
 
 

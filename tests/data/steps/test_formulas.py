@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from learnerapp import LearnerError, tidy
-from learnerapp.api.inputs import as_table, tidied
+from learnerapp.api.inputs import as_table
 from learnerapp.data.formulas.functions import FUNCTIONS
 from learnerapp.data.formulas.syntax import quoted
+from tests.data.steps.running import tidied
 
 FRAME = pd.DataFrame(
     {

@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from learnerapp import LearnerError, tidy
-from learnerapp.api.inputs import as_steps, as_table, tidied
+from learnerapp.api.inputs import as_steps, as_table
 from learnerapp.data.steps.as_json import steps_as_json, write_steps_file
 from learnerapp.data.steps.catalogue import STEPS
+from tests.data.steps.running import tidied
 
 PEOPLE = pd.DataFrame(
     {
