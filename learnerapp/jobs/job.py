@@ -53,6 +53,10 @@ class Job(Generic[T]):
     """The memory that it is expected to need."""
     time_limit: float = float("inf")
     """Seconds after which it is taken to have hung."""
+    library: str = ""
+    """A package that it imports and that is slow to load."""
+    seconds: float = float("inf")
+    """How long it is expected to run, where that is known."""
 
     @property
     def data(self) -> object:

@@ -5,7 +5,8 @@ import itertools
 import os
 import threading
 import time
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import partial
 
 import psutil
@@ -20,6 +21,10 @@ _IDLE_WORKER_BYTES = 350e6
 _WATCH_INTERVAL = 0.1
 _CANCEL_GRACE = 0.2
 """A cancelled job that ends within this many seconds spares its worker a restart."""
+_LOADING_SECONDS = 1.0
+"""About what a slow library takes to import."""
+
+_Queue = list[tuple[Urgency, tuple[float, ...], int, Job]]
 
 
 @dataclass
@@ -30,6 +35,8 @@ class _Slot:
     job: Job | None = None
     started: float = 0.0
     cancelled: float | None = None
+    libraries: set[str] = field(default_factory=set)
+    """Those that its worker has loaded, or is loading."""
 
 
 class Pool:
@@ -38,7 +45,8 @@ class Pool:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self.workers = workers or max(1, min(cores, int(self.memory / 2 / _IDLE_WORKER_BYTES)))
         self._lock = threading.Condition()
-        self._queue: list[tuple[Urgency, tuple[float, ...], int, Job]] = []
+        self._queues: dict[str, _Queue] = defaultdict(list)
+        """A heap for each library that jobs need."""
         self._listeners: dict[Job, Listener] = {}
         self._sequence = itertools.count()
         self._closed = threading.Event()
@@ -55,7 +63,7 @@ class Pool:
                 listener.finished(job, stopped())
                 return
             self._listeners[job] = listener
-            heapq.heappush(self._queue, (job.urgency, job.order, next(self._sequence), job))
+            heapq.heappush(self._queues[job.library], (job.urgency, job.order, next(self._sequence), job))
             self._lock.notify_all()
 
     def cancel(self, job: Job) -> None:
@@ -110,30 +118,52 @@ class Pool:
     def _discard_process(self, slot: _Slot) -> None:
         with self._lock:
             process, slot.process = slot.process, None
+            if process:
+                slot.libraries = {slot.job.library} if slot.job else set()
         if process:
             process.kill(stopped())
             process.release()
 
     def _take(self, slot: _Slot) -> tuple[Job, Listener] | None:
         with self._lock:
-            self._lock.wait_for(lambda: self._closed.is_set() or self._may_start(slot))
-            if self._closed.is_set():
-                return None
-            job = heapq.heappop(self._queue)[-1]
-            slot.job, slot.started = job, time.monotonic()
-            self._lock.notify_all()
-            return job, self._listeners[job]
+            while not self._closed.is_set():
+                job = self._next_for(slot)
+                if job and self._may_start(slot, job):
+                    heapq.heappop(self._queues[job.library])
+                    slot.job, slot.started = job, time.monotonic()
+                    slot.libraries.add(job.library)
+                    self._lock.notify_all()
+                    return job, self._listeners[job]
+                # Jobs that are left to another worker are taken after all if that one stays busy.
+                self._lock.wait(_LOADING_SECONDS / 2 if any(self._queues.values()) else None)
+            return None
 
-    def _may_start(self, slot: _Slot) -> bool:
-        while self._queue and self._queue[0][-1] not in self._listeners:
-            heapq.heappop(self._queue)
-        if not self._queue:
+    def _next_for(self, slot: _Slot) -> Job | None:
+        for queue in self._queues.values():
+            while queue and queue[0][-1] not in self._listeners:
+                heapq.heappop(queue)
+        heads = []
+        for library, queue in self._queues.items():
+            reserved = bool(library) and self._is_reserved(library)
+            if queue and (not reserved or library in slot.libraries):
+                heads.append((queue[0][0], not reserved, *queue[0][1:]))
+        return min(heads)[-1] if heads else None
+
+    def _is_reserved(self, library: str) -> bool:
+        """Whether the workers that have the library would do its jobs before another could load it."""
+        recently = time.monotonic() - 2 * _LOADING_SECONDS
+        loaded = sum(
+            library in other.libraries and (not other.job or other.started > recently) for other in self._slots
+        )
+        backlog = itertools.accumulate(entry[-1].seconds for entry in self._queues[library])
+        return all(seconds < loaded * _LOADING_SECONDS for seconds in backlog)
+
+    def _may_start(self, slot: _Slot, job: Job) -> bool:
+        idle = [other for other in self._slots if other.process and not other.job and self._next_for(other) is job]
+        if slot.process is None and any(other.process and not other.job for other in self._slots):
             return False
-        if slot.process is None and any(other.process and other.job is None for other in self._slots):
-            return False
-        job = self._queue[0][-1]
         # A large table, whose jobs run few at a time, would otherwise end up copied into every worker.
-        holders = [other for other in self._slots if not other.job and other.process and other.process.holds(job.data)]
+        holders = [other for other in idle if other.process and other.process.holds(job.data)]
         if holders and not any(slot is holder for holder in holders):
             return False
         running = [other.job for other in self._slots if other.job]

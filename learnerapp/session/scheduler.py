@@ -146,6 +146,8 @@ class Validator:
             order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
+            library=recipe.preset.algorithm.library,
+            seconds=len(piece.folds) * batch_cost(costs).seconds,
         )
         self._activity.submit(fitting, piece)
 

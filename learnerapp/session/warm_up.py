@@ -1,8 +1,7 @@
 """Starting the workers, and compiling what they will run, while nobody is waiting for them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from learnerapp.common.tasks import Task
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.jobs.runner import Runner
@@ -22,13 +21,13 @@ def warm_everything(runner: Runner) -> None:
 def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ranker] = ()) -> Activity:
     # One of each algorithm, and task by task, so that two workers seldom compile the same kernel side by side.
     chosen = sorted({preset.algorithm: preset for preset in presets}.values(), key=lambda preset: preset.task)
-    calls: list[tuple[Callable[..., None], Task, str]] = [(warm_preset, preset.task, preset.id) for preset in chosen]
-    calls += [(warm_ranker, ranker.tasks[0], ranker.id) for ranker in rankers]
+    calls = [(Call(warm_preset, preset.task, preset.id, job_progress), preset.algorithm.library) for preset in chosen]
+    calls += [(Call(warm_ranker, ranker.tasks[0], ranker.id, job_progress), "") for ranker in rankers]
 
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.
-        for function, task, id in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
-            activity.submit(Job(Call(function, task, id, job_progress), Urgency.IDLE))
+        for call, library in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
+            activity.submit(Job(call, Urgency.IDLE, library=library))
         # A failure here recurs, and is reported, when the work is asked for in earnest.
         for _event in activity.events():
             pass

@@ -157,3 +157,21 @@ def test_a_record_that_gains_a_cached_property_while_it_is_sent_still_arrives(ru
     assert run_all(
         runner, Job(Call(functions.second_of, record)), Job(Call(functions.second_of, record), shares_data=True)
     ) == [7, 7]
+
+
+def test_short_jobs_stay_with_the_worker_that_has_their_library_and_long_ones_spread(runner, monkeypatch):
+    monkeypatch.setattr("learnerapp.jobs.pool._LOADING_SECONDS", 100)
+
+    def workers(seconds):
+        jobs = [Job(Call(functions.identify, None), library="slow", seconds=seconds) for _ in range(8)]
+        return len({process for process, _address in run_all(runner, *jobs)})
+
+    assert workers(0.01) == 1
+    assert workers(1000) == 2
+
+
+def test_a_short_job_does_not_wait_for_a_stuck_worker_that_has_its_library(runner, monkeypatch):
+    monkeypatch.setattr("learnerapp.jobs.pool._LOADING_SECONDS", 0.1)
+    stuck = runner.run_job("hang", Job(Call(functions.hang, job_progress), library="slow"), pytest.fail, pytest.fail)
+    runner.wait(lambda: stuck.share)
+    assert run_all(runner, Job(Call(functions.add, 1, 1), library="slow", seconds=0.01)) == [2]

@@ -110,6 +110,8 @@ class Algorithm:
     """
     probabilities: Callable[[Settings], bool] = lambda settings: True
     """Whether the class scores are probabilities."""
+    library: str = ""
+    """A package that fit() imports and that is slow to load. Short fits are left to the workers that have it."""
 
 
 @dataclass(frozen=True, eq=False)

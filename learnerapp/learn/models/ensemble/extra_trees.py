@@ -41,7 +41,11 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
 
 
 _ALGORITHM = Algorithm(
-    (LEARNERS, PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes)), _fit, _cost, shares=frozenset({"learners"})
+    (LEARNERS, PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes)),
+    _fit,
+    _cost,
+    shares=frozenset({"learners"}),
+    library="sklearn",
 )
 
 PRESETS = tuple(

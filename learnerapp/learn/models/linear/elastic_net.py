@@ -54,7 +54,7 @@ PRESETS = (
         N_("Mixes lasso and ridge, and chooses the penalty itself. For many correlated predictors."),
         Task.REGRESSION,
         FAMILY,
-        Algorithm((VALIDATED_LAMBDA, _L1_RATIO), _fit, _cost),
+        Algorithm((VALIDATED_LAMBDA, _L1_RATIO), _fit, _cost, library="sklearn"),
         in_matlab=False,
     ),
 )

@@ -64,7 +64,7 @@ PRESETS = (
         N_("Logistic regression that drops the least useful predictors, and chooses the penalty itself."),
         Task.CLASSIFICATION,
         FAMILY,
-        Algorithm((VALIDATED_LAMBDA,), _fit, _cost),
+        Algorithm((VALIDATED_LAMBDA,), _fit, _cost, library="sklearn"),
         in_matlab=False,
     ),
 )
