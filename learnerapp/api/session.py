@@ -47,6 +47,7 @@ from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
 from learnerapp.study.external_rows import needs_for_testing, with_test_file
+from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
@@ -71,6 +72,8 @@ class Session:
     folds : the number of folds, for grouped and time-ordered validation
     test : a share of the rows to set aside for testing, or another table
     positive : the positive class; by default the rarest
+    metric : the id of the metric that says which model is best; by default accuracy or RMSE. For responses of both
+        tasks, a list of two
     seed : fixes the split and all that is random
     jobs : how many worker processes to use; by default one for each core
     steps : a list of steps to do first, or the path of a JSON file that holds one
@@ -92,6 +95,7 @@ class Session:
         folds: int | None = None,
         test: float | Data = 0.0,
         positive: object = None,
+        metric: str | Iterable[str] | None = None,
         seed: int = 0,
         jobs: int | None = None,
         steps: Steps = None,
@@ -115,7 +119,7 @@ class Session:
         )
         if not is_share:
             studies = with_test_file(studies, new_rows(test, needs_for_testing(studies), None, lookups))
-        self._begin(studies, jobs)
+        self._begin(with_metrics(studies, as_names(metric or ())), jobs)
         if positive is not None:
             for live in [live for live in self.lives if str(positive) in live.study.dataset.classes] or self.lives:
                 cards.set_positive_class(live, str(positive))
@@ -215,6 +219,16 @@ class Session:
                 raise InputError("bad-cost-shape", "The costs need a row and a column for each class.") from error
         cards.set_options_of_each([self.live] if costs is not None else self.lives, settings, **fields)
 
+    def set_metric(self, metric: str) -> None:
+        """Change the metric that says which model is best. Nothing is trained again.
+
+        Parameters
+        ----------
+        metric : the id of a metric, such as "auc" or "mae"
+        """
+        for live, study in zip(self.lives, with_metrics([live.study for live in self.lives], [metric]), strict=True):
+            cards.set_metric(live, study.metric.id)
+
     def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
         """Train and validate models.
 
@@ -254,7 +268,7 @@ class Session:
         grid : by setting, a list of values, or text such as "1,2,5", "LOW:HIGH:POINTS" or "LOW:HIGH:POINTS:log"; by
             default the preset's own grid
         search : "grid", "random" or "bayes"
-        metric : the id of the metric to optimize; by default accuracy or RMSE
+        metric : the id of the metric to optimize; by default the session's
         iterations : how many points a random or Bayesian search tries
         time_limit : seconds after which the best point so far wins
         nested : whether to repeat the search inside each fold, for the tuned model's score

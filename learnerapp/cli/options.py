@@ -183,6 +183,7 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         folds=options["folds"],
         test=_share_or_path(options["test"]),
         positive=options.get("positive"),
+        metric=options.get("metric"),
         seed=options["seed"],
         jobs=options["jobs"],
         lookups=assignments(options["lookup"]),

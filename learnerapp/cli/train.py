@@ -25,6 +25,12 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 @session_options
 @click.option("--models", default=QUICK, show_default=True, metavar="quick|all|ID,ID", help=_("Presets or groups."))
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change a hyperparameter."))
+@click.option(
+    "--metric",
+    multiple=True,
+    metavar="ID",
+    help=_("The metric that says which model is best; by default accuracy or rmse."),
+)
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options, several=True) as session:
@@ -56,6 +62,7 @@ def _as_json(study: Study, asked: Study) -> dict[str, Any]:
     best, corrected = asked.best(), best_of_all(asked)
     return study_json(study) | {
         "models": [card_json(study, card) for card in asked.cards],
+        "metric": study.metric.id,
         "baseline": study.cards[0].scores,
         "best": best and best.recipe.preset_id,
         "corrected": corrected and corrected.values,
@@ -66,6 +73,8 @@ def _print(studies: list[Study], asked: list[Study]) -> None:
     for study, own in zip(studies, asked, strict=True):
         print_study(study)
         print_cards(study, ranked(study))
+        if best := own.best():
+            click.echo(_("Best by {metric}: {model}").format(metric=_(study.metric.name), model=best.title))
         if corrected := best_of_all(own):
             click.echo(describe_best_of_all(study, corrected))
         click.echo(nl=len(studies) > 1)

@@ -20,7 +20,6 @@ from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.export.tables import guard, write_table
 from learnerapp.learn.grids import effective, grid_points
-from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.recipe import Recipe
@@ -55,7 +54,7 @@ def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
     if card.result is None:
         raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
     search = card.search if card.search and _can_rerun(card.search) else None
-    metric, tables = main_metric(study.task).id, dict[str, Table]()
+    metric, tables = study.metric.id, dict[str, Table]()
     scores = card.scores if search else card.result.validation.values
     lines = [
         "# " + _("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION),
@@ -201,6 +200,8 @@ def _session(study: Study, arguments: list[str], given: Mapping[str, object]) ->
         keywords["test"] = setup.test_share
     if dataset.classes:
         keywords["positive"] = dataset.classes[study.positive]
+    if study.metric_id:
+        keywords["metric"] = study.metric_id
     return _call("session = learnerapp.Session", arguments, keywords | {"seed": setup.seed})
 
 

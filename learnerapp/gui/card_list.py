@@ -14,8 +14,9 @@ from learnerapp.gui.style import GAP
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import ROOT, Index, Role
-from learnerapp.session.cards import sort_key, toggle_star
-from learnerapp.study.results_table import STATUS_LABELS, describe_settings, measures, place
+from learnerapp.learn.metrics.catalogue import Metric, metrics
+from learnerapp.session.cards import set_metric, sort_key, toggle_star
+from learnerapp.study.results_table import STATUS_LABELS, Measure, describe_settings, measures, place
 from learnerapp.study.study import Card, Status
 
 _BY_NUMBER = "number"
@@ -51,15 +52,12 @@ class CardList(QWidget):
         self._session = context.session
         self._refreshing = False
         self._looks: dict[object, CardLook] = {}
-        self._measures = {m.id: m for m in measures(context.study) if "_test" not in m.id and "_raw" not in m.id}
+        self._measures: dict[str, Measure] = {}
+        self._metric: Metric | None = None
         self.order = ComboBox(_("Sort by"))
-        self.order.addItem(_("Model number"), _BY_NUMBER)
-        for measure in self._measures.values():
-            if measure.default:
-                self.order.addItem(measure.label, measure.id)
-                self.order.setItemData(self.order.count() - 1, tip(measure.help), Role.ToolTipRole)
-        self.order.setCurrentIndex(1)
-        self.order.activated.connect(self.refresh)
+        self.order.setToolTip(tip(_("Sorting by a metric also makes it the one that decides which model is best.")))
+        self._list_orders()
+        self.order.activated.connect(self._sort)
         self.model = CardModel(self)
         self.view = QListView(uniformItemSizes=True)
         self.view.setObjectName("cards")
@@ -82,13 +80,32 @@ class CardList(QWidget):
         self.setLayout(column(top, self.view, gap=0))
         self.setMinimumWidth(230)
 
+    def _list_orders(self) -> None:
+        study = self._session.study
+        self._metric = study.metric
+        self._measures = {m.id: m for m in measures(study) if "_test" not in m.id and "_raw" not in m.id}
+        self.order.clear()
+        self.order.addItem(_("Model number"), _BY_NUMBER)
+        for measure in self._measures.values():
+            if measure.default:
+                self.order.addItem(measure.label, measure.id)
+                self.order.setItemData(self.order.count() - 1, tip(measure.help), Role.ToolTipRole)
+        self.order.setCurrentIndex(self.order.findData(study.metric.id))
+
+    def _sort(self) -> None:
+        if any(metric.id == self.order.currentData() for metric in metrics(self._session.study.task)):
+            set_metric(self._session, self.order.currentData())
+        self.refresh()
+
     def refresh(self) -> None:
         session = self._session
+        if session.study.metric is not self._metric:
+            self._list_orders()
         cards = sorted(session.study.cards, key=lambda card: sort_key(card.number))
         measure = self._measures.get(self.order.currentData())
         if measure:
             cards.sort(key=lambda card: place(measure, card))
-        shown = measure or next(iter(self._measures.values()))
+        shown = measure or self._measures[session.study.metric.id]
         best = session.study.best()
         self._refreshing = True
         states = [(card, shown.id, card is best, session.progress.get(card.number)) for card in cards]

@@ -9,6 +9,7 @@ from learnerapp.common.types import IntArray
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import Variable
 from learnerapp.data.steps.replay import Needs, Replay
+from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.recipe import Recipe
@@ -33,6 +34,12 @@ class FinalModel:
     """The steps that make the columns of this model, and of the others, from a raw table."""
     others: tuple["FinalModel", ...] = ()
     """The models of the session's further responses."""
+    metric_id: str = ""
+    """The session's; empty for the task's usual one."""
+
+    @property
+    def metric(self) -> Metric:
+        return find_metric(self.recipe.task, self.metric_id) if self.metric_id else main_metric(self.recipe.task)
 
     @property
     def each(self) -> tuple["FinalModel", ...]:

@@ -16,6 +16,7 @@ from learnerapp.learn.preprocessing.options import check_options, preparation_pa
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
+from learnerapp.study.metric_choice import with_metric
 from learnerapp.study.study import Card, CardChanges, Status
 
 P = ParamSpec("P")
@@ -151,6 +152,21 @@ def set_options_of_each(sessions: Sequence[LiveSession], settings: Settings, **f
         for session, parameters in zip(sessions, known, strict=True):
             own = {p.id: settings[p.id] for p in parameters if p.id in settings}
             set_options(session, own, **fields)
+
+
+@_undoable(N_("Change the Metric"))
+def set_metric(session: LiveSession, id: str) -> None:
+    """Searches that have not run follow it, unless they were given a metric of their own."""
+    old, study = session.study.metric, with_metric(session.study, id)
+
+    def following(card: Card) -> Card:
+        search = card.search
+        if search is None or card.status is not Status.DRAFT or search.plan.metric != old.id:
+            return card
+        return replace(card, search=replace(search, plan=replace(search.plan, metric=study.metric.id)))
+
+    if study.metric is not old:
+        session.update(replace(study, cards=tuple(map(following, study.cards))))
 
 
 @_undoable(N_("Positive class"))

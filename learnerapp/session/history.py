@@ -71,6 +71,8 @@ def _caught_up(study: Study, now: Sequence[Study]) -> Study:
     def caught_up(card: Card) -> Card:
         if current is None or (later := latest.get((card.number, _asked(card)))) is None:
             return replace(card, status=Status.STOPPED) if card.running else card
+        if later.status is card.status is Status.DRAFT:
+            return card
         if study.test_file is not current.test_file:
             later = replace(later, test=card.test, final=card.final)
         return replace(later, starred=card.starred, threshold=card.threshold)

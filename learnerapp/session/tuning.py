@@ -23,7 +23,7 @@ from learnerapp.learn.grids import (
     typical_points,
     wide_axes,
 )
-from learnerapp.learn.metrics.catalogue import find_metric, main_metric
+from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult, result_of
 from learnerapp.learn.search import Plan, Search, Strategy, Trial
@@ -46,7 +46,7 @@ def default_plan(study: Study, recipe: Recipe, strategy: Strategy = Strategy.GRI
     """A grid covers the most influential hyperparameters; the other strategies cover them all, over wider ranges."""
     shape = fold_shape(study.problem)
     axes = () if strategy is Strategy.GRID else wide_axes(recipe, shape)
-    return Plan(axes or default_axes(recipe, shape), main_metric(study.task).id, strategy)
+    return Plan(axes or default_axes(recipe, shape), study.metric.id, strategy)
 
 
 def selection_plan(study: Study, recipe: Recipe) -> Plan:
@@ -57,7 +57,7 @@ def selection_plan(study: Study, recipe: Recipe) -> Plan:
         if most <= _COUNTS_TRIED
         else range_axis(top, 1, most, _COUNTS_TRIED, log=True)
     )
-    return Plan((axis,), main_metric(study.task).id)
+    return Plan((axis,), study.metric.id)
 
 
 def add_optimizable(session: LiveSession, preset_id: str) -> Card:

@@ -83,7 +83,7 @@ def _trial(trial: Trial) -> Trial:
 def _model(model: FinalModel) -> FinalModel:
     """A model file holds no held-out predictions from which a newer metric could be worked out."""
     known = {metric.id: model.validation.get(metric.id, math.nan) for metric in metrics(model.recipe.task)}
-    return replace(model, validation=known)
+    return replace(model, validation=known, metric_id=model.metric_id if model.metric_id in known else "")
 
 
 def _filled(parameters: Iterable[Parameter], saved: Settings) -> SavedSettings:

@@ -65,4 +65,5 @@ def _model(study: Study, card: Card) -> FinalModel:
         card.scores,
         len(dataset),
         np.unique(fingerprints(np.column_stack([dataset.x[:, used], dataset.y]))),
+        metric_id=study.metric_id,
     )

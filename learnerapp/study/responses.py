@@ -7,7 +7,7 @@ import numpy as np
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table
-from learnerapp.learn.metrics.catalogue import main_metric, metrics
+from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.study.study import Card, Study
 
@@ -34,8 +34,9 @@ def compare_responses(chosen: Sequence[tuple[Study, Card | None]], for_programs:
         ),
     ]
     shown = [m for task in dict.fromkeys(study.task for study in studies) for m in metrics(task) if m.default_column]
+    shown = list(dict.fromkeys([*shown, *(study.metric for study in studies)]))
     scored = [(m.id if for_programs else _(m.name), [(m, card) for _study, card in chosen]) for m in shown]
-    scored.append((heading["baseline"], [(main_metric(study.task), _baseline(study)) for study in studies]))
+    scored.append((heading["baseline"], [(study.metric, _baseline(study)) for study in studies]))
     for name, cells in scored:
         if for_programs:
             columns.append(

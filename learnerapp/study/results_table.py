@@ -12,9 +12,9 @@ from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.metrics.base import Metric
-from learnerapp.learn.metrics.catalogue import main_metric, metrics
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
+from learnerapp.study.metric_choice import offered_metrics
 from learnerapp.study.study import Card, Status, Study
 
 STATUS_LABELS = {
@@ -47,14 +47,13 @@ class Measure:
 
 
 def measures(study: Study) -> list[Measure]:
-    offered = metrics(study.task, len(study.dataset.classes))
-    main = main_metric(study.task)
+    main = study.metric
     tuned = any(card.search for card in study.trained)
     tested = any(card.test for card in study.cards)
     columns = []
-    for metric in offered:
+    for metric in offered_metrics(study):
         of = partial(_metric_measure, metric)
-        columns.append(of("", "{metric}", lambda card: card.scores, metric.default_column))
+        columns.append(of("", "{metric}", lambda card: card.scores, metric.default_column or metric is main))
         if metric is main:
             columns.append(of("_spread", _("{metric} (SD across folds)"), _spread, False))
             columns.append(of("_training", _("{metric} (training)"), _training, False))
@@ -93,7 +92,7 @@ def measures(study: Study) -> list[Measure]:
 
 def ranked(study: Study) -> list[Card]:
     """All cards, best first."""
-    metric = main_metric(study.task)
+    metric = study.metric
     return sorted(study.cards, key=lambda card: -metric.merit(card.score(metric.id)))
 
 

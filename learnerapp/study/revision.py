@@ -17,6 +17,7 @@ from learnerapp.data.table import Kind, Table
 from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
 from learnerapp.learn.recipe import Recipe
 from learnerapp.study.external_rows import with_test_file
+from learnerapp.study.metric_choice import with_metric
 from learnerapp.study.new import as_draft, new_studies
 from learnerapp.study.study import Card, Study
 
@@ -194,6 +195,8 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
 
     if classes and own and (positive := old.dataset.classes[old.positive]) in classes:
         study = replace(study, positive=classes.index(positive))
+    with suppress(InputError):
+        study = with_metric(study, old.metric.id)
     rankings = old.rankings if same_basis(study, old) else ()
     return replace(study, defaults=fitting(old.defaults), cards=tuple(map(moved, old.cards)), rankings=rankings)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from learnerapp.common.i18n import _
 from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.learn.metrics.base import Metric
-from learnerapp.learn.metrics.catalogue import find_metric, metrics
+from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.evaluation import TOTALS, per_class
+from learnerapp.study.metric_choice import offered_metrics
 from learnerapp.study.study import Card, Study
 
 _CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
@@ -41,8 +42,8 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
     if card.test:
         columns.append((Cell(_("Test"), _("On the test rows, after fitting on all other rows.")), card.test.values))
     grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
-    for metric in metrics(study.task, len(study.dataset.classes)):
-        if everything or metric.default_column:
+    for metric in offered_metrics(study):
+        if everything or metric.default_column or metric is study.metric:
             cells = (
                 _cell(metric, values[metric.id]) if metric.id in values else Cell("") for _heading, values in columns
             )

@@ -18,7 +18,7 @@ from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Table
-from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.ranking.base import Ranking
@@ -137,6 +137,13 @@ class Study:
     doubts: tuple[Doubt, ...] = ()
     """What was repaired, and what was asked."""
     answers: Answers = field(default_factory=dict)
+    metric_id: str = ""
+    """Empty for the task's usual one."""
+
+    @property
+    def metric(self) -> Metric:
+        """What "best" means: for the model list, the verdicts, searches, export and the report."""
+        return find_metric(self.task, self.metric_id) if self.metric_id else main_metric(self.task)
 
     @property
     def source(self) -> Table:
@@ -218,6 +225,6 @@ class Study:
         return Decision(classes, card.recipe.probabilities, self.positive, card.threshold, card.recipe.costs)
 
     def best(self) -> Card | None:
-        """The trained model with the best main metric; of equals, the first."""
-        metric = main_metric(self.task)
+        """The trained model with the best score; of equals, the first."""
+        metric = self.metric
         return max(self.trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)

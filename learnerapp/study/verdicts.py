@@ -8,7 +8,6 @@ import numpy as np
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, message
 from learnerapp.data.splits.split import Method
-from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.learn.metrics.predictions import CorrectedMetrics, Decision, Predictions
 from learnerapp.learn.metrics.resampling import compare, correct
 from learnerapp.learn.models.catalogue import BASELINE
@@ -43,7 +42,7 @@ def score_warnings(study: Study, card: Card) -> list[Verdict]:
 
 def best_of_all(study: Study) -> CorrectedMetrics | None:
     """What to expect of the best model, given that it was picked from all that were tried, searches included."""
-    metric, prediction_sets = main_metric(study.task), []
+    metric, prediction_sets = study.metric, []
     for card in study.trained:
         searched = card.search.contenders(study.problem, study.decision(card), metric) if card.search else []
         prediction_sets += searched or [_held_out(card)]
@@ -54,7 +53,7 @@ def best_of_all(study: Study) -> CorrectedMetrics | None:
 
 
 def describe_best_of_all(study: Study, corrected: CorrectedMetrics) -> str:
-    metric = main_metric(study.task)
+    metric = study.metric
     return _(
         "The best of many scores is a little lucky. Corrected for that, expect {metric} {score} "
         "(95% interval {low} to {high}) from the best model."
@@ -110,7 +109,7 @@ def _optimism(study: Study, card: Card) -> list[Message]:
 
 
 def _against_baseline(study: Study, card: Card) -> list[Message]:
-    metric, predictions = main_metric(study.task), _held_out(card)
+    metric, predictions = study.metric, _held_out(card)
     guessing = _guessing(predictions)
     score, baseline = card.score(metric.id), metric.compute(guessing)
     if metric.merit(score) <= metric.merit(baseline) + 1e-12 * abs(baseline):
@@ -175,7 +174,7 @@ def _against_best(study: Study, card: Card) -> list[Verdict]:
         return []
     if best.number == card.number:
         return [Verdict("good", message("best", "It has the best validation score of this session."))]
-    p = compare(_held_out(card), _held_out(best), main_metric(study.task), study.problem.seed)
+    p = compare(_held_out(card), _held_out(best), study.metric, study.problem.seed)
     if p > _SIGNIFICANT:
         text = message(
             "tied-with-best",

@@ -14,7 +14,6 @@ from learnerapp.export.reports.chosen import chosen_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Report
 from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.export.reports.tables import part_note, settings_text
-from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.plots.specs.ranking import ranking_chart
 from learnerapp.study.responses import compare_responses
@@ -103,7 +102,7 @@ def _validation(study: Study) -> Iterator[Block]:
 
 
 def _comparison(study: Study, chosen: Card, expectation: str) -> Iterator[Block]:
-    cards, main = [card for card in ranked(study) if card.result], main_metric(study.task)
+    cards, main = [card for card in ranked(study) if card.result], study.metric
     offered = [measure for measure in measures(study) if measure.default]
     # A page has room for a few columns, and the main metric's must be among them.
     columns = sorted(offered, key=lambda measure: not measure.id.startswith(main.id))[:_MOST_MEASURES]

@@ -14,7 +14,7 @@ from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.splits.split import Method
 from learnerapp.export.reports.tables import settings_text
 from learnerapp.learn.fitting import offered_predictors
-from learnerapp.learn.metrics.catalogue import find_metric, main_metric
+from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import CorrectedMetrics
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.spectrum import DERIVATIVES, window_length
@@ -58,7 +58,7 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     recipe, count = card.recipe, len(study.trained)
     if count > 1:
         text = _("In all, {count} models were compared by {metric}.")
-        yield text.format(count=count, metric=_(main_metric(study.task).name))
+        yield text.format(count=count, metric=_(study.metric.name))
     settings = settings_text(recipe.preset.parameters, recipe.settings)
     text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
     yield text.format(model=card.name, settings=settings)
@@ -155,7 +155,7 @@ def _search(search: Search) -> Iterator[str]:
 
 
 def _scores(study: Study, card: Card, best_of_all: CorrectedMetrics | None) -> Iterator[str]:
-    metric = main_metric(study.task)
+    metric = study.metric
     name, resubstituted = _(metric.name), study.problem.split.method is Method.RESUBSTITUTION
     text = _("Its training {metric} was {score}.") if resubstituted else _("Its validation {metric} was {score}.")
     yield text.format(metric=name, score=metric.show(card.score(metric.id)))

@@ -14,7 +14,6 @@ from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, scrolling
 from learnerapp.learn.forecasts import fold_shape
 from learnerapp.learn.grids import MOST_POINTS, default_axis, wide_axis
-from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import offered_parameters
@@ -23,6 +22,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Plan, Search, Strategy
 from learnerapp.session import cards, tuning
 from learnerapp.session.training import train
+from learnerapp.study.metric_choice import offered_metrics
 from learnerapp.study.study import Card, Status, Study
 
 _STRATEGIES = (
@@ -45,7 +45,7 @@ def start_search(context: Context, recipe: Recipe, plan: Plan, earlier: Search |
 
 
 def _settings(study: Study) -> tuple[Parameter, ...]:
-    offered = tuple(Choice(metric.id, metric.name) for metric in metrics(study.task, len(study.dataset.classes)))
+    offered = tuple(Choice(metric.id, metric.name) for metric in offered_metrics(study))
     return (
         Parameter(
             "strategy",
@@ -70,7 +70,7 @@ def _settings(study: Study) -> tuple[Parameter, ...]:
             N_("Metric to optimize"),
             N_("The validation score that picks the winner."),
             "choice",
-            offered[0].id,
+            study.metric.id,
             choices=offered,
         ),
         Parameter(

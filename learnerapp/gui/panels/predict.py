@@ -12,7 +12,6 @@ from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, se
 from learnerapp.gui.widgets.predictor import Predictor
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.final_model import FinalModel
-from learnerapp.learn.metrics.catalogue import main_metric
 from learnerapp.session.finishing import chosen_cards, retraining
 from learnerapp.study.external_rows import needs_for_testing
 
@@ -78,7 +77,7 @@ class ModelDialog(Dialog):
         self.cancel.hide()
         self.ok.setAutoDefault(False)
         set_role(self.ok, "")
-        metric, needs = main_metric(model.recipe.task), ElidedLabel("muted")
+        metric, needs = model.metric, ElidedLabel("muted")
         needs.setText(
             _("It predicts {response} from: {columns}").format(
                 response=model.response.name, columns=listing((variable.name for variable in model.predictors), 40)

@@ -15,11 +15,12 @@ from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN, current_theme
 from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.metric_chooser import MetricAdvice, MetricBox
 from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.learn.metrics.catalogue import main_metric
-from learnerapp.session.cards import sort_key
+from learnerapp.session.cards import set_metric, sort_key
 from learnerapp.study.breakdown import class_measures, with_spreads
+from learnerapp.study.metric_choice import offered_metrics
 from learnerapp.study.results_table import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all, score_warnings
@@ -97,7 +98,10 @@ class ResultsPanel(Panel):
         self._marked: str | None = None
         self._choices: dict[str, bool] = {}
         """The columns that the user has turned on or off."""
-        self._sorted_by, self._reversed = main_metric(context.study.task).id, False
+        self._sorted_by, self._reversed = context.study.metric.id, False
+        self._metric = context.study.metric
+        self.best_by, self.advice = MetricBox(), MetricAdvice(context.session)
+        self.best_by.activated.connect(self._set_metric)
         self.model = ResultsModel()
         self.view = TableView(_("Results table"), self.model)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
@@ -127,12 +131,17 @@ class ResultsPanel(Panel):
         self._judging = self.background(self._show_judgment, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        tools = row(self.classes, self._chooser, self.spreads, STRETCH, copy, save)
-        self.setLayout(column(tools, self.view, self.corrected, margin=MARGIN, grow=self.view))
+        tools = row(label(_("Best by")), self.best_by, self.classes, self._chooser, self.spreads, STRETCH, copy, save)
+        self.setLayout(column(tools, self.advice, self.view, self.corrected, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
 
     def refresh(self) -> None:
         study, index = self.session.study, self.classes.currentIndex() - 1
+        if study.metric is not self._metric:
+            self._metric, self._sorted_by, self._reversed = study.metric, study.metric.id, False
+            self._choices.pop(study.metric.id, None)
+        self.best_by.show_metrics(offered_metrics(study), study.metric)
+        self.advice.refresh()
         if index < 0:
             self._breaking_down.forget()
             self._of_class = []
@@ -146,6 +155,7 @@ class ResultsPanel(Panel):
             dict(self._choices),
             self.spreads.isChecked(),
             self._of_class,
+            study.metric,
             self._sorted_by,
             self._reversed,
         )
@@ -157,7 +167,9 @@ class ResultsPanel(Panel):
             self._judging.forget()
             self.corrected.setText(_("Scores appear as each model finishes."))
         else:
-            self._judging.request([card.result for card in study.cards], lambda activity: _judgment(study))
+            self._judging.request(
+                (study.metric, [card.result for card in study.cards]), lambda activity: _judgment(study)
+            )
 
     def state(self) -> dict[str, Any]:
         return self._choices | {"spreads": self.spreads.isChecked()}
@@ -195,6 +207,12 @@ class ResultsPanel(Panel):
             if numbers.index(selected) not in self.view.selected_rows():
                 first = self.model.index(numbers.index(selected), 0)
                 self.view.selectionModel().select(first, flags.ClearAndSelect | flags.Rows)
+
+    def _set_metric(self) -> None:
+        try:
+            set_metric(self.session, self.best_by.currentData())
+        finally:
+            self.refresh()
 
     def _show_class(self, columns: list[Measure]) -> None:
         self._of_class = columns

@@ -11,6 +11,7 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.metric_chooser import MetricAdvice
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
 from learnerapp.gui.widgets.scores import ScoresView
@@ -31,6 +32,7 @@ class SummaryPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: Card | None = None
+        self._metric, self.advice = context.study.metric, MetricAdvice(context.session)
         self.title = label(role="heading", wrap=True)
         self._guidance = label(role="muted", wrap=True)
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
@@ -45,7 +47,7 @@ class SummaryPanel(Panel):
         self._free = button(_("Use All Predictors"), self._use_all_predictors)
         self._editing = label(_("Changing a setting makes a new draft, and keeps this model."), "muted", wrap=True)
         self._judging = self.background(self._show_verdicts, context.report)
-        top = (self.title, self._guidance, self._remarks, self._verdicts, row(self.train_button, STRETCH))
+        top = (self.title, self._guidance, self._remarks, self._verdicts, self.advice, row(self.train_button, STRETCH))
         side = (
             *(label(_("Hyperparameters"), "section"), self._no_hyperparameters, self.hyperparameters),
             *(label(_("Preparation"), "section"), self.preparation, self._fixed, self._free, self.decision),
@@ -62,15 +64,15 @@ class SummaryPanel(Panel):
             return
         self.stage.show_content()
         self.decision.show_card(card)
-        if card is not self._shown:
+        self.advice.refresh()
+        if card is not self._shown or study.metric is not self._metric:
             if not self._shown or self._shown.result is not card.result:
                 self._show_verdicts(([], []))
                 self._judging.forget()
-            self._shown = card
+            self._shown, self._metric = card, study.metric
             self._show_card(card)
         if card.result:
-            best = study.best()
-            basis = (card.result, best and best.result, len(study.trained) > 1)
+            basis = (card.result, study.metric, [other.result for other in study.trained])
             self._judging.request(basis, lambda activity: (judge(study, card), class_grid(study, card)))
         else:
             self._judging.forget()

@@ -259,6 +259,7 @@ def metrics(task: Task, classes: int = 0) -> tuple[Metric, ...]:
     return tuple(m for m in METRICS if m.task == task and not (classes > 2 and m.id.endswith("_macro")))
 
 
+@cache
 def find_metric(task: Task, id: str) -> Metric:
     known = {metric.id: metric for metric in metrics(task)}
     found = known.get(id.strip().lower().replace("-", "_"))
@@ -272,6 +273,6 @@ def find_metric(task: Task, id: str) -> Metric:
     return found
 
 
-@cache
 def main_metric(task: Task) -> Metric:
+    """A session's metric, unless another is chosen."""
     return find_metric(task, "accuracy" if task == Task.CLASSIFICATION else "rmse")

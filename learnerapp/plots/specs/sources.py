@@ -10,7 +10,7 @@ from learnerapp.common.parameters import Choice, Parameter, literal_choices
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.table import Kind
-from learnerapp.learn.metrics.catalogue import main_metric, metrics
+from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.plots.specs.base import View
@@ -157,5 +157,5 @@ def predictor_choices(view: View) -> tuple[Choice, ...]:
 def metric_option(view: View, *more: Choice) -> Parameter:
     offered = metrics(view.study.task, len(view.study.dataset.classes))
     choices = (*(Choice(metric.id, metric.name) for metric in offered), *more)
-    default = main_metric(view.study.task).id
+    default = view.study.metric.id
     return Parameter("metric", N_("Metric"), N_("The measure to plot."), "choice", default, choices=choices)
