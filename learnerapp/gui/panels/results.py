@@ -131,8 +131,9 @@ class ResultsPanel(Panel):
         self._judging = self.background(self._show_judgment, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        tools = row(label(_("Best by")), self.best_by, self.classes, self._chooser, self.spreads, STRETCH, copy, save)
-        self.setLayout(column(tools, self.advice, self.view, self.corrected, margin=MARGIN, grow=self.view))
+        tools = row(self.classes, self._chooser, self.spreads, STRETCH, copy, save)
+        outcome = row(label(_("Best by")), self.best_by, self.corrected, grow=self.corrected)
+        self.setLayout(column(tools, self.advice, self.view, outcome, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
 
     def refresh(self) -> None:
