@@ -16,7 +16,16 @@ ROOT = Path(__file__).resolve().parents[1]
 CATALOGUES = sorted((ROOT / "resources" / "locale").glob("*/LC_MESSAGES/learnerapp.po"))
 
 # Which argument of each call is the English text.
-_TEXT_ARGUMENT = {"_": 0, "N_": 0, "message": 1, "InputError": 1, "FileError": 1, "FitError": 1, "Unanswered": 1}
+_TEXT_ARGUMENT = {
+    "_": 0,
+    "N_": 0,
+    "message": 1,
+    "InputError": 1,
+    "FileError": 1,
+    "FitError": 1,
+    "Unanswered": 1,
+    "ChangedElsewhere": 1,
+}
 
 
 def source_texts() -> Iterator[tuple[str, str]]:

@@ -45,7 +45,8 @@ from learnerapp.session import cards, finishing, tuning
 from learnerapp.session.ranking import ranked
 from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
-from learnerapp.storage.files import load_session, save_session
+from learnerapp.storage.files import load_session
+from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.external_rows import needs_for_testing, with_test_file
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
@@ -136,7 +137,9 @@ class Session:
         jobs : how many worker processes to use; by default one for each core
         """
         session = cls.__new__(cls)
+        file = SessionFile.at(Path(path))
         session._begin(load_session(Path(path)).studies, jobs)
+        session._files[file.path.resolve()] = file
         return session
 
     def _begin(self, studies: Sequence[Study], jobs: int | None) -> None:
@@ -145,6 +148,7 @@ class Session:
         self.lives = self._everyone = [LiveSession(study, runner) for study in studies]
         """The work on each response, as the window holds it. It is not part of the stable API."""
         self._errors: list[LearnerError] = []
+        self._files: dict[Path, SessionFile] = {}
         for live in self.lives:
             live.failed.connect(self._errors.append)
         self.close = weakref.finalize(self, runner.close)
@@ -409,10 +413,10 @@ class Session:
 
         Parameters
         ----------
-        path : the .lsession file to write
+        path : the .lsession file to write; refused if it has changed since this session opened or saved it
         """
-        first, *others = (live.study for live in self._everyone)
-        save_session(first, Path(path), others=others)
+        file = self._files.setdefault(Path(path).resolve(), SessionFile.at(Path(path)))
+        file.save([live.study for live in self._everyone])
 
     def _parts(self, numbers: object) -> list[Self]:
         """One for each response. Models' numbers mean something for one response only."""

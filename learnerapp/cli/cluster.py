@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import Command, OutputFile, accepting, check_keeps_input, column_names, read, table_options
+from learnerapp.cli.options import Command, OutputFile, accepting, column_names, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -48,7 +48,6 @@ def _setting_options(command: Command) -> Command:
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides all chance."))
 @click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
-    check_keeps_input(output, options["table"])
     grouping, tidy = _grouping(options), read(options).tidied()
     table = tidy.table
     space, left_out = _space(table, options)

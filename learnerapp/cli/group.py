@@ -7,6 +7,8 @@ from pkgutil import resolve_name
 import click
 
 from learnerapp.cli.click_texts import translate_click
+from learnerapp.cli.signals import ending_gently
+from learnerapp.common.files import guarding_inputs
 from learnerapp.common.i18n import LANGUAGES, _
 from learnerapp.common.interpreter import tune_for_command
 from learnerapp.common.version import VERSION
@@ -34,4 +36,5 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
             click.Option(["--language"], type=click.Choice(list(LANGUAGES)), help=_("For any command, and the window."))
         ],
     )
-    click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
+    with guarding_inputs(), ending_gently():
+        click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")

@@ -1,9 +1,12 @@
 """The `learnerapp` command."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
@@ -41,8 +44,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
             run_command(_COMMANDS, arguments)
     except LearnerError as error:
-        print(_("Error: {message}").format(message=error), file=sys.stderr)
-        sys.exit(_BAD_INPUT)
+        _fail(str(error))
+    except OSError as error:
+        # Files are written by replacing(), which has its own message.
+        if error.filename or error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        # Python would try again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        _fail(_("The output cannot be written: {cause}.").format(cause=error.strerror))
+
+
+def _fail(text: str) -> NoReturn:
+    with suppress(OSError):
+        print(_("Error: {message}").format(message=text), file=sys.stderr)
+    sys.exit(_BAD_INPUT)
 
 
 def _opens_window(arguments: list[str]) -> bool:

@@ -12,13 +12,14 @@ from learnerapp.api.inputs import Source, as_source, require_one_response
 from learnerapp.api.session import MOST_JOBS, Session
 from learnerapp.cli.output import json_option, showing_progress
 from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.files import check_writable, free_name, note_input
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.io.options import DateOrder, ReadOptions
 from learnerapp.data.table import Kind
 from learnerapp.session import cards
+from learnerapp.storage.session_file import ChangedElsewhere, SessionFile
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 Command = Callable[..., None]
 
 
@@ -29,6 +30,16 @@ def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Com
         return command
 
     return decorate
+
+
+class _InputFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(super().convert(value, param, ctx)))
+        note_input(path)
+        return path
+
+
+FILE = _InputFile(dir_okay=False)
 
 
 class OutputFile(click.Path):
@@ -49,6 +60,7 @@ class OutputFile(click.Path):
             )
         if not path.parent.is_dir():
             raise FileError("no-folder", "The folder {path} does not exist.", path=str(path.parent))
+        check_writable(path)
         return path
 
 
@@ -149,11 +161,6 @@ def read(options: dict[str, Any]) -> Source:
     return as_source(options["table"], options["steps"], assignments(options["answer"]), **reading_options(options))
 
 
-def check_keeps_input(output: Path | None, table: Path) -> None:
-    if output and output.resolve() == table.resolve():
-        raise InputError("overwrites-input", "The output would replace the table that is read. Choose another file.")
-
-
 def column_names(known: Collection[str], given: tuple[str, ...]) -> list[str]:
     """Names are separated by commas, unless the whole text is the name of a column."""
     return [name.strip() for text in given for name in ([text] if text in known else text.split(",")) if name.strip()]
@@ -172,6 +179,7 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
 @contextmanager
 def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Session]:
     """The session that session_options and model_options describe. What has been trained is saved however it ends."""
+    file = options["save"] and SessionFile.at(options["save"])
     source = read(options)
     with Session(
         source,
@@ -198,10 +206,19 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
             finished = True
         finally:
             # Ctrl+C and a closed pipe keep the work; a typing error must not replace an earlier session with nothing.
-            if options["save"] and (
-                finished or any(live.study.trained or live.study.rankings for live in session.lives)
-            ):
-                session.save(options["save"])
+            if file and (finished or any(live.study.trained or live.study.rankings for live in session.lives)):
+                _save(session, file)
+
+
+def _save(session: Session, file: SessionFile) -> None:
+    studies = [live.study for live in session.lives]
+    try:
+        file.save(studies)
+    except ChangedElsewhere:
+        other = free_name(file.path)
+        SessionFile.at(other).save(studies)
+        text = _("Another window or program changed {name} meanwhile, so the session was saved to {path}")
+        click.echo(text.format(name=file.path.name, path=other), err=True)
 
 
 def _share_or_path(text: str) -> float | Path:

@@ -12,7 +12,6 @@ from learnerapp.cli.options import (
     OutputFile,
     accepting,
     assignments,
-    check_keeps_input,
     lookup_option,
     reading_options,
     table_options,
@@ -33,7 +32,6 @@ from learnerapp.storage.files import load_model
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
 @lookup_option
 def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:
-    check_keeps_input(output, options["table"])
     record = load_model(model)
     new = new_rows(
         options["table"],

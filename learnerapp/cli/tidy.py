@@ -6,10 +6,9 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import OutputFile, accepting, check_keeps_input, read, table_options
+from learnerapp.cli.options import OutputFile, accepting, read, table_options
 from learnerapp.cli.output import print_json
 from learnerapp.common.i18n import _
-from learnerapp.data.steps.other_table import joined_files
 from learnerapp.export.tables import write_table
 
 
@@ -18,11 +17,7 @@ from learnerapp.export.tables import write_table
 @accepting("--seed", "--jobs")
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 def tidy(output: Path, **options: Any) -> None:
-    check_keeps_input(output, options["table"])
     result = read(options).tidied()
-    for file in joined_files(result.steps):
-        for folder in (options["steps"].parent, options["table"].parent, Path()):
-            check_keeps_input(output, folder / file)
     table = result.table
     write_table(table, output, clean=True)
     announce(result.notices)

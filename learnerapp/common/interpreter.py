@@ -3,7 +3,10 @@
 import atexit
 import gc
 import os
+import signal
 import sys
+
+ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 _BATCH_THRESHOLD = 20_000
 """Python's 700 would have the collector look hundreds of times while the libraries load."""

@@ -1,5 +1,6 @@
 """Generate Script: a Python file that trains one model again through the public API."""
 
+import glob
 import keyword
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -47,6 +48,11 @@ def write_script(study: Study, card: Card, path: Path | str) -> list[Path]:
     with replacing(path) as stream:
         stream.write(text.encode())
     return [path, *places]
+
+
+def side_files(path: Path) -> list[Path]:
+    """The tables beside a script of this name, which writing it may replace."""
+    return sorted(path.parent.glob(f"{glob.escape(path.stem)}.script-*.csv"))
 
 
 def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:

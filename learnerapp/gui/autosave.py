@@ -1,18 +1,20 @@
 """Saving unsaved work in the background, and offering it back after a crash."""
 
-import time
+from copy import copy
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from learnerapp.common.clock import awake_seconds
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.documents import after_saving
 from learnerapp.gui.prompts import ask
+from learnerapp.session.history import State
 from learnerapp.session.project import Project
 from learnerapp.storage.files import SavedSession
 from learnerapp.storage.recovery import Abandoned, Slot, abandoned
+from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.study import Study
 
 _INTERVAL_MS = 5_000
@@ -26,7 +28,7 @@ class Autosave(QObject):
         self._context = context
         self._root = context.preferences.home / "recovery"
         self._slot = Slot(self._root)
-        self._held: tuple[Study, ...] = ()
+        self._held: tuple[tuple[Study, ...], SessionFile | None, State | None] = (), None, None
         self._recovered: Abandoned | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.save)
@@ -34,15 +36,17 @@ class Autosave(QObject):
 
     def save(self) -> None:
         context = self._context
-        studies = context.project.studies if context.modified else ()
-        if studies == self._held:
+        earlier = context.project.set_aside() if context.current else None
+        studies = context.project.studies if context.modified or earlier else ()
+        origin = copy(context.file) if studies else None
+        if (studies, origin, earlier) == self._held and not self._recovered:
             self._timer.start(_INTERVAL_MS)
             return
-        layout, origin, recovered, began = context.layout(), str(context.path or ""), self._recovered, time.monotonic()
+        layout, recovered, began = context.layout(), self._recovered, awake_seconds()
 
         def write(activity: object) -> None:
             if studies:
-                self._slot.save(studies, layout, origin)
+                self._slot.save(studies, layout, origin, earlier)
             else:
                 self._slot.discard()
             # Only now is recovered work safe somewhere else.
@@ -50,10 +54,12 @@ class Autosave(QObject):
                 recovered.discard()
 
         def rest() -> None:
-            self._timer.start(max(_INTERVAL_MS, round(1000 * _REST * (time.monotonic() - began))))
+            self._timer.start(max(_INTERVAL_MS, round(1000 * _REST * (awake_seconds() - began))))
 
         def written(result: None) -> None:
-            self._held = studies
+            self._held = studies, origin, earlier
+            if self._recovered is recovered:
+                self._recovered = None
 
         self._timer.stop()
         context.runner.start("", write, written, lambda error: context.notify(str(error)), rest)
@@ -75,16 +81,21 @@ class Autosave(QObject):
     def _load(self, slot: Abandoned) -> None:
         context = self._context
 
-        def resume(saved: SavedSession) -> None:
-            context.open_session(
-                Project(saved.studies, context.runner), Path(slot.origin) if slot.origin else None, saved.layout
-            )
+        def resume(saved: SavedSession, earlier: State | None) -> None:
+            project = Project(saved.studies, context.runner)
+            if earlier:
+                project.history.record(earlier, earlier.change, saved.studies)
+            context.open_session(project, slot.origin, saved.layout)
             context.saved, self._recovered = (), slot
+            if earlier:
+                context.notify(
+                    _("Undo brings back the results from before “{change}”.").format(change=_(earlier.change))
+                )
 
         title = _("Opening {name}").format(name=slot.name)
         context.runner.start(
             title,
-            lambda activity: slot.load(),
-            lambda saved: after_saving(context, partial(resume, saved)),
+            lambda activity: (slot.load(), slot.load_earlier()),
+            lambda found: after_saving(context, partial(resume, *found)),
             context.report,
         )

@@ -17,6 +17,7 @@ from learnerapp.plots.qt.theme import LIGHT
 if TYPE_CHECKING:
     from learnerapp.session.project import Project
     from learnerapp.session.session import LiveSession
+    from learnerapp.storage.session_file import SessionFile
     from learnerapp.study.study import Study
 
 _REFRESH_INTERVAL_MS = 40
@@ -42,8 +43,7 @@ class Context(QObject):
         self.theme = LIGHT
         self.runner = Runner(executor, self._woken.emit)
         self._project: Project | None = None
-        self.path: Path | None = None
-        """The session's file."""
+        self.file: SessionFile | None = None
         self.saved: tuple[Study, ...] = ()
         """The studies as they were last saved, opened or begun."""
         self.saving: Activity | None = None
@@ -77,13 +77,17 @@ class Context(QObject):
         return self.session.study
 
     @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    @property
     def modified(self) -> bool:
         return self._project is not None and self._project.studies != self.saved
 
-    def open_session(self, project: "Project", path: Path | None = None, layout: str = "") -> None:
+    def open_session(self, project: "Project", file: "SessionFile | None" = None, layout: str = "") -> None:
         if self._project:
             self._project.close()
-        self._project, self.path, self.saved = project, path, project.studies
+        self._project, self.file, self.saved = project, file, project.studies
         project.changed.connect(self.refresh_soon)
         project.failed.connect(self.report)
         project.switched.connect(self.session_switched.emit)

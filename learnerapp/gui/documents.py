@@ -5,13 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX, TABLE_SUFFIXES
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem
-from learnerapp.gui.prompts import ask, ask_to_open, ask_to_save, pasted_source, table_formats
+from learnerapp.gui.prompts import Answers, ask, ask_to_open, ask_to_save, pasted_source, table_formats
 
 if TYPE_CHECKING:
+    from learnerapp.storage.session_file import SessionFile
     from learnerapp.study.study import Study
 
 P = ParamSpec("P")
@@ -44,6 +46,7 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
     """A table, a session or a model. The open session stays as it is unless the file can be used."""
     from learnerapp.gui.dialogs.new_session import import_table
     from learnerapp.storage.files import load_model, load_session
+    from learnerapp.storage.session_file import SessionFile
 
     def opened(use: Callable[Concatenate[Context, P], object], *arguments: P.args, **keywords: P.kwargs) -> None:
         if remember:
@@ -55,8 +58,8 @@ def open_path(context: Context, path: Path, remember: bool = True) -> None:
     if suffix == SESSION_SUFFIX:
         context.runner.start(
             title,
-            lambda activity: load_session(path),
-            lambda saved: opened(_resume, saved.studies, saved.layout, path),
+            lambda activity: (SessionFile.at(path), load_session(path)),
+            lambda found: opened(_resume, found[1].studies, found[1].layout, found[0]),
             context.report,
         )
     elif suffix == MODEL_SUFFIX:
@@ -79,53 +82,107 @@ def begin_session(context: Context, studies: "Sequence[Study]") -> None:
     _resume(context, carried(studies, ()), "", None)
 
 
-def _resume(context: Context, studies: "Sequence[Study]", layout: str, path: Path | None) -> None:
+def _resume(context: Context, studies: "Sequence[Study]", layout: str, file: "SessionFile | None") -> None:
     from learnerapp.session.project import Project
 
-    after_saving(context, lambda: context.open_session(Project(studies, context.runner), path, layout))
+    def resume() -> None:
+        # The question may have ended in a save to this very file, which is then newer than what was read.
+        if file and not file.intact:
+            open_path(context, file.path)
+        else:
+            context.open_session(Project(studies, context.runner), file, layout)
+
+    after_saving(context, resume)
 
 
 def after_saving(context: Context, proceed: Callable[[], object]) -> None:
-    """Go on once unsaved work has been saved or given up."""
-    if not context.modified:
-        proceed()
+    """Go on once all that only this window holds has been saved or given up."""
+    if context.saving in context.runner.activities:
+        assert context.saving is not None
+        context.runner.after([context.saving], partial(after_saving, context, proceed))
         return
-    if context.path:
-        question = _("Save the changes to {name} first?").format(name=context.path.name)
-    else:
+    warning = _only_undo_has(context)
+    saving: Answers = {_("Save"): partial(save, context, proceed), _("Don't Save"): proceed}
+    if context.modified:
         question = _("Save this session, with its models and results, first?")
-    ask(context, question, {_("Save"): partial(save, context, proceed), _("Don't Save"): proceed})
-
-
-def save(context: Context, then: Callable[[], object] = lambda: None) -> None:
-    if context.path:
-        _save_to(context, then, context.path)
+        if context.path:
+            question = _("Save the changes to {name} first?").format(name=context.path.name)
+        ask(context, f"{question}\n\n{warning}".strip(), saving)
+    elif context.file and not context.file.intact:
+        question = _("{name} has been changed or removed since, and no longer holds this session. Save it first?")
+        ask(
+            context,
+            question.format(name=context.file.path.name),
+            {**saving, _("Save"): partial(save_as, context, proceed)},
+        )
+    elif warning:
+        ask(context, warning, {_("Continue"): proceed})
     else:
-        save_as(context, then)
+        proceed()
 
 
-def save_as(context: Context, then: Callable[[], object] = lambda: None) -> None:
-    formats = {_("Sessions"): [SESSION_SUFFIX]}
-    ask_to_save(context, _("Save Session"), file_stem(context), formats, partial(_save_to, context, then))
+def _only_undo_has(context: Context) -> str:
+    earlier = context.project.set_aside() if context.current else None
+    if earlier is None:
+        return ""
+    return _("Results from before “{change}” are in no file: {count}. To keep them, cancel and use Undo.").format(
+        change=_(earlier.change), count=earlier.results
+    )
 
 
-def _save_to(context: Context, then: Callable[[], object], path: Path) -> None:
-    from learnerapp.storage.files import save_session
+def save(context: Context, leave: Callable[[], object] | None = None) -> None:
+    """`leave` closes the session, once all of it is in the file."""
+    if context.file:
+        _save_to(context, leave, context.file)
+    else:
+        save_as(context, leave)
+
+
+def save_as(context: Context, leave: Callable[[], object] | None = None) -> None:
+    from learnerapp.storage.session_file import SessionFile
+
+    def chosen(path: Path) -> None:
+        _save_to(context, leave, context.file if context.file and path == context.path else SessionFile.at(path))
+
+    ask_to_save(context, _("Save Session"), file_stem(context), {_("Sessions"): [SESSION_SUFFIX]}, chosen)
+
+
+def _save_to(context: Context, leave: Callable[[], object] | None, file: "SessionFile") -> None:
+    from learnerapp.storage.session_file import ChangedElsewhere, SessionFile
 
     project, studies, layout = context.project, context.project.studies, context.layout()
+    if leave and (running := [each for session in project.sessions for each in session.activities if each.title]):
+        # Stopping gives a search its best point so far, and nothing more arrives once the file is written.
+        for session in project.sessions:
+            session.stop()
+        context.runner.after(running, partial(_save_to, context, leave, file))
+        return
     earlier = context.saving
 
     def write(activity: object) -> None:
         # In the order asked for, so that a slow earlier save cannot replace this one.
         if earlier:
             earlier.ended.wait()
-        save_session(studies[0], path, layout, studies[1:])
+        file.save(studies, layout)
 
     def saved(result: None) -> None:
         if context.project is project:
-            context.path, context.saved = path, studies
-        context.preferences.add_recent(path)
-        announce_saved(context, path)
-        then()
+            context.file, context.saved = file, studies
+        context.preferences.add_recent(file.path)
+        announce_saved(context, file.path)
+        if leave and context.modified:
+            save(context, leave)
+        elif leave:
+            leave()
 
-    context.saving = context.runner.start(_("Saving {name}").format(name=path.name), write, saved, context.report)
+    def failed(error: LearnerError) -> None:
+        if isinstance(error, ChangedElsewhere) and context.project is project:
+            answers: Answers = {
+                _("Save As…"): partial(save_as, context, leave),
+                _("Replace"): lambda: _save_to(context, leave, SessionFile.at(file.path)),
+            }
+            ask(context, str(error), answers)
+        else:
+            context.report(error)
+
+    context.saving = context.runner.start(_("Saving {name}").format(name=file.path.name), write, saved, failed)

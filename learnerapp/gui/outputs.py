@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.common.i18n import _
 from learnerapp.common.suffixes import MODEL_SUFFIX
-from learnerapp.export.script import write_script
+from learnerapp.export.script import side_files, write_script
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
 from learnerapp.gui.model_actions import selected_card
@@ -19,7 +19,7 @@ from learnerapp.storage.files import save_model
 
 
 def export_model(context: Context) -> None:
-    session, card = context.session, selected_card(context)
+    card = selected_card(context)
     retrain = retraining(chosen_cards(context.project.sessions))
 
     def export(path: Path) -> None:
@@ -34,7 +34,7 @@ def export_model(context: Context) -> None:
             for notice in privacy_notices(model):
                 context.show(message_box(context, QMessageBox.Icon.Information, str(notice)))
 
-        session.start(_("Saving {name}").format(name=path.name), work, done)
+        context.runner.start(_("Saving {name}").format(name=path.name), work, done, context.report)
 
     ask_to_save(context, _("Export Model"), file_stem(context, card.name), {_("Models"): [MODEL_SUFFIX]}, export)
 
@@ -45,4 +45,6 @@ def export_script(context: Context) -> None:
     def export(path: Path) -> None:
         write_file(context, path, Call(write_script, study, card, path))
 
-    ask_to_save(context, _("Generate Script"), file_stem(context, card.name), {_("Python script"): [".py"]}, export)
+    ask_to_save(
+        context, _("Generate Script"), file_stem(context, card.name), {_("Python script"): [".py"]}, export, side_files
+    )

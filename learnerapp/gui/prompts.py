@@ -1,19 +1,25 @@
 """Asking the user for a file or a decision. The answer goes to a callback; cancelling calls nothing."""
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QMimeData, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.files import check_not_input, replaces_input
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.common.suffixes import TABLE_SUFFIXES
 from learnerapp.gui.context import Context
 
 Formats = Mapping[str, Sequence[str]]
 """File endings by their description. The first is offered first."""
+Answers = Mapping[str, Callable[[], object]]
+"""What each button does, by its label."""
 
 
 def table_formats() -> Formats:
@@ -30,28 +36,52 @@ def ask_to_open(context: Context, title: str, formats: Formats, on_chosen: Calla
     context.show(dialog)
 
 
-def ask_to_save(context: Context, title: str, stem: str, formats: Formats, on_chosen: Callable[[Path], object]) -> None:
-    """`stem` is the name to suggest, without an ending."""
+def ask_to_save(
+    context: Context,
+    title: str,
+    stem: str,
+    formats: Formats,
+    on_chosen: Callable[[Path], object],
+    beside: Callable[[Path], Iterable[Path]] = lambda path: (),
+) -> None:
+    """`stem` is the name to suggest, without an ending. `beside` gives the other files that may be replaced too."""
     endings = dict(zip(_filters(formats), formats.values(), strict=True))
 
-    def with_ending(path: Path) -> None:
-        if any(path.suffix.lower() in known for known in endings.values()):
-            on_chosen(path)
+    def chosen(path: Path) -> None:
+        # A name such as "run 1.5" seems to Qt to have an ending.
+        if not any(path.suffix.lower() in known for known in endings.values()):
+            path = path.with_name(path.name + f".{dialog.defaultSuffix()}")
+        again = {_("Choose Another Name…"): partial(ask_to_save, context, title, path.stem, formats, on_chosen, beside)}
+        replaced = [each for each in (path, *beside(path)) if os.path.exists(each)]  # noqa: PTH110 - it never raises
+        try:
+            for each in replaced:
+                _check_not_source(context, each)
+        except InputError as error:
+            ask(context, str(error), again)
             return
-        # A name such as "run 1.5" seems to Qt to have an ending, so it has not checked the real name.
-        named = path.with_name(path.name + f".{dialog.defaultSuffix()}")
-        if named.exists():
-            question = _("{name} already exists. Replace it?").format(name=named.name)
-            ask(context, question, {_("Replace"): lambda: on_chosen(named)})
+        if replaced:
+            question = _("{name} already exists. Replace it?").format(name=listing(each.name for each in replaced))
+            ask(context, question, again | {_("Replace"): partial(on_chosen, path)})
         else:
-            on_chosen(named)
+            on_chosen(path)
 
-    dialog = _file_dialog(context, title, list(endings), with_ending)
+    dialog = _file_dialog(context, title, list(endings), chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # A system's own dialog asks about the name as it was typed, and the ending is added afterwards.
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(next(iter(endings.values()))[0])
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen][0]))
     dialog.selectFile(re.sub(r'[\\/:*?"<>|.\s]+', " ", stem).strip())
     context.show(dialog)
+
+
+def _check_not_source(context: Context, path: Path) -> None:
+    """A session that was opened from its file knows its tables by their names alone."""
+    from learnerapp.study.inputs import input_tables
+
+    check_not_input(path)
+    if context.current and path.name.casefold() in {table.name.casefold() for table in input_tables(context.study)}:
+        raise replaces_input(path)
 
 
 def pasted_source() -> Path | str:
@@ -68,7 +98,7 @@ def local_file(data: QMimeData) -> Path | None:
     return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
 
 
-def ask(context: Context, question: str, answers: Mapping[str, Callable[[], object]], cancel: str = "") -> None:
+def ask(context: Context, question: str, answers: Answers, cancel: str = "") -> None:
     """The first answer is the default."""
     box = message_box(context, QMessageBox.Icon.Question, question)
     buttons = [(box.addButton(label, QMessageBox.ButtonRole.AcceptRole), action) for label, action in answers.items()]

@@ -1,5 +1,6 @@
 """The main window, from opening to a clean exit."""
 
+from contextlib import ExitStack
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
+from learnerapp.common.files import guarding_inputs
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.gui import documents
 from learnerapp.gui.central_widget import CentralWidget
@@ -31,6 +33,8 @@ class Window(QMainWindow):
         super().__init__()
         self._application = application
         self._may_close = False
+        self._guard = ExitStack()
+        self._guard.enter_context(guarding_inputs())
         self._translator = QTranslator(self)
         self.context = Context(self, preferences, executor)
         self.errors = ErrorHandler(self.context)
@@ -71,16 +75,16 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         context = self.context
-        running = [activity.title for activity in context.runner.activities if activity.title]
-        if self._may_close or not (running or context.modified):
-            self._shut_down()
-            return
-        event.ignore()
+        running = [each.title for each in context.runner.activities if each.title and each is not context.saving]
         leave = partial(documents.after_saving, context, self.close_now)
-        if running:
+        if not self._may_close and running:
             ask(context, _("This is still running: {work}. Close anyway?").format(work=running[0]), {_("Close"): leave})
-        else:
+        elif not self._may_close:
+            # With nothing to ask it calls close_now() at once, and Qt ignores a close() within a close.
             leave()
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            self._shut_down()
 
     def close_now(self) -> None:
         """Without asking about unsaved work."""
@@ -95,6 +99,7 @@ class Window(QMainWindow):
         self.context.close()
         self.autosave.close()
         self.errors.close()
+        self._guard.close()
 
     def _set_theme(self, dark: bool) -> None:
         self.context.theme = DARK if dark else LIGHT

@@ -3,11 +3,11 @@
 import math
 import queue
 import threading
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, cast
 
+from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.units import show_seconds
@@ -46,7 +46,7 @@ class Activity:
         self.ended = threading.Event()
         """Set once its thread has nothing more to do."""
         self.deadline = math.inf
-        """On the monotonic clock."""
+        """In awake_seconds()."""
         self.post = post
         """Has the owner's thread call a function. It is the only way for the work to change anything."""
         self._events: queue.SimpleQueue[tuple[Job, float, bool, Any] | None] = queue.SimpleQueue()
@@ -76,11 +76,7 @@ class Activity:
     def events(self) -> Iterator[Event]:
         """What happens to the submitted jobs, until none is left. More may be submitted meanwhile."""
         while self._tags:
-            patience = None if self.deadline == math.inf else self._time_left()
-            try:
-                entry = self._events.get(timeout=patience)
-            except queue.Empty:
-                entry = None
+            entry = self._next_entry()
             if entry is None:
                 self.abandon_jobs()
                 raise Cancelled
@@ -96,8 +92,15 @@ class Activity:
         """Between pieces of work, wait while the owner wants the GIL to itself."""
         self._may_run.wait(_LONGEST_COURTESY)
 
-    def _time_left(self) -> float:
-        return min(max(0, self.deadline - time.monotonic()), threading.TIMEOUT_MAX / 2)
+    def _next_entry(self) -> tuple[Job, float, bool, Any] | None:
+        """None once it has been cancelled, or is past its deadline with nothing waiting."""
+        while True:
+            left = self.deadline - awake_seconds()
+            try:
+                return self._events.get(timeout=min(max(0, left), 1))
+            except queue.Empty:
+                if left <= 0:
+                    return None
 
     def call(self, job: Job[T]) -> T:
         """Run one job and give its value; its progress is the activity's."""

@@ -4,13 +4,13 @@ import heapq
 import itertools
 import os
 import threading
-import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
 import psutil
 
+from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import FitError
 from learnerapp.jobs.job import Job, Listener, Urgency, stopped
 from learnerapp.jobs.process import WorkerProcess
@@ -72,7 +72,7 @@ class Pool:
                 self._lock.notify_all()
             for slot in self._slots:
                 if slot.job is job:
-                    slot.cancelled = time.monotonic()
+                    slot.cancelled = awake_seconds()
 
     def close(self) -> None:
         with self._lock:
@@ -130,7 +130,7 @@ class Pool:
                 job = self._next_for(slot)
                 if job and self._may_start(slot, job):
                     heapq.heappop(self._queues[job.library])
-                    slot.job, slot.started = job, time.monotonic()
+                    slot.job, slot.started = job, awake_seconds()
                     slot.libraries.add(job.library)
                     self._lock.notify_all()
                     return job, self._listeners[job]
@@ -151,7 +151,7 @@ class Pool:
 
     def _is_reserved(self, library: str) -> bool:
         """Whether the workers that have the library would do its jobs before another could load it."""
-        recently = time.monotonic() - 2 * _LOADING_SECONDS
+        recently = awake_seconds() - 2 * _LOADING_SECONDS
         loaded = sum(
             library in other.libraries and (not other.job or other.started > recently) for other in self._slots
         )
@@ -177,7 +177,7 @@ class Pool:
         while not self._closed.wait(_WATCH_INTERVAL):
             with self._lock:
                 busy = [(slot, slot.job, slot.process) for slot in self._slots if slot.job and slot.process]
-                now = time.monotonic()
+                now = awake_seconds()
                 for slot, job, process in busy:
                     if slot.cancelled is not None and now - slot.cancelled > _CANCEL_GRACE:
                         process.kill(stopped())

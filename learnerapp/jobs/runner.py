@@ -3,7 +3,7 @@
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar
 
@@ -63,8 +63,8 @@ class Runner:
             except Exception as fault:  # noqa: BLE001 - raised again in the owner's thread
                 callback = partial(_raise_fault, fault, on_error)
             activity.abandon_jobs()
-            activity.ended.set()
             self._post(partial(end, callback))
+            activity.ended.set()
 
         self.activities.append(activity)
         threading.Thread(target=run, daemon=True).start()
@@ -82,6 +82,13 @@ class Runner:
             lambda error: activity.cancelled or on_error(error),
         )
         return activity
+
+    def after(self, activities: Iterable[Activity], callback: Callable[[], object]) -> None:
+        """Call back once these have ended, and their own callbacks have run."""
+        waiting = [activity.ended for activity in activities]
+        self.start(
+            "", lambda activity: [ended.wait() for ended in waiting], lambda done: callback(), lambda error: None
+        )
 
     def pump(self) -> None:
         """Make the posted calls. What does not fit in one turn of the window waits for the next."""

@@ -14,7 +14,7 @@ import psutil
 
 from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language, set_language
-from learnerapp.common.interpreter import tune_for_worker
+from learnerapp.common.interpreter import ENDING_SIGNALS, tune_for_worker
 from learnerapp.jobs.job import progress_sink
 
 PROGRESS, RESULT, FAULT = "progress", "result", "fault"
@@ -26,8 +26,9 @@ def out_of_memory() -> FitError:
 
 
 def serve(parent_id: int) -> None:
-    # Ctrl+C reaches the whole process group, and it is for the parent to decide what stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # These reach the whole process group, and it is for the parent to decide what stops.
+    for number in ENDING_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     # Whatever a library prints must not land among the replies.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -23,6 +23,10 @@ class State:
     """What leads from it to the next state, untranslated."""
     size: int = 0
 
+    @property
+    def results(self) -> int:
+        return sum(len(study.trained) for study in self.studies)
+
 
 class History:
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from learnerapp.common.events import Signal
 from learnerapp.jobs.runner import Runner
 from learnerapp.session.history import History, State
 from learnerapp.session.session import LiveSession
-from learnerapp.study.revision import carried
+from learnerapp.study.revision import carried, same_basis
 from learnerapp.study.study import Status, Study
 
 
@@ -72,6 +72,17 @@ class Project:
 
     def redo(self) -> None:
         self._go_to(self.history.travel(self._state(), forward=True))
+
+    def set_aside(self) -> State | None:
+        """Of the states on other data that Undo leads to, the one with the most results, if it has more than now."""
+        now = self._state()
+        other = (
+            state
+            for state in reversed(self.history.past)
+            if not all(any(same_basis(study, own) for own in now.studies) for study in state.studies)
+        )
+        richest = max(other, key=lambda state: state.results, default=None)
+        return richest if richest and richest.results > now.results else None
 
     def close(self) -> None:
         """End all its work, and hear no more of it."""

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
@@ -158,7 +159,7 @@ def run_search(session: LiveSession, card: Card) -> None:
                 activity.post(partial(session.advance, activity, card.number, activity.share, search=searcher.search))
 
         if draft.plan.time_limit is not None:
-            activity.deadline = time.monotonic() + draft.plan.time_limit
+            activity.deadline = awake_seconds() + draft.plan.time_limit
         show(0, 0)
         search = None
         with suppress(Cancelled):

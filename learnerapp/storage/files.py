@@ -1,18 +1,21 @@
 """Saving and opening sessions and models."""
 
+import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.invariants import require
 from learnerapp.common.records import saved_as
+from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
 from learnerapp.common.version import VERSION
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
@@ -24,6 +27,7 @@ from learnerapp.study.decisions import rescored
 from learnerapp.study.study import Status, Study
 
 _SESSION, _MODEL = "learner-session", "learner-model"
+_SUFFIXES = {_SESSION: SESSION_SUFFIX, _MODEL: MODEL_SUFFIX}
 _UNPACKED_RATIO, _UNPACKED_FLOOR = 20, 20_000_000
 """Files are written uncompressed. One that was packed again may unpack to so many times its size, or so many bytes."""
 
@@ -46,7 +50,13 @@ class SavedSession:
 
 
 def save_session(study: Study, path: str | PathLike[str], layout: str = "", others: Sequence[Study] = ()) -> None:
-    _save(SavedSession(study, layout, tuple(others)), _SESSION, Path(path))
+    with writing_session(SavedSession(study, layout, tuple(others)), Path(path)):
+        pass
+
+
+def writing_session(saved: SavedSession, path: Path) -> AbstractContextManager[BinaryIO]:
+    """What has been written, which takes the place of `path` unless the block raises."""
+    return _writing(saved, _SESSION, path)
 
 
 def load_session(path: str | PathLike[str]) -> SavedSession:
@@ -67,17 +77,37 @@ def _resumed(saved: SavedSession) -> SavedSession:
 
 
 def save_model(model: FinalModel, path: str | PathLike[str]) -> None:
-    _save(model, _MODEL, Path(path))
+    with _writing(model, _MODEL, Path(path)):
+        pass
 
 
 def load_model(path: str | PathLike[str]) -> FinalModel:
     return _load(Path(path), _MODEL, FinalModel, checked_model)
 
 
-def _save(root: object, kind: str, path: Path) -> None:
+@contextmanager
+def _writing(root: object, kind: str, path: Path) -> Iterator[BinaryIO]:
+    if _holds_something_else(path, kind):
+        raise FileError(
+            "other-kind-of-file",
+            "{path} is another kind of file, and would be lost. End the name with {suffix}.",
+            path=str(path),
+            suffix=_SUFFIXES[kind],
+        )
     document = encode(root)
     with replacing(path) as stream:
         write_archive(stream, {"kind": kind, "format": FORMAT, "app": VERSION}, document)
+        yield stream
+
+
+def _holds_something_else(path: Path, kind: str) -> bool:
+    """Such as the workbook that a program has read, and names again by mistake."""
+    with suppress(*_DAMAGE):
+        if path.suffix.lower() == _SUFFIXES[kind] or not path.is_file() or not path.stat().st_size:
+            return False
+        with zipfile.ZipFile(path) as archive:
+            return read_header(archive).get("kind") != kind
+    return os.path.isfile(path)  # noqa: PTH113 - it never raises
 
 
 def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Root]) -> Root:

@@ -17,10 +17,12 @@ import psutil
 from learnerapp.common.errors import FileError
 from learnerapp.common.files import replacing
 from learnerapp.common.suffixes import SESSION_SUFFIX
+from learnerapp.session.history import State
 from learnerapp.storage.files import SavedSession, load_session, save_session
+from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.study import Study
 
-_SESSION, _LABEL = f"autosave{SESSION_SUFFIX}", "label.json"
+_SESSION, _EARLIER, _LABEL = f"autosave{SESSION_SUFFIX}", f"earlier{SESSION_SUFFIX}", "label.json"
 _CLOCK_SLACK = 2
 """Seconds by which two readings of when a process began may differ, since the system's clock gets adjusted."""
 
@@ -31,12 +33,21 @@ class Abandoned:
 
     folder: Path
     name: str
-    origin: str
-    """The session file that the work was opened from or last saved to; empty if there is none."""
+    origin: SessionFile | None
+    """The file that the work was opened from or last saved to."""
     saved: datetime
+    change: str
+    """What led from the earlier state to the work."""
 
     def load(self) -> SavedSession:
         return load_session(self.folder / _SESSION)
+
+    def load_earlier(self) -> State | None:
+        """The state whose results a change to the data had set aside."""
+        if not (self.change and (self.folder / _EARLIER).exists()):
+            return None
+        studies = load_session(self.folder / _EARLIER).studies
+        return State(studies, 0, (None,) * len(studies), self.change)
 
     def discard(self) -> None:
         _remove(self.folder)
@@ -51,8 +62,15 @@ class Slot:
         self._lock = threading.Lock()
         self._closed = False
         self._label: dict[str, str] = {}
+        self._earlier: State | None = None
 
-    def save(self, studies: Sequence[Study], layout: str = "", origin: str = "") -> None:
+    def save(
+        self,
+        studies: Sequence[Study],
+        layout: str = "",
+        origin: SessionFile | None = None,
+        earlier: State | None = None,
+    ) -> None:
         with self._lock:
             if self._closed:
                 return
@@ -65,12 +83,17 @@ class Slot:
                     path=str(self._folder.parent),
                     cause=error.strerror or str(error),
                 ) from error
-            label = {"name": Path(origin).name or studies[0].table.name, "origin": origin}
+            label = {"name": studies[0].table.name, "change": earlier.change if earlier else ""}
+            if origin:
+                label |= {"name": origin.path.name, "origin": str(origin.path), "stamp": origin.stamp}
             if label != self._label:
                 # A crash in between must not leave this work under the name of another session's file.
-                self._write_label({})
+                self._write_label({"change": label["change"]})
+            if earlier and (earlier is not self._earlier or not (self._folder / _EARLIER).exists()):
+                save_session(earlier.studies[0], self._folder / _EARLIER, others=earlier.studies[1:])
             save_session(studies[0], self._folder / _SESSION, layout, studies[1:])
             self._write_label(label)
+            self._earlier = earlier
 
     def discard(self) -> None:
         """Forget the autosave, once the work is saved or given up. The slot can be used again."""
@@ -105,11 +128,12 @@ def abandoned(root: Path | None = None) -> list[Abandoned]:
 
 
 def _described(folder: Path) -> Abandoned:
-    name = origin = ""
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        label = json.loads((folder / _LABEL).read_bytes())
-        name, origin = str(label["name"]), str(label["origin"])
-    return Abandoned(folder, name or _SESSION, origin, datetime.fromtimestamp((folder / _SESSION).stat().st_mtime))
+    label: dict[str, str] = {}
+    with suppress(OSError, ValueError, AttributeError):
+        label = {key: str(value) for key, value in json.loads((folder / _LABEL).read_bytes()).items()}
+    origin = SessionFile(Path(label["origin"]), label.get("stamp", "")) if label.get("origin") else None
+    saved = datetime.fromtimestamp((folder / _SESSION).stat().st_mtime)
+    return Abandoned(folder, label.get("name") or _SESSION, origin, saved, label.get("change", ""))
 
 
 def _is_running(pid: int, began: int) -> bool:

@@ -1,4 +1,5 @@
 import gc
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
@@ -13,24 +14,37 @@ from learnerapp.gui.robot import Robot
 from learnerapp.study.new import new_study
 
 
+@contextmanager
+def _opened(qtbot, home, workers):
+    window = create_window(home, workers)
+    window.resize(1366, 728)
+    with qtbot.waitExposed(window):
+        window.show()
+    yield Robot(window)
+    window.close_now()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
 @pytest.fixture
 def robot(qapp, qtbot, tmp_path):
     """A real window with real workers. The test fails if anything reaches the window's log of faults."""
     # Qt's file dialog keeps a history of folders there.
     QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    window = create_window(tmp_path / "home", workers=2)
-    window.resize(1366, 728)
-    with qtbot.waitExposed(window):
-        window.show()
-    yield Robot(window)
-    log = window.errors.path
-    window.close_now()
-    window.deleteLater()
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    with _opened(qtbot, tmp_path / "home", workers=2) as robot:
+        log = robot.window.errors.path
+        yield robot
     gc.enable()
     gc.collect()
     set_language("en")
     assert not log.exists(), log.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def second(robot, qtbot):
+    """Another window of the same user."""
+    with _opened(qtbot, robot.context.preferences.home, workers=1) as other:
+        yield other
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.gui.documents import open_path
 from learnerapp.storage.files import load_session
+from learnerapp.storage.session_file import SessionFile
 
 
 def test_closing_asks_about_unsaved_work_and_saves_it_with_its_layout(robot, begin, tmp_path):
@@ -29,7 +30,7 @@ def test_a_damaged_file_or_a_failed_save_leaves_the_session_open(robot, begin, t
     (tmp_path / "bad.lsession").write_bytes(b"PK\x03\x04 not really")
     open_path(robot.context, tmp_path / "bad.lsession")
     assert "damaged" in robot.answer()
-    robot.context.path = tmp_path / "unplugged" / "work.lsession"
+    robot.context.file = SessionFile.at(tmp_path / "unplugged" / "work.lsession")
     robot.window.close()
     robot.answer("Save")
     robot.settle()

@@ -49,3 +49,10 @@ class Record:
 
 def second_of(record):
     return record.second
+
+
+def doze(progress):
+    progress(0.5)
+    for _ in range(10):
+        threading.Event().wait(0.05)
+    return "awake"

@@ -2,6 +2,7 @@ import gc
 import subprocess
 import sys
 import threading
+import time
 import weakref
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from learnerapp.common import clock
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.jobs.pool import Pool
@@ -175,3 +177,17 @@ def test_a_short_job_does_not_wait_for_a_stuck_worker_that_has_its_library(runne
     stuck = runner.run_job("hang", Job(Call(functions.hang, job_progress), library="slow"), pytest.fail, pytest.fail)
     runner.wait(lambda: stuck.share)
     assert run_all(runner, Job(Call(functions.add, 1, 1), library="slow", seconds=0.01)) == [2]
+
+
+def test_sleep_spends_no_time_limit_and_makes_no_job_look_hung(runner, monkeypatch):
+    def work(activity):
+        activity.deadline = clock.awake_seconds() + 300
+        return activity.call(Job(Call(functions.doze, job_progress), time_limit=300))
+
+    done = []
+    activity = runner.start("work", work, done.append, done.append, lambda: done.append("ended"))
+    runner.wait(lambda: activity.share)
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 600))
+    runner.wait(lambda: done)
+    monkeypatch.undo()
+    assert done == ["awake", "ended"]

@@ -4,19 +4,22 @@ import os
 import subprocess
 import sys
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
 from learnerapp.common.errors import FileError
 from learnerapp.storage.files import load_session
 from learnerapp.storage.recovery import Slot, abandoned
+from learnerapp.storage.session_file import SessionFile
 from tests.storage.saved import CURRENT, assert_same
 
 SOURCE = CURRENT / "regression.lsession"
 WINDOW = """
 import pathlib, sys
-from learnerapp.storage import files, recovery
-recovery.Slot(pathlib.Path(sys.argv[2])).save(files.load_session(sys.argv[1]).studies, "theirs", "/lab/实验.lsession")
+from learnerapp.storage import files, recovery, session_file
+origin = session_file.SessionFile(pathlib.Path("/lab/实验.lsession"), "7")
+recovery.Slot(pathlib.Path(sys.argv[2])).save(files.load_session(sys.argv[1]).studies, "theirs", origin)
 print(flush=True)
 input()
 """
@@ -39,7 +42,11 @@ def test_another_window_is_left_alone_until_it_crashes(tmp_path, study):
         ours.close()
         other.kill()
     [left] = abandoned(root)
-    assert (left.name, left.origin, left.load().layout) == ("实验.lsession", "/lab/实验.lsession", "theirs")
+    assert (left.name, left.origin, left.load().layout) == (
+        "实验.lsession",
+        SessionFile(Path("/lab/实验.lsession"), "7"),
+        "theirs",
+    )
     assert left.saved >= started
     assert_same(left.load().study, study)
     left.discard()
@@ -67,7 +74,7 @@ def test_a_slot_can_be_used_after_discarding_but_not_after_closing(tmp_path, stu
 def test_a_process_id_that_was_given_out_again_hides_nothing(tmp_path, study):
     Slot(tmp_path).save([study])
     folder = next(tmp_path.iterdir()).rename(tmp_path / f"{os.getpid()}-1000-abc")
-    assert [(left.name, left.origin) for left in abandoned(tmp_path)] == [("plants.csv", "")]
+    assert [(left.name, left.origin) for left in abandoned(tmp_path)] == [("plants.csv", None)]
     (folder / "label.json").write_text("[")
     assert len(abandoned(tmp_path)[0].load().study.cards) == len(study.cards)
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import charset_normalizer
 
 from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.files import note_input
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import message
 from learnerapp.common.progress import Progress, no_progress
@@ -30,6 +31,7 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
     """Workbooks are known by their content, since instruments often write plain text under the suffix .xls."""
     path = Path(path)
+    note_input(path)
     try:
         return _read_file(path, options, progress)
     except FileNotFoundError as error:

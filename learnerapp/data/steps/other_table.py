@@ -1,6 +1,6 @@
 """What joining and appending have in common: a second table, which the step holds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PureWindowsPath
@@ -58,13 +58,6 @@ class TwoTableStep(Step):
         step = replace(self, steps=steps)
         vars(step)["prepared"] = table, steps
         return step
-
-
-def joined_files(steps: Iterable[Step]) -> Iterator[str]:
-    for step in steps:
-        if isinstance(step, TwoTableStep):
-            yield from filter(None, [step.file])
-            yield from joined_files(step.steps)
 
 
 def describe_fully(step: Step) -> str:

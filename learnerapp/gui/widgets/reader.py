@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 
 from learnerapp.common.errors import LearnerError
+from learnerapp.common.files import note_input
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
@@ -56,6 +57,8 @@ class Reader(ParameterForm):
     def open(self, source: Path | str, needs: Needs | None = None) -> None:
         """With `needs`, as a model wants it."""
         self.close_source()
+        if isinstance(source, Path):
+            note_input(source)
         self.source, self._kinds, self._needs = source, {}, needs
         self.read()
 
