@@ -44,13 +44,17 @@ def as_table(data: Data, /, **reading: Any) -> Table:
     """`reading` holds fields of ReadOptions, for a file."""
     if isinstance(data, str | os.PathLike):
         return read_file(Path(data), **reading).table
+    return _given_table(data, reading, ReadOptions())
+
+
+def _given_table(data: Data, reading: Mapping[str, Any], options: ReadOptions) -> Table:
     if reading:
         raise InputError(
             "file-options",
             "These options are unknown, or apply to files only: {names}.",
             names=listing(reading),
         )
-    return data if isinstance(data, Table) else from_frame(data)
+    return data if isinstance(data, Table) else from_frame(data, options=options)
 
 
 def read_file(path: Path, needs: Needs | None = None, /, **reading: Any) -> Reading:
@@ -94,7 +98,7 @@ def as_source(data: Data, steps: Steps = None, answers: Answers | None = None, /
     found = (
         read_file(Path(data), **reading, answers=answers)
         if is_file
-        else Reading(as_table(data, **reading), ReadOptions())
+        else Reading(_given_table(data, reading, ReadOptions(answers=answers)), ReadOptions())
     )
     return Source(found, as_steps(steps, data, answers), answers)
 

@@ -12,6 +12,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.conventions import Conventions
 from learnerapp.data.doubts import Doubt
 
 SECONDS_A_DAY = 86_400
@@ -152,6 +153,7 @@ class Table:
     """With `numbers`, how many have been given out."""
     doubts: tuple[Doubt, ...] = ()
     """Those of its reading, which another answer changes only by reading the file again."""
+    conventions: Conventions = field(default_factory=Conventions)
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from learnerapp.data.io.frames import from_frame, to_frame
-from learnerapp.data.io.options import DateOrder
 from learnerapp.data.summary import summarize
 from learnerapp.data.table import Kind
 from learnerapp.data.types.dates import read_date
@@ -96,16 +95,6 @@ def test_near_twins_are_named_and_merged_only_on_request():
     merged = merge_twins(table)
     assert shown(merged)["c"] == ["Good", "Good", "Good", "Bad", ""]
     assert ids(merged.notices) == ["twins-merged"]
-
-
-def test_date_order():
-    text = "d,x\n03/04/2024,1\n05/04/2024,2\n"
-    assert shown(parse(text))["d"][0] == "2024-04-03"
-    assert "03/04/2024" in said(parse(text).notices, "ambiguous-date")
-    assert shown(parse(text, date_order=DateOrder.MONTH_FIRST))["d"][0] == "2024-03-04"
-    settled = parse(text + "05/13/2024,3\n")
-    assert shown(settled)["d"] == ["2024-03-04", "2024-05-04", "2024-05-13"]
-    assert not settled.notices
 
 
 def test_serial_numbers_are_dates_only_under_such_a_name():

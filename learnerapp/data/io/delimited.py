@@ -14,9 +14,10 @@ from pandas.errors import ParserError
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress
 from learnerapp.common.types import IntArray
-from learnerapp.data.io.body import find_body, guess_decimal, make_reading, no_rows
+from learnerapp.data.io.body import find_body, make_reading, no_rows
 from learnerapp.data.io.layout import Content, TableLayout, content_of, find_layout, head_length
 from learnerapp.data.io.limits import check_cells
+from learnerapp.data.io.notation import decimal_to_parse
 from learnerapp.data.io.options import SEPARATORS, SPACES, WIDE_SPACES, Reading, ReadOptions
 from learnerapp.data.io.parsing import parse_columns
 from learnerapp.data.io.records import Records, positions
@@ -60,15 +61,15 @@ def _read_records(name: str, records: Records, options: ReadOptions, progress: P
     head = _head(name, records, options)
     layout, width = _fit_header(records, head, find_layout(head, options))
     check_cells(len(records) - layout.start, width)
-    decimal, doubts = guess_decimal(head, layout, options)
-    options = replace(options, decimal=decimal)
     if layout.start >= len(records):
         raise no_rows(name)
     ragged = _even_out(name, records, layout.start, width)
-    body = find_body(name, parse_columns(records, layout, options, progress), layout, options.drop_footer)
+    decimal = decimal_to_parse([row[index] for row in head[layout.start :] for index in layout.valued[:200]], options)
+    columns = parse_columns(records, layout, replace(options, decimal=decimal), progress)
+    body = find_body(name, columns, layout, options.drop_footer)
     if len(broken := ragged[np.isin(ragged, body.rows + layout.start, kind="table")]):
         raise _ragged(name, records, int(broken[0]), width)
-    return make_reading(name, head, layout, replace(body, notices=body.notices + doubts), options, progress)
+    return make_reading(name, head, layout, body, options, progress)
 
 
 def _tidy(name: str, data: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,19 @@ from python_calamine import CellError
 
 from learnerapp.common.errors import InputError
 from learnerapp.data.io.limits import check_cells
+from learnerapp.data.io.notation import typed_table
+from learnerapp.data.io.options import ReadOptions
 from learnerapp.data.names import unique_names
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import Cells, number_cells, text_cells
-from learnerapp.data.types.columns import Notation, Typed, condense, guess_column, make_column
+from learnerapp.data.types.columns import Notation, Typed, make_column
 from learnerapp.data.types.dates import days_of, moments_of
 from learnerapp.data.types.numerals import MOST_EXACT_DIGITS, number_text
 
 _LARGEST_EXACT = 10**MOST_EXACT_DIGITS
 
 
-def from_frame(frame: pd.DataFrame, name: str = "") -> Table:
+def from_frame(frame: pd.DataFrame, name: str = "", options: ReadOptions | None = None) -> Table:
     """Cleaned as a file's cells are. Every row and column is kept, in order; the index is ignored."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError("not-a-frame", "A pandas DataFrame is needed, not {type}.", type=type(frame).__name__)
@@ -29,9 +32,9 @@ def from_frame(frame: pd.DataFrame, name: str = "") -> Table:
     check_cells(*frame.shape)
     labels = (" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns)
     names, notices = unique_names(list(labels))
-    typed = [_column(title, series) for title, (_label, series) in zip(names, frame.items(), strict=True)]
-    notices += condense(notice for _column, remarks in typed for notice in remarks)
-    return Table(name, tuple(column for column, _remarks in typed), tuple(notices))
+    columns = {title: _column(title, series) for title, (_label, series) in zip(names, frame.items(), strict=True)}
+    table = typed_table(name, columns, options or ReadOptions())
+    return replace(table, notices=(*notices, *table.notices))
 
 
 def to_frame(table: Table) -> pd.DataFrame:
@@ -73,7 +76,7 @@ def cell_text(value: Any) -> str:
     return str(value.value if isinstance(value, CellError) else value)
 
 
-def _column(name: str, series: pd.Series) -> Typed:
+def _column(name: str, series: pd.Series) -> Cells | Typed:
     dtype = series.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         cells = text_cells(series.cat.codes.to_numpy(np.int64), [cell_text(level) for level in dtype.categories])
@@ -87,8 +90,8 @@ def _column(name: str, series: pd.Series) -> Typed:
     if series.dtype.kind in "fiu":
         numbers = series.to_numpy(np.float64, na_value=np.nan, copy=True)
         if series.dtype.kind == "f" or not (np.abs(numbers) >= _LARGEST_EXACT).any():
-            return guess_column(name, number_cells(numbers), Notation())
-    return guess_column(name, object_cells(series.to_numpy(object)), Notation())
+            return number_cells(numbers)
+    return object_cells(series.to_numpy(object))
 
 
 def _array(column: Column) -> Any:

@@ -1,11 +1,10 @@
 """Tables among cells that already have types, as in sheets and MATLAB cell arrays."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from learnerapp.common.progress import Progress
-from learnerapp.data.io.body import find_body, guess_decimal, make_reading, no_rows
+from learnerapp.data.io.body import find_body, make_reading, no_rows
 from learnerapp.data.io.delimited import empty_file
 from learnerapp.data.io.frames import cell_text, object_cells
 from learnerapp.data.io.layout import find_layout, head_length
@@ -23,11 +22,7 @@ def read_grid(name: str, rows: Sequence[Sequence[Any]], options: ReadOptions, pr
     layout = find_layout(head, options)
     if layout.start >= len(rows):
         raise no_rows(name)
-    # True numbers say nothing of how the numbers stored as text are written.
-    texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in top]
-    decimal, doubts = guess_decimal(texts, layout, options)
     columns = [object_cells(column) for column in zip(*rows[layout.start :], strict=True)]
     progress(0.8)
     body = find_body(name, columns, layout, options.drop_footer)
-    body = replace(body, notices=body.notices + doubts)
-    return make_reading(name, head, layout, body, replace(options, decimal=decimal), progress)
+    return make_reading(name, head, layout, body, options, progress)

@@ -14,7 +14,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.data.io.options import NO_HEADER, ReadOptions
-from learnerapp.data.types.dates import read_date
+from learnerapp.data.types.dates import is_date, read_date
 from learnerapp.data.types.numerals import NumberForm, read_number
 
 Rows = Sequence[Sequence[str]]
@@ -38,7 +38,7 @@ def content_of(text: str) -> Content:
     form = read_number(text)[1]
     if form is NumberForm.GAP:
         return Content.BLANK
-    is_word = form is NumberForm.WORD and math.isnan(read_date(text)) and math.isnan(read_date(text, True))
+    is_word = form is NumberForm.WORD and not is_date(text)
     return Content.WORD if is_word else Content.VALUE
 
 

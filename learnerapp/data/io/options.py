@@ -7,6 +7,7 @@ from enum import StrEnum
 from learnerapp.common.i18n import N_
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Choice
+from learnerapp.data.conventions import Conventions
 from learnerapp.data.doubts import Answers
 from learnerapp.data.table import Kind, Table
 
@@ -69,6 +70,8 @@ class ReadOptions:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     """By column name, the types that are not to be guessed."""
     answers: Answers = field(default_factory=dict)
+    conventions: Conventions = field(default_factory=Conventions)
+    """Those of the training table, for a file that a model is to read."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,6 +22,7 @@ from learnerapp.data.types.numerals import MOST_EXACT_DIGITS
 _BLOCK_CELLS = 500_000
 _FEWEST_BLOCK_ROWS = 2_000
 _MOST_MARKS = 16
+_NO_MARK = "\x1e"
 
 
 class _Part(NamedTuple):
@@ -53,6 +54,7 @@ class _Marks:
 
 
 def parse_columns(records: Records, layout: TableLayout, options: ReadOptions, progress: Progress) -> list[Cells]:
+    """Without a decimal mark among the options, only whole numbers are parsed."""
     width = len(layout.headings)
     names = unique_names(layout.headings)[0]
     numeric = {index for index in layout.valued if options.kinds.get(names[index]) != Kind.CATEGORY}
@@ -64,7 +66,7 @@ def parse_columns(records: Records, layout: TableLayout, options: ReadOptions, p
     cuts = [layout.start, *range(layout.start + _FEWEST_BLOCK_ROWS, len(records), step), len(records)]
     for start, stop in pairwise(cuts):
         block = records.block(start, stop)
-        parsed = _parse_block(block, records.separator, options.decimal or ".", width, as_text, marks)
+        parsed = _parse_block(block, records.separator, options.decimal or _NO_MARK, width, as_text, marks)
         blocks.append(list(map(_Part, parsed, _gap_texts(records, start, parsed, marks))))
         progress(0.1 + 0.7 * stop / len(records))
     columns = [_join(parts) for parts in zip(*blocks, strict=True)]
@@ -87,7 +89,7 @@ def _read(
     frame = pd.read_csv(
         io.BytesIO(block),
         sep=r"\s+" if separator == SPACES else separator,
-        decimal=decimal if decimal != separator else "\x1e",
+        decimal=decimal if decimal != separator else _NO_MARK,
         names=range(width),
         skipinitialspace=True,
         skip_blank_lines=False,

@@ -12,7 +12,7 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import IntArray
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.cells import Cells, text_cells
-from learnerapp.data.types.dates import days_from_numbers, order_evidence, read_date, read_dates
+from learnerapp.data.types.dates import days_from_numbers, is_date, order_evidence, read_dates
 from learnerapp.data.types.labels import natural_order, twin_notices
 from learnerapp.data.types.numerals import (
     MOST_EXACT_DIGITS,
@@ -27,6 +27,7 @@ Typed = tuple[Column, list[Message]]
 
 _SAMPLE_ROWS = 1_000
 _FEW_VALUES = 10
+_NEAR_DAYS = 3_650
 _DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
 _WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\D{1,10}\d?")
 _MOST_NOTICES_OF_A_KIND = 5
@@ -40,6 +41,7 @@ class Notation:
 
     decimal: str = "."
     month_first: bool | None = None
+    is_decimal_certain: bool = False
 
 
 def make_column(name: str, cells: Cells, kind: Kind, notation: Notation) -> Typed:
@@ -47,13 +49,12 @@ def make_column(name: str, cells: Cells, kind: Kind, notation: Notation) -> Type
         return _labels(name, cells)
     if kind is Kind.DATE:
         return _dates(name, cells, notation.month_first)
-    return _numbers(name, cells, notation.decimal)
+    return _numbers(name, cells, notation)
 
 
 def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
-    if _DATE_NAME.search(name) and _are_serial_dates(cells):
+    if (row := _serial_date(name, cells)) is not None:
         column, notices = _dates(name, cells, notation.month_first)
-        row = int(np.isnan(column.values).argmin())
         notice = message(
             "serial-dates",
             "The numbers in “{column}” were read as dates: {example} is {date}.",
@@ -112,11 +113,22 @@ def condense(notices: Iterable[Message]) -> list[Message]:
     return kept
 
 
-def _are_serial_dates(cells: Cells) -> bool:
-    """Like 45292, as spreadsheets count days, or like 20240101."""
-    numbers = np.array([read_number(cells.text(row))[0] for row in np.flatnonzero(cells.filled)[:_SAMPLE_ROWS]])
+def _serial_date(name: str, cells: Cells) -> int | None:
+    """The first row with a date such as 45292 or 20240101, if the name or the dates beside it show that it is one."""
+    is_named = bool(_DATE_NAME.search(name))
+    if not is_named and not any(map(is_date, cells.texts[:50])):
+        return None
+    rows = np.flatnonzero(cells.filled)[:_SAMPLE_ROWS]
+    texts = [cells.text(row) for row in rows.tolist()]
+    numbers, forms = read_numbers(texts, ".")
+    dates = np.fmax(read_dates(texts, False)[0], read_dates(texts, True)[0])
     plausible = ((numbers > 20_000) & (numbers < 70_000)) | ((numbers > 1.9e7) & (numbers < 2.1e7))
-    return bool(len(numbers) and plausible.all() and not np.isnan(days_from_numbers(numbers)).any())
+    days = days_from_numbers(np.where(plausible, numbers, np.nan))
+    is_serial, is_written = ~np.isnan(days), ~np.isnan(dates)
+    if not is_serial.any() or not (is_serial | is_written | (forms == NumberForm.GAP)).all():
+        return None
+    are_near = is_written.mean() >= 0.1 and abs(np.median(days[is_serial]) - np.median(dates[is_written])) < _NEAR_DAYS
+    return int(rows[is_serial.argmax()]) if is_named or are_near else None
 
 
 def _code_example(cells: Cells) -> str:
@@ -146,7 +158,7 @@ def _guess_kind(cells: Cells) -> Kind:
     forms, values, words, dates = Counter[NumberForm](), set(), set(), 0
     for text, times in Counter(map(cells.text, rows.tolist())).items():
         value, form = read_number(text)
-        if form is NumberForm.WORD and not (np.isnan(read_date(text)) and np.isnan(read_date(text, True))):
+        if form is NumberForm.WORD and is_date(text):
             dates += times
             continue
         forms[form] += times
@@ -169,11 +181,12 @@ def _guess_kind(cells: Cells) -> Kind:
     return Kind.NUMBER if not unread or (measured and few_words) else Kind.CATEGORY
 
 
-def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
+def _numbers(name: str, cells: Cells, notation: Notation) -> Typed:
+    decimal = notation.decimal
     if not cells.texts:
         return Column(name, Kind.NUMBER, cells.numbers), []
     # Cells with the expected mark cannot overturn it unless some have the other one.
-    if ("," if decimal == "." else ".") in "".join(cells.texts):
+    if not notation.is_decimal_certain and ("," if decimal == "." else ".") in "".join(cells.texts):
         decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
     rows = np.flatnonzero(cells.codes >= 0)
     numbers, forms = (read[cells.codes[rows]] for read in read_numbers(cells.texts, decimal))
@@ -187,7 +200,7 @@ def _numbers(name: str, cells: Cells, decimal: str) -> Typed:
 
 
 def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
-    shown_order, doubtful = order_evidence(cells.texts)
+    shown_order = order_evidence(cells.texts)[0]
     order = month_first if shown_order is None else shown_order
     days, standard = read_dates(cells.texts, bool(order))
     is_gap = np.zeros(len(days) + 1, dtype=bool)
@@ -203,17 +216,6 @@ def _dates(name: str, cells: Cells, month_first: bool | None) -> Typed:
     gaps = is_gap[cells.codes]
     notices = _about_rows(_GAP_MARKS, name, cells, np.flatnonzero(gaps))
     notices += _about_rows(_UNREADABLE_DATES, name, cells, np.flatnonzero(cells.filled & np.isnan(values) & ~gaps))
-    if doubtful and shown_order is None:
-        notices.append(
-            message(
-                "ambiguous-date",
-                "In “{column}”, dates such as {example} could have the day or the month first. That one was read as "
-                "{date}; change the date order if this is wrong.",
-                column=name,
-                example=doubtful,
-                date=str(np.datetime64(int(np.nan_to_num(read_date(doubtful, bool(order)))), "D")),
-            )
-        )
     return column, notices
 
 

@@ -16,6 +16,7 @@ from learnerapp.data.table import SECONDS_A_DAY
 EXCEL_1970 = 25_569
 """The serial number that spreadsheets give to 1 January 1970."""
 
+_FEWEST_STEPS = 4
 _EPOCH = date(1970, 1, 1).toordinal()
 _MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
@@ -27,14 +28,24 @@ _TIME = re.compile(
     r" ?(?P<late>[AaPp][Mm])? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+]\d\d):?(?P<minutes>\d\d)?)?$"
 )
 _YEAR_FIRST = re.compile(r"([12]\d{3})(?:[-/.]| ?年 ?)(\d\d?)(?:[-/.]| ?月 ?)(\d\d?) ?[日号]?")
-_YEAR_MONTH = re.compile(r"((?:19|20)\d\d)(?:[-/](\d\d)|年(\d\d?)月)")
+# Without a day, only likely years are taken, so that codes such as 1204-07 stay codes.
+_LIKELY_YEAR = r"(?P<year>(?:1[6-9]|20)\d\d)"
+_MONTHLY = (
+    re.compile(rf"{_LIKELY_YEAR}(?:[-/](?=\d\d)|[- ]?m| ?年 ?(?=.*月))(?P<month>\d\d?) ?(?:月份?)?"),
+    re.compile(rf"(?P<month>\d\d)[-/]{_LIKELY_YEAR}"),
+)
+_QUARTERLY = (
+    re.compile(rf"{_LIKELY_YEAR}[-/_:. 年]*(?:q|第?(?=.季))(?P<quarter>[1-4一二三四])(?:季度?)?"),
+    re.compile(rf"q(?P<quarter>[1-4])[-/_ ]*{_LIKELY_YEAR}"),
+)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2([12]\d{3}|(?<=/)\d\d|(?<=\d\d.\d\d.)\d\d)")
 _ORDINAL = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"[-/ ,]+(?P<year>[12]\d{3}|\d\d)"
 _NAMED = (
     re.compile(rf"(?:[a-z]+, )?{_ORDINAL}[-/. ]+(?P<month>[a-z]+)\.?{_YEAR}"),
     re.compile(rf"(?:[a-z]+, )?(?P<month>[a-z]+)[-/. ]+{_ORDINAL}{_YEAR}"),
-    re.compile(r"(?P<day>)(?P<month>[a-z]+)[-. ]+(?P<year>(?:19|20)\d\d)"),
+    re.compile(r"(?P<day>)(?P<month>[a-z]+)[-/., ]+(?P<year>(?:1[6-9]|20)\d\d)"),
+    re.compile(rf"{_LIKELY_YEAR}[-/. ]+(?P<month>[a-z]+)\.?(?:[-/ ]+{_ORDINAL})?"),
 )
 _STANDARD = re.compile(r"[12]\d{3}-\d\d-\d\d(?: (?!00:00:00)\d\d:\d\d:\d\d)?", re.ASCII)
 
@@ -43,6 +54,10 @@ def read_date(text: str, month_first: bool = False) -> float:
     """NaN where the text is not a date. A time with a zone becomes UTC."""
     day, seconds = _split(text)
     return _read_day(day, month_first) + seconds / SECONDS_A_DAY
+
+
+def is_date(text: str) -> bool:
+    return not (math.isnan(read_date(text)) and math.isnan(read_date(text, True)))
 
 
 def read_dates(texts: Sequence[str], month_first: bool) -> tuple[FloatArray, BoolArray]:
@@ -66,6 +81,24 @@ def order_evidence(texts: Sequence[str]) -> tuple[bool | None, str]:
         if first != second and max(first, second) <= 12:
             doubtful = doubtful or match[0]
     return (votes > 0 if votes else None), doubtful
+
+
+def order_by_spacing(texts: Sequence[str]) -> bool | None:
+    """Whether the month comes first, if one order gives evenly spaced dates and the other is far from it."""
+    days = {match[0] for match in map(_YEAR_LAST.match, texts) if match}
+    steps = {}
+    for month_first in (False, True):
+        dates = np.unique([read_date(text, month_first) for text in days])
+        steps[month_first] = np.diff(dates[~np.isnan(dates)])
+    if min(map(len, steps.values())) < _FEWEST_STEPS:
+        return None
+    steps = {month_first: own / own.min() for month_first, own in steps.items()}
+    for month_first, own in steps.items():
+        # Months differ in length, and a few may be missing.
+        is_even = np.mean(own < 1.15) >= 0.7 and own.max() < 7
+        if is_even and steps[not month_first].max() > 4 * own.max():
+            return month_first
+    return None
 
 
 def days_of(moments: np.ndarray) -> FloatArray:
@@ -111,8 +144,12 @@ def _read_day(text: str, month_first: bool) -> float:
     if match := _YEAR_LAST.fullmatch(text):
         month, day = (match[1], match[3]) if month_first else (match[3], match[1])
         return _days(int(match[4]), int(month), int(day))
-    if match := _YEAR_MONTH.fullmatch(text):
-        return _days(int(match[1]), int(match[2] or match[3]), 1)
+    for pattern in _MONTHLY:
+        if match := pattern.fullmatch(text.lower()):
+            return _days(int(match["year"]), int(match["month"]), 1)
+    for pattern in _QUARTERLY:
+        if match := pattern.fullmatch(text.lower()):
+            return _days(int(match["year"]), 3 * int(unicodedata.numeric(match["quarter"])) - 2, 1)
     for pattern in _NAMED:
         if match := pattern.fullmatch(text.lower()):
             return _days(int(match["year"]), _MONTH_NUMBERS.get(match["month"], 0), int(match["day"] or 1))

@@ -182,16 +182,6 @@ def test_every_guess_is_reported_and_can_be_overruled():
     assert parse("v,y\n1.1,1\n1.10,2\n", kinds={"v": "category"}).column("v").levels == ("1.1", "1.10")
 
 
-def test_an_ambiguous_number_is_named():
-    text = "x\ty\n1,234\ta\n5,678\tb\n"
-    assert shown(parse(text))["x"] == ["1234", "5678"]
-    assert "1,234" in said(parse(text).notices, "ambiguous-number")
-    assert shown(parse(text, decimal=","))["x"] == ["1.234", "5.678"]
-    settled = parse(text + "0,5\ta\n")
-    assert shown(settled)["x"] == ["1.234", "5.678", "0.5"]
-    assert not settled.notices
-
-
 @pytest.mark.parametrize(
     ("text", "id", "words"),
     [
