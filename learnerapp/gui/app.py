@@ -21,7 +21,7 @@ _FIRST_PAINT_MS = 100
 """All else waits this long, so as not to compete with the first painting."""
 _WITHOUT_QT = (
     *(f"learnerapp.session.{name}" for name in ("warm_up", "training", "drawing", "summaries")),
-    *("learnerapp.storage.recovery", "learnerapp.data.planning", "learnerapp.export.tables"),
+    *("learnerapp.storage.recovery", "learnerapp.study.planning", "learnerapp.export.tables"),
     *(f"learnerapp.study.{name}" for name in ("results_table", "scorecard", "verdicts")),
     *(kind.module for kind in CHARTS),
 )

@@ -11,8 +11,8 @@ from learnerapp.data.summary import summarize
 from learnerapp.data.table import Kind
 from learnerapp.data.types.dates import read_date
 from learnerapp.data.types.numerals import read_number
-from learnerapp.data.types.retyping import merge_twins, near_twins, retype
-from tests.data.tables import ids, parse, said, shown, table_of, typed
+from learnerapp.data.types.retyping import near_twins, retype
+from tests.data.tables import parse, said, shown, table_of, typed
 
 
 @pytest.mark.parametrize(
@@ -87,14 +87,11 @@ def test_many_spellings_are_packed_and_survive_a_selection():
     assert typed(table.take(np.array([2999, 4])))["x"] == ["2999.5%", "4.5%"]
 
 
-def test_near_twins_are_named_and_merged_only_on_request():
+def test_near_twins_are_named():
     table = table_of(c=["Good", "Good ", "good", "Bad", None])
     assert table.column("c").levels == ("Bad", "Good", "good")
     assert "Good / good" in said(table.notices, "near-twins")
     assert near_twins(table.column("c")) == [("Good", "good")]
-    merged = merge_twins(table)
-    assert shown(merged)["c"] == ["Good", "Good", "Good", "Bad", ""]
-    assert ids(merged.notices) == ["twins-merged"]
 
 
 def test_serial_numbers_are_dates_only_under_such_a_name():

@@ -67,8 +67,6 @@ def test_a_messy_dropped_file_is_understood_and_each_guess_can_be_changed(robot,
     assert not dialog.ok.isEnabled()
     robot.choose(dialog.reader.fields["encoding"], "Simplified Chinese (GBK)")
     robot.settle()
-    robot.click(dialog.merge)
-    robot.settle()
     tick(robot, dialog.columns, 0)
     dialog.columns.view.selectRow(1)
     robot.choose(dialog.retype, "Category")
@@ -101,6 +99,19 @@ def test_a_sheet_a_response_and_a_task_can_be_chosen_and_a_hopeless_choice_is_re
     robot.choose(dialog.target.fields["task"], "Regression")
     study = start(robot, dialog)
     assert (study.task, len(study.dataset), study.dataset.names[-1]) == ("regression", 150, "种类")
+
+
+def test_several_responses_of_either_task_can_be_chosen(robot, tmp_path):
+    IRIS.to_csv(tmp_path / "iris.csv", index=False)
+    open_path(robot.context, tmp_path / "iris.csv")
+    dialog = settled_dialog(robot)
+    for _ in range(2):
+        robot.click(dialog.target.add_button)
+    robot.settle()
+    robot.choose(dialog.target.fields["response+"], "None: remove this one")
+    setup = start(robot, dialog).setup
+    assert setup.targets == {"种类": "classification", "瓣长": "regression"}
+    assert setup.predictors == ("萼长", "萼宽", "瓣宽")
 
 
 def test_pasted_cells_can_be_explored_with_no_response_and_saved_clean(robot, tmp_path):

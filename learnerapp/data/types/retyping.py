@@ -1,11 +1,10 @@
-"""Changing a column's type, and merging labels that are nearly the same."""
+"""Changing a column's type, and finding labels that are nearly the same."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.common.messages import message
 from learnerapp.common.types import IntArray
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import cells_of
@@ -44,32 +43,6 @@ def near_twins(column: Column) -> list[tuple[str, ...]]:
     """Groups of labels that differ only in letter case, width, spacing or a final period; the commonest first."""
     counts = dict(zip(column.levels, level_counts(column).tolist(), strict=True))
     return [tuple(sorted(group, key=lambda label: -counts[label])) for group in twins_among(column.levels)]
-
-
-def merge_twins(table: Table, names: Iterable[str] | None = None) -> Table:
-    """Gives each group of near twins its commonest spelling, in the named columns or in all."""
-    columns = {column.name: column for column in table.columns}
-    notices = list(table.notices)
-    for name in table.names if names is None else names:
-        column = table.column(name)
-        target = {label: group[0] for group in near_twins(column) for label in group[1:]}
-        if not target:
-            continue
-        levels = tuple(level for level in column.levels if level not in target)
-        position = {level: index for index, level in enumerate(levels)}
-        values = np.array([*(position[target.get(level, level)] for level in column.levels), np.nan])
-        columns[name] = replace(column, values=values[column.codes], levels=levels)
-        moved = sum(count for level, count in zip(column.levels, level_counts(column), strict=True) if level in target)
-        notices = [n for n in notices if (n.id, n.arguments.get("column")) != ("near-twins", name)]
-        notices.append(
-            message(
-                "twins-merged",
-                "In “{column}”, labels that were nearly the same were merged (cells changed: {count}).",
-                column=name,
-                count=int(moved),
-            )
-        )
-    return Table(table.name, tuple(columns.values()), tuple(notices))
 
 
 def level_counts(column: Column) -> IntArray:

@@ -1,0 +1,77 @@
+"""From a table and the choices of the New Session dialog to the studies that a session starts with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import Message
+from learnerapp.common.tasks import Task
+from learnerapp.data.checks.examination import Examination, examine
+from learnerapp.data.checks.roles import suggest, suggest_for
+from learnerapp.data.doubts import Answers
+from learnerapp.data.problem import Setup
+from learnerapp.data.steps.base import Step
+from learnerapp.data.steps.formula import Formula
+from learnerapp.data.table import Table
+from learnerapp.study.new import examined_studies
+from learnerapp.study.study import Study
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Only what the user has said, so that all else follows the table. Names are those after the steps."""
+
+    responses: Mapping[str, Task | None] | None = None
+    """None is to be suggested, as is a task of None. With no responses the table is only explored."""
+    predictors: Mapping[str, bool] = field(default_factory=dict)
+    """The columns that were ticked or unticked."""
+    validation: Setup | None = None
+    """Its scheme, test share and seed are taken."""
+    answers: Answers = field(default_factory=dict)
+
+    def renamed(self, names: Mapping[str, str]) -> "Choices":
+        responses = self.responses and {names.get(name, name): task for name, task in self.responses.items()}
+        return replace(self, responses=responses, predictors={names.get(n, n): on for n, on in self.predictors.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Prospect:
+    found: Examination
+    studies: tuple[Study, ...] = ()
+    obstacle: InputError | None = None
+    """Why there are no studies yet. A step, an answer or another choice may remove it."""
+
+    @property
+    def setup(self) -> Setup:
+        assert self.found.setup is not None
+        return self.found.setup
+
+    @property
+    def notices(self) -> list[Message]:
+        every = [notice for study in self.studies for notice in study.notices] or self.found.notices
+        return list({str(notice): notice for notice in every}.values())
+
+
+def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Prospect:
+    """It can be slow. Raises InputError only where the steps give no table."""
+    derived = {step.name for step in steps if isinstance(step, Formula) and step.name not in source}
+    ticked = [name for name, on in choices.predictors.items() if on]
+    found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived), ticked)
+    try:
+        return Prospect(found, examined_studies(found))
+    except InputError as error:
+        return Prospect(found, obstacle=error)
+
+
+def _roles(table: Table, choices: Choices, derived: set[str]) -> tuple[Setup, tuple[Message, ...]]:
+    responses = {name: task for name, task in (choices.responses or {}).items() if name in table}
+    if not responses and choices.responses != {}:
+        # A formula's column comes last, but that is no sign that it is to be predicted.
+        given = tuple(column for column in table.columns if column.name not in derived)
+        responses = dict(suggest(replace(table, columns=given or table.columns)).setup.targets)
+    suggestion, ticks = suggest_for(table, responses), choices.predictors
+    setup, usual = suggestion.setup, set(suggestion.setup.predictors)
+    setup = replace(setup, predictors=tuple(n for n in table.names if ticks.get(n, n in usual) and n not in responses))
+    if responses and (chosen := choices.validation):
+        setup = replace(setup, scheme=chosen.scheme, test_share=chosen.test_share, seed=chosen.seed)
+    return setup, tuple(why for name, why in suggestion.left_out.items() if not ticks.get(name))
