@@ -11,6 +11,7 @@ from learnerapp.cli.signals import ending_gently
 from learnerapp.common.files import guarding_inputs
 from learnerapp.common.i18n import LANGUAGES, _
 from learnerapp.common.interpreter import tune_for_command
+from learnerapp.common.limits import check_address_space, lacks_memory, out_of_memory
 from learnerapp.common.version import VERSION
 
 
@@ -25,6 +26,7 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
             return resolve_name(commands[cmd_name]) if cmd_name in commands else None
 
     tune_for_command()
+    check_address_space()
     translate_click()
     logging.basicConfig(format="%(message)s")
     group = Commands(
@@ -36,5 +38,10 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
             click.Option(["--language"], type=click.Choice(list(LANGUAGES)), help=_("For any command, and the window."))
         ],
     )
-    with guarding_inputs(), ending_gently():
-        click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
+    try:
+        with guarding_inputs(), ending_gently():
+            click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
+    except Exception as error:
+        if lacks_memory(error):
+            raise out_of_memory() from error
+        raise

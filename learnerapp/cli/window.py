@@ -6,6 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from learnerapp.cli.failed_start import log_crashes, report_failed_start
 from learnerapp.common.errors import InputError
 from learnerapp.common.interpreter import tune_for_window
 from learnerapp.common.messages import listing
@@ -45,6 +46,19 @@ def check_qt_libraries() -> None:
 
 
 def open_window(path: Path | None, language: str | None) -> None:
+    log_crashes()
+    try:
+        status = _run(path, language)
+    except Exception as error:  # noqa: BLE001 - with no console, nobody would see it
+        report_failed_start(error)
+        status = 2
+    sys.exit(status)
+
+
+def _run(path: Path | None, language: str | None) -> int:
+    from learnerapp.common.limits import check_address_space
+
+    check_address_space()
     check_qt_libraries()
     from learnerapp.plots.qt.application import has_display
 
@@ -57,7 +71,19 @@ def open_window(path: Path | None, language: str | None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from learnerapp.gui.app import run
 
-    sys.exit(run(path, language))
+    _start_qt()
+    return run(path, language)
+
+
+def _start_qt() -> None:
+    """Where Qt cannot use the display it aborts the process, and only its message handler hears why."""
+    from learnerapp.plots.qt.application import ensure_application
+
+    def give_up(text: str) -> None:
+        report_failed_start(RuntimeError(text))
+        os._exit(2)
+
+    ensure_application(on_fatal=give_up)
 
 
 def _loads(library: str) -> bool:

@@ -1,5 +1,6 @@
 """Starting the application: the window first, and everything slow behind it."""
 
+import faulthandler
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -8,9 +9,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from learnerapp.common import interpreter
+from learnerapp.common.home import default_home
 from learnerapp.common.i18n import LANGUAGES, set_language
 from learnerapp.gui import documents
-from learnerapp.gui.preferences import Preferences, default_home
+from learnerapp.gui.preferences import Preferences
 from learnerapp.gui.window import Window
 from learnerapp.jobs.pool import Pool
 from learnerapp.plots.qt.application import ensure_application
@@ -51,6 +53,7 @@ def run(path: Path | None, language: str | None) -> int:
         set_language(remembered)
     window = create_window(home)
     window.show_first()
+    faulthandler.disable()
 
     def begin() -> None:
         if path:

@@ -12,7 +12,9 @@ from types import TracebackType
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from learnerapp.common.errors import LearnerError
+from learnerapp.common.home import LOG_NAME
 from learnerapp.common.i18n import _
+from learnerapp.common.limits import lacks_memory, out_of_memory
 from learnerapp.common.version import VERSION
 from learnerapp.gui.context import Context
 from learnerapp.gui.prompts import message_box
@@ -21,7 +23,7 @@ log = logging.getLogger("learnerapp")
 
 
 def log_path(context: Context) -> Path:
-    return context.preferences.home / "learnerapp.log"
+    return context.preferences.home / LOG_NAME
 
 
 class ErrorHandler:
@@ -50,6 +52,9 @@ class ErrorHandler:
     def _on_exception(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, LearnerError):
             self.show_error(error)
+            return
+        if lacks_memory(error):
+            self.show_error(out_of_memory())
             return
         details = f"Learner {VERSION}, {platform.platform()}\n{''.join(traceback.format_exception(error))}"
         with suppress(OSError):

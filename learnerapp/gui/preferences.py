@@ -1,18 +1,12 @@
 """What the window remembers between runs, and where it keeps its own files."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
-import platformdirs
 from PySide6.QtCore import QSettings
 
 _MOST_RECENT = 8
-
-
-def default_home() -> Path:
-    return Path(os.environ.get("LEARNERAPP_HOME") or platformdirs.user_state_path("learnerapp", appauthor=False))
 
 
 class Preferences:

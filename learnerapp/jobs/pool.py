@@ -2,19 +2,16 @@
 
 import heapq
 import itertools
-import os
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
-import psutil
-
 from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import FitError
+from learnerapp.common.limits import check_address_space, lacks_memory, out_of_memory, usable_cores, usable_memory
 from learnerapp.jobs.job import Job, Listener, Urgency, stopped
 from learnerapp.jobs.process import WorkerProcess
-from learnerapp.jobs.worker import out_of_memory
 
 _MEMORY_SHARE = 0.6
 _IDLE_WORKER_BYTES = 350e6
@@ -41,9 +38,9 @@ class _Slot:
 
 class Pool:
     def __init__(self, workers: int | None = None, memory: float | None = None) -> None:
-        self.memory = memory or _MEMORY_SHARE * psutil.virtual_memory().total
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.workers = workers or max(1, min(cores, int(self.memory / 2 / _IDLE_WORKER_BYTES)))
+        check_address_space()
+        self.memory = memory or _MEMORY_SHARE * usable_memory()
+        self.workers = workers or max(1, min(usable_cores(), int(self.memory / 2 / _IDLE_WORKER_BYTES)))
         self._lock = threading.Condition()
         self._queues: dict[str, _Queue] = defaultdict(list)
         """A heap for each library that jobs need."""
@@ -94,6 +91,7 @@ class Pool:
                 result = self._ready_process(slot).run(job, partial(listener.progressed, job))
             except Exception as error:  # noqa: BLE001 - whatever kept the job from being sent, someone waits for it
                 result = FitError("no-worker", "A worker process could not be used: {cause}", cause=str(error))
+                result = out_of_memory() if lacks_memory(error) else result
                 self._discard_process(slot)
             if slot.process and not slot.process.alive:
                 self._discard_process(slot)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.events import Signal
+from learnerapp.common.limits import lacks_memory, out_of_memory
 from learnerapp.jobs.activity import Activity, Cancelled
 from learnerapp.jobs.job import Executor, Job, unexpected
 
@@ -61,13 +62,15 @@ class Runner:
             except LearnerError as error:
                 callback = partial(on_error, error)
             except Exception as fault:  # noqa: BLE001 - raised again in the owner's thread
-                callback = partial(_raise_fault, fault, on_error)
+                short = lacks_memory(fault)
+                callback = partial(on_error, out_of_memory()) if short else partial(_raise_fault, fault, on_error)
             activity.abandon_jobs()
             self._post(partial(end, callback))
             activity.ended.set()
 
-        self.activities.append(activity)
+        # In this order, so that nobody waits for an activity whose thread could not be started.
         threading.Thread(target=run, daemon=True).start()
+        self.activities.append(activity)
         self.changed.emit()
         return activity
 

@@ -12,17 +12,14 @@ from typing import Any, BinaryIO
 
 import psutil
 
-from learnerapp.common.errors import FitError, LearnerError
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import current_language, set_language
 from learnerapp.common.interpreter import ENDING_SIGNALS, tune_for_worker
+from learnerapp.common.limits import lacks_memory, out_of_memory
 from learnerapp.jobs.job import progress_sink
 
 PROGRESS, RESULT, FAULT = "progress", "result", "fault"
 _PROGRESS_INTERVAL = 0.05
-
-
-def out_of_memory() -> FitError:
-    return FitError("out-of-memory", "There is not enough memory for this. Use fewer rows, predictors or settings.")
 
 
 def serve(parent_id: int) -> None:
@@ -35,7 +32,7 @@ def serve(parent_id: int) -> None:
     threading.Thread(target=_die_with, args=(parent_id,), daemon=True).start()
     tune_for_worker()
     kept: dict[int, object] = {}
-    with suppress(EOFError, OSError, pickle.UnpicklingError):
+    with suppress(EOFError, MemoryError, OSError, pickle.UnpicklingError):
         while True:
             _answer(requests, replies, kept)
     os._exit(0)
@@ -67,10 +64,11 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
         reply(RESULT, function(*shared, *arguments, **keywords))
     except LearnerError as error:
         reply(RESULT, error)
-    except MemoryError:
-        reply(RESULT, out_of_memory())
     except Exception as error:  # noqa: BLE001 - a fault in one job is reported, and the others go on
-        reply(FAULT, (f"{type(error).__name__}: {error}", traceback.format_exc()))
+        if lacks_memory(error):
+            reply(RESULT, out_of_memory())
+        else:
+            reply(FAULT, (f"{type(error).__name__}: {error}", traceback.format_exc()))
 
 
 def _die_with(parent_id: int) -> None:

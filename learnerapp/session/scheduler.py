@@ -21,6 +21,8 @@ _MOST_JOBS_A_RECIPE = 20
 _BATCH_BYTES = 200e6
 _BATCH_SECONDS = 20
 """What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
+_HURRIED_SECONDS, _LEAST_SEARCH_SECONDS, _SEARCH_BATCHES = 0.1, 0.5, 16
+"""The same for a search: for its first points, and for the others, which come in about so many batches."""
 _QUICK_SECONDS, _SLOW_SECONDS = 0.05, 5
 _LONGEST_FIT = 3600
 _SHORTEST_TIME_LIMIT = 600
@@ -85,9 +87,13 @@ class Validator:
         recipes: Sequence[Recipe],
         on_progress: Callable[[int, float], None] = lambda index, share: None,
         names: Sequence[str] = (),
+        hurried: int = 0,
     ) -> Iterator[tuple[int, FoldScores | LearnerError]]:
-        """Each recipe's index and its scores, or why it failed, as they finish. `names` go into the jobs' tags."""
-        self._recipes, self._names = recipes, names
+        """Each recipe's index and its scores, or why it failed, as they finish. `names` go into the jobs' tags.
+
+        The first `hurried` recipes go first, in their order and in small batches, so that some finish soon.
+        """
+        self._recipes, self._names, self._hurried = recipes, names, hurried
         self._costs = [fold_cost(self.shape, recipe) for recipe in recipes]
         self._parts: dict[int, dict[range, FoldScores]] = {}
         """Of the recipes that are still being validated."""
@@ -99,6 +105,8 @@ class Validator:
             else:
                 self._parts[index] = {}
                 batches[recipe.batch_key].append(index)
+        share = sum(cost.more_seconds for cost in self._costs) / _SEARCH_BATCHES
+        self._batch_seconds = max(_LEAST_SEARCH_SECONDS, share) if hurried else _BATCH_SECONDS
         # Submitted in their order, since the first to arrive start at once.
         for members in sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order):
             for folds in self._chunks:
@@ -107,21 +115,32 @@ class Validator:
             yield from self._on_ranking(event) if event.tag.ranking else self._on_fitting(event, on_progress)
 
     def _divide(self, batch: list[int]) -> list[list[int]]:
+        first, rest = [i for i in batch if i < self._hurried], [i for i in batch if i >= self._hurried]
+        if first and rest and sum(self._costs[index].more_seconds for index in batch) > self._most_added(first[0]):
+            return self._divide(first) + self._divide(rest)
         parts: list[list[int]] = [[]]
         seconds = size = 0.0
         for index in batch:
             cost = self._costs[index]
             seconds, size = seconds + cost.more_seconds, size + cost.more_bytes
-            if parts[-1] and (seconds > _BATCH_SECONDS or size > _BATCH_BYTES):
+            if parts[-1] and (seconds > self._most_added(parts[-1][0]) or size > _BATCH_BYTES):
                 parts.append([])
                 seconds, size = cost.more_seconds, cost.more_bytes
             parts[-1].append(index)
         return parts
 
+    def _most_added(self, first: int) -> float:
+        """The seconds that a batch may add. Cutting one that adds less than its shared work would only repeat that."""
+        wanted = _HURRIED_SECONDS if first < self._hurried else self._batch_seconds
+        shared = self._costs[first].seconds - self._costs[first].more_seconds
+        return min(max(wanted, shared), _BATCH_SECONDS)
+
     def _piece(self, members: Sequence[int], folds: range) -> Piece:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
 
     def _order(self, members: Sequence[int]) -> tuple[_Wave, float]:
+        if members[0] < self._hurried:
+            return _Wave.QUICK, members[0] - self._hurried
         seconds = batch_cost([self._costs[index] for index in members]).seconds
         if seconds < _QUICK_SECONDS:
             return _Wave.QUICK, seconds

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from learnerapp.common.errors import LearnerError
-from learnerapp.common.parameters import Settings, Value
+from learnerapp.common.parameters import Settings, Value, resolve
 from learnerapp.data.problem import Problem
 from learnerapp.jobs.activity import Activity
 from learnerapp.learn.grids import effective, grid_points
@@ -13,6 +13,8 @@ from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.search import Search, Strategy, Trial
 from learnerapp.session.scheduler import Validator
+
+_FIRST_POINTS = 8
 
 
 class Searcher:
@@ -63,6 +65,16 @@ class Searcher:
         score = self._metric.compute(self._search.predictions(self._problem, trial, self._decision))
         return trial if score == trial.score else replace(trial, score=score)
 
+    def _nearest_first(self, points: dict[tuple[Value, ...], Settings]) -> list[tuple[Value, ...]]:
+        """From the model's own settings outward. The far corners of a grid are the slowest, and seldom the best."""
+        base, own_key = self._search.base, self._key(self._untuned)
+        own = resolve(base.parameters, base.settings, self._validator.shape)
+
+        def distance(key: tuple[Value, ...]) -> float:
+            return -1 if key == own_key else sum(_apart(value, own[id]) ** 2 for id, value in points[key].items())
+
+        return sorted(points, key=distance)
+
     def _try(
         self, points: Sequence[Settings], beside: Sequence[Settings], on_progress: Callable[[float], None]
     ) -> None:
@@ -72,9 +84,11 @@ class Searcher:
         for point in (*points, *beside):
             if self._key(point) not in self._trials:
                 new.setdefault(self._key(point), point)
-        keys = list(new)
-        recipes = [self._search.base.with_settings(point) for point in new.values()]
-        for done, (index, scored) in enumerate(self._validator.validate(recipes), 1):
+        # A search may be stopped at any time, and one with a time limit is likely to be.
+        hurried = len(new) if self._search.plan.time_limit else _FIRST_POINTS
+        keys = list(dict.fromkeys([*self._nearest_first(new)[:hurried], *new]))
+        recipes = [self._search.base.with_settings(new[key]) for key in keys]
+        for done, (index, scored) in enumerate(self._validator.validate(recipes, hurried=hurried), 1):
             point = new[keys[index]]
             if isinstance(scored, LearnerError):
                 trial = Trial(point, math.nan, None, scored.message)
@@ -82,3 +96,9 @@ class Searcher:
                 trial = self._scored(Trial(point, math.nan, scored))
             self._trials[keys[index]] = trial
             on_progress(done / len(keys))
+
+
+def _apart(value: Value, other: Value) -> float:
+    if isinstance(value, int | float) and isinstance(other, int | float) and min(value, other) > 0:
+        return math.log(value) - math.log(other)
+    return float(value != other)

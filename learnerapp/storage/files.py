@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.invariants import require
+from learnerapp.common.limits import usable_memory
 from learnerapp.common.records import saved_as
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
 from learnerapp.common.version import VERSION
@@ -166,9 +167,7 @@ def _newer(header: dict[str, Any], path: Path) -> FileError:
 
 
 def _require_memory(unpacked: int, path: Path) -> None:
-    import psutil
-
-    limit = min(max(_UNPACKED_RATIO * path.stat().st_size, _UNPACKED_FLOOR), psutil.virtual_memory().total)
+    limit = min(max(_UNPACKED_RATIO * path.stat().st_size, _UNPACKED_FLOOR), int(usable_memory()))
     if unpacked > limit:
         raise FileError(
             "oversized-file",

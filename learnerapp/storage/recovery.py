@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import platformdirs
 import psutil
 
 from learnerapp.common.errors import FileError
 from learnerapp.common.files import replacing
+from learnerapp.common.home import default_home
 from learnerapp.common.suffixes import SESSION_SUFFIX
 from learnerapp.session.history import State
 from learnerapp.storage.files import SavedSession, load_session, save_session
@@ -151,4 +151,4 @@ def _remove(folder: Path) -> None:
 
 
 def _default_root() -> Path:
-    return platformdirs.user_state_path("learnerapp", appauthor=False) / "recovery"
+    return default_home() / "recovery"

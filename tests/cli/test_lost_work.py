@@ -6,7 +6,9 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,6 +16,8 @@ import learnerapp
 from learnerapp.api.session import Session
 from learnerapp.common.errors import FileError
 from learnerapp.data.samples import SAMPLES
+from learnerapp.jobs.process import WorkerProcess
+from learnerapp.learn.validation import validate_folds
 from learnerapp.storage.files import load_session
 
 IRIS = next(sample.path for sample in SAMPLES if sample.id == "iris")
@@ -133,3 +137,30 @@ def test_output_to_a_full_disk_gets_one_sentence(arguments):
         command = [sys.executable, "-m", "learnerapp", *arguments]
         ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, timeout=60)
     assert (ended.returncode, ended.stderr) == (2, "Error: The output cannot be written: No space left on device.\n")
+
+
+def test_a_long_search_tries_the_models_own_settings_first_and_keeps_its_points_when_stopped(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(3000, 10))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=np.where(x[:, 0] * x[:, 1] > x[:, 2], "a", "b"))
+    grid = {"box": np.geomspace(0.01, 1000, 16), "kernel_scale": np.geomspace(0.3, 100, 15)}
+    started, fourth, run = [], threading.Event(), WorkerProcess.run
+
+    def watched(process, job, progress):
+        if job.call.function is validate_folds and job.call.arguments[2].start == 0:
+            started.append(
+                [(recipe.settings["box"], recipe.settings["kernel_scale"]) for recipe in job.call.arguments[1]]
+            )
+            if len(started) == 4:
+                fourth.set()
+        return run(process, job, progress)
+
+    monkeypatch.setattr(WorkerProcess, "run", watched)
+    with Session(frame, jobs=1) as session:
+        runner = session.live.runner
+        runner.changed.connect(lambda: fourth.is_set() and session.live.stop())
+        trials = session.trials(session.tune("quadratic-svm", grid))
+    assert started[0][0] == (1, None)
+    assert len(started[0]) < 10
+    assert 3 <= len(trials) < 100
+    # The first to be tried lie around box 1 and a scale of √10.
+    assert all(0.2 < box < 5 and 1 < scale < 10 for box, scale in started[0][1:] + started[1])

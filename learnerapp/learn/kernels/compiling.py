@@ -9,11 +9,12 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numba
+from numba.core.errors import NumbaError
 from platformdirs import user_cache_path
 
 Arguments = ParamSpec("Arguments")
@@ -21,6 +22,8 @@ Returned = TypeVar("Returned")
 
 _UNUSED_SECONDS = 60 * 24 * 3600
 """Another version's folder is deleted once no process has started on it for this long."""
+_stand_ins: list[object] = []
+"""numba forgets compiled code along with the function that it was compiled for."""
 
 
 def compiled(**options: Any) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
@@ -31,11 +34,32 @@ def compiled(**options: Any) -> Callable[[Callable[Arguments, Returned]], Callab
         # numba reads this as it decorates. Putting it back leaves a host program's own kernels where they were.
         numba.config.CACHE_DIR = str(folder or "")
         try:
-            return numba.njit(nogil=True, cache=folder is not None, **options)(function)
+            kernel = numba.njit(nogil=True, cache=folder is not None, **options)(function)
         finally:
             numba.config.CACHE_DIR = usual
+        if folder and not numba.config.DISABLE_JIT:
+            kernel.compile = partial(_compile_despite_cache, kernel, kernel.compile, options)
+        return kernel
 
     return decorate
+
+
+def _compile_despite_cache(kernel: Any, compile: Callable[[Any], Any], options: dict[str, Any], types: Any) -> Any:
+    """numba raises if a cache file is damaged, as a power cut leaves it, or if one cannot be written."""
+    try:
+        return compile(types)
+    except NumbaError:
+        raise
+    except Exception:  # noqa: BLE001 - unpickling raises all kinds, and any other fault recurs below
+        for file in Path(kernel.stats.cache_path).glob(f"*.{kernel.py_func.__name__}-*.nb[ic]"):
+            with suppress(OSError):
+                file.unlink()
+    if tuple(types) not in kernel.overloads:
+        uncached = numba.njit(nogil=True, **options)(kernel.py_func)
+        _stand_ins.append(uncached)
+        uncached.compile(types)
+        kernel.add_overload(uncached.overloads[tuple(types)])
+    return compile(types)
 
 
 def kernel_sources() -> dict[Path, bytes]:

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -14,12 +15,24 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def ensure_application() -> QApplication:
-    """The running application, or a new one, offscreen where there is no display. Its fonts are loaded."""
+def ensure_application(on_fatal: Callable[[str], object] = lambda text: None) -> QApplication:
+    """The running application, or a new one, offscreen where there is no display. Its fonts are loaded.
+
+    If Qt cannot start, `on_fatal` gets all that it has said, just before it aborts the process.
+    """
+    said: list[str] = []
+
+    def while_starting(kind: QtMsgType, context: QMessageLogContext, text: str) -> None:
+        said.append(text)
+        if kind == QtMsgType.QtFatalMsg:
+            on_fatal("\n".join(said).strip())
+        _print_unless_offscreen_chatter(kind, context, text)
+
     application = QApplication.instance()
     if not isinstance(application, QApplication):
-        qInstallMessageHandler(_print_unless_offscreen_chatter)
+        qInstallMessageHandler(while_starting)
         application = QApplication(["learnerapp"] if has_display() else ["learnerapp", "-platform", "offscreen"])
+        qInstallMessageHandler(_print_unless_offscreen_chatter)
     load_fonts()
     return application
 

@@ -89,3 +89,19 @@ def test_the_hash_covers_every_kernel_and_all_that_kernels_use():
 def test_bit_length_is_pythons():
     values = [1, 2**53, *(2**power + step for power in range(1, 53) for step in (-1, 0, 1))]
     assert [bit_length(value) for value in values] == [value.bit_length() for value in values]
+
+
+@pytest.mark.parametrize(("files", "content"), [("*.nbi", b""), ("*.nbc", b""), ("*.nb?", bytes(500))])
+def test_a_damaged_cache_file_is_compiled_again_and_replaced(run, tmp_path, files, content):
+    run(REPORT)
+    for path in (tmp_path / "cache").rglob(files):
+        path.write_bytes(content)
+    assert run(REPORT) == ["1", "0"]
+    run(REPORT)
+    assert run(REPORT) == ["1", "1"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it limits the size of files")
+def test_kernels_run_though_the_disk_is_full(run, tmp_path):
+    assert run(f"import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))\n{REPORT}") == ["1", "0"]
+    assert not list(tmp_path.rglob("*.nbc"))
