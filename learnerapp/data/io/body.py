@@ -9,8 +9,10 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress
 from learnerapp.common.types import IntArray
+from learnerapp.data.doubts import Doubt
 from learnerapp.data.io.footer import footer_length
-from learnerapp.data.io.layout import Content, Rows, TableLayout, content_of
+from learnerapp.data.io.head import Content, Rows, content_of
+from learnerapp.data.io.layout import TableLayout
 from learnerapp.data.io.notation import typed_table
 from learnerapp.data.io.options import NO_HEADER, DateOrder, Reading, ReadOptions
 from learnerapp.data.names import unique_names
@@ -26,6 +28,7 @@ class Body:
     rows: IntArray
     """Those that hold data."""
     notices: list[Message]
+    doubts: tuple[Doubt, ...] = ()
 
 
 def no_rows(name: str) -> InputError:
@@ -46,6 +49,9 @@ def find_body(name: str, columns: Sequence[Cells], layout: TableLayout, drop_foo
                 repeats &= cells.rows_with(heading)
         if repeats.any():
             keep &= ~repeats
+            if len(named) > 2:
+                # A title comes again with the names.
+                keep[:-1] &= ~(repeats[1:] & (filled[:-1] == 1))
             count = int(repeats.sum())
             notices.append(
                 message(
@@ -85,8 +91,15 @@ def make_reading(
     # In a sheet, true numbers say nothing of how the numbers stored as text are written.
     sampled = set(layout.valued[:200] if options.separator else ())
     first = {t: [row[at] for row in head[layout.start :]] for t, at in zip(names, used, strict=True) if at in sampled}
-    table = typed_table(name, cells, options, first, progress)
-    table = replace(table, notices=(*notices, *renamed, *table.notices))
+    kinds = {names[0]: Kind.CATEGORY} if layout.has_row_names else {}
+    table = typed_table(name, cells, replace(options, kinds=kinds | dict(options.kinds)), first, progress)
+    answers = {doubt.id: doubt.answer for doubt in body.doubts if doubt.answer} | dict(table.conventions.answers)
+    table = replace(
+        table,
+        notices=(*notices, *renamed, *table.notices),
+        doubts=body.doubts + table.doubts,
+        conventions=replace(table.conventions, answers=answers),
+    )
     has_dates = any(column.kind is Kind.DATE for column in table.columns)
     order = DateOrder.MONTH_FIRST if table.conventions.month_first else DateOrder.DAY_FIRST
     options = replace(

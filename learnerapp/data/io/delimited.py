@@ -13,14 +13,16 @@ from pandas.errors import ParserError
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress
-from learnerapp.common.types import IntArray
+from learnerapp.data.io.blocks import MOST_BREAKS, as_sheet, choose_block, find_blocks
 from learnerapp.data.io.body import find_body, make_reading, no_rows
-from learnerapp.data.io.layout import Content, TableLayout, content_of, find_layout, head_length
+from learnerapp.data.io.head import Content, content_of, head_length
+from learnerapp.data.io.layout import TableLayout, find_layout
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.io.notation import decimal_to_parse
 from learnerapp.data.io.options import SEPARATORS, SPACES, WIDE_SPACES, Reading, ReadOptions
 from learnerapp.data.io.parsing import parse_columns
 from learnerapp.data.io.records import Records, positions
+from learnerapp.data.io.uneven import check_uneven, even_out
 from learnerapp.data.types.labels import trim
 
 _MARKS = re.compile("[,;|，]")
@@ -29,8 +31,6 @@ _MARKUP = re.compile(rb'<[?!]|<html|<table|%PDF|\{\\rtf|[\[{]\s*["{\[]', re.IGNO
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x19]")
 _BLANK = re.compile(r"[ \t]")
 _MOST_SKIPPED = 10_000
-# More than this many uneven rows cannot all be footnotes.
-_MOST_RAGGED = 1_000
 
 
 def read_delimited(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Reading:
@@ -51,24 +51,36 @@ def read_delimited(name: str, data: bytes, options: ReadOptions, progress: Progr
             name=name,
         )
     progress(0.1)
+    options = replace(options, separator=separator)
     try:
-        return _read_records(name, records, replace(options, separator=separator), progress)
+        breaks = [row for row in records.sparse_rows()[: MOST_BREAKS + 1].tolist() if _filled(records, row) <= 1]
+        blocks = find_blocks(len(records), breaks, lambda row: list(map(trim, records.cells(row))))
+        if not blocks:
+            return _read_records(name, records, 0, options, progress)
+        block = choose_block(blocks, options.sheet, options.header_row)
+        # Empty lines take the place of those above, so that rows keep their numbers.
+        records = Records(b"\n" * block.start + records.block(block.start, block.stop), records.separator)
+        reading = _read_records(name, records, block.start, options, progress)
+        return as_sheet(reading, block.name, [each.name for each in blocks], options.sheet is not None)
     except (csv.Error, ParserError) as error:
         raise not_a_table(name) from error
 
 
-def _read_records(name: str, records: Records, options: ReadOptions, progress: Progress) -> Reading:
-    head = _head(name, records, options)
+def _filled(records: Records, row: int) -> int:
+    return sum(bool(trim(cell)) for cell in records.cells(row))
+
+
+def _read_records(name: str, records: Records, top: int, options: ReadOptions, progress: Progress) -> Reading:
+    head = _head(name, records, top, options)
     layout, width = _fit_header(records, head, find_layout(head, options))
     check_cells(len(records) - layout.start, width)
     if layout.start >= len(records):
         raise no_rows(name)
-    ragged = _even_out(name, records, layout.start, width)
+    uneven = even_out(name, records, layout.start, width)
     decimal = decimal_to_parse([row[index] for row in head[layout.start :] for index in layout.valued[:200]], options)
     columns = parse_columns(records, layout, replace(options, decimal=decimal), progress)
     body = find_body(name, columns, layout, options.drop_footer)
-    if len(broken := ragged[np.isin(ragged, body.rows + layout.start, kind="table")]):
-        raise _ragged(name, records, int(broken[0]), width)
+    body.notices.extend(check_uneven(name, records, uneven, layout, body))
     return make_reading(name, head, layout, body, options, progress)
 
 
@@ -110,7 +122,10 @@ def _guess_separator(data: bytes) -> str:
     ):
         return "\t"
     best, best_score = "\t" if any(b"\t" in line for line in lines) else ",", 0.0
+    is_settled = False
     for separator in (choice.id for choice in SEPARATORS):
+        if is_settled and separator in (SPACES, WIDE_SPACES):
+            break
         records = Records(b"".join(lines), separator)
         lower = records.lengths[len(records.lengths) // 2 :]
         if 2 * np.count_nonzero(lower > 1) < max(len(lower), 1):
@@ -120,6 +135,9 @@ def _guess_separator(data: bytes) -> str:
         cells = [trim(cell) for row in alike[-5:] for cell in records.cells(row)[:50]]
         readable = sum(content_of(cell) is Content.VALUE for cell in cells) / len(cells)
         agreement = len(alike) / len(records.lengths)
+        if separator in "\t;|" and (lower == usual).all() and 2 * sum(map(bool, cells)) > len(cells):
+            # Where these divide every row alike, spaces lie inside cells, unless they stand between numbers.
+            is_settled |= not any(map(_has_several_numbers, cells))
         if separator in (SPACES, WIDE_SPACES):
             # Spaces are also found inside labels, so they must do clearly better.
             agreement = agreement - 0.01 if readable or agreement == 1 else 0
@@ -131,10 +149,15 @@ def _guess_separator(data: bytes) -> str:
     return best
 
 
-def _head(name: str, records: Records, options: ReadOptions) -> list[list[str]]:
+def _has_several_numbers(cell: str) -> bool:
+    return content_of(cell) is Content.WORD and sum(content_of(part) is Content.VALUE for part in cell.split()) > 1
+
+
+def _head(name: str, records: Records, top: int, options: ReadOptions) -> list[list[str]]:
     """The first rows, trimmed and brought to one length."""
-    first = next((row for row in range(min(len(records), _MOST_SKIPPED)) if any(records.cells(row))), 0)
-    length = min(len(records), max(first, options.header_row or 0) + head_length(int(records.lengths[:400].max())))
+    first = next((row for row in range(top, min(len(records), top + _MOST_SKIPPED)) if any(records.cells(row))), top)
+    longest = int(records.lengths[first : first + 400].max())
+    length = min(len(records), max(first, options.header_row or 0) + head_length(longest))
     width = int(records.lengths[:length].max())
     check_cells(length, width)
     rows = [[trim(cell) for cell in records.cells(row)] for row in range(length)]
@@ -153,53 +176,19 @@ def _fit_header(records: Records, head: list[list[str]], layout: TableLayout) ->
     else:
         width = int(records.lengths[layout.header])
         first = [head[row][0] for row in rows]
-        # Between commas, one cell too many may be a decimal comma.
-        is_numbered = first[:2] == ["1", "2"] and records.separator != ","
+        is_counted = first[:2] == ["1", "2"]
+        # Between commas, one cell too many may be a decimal comma, unless it is in quotation marks.
+        may_be_torn = records.separator == "," and not records.block(layout.start, layout.start + 1).startswith(b'"')
+        is_numbered = all(map(str.isdigit, first)) and not may_be_torn
         has_row_names = len(set(first)) == len(first) and (0 not in layout.valued or is_numbered)
         if usual == width + 1 and any(head[row][width] for row in rows):
             if has_row_names and len(rows) > 1:
                 # R writes no name above its row names.
                 headings, width = ["", *headings], usual
+                layout = replace(layout, has_row_names=not is_counted)
         elif usual == width - 1 and headings[0] in ("#", "%"):
             headings, width = headings[1:], usual
         elif usual < width and not any(headings[usual:]):
             width = usual
     valued = [index for index in layout.valued if index < width]
     return replace(layout, headings=headings[:width], valued=valued), width
-
-
-def _even_out(name: str, records: Records, start: int, width: int) -> IntArray:
-    """Brings every row to `width` cells. Gives the rows that lacked cells or had filled ones to spare."""
-    ragged = []
-    for row in (start + np.flatnonzero(records.lengths[start:] != width)).tolist():
-        if records.lengths[row] == width + 1 and records.drop_last_separator(row):
-            continue
-        cells = records.cells(row)
-        if any(map(trim, cells if len(cells) < width else cells[width:])):
-            ragged.append(row)
-        if len(ragged) > _MOST_RAGGED:
-            raise _ragged(name, records, ragged[0], width)
-        records.rewrite(row, cells[:width] + [""] * (width - len(cells)))
-    return np.array(ragged, dtype=np.int64)
-
-
-def _ragged(name: str, records: Records, row: int, width: int) -> InputError:
-    line, count = records.line(row), int(records.lengths[row])
-    if row == len(records) - 1 and count < width:
-        return InputError(
-            "cut-short",
-            "{name} seems to have been cut short: its last line, line {line}, has only {count} of {width} cells.",
-            name=name,
-            line=line,
-            count=count,
-            width=width,
-        )
-    return InputError(
-        "ragged",
-        "Line {line} of {name} does not have the table's {width} cells, but {count}. Look there for a missing or "
-        "extra separator, or choose another separator or header row.",
-        name=name,
-        line=line,
-        count=count,
-        width=width,
-    )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from learnerapp.common.types import IntArray
-from learnerapp.data.io.layout import Content, content_of
+from learnerapp.data.io.head import Content, content_of
 from learnerapp.data.types.cells import Cells
 from learnerapp.data.types.numerals import read_number, read_numbers
 
@@ -19,7 +19,7 @@ _TOTAL = re.compile(
 # These are also grades, names and places.
 _PERHAPS_TOTAL = re.compile(r"(?:average|avg|s\.?d\.?|min|max|count|平均)[:：]?", re.IGNORECASE)
 _REMARK = re.compile(
-    r"[*†]|# |```|(?:notes?|source|end of)\b|注\d?[:：. ]|备注|说明|(?:数据|资料)?来源|[^:：]*\D(?:: |：|:$)",
+    r"[*†!]|# |```|(?:notes?|source|end of)\b|注\d?[:：. ]|备注|说明|(?:数据|资料)?来源|[^:：]*\D(?:: |：|:$)",
     re.IGNORECASE,
 )
 

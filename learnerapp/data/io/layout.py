@@ -5,46 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import lru_cache
-from statistics import median_high
 
 import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
+from learnerapp.data.io.head import Content, Head, Rows, content_of
 from learnerapp.data.io.options import NO_HEADER, ReadOptions
 from learnerapp.data.types.dates import is_date, read_date
-from learnerapp.data.types.numerals import NumberForm, read_number
+from learnerapp.data.types.numerals import read_number
 
-Rows = Sequence[Sequence[str]]
-
-_UNIT = re.compile(
-    r"[(\[（].*[)\]）]|.*[/%°℃²³^µμ‰].*|[kmcnudMGh]?(?:m|g|s|L|l|Pa|V|A|W|J|N|Hz|mol|M|K|bar)[23]?"
-    r"|(?i:units?|ppm|ppb|rpm|min|h|hr|deg ?[cf]?|days?|years?|pcs|usd|eur|a\.u\.)"
-    r"|单位|[毫厘千]?[米克升秒]|[元岁个天度]"
-)
-_DASHES = re.compile(r"[-–/]|:?[-=]{3,}:?")
-
-
-class Content(Enum):
-    BLANK = auto()
-    VALUE = auto()
-    WORD = auto()
-
-
-@lru_cache(maxsize=65_536)
-def content_of(text: str) -> Content:
-    form = read_number(text)[1]
-    if form is NumberForm.GAP:
-        return Content.BLANK
-    is_word = form is NumberForm.WORD and not is_date(text)
-    return Content.WORD if is_word else Content.VALUE
-
-
-def head_length(width: int) -> int:
-    """How many rows are looked at to find the table."""
-    return min(400, max(20, 20_000 // max(width, 1)))
+_DIGITS = re.compile(r"[-+\d.,\s]+")
 
 
 @dataclass(frozen=True)
@@ -56,68 +27,18 @@ class TableLayout:
     valued: list[int]
     """The columns that hold numbers or dates."""
     notices: list[Message]
-
-
-class _Head:
-    """The first rows, all of one length, and what their lower half shows of the table."""
-
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
-        self.filled = [sum(map(bool, row)) for row in rows]
-        counts = [count for count in self.filled if count >= min(2, max(self.filled))]
-        self.width = median_high(counts[len(counts) // 2 :])
-        self.wide = [i for i, count in enumerate(self.filled) if 2 * count > self.width and count >= min(counts)]
-        self.valued = []
-        for index, cells in enumerate(zip(*(rows[i] for i in self.wide[len(self.wide) // 2 :][-30:]), strict=True)):
-            contents = list(map(content_of, cells))
-            if contents.count(Content.VALUE) >= max(1, contents.count(Content.WORD)):
-                self.valued.append(index)
-        self.worded = sorted(set(range(len(rows[0]))) - set(self.valued))
-
-    def cells(self, row: int, content: Content) -> list[str]:
-        """Those of a row, in the columns of values."""
-        return [text for index in self.valued if content_of(text := self.rows[row][index]) is content]
-
-    def recurring(self, row: int) -> int:
-        """How many of a row's labels come again further down, as data do and names do not."""
-        own = self.rows[row]
-        below = [other for other in self.rows[row + 1 :] if other != own]
-        labels = (index for index in self.worded if content_of(own[index]) is Content.WORD)
-        return sum(any(other[index] == own[index] for other in below) for index in labels)
-
-    def is_wordy(self, row: int) -> bool:
-        """It has words, and nothing else, where the data have values."""
-        return (
-            row < len(self.rows) - 1
-            and bool(self.cells(row, Content.WORD))
-            and not self.cells(row, Content.VALUE)
-            and not self.recurring(row)
-        )
-
-    def is_data(self, row: int) -> bool:
-        """It has values where the data have them, and no label that the data lack."""
-        labels = sum(bool(self.rows[row][index]) for index in self.worded)
-        has_values = bool(self.cells(row, Content.VALUE)) and not self.cells(row, Content.WORD)
-        return has_values and labels == self.recurring(row)
-
-    def is_units(self, row: int) -> bool:
-        words = self.cells(row, Content.WORD)
-        return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
-
-    def is_subheading(self, row: int) -> bool:
-        """Units, a second set of names, or dashes that stand for no unit or draw a line."""
-        if self.is_wordy(row):
-            return self.is_units(row) or len(set(self.cells(row, Content.WORD))) > 1
-        is_inside = row < len(self.rows) - 1 and self.filled[row] > 1
-        return is_inside and all(_DASHES.fullmatch(text) for text in self.rows[row] if text)
+    has_row_names: bool = False
 
 
 def find_layout(rows: Rows, options: ReadOptions) -> TableLayout:
     """`rows` are the first rows of the file, trimmed and of one length, and not all empty."""
-    head = _Head(rows)
+    head = Head(rows)
     if options.header_row is None or options.header_row == NO_HEADER:
         top = _top(head)
-        header = top if options.header_row is None and _is_header(head, top) else None
+        header = None
+        if options.header_row is None:
+            tiers = (row for row in (top, top + 1) if head.is_lower_tier(row) and head.cells(row, Content.VALUE))
+            header = next(tiers, top if _is_header(head, top) else None)
     elif 0 < options.header_row <= len(rows):
         header = top = options.header_row - 1
     else:
@@ -134,7 +55,7 @@ def find_layout(rows: Rows, options: ReadOptions) -> TableLayout:
     return TableLayout(header, start, headings, head.valued, _notices(head, header, start))
 
 
-def _top(head: _Head) -> int:
+def _top(head: Head) -> int:
     top = head.wide[0]
     for row in head.wide[1 : max(2, len(head.wide) * 3 // 4)]:
         if head.rows[row] == head.rows[top]:
@@ -160,7 +81,7 @@ def _is_groups(upper: Sequence[str], lower: Sequence[str]) -> bool:
     return fills_blanks or (all(lower) and len(set(upper)) < len(set(lower)))
 
 
-def _is_header(head: _Head, row: int) -> bool:
+def _is_header(head: Head, row: int) -> bool:
     words, values = head.cells(row, Content.WORD), head.cells(row, Content.VALUE)
     recurring = head.recurring(row)
     if not head.valued:
@@ -169,15 +90,47 @@ def _is_header(head: _Head, row: int) -> bool:
         return True
     if recurring:
         return False
-    if not values or (words and len(set(values)) == len(values)):
+    if not values:
         return True
-    return _is_scale(head, row)
-
-
-def _is_scale(head: _Head, row: int) -> bool:
-    """Whether a row of numbers, such as wavelengths or years, names the columns."""
     below = [head.rows[index] for index in head.wide if index > row][:30]
     columns = [index for index in head.valued if content_of(head.rows[row][index]) is Content.VALUE]
+    cells = [(head.rows[row][index], [other[index] for other in below]) for index in columns]
+    if words and len(set(values)) == len(values) and not _are_ordinary(cells):
+        return True
+    return _are_written_otherwise(cells) or _is_scale(head, row, below, columns)
+
+
+def _are_ordinary(cells: Sequence[tuple[str, list[str]]]) -> bool:
+    """Whether values, each with the cells below it, are data like those, so that a word beside them is a slip."""
+    own = [_value(text) for text, _below in cells]
+    if len(own) > 1 and np.ptp(np.diff(own)) == 0 and (len(own) > 2 or abs(own[1] - own[0]) == 1):
+        return False
+    fitting = 0
+    for value, (text, below) in zip(own, cells, strict=True):
+        others = [number for number in map(_value, below) if not math.isnan(number)]
+        if len(others) >= 3:
+            margin = max(others) - min(others)
+            is_written_alike = 5 * sum(_decimals(other) == _decimals(text) for other in below) > len(others)
+            fitting += is_written_alike and min(others) - margin <= value <= max(others) + margin
+    return fitting >= 0.7 * len(cells)
+
+
+def _decimals(text: str) -> int:
+    return min(len(text.replace(",", ".").partition(".")[2]), 2)
+
+
+def _are_written_otherwise(cells: Sequence[tuple[str, list[str]]]) -> bool:
+    """Such as 2022年 or 2021 Q3 above bare numbers."""
+
+    def form(text: str) -> str:
+        return "date" if is_date(text) else _DIGITS.sub("", text).strip("<>=≤≥()eE")
+
+    unlike = sum(bool(form(text)) and form(text) not in map(form, below) for text, below in cells if below)
+    return unlike >= max(2, 0.8 * len(cells))
+
+
+def _is_scale(head: Head, row: int, below: Rows, columns: list[int]) -> bool:
+    """Whether a row of numbers, such as wavelengths or years, names the columns."""
     if not below or len(columns) < 2:
         return False
     numbers = np.array([[_value(cells[index]) for index in columns] for cells in (head.rows[row], *below)])
@@ -190,6 +143,9 @@ def _is_scale(head: _Head, row: int) -> bool:
         margin = (high - low) * max(1, 30 / len(below))
         apart = (numbers[0] < low - margin) | (numbers[0] > high + margin)
         rounder = (numbers[0] % 1 == 0) & ((numbers[1:] % 1 > 0).mean(axis=0) > 0.7)
+    are_years = np.isin(numbers[0], range(1900, 2101)).all() and is_even[0] and abs(steps[0, 0]) in (1, 5, 10)
+    if are_years and not (steps[1:] == steps[0]).all(axis=1).any() and (len(columns) >= 3 or apart.all()):
+        return True
     if len(columns) >= 3 and is_even[0] and not is_even[1:].any() and (len(columns) >= 6 or (apart | rounder).all()):
         return True
     is_telling = len(below) >= 3 or (len(below) == 2 and rounder.all())
@@ -206,22 +162,22 @@ def _value(text: str) -> float:
     return read_date(text) if math.isnan(number) else number
 
 
-def _headings(head: _Head, header: int) -> list[str]:
+def _headings(head: Head, header: int) -> list[str]:
     """The names, with the group name above added to those that are blank or repeated."""
     names = list(head.rows[header])
     if header == 0 or head.filled[header - 1] < 2 or head.cells(header - 1, Content.VALUE):
         return names
-    counts, group = Counter(names), ""
+    counts, group, is_tier = Counter(names), "", head.is_lower_tier(header)
     for index, above in enumerate(head.rows[header - 1]):
         group = above or group
         if not names[index]:
             names[index] = above
-        elif counts[names[index]] > 1:
+        elif counts[names[index]] > 1 or (is_tier and content_of(names[index]) is Content.VALUE):
             names[index] = f"{group} {names[index]}"
     return names
 
 
-def _notices(head: _Head, header: int | None, start: int) -> list[Message]:
+def _notices(head: Head, header: int | None, start: int) -> list[Message]:
     notices = []
     top = start if header is None else header
     if above := [next(filter(None, row))[:40] for row in head.rows[:top] if any(row)]:

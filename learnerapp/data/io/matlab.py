@@ -90,7 +90,22 @@ def read_matlab(path: Path, options: ReadOptions, progress: Progress) -> Reading
 
 def _load(path: Path) -> dict[str, pd.DataFrame]:
     variables = load_variables(path).items()
-    return {title: frame for name, value in variables for title, frame in _frames(name, value) if frame.size > 1}
+    frames = {title: frame for name, value in variables for title, frame in _frames(name, value) if frame.size > 1}
+    classes = {name: found for name, frame in frames.items() if (found := _one_hot_classes(frame)) is not None}
+    # With no other matrix beside it, it is the table itself.
+    return (
+        frames | classes if any(frame.shape[1] > 1 for name, frame in frames.items() if name not in classes) else frames
+    )
+
+
+def _one_hot_classes(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """For a matrix that marks each observation's class with a 1, the classes' numbers."""
+    if not isinstance(frame.columns, pd.RangeIndex) or min(frame.shape) < 2 or frame.dtypes.iloc[0].kind not in "biuf":
+        return None
+    marks = (frame if len(frame) > frame.shape[1] else frame.T).to_numpy()
+    if not (((marks == 1).sum(axis=1) == 1).all() and np.isin(marks, (-1, 0, 1)).all()):
+        return None
+    return pd.DataFrame(pd.Series(marks.argmax(axis=1) + 1, dtype="category"))
 
 
 def _frames(name: str, value: Any) -> Iterator[tuple[str, pd.DataFrame]]:

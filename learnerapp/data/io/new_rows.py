@@ -10,9 +10,9 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import variable_of
+from learnerapp.data.io.blocks import sheet_notice
 from learnerapp.data.io.options import Reading, ReadOptions
 from learnerapp.data.io.read import read_source, read_table
-from learnerapp.data.io.workbooks import sheet_notice
 from learnerapp.data.matching import label_columns, match_columns
 from learnerapp.data.steps.join import Join
 from learnerapp.data.steps.replay import Needs, NewRows, Replay

@@ -1,30 +1,30 @@
 """Reading a file or pasted text as a table."""
 
 import codecs
-import io
 import re
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
+import numpy as np
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import note_input
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.io.delimited import empty_file, read_delimited
 from learnerapp.data.io.limits import check_bytes
-from learnerapp.data.io.options import ENCODINGS, Reading, ReadOptions
+from learnerapp.data.io.options import Reading, ReadOptions
+from learnerapp.data.io.statistics_files import is_arff, is_stata_or_spss, read_arff, read_stata_or_spss
+from learnerapp.data.io.web_pages import is_web_page, read_web_page
 from learnerapp.data.io.workbooks import read_workbook
 
 _GUESS = ReadOptions()
-_GUESSED_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-# Tables are full of signs and digits, which the detector's default takes for garbled text.
-_MOST_MESS = 1.0
-_LARGE_TEXT, _TELLING_LINES = 2**20, 2_000
-_NOT_ASCII = re.compile(rb"[\x80-\xff][^,;\t\r\n]{0,30}")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = ("gb18030", "cp1252")
+_SAMPLE_BYTES = 200_000
+_NOT_ASCII = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][^\s,;]*")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -71,24 +71,29 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
             name=path.name,
         )
     with path.open("rb") as stream:
-        start = stream.read(4)
+        start = stream.read(16)
     if not start:
         raise empty_file(path.name)
     if path.suffix.lower() == ".mat":
         from learnerapp.data.io.matlab import read_matlab
 
         return read_matlab(path, options, progress)
-    if start in _WORKBOOK_STARTS:
+    if start.startswith(_WORKBOOK_STARTS):
         return read_workbook(path, options, progress)
+    if is_stata_or_spss(start):
+        return read_stata_or_spss(path, start, options)
     return _read_encoded(path, options, progress)
 
 
 def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     data = path.read_bytes()
-    encoding = options.encoding or _guess_encoding(path.name, data)
+    encoding = options.encoding or _guess_encoding(path.name, data, options.conventions.encoding)
     try:
         data = _as_utf8(data, encoding)
-        reading = read_delimited(path.name, data, replace(options, encoding=encoding), progress)
+        options = replace(options, encoding=encoding)
+        if is_arff(data):
+            return read_arff(path.name, data.decode(), options)
+        return (read_web_page if is_web_page(data) else read_delimited)(path.name, data, options, progress)
     except UnicodeError as error:
         raise InputError(
             "wrong-encoding",
@@ -96,33 +101,30 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
             name=path.name,
             encoding=encoding,
         ) from error
-    if options.encoding or encoding.startswith("utf") or not (telling := _NOT_ASCII.search(data)):
-        return reading
-    # The same bytes can be sound text in both: °C in Windows-1252 is a Chinese character in GBK.
-    notice = message(
-        "encoding-guessed",
-        "The text was read as {encoding}. If “{example}” looks garbled, choose another encoding.",
-        encoding=next(message("label", choice.label) for choice in ENCODINGS if choice.id == encoding),
-        example=telling[0].decode(errors="ignore"),
-    )
-    return reading.after([notice])
 
 
-def _guess_encoding(name: str, data: bytes) -> str:
-    if len(data) > _LARGE_TEXT and 0 not in data:
-        # Only these lines can tell one encoding from another, and the detector decodes all that it is given.
-        lines = io.BytesIO(b"" if data.isascii() else data)
-        data = b"".join(islice((line for line in lines if not line.isascii()), _TELLING_LINES))
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_GUESSED_ENCODINGS, threshold=_MOST_MESS)
-    if not matches:
+def _guess_encoding(name: str, data: bytes, known: str) -> str:
+    encoding = chardet.detect(_telling(data), include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
+    if encoding not in _UNICODE and known and not known.lower().startswith("utf"):
+        with suppress(UnicodeError, LookupError):
+            data.decode(known)
+            return known
+    if encoding is None:
         raise InputError(
             "unknown-encoding",
             "{name} is not a table in text, or its encoding is not recognized. Choose the encoding, or save the data "
             "as CSV UTF-8 or xlsx.",
             name=name,
         )
-    # Other text is next to never valid UTF-8, whereas accents in UTF-8 make fine Chinese.
-    return min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset).encoding
+    return encoding.removesuffix("-sig").replace("-", "_")
+
+
+def _telling(data: bytes) -> bytes:
+    """The detector expects prose, and takes a column that repeats a few Chinese labels for a Western text."""
+    if 0 in data[:_SAMPLE_BYTES] or data.isascii():
+        return data[:_SAMPLE_BYTES]
+    start = data.rfind(b"\n", 0, int((np.frombuffer(data, dtype=np.uint8) > 127).argmax())) + 1
+    return b" ".join(dict.fromkeys(_NOT_ASCII.findall(data, start, start + _SAMPLE_BYTES)))
 
 
 def _as_utf8(data: bytes, encoding: str) -> bytes:

@@ -11,7 +11,7 @@ from learnerapp.common.types import IntArray
 from learnerapp.data.io.options import SPACES, WIDE_SPACES
 
 _PIECE = 1 << 20
-_NEWLINE, _QUOTE, _SPACE = b'\n" '
+_NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
 _STAND_IN = "\x1f"
 
 
@@ -61,6 +61,13 @@ class Records:
             starts, ends = np.where(indices, marks[indices - 1] + 1, 0), marks[indices]
         return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
+    def sparse_rows(self) -> IntArray:
+        """Those that may have one filled cell at most: only separators follow the first."""
+        ends = self._bounds[1:] - 2
+        ends -= self._bytes.take(ends, mode="clip") == _RETURN
+        last, first = (self._bytes.take(at, mode="clip") for at in (ends, ends - self.lengths + 2))
+        return np.flatnonzero((self.lengths <= 1) | ((last == ord(self.separator)) & (first == last)))
+
     def line(self, row: int) -> int:
         return self._line_at(self._bounds[row])
 
@@ -73,6 +80,12 @@ class Records:
         """Changes what block() gives for a row."""
         quoted = ('"' + cell.replace('"', '""') + '"' for cell in cells)
         self._rewritten[row] = (self.separator.join(quoted) + "\n").encode()
+
+    def pad(self, row: int, width: int) -> None:
+        """A quick rewrite() for a row that lacks its last cells."""
+        text = self._data[self._bounds[row] : self._bounds[row + 1]].rstrip(b"\r\n")
+        empty = b' ""' if self.separator == SPACES else self.separator.encode()
+        self._rewritten[row] = text + empty * (width - int(self.lengths[row])) + b"\n"
 
     def drop_last_separator(self, row: int) -> bool:
         """A quick rewrite() for a row that ends in one. Says whether it did."""

@@ -4,6 +4,7 @@ import pytest
 from scipy import sparse
 from scipy.io import savemat
 
+import learnerapp
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.data.io.matfiles import save_variables
 from learnerapp.data.io.options import ReadOptions
@@ -68,3 +69,13 @@ def test_a_file_that_was_cut_short(tmp_path, length):
     path.write_bytes(path.read_bytes()[:length])
     with pytest.raises(FileError, match="cut short"):
         read_table(path)
+
+
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_a_one_hot_matrix_is_the_response(tmp_path, by_columns):
+    classes = np.arange(24) * 7 % 4
+    variables = {"inputs": np.random.default_rng(0).random((24, 2)), "marks": np.eye(4)[classes]}
+    savemat(tmp_path / "a.mat", {name: each.T if by_columns else each for name, each in variables.items()})
+    table = learnerapp.tidy(tmp_path / "a.mat")
+    assert table.columns.tolist() == ["Column1", "Column2", "marks"]
+    assert table["marks"].tolist() == [str(number + 1) for number in classes]

@@ -14,7 +14,7 @@ from learnerapp.data.io.options import NO_HEADER, ReadOptions
 from learnerapp.data.io.read import read_table, read_text
 from learnerapp.data.io.records import Records
 from learnerapp.data.table import Kind
-from tests.data.tables import ids, parse, said, shown, typed
+from tests.data.tables import ids, parse, shown, typed
 
 HEADER = "Mass,Length,Class\n"
 ROWS = "1.5,20,a\n2.25,31,b\n3.5,12,a\n4.75,43,b\n"
@@ -43,18 +43,26 @@ def test_encodings(tmp_path, label, encoding, copies):
     assert table.column("Class").text(4 * copies) == label
 
 
-def test_a_guess_between_legacy_encodings_is_shown(tmp_path):
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        *((word, "cp1252") for word in ("°C", "µg/L", "Größe", "m²")),
+        *((word, "gbk") for word in ("男", "合格", "T(℃)")),
+    ],
+)
+def test_one_word_tells_the_encoding_as_a_name_or_as_a_label(tmp_path, word, encoding):
     path = tmp_path / "a.csv"
-    path.write_bytes(CLEAN.replace("Mass", "°C").encode("cp1252"))
+    path.write_bytes(CLEAN.replace("Mass", word).encode(encoding))
+    assert read_table(path).table.names[0] == word
+    path.write_bytes((HEADER + ROWS.replace("a", word) * 50).encode(encoding))
     table = read_table(path).table
-    assert table.names[0] in said(table.notices, "encoding-guessed")
-    assert read_table(path, ReadOptions(encoding="cp1252")).table.names[0] == "°C"
+    assert (table.column("Class").text(0), table.notices) == (word, ())
 
 
-def test_an_unknown_encoding_is_asked_for(tmp_path):
+def test_other_encodings_can_be_chosen(tmp_path):
     path = tmp_path / "a.csv"
     path.write_bytes("x,y\n1,да\n2,нет\n3,нет\n".encode("cp1251"))
-    for encoding, id in [(None, "unknown-encoding"), ("utf-8", "wrong-encoding"), ("klingon", "bad-encoding")]:
+    for encoding, id in [("utf-8", "wrong-encoding"), ("klingon", "bad-encoding")]:
         with pytest.raises(InputError, match=r"ncoding") as caught:
             read_table(path, ReadOptions(encoding=encoding))
         assert caught.value.message.id == id
