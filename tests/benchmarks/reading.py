@@ -1,5 +1,7 @@
 """Reading a table with all checks, against bare pandas."""
 
+from csv import QUOTE_ALL
+
 from tests.benchmarks import tables
 from tests.benchmarks.measuring import script
 from tests.benchmarks.page import both, mebibytes, verdict
@@ -14,6 +16,15 @@ def rows(bench):
     csv, xlsx = bench.folder / "table.csv", bench.folder / "table.xlsx"
     rounded.to_csv(csv, index=False)
     yield _compare("CSV, 300,000 x 20, 4 decimals", csv)
+    rounded.to_csv(csv, index=False, quoting=QUOTE_ALL)
+    yield _compare("The same with every cell quoted", csv)
+    rounded.assign(**{name: rounded[name].astype(str) + "%" for name in rounded.columns[:5]}).to_csv(csv, index=False)
+    yield _compare("The same with percent signs in 5 columns, which pandas leaves as text", csv)
+    marked = rounded.astype(object)
+    for place, mark in enumerate(("NA", "--", "", "n/a")):
+        marked = marked.mask(((frame.iloc[:, :-1].abs() * 1000 % 50).astype(int) == place).assign(y=False), mark)
+    marked.to_csv(csv, index=False)
+    yield _compare("The same with four marks for gaps, in 8% of the cells", csv)
     frame.to_csv(csv, index=False)
     yield _compare("CSV, 300,000 x 20, 17 digits", csv)
     gappy.to_csv(csv, index=False, na_rep="--")

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from learnerapp.common.progress import Progress
+from learnerapp.common.types import IntArray
 from learnerapp.data.io.layout import TableLayout
 from learnerapp.data.io.options import SPACES, ReadOptions
 from learnerapp.data.io.records import Records
@@ -25,11 +26,16 @@ _MOST_MARKS = 16
 _NO_MARK = "\x1e"
 
 
+class _Gaps(NamedTuple):
+    codes: IntArray
+    texts: list[str]
+
+
 class _Part(NamedTuple):
     """One block of one column."""
 
     values: np.ndarray
-    gaps: np.ndarray | None
+    gaps: _Gaps | None
     """The text of each cell that is NaN; None where all of those are empty."""
 
 
@@ -67,7 +73,7 @@ def parse_columns(records: Records, layout: TableLayout, options: ReadOptions, p
     for start, stop in pairwise(cuts):
         block = records.block(start, stop)
         parsed = _parse_block(block, records.separator, options.decimal or _NO_MARK, width, as_text, marks)
-        blocks.append(list(map(_Part, parsed, _gap_texts(records, start, parsed, marks))))
+        blocks.append(list(map(_Part, parsed, _gap_codes(block, records.separator, parsed, marks))))
         progress(0.1 + 0.7 * stop / len(records))
     columns = [_join(parts) for parts in zip(*blocks, strict=True)]
     # As labels, 3.1 and 3.10 differ, so what was taken for numbers among them is read again as it was typed.
@@ -135,18 +141,17 @@ def _may_be_mark(text: str) -> bool:
         return '"' not in text
 
 
-def _gap_texts(records: Records, start: int, columns: list[np.ndarray], marks: _Marks) -> list[np.ndarray | None]:
-    """What was typed in the cells that pandas made NaN, in the block that begins at row `start`."""
+def _gap_codes(block: bytes, separator: str, columns: list[np.ndarray], marks: _Marks) -> list[_Gaps | None]:
+    """What was typed in the cells that pandas made NaN."""
     if not any(marks.texts):
         return [None] * len(columns)
-    rows = [start + np.flatnonzero(pd.isna(values)) for values in columns]
+    rows = [np.flatnonzero(pd.isna(values)) for values in columns]
     if len(marks.texts) == 1:
-        return [np.full(len(own), min(marks.texts), dtype=object) if len(own) else None for own in rows]
-    counts = list(map(len, rows))
-    cells = records.raw_cells(np.concatenate(rows), np.repeat(np.arange(len(rows)), counts), len(columns))
-    codes, distinct = pd.factorize(np.array(cells, dtype=object))
-    texts = np.array([cell.strip().strip(b'"').decode() for cell in distinct], dtype=object)[codes]
-    return [own if own.any() else None for own in np.split(texts, np.cumsum(counts)[:-1])]
+        return [_Gaps(np.zeros_like(own), [min(marks.texts)]) if len(own) else None for own in rows]
+    places = np.concatenate([own * len(columns) + index for index, own in enumerate(rows)])
+    codes, cells = Records(block, separator).distinct_cells(places)
+    texts = [cell.strip().strip(b'"').decode() for cell in cells]
+    return [_Gaps(own, texts) if len(own) else None for own in np.split(codes, np.cumsum(list(map(len, rows)))[:-1])]
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:
@@ -159,17 +164,24 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
 def _join(parts: Sequence[_Part]) -> Cells:
     if all(values.dtype != object and gaps is None for values, gaps in parts):
         return number_cells(np.concatenate([part.values for part in parts], dtype=np.float64))
-    numbers, texts = [], []
+    if all(values.dtype != object for values, _gaps in parts):
+        joined = np.concatenate([part.values for part in parts], dtype=np.float64)
+        found, texts = [], list[str]()
+        for values, gaps in parts:
+            found.append(np.full(np.count_nonzero(np.isnan(values)), -1) if gaps is None else gaps.codes + len(texts))
+            texts += gaps.texts if gaps else []
+        codes = np.full(len(joined), -1)
+        codes[np.isnan(joined)] = np.concatenate(found)
+        return text_cells(codes, texts, joined)
+    numbers, cells = [], []
     for values, gaps in parts:
-        if values.dtype == object:
-            numbers.append(np.full(len(values), np.nan))
-            texts.append(values if gaps is None else values.copy())
-            if gaps is not None:
-                texts[-1][pd.isna(values)] = gaps
-        else:
-            numbers.append(values)
-            texts.append(np.full(np.count_nonzero(np.isnan(values)), "", dtype=object) if gaps is None else gaps)
+        is_text = values.dtype == object
+        numbers.append(np.full(len(values), np.nan) if is_text else values)
+        cells.append(values if is_text else np.full(np.count_nonzero(np.isnan(values)), "", dtype=object))
+        if gaps is not None:
+            cells[-1] = cells[-1].copy()
+            cells[-1][pd.isna(values) if is_text else slice(None)] = np.array(gaps.texts, dtype=object)[gaps.codes]
     joined = np.concatenate(numbers, dtype=np.float64)
     codes = np.full(len(joined), -1)
-    codes[np.isnan(joined)], distinct = pd.factorize(np.concatenate(texts))
+    codes[np.isnan(joined)], distinct = pd.factorize(np.concatenate(cells))
     return text_cells(codes, distinct.tolist(), joined)

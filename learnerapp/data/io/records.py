@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from learnerapp.common.types import IntArray
+from learnerapp.common.types import BoolArray, IntArray
 from learnerapp.data.io.options import SPACES, WIDE_SPACES
 
 _PIECE = 1 << 20
@@ -47,19 +47,24 @@ class Records:
             counts[row : row + step] = np.diff(np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds))
         return counts
 
-    def raw_cells(self, rows: IntArray, columns: IntArray, width: int) -> list[bytes]:
-        """Cells of rows that have been brought to `width`, with their quotation marks and padding."""
-        distinct, places = np.unique(rows, return_inverse=True)
-        spans = zip(
-            distinct.tolist(), self._bounds[distinct].tolist(), self._bounds[distinct + 1].tolist(), strict=True
-        )
-        data = b"".join([self._rewritten.get(row) or self._data[start:stop] for row, start, stop in spans])
-        marks, indices = Records(data, self.separator)._cell_marks(0, len(data)), places * width + columns
+    def distinct_cells(self, places: IntArray) -> tuple[IntArray, list[bytes]]:
+        """For cells counted along the rows, an index into their few spellings, with quotation marks and padding."""
+        marks = self._cell_marks(0, len(self._data))
         if self.separator == SPACES:
-            starts, ends = marks[indices], np.append(marks, len(data))[indices + 1]
+            starts, ends = marks[places], np.append(marks, len(self._data))[places + 1]
         else:
-            starts, ends = np.where(indices, marks[indices - 1] + 1, 0), marks[indices]
-        return [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+            starts, ends = np.where(places, marks[places - 1] + 1, 0), marks[places]
+        codes, cells = np.zeros(len(places), dtype=np.int64), list[bytes]()
+        left = np.arange(len(places))
+        while len(left):
+            cell = self._data[starts[left[0]] : ends[left[0]]]
+            same = left[ends[left] - starts[left] == len(cell)]
+            for offset, byte in enumerate(cell):
+                same = same[self._bytes[starts[same] + offset] == byte]
+            cells.append(cell)
+            codes[same] = len(cells)
+            left = left[codes[left] == 0]
+        return codes - 1, cells
 
     def sparse_rows(self) -> IntArray:
         """Those that may have one filled cell at most: only separators follow the first."""
@@ -113,24 +118,32 @@ class Records:
         if not len(self._quotes) or not len(places):
             return places
         first, last = np.searchsorted(self._quotes, places[[0, -1]])
-        return places[(first + np.searchsorted(self._quotes[first:last], places)) % 2 == 0]
+        quotes = self._quotes[first:last]
+        # Where every cell is quoted, pairs of quotation marks and places come by turns.
+        by_turns = not first & 1 and len(quotes) == 2 * (len(places) - 1)
+        if by_turns and (quotes[1::2] < places[1:]).all() and (quotes[::2] >= places[:-1]).all():
+            return places
+        return places[(first + np.searchsorted(quotes, places)) & 1 == 0]
 
     def _find_quotes(self) -> IntArray:
         """Those that open and close cells, by turns. One inside an unquoted cell, as in 5" pipe, is only a mark."""
         quotes = positions(self._data, _QUOTE)
-        # Before the first byte comes the last, which is a line break.
-        before = quotes - 1
-        while self.separator != SPACES and (padded := self._bytes[before] == _SPACE).any():
-            before[padded] -= 1
-        opens = (self._bytes[before] == ord(self.separator)) | (self._bytes[before] == _NEWLINE)
-        doubled = self._bytes[quotes - 1] == _QUOTE
-        if (opens | doubled)[::2].all():
+        if (self._start_cells(quotes[::2]) | (self._bytes[quotes[::2] - 1] == _QUOTE)).all():
             return quotes
         kept: list[int] = []
-        for place, starts_cell in zip(quotes.tolist(), opens.tolist(), strict=True):
+        for place, starts_cell in zip(quotes.tolist(), self._start_cells(quotes).tolist(), strict=True):
             if len(kept) % 2 or starts_cell or (kept and kept[-1] == place - 1):
                 kept.append(place)
         return np.array(kept, dtype=np.int64)
+
+    def _start_cells(self, places: IntArray) -> BoolArray:
+        # Before the first byte comes the last, which is a line break.
+        before = places - 1
+        found = self._bytes[before]
+        while self.separator != SPACES and (padded := found == _SPACE).any():
+            before[padded] -= 1
+            found = self._bytes[before]
+        return (found == ord(self.separator)) | (found == _NEWLINE)
 
     def _cell_marks(self, start: int, stop: int) -> IntArray:
         """A place for each cell of some whole rows: the byte that ends it or, between spaces, its first."""

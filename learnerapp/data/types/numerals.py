@@ -46,6 +46,7 @@ _DIGITS = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+)(?:[{mark}](\d*))?") for mark, group in (".,", ",.")
 }
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_PERCENTAGES = re.compile(r"(?:-?[0-9]{1,20}+(?:\.[0-9]++)?+%\n?+)++")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?")
 _SIGNS = str.maketrans("−–’。", "--'.")
 _POWERS = {"%": -2, "‰": -3}
@@ -84,9 +85,13 @@ def read_numbers(texts: Sequence[str], decimal: str) -> tuple[FloatArray, IntArr
         joined = "".join(batch)
         if "_" not in joined and (decimal == "." or "." not in joined):
             with suppress(ValueError):
-                values[start : start + _BATCH] = list(map(float, batch))
+                if joined.count("%") == len(batch) and _PERCENTAGES.fullmatch(lines := "\n".join(batch)):
+                    values[start : start + _BATCH] = list(map(float, lines.replace("%", "e-2").split("\n")))
+                    forms[start : start + _BATCH] = NumberForm.STYLED
+                else:
+                    values[start : start + _BATCH] = list(map(float, batch))
     # A whole number may be a code such as 007.
-    for index in np.flatnonzero(~(values > np.floor(values))).tolist():
+    for index in np.flatnonzero(~(values > np.floor(values)) & (forms == NumberForm.PLAIN)).tolist():
         values[index], forms[index] = read_number(texts[index], decimal)
     return values, forms
 
