@@ -36,7 +36,7 @@ def make_problem(table: Table, setup: Setup) -> Problem:
     response = _response(table, setup.response, setup.task, notices)
     key = _key(table, setup)
     predictors = _predictors(table, setup, notices)
-    dataset = _dataset(predictors, response, _usable_rows(response, key, notices))
+    dataset = _dataset(predictors, response, _usable_rows(table, response, key, notices))
     _check_response(dataset)
     rows, pool = _pool(table, setup, key, dataset) if setup.responses else (dataset.table_rows, None)
     split = make_split(
@@ -132,7 +132,7 @@ def _predictors(table: Table, setup: Setup, notices: list[Message]) -> list[Colu
     return list(columns.values())
 
 
-def _usable_rows(response: Column, key: Column | None, notices: list[Message]) -> IntArray:
+def _usable_rows(table: Table, response: Column, key: Column | None, notices: list[Message]) -> IntArray:
     usable = ~np.isnan(response.values)
     if not usable.all():
         notices.append(
@@ -154,7 +154,7 @@ def _usable_rows(response: Column, key: Column | None, notices: list[Message]) -
                 "{rows}).",
                 column=key.name,
                 count=len(unplaced),
-                rows=listing(unplaced[:6] + 1),
+                rows=listing(table.row_numbers()[unplaced[:6]]),
             )
         )
     return np.flatnonzero(usable)

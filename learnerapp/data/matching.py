@@ -100,7 +100,7 @@ def align(
         by_column[index], respelled = read_as(column, variable, notices)
         checks = _checks(column, variable, by_column[index], respelled)
         findings += (Finding(note, column, where) for note, where in checks if where.any())
-    notices += map(overview_of, findings)
+    notices += (overview_of(finding, table) for finding in findings)
     source = sources[response.name]
     y = None if source is None else _truth(table.column(source), response, notices)
     return Aligned(np.ascontiguousarray(by_column.T), y, RowNotes(findings, len(table)), tuple(condense(notices)))
@@ -201,13 +201,13 @@ def unseen_note(column: str) -> Message:
     return message("unseen-category", "“{column}” is “{value}”, which no training row has.", column=column)
 
 
-def overview_of(finding: Finding) -> Message:
+def overview_of(finding: Finding, table: Table) -> Message:
     first = int(finding.where.argmax())
     return message(
         "noted-rows",
         "Row {row}: {note} Rows with such a note: {count} of {total}.",
         column=finding.column.name,
-        row=first + 1,
+        row=table.row_number(first),
         note=finding.at(first),
         count=int(finding.where.sum()),
         total=len(finding.where),

@@ -1,15 +1,22 @@
 """The lines under an equation or a tree's rules that say what its terms stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.steps.base import Step
+from learnerapp.data.steps.columns import Rename, Retype
+from learnerapp.data.steps.needs import origins
+from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.data.table import Kind, show_value
 from learnerapp.data.types.numerals import number_text
 from learnerapp.explain.factors import Factor, Level, Quantity, one_line, spectra_of
 from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.preprocessing.quantiles import Quantiles
+
+Made = Mapping[str, Mapping[int, str]]
+"""For each column whose values are not those of the file: the steps that made it, by their numbers."""
 
 
 def definitions(factors: Sequence[Factor], preparation: Preparation, dataset: Dataset) -> Iterator[str]:
@@ -35,6 +42,17 @@ def definitions(factors: Sequence[Factor], preparation: Preparation, dataset: Da
             "normal(x) is the normal score of the rank that x would have among the training rows. It has no formula."
         )
     yield from spectrum_definitions(preparation, dataset)
+
+
+def made_columns(steps: Sequence[Step]) -> Made:
+    numbers = {step: number for number, step in enumerate(steps, 1)}
+    texts = {step: one_line(describe_fully(step)) for step in steps}
+    made = {}
+    for name, parts in origins(steps).items():
+        own = sorted((part for part in parts if isinstance(part, Step)), key=numbers.__getitem__)
+        if not all(isinstance(step, Rename | Retype) for step in own):
+            made[name] = {numbers[step]: texts[step] for step in own}
+    return made
 
 
 def spectrum_definitions(preparation: Preparation, dataset: Dataset) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What a readable model says: a linear model's coefficients and equation, or a tree's rules."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from learnerapp.explain.factors import Level, Quantity, component_name, gappy_pr
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.explain.tree_rules import TreeReader
 from learnerapp.export.coefficients import coefficient_table
-from learnerapp.export.definitions import definitions, spectrum_definitions
+from learnerapp.export.definitions import Made, definitions, spectrum_definitions
 from learnerapp.export.formulas import excel_rows
 from learnerapp.export.linear_equation import Meaning, equation_of
 from learnerapp.export.notation import as_latex, as_text, digits_needed
@@ -58,17 +58,42 @@ def describe_model(
     pipeline: Pipeline,
     decision: Decision | None = None,
     progress: Progress = no_progress,
+    made: Made | None = None,
 ) -> ModelDescription:
     """`pipeline` was fitted on the problem's split.rows. Without a `decision`, class 1 is the positive."""
     decision = decision or Decision(pipeline.classes, pipeline.probabilities, 1, None, recipe.costs)
+    names = problem.dataset.names
+    used = {problem.dataset.response.name, *(names[index] for index in pipeline.preparation.used.tolist())}
+    made = {name: steps for name, steps in (made or {}).items() if name in used}
     if isinstance(pipeline.fitted, Tree):
-        return _describe_tree(problem, pipeline, decision)
+        return _with_steps(_describe_tree(problem, pipeline, decision), made)
     if isinstance(pipeline.fitted, Linear | OneVsOne):
-        return _describe_linear(problem, recipe, pipeline, decision)
+        return _with_steps(_describe_linear(problem, recipe, pipeline, decision, made), made)
     raise InputError("no-equation", "Only linear models have an equation, and only single trees have rules.")
 
 
-def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision) -> ModelDescription:
+def _with_steps(found: ModelDescription, made: Made) -> ModelDescription:
+    if not made:
+        return found
+    steps = sorted({step for own in made.values() for step in own.items()})
+    lines = [_("The columns are as these steps left them:"), *(text for _number, text in steps)]
+    notice = message(
+        "made-columns",
+        "Steps made or changed these columns: {columns}. Put in their values as they are after those steps.",
+        columns=listing(made, 20),
+    )
+    return replace(
+        found,
+        text=found.text and "\n".join([found.text, "", *lines]),
+        latex=found.latex and "\n".join([*(f"% {line}" for line in lines), found.latex]),
+        rules=found.rules and "\n".join([found.rules, "", *lines]),
+        notices=(notice, *found.notices),
+    )
+
+
+def _describe_linear(
+    problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision, made: Made
+) -> ModelDescription:
     dataset, response = problem.dataset, problem.dataset.response
     equation = equation_of(dataset, pipeline, decision)
     polynomial = equation.polynomial
@@ -95,7 +120,7 @@ def _describe_linear(problem: Problem, recipe: Recipe, pipeline: Pipeline, decis
             )
         )
     try:
-        excel = excel_rows(equation, dataset, pipeline.seen, decision)
+        excel = excel_rows(equation, dataset, pipeline.seen, decision, made)
     except InputError as error:
         excel = ""
         notices.append(error.message)

@@ -15,6 +15,7 @@ from learnerapp.data.table import Kind, show_value
 from learnerapp.data.types.dates import EXCEL_1970
 from learnerapp.data.types.numerals import NumberForm, number_text, read_number
 from learnerapp.explain.factors import Factor, Level, Quantity, one_line
+from learnerapp.export.definitions import Made
 from learnerapp.export.linear_equation import Equation, Meaning
 from learnerapp.export.tables import guard
 from learnerapp.learn.metrics.predictions import Decision
@@ -27,9 +28,9 @@ _LITERAL_PIECES = re.compile(r"[\x00-\x1f]|[^\x00-\x1f]{1,120}")
 """Excel takes 255 UTF-16 units between quotes, and a pasted tab or line break would end the cell."""
 
 
-def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: Decision) -> str:
+def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: Decision, made: Made) -> str:
     """Tab-separated, for cell A1. Raises InputError where Excel cannot hold the model or repeat its preparation."""
-    sheet = _Sheet(equation, dataset)
+    sheet = _Sheet(equation, dataset, made)
     sums = [sheet.sum_of(output) for output in range(len(equation.names))]
     if equation.meaning is Meaning.QUANTITY:
         prediction = f"{equation.factor:.15G}*EXP({sums[0]})" if equation.factor else sums[0]
@@ -42,7 +43,7 @@ def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: D
 
 
 class _Sheet:
-    def __init__(self, equation: Equation, dataset: Dataset) -> None:
+    def __init__(self, equation: Equation, dataset: Dataset, made: Made) -> None:
         self._polynomial = polynomial = equation.polynomial
         used = sorted({index for term in polynomial.terms for index in term})
         self.headings: list[str] = []
@@ -51,7 +52,9 @@ class _Sheet:
         for predictor in sorted({polynomial.factors[index].predictor for index in used}):
             variable, value = dataset.predictors[predictor], dataset.x[0, predictor]
             example = _pasted(show_value(value, variable.kind, variable.levels))
-            self._inputs[predictor] = self._append(variable.name, example)
+            self._inputs[predictor] = self._append(
+                _heading(variable.name, [*made.get(variable.name, {}).values()]), example
+            )
         self._factors = {index: self._factor(polynomial.factors[index]) for index in used}
 
     def add(self, heading: str, formula: str) -> str:
@@ -117,6 +120,13 @@ class _Sheet:
             return f"(POWER({base},{exponent:.15G})-1)/({exponent:.15G})" if exponent else f"LN({base})"
 
         return self.add(quantity.name, f"IF({z}>=0,{side(f'1+{z}', power)},-{side(f'1-{z}', 2 - power)})")
+
+
+def _heading(name: str, steps: Sequence[str]) -> str:
+    """It says what to put under it, where that is not the file's own column."""
+    if len(steps) == 1 and steps[0].startswith(f"{name} = "):
+        return steps[0]
+    return _("{step}, after: {steps}").format(step=name, steps="; ".join(steps)) if steps else name
 
 
 def _level(level: Level, cell: str) -> str:

@@ -12,7 +12,8 @@ from learnerapp.gui.card_painter import CardLook, CardPainter
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import GAP
 from learnerapp.gui.widgets.form import ComboBox
-from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
+from learnerapp.gui.widgets.parts import STRETCH, column, label, row, rule, tip
+from learnerapp.gui.widgets.response_switcher import ResponseSwitcher
 from learnerapp.gui.widgets.tables import ROOT, Index, Role
 from learnerapp.learn.metrics.catalogue import Metric, metrics
 from learnerapp.session.cards import set_metric, sort_key, toggle_star
@@ -77,7 +78,8 @@ class CardList(QWidget):
         self.menu.addActions(actions)
         self.addActions([action for action in actions if action.shortcutContext() != Qt.ShortcutContext.WindowShortcut])
         top = row(label(_("Models"), "section"), STRETCH, label(_("Sort by"), "muted"), self.order, margin=GAP)
-        self.setLayout(column(top, self.view, gap=0))
+        self.responses = ResponseSwitcher(context) if len(context.project.sessions) > 1 else None
+        self.setLayout(column(*([self.responses, rule()] if self.responses else []), top, self.view, gap=0))
         self.setMinimumWidth(230)
 
     def _list_orders(self) -> None:
@@ -99,6 +101,8 @@ class CardList(QWidget):
 
     def refresh(self) -> None:
         session = self._session
+        if self.responses:
+            self.responses.refresh()
         if session.study.metric is not self._metric:
             self._list_orders()
         cards = sorted(session.study.cards, key=lambda card: sort_key(card.number))

@@ -77,6 +77,9 @@ class CentralWidget(QWidget):
             self.workspace.dispose()
 
     def _show_session(self, layout: str) -> None:
+        from learnerapp.gui.saved_tabs import restore_choices
+
+        restore_choices(layout, self._context.project)
         self._build_page(layout)
         self.toolstrip.setCurrentIndex(0 if self.cards else self.toolstrip.count() - 1)
 

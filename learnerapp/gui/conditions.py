@@ -62,8 +62,10 @@ def selected_trained(context: Context) -> str:
 
 
 def selected_not_final(context: Context) -> str:
-    card = context.current and context.current.card
-    return selected_trained(context) or _unless(card and not card.final, _("This model has been retrained already."))
+    return selected_trained(context) or _unless(
+        any(each.chosen and not each.chosen.final for each in context.project.sessions),
+        _("This model has been retrained already."),
+    )
 
 
 def _test_rows(context: Context) -> str:
@@ -77,8 +79,10 @@ def selected_untested(context: Context) -> str:
 
 
 def any_untested(context: Context) -> str:
-    missing = _test_rows(context) or any_trained(context)
-    return missing or _unless(any(not card.test for card in context.study.trained), _("Every model has been tested."))
+    testable = [study for study in context.project.studies if study.has_test_rows] if context.current else []
+    if any(not card.test for study in testable for card in study.trained):
+        return ""
+    return _test_rows(context) or any_trained(context) or _("Every model has been tested.")
 
 
 def next_step(context: Context) -> tuple[str, str]:

@@ -1,10 +1,13 @@
 """The commands that act on the model list."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.units import show_seconds
+from learnerapp.gui import conditions
 from learnerapp.gui.context import Context
 from learnerapp.gui.prompts import ask
 from learnerapp.learn.models.catalogue import ALL, QUICK
@@ -24,8 +27,30 @@ def selected_card(context: Context) -> Card:
     return context.session.card
 
 
+@contextmanager
+def keeping_other_choices(context: Context) -> Iterator[None]:
+    """Cards that are added to responses out of sight do not take the place of the models that stand for those."""
+    others = [(s, s.selected, s.follows_best) for s in context.project.sessions if s is not context.session]
+    yield
+    for session, selected, follows_best in others:
+        session.selected, session.follows_best = selected, follows_best
+
+
+def with_chosen(context: Context, proceed: Callable[[list[tuple[LiveSession, Card]]], object]) -> None:
+    """Go on with the model of each response. If one has none, the user is asked first."""
+    sessions = context.project.sessions
+    go_on = partial(proceed, finishing.chosen_cards(sessions))
+    if not (missing := finishing.untrained_responses(sessions)):
+        go_on()
+        return
+    question = _("These responses have no trained model, and would be left out: {names}.")
+    training = {} if conditions.drafts(context) else {_("Train All"): partial(train_all, context)}
+    ask(context, question.format(names=listing(missing, 20)), {**training, _("Leave Them Out"): go_on})
+
+
 def add_models(context: Context, id: str) -> None:
-    cards.add_to_each(context.project.sessions, [id])
+    with keeping_other_choices(context):
+        cards.add_to_each(context.project.sessions, [id])
     context.open_panel("summary")
 
 
@@ -106,6 +131,12 @@ def run_all_tests(context: Context) -> None:
 def retrain(context: Context) -> None:
     card = selected_card(context)
     context.session.select(card.number)
-    chosen = finishing.chosen_cards(context.project.sessions)
-    done, titles = _("{model} has been retrained on all {rows} rows."), listing(card.title for _session, card in chosen)
-    finishing.retrain(chosen, lambda model: context.notify(done.format(model=titles, rows=model.rows)))
+
+    def start(chosen: list[tuple[LiveSession, Card]]) -> None:
+        several = _("Retrained on all rows: {models}") if len(context.project.sessions) > 1 else ""
+        text, models = several or _("{model} has been retrained on all {rows} rows."), finishing.describe_chosen(chosen)
+        finishing.retrain(
+            chosen, lambda model: context.notify(text.format(model=card.title, rows=model.rows, models=models))
+        )
+
+    with_chosen(context, start)

@@ -1,5 +1,6 @@
 """Exporting the selected model, a report or a script."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox
@@ -9,18 +10,23 @@ from learnerapp.common.suffixes import MODEL_SUFFIX
 from learnerapp.export.script import side_files, write_script
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
-from learnerapp.gui.model_actions import selected_card
+from learnerapp.gui.model_actions import selected_card, with_chosen
 from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call
 from learnerapp.learn.final_model import FinalModel, privacy_notices
-from learnerapp.session.finishing import chosen_cards, retraining
+from learnerapp.session.finishing import describe_chosen, retraining
+from learnerapp.session.session import LiveSession
 from learnerapp.storage.files import save_model
+from learnerapp.study.study import Card
 
 
 def export_model(context: Context) -> None:
-    card = selected_card(context)
-    retrain = retraining(chosen_cards(context.project.sessions))
+    with_chosen(context, partial(_export_model, context))
+
+
+def _export_model(context: Context, chosen: list[tuple[LiveSession, Card]]) -> None:
+    several, retrain = len(context.project.sessions) > 1, retraining(chosen)
 
     def export(path: Path) -> None:
         def work(activity: Activity) -> FinalModel:
@@ -31,12 +37,15 @@ def export_model(context: Context) -> None:
         def done(model: FinalModel) -> None:
             context.preferences.add_recent(path)
             announce_saved(context, path)
+            if several:
+                context.notify(_("Saved {path}, with {models}").format(path=path.name, models=describe_chosen(chosen)))
             for notice in privacy_notices(model):
                 context.show(message_box(context, QMessageBox.Icon.Information, str(notice)))
 
         context.runner.start(_("Saving {name}").format(name=path.name), work, done, context.report)
 
-    ask_to_save(context, _("Export Model"), file_stem(context, card.name), {_("Models"): [MODEL_SUFFIX]}, export)
+    stem = file_stem(context, _("Models") if several else selected_card(context).name)
+    ask_to_save(context, _("Export Model"), stem, {_("Models"): [MODEL_SUFFIX]}, export)
 
 
 def export_script(context: Context) -> None:

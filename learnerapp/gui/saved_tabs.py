@@ -1,11 +1,13 @@
 """The workspace's tabs and the selected model, as a session file keeps them."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from learnerapp.gui.panels.base import PanelKind
 from learnerapp.gui.panels.catalogue import PANELS, applies
+from learnerapp.session.project import Project
 from learnerapp.session.session import LiveSession
 
 _MOST_TABS = 100
@@ -20,9 +22,25 @@ class SavedTab:
     state: dict[str, Any] = field(default_factory=dict)
 
 
-def write_layout(tabs: list[SavedTab], selected: str | None) -> str:
+def write_layout(tabs: list[SavedTab], project: Project | None = None) -> str:
     entries = [{"id": t.kind.id, "side": t.side, "front": t.front, "pinned": t.pinned, "state": t.state} for t in tabs]
-    return json.dumps({"selected": selected, "tabs": entries})
+    layout: dict[str, Any] = {"selected": project and project.session.selected, "tabs": entries}
+    if project and len(project.sessions) > 1:
+        layout |= {
+            "response": project.current,
+            "chosen": [None if s.follows_best else s.selected for s in project.sessions],
+        }
+    return json.dumps(layout)
+
+
+def restore_choices(layout: str, project: Project) -> None:
+    """Of several responses, the one that was on show and the model that was chosen for each. Before panels are made."""
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        saved = json.loads(layout)
+        project.current = range(len(project.sessions)).index(saved["response"])
+        for session, number in zip(project.sessions, saved["chosen"], strict=True):
+            if session.find(number):
+                session.select(number)
 
 
 def read_layout(layout: str, session: LiveSession) -> list[SavedTab]:

@@ -1,11 +1,13 @@
 """The facts of the session, what is running, and the notices."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message
 from learnerapp.gui.conditions import next_step
 from learnerapp.gui.context import Context
 from learnerapp.gui.widgets.parts import ElidedLabel, button
@@ -39,12 +41,14 @@ class StatusBar(QStatusBar):
         running = [activity for activity in context.runner.activities if activity.title]
         self._bar.setVisible(bool(running))
         if running:
-            self._bar.show_share(running[0].share)
+            # Each response is trained by an activity of its own.
+            shares = [each.share for each in running if each.title == running[0].title and each.share is not None]
+            self._bar.show_share(sum(shares) / len(shares) if shares else None)
         self.news.setText(
             running[0].caption if running else self._news if self._expiry.isActive() else next_step(context)[1]
         )
         self.facts.setText(_facts(context.study) if context.current else "")
-        count = len(context.study.notices) if context.current else 0
+        count = len(session_notices(context)) if context.current else 0
         self.notices.setVisible(count > 0)
         self.notices.setText(_("Notices: {count}").format(count=count))
 
@@ -59,6 +63,12 @@ class StatusBar(QStatusBar):
         self.refresh()
 
 
+def session_notices(context: Context) -> Sequence[Message]:
+    from learnerapp.study.responses import all_notices
+
+    return all_notices(context.project.studies)
+
+
 def _facts(study: "Study") -> str:
     from learnerapp.data.splits.schemes import describe_scheme
 
@@ -71,6 +81,7 @@ def _facts(study: "Study") -> str:
         _("{count} rows").format(count=f"{len(dataset):,}"),
         _("Predictors: {count}").format(count=len(dataset.predictors)),
         response.format(name=dataset.response.name, classes=len(dataset.classes)),
+        *([_("Responses in all: {count}").format(count=len(study.setup.responses))] if study.setup.responses else []),
         describe_scheme(study.setup.scheme),
         _("Seed {seed}").format(seed=study.setup.seed),
     ]

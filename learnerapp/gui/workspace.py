@@ -133,13 +133,13 @@ class Workspace(QSplitter):
         delete_next()
 
     def saved_layout(self) -> str:
-        return write_layout(self._saved_tabs(), self.context.session.selected)
+        return write_layout(self._saved_tabs(), self.context.project)
 
     def layout_for(self, study: Study) -> str:
         """The same tabs for other data or another response, with the first tabs of its task where that is new."""
         tabs = self._saved_tabs()
         known = {tab.kind.id for tab in tabs} | set(self._first_panels)
-        return write_layout(tabs + [SavedTab(PANELS[id]) for id in first_panels(study) if id not in known], None)
+        return write_layout(tabs + [SavedTab(PANELS[id]) for id in first_panels(study) if id not in known])
 
     def _saved_tabs(self) -> list[SavedTab]:
         """Those that still wait are not made for this: the session may no longer be theirs."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray
 from learnerapp.data.fingerprints import training_row_notices
-from learnerapp.data.matching import RowNotes, align, overview_of
+from learnerapp.data.matching import RowNotes, align, match_columns, overview_of
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.final_model import FinalModel
@@ -28,6 +29,10 @@ class PredictedTable:
     notices: tuple[Message, ...]
     tests: dict[str, Evaluation]
     """By name, for the responses that the table holds."""
+    empty: tuple[str, ...] = ()
+    """The predictors that have no value in any row."""
+    identifier: str | None = None
+    """The column that names the rows."""
 
 
 def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) -> PredictedTable:
@@ -36,7 +41,7 @@ def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) 
     done = model.replay.run(rows, needs.predictors, needs.responses)
     findings = {(each.note.id, each.column.name): each for each in done.findings if each.where.any()}
     notices = [*rows.table.notices, *_unused_mapping(model, rows.mapping), *done.notices]
-    notices += map(overview_of, findings.values())
+    notices += (overview_of(finding, done.table) for finding in findings.values())
     added, tests = list[Column](), {}
     for own in model.each:
         aligned, response = align(done.table, own.predictors, own.response), own.response
@@ -63,7 +68,8 @@ def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) 
     taken = set(done.shown.names)
     added = [replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added]
     table = replace(done.shown, columns=(*done.shown.columns, *added), notices=())
-    return PredictedTable(table, len(added), tuple(notices), tests)
+    empty = tuple(v.name for v in needs.predictors if np.isnan(done.table.column(v.name).values).all())
+    return PredictedTable(table, len(added), tuple(notices), tests, empty, _identifier(done.shown, model, rows.mapping))
 
 
 def describe_scores(model: FinalModel, tests: Mapping[str, Evaluation]) -> list[str]:
@@ -81,6 +87,20 @@ def describe_scores(model: FinalModel, tests: Mapping[str, Evaluation]) -> list[
         for own in model.each
         if (test := tests.get(own.response.name))
     ]
+
+
+def _identifier(table: Table, model: FinalModel, mapping: Mapping[str, str]) -> str | None:
+    """Of the columns that are no predictors or responses: labels that tell the rows apart, or the first column."""
+    used = set(
+        match_columns([v.name for v in (*model.needs.predictors, *model.needs.responses)], table, mapping).values()
+    )
+    first, *spare = table.columns
+    spare = [column for column in spare if column.kind is Kind.CATEGORY and column.name not in used]
+    leading = (
+        [first] if first.name not in used and (first.kind is not Kind.NUMBER or not (first.values % 1).any()) else []
+    )
+    distinct = (column for column in (*leading, *spare) if len(np.unique(column.values)) == len(table))
+    return next((column.name for column in chain(distinct, leading)), None)
 
 
 def _unused_mapping(model: FinalModel, mapping: Mapping[str, str]) -> list[Message]:

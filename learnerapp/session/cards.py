@@ -17,7 +17,8 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
 from learnerapp.study.metric_choice import with_metric
-from learnerapp.study.study import Card, CardChanges, Status
+from learnerapp.study.new import about_response
+from learnerapp.study.study import Card, CardChanges, Status, Study
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -123,9 +124,12 @@ def delete(session: LiveSession, numbers: Sequence[str]) -> None:
 @_undoable(N_("Change Options"))
 def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None:
     """Change preparation settings, or other fields of Recipe, for the drafts and for models yet to be added."""
+    session.update(study_with_options(session.study, settings, **fields))
 
+
+def study_with_options(study: Study, settings: Settings, **fields: Any) -> Study:
     for id in settings:
-        find_parameter(preparation_parameters(session.study.task), id)
+        find_parameter(preparation_parameters(study.task), id)
 
     def changed(recipe: Recipe) -> Recipe:
         return replace(recipe.with_settings(settings), **fields).checked(len(study.dataset.classes))
@@ -137,21 +141,26 @@ def set_options(session: LiveSession, settings: Settings, **fields: Any) -> None
         recipe = changed(card.recipe)
         return replace(card, recipe=recipe, search=card.search and Search(card.search.plan, recipe))
 
-    study = session.study
     if settings:
         check_options(study.dataset, changed(study.defaults).settings)
     cards = tuple(map(with_options, study.cards))
-    session.update(replace(study, defaults=changed(study.defaults), cards=cards))
+    return replace(study, defaults=changed(study.defaults), cards=cards)
 
 
 def set_options_of_each(sessions: Sequence[LiveSession], settings: Settings, **fields: Any) -> None:
-    """set_options() for several responses. Each takes the settings that its task has."""
+    """set_options() for several responses. Each takes the settings that its task has. If one refuses, none changes."""
     known = [preparation_parameters(session.study.task) for session in sessions]
     settings = {find_parameter(chain(*known), id).id: value for id, value in settings.items()}
+    studies = []
+    for session, parameters in zip(sessions, known, strict=True):
+        own = {p.id: settings[p.id] for p in parameters if p.id in settings}
+        try:
+            studies.append(study_with_options(session.study, own, **fields))
+        except InputError as error:
+            raise about_response(session.study.setup, error) from error
     with sessions[0].undoable(N_("Change Options"), None):
-        for session, parameters in zip(sessions, known, strict=True):
-            own = {p.id: settings[p.id] for p in parameters if p.id in settings}
-            set_options(session, own, **fields)
+        for session, study in zip(sessions, studies, strict=True):
+            session.update(study)
 
 
 @_undoable(N_("Change the Metric"))

@@ -35,7 +35,7 @@ def check_needs(kind: ChartKind, view: View) -> None:
 
 def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:
     """Call it from the activity's thread. Options that the view does not give take their defaults."""
-    return kind.drawing.build(analyzed(session, activity, kind, view))
+    return replace(kind.drawing.build(analyzed(session, activity, kind, view)), row_numbers=view.row_numbers)
 
 
 def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> View:

@@ -79,9 +79,17 @@ def retraining(chosen: Sequence[tuple[LiveSession, Card]]) -> Callable[[Activity
 
 
 def chosen_cards(sessions: Sequence[LiveSession]) -> list[tuple[LiveSession, Card]]:
-    """For each response that has a trained model: the selected one, or else the best."""
-    cards = (session.card if session.card and session.card.result else session.study.best() for session in sessions)
-    return [(session, card) for session, card in zip(sessions, cards, strict=True) if card]
+    """For each response that has a trained model."""
+    return [(session, card) for session in sessions if (card := session.chosen)]
+
+
+def untrained_responses(sessions: Sequence[LiveSession]) -> list[str]:
+    return [session.study.dataset.response.name for session in sessions if not session.study.trained]
+
+
+def describe_chosen(chosen: Sequence[tuple[LiveSession, Card]]) -> str:
+    each = (_("{name}: {value}").format(name=s.study.dataset.response.name, value=card.title) for s, card in chosen)
+    return "   ·   ".join(each)
 
 
 def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:

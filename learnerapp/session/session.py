@@ -52,6 +52,12 @@ class LiveSession:
         return self.find(self.selected)
 
     @property
+    def chosen(self) -> Card | None:
+        """The model that stands for the response: the selected one if it is trained, or else the best."""
+        card = self.card
+        return card if card and card.result else self.study.best()
+
+    @property
     def busy(self) -> bool:
         return any(activity.title for activity in self.activities)
 

@@ -1,13 +1,15 @@
 """Training cards: validating their recipes on the session's one split."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.errors import LearnerError
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import N_, _
 from learnerapp.jobs.activity import Activity
 from learnerapp.learn.forecasts import approximations, forecast_seconds
 from learnerapp.learn.results import result_of
+from learnerapp.session.cards import add_cards
 from learnerapp.session.scheduler import Validator
 from learnerapp.session.session import LiveSession
 from learnerapp.session.tuning import forecast, run_search
@@ -24,6 +26,19 @@ def train(session: LiveSession, cards: Sequence[Card]) -> None:
             run_search(session, card)
     if len(untrained) > 1:
         session.follows_best = True
+
+
+def train_without(chosen: Sequence[tuple[LiveSession, Card]], names: Collection[str]) -> None:
+    """Train and select a copy of each card that lacks these predictors. It is one step of Undo."""
+    copies = []
+    for session, card in chosen:
+        dataset = session.study.dataset
+        used = card.recipe.predictors or dataset.names
+        if (kept := tuple(name for name in used if name not in names)) != used:
+            copies.append((session, card, replace(card.recipe, predictors=kept).checked(len(dataset.classes))))
+    with chosen[0][0].undoable(N_("Retrain Without Predictors"), None):
+        for session, card, recipe in copies:
+            train(session, add_cards(session, [recipe], chosen_from=card.origin, threshold=card.threshold))
 
 
 def training_seconds(session: LiveSession, cards: Sequence[Card]) -> float:

@@ -15,9 +15,21 @@ from learnerapp.study.study import Study
 
 
 def needs_for_testing(studies: Sequence[Study]) -> Needs:
+    """It can be slow, since it may run the steps of a joined table."""
+    return _needs(studies, True)
+
+
+def needs_for_predicting(studies: Sequence[Study]) -> Needs:
+    """What covers all the models of a session. It can be as slow."""
+    return _needs(studies, False)
+
+
+def _needs(studies: Sequence[Study], for_testing: bool) -> Needs:
     first = studies[0]
-    replay = make_replay(first.source, first.steps, first.dataset.names, first.setup.targets)
-    return Needs(replay, first.dataset.predictors, tuple(study.dataset.response for study in studies), for_testing=True)
+    predictors = {variable.name: variable for study in studies for variable in study.dataset.predictors}
+    # Test rows need their response, so that is looked up too where it came from a joined table.
+    replay = make_replay(first.source, first.steps, predictors, first.setup.targets, optional_joins=for_testing)
+    return Needs(replay, tuple(predictors.values()), tuple(study.dataset.response for study in studies), for_testing)
 
 
 def check_no_test_share(study: Study) -> None:

@@ -14,7 +14,8 @@ def rows_table(study: Study, card: Card | None, rows: IntArray, of_test_file: bo
     """The rows with their numbers, and first the truth and the card's held-out prediction where there are any."""
     rows = np.unique(rows)
     table = _test_rows(study, rows) if of_test_file else study.table.take(rows)
-    leading = [Column(_("Row"), Kind.NUMBER, (rows + 1).astype(np.float64))]
+    numbers = rows + 1 if of_test_file else table.row_numbers()
+    leading = [Column(_("Row"), Kind.NUMBER, numbers.astype(np.float64))]
     if study.problem_or_none is None:
         return Table(table.name, (*leading, *table.columns))
     response = study.dataset.response
@@ -29,6 +30,12 @@ def rows_table(study: Study, card: Card | None, rows: IntArray, of_test_file: bo
         name = _("Predicted by {number}").format(number=card.number)
         leading.append(Column(name, response.kind, predicted[rows], response.levels))
     return Table(table.name, (*leading, *(column for column in table.columns if column.name != response.name)))
+
+
+def place_of(table: Table, number: int, downward: bool = False) -> int:
+    """Where the row with this number stands or, if a step has left it out, the next one in that direction."""
+    place = np.searchsorted(table.row_numbers(), number + downward) - downward
+    return int(np.clip(place, 0, len(table) - 1))
 
 
 def row_texts(study: Study, row: int, of_test_file: bool) -> dict[str, str]:
@@ -49,6 +56,6 @@ def _test_rows(study: Study, rows: IntArray) -> Table:
 
 def _column(variable: Variable, values: FloatArray) -> Column:
     if variable.kind is not Kind.CATEGORY:
-        return Column(variable.name, variable.kind, values)
+        return Column(variable.name, variable.kind, values, unit=variable.unit)
     levels = (*variable.levels, _("(unseen)"))
     return Column(variable.name, variable.kind, np.where(values < 0, len(variable.levels), values), levels)

@@ -47,12 +47,15 @@ def test_the_whole_job_takes_at_most_fifteen_clicks(robot, public_table, tmp_pat
     robot.press("retrain")
     robot.settle()
     robot.press("predict")
+    if (predictor := robot.panel("predict").predictor).own_rows:
+        robot.click(predictor.open_button)
     robot.choose_file(tmp_path / "new.xlsx")
     robot.click(robot.panel("predict").predictor.save_button)
     robot.choose_file(tmp_path / "predicted.xlsx")
     robot.settle()
 
-    assert robot.clicks == 14
+    # Rows without a response are offered first, so a file takes one click more.
+    assert robot.clicks == 14 + given[response].isna().any()
     study, card = robot.context.study, robot.context.session.card
     assert len(study.trained) == len(study.cards)
     assert len(study.rankings) == 1

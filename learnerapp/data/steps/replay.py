@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PureWindowsPath
 
 import numpy as np
@@ -11,24 +12,33 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import BoolArray
-from learnerapp.data.dataset import UNSEEN, Variable, variable_of
-from learnerapp.data.matching import Finding, match_columns, missing_columns, overview_of, read_as, unseen_note
+from learnerapp.data.dataset import Variable, variable_of
+from learnerapp.data.matching import match_columns, missing_columns, read_as
 from learnerapp.data.steps.append import Append
 from learnerapp.data.steps.as_json import steps_as_json
 from learnerapp.data.steps.base import Effect, Step, run_steps
 from learnerapp.data.steps.join import Join
-from learnerapp.data.steps.needs import Plan, needed_steps, plan_steps
+from learnerapp.data.steps.needs import (
+    Needed,
+    Plan,
+    arriving,
+    changed_by,
+    changes_of,
+    names_after,
+    needed_steps,
+    origins,
+    plan_steps,
+)
 from learnerapp.data.steps.other_table import TwoTableStep
+from learnerapp.data.steps.replaying import Replayed, as_trained, look_up, run_step, without
 from learnerapp.data.steps.rows import Exclude, Filter
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.editing import with_used_levels
 from learnerapp.data.types.labels import fold
-from learnerapp.data.types.retyping import convert
 
 _MOST_LEVELS = 20
 """An input with more labels is a text or a key, in which new ones are to be expected."""
-_FEWEST_TO_JUDGE, _CLEAR_LEAD = 5, 0.25
+_FEWEST_TO_JUDGE, _MOST_TO_JUDGE, _COLUMNS_JUDGED, _CLEAR_LEAD = 5, 1000, 20, 0.25
 
 
 @saved_as("new-rows", derived=("finished",))
@@ -45,18 +55,6 @@ class NewRows:
     """Whether the steps have been done to it, where that is known."""
 
 
-@dataclass(frozen=True, eq=False)
-class Replayed:
-    table: Table
-    """It has the model's columns, by their names."""
-    shown: Table
-    """What the predictions stand beside: the table as it came, unless a step made other rows of it."""
-    kept: BoolArray
-    """The rows that the filters would keep."""
-    findings: list[Finding]
-    notices: list[Message]
-
-
 @saved_as("replay")
 @dataclass(frozen=True, eq=False)
 class Replay:
@@ -70,6 +68,11 @@ class Replay:
     """The one that was trained on."""
     trained_with: tuple[str, ...] = ()
     """A digest of each step of training, needed or not."""
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    """The names of the training table's columns before and after all its steps."""
+    overwritten: tuple[str, ...] = ()
+    """Columns of these steps that a later step, which is not needed, changed again."""
 
     @property
     def joins(self) -> list[tuple[Join, "Replay"]]:
@@ -79,110 +82,74 @@ class Replay:
     def every_join(self) -> list[tuple[Join, "Replay"]]:
         return [pair for join, inner in self.joins for pair in ((join, inner), *inner.every_join)]
 
+    @cached_property
+    def changes(self) -> dict[str, list[int]]:
+        return changes_of(self.steps)
+
+    @cached_property
+    def ambiguous(self) -> set[str]:
+        """Columns that have one name before and after steps that must not be done twice."""
+        changed = {v.name: self.changes[v.name] for v in self.inputs if v.name in self.changes}
+        return {name for name, at in changed.items() if len(at) > 1 or self.steps[at[0]].effect is not Effect.REPAIR}
+
     def plan(self, rows: NewRows, wanted: Sequence[Variable], optional: Sequence[Variable] = ()) -> tuple[Table, Plan]:
         """The table with its columns under the names that the steps know, and the steps to run on it."""
-        table = _renamed(rows.table, [v.name for v in (*self.inputs, *wanted, *optional)], rows.mapping)
-        raw = {variable.name for variable in self.inputs}
+        table = _renamed(rows.table, [v.name for v in (*self.inputs, *wanted, *optional)], rows.mapping, self.before)
         finished = self._is_finished(table, wanted, optional) if rows.finished is None else rows.finished
-        done = set(table.names) if finished else set(table.names) - raw
+        raw = set() if finished else {variable.name for variable in self.inputs}
+        # A finished column is what its last step left. Only a repair can be done to it again.
+        last = {name: at[-1] + (self.steps[at[-1]].effect is not Effect.REPAIR) for name, at in self.changes.items()}
+        last |= dict.fromkeys(self.overwritten, len(self.steps))
+        given = {name: place for name, place in last.items() if name in table and name not in raw}
         names = [v.name for v in wanted], [v.name for v in optional]
-        return table, plan_steps(self.steps, table.names, done, *names)
+        return table, plan_steps(self.steps, table.names, given, *names)
 
     def run(self, rows: NewRows, wanted: Sequence[Variable], optional: Sequence[Variable] = ()) -> Replayed:
         """Raises InputError where a `wanted` column cannot be had. Only rows before a reshaping are left out."""
         table, plan = self.plan(rows, wanted, optional)
         if plan.lacking:
             raise missing_columns(dict.fromkeys(name for names in plan.lacking.values() for name in names), rows.table)
-        done = Replayed(table, rows.table, np.ones(len(table), bool), [], [])
-        done = replace(done, table=self._as_trained(done, plan))
-        for place, step in plan.steps:
-            done = self._run_step(done, place, step, rows.lookups)
-        if redone := [v.name for v in wanted if v.name in table and v.name in plan.rewritten]:
-            text = message(
-                "steps-redone",
-                "These columns were taken as raw, and changed as in training: {columns}.",
-                columns=listing(redone),
-            )
-            done.notices.append(text)
-        stale = [name for name in done.table.names if name in plan.stale]
-        return replace(done, table=_without(done.table, stale))
+        names, waiting = [v.name for v in (*wanted, *optional)], dict(plan.given)
+        done = Replayed(without(table, waiting), rows.table, np.ones(len(table), bool), [], [])
+        done = as_trained(done, (v for v in self.inputs if v.name in plan.raw), set(names) - self.ambiguous)
+        for each in plan.steps:
+            done = replace(done, table=done.table.with_columns(map(table.column, arriving(waiting, each.place))))
+            done = self._join(done, each, rows.lookups) if isinstance(each.step, Join) else run_step(done, each.step)
+        if rows.finished is None:
+            done.notices.extend(_assumptions([n for n in names if n in self.ambiguous and n in table], plan))
+        return replace(done, table=without(done.table.with_columns(map(table.column, waiting)), plan.stale))
 
-    def _run_step(self, done: Replayed, place: int, step: Step, lookups: Mapping[str, Table]) -> Replayed:
-        table = done.table
-        if isinstance(step, Filter):
-            met = step.truth(table) == 1
-            note = message(
-                "filtered-row", "Training left out such rows, keeping only {condition}.", condition=step.keep
-            )
-            done.findings.append(Finding(note, replace(table.columns[0], name=step.keep), ~met))
-            return replace(done, kept=done.kept & met)
-        if isinstance(step, Join):
-            return replace(done, table=self._look_up(done, place, step, lookups))
-        if step.effect is Effect.RESHAPE:
-            return _reshaped(done, step)
-        made = step.sources()
-        read = {name for names in made.values() for name in names}
-        return replace(done, table=step.apply(_without(table, made.keys() - read)))
-
-    def _look_up(self, done: Replayed, place: int, join: Join, lookups: Mapping[str, Table]) -> Table:
-        name, table = join.other_name, done.table
-        if name in lookups:
-            inner = self.lookups[sum(isinstance(step, Join) for step in self.steps[:place])]
-            columns = [variable_of(join.other.column(each)) for each in (*join.other_on, *join.made.values())]
-            try:
-                other = inner.run(NewRows(lookups[name], lookups=lookups), columns)
-            except InputError as error:
-                raise join.in_other(error) from error
-            join = replace(join, other=other.table.take(np.flatnonzero(other.kept)))
-            done.notices.extend(map(join.about_other, other.notices))
-        matches, key = join.matches(table), table.column(join.on[0])
-        if name not in lookups:
-            if (matches < 0).all() and not np.isnan(key.values).all():
-                raise InputError(
-                    "lookup-needed",
-                    "The model looks up “{column}” in {table}, and its copy of that table has none of these rows. "
-                    "Give it that table for the new rows: as a sheet of that name, or as a file of its own.",
-                    column=key.name,
-                    table=name,
-                )
-            done.notices.append(
-                message(
-                    "held-lookup",
-                    "“{column}” was looked up in the training copy of {table}.",
-                    column=key.name,
-                    table=name,
-                )
-            )
-        note = message("no-match", "“{column}” is “{value}”, which {table} does not have.", column=key.name, table=name)
-        done.findings.append(Finding(note, key, matches < 0))
-        return join.joined(table, matches)
-
-    def _as_trained(self, done: Replayed, plan: Plan) -> Table:
-        """The columns that steps read, with the types and the spellings that they had in training."""
-        columns = []
-        for variable in (variable for variable in self.inputs if variable.name in plan.raw):
-            column = done.table.column(variable.name)
-            if variable.kind is not Kind.CATEGORY:
-                values = read_as(column, variable, done.notices)[0]
-                column = replace(convert(column, variable.kind, variable.month_first)[0], values=values)
-            elif variable.levels:
-                column = _respelled(column, variable, done.findings)
-            else:
-                column = convert(column, Kind.CATEGORY)[0]
-            columns.append(column)
-        return done.table.with_columns(columns)
+    def _join(self, done: Replayed, needed: Needed, lookups: Mapping[str, Table]) -> Replayed:
+        join = needed.step
+        assert isinstance(join, Join)
+        if join.other_name not in lookups:
+            return look_up(done, join, True, bool(needed.required))
+        inner = self.lookups[sum(isinstance(step, Join) for step in self.steps[: needed.place])]
+        extra = [theirs for name, theirs in join.made.items() if name not in needed.required]
+        wanted = [*join.other_on, *(theirs for name, theirs in join.made.items() if name in needed.required)]
+        variables = ([variable_of(join.other.column(name)) for name in names] for names in (wanted, extra))
+        try:
+            other = inner.run(NewRows(lookups[join.other_name], lookups=lookups), *variables)
+        except InputError as error:
+            raise join.in_other(error) from error
+        done.notices.extend(map(join.about_other, other.notices))
+        gaps = np.full(len(other.table), -1)
+        table = other.table.with_columns(join.other.column(n).take(gaps) for n in extra if n not in other.table)
+        return look_up(done, replace(join, other=table.take(np.flatnonzero(other.kept))), False, bool(needed.required))
 
     def _is_finished(self, table: Table, wanted: Sequence[Variable], optional: Sequence[Variable]) -> bool:
-        """A column that a step overwrites has one name before and after, so its values have to tell which it is."""
-        made = {name for step in self.steps if step.effect is not Effect.REPAIR for name in step.sources()}
-        raw = {variable.name: variable for variable in self.inputs}
-        doubtful = [v for v in (*wanted, *optional) if v.name in made and v.name in raw and v.name in table]
-        if not doubtful or not all(variable.name in table for variable in wanted):
+        """The names of its columns tell, or else the values of those that a step overwrites."""
+        before, after = set(self.before), set(self.after)
+        if not all(variable.name in table for variable in wanted) or any(name in table for name in before - after):
             return False
-        lead = max((_misfit(table, raw[v.name]) - _misfit(table, v) for v in doubtful), key=abs)
+        raw = {variable.name: variable for variable in self.inputs if variable.name in self.changes}
+        doubtful = [v for v in (*wanted, *optional) if v.name in raw and v.name in table]
+        # Repairs are mostly safe either way, so the columns for which it matters speak first.
+        doubtful = ([v for v in doubtful if v.name in self.ambiguous] or doubtful)[:_COLUMNS_JUDGED]
+        lead = max((_misfit(table, raw[v.name]) - _misfit(table, v) for v in doubtful), key=abs, default=0.0)
         if abs(lead) > _CLEAR_LEAD and len(table) >= _FEWEST_TO_JUDGE:
             return lead > 0
-        return any(name in table for name in made - raw.keys())
+        return any(name in table for name in after - before - {variable.name for variable in optional})
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,12 +170,48 @@ class Needs:
         """For each predictor that cannot be had, the columns that the table would need for it."""
         return self.replay.plan(rows, self.predictors, self.responses)[1].lacking
 
+    def in_doubt(self, table: Table) -> bool:
+        """Whether the table could be raw or finished, with different results."""
+        found = match_columns([variable.name for variable in self.predictors], table)
+        return all(found.values()) and not self.replay.ambiguous.isdisjoint(found)
+
+    def looked_up(self, table: str) -> list[str]:
+        """The predictors that depend on the joined table of this name."""
+        found, joins = origins(self.replay.steps), {j for j, _inner in self.replay.joins if j.other_name == table}
+        return [variable.name for variable in self.predictors if joins.intersection(found.get(variable.name, ()))]
+
+    @cached_property
+    def typed(self) -> tuple[tuple[Variable, ...], bool]:
+        """What to ask of someone who types one row, and whether that is finished. One row cannot be summed."""
+        found, inputs = origins(self.replay.steps), {variable.name: variable for variable in self.replay.inputs}
+        asked: dict[str, Variable] = {}
+        for variable in self.predictors:
+            parts = found.get(variable.name, ())
+            rowwise = all(
+                part in inputs
+                if isinstance(part, str)
+                else part.effect is not Effect.RESHAPE and not isinstance(part, Join)
+                for part in parts
+            )
+            if parts and rowwise:
+                asked |= {part: inputs[part] for part in parts if isinstance(part, str) and part not in asked}
+            elif parts and variable.name in inputs:
+                return self.predictors, True
+            else:
+                asked[variable.name] = variable
+        return (tuple(asked.values()), False) if asked else (self.predictors, True)
+
 
 def make_replay(
-    source: Table, steps: Sequence[Step], wanted: Collection[str], optional: Collection[str] = ()
+    source: Table,
+    steps: Sequence[Step],
+    wanted: Collection[str],
+    optional: Collection[str] = (),
+    optional_joins: bool = False,
 ) -> Replay:
-    """From bound steps. `optional` columns are made where a new table allows it, but no table is held for them."""
-    needed = [step for _place, step in needed_steps(steps, wanted, optional)]
+    """From bound steps. `optional` columns are made where a new table allows it, by default with no table held."""
+    found = needed_steps(steps, wanted, optional, optional_joins=optional_joins)
+    needed = [each.step for each in found]
     held, lookups = [], []
     for step in needed:
         if isinstance(step, Join):
@@ -219,14 +222,21 @@ def make_replay(
         held.append(step)
     named = {name for step in needed for made, read in step.sources().items() for name in (made, *read)}
     named.update(wanted, *(step.reads for step in needed if isinstance(step, Filter)))
-    appended = [step.prepared[0] for step in steps if isinstance(step, Append)]
-    raw = {column.name: column for table in (*appended, source) for column in table.columns if column.name in named}
+    raw, changes = {column.name: column for column in source.columns}, changes_of(steps)
+    for place, step in enumerate(steps):
+        if isinstance(step, Append):
+            columns = step.prepared[0].columns
+            raw = {c.name: c for c in columns if changes.get(c.name, [place])[0] >= place} | raw
+    last_held = {name: each.place for each in found for name in changed_by(each.step)}
     return Replay(
         tuple(held),
-        tuple(map(_input, raw.values())) if held else (),
+        tuple(_input(column) for name, column in raw.items() if held and name in named),
         tuple(lookups),
         source.sheet,
         tuple(map(_digest, steps)),
+        tuple(raw) if held else (),
+        names_after(steps, raw) if held else (),
+        tuple(name for name in sorted(named) if name in changes and changes[name][-1] != last_held.get(name)),
     )
 
 
@@ -252,49 +262,34 @@ def _input(column: Column) -> Variable:
     return replace(variable_of(column), levels=column.levels if repeats else ())
 
 
-def _renamed(table: Table, names: Iterable[str], mapping: Mapping[str, str]) -> Table:
-    found = match_columns(names, table, mapping)
-    changed = {name: source for name, source in found.items() if source not in (None, name)}
+def _renamed(table: Table, names: Sequence[str], mapping: Mapping[str, str], known: Iterable[str]) -> Table:
+    """A column that training had under its present name is not taken for another that is spelled nearly alike."""
+    found = match_columns([*names, *(name for name in known if name in table)], table, mapping)
+    changed = {name: source for name in names if (source := found[name]) not in (None, name)}
     if not changed:
         return table
     moved = table.with_columns(replace(table.column(str(source)), name=name) for name, source in changed.items())
-    return _without(moved, {str(source) for source in changed.values() if not found.get(str(source))})
+    return without(moved, {str(source) for source in changed.values()} - {name for name in names if found[name]})
 
 
-def _without(table: Table, names: Collection[str]) -> Table:
-    kept = tuple(column for column in table.columns if column.name not in names)
-    return replace(table, columns=kept or (Column("", Kind.NUMBER, np.zeros(len(table))),))
-
-
-def _reshaped(done: Replayed, step: Step) -> Replayed:
-    """Rows that a filter would leave out must go first here, or they would change the sums."""
-    table, lost = done.table, int((~done.kept).sum())
-    if lost == len(table):
-        raise InputError("no-rows-left", "No row would be left.")
-    if lost:
-        table = table.take(np.flatnonzero(done.kept))
-        done.notices.append(
-            message(
-                "filtered-before-grouping",
-                "As in training, a filter left out some rows before they were combined ({count} in all).",
-                count=lost,
-            )
+def _assumptions(ambiguous: Sequence[str], plan: Plan) -> Iterable[Message]:
+    if redone := [name for name in ambiguous if name not in plan.given]:
+        yield message(
+            "steps-redone",
+            "These columns were taken as raw, and changed as in training: {columns}.",
+            columns=listing(redone),
         )
-    done.notices.extend(overview_of(f) for f in done.findings if f.note.id != "filtered-row" and f.where.any())
-    table = step.apply(table)
-    return Replayed(table, table, np.ones(len(table), bool), [], done.notices)
-
-
-def _respelled(column: Column, variable: Variable, findings: list[Finding]) -> Column:
-    known, labels = read_as(column, variable, [])[0], convert(column, Kind.CATEGORY)[0]
-    findings.append(Finding(unseen_note(column.name), column, known == UNSEEN))
-    values = np.where(known == UNSEEN, labels.values + len(variable.levels), known)
-    return with_used_levels(replace(labels, values=values, levels=variable.levels + labels.levels))
+    if skipped := [name for name in ambiguous if name in plan.given]:
+        yield message(
+            "steps-skipped",
+            "These columns were taken as already changed by the steps: {columns}.",
+            columns=listing(skipped),
+        )
 
 
 def _misfit(table: Table, variable: Variable) -> float:
     """The share of a column's values that the variable never had."""
-    column = table.column(variable.name)
+    column = table.column(variable.name).take(np.arange(0, len(table), 1 + len(table) // _MOST_TO_JUDGE))
     filled = ~np.isnan(column.values)
     if not filled.any() or (variable.kind is Kind.CATEGORY and not variable.levels):
         return 0.0

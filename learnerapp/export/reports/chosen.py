@@ -7,6 +7,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
+from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
 from learnerapp.export.reports.tables import part_note, setting_rows, table_grid
@@ -105,7 +106,13 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
     if card.final is None and card.fitted is None:
         card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe))
     try:
-        found = describe_model(latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
+        found = describe_model(
+            latest_problem(study, card),
+            card.recipe,
+            latest_pipeline(card),
+            study.decision(card),
+            made=made_columns(study.steps),
+        )
     except InputError as reason:
         yield Paragraph(str(reason), minor=True)
         return

@@ -44,12 +44,12 @@ def compose(study: Study, card: Card) -> Report:
     return Report(title, blocks)
 
 
-def compose_several(chosen: Sequence[tuple[Study, Card]]) -> Report:
-    """A table that compares the responses, and then the report on each."""
+def compose_several(chosen: Sequence[tuple[Study, Card | None]]) -> Report:
+    """A table that compares the responses, and then the report on each that has a model."""
     title = _("Predicting {response}").format(response=listing((s.dataset.response.name for s, _card in chosen), 10))
     table = compare_responses(chosen)
     rows = [tuple(column.text(row) for column in table.columns) for row in range(len(table))]
-    parts = (block for study, card in chosen for block in compose(study, card).blocks)
+    parts = (block for study, card in chosen if card for block in compose(study, card).blocks)
     return Report(title, (Heading(title, 1), Grid([table.names, *rows]), *parts))
 
 

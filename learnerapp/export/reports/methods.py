@@ -12,6 +12,7 @@ from learnerapp.common.version import VERSION
 from learnerapp.data.spectra import find_spectra
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.splits.split import Method
+from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.export.reports.tables import settings_text
 from learnerapp.learn.fitting import offered_predictors
 from learnerapp.learn.metrics.catalogue import find_metric
@@ -28,8 +29,20 @@ _LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Numba")
 
 
 def methods_paragraph(study: Study, card: Card, best_of_all: CorrectedMetrics | None) -> str:
-    sentences = (*_design(study), *_model(study, card), *_scores(study, card, best_of_all), _software(study, card))
+    sentences = (
+        *_steps(study),
+        *_design(study),
+        *_model(study, card),
+        *_scores(study, card, best_of_all),
+        _software(study, card),
+    )
     return ("" if current_language() == "zh_CN" else " ").join(sentences)
+
+
+def _steps(study: Study) -> Iterator[str]:
+    if study.steps:
+        steps = "; ".join(f"({number}) {describe_fully(step)}" for number, step in enumerate(study.steps, 1))
+        yield _("The table was first put through these steps, in order: {steps}.").format(steps=steps)
 
 
 def _design(study: Study) -> Iterator[str]:
@@ -41,7 +54,7 @@ def _design(study: Study) -> Iterator[str]:
     else:
         text = _("Regression models were trained to predict {response} from {count} predictors in {rows} rows.")
     yield text.format(
-        response=dataset.response.name, classes=len(dataset.classes), count=len(dataset.names), rows=len(dataset)
+        response=dataset.response.label, classes=len(dataset.classes), count=len(dataset.names), rows=len(dataset)
     )
     if len(split.test_rows):
         yield _("Of these rows, {count} were set aside before training.").format(count=len(split.test_rows))

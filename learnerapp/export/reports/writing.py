@@ -30,7 +30,7 @@ def write_report(chosen: Sequence[tuple[Study, str | None]], path: Path, progres
         if card.result is None:
             raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
     ensure_application()
-    document = compose(*reported[0]) if len(reported) == 1 else compose_several(reported)
+    document = compose(*reported[0]) if len(cards) == 1 else compose_several(cards)
     progress(0.5)
     content = _FORMATS[path.suffix.lower()](document)
     with replacing(path) as stream:

@@ -1,6 +1,6 @@
 """The options that new models start from: preparation, PCA and misclassification costs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,31 +8,58 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
+from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.model_actions import keeping_other_choices
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, label, row
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.log_response import LOG_RESPONSE
 from learnerapp.learn.preprocessing.options import cleaning_parameters, offered_parameters, plain_spectra
 from learnerapp.learn.preprocessing.pca import PCA_PARAMETERS
+from learnerapp.learn.ranking.catalogue import rankers
 from learnerapp.session import cards
+from learnerapp.study.study import Study
 
 _COST = Parameter("cost", N_("Cost"), "", "number", 1.0, low=0, high=1e9)
 
 
 def apply_options(context: Context, settings: Settings, **fields: Any) -> None:
-    """Where there is no draft to take the options, the selected model is copied as one, so that they show."""
-    session = context.session
-    cards.set_options(session, settings, **fields)
-    if session.card and not any(card.untrained for card in session.study.cards):
-        cards.duplicate(session, session.card)
-        cards.set_options(session, settings, **fields)
-    context.notify(
-        _("The options apply to the drafts and to models that you add. Press Train All to see their effect.")
-    )
+    """To every response that they suit. Where there is no draft to take them, the chosen model is copied as one."""
+    session, every = context.session, context.project.sessions
+    sessions = [each for each in every if each is session or _suits(each.study, settings, fields)]
+    shared = {id: value for id, value in settings.items() if id != LOG_RESPONSE.id}
+    # Whatever is refused, nothing has changed by then.
+    cards.study_with_options(session.study, settings, **fields)
+    with session.undoable(N_("Change Options"), None), keeping_other_choices(context):
+        cards.set_options_of_each(sessions, shared, **fields)
+        for each in sessions:
+            if each.card and not any(card.untrained for card in each.study.cards):
+                cards.duplicate(each, each.card)
+            cards.set_options(each, settings if each is session else _known(each.study, shared), **fields)
+    if len(every) == 1:
+        text = _("The options apply to the drafts and to models that you add. Press Train All to see their effect.")
+    else:
+        text = _("The options apply to the drafts and new models of: {responses}. Press Train All.")
+    context.notify(text.format(responses=listing(each.study.dataset.response.name for each in sessions)))
+
+
+def _suits(study: Study, settings: Settings, fields: Mapping[str, Any]) -> bool:
+    """Whether options that were chosen for another response mean the same for this one."""
+    if "costs" in fields or fields.get("predictors_from_ranking"):
+        return False
+    known = {ranker.id: {parameter.id for parameter in ranker.parameters} for ranker in rankers(study.task)}
+    method = str(settings.get("select", OFF))
+    return method == OFF or (method in known and known[method].issuperset(fields.get("ranker_settings", ())))
+
+
+def _known(study: Study, settings: Settings) -> Settings:
+    return {id: value for id, value in settings.items() if id in study.defaults.settings}
 
 
 def scope_note() -> str:
@@ -66,6 +93,9 @@ def edit_preparation(context: Context) -> None:
     parameters = offered_parameters(cleaning_parameters(study.task), study.dataset, study.defaults.settings)
     text = _("Spectral correction applies to the {count} columns from “{first}” to “{last}”.")
     remarks = [text.format(**channels.span(study.dataset)) for channels in plain_spectra(study.dataset)[:3]]
+    if study.setup.responses and LOG_RESPONSE in parameters:
+        text = _("The logarithm applies to “{response}” alone, and the other options to every response.")
+        remarks.append(text.format(response=study.dataset.response.name))
     context.show(OptionsDialog(context, _("Preparation"), parameters, remarks))
 
 
@@ -75,7 +105,8 @@ def edit_pca(context: Context) -> None:
 
 class CostsDialog(Dialog):
     def __init__(self, context: Context) -> None:
-        super().__init__(context, _("Misclassification Costs"), _("Apply"))
+        title, study = _("Misclassification Costs"), context.study
+        super().__init__(context, f"{title} – {study.setup.response}" if study.setup.responses else title, _("Apply"))
         classes, costs = context.study.dataset.classes, context.study.defaults.costs
         self._even = 1 - np.eye(len(classes))
         self.model = _Costs(self, classes, (self._even if costs is None else costs).copy())

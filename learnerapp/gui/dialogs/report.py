@@ -7,9 +7,9 @@ from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, write_file
+from learnerapp.gui.model_actions import with_chosen
 from learnerapp.gui.prompts import ask_to_save
 from learnerapp.jobs.job import Call, job_progress
-from learnerapp.session.finishing import chosen_cards
 
 if TYPE_CHECKING:
     from learnerapp.export.reports import writing
@@ -18,8 +18,13 @@ else:
 
 
 def export_report(context: Context) -> None:
-    """On each response's selected model, or on the best if that one is not trained."""
-    chosen = [(session.study, card.number) for session, card in chosen_cards(context.project.sessions)]
+    with_chosen(context, lambda chosen: _export_report(context))
+
+
+def _export_report(context: Context) -> None:
+    chosen = [
+        (session.study, session.chosen.number if session.chosen else None) for session in context.project.sessions
+    ]
 
     def export(path: Path) -> None:
         write_file(context, path, Call(writing.write_report, chosen, path, progress=job_progress))

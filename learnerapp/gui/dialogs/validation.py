@@ -5,13 +5,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QLineEdit
 
 from learnerapp.common.i18n import N_, _
-from learnerapp.data.steps.replay import NewRows
+from learnerapp.common.messages import listing
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.prompts import ask_to_open, table_formats
-from learnerapp.gui.widgets.mapping import MappingForm
+from learnerapp.gui.widgets.new_rows import NewRowsForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling
-from learnerapp.gui.widgets.reader import Reader
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
@@ -79,47 +78,52 @@ class TestFileDialog(Dialog):
     def __init__(self, context: Context, path: Path) -> None:
         super().__init__(context, f"{_('Test File')} – {path.name}", _("Use for Testing"))
         self._studies = context.project.studies
-        self._needs = needs_for_testing(self._studies)
         self._read: tuple[Study, ...] | None = None
         self._aligning = self.background(self._aligned, self.show_error)
-        self.reader, self.mapping, self.notices = Reader(self.background), MappingForm(), Remarks()
-        self.reader.changed.connect(self._align)
-        self.mapping.edited.connect(self._align)
+        self.file, self.notices = NewRowsForm(context, self.background), Remarks()
+        self.file.changed.connect(self._align)
         self._preview = TableModel()
         self.stage = Stage(TableView(_("Preview"), self._preview))
-        side = scrolling(
-            holder(column(self.mapping, self.notices, label(_("Reading the file"), "section"), self.reader, STRETCH))
-        )
+        side = scrolling(holder(column(self.file, self.notices, STRETCH)))
         side.setFixedWidth(330)
         body = row(side, self.stage, grow=self.stage)
         self.lay_out(body, width=1000, height=520, grow=body)
-        context.changed.connect(self._show_progress)
-        self.reader.open(path, self._needs)
+        context.changed.connect(self._align)
+        self.file.open(path)
+        planning = self.background(self.file.set_needs, self.show_error)
+        planning.request(object(), lambda activity: needs_for_testing(self._studies))
 
     def apply(self) -> bool:
         if self._read:
             self.context.project.adopt(N_("Test File"), self._read)
         return self._read is not None
 
-    def _show_progress(self) -> None:
-        self.stage.show_background(self.reader.work, self.reader.read)
-
     def _align(self) -> None:
-        self._read = None
-        self.ok.setEnabled(False)
-        self._aligning.forget()
-        if self.reader.error:
-            self.stage.show_message(str(self.reader.error))
-        elif self.reader.reading:
-            table, lookups = self.reader.reading.table, self.reader.reading.lookups
-            self._preview.set_table(table)
+        file = self.file
+        file.offer(file.needs)
+        if rows := file.rows:
+            if self._aligning.request(file.said, lambda activity: with_test_file(self._studies, rows)):
+                self._read = None
+                self._preview.set_table(rows.table)
+                self.notices.set([])
             self.stage.show_content()
-            self.mapping.offer(self._needs, table)
-            rows = NewRows(table, self.mapping.mapping, lookups)
-            self._aligning.request(object(), lambda activity: with_test_file(self._studies, rows))
+        else:
+            self._read = None
+            self._aligning.forget()
+            if file.reader.error:
+                self.stage.show_message(str(file.reader.error))
+            else:
+                self.stage.show_background(file.work, file.reader.read)
+        self.ok.setEnabled(self._read is not None)
 
     def _aligned(self, read: tuple[Study, ...]) -> None:
         self._read = read
-        self.notices.set([*dict.fromkeys(str(notice) for study in read for notice in study.test_notices)])
+        untested = listing(study.dataset.response.name for study in read if study.test_file is None)
+        notices = [
+            _("The file has no values of these responses, so they cannot be tested: {names}.").format(names=untested)
+        ]
+        self.notices.set(
+            [*notices * bool(untested), *dict.fromkeys(str(n) for study in read for n in study.test_notices)]
+        )
         self.show_error(None)
         self.ok.setEnabled(True)

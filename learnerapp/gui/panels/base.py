@@ -94,3 +94,5 @@ class PanelKind:
     """It follows the selected model, and can be pinned to one."""
     needs_response: bool = True
     on_test: bool = False
+    needs_several: bool = False
+    """It is offered only where the session has several responses."""

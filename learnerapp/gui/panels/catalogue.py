@@ -10,7 +10,19 @@ from learnerapp.plots.specs.catalogue import CHARTS, MAIN_PLOTS
 from learnerapp.plots.specs.kind import ChartKind
 
 if TYPE_CHECKING:
-    from learnerapp.gui.panels import chart, data, equation, one_row, predict, ranking, results, rows, search, summary
+    from learnerapp.gui.panels import (
+        chart,
+        data,
+        equation,
+        one_row,
+        predict,
+        ranking,
+        responses,
+        results,
+        rows,
+        search,
+        summary,
+    )
     from learnerapp.study.study import Study
 else:
     chart = Lazy("learnerapp.gui.panels.chart")
@@ -19,6 +31,7 @@ else:
     one_row = Lazy("learnerapp.gui.panels.one_row")
     predict = Lazy("learnerapp.gui.panels.predict")
     ranking = Lazy("learnerapp.gui.panels.ranking")
+    responses = Lazy("learnerapp.gui.panels.responses")
     results = Lazy("learnerapp.gui.panels.results")
     rows = Lazy("learnerapp.gui.panels.rows")
     search = Lazy("learnerapp.gui.panels.search")
@@ -41,6 +54,15 @@ _OWN = (
         "mdi6.table-large",
         results.ResultsPanel,
         gallery="learn",
+    ),
+    PanelKind(
+        "responses",
+        N_("Responses"),
+        N_("The model of each response, and how every model does on each."),
+        "mdi6.table-multiple",
+        responses.ResponsesPanel,
+        gallery="learn",
+        needs_several=True,
     ),
     PanelKind(
         "data",
@@ -133,12 +155,19 @@ PANELS = {
 
 
 def applies(panel: PanelKind, study: "Study") -> bool:
+    if panel.needs_several and not study.setup.responses:
+        return False
     return not panel.needs_response or (study.problem_or_none is not None and study.task in panel.tasks)
 
 
 def first_panels(study: "Study") -> list[str]:
     """The tabs of a new session; the first is in front."""
-    return ["summary", "results", *MAIN_PLOTS[study.task], "data"] if study.problem_or_none else ["data", "correlation"]
+    several = ["responses"] if study.setup.responses else []
+    return (
+        ["summary", "results", *several, *MAIN_PLOTS[study.task], "data"]
+        if study.problem_or_none
+        else ["data", "correlation"]
+    )
 
 
 def tab_title(panel: PanelKind, pinned: str | None) -> str:

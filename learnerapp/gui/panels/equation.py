@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
 
 from learnerapp.common.i18n import _
+from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import ModelDescription, can_describe, describe_model
 from learnerapp.export.tables import as_tsv
 from learnerapp.gui.context import Context
@@ -107,7 +108,9 @@ class EquationPanel(Panel):
     def _describe(self, activity: Activity, study: Study, card: Card) -> ModelDescription:
         card = card if card.final else with_fitted(self.session, activity, study, card)
         arguments = (latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card))
-        return activity.call(Job(Call(describe_model, *arguments), Urgency.NOW, shares_data=True))
+        return activity.call(
+            Job(Call(describe_model, *arguments, made=made_columns(study.steps)), Urgency.NOW, shares_data=True)
+        )
 
     def _show(self, found: ModelDescription) -> None:
         self.model.set_table(found.coefficients)

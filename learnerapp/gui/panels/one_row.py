@@ -24,7 +24,7 @@ from learnerapp.plots.specs.marks import Pick
 from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
 from learnerapp.study.latest_fit import latest_pipeline, which_fit
-from learnerapp.study.rows import row_texts
+from learnerapp.study.rows import place_of, row_texts
 from learnerapp.study.study import Card, Study
 
 _SCORES_LISTED, _NOTES_LISTED = 4, 3
@@ -50,8 +50,8 @@ class OneRowPanel(Panel):
         study = self.session.study
         self._answer: _Answer | None = None
         self._original: dict[str, str] = {}
-        self._origin = ""
-        self.number = QSpinBox(minimum=0, maximum=len(study.table))
+        self._origin, self._number = "", 0
+        self.number = QSpinBox(minimum=0, maximum=study.table.row_number(len(study.table) - 1))
         self.number.setSpecialValueText("–")
         self.number.setKeyboardTracking(False)
         self.number.setAccessibleName(_("Row"))
@@ -94,7 +94,7 @@ class OneRowPanel(Panel):
     def refresh(self) -> None:
         study, card = self.session.study, self.card
         if self.form.row.predictors != study.dataset.predictors:
-            self._load(max(self.number.value() - 1, 0), False)
+            self._load(place_of(study.table, self.number.value()), False)
         texts = self.form.row.texts
         self._fit.setText(str(which_fit(study, card)) if card and card.result else "")
         edited = texts != self._original
@@ -126,12 +126,12 @@ class OneRowPanel(Panel):
         else:
             response = study.table.column(study.dataset.response.name)
             origin = _("In the table, {response} is {value}.").format(
-                response=response.name, value=response.typed(place) or _("(blank)")
+                response=response.label, value=response.typed(place) or _("(blank)")
             )
-        self._begin(0 if of_test_file else place + 1, texts, origin)
+        self._begin(0 if of_test_file else study.table.row_number(place), texts, origin)
 
     def _begin(self, number: int, texts: dict[str, str], origin: str) -> None:
-        self._original, self._origin = texts, origin
+        self._original, self._origin, self._number = texts, origin, number
         self.number.blockSignals(True)
         self.number.setValue(number)
         self.number.blockSignals(False)
@@ -139,7 +139,9 @@ class OneRowPanel(Panel):
 
     def _numbered(self, number: int) -> None:
         if number:
-            self._load(number - 1, False)
+            self._load(place_of(self.session.study.table, number, downward=number < self._number), False)
+            if self._number != number:
+                self.context.notify(_("A step has left row {number} out.").format(number=number))
         else:
             self._begin(0, {}, "")
         self.refresh()
@@ -158,7 +160,7 @@ class OneRowPanel(Panel):
         self._answer = answer
         dataset, explanation = answer.study.dataset, answer.explanation
         value = dataset.classes[int(explanation.prediction)] if dataset.classes else f"{explanation.prediction:z.6g}"
-        self.prediction.setText(_("Predicted {response}: {value}").format(response=dataset.response.name, value=value))
+        self.prediction.setText(_("Predicted {response}: {value}").format(response=dataset.response.label, value=value))
         self.scores.setText(_scores_text(answer))
         more = len(answer.notes) - _NOTES_LISTED
         rest = [_("More predictors with such a note: {count}").format(count=more)] if more > 0 else []

@@ -10,7 +10,7 @@ from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, ro
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.plots.specs.marks import Pick
-from learnerapp.study.rows import rows_table
+from learnerapp.study.rows import place_of, rows_table
 from learnerapp.study.study import Card
 
 
@@ -51,7 +51,8 @@ class RowsPanel(Panel):
     def _explain(self) -> None:
         if self.model.table and self.card and self.card.result:
             number = self.model.table.columns[0].values[max(0, self.view.currentIndex().row())]
-            self.context.open_panel("one-row", (int(number) - 1, self._of_test_file))
+            place = int(number) - 1 if self._of_test_file else place_of(self.session.study.table, int(number))
+            self.context.open_panel("one-row", (place, self._of_test_file))
 
     def _save(self) -> None:
         if self.model.table:

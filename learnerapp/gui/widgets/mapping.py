@@ -1,7 +1,7 @@
 """Telling a model which column of a new table is which, where the names differ."""
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices, still_valid
+from learnerapp.common.parameters import Choice, Parameter, Settings, Value, literal_choices, still_valid
 from learnerapp.data.matching import match_columns
 from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Table
@@ -18,21 +18,16 @@ class MappingForm(ParameterForm):
         super().__init__(stacked)
         self._missing: list[str] = []
         self._spare: list[str] = []
-        self._offered_for: object = None
         self.edited.connect(self._pair_in_order)
 
-    def offer(self, needs: Needs, table: Table | None) -> None:
-        if (needs, table) == self._offered_for:
-            return
-        self._offered_for = (needs, table)
-        self._missing, self._spare = [], []
-        if table:
-            found = match_columns([variable.name for variable in needs.variables], table)
-            lacking = [name for names in needs.lacking(NewRows(table)).values() for name in names]
-            if needs.for_testing:
-                lacking += [variable.name for variable in needs.responses if found[variable.name] is None]
-            taken = set(found.values())
-            self._missing, self._spare = [*dict.fromkeys(lacking)], [n for n in table.names if n not in taken]
+    def offer(self, needs: Needs, table: Table, chosen: Settings) -> None:
+        """What was `chosen` stays, as far as it still applies."""
+        found, lacking = match_columns([v.name for v in needs.variables], table), needs.lacking(NewRows(table))
+        missing = [name for names in lacking.values() for name in names]
+        if needs.for_testing:
+            missing += [variable.name for variable in needs.responses if found[variable.name] is None]
+        taken = set(found.values())
+        self._missing, self._spare = [*dict.fromkeys(missing)], [n for n in table.names if n not in taken]
         choices = (Choice("", N_("Choose…")), *literal_choices(self._spare))
         about = N_("The column of the new table that holds this predictor.")
         in_order = Parameter(
@@ -43,9 +38,10 @@ class MappingForm(ParameterForm):
             False,
         )
         parameters = [in_order] if 0 < len(self._missing) <= len(self._spare) else []
-        for name in self._missing[:_MOST_FIELDS]:
+        # The table may have what a step would make, in place of what the step needs.
+        for name in [*dict.fromkeys([*self._missing, *lacking])][:_MOST_FIELDS] if self._spare else ():
             parameters.append(Parameter(name, name, about, "choice", "", choices=choices, literal=True))
-        self.set(parameters, still_valid(parameters, self.values))
+        self.set(parameters, still_valid(parameters, chosen))
 
     @property
     def mapping(self) -> dict[str, str]:

@@ -1,15 +1,17 @@
 """Predicting with a model: where the rows come from, and what it says of them."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.data.matching import typed_row
-from learnerapp.data.steps.replay import Needs, NewRows
-from learnerapp.data.table import Table
+from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.panels.base import with_side
@@ -17,9 +19,8 @@ from learnerapp.gui.prompts import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.dropping import FileDrops
-from learnerapp.gui.widgets.mapping import MappingForm
-from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling
-from learnerapp.gui.widgets.reader import Reader
+from learnerapp.gui.widgets.new_rows import NewRowsForm
+from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
@@ -30,57 +31,55 @@ from learnerapp.session.finishing import prediction_job
 
 
 class Predictor(QWidget):
-    def __init__(self, context: Context, make_background: MakeBackground, needs: Needs) -> None:
-        """`needs` covers all the models that it may be given."""
+    def __init__(self, context: Context, make_background: MakeBackground) -> None:
+        """Give `file` the needs of all the models that it may get."""
         super().__init__()
-        self._context, self._needs = context, needs
+        self._context = context
         self.model: FinalModel | None = None
         self.prediction: PredictedTable | None = None
-        self._table: Table | None = None
-        """The rows, where they come from the session."""
-        self.reader, self.mapping, self.typing = (
-            Reader(make_background, stacked=True),
-            MappingForm(stacked=True),
-            RowForm(),
-        )
-        for signal in (self.reader.changed, self.mapping.edited, self.typing.row.edited):
+        self.retrain_without: Callable[[set[str]], object] | None = None
+        """Where that can be done."""
+        self.own_rows: Callable[[], NewRows] | None = None
+        """Gives the rows, while they come from the session."""
+        self._absent: list[str] = []
+        self.file, self.typing = NewRowsForm(context, make_background, stacked=True), RowForm()
+        for signal in (self.file.changed, self.typing.row.edited):
             signal.connect(self.refresh)
         self.typing.hide()
         self._predicting = make_background(self._show, self._refuse)
         self.results, self.notices, self.title = TableModel(digits=4), Remarks(), ElidedLabel("section")
+        self.about, self.warning = label(role="muted", wrap=True), Remarks()
+        self.about.hide()
         self._notices = scrolling(holder(column(self.notices, STRETCH)))
         self.stage = Stage(holder(column(self._notices, TableView(_("Predictions"), self.results))))
         self.save_button = button(_("Save Predictions…"), self._save, "mdi6.content-save-outline", "primary")
         self.type_button = button(_("Type One Row"), self.type_row, "mdi6.form-textbox", "flat")
-        self.sources = column(
-            button(_("Open a File…"), self.choose_file, "mdi6.folder-open-outline", "flat"),
-            button(_("Paste"), lambda: self.open(pasted_source()), "mdi6.content-paste", "flat"),
-            self.type_button,
-            gap=0,
+        self.open_button = button(_("Open a File…"), self.choose_file, "mdi6.folder-open-outline", "flat")
+        paste = button(_("Paste"), lambda: self.open(pasted_source()), "mdi6.content-paste", "flat")
+        self.sources = column(self.open_button, paste, self.type_button, gap=0)
+        self.absence = label(role="warning", wrap=True)
+        self.retrain_button = button(_("Retrain Without Them"), self._retrain, "mdi6.refresh")
+        self.retrain_button.setToolTip(
+            tip(_("Train a copy of the model on the other predictors, and predict with that."))
         )
-        self._matching, self._reading = (
-            label(_("Which column is which"), "section"),
-            label(_("Reading the file"), "section"),
-        )
-        main = holder(column(row(self.title, self.save_button, grow=self.title), self.stage, margin=MARGIN))
-        side = (
-            label(_("Rows to predict"), "section"),
-            self.sources,
-            self.typing,
-            self._matching,
-            self.mapping,
-            self._reading,
-            self.reader,
-        )
-        layout = with_side(main, *side, STRETCH, width=270)
-        self.setLayout(layout)
+        self._offer = holder(row(self.absence, self.retrain_button, grow=self.absence))
+        top = row(self.title, self.save_button, grow=self.title)
+        main = holder(column(top, self.about, self.warning, self._offer, self.stage, margin=MARGIN, grow=self.stage))
+        side = (label(_("Rows to predict"), "section"), self.sources, self.typing, self.file)
+        self.setLayout(with_side(main, *side, STRETCH, width=270))
         FileDrops(self, self.open)
 
-    def set_model(self, model: FinalModel | None, title: str = "") -> None:
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.file.source or self.own_rows or not self.typing.isHidden())
+
+    def set_model(self, model: FinalModel | None, title: str = "", about: str = "") -> None:
         if model is not self.model:
             self.model = model
-            self.typing.row.set(model.needs.predictors if model else (), self.typing.row.texts)
+            self.typing.row.set(model.needs.typed[0] if model else (), self.typing.row.texts)
         self.title.setText(title)
+        self.about.setText(about)
+        self.about.setVisible(bool(about))
         self.refresh()
 
     def choose_file(self) -> None:
@@ -88,78 +87,106 @@ class Predictor(QWidget):
 
     def open(self, source: Path | str) -> None:
         self._use(None, typing=False)
-        self.reader.open(source, self._needs)
+        self.file.open(source)
 
-    def use_table(self, table: Table) -> None:
-        self._use(table, typing=False)
+    def use_own_rows(self, rows: Callable[[], NewRows]) -> None:
+        self._use(rows, typing=False)
 
     def type_row(self) -> None:
         self._use(None, typing=True)
         self.typing.setFocus()
 
     def refresh(self) -> None:
-        model, reading, typed = self.model, self.reader.reading, not self.typing.isHidden()
-        table = reading.table if reading else self._table
-        if model:
-            self.mapping.offer(model.needs, reading.table if reading else None)
-        self._matching.setVisible(bool(self.mapping.fields))
-        self._reading.setVisible(bool(self.reader.fields))
-        texts, mapping = self.typing.row.texts, self.mapping.mapping
-        if model and (table or (typed and any(texts.values()))):
+        model, typed = self.model, not self.typing.isHidden()
+        self.file.offer(model.needs if model else None)
+        rows, own, texts = self.file.rows, self.own_rows, self.typing.row.texts
+        if model and (rows or own or (typed and any(texts.values()))):
+
+            def new_rows() -> NewRows:
+                asked, finished = model.needs.typed
+                return rows or (own() if own else NewRows(typed_row(asked, texts), finished=finished))
+
             if self._predicting.request(
-                (model, table, mapping, texts),
-                lambda activity: activity.call(
-                    prediction_job(
-                        model,
-                        NewRows(reading.table, mapping, reading.lookups)
-                        if reading
-                        else NewRows(table or typed_row(model.needs.predictors, texts), finished=True),
-                    )
-                ),
+                (model, self.file.said, own, texts),
+                lambda activity: activity.call(prediction_job(model, new_rows())),
                 _("Predicting"),
             ):
-                self.prediction = None
+                self._forget()
             self.stage.show_background(self._predicting, self.refresh)
         else:
             self._predicting.forget()
-            self.prediction = None
+            self._forget()
             self._say_what_is_missing(typed)
         self.save_button.setEnabled(self.prediction is not None)
 
-    def _use(self, table: Table | None, typing: bool) -> None:
-        self.reader.close_source()
-        self._table = table
+    def _forget(self) -> None:
+        self.prediction = None
+        self._offer.hide()
+
+    def _use(self, own: Callable[[], NewRows] | None, typing: bool) -> None:
+        self.own_rows = own
         self.typing.setVisible(typing)
-        self.refresh()
+        self.file.resume(None)
 
     def _say_what_is_missing(self, typed: bool) -> None:
         if typed:
             self.stage.show_message(_("Type the row's values on the right. Any that you leave empty count as gaps."))
-        elif self.reader.error:
-            self.stage.show_message(str(self.reader.error))
-        elif self.reader.source is None:
+        elif self.file.reader.error:
+            self.stage.show_message(str(self.file.reader.error))
+        elif self.file.source is None:
             self.stage.show_message(
                 _("Open or drop a table with the same predictor columns."), _("Open a File…"), self.choose_file
             )
         else:
-            self.stage.show_background(self.reader.work, self.reader.read)
+            self.stage.show_background(self.file.work, self.file.reader.read)
 
     def _show(self, prediction: PredictedTable) -> None:
-        self.prediction, table = prediction, prediction.table
-        given, (predicted, *scores, notes) = table.columns[: -prediction.added], table.columns[-prediction.added :]
-        # The answers come first on screen. The saved file has them after the input's own columns.
-        self.results.set_table(replace(table, columns=(predicted, *scores, *([notes] if notes.levels else []), *given)))
         assert self.model is not None
-        scored = describe_scores(self.model, prediction.tests)
-        self.notices.set([*scored, *prediction.notices])
+        self.prediction, table = prediction, prediction.table
+        given, (*added, notes) = table.columns[: -prediction.added], table.columns[-prediction.added :]
+        # On screen the rows' names and the answers come first. The saved file has the input's own columns first.
+        names = [column for column in given if column.name == prediction.identifier]
+        added.sort(key=lambda column: not column.name.startswith("predicted_"))
+        shown = (*names, *added, *([notes] if notes.levels else []), *(c for c in given if c not in names))
+        self.results.set_table(replace(table, columns=shown))
+        if self.own_rows:
+            # The responses that these rows do have were trained on, so scores would mean nothing.
+            own = _("These are the table's rows that lack a response. To predict others, open a file.")
+            self.notices.set([own, *(n for n in prediction.notices if n.id not in ("training-rows", "unscored-rows"))])
+        else:
+            self.notices.set([*describe_scores(self.model, prediction.tests), *prediction.notices])
         self._notices.setVisible(bool(self.notices.texts))
         self._notices.setFixedHeight(min(len(self.notices.texts), 3) * (2 * self.fontMetrics().height() - 4) + 8)
+        self._offer_retraining(list(prediction.empty) if self.typing.isHidden() else [])
         self.stage.show_content()
         self.save_button.setEnabled(True)
 
     def _refuse(self, error: LearnerError) -> None:
-        hint = _("Choose the matching columns on the right.") if self.mapping.fields else ""
+        assert self.model is not None
+        needs, rows = self.model.needs, self.file.rows
+        if rows and error.message.id == "lookup-needed":
+            name = str(error.message.arguments["table"])
+            self.stage.show_message(str(error), _("Choose a File…"), partial(self.file.choose_lookup, name))
+            self._offer_retraining([each for each in needs.looked_up(name) if each not in rows.table])
+            return
+        hint = _("Choose the matching columns on the right.") if self.file.mapping.fields else ""
         self.stage.show_message(f"{error}\n\n{hint}".strip())
+        self._offer_retraining(list(needs.lacking(rows)) if rows else [])
+
+    def _offer_retraining(self, absent: list[str]) -> None:
+        assert self.model is not None
+        self._absent, possible = absent, self.retrain_without is not None
+        text = _("These rows have no values of these predictors: {names}.").format(names=listing(absent, 8))
+        advice = _("To do without them, predict from the model's session, where it can be retrained.")
+        self.absence.setText(text if possible else f"{text} {advice}")
+        self.retrain_button.setVisible(possible)
+        self._offer.setVisible(0 < len(absent) < len(self.model.needs.predictors))
+
+    def _retrain(self) -> None:
+        needs, rows = self.file.needs, self.file.rows
+        # A model that selects its predictors must not turn to others that the table lacks.
+        if self.retrain_without:
+            self.retrain_without({*self._absent, *(needs.lacking(rows) if needs and rows else ())})
 
     def _save(self) -> None:
         if self.prediction:

@@ -77,7 +77,8 @@ class Reader(ParameterForm):
         options = ReadOptions(**self._chosen, kinds=self._kinds)
         call = Call(read.read_source, self.source, options, job_progress)
         if self._needs:
-            call = Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress)
+            lookups = self._last.lookups if self._last else None
+            call = Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress, lookups)
         job = Job(call, Urgency.NOW)
         name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
         self.reading = self.error = None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QStyledItemDelegate, QStyl
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.data.dataset import Variable
-from learnerapp.data.table import show_value
+from learnerapp.data.table import Kind, show_value
 from learnerapp.gui.style import current_theme, tint
 from learnerapp.gui.widgets.parts import tip
 from learnerapp.gui.widgets.tables import ROOT, Index, Role, TableView
@@ -43,9 +43,9 @@ class RowModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         variable = self.predictors[index.row()]
-        text = self.texts.get(variable.name, "") if index.column() else variable.name
+        text = self.texts.get(variable.name, "") if index.column() else variable.label
         if role == Role.ToolTipRole:
-            return tip(variable.name, _seen(variable))
+            return tip(variable.label, _seen(variable))
         if role == Role.ForegroundRole and not text:
             return tint(current_theme().muted, 0.7)
         return text if role == Role.EditRole else text or _seen(variable) if role == Role.DisplayRole else None
@@ -92,7 +92,7 @@ class _Editors(QStyledItemDelegate):
 
 def _seen(variable: Variable) -> str:
     """What training saw, as a hint."""
-    if variable.levels:
-        return f"({listing(variable.levels, 3)})"
+    if variable.kind is Kind.CATEGORY:
+        return f"({listing(variable.levels, 3)})" if variable.levels else ""
     low, high = (show_value(float(f"{end:.6g}"), variable.kind, ()) for end in (variable.low, variable.high))
     return f"({low} … {high})"

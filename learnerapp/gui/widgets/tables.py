@@ -137,7 +137,7 @@ class TableModel(QAbstractTableModel):
             return None
         if orientation == Qt.Orientation.Horizontal:
             return self.table.columns[section].name if section < self.columnCount() else None
-        return str(self.table_row(section) + 1) if section < self.rowCount() else None
+        return str(self.table.row_number(self.table_row(section))) if section < self.rowCount() else None
 
 
 _ANSWERED = frozenset(map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ForegroundRole, Role.ToolTipRole)))

@@ -78,10 +78,10 @@ def _key(keys: Sequence[Key], index: int) -> Key | None:
     return keys[index] if keys else None
 
 
-def _row_text(rows: IntArray) -> str:
+def _row_text(chart: Chart, rows: IntArray) -> str:
     if len(rows) > 1:
         return _("{count} rows at this point").format(count=len(rows))
-    return _("Row {row}").format(row=rows[0] + 1) if len(rows) else ""
+    return _("Row {row}").format(row=chart.numbers_of(rows)[0]) if len(rows) else ""
 
 
 def _interval(axis: Axis, mark: Line | Bars, index: int) -> str:
@@ -121,7 +121,7 @@ def _point(plot: ChartPlot, mark: Points, place: QPointF) -> Hit:
     rows = Pick().rows
     if mark.rows is not None:
         rows = np.unique(mark.rows[(mark.x == mark.x[index]) & (mark.y == mark.y[index])])
-    headings = (mark.name, _text(mark.labels or mark.captions, index), _row_text(rows))
+    headings = (mark.name, _text(mark.labels or mark.captions, index), _row_text(plot.chart, rows))
     text = describe(plot.chart, mark.x[index], mark.y[index], *headings)
     if mark.values is not None and plot.chart.scale and not plot.chart.scale.ends:
         text = _joined(
@@ -139,7 +139,7 @@ def _strand(plot: ChartPlot, mark: Bundle, place: QPointF) -> Hit:
     gaps = np.nan_to_num(np.abs(heights - place.y()), nan=np.inf)
     index, vertex = int(gaps.argmin()), left + round(share)
     rows = Pick().rows if mark.rows is None else mark.rows[index : index + 1]
-    text = describe(plot.chart, mark.x[vertex], mark.y[index, vertex], mark.name, _row_text(rows))
+    text = describe(plot.chart, mark.x[vertex], mark.y[index, vertex], mark.name, _row_text(plot.chart, rows))
     return Hit(Pick(rows, None, text), QPointF(place.x(), heights[index]), float(gaps[index]))
 
 

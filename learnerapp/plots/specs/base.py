@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from learnerapp.common.parameters import Parameter, Settings
+from learnerapp.common.types import IntArray
 from learnerapp.data.table import Table
 from learnerapp.jobs.job import Call
 from learnerapp.plots.specs.marks import Chart
@@ -21,6 +22,11 @@ class View:
     options: Settings = field(default_factory=dict)
     analysis: Any = None
     """The result of the chart's Request, if it makes one."""
+
+    @property
+    def row_numbers(self) -> IntArray | None:
+        """As Table.numbers, for the table that its rows are from."""
+        return None if self.on_test and self.study.test_file is not None else self.study.table.numbers
 
 
 @dataclass(frozen=True, eq=False)

@@ -92,9 +92,9 @@ def _along(view: View, name: str) -> tuple[Axis, FloatArray]:
     plane, ids = view.analysis.plane, [choice.id for choice in _COMPONENTS]
     if name not in ids:
         column = view.study.table.column(name)
-        return Axis(name, dates=column.kind is Kind.DATE), column.values
+        return Axis(column.label, dates=column.kind is Kind.DATE), column.values
     if ids.index(name) >= len(plane.shares):
-        return Axis(_("Row number"), whole=True), np.arange(1.0, len(plane.scores) + 1)
+        return Axis(_("Row number"), whole=True), view.study.table.row_numbers().astype(np.float64)
     return component_axis(plane, ids.index(name)), plane.scores[:, ids.index(name)]
 
 

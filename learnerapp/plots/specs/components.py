@@ -107,7 +107,7 @@ def _scores(view: View) -> Chart:
         table_subtitle(view, options),
         footnote(components.notices),
         scale,
-        legend_title=by.name if by else "",
+        legend_title=by.label if by else "",
     )
 
 
@@ -118,7 +118,7 @@ def _colored(x: FloatArray, y: FloatArray, by: Column | None) -> tuple[list[Poin
     if by.kind is not Kind.CATEGORY:
         low, high = float(np.nanmin(by.values)), float(np.nanmax(by.values))
         ends = (Axis(dates=True).show(low), Axis(dates=True).show(high)) if by.kind is Kind.DATE else None
-        return [Points(x, y, values=by.values, rows=rows)], ColorScale(by.name, low, high, ends=ends)
+        return [Points(x, y, values=by.values, rows=rows)], ColorScale(by.label, low, high, ends=ends)
     codes, counts = np.unique(by.values[~np.isnan(by.values)].astype(np.int64), return_counts=True)
     codes = np.sort(codes[np.argsort(-counts, kind="stable")[:MOST_SERIES]])
     rest = ~np.isin(by.values, codes)

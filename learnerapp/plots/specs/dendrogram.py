@@ -38,7 +38,7 @@ def leaf_axis(study: Study, tree: Dendrogram) -> Axis:
     def name(rows: IntArray) -> str:
         if len(rows) > 1:
             return _("{count} rows").format(count=len(rows))
-        number, row = _("Row {number}").format(number=rows[0] + 1), int(rows[0])
+        number, row = _("Row {number}").format(number=table.row_number(rows[0])), int(rows[0])
         return own.text(row) if own else " · ".join(filter(None, (number, group.text(row) if group else "")))
 
     return Axis(reversed=True, categories=tuple(map(name, tree.leaves)), limits=(-1, len(tree.leaves)))

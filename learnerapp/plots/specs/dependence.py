@@ -73,7 +73,7 @@ def _build(view: View) -> Chart:
             name = _("Single rows ({count})").format(count=len(drawn))
             marks.append(Bundle(x, curves[drawn], name, 4, rows=dataset.table_rows[found.rows[drawn]]))
         marks.append(Line(x, curves.mean(axis=0), _("Average"), Role.TEXT, dots=dots))
-    legend = dataset.response.name if show == _CLASSES.id else ""
+    legend = dataset.response.label if show == _CLASSES.id else ""
     return Chart(
         _("Partial dependence"), axis, Axis(label), (*marks,), card.title, sentences(*notes), None, False, legend
     )
@@ -81,9 +81,9 @@ def _build(view: View) -> Chart:
 
 def _along(variable: Variable, found: Dependence) -> tuple[Axis, FloatArray]:
     if variable.kind is not Kind.CATEGORY:
-        return Axis(variable.name, dates=variable.kind is Kind.DATE), found.values
+        return Axis(variable.label, dates=variable.kind is Kind.DATE), found.values
     names = tuple(variable.levels[int(code)] for code in found.values)
-    return Axis(variable.name, categories=names, limits=(-0.5, len(names) - 0.5)), np.arange(float(len(names)))
+    return Axis(variable.label, categories=names, limits=(-0.5, len(names) - 0.5)), np.arange(float(len(names)))
 
 
 def _notes(view: View, found: Dependence) -> list[str]:

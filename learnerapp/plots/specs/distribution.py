@@ -26,9 +26,9 @@ def column_chart(column: Column, by: Column | None = None) -> Chart:
         raise InputError("chart-empty-column", "The column “{name}” has no values.", name=column.name)
     if by is column or (by and not 1 < len(by.levels) <= _MOST_STACKED):
         by = None
-    legend, rows, note = by.name if by else "", Axis(_("Count"), whole=True), gap_note(column.values)
+    legend, rows, note = by.label if by else "", Axis(_("Count"), whole=True), gap_note(column.values)
     if column.kind is not Kind.CATEGORY:
-        axis = Axis(column.name, dates=column.kind is Kind.DATE, whole=_is_whole(column.values))
+        axis = Axis(column.label, dates=column.kind is Kind.DATE, whole=_is_whole(column.values))
         title = _("Distribution of {name}").format(name=column.name)
         return Chart(title, axis, rows, histogram_bars(column.values, axis, by), footnote=note, legend_title=legend)
 
@@ -45,7 +45,7 @@ def column_chart(column: Column, by: Column | None = None) -> Chart:
     if len(shown) < len(counts):
         text = _("The {shown} commonest of {count} categories.")
         note = sentences(text.format(shown=len(shown), count=len(counts)), note)
-    axis = Axis(column.name, reversed=True, categories=tuple(column.levels[code] for code in shown))
+    axis = Axis(column.label, reversed=True, categories=tuple(column.levels[code] for code in shown))
     title = _("Rows by {name}").format(name=column.name)
     return Chart(title, rows, axis, tuple(bars), footnote=note, legend_title=legend)
 
@@ -110,7 +110,7 @@ def _build(view: View) -> Chart:
     # The table may hold the classes as numbers; the dataset has them as categories.
     dataset, classes = study.dataset, np.full(len(study.table), np.nan)
     classes[dataset.table_rows] = dataset.y
-    response = Column(dataset.response.name, Kind.CATEGORY, classes, dataset.classes)
+    response = Column(dataset.response.name, Kind.CATEGORY, classes, dataset.classes, unit=dataset.response.unit)
     return column_chart(response if column.name == response.name else column, response)
 
 

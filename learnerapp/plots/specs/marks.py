@@ -272,3 +272,8 @@ class Chart:
     equal_aspect: bool = False
     """A unit is as long on x as on y."""
     legend_title: str = ""
+    row_numbers: IntArray | None = None
+    """What the table's rows are called, where that is not their place counted from 1."""
+
+    def numbers_of(self, rows: IntArray) -> IntArray:
+        return rows + 1 if self.row_numbers is None else self.row_numbers[rows]

@@ -6,6 +6,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
+from learnerapp.data.table import with_unit
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.colors import Role
@@ -39,7 +40,7 @@ def _predictions(view: View) -> tuple[PlottedRows, FloatArray]:
 
 
 def _response_axes(sample: PlottedRows) -> dict[str, Axis]:
-    name = sample.source.response.name
+    name = sample.source.response.label
     return {
         _TRUE.id: Axis(_("True {response}").format(response=name)),
         _PREDICTED.id: Axis(_("Predicted {response}").format(response=name)),
@@ -74,7 +75,7 @@ def _response(view: View) -> Chart:
             marks.insert(0, Segments(x[worst], truth[worst], x[worst], predicted[worst], _("Errors")))
             if len(worst) < len(truth):
                 notes.append(_("Lines mark the {count} largest errors.").format(count=len(worst)))
-    y_axis = Axis(sample.source.response.name)
+    y_axis = Axis(sample.source.response.label)
     return Chart(_("Response plot"), axis, y_axis, tuple(marks), sample.subtitle, sentences(*notes))
 
 
@@ -100,7 +101,8 @@ def _residual_options(view: View) -> tuple[Parameter, ...]:
 def _residuals(view: View) -> Chart:
     against = str(complete(_residual_options(view), view.options)["x"])
     sample, predicted = _predictions(view)
-    residuals, residual_axis = sample.truth - predicted, Axis(_("Residual (true − predicted)"))
+    residuals = sample.truth - predicted
+    residual_axis = Axis(with_unit(_("Residual (true − predicted)"), sample.source.response.unit))
     if against == _HISTOGRAM.id:
         bars: tuple[Mark, ...] = (*histogram_bars(residuals, residual_axis), Reference(x=0.0, color=Role.TEXT))
         return Chart(_("Residuals"), residual_axis, Axis(_("Count"), whole=True), bars, sample.subtitle, sample.note)

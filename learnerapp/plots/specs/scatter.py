@@ -71,7 +71,7 @@ def _scatter(view: View) -> Chart:
     show = str(options.get("show", "data"))
     sample = sample_of(view, show != "data")
     (x_axis, x), (y_axis, y) = sample.along(str(options["x"])), sample.along(str(options["y"]), seed=1)
-    response, scale = sample.source.response.name, None
+    response, scale = sample.source.response.label, None
     if view.study.task is Task.CLASSIFICATION:
         marks = _class_points(sample, x, y, show)
     else:
@@ -140,12 +140,12 @@ def _parallel(view: View) -> Chart:
         notes.append(_("Categories are spaced evenly, in their order."))
     return Chart(
         _("Parallel coordinates"),
-        Axis(categories=names[columns], limits=(-0.25, len(x) - 0.75)),
+        Axis(categories=tuple(each.label for each in sample.source.predictors[columns]), limits=(-0.25, len(x) - 0.75)),
         y_axis,
         tuple(marks),
         sample.subtitle,
         sentences(*notes, sample.note),
-        legend_title=sample.source.response.name,
+        legend_title=sample.source.response.label,
     )
 
 

@@ -36,7 +36,7 @@ def value_text(variable: Variable, value: float) -> str:
     if np.isnan(value):
         text = _("(missing)")
     elif variable.kind is Kind.NUMBER:
-        text = f"{value:.6g}"
+        text = f"{value:.6g} {variable.unit}".rstrip()
     elif variable.kind is Kind.CATEGORY and value == UNSEEN:
         text = _(UNSEEN_NAME)
     else:
@@ -103,7 +103,7 @@ def _importance(view: View) -> Chart:
         bars,
         trained_card(view).title,
         _footnote(view, *_left_out(view, totals, shapley.rest, len(order))),
-        legend_title=dataset.response.name,
+        legend_title=dataset.response.label,
     )
 
 

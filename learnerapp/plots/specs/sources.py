@@ -31,6 +31,7 @@ class PlottedRows:
     predicted: FloatArray | None
     subtitle: str
     note: str = ""
+    row_numbers: IntArray | None = None
 
     @property
     def truth(self) -> FloatArray:
@@ -49,7 +50,8 @@ class PlottedRows:
     def along(self, name: str, seed: int = 0) -> tuple[Axis, FloatArray]:
         """An axis for a predictor, the response or ROW, and the rows' places on it. Categories are jittered."""
         if name == ROW.id:
-            return Axis(ROW.text, whole=True), self.table_rows.astype(np.float64) + 1
+            numbers = self.table_rows + 1 if self.row_numbers is None else self.row_numbers[self.table_rows]
+            return Axis(ROW.text, whole=True), numbers.astype(np.float64)
         if name in self.source.names:
             index = self.source.names.index(name)
             return _spread(self.source.predictors[index], self.source.x[self.rows, index], seed)
@@ -58,11 +60,11 @@ class PlottedRows:
 
 def _spread(variable: Variable, values: FloatArray, seed: int) -> tuple[Axis, FloatArray]:
     if variable.kind is not Kind.CATEGORY:
-        return Axis(variable.name, dates=variable.kind is Kind.DATE), values
+        return Axis(variable.label, dates=variable.kind is Kind.DATE), values
     unseen = values == UNSEEN
     names = (*variable.levels, _(UNSEEN_NAME)) if unseen.any() else variable.levels
     jitter = np.random.default_rng(seed).uniform(-0.22, 0.22, len(values))
-    axis = Axis(variable.name, categories=names, limits=(-0.5, len(names) - 0.5))
+    axis = Axis(variable.label, categories=names, limits=(-0.5, len(names) - 0.5))
     return axis, np.where(unseen, len(variable.levels), values) + jitter
 
 
@@ -134,7 +136,9 @@ def predicted_sample(view: View) -> PlottedRows:
     rows, first = np.unique(predictions.rows, return_index=True)
     repeats = _("The predictions are those of the first repeat.") if len(rows) < len(predictions.rows) else ""
     note = sentences(repeats, tuning_note(view))
-    return PlottedRows(source_of(view), rows, predictions.predicted[first], model_subtitle(view), note)
+    return PlottedRows(
+        source_of(view), rows, predictions.predicted[first], model_subtitle(view), note, view.row_numbers
+    )
 
 
 def sample_of(view: View, predictions: bool) -> PlottedRows:
@@ -143,11 +147,13 @@ def sample_of(view: View, predictions: bool) -> PlottedRows:
     if predictions and find_evaluation(view.card, view.on_test):
         return predicted_sample(view)
     if not view.on_test:
-        return PlottedRows(study.dataset, study.problem.split.rows, None, study.table.name)
+        return PlottedRows(
+            study.dataset, study.problem.split.rows, None, study.table.name, row_numbers=view.row_numbers
+        )
     if not study.has_test_rows:
         raise InputError("chart-needs-test-rows", "Set test rows aside, or open a test file, to see this plot.")
     rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
-    return PlottedRows(study.test_source, rows, None, rows_name(view))
+    return PlottedRows(study.test_source, rows, None, rows_name(view), row_numbers=view.row_numbers)
 
 
 def predictor_choices(view: View) -> tuple[Choice, ...]:

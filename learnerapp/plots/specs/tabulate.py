@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from learnerapp.common.i18n import _
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import FloatArray
 from learnerapp.data.building import text_column
 from learnerapp.data.names import unique_names
 from learnerapp.data.table import Column, Kind, Table
@@ -48,12 +48,15 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
         case Line():
             return _Part(mark.name, mark.x, mark.y, {_("Lower"): mark.low, _("Upper"): mark.high})
         case Bundle():
-            rows = np.arange(len(mark.y)) if mark.rows is None else mark.rows
+            rows = np.arange(len(mark.y)) + 1 if mark.rows is None else chart.numbers_of(mark.rows)
             name = _("Line") if mark.rows is None else _("Row")
-            numbers = {name: _counted(np.repeat(rows, len(mark.x)))}
+            numbers: dict[str, FloatArray | None] = {name: np.repeat(rows, len(mark.x)).astype(np.float64)}
             return _Part(mark.name, np.tile(mark.x, len(mark.y)), mark.y.ravel(), numbers)
         case Points():
-            numbers = {value: mark.values, _("Row"): _counted(mark.rows)}
+            numbers = {
+                value: mark.values,
+                _("Row"): None if mark.rows is None else chart.numbers_of(mark.rows).astype(np.float64),
+            }
             return _Part(mark.name, mark.x, mark.y, numbers, mark.labels or mark.captions)
         case Bars():
             x, y = (mark.values, mark.positions) if mark.horizontal else (mark.positions, mark.values)
@@ -68,11 +71,6 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
         case Marker():
             return _Part(mark.name, np.array(mark.at[:1]), np.array(mark.at[1:]))
     return None
-
-
-def _counted(rows: IntArray | None) -> FloatArray | None:
-    """Users count rows from 1."""
-    return None if rows is None else rows.astype(np.float64) + 1
 
 
 def _axis_column(axis: Axis, fallback: str, pieces: list[FloatArray]) -> Column:
