@@ -35,7 +35,8 @@ from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
-from learnerapp.learn.grids import MOST_POINTS, list_axis, parse_axis
+from learnerapp.learn.axis_text import parse_axis
+from learnerapp.learn.grids import MOST_POINTS, list_axis
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.models.catalogue import QUICK, find_preset
 from learnerapp.learn.ranking.base import Ranking
@@ -47,11 +48,13 @@ from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session
 from learnerapp.storage.session_file import SessionFile
+from learnerapp.study.automatic import automatic_values
 from learnerapp.study.external_rows import needs_for_testing, with_test_file
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
+from learnerapp.study.search_summary import in_vain_note
 from learnerapp.study.study import Card, Status, Study
 
 MOST_JOBS = 256
@@ -269,8 +272,8 @@ class Session:
         Parameters
         ----------
         model : the id of a preset, or the number of a model
-        grid : by setting, a list of values, or text such as "1,2,5", "LOW:HIGH:POINTS" or "LOW:HIGH:POINTS:log"; by
-            default the preset's own grid
+        grid : by setting, a list of values, or text such as "1,2,5", "LOW:HIGH:POINTS:lin", "LOW:HIGH:POINTS:log" or
+            "FIRST:STEP:LAST:step"; by default the preset's own grid
         search : "grid", "random" or "bayes"
         metric : the id of the metric to optimize; by default the session's
         iterations : how many points a random or Bayesian search tries
@@ -279,7 +282,7 @@ class Session:
 
         Returns
         -------
-        The number of the tuned model.
+        The number of the tuned model. Where tuning did not help, the untuned model is listed too, and ranks above it.
         """
         study = self.study
         source = self.live.find(str(model))
@@ -304,6 +307,8 @@ class Session:
         self._wait()
         if error := self.study.card(card.number).error:
             raise LearnerError.of(error)
+        if (ended := self.study.card(card.number).search) and (note := in_vain_note(ended)):
+            announce([note])
         return card.number
 
     def results(self) -> pd.DataFrame:
@@ -323,6 +328,15 @@ class Session:
         model : the number of a model; by default the best
         """
         return dict(self._card(model).recipe.settings)
+
+    def automatic_values(self, model: str | None = None) -> dict[str, tuple[float, float]]:
+        """For each setting that was left automatic, the least and the greatest value that the model used.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        """
+        return automatic_values(self.study, self._card(model))
 
     def trials(self, model: str) -> pd.DataFrame:
         """The points that a search tried, with their uncorrected scores.

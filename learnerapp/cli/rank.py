@@ -1,5 +1,6 @@
 """learnerapp rank"""
 
+import math
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, RANKERS, find_ranker
+from learnerapp.learn.ranking.figures import RankingFigure, ranking_figures
 
 
 @click.command(help=_("Rank the predictors by how much they tell about the response."))
@@ -31,11 +33,23 @@ def rank(method: str | None, changes: tuple[str, ...], **options: Any) -> None:
             session.set_options(ranker=settings)
         scores = session.rank(method, **settings)
         kept = scores.iloc[: chosen["top"]] if selecting else scores
+        study, ranking = session.study, session.study.rankings[-1]
+        figures = ranking_figures(study.dataset, ranking)
+        listed = list(zip(scores.index, ranking.order.tolist(), strict=True))
         if options["as_json"]:
-            result = study_json(session.study)
-            result["notices"] += map(str, session.study.rankings[-1].notices)
-            features = [{"name": name, "score": score} for name, score in scores.items()]
+            result = study_json(study)
+            result["notices"] += map(str, ranking.notices)
+            features = [{"name": name} | {f.id: float(f.values[index]) for f in figures} for name, index in listed]
             print_json(result | {"method": method, "features": features, "selected": kept.index.tolist()})
         else:
-            rows = ([str(place), name, f"{score:.4f}"] for place, (name, score) in enumerate(kept.items(), 1))
-            print_table([_("Rank"), _("Predictor"), _("Score")], rows, numeric=(0, 2))
+            rows = (
+                [str(place), name, *(_shown(figure, index) for figure in figures)]
+                for place, (name, index) in enumerate(listed[: len(kept)], 1)
+            )
+            headings = [_("Rank"), _("Predictor"), *(figure.name for figure in figures)]
+            print_table(headings, rows, numeric=(0, *range(2, len(headings))))
+
+
+def _shown(figure: RankingFigure, index: int) -> str:
+    value = figure.values[index]
+    return "" if math.isnan(value) else format(value, {"score": ".4f", "p": ".4g"}.get(figure.id, ".7g"))

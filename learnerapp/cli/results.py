@@ -13,6 +13,9 @@ from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.learn.final_model import privacy_notices
+from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.learn.metrics.intervals import intervals
+from learnerapp.study.automatic import automatic_values
 from learnerapp.study.results_table import STATUS_LABELS, measures
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
@@ -49,7 +52,11 @@ def card_json(study: Study, card: Card) -> dict[str, Any]:
         "status": card.status.value,
         "seconds": result.seconds if result else 0.0,
         "parameters": {p.id: card.recipe.settings[p.id] for p in card.recipe.preset.parameters},
+        "automatic": automatic_values(study, card),
         "validation": result.validation.values if result else {},
+        "intervals": intervals(result.validation.predictions, metrics(study.task), study.problem.seed)
+        if result
+        else {},
         "spread": result.validation.spread if result else {},
         "training": result.training.values if result else {},
         **({"test": card.test.values} if card.test else {}),

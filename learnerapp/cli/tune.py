@@ -11,7 +11,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.search import Search, Strategy
-from learnerapp.study.search_summary import cut_short_note
+from learnerapp.study.search_summary import cut_short_note, untuned_card
 from learnerapp.study.study import Card, Study
 
 _POINTS_SHOWN = 10
@@ -25,7 +25,7 @@ _POINTS_SHOWN = 10
     "--grid",
     multiple=True,
     metavar="NAME=V1,V2,... ...",
-    help=_("Axes, as lists or as NAME=LOW:HIGH:POINTS with :log for a log scale. By default the preset's own."),
+    help=_("Axes: lists, LOW:HIGH:POINTS with :lin or :log, or FIRST:STEP:LAST:step. By default the preset's own."),
 )
 @click.option(
     "--search", type=click.Choice([strategy.value for strategy in Strategy]), default="grid", show_default=True
@@ -46,22 +46,23 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
         plan = {name: options[name] for name in ("search", "metric", "iterations", "time_limit", "nested")}
         number = session.tune(model, axes, **plan)
         if session.study.has_test_rows:
-            session.test(number)
+            session.test()
         study = session.study
         card = study.card(number)
         assert card.search is not None
         if note := cut_short_note(card.search):
             click.echo(note, err=True)
+        finished = (card.search.in_vain and untuned_card(study, card)) or card
         # Before the printing, which a closed pipe cuts short.
         if options["export"]:
-            export_model(session, [card], options["export"])
+            export_model(session, [finished], options["export"])
         if options["as_json"]:
             print_json(_as_json(study, card, card.search))
         else:
             print_study(study)
             _print_points(card.search)
             click.echo()
-            print_cards(study, [card])
+            print_cards(study, list(dict.fromkeys([card, finished])))
 
 
 def _as_json(study: Study, card: Card, search: Search) -> dict[str, Any]:
@@ -73,6 +74,7 @@ def _as_json(study: Study, card: Card, search: Search) -> dict[str, Any]:
         "best": card_json(study, card) | {"parameters": winner, "settings": dict(card.recipe.settings)},
         "corrected": search.corrected.values,
         "interval": [search.corrected.low, search.corrected.high],
+        "helped": not search.in_vain,
         "nested": search.nested_scores is not None,
         "complete": search.complete,
         "untuned": search.untuned and {metric: search.untuned.score},

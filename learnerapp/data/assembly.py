@@ -9,6 +9,7 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import IntArray
 from learnerapp.data.checks.dataset import dataset_notices
+from learnerapp.data.checks.magnitudes import check_magnitudes
 from learnerapp.data.checks.roles import made_from_response
 from learnerapp.data.dataset import Dataset, variable_of
 from learnerapp.data.groups import combined
@@ -38,6 +39,7 @@ def make_problem(table: Table, setup: Setup) -> Problem:
     predictors = _predictors(table, setup, notices)
     dataset = _dataset(predictors, response, _usable_rows(table, response, key, notices))
     _check_response(dataset)
+    check_magnitudes(dataset)
     rows, pool = _pool(table, setup, key, dataset) if setup.responses else (dataset.table_rows, None)
     split = make_split(
         dataset, setup.scheme, setup.test_share, setup.seed, None if key is None else key.values[rows], pool

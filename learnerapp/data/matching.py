@@ -87,7 +87,11 @@ def match_columns(
 
 
 def align(
-    table: Table, predictors: Sequence[Variable], response: Variable, mapping: Mapping[str, str] | None = None
+    table: Table,
+    predictors: Sequence[Variable],
+    response: Variable,
+    mapping: Mapping[str, str] | None = None,
+    condensed: bool = True,
 ) -> Aligned:
     sources = match_columns([variable.name for variable in (*predictors, response)], table, mapping)
     if missing := [variable.name for variable in predictors if sources[variable.name] is None]:
@@ -103,7 +107,12 @@ def align(
     notices += (overview_of(finding, table) for finding in findings)
     source = sources[response.name]
     y = None if source is None else _truth(table.column(source), response, notices)
-    return Aligned(np.ascontiguousarray(by_column.T), y, RowNotes(findings, len(table)), tuple(condense(notices)))
+    return Aligned(
+        np.ascontiguousarray(by_column.T),
+        y,
+        RowNotes(findings, len(table)),
+        tuple(condense(notices) if condensed else notices),
+    )
 
 
 def missing_columns(names: Iterable[str], table: Table) -> InputError:

@@ -1,5 +1,7 @@
 """The quantities, in the table's own units, of which a model's prepared columns are weighted sums."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +17,17 @@ from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.preprocessing.spectrum import Spectrum
 
+_ARITHMETIC = re.compile(r"^[(\[]?[-+−.,]*\d|^(e|π|pi|inf|nan)$|[+*×^=<>−]|\s[-/]|[-/][\s\d]", re.IGNORECASE)
+
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def symbol(name: str) -> str:
+    """A column's name for use among numbers: in quotes, if any of it could be read as arithmetic."""
+    name = one_line(name)
+    return f"“{name}”" if _ARITHMETIC.search(unicodedata.normalize("NFKC", name)) else name
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +48,7 @@ class Quantity:
     def subject(self) -> str:
         """What a rule compares with a number."""
         name = one_line(self.variable.name)
-        return corrected_name(self.spectrum, name) if self.spectrum else name
+        return corrected_name(self.spectrum, name) if self.spectrum else symbol(name)
 
     @property
     def number(self) -> str:
@@ -88,7 +98,7 @@ class Level:
 
     @property
     def name(self) -> str:
-        return f"[{one_line(self.variable.name)} = {self.label}]"
+        return f"[{symbol(self.variable.name)} = {self.label}]"
 
 
 Factor = Quantity | Level

@@ -34,9 +34,17 @@ def coefficient_table(problem: Problem, recipe: Recipe, pipeline: Pipeline, equa
     tests = _tests(estimates, errors, found)
     if equation.meaning is Meaning.LOG_ODDS or equation.factor:
         # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
-        is_ratio = np.tile([bool(term) for term in terms], len(spread)) & (abs(estimates) < 700)
-        heading = _("Multiplier") if equation.factor else _("Odds ratio")
-        tests.append(Column(heading, Kind.NUMBER, np.exp(np.where(is_ratio, estimates, np.nan))))
+        is_ratio = np.tile([bool(term) for term in terms], len(spread))
+        name = _("Multiplier") if equation.factor else _("Odds ratio")
+        logs = {
+            name: estimates,
+            _("{ratio}, lower 95%").format(ratio=name): tests[1].values,
+            _("{ratio}, upper 95%").format(ratio=name): tests[2].values,
+        }
+        tests += (
+            Column(heading, Kind.NUMBER, np.exp(np.where(is_ratio & (abs(values) < 700), values, np.nan)))
+            for heading, values in logs.items()
+        )
     return _table(equation, terms, tests, _assumptions(problem, pipeline, found))
 
 
@@ -74,10 +82,10 @@ def _tests(estimates: FloatArray, errors: FloatArray, found: Uncertainty) -> lis
         name, tails, reach = "t", stdtr(found.freedom, -abs(statistics)), stdtrit(found.freedom, 0.975)
     numbers = {
         _("Standard error"): errors,
-        name: statistics,
-        _("p-value"): 2 * tails,
         _("Lower 95%"): estimates - reach * errors,
         _("Upper 95%"): estimates + reach * errors,
+        name: statistics,
+        _("p-value"): 2 * tails,
     }
     return [Column(heading, Kind.NUMBER, values) for heading, values in numbers.items()]
 

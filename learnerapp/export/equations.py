@@ -12,12 +12,12 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Table, show_value
-from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line, spectra_of
+from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, spectra_of, symbol
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.explain.tree_rules import TreeReader
 from learnerapp.export.coefficients import coefficient_table
 from learnerapp.export.definitions import Made, definitions, spectrum_definitions
-from learnerapp.export.formulas import excel_rows
+from learnerapp.export.formulas import FormulaSheet, formula_sheet
 from learnerapp.export.linear_equation import Meaning, equation_of
 from learnerapp.export.notation import as_latex, as_text, digits_needed
 from learnerapp.learn.metrics.predictions import Decision
@@ -41,8 +41,7 @@ class ModelDescription:
     coefficients: Table | None = None
     text: str = ""
     latex: str = ""
-    excel: str = ""
-    """Two tab-separated rows to paste at A1: headings, then an example row that ends in the formulas."""
+    excel: FormulaSheet | None = None
     rules: str = ""
     notices: tuple[Message, ...] = ()
 
@@ -120,9 +119,9 @@ def _describe_linear(
             )
         )
     try:
-        excel = excel_rows(equation, dataset, pipeline.seen, decision, made)
+        excel = formula_sheet(equation, dataset, pipeline.seen, decision, made)
     except InputError as error:
-        excel = ""
+        excel = None
         notices.append(error.message)
     names = {output: equation.names[output] for output in equation.shown}
     reach = 1 if dataset.classes else (response.high - response.low) / (2 * response.high if equation.factor else 1)
@@ -136,7 +135,7 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
     reader = TreeReader(dataset, pipeline, decision)
     conditional = _("If {conditions}, then {response} = {answer}; n = {rows}")
     unconditional = _("Always {response} = {answer}; n = {rows}")
-    joint, response = f" {_('and')} ", one_line(dataset.response.name)
+    joint, response = f" {_('and')} ", symbol(dataset.response.name)
     rules = "\n".join(
         (conditional if path else unconditional).format(
             conditions=joint.join(map(str, path)),

@@ -1,7 +1,8 @@
-"""A linear model as two rows to paste into a spreadsheet: headings, then an example row with its formulas."""
+"""A linear model as two rows of a spreadsheet: headings, then an example row with its formulas."""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -10,14 +11,13 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import message
 from learnerapp.common.types import IntArray
-from learnerapp.data.dataset import Dataset
-from learnerapp.data.table import Kind, show_value
+from learnerapp.data.dataset import Dataset, Variable
+from learnerapp.data.table import Kind
 from learnerapp.data.types.dates import EXCEL_1970
 from learnerapp.data.types.numerals import NumberForm, number_text, read_number
-from learnerapp.explain.factors import Factor, Level, Quantity, one_line
+from learnerapp.explain.factors import Factor, Level, Quantity
 from learnerapp.export.definitions import Made
 from learnerapp.export.linear_equation import Equation, Meaning
-from learnerapp.export.tables import guard
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.preprocessing.power import Power
 
@@ -25,11 +25,21 @@ LONGEST_FORMULA = 8192
 _MOST_COLUMNS, _MOST_CHOICES = 16_384, 254
 _LONGEST_INLINE = 200
 _LITERAL_PIECES = re.compile(r"[\x00-\x1f]|[^\x00-\x1f]{1,120}")
-"""Excel takes 255 UTF-16 units between quotes, and a pasted tab or line break would end the cell."""
+"""Excel takes 255 UTF-16 units between quotes, and a workbook cannot hold control characters in a formula."""
 
 
-def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: Decision, made: Made) -> str:
-    """Tab-separated, for cell A1. Raises InputError where Excel cannot hold the model or repeat its preparation."""
+@dataclass(frozen=True, eq=False)
+class FormulaSheet:
+    inputs: tuple[Variable, ...]
+    """The first columns, named by their headings."""
+    example: tuple[float, ...]
+    """A value of each input, as a dataset holds it."""
+    formulas: tuple[tuple[str, str], ...]
+    """The heading of each further column, and its formula for row 2."""
+
+
+def formula_sheet(equation: Equation, dataset: Dataset, seen: IntArray, decision: Decision, made: Made) -> FormulaSheet:
+    """Raises InputError where Excel cannot hold the model or repeat its preparation."""
     sheet = _Sheet(equation, dataset, made)
     sums = [sheet.sum_of(output) for output in range(len(equation.names))]
     if equation.meaning is Meaning.QUANTITY:
@@ -39,7 +49,11 @@ def excel_rows(equation: Equation, dataset: Dataset, seen: IntArray, decision: D
         scores = _scores(sheet, equation, sums, classes)
         prediction = _chosen_class(sheet, scores, dataset.classes, seen, decision)
     sheet.add(f"predicted_{dataset.response.name}", prediction)
-    return "".join("\t".join(row) + "\n" for row in (sheet.headings, sheet.cells))
+    inputs = tuple(
+        replace(dataset.predictors[index], name=sheet.headings[place]) for place, index in enumerate(sheet.inputs)
+    )
+    formulas = tuple(zip(sheet.headings, sheet.cells, strict=True))[len(inputs) :]
+    return FormulaSheet(inputs, tuple(dataset.x[0, list(sheet.inputs)].tolist()), formulas)
 
 
 class _Sheet:
@@ -48,13 +62,10 @@ class _Sheet:
         used = sorted({index for term in polynomial.terms for index in term})
         self.headings: list[str] = []
         self.cells: list[str] = []
-        self._inputs = {}
+        self.inputs = {}
         for predictor in sorted({polynomial.factors[index].predictor for index in used}):
-            variable, value = dataset.predictors[predictor], dataset.x[0, predictor]
-            example = _pasted(show_value(value, variable.kind, variable.levels))
-            self._inputs[predictor] = self._append(
-                _heading(variable.name, [*made.get(variable.name, {}).values()]), example
-            )
+            name = dataset.predictors[predictor].name
+            self.inputs[predictor] = self._append(_heading(name, [*made.get(name, {}).values()]), "")
         self._factors = {index: self._factor(polynomial.factors[index]) for index in used}
 
     def add(self, heading: str, formula: str) -> str:
@@ -80,7 +91,7 @@ class _Sheet:
 
     def _append(self, heading: str, cell: str) -> str:
         _require_fit(len(cell.encode("utf-16-le")) // 2 <= LONGEST_FORMULA and len(self.cells) < _MOST_COLUMNS)
-        self.headings.append(_pasted(heading))
+        self.headings.append(heading)
         self.cells.append(cell)
         letters, number = "", len(self.cells)
         while number:
@@ -89,7 +100,7 @@ class _Sheet:
         return f"{letters}2"
 
     def _factor(self, factor: Factor) -> str:
-        cell = self._inputs[factor.predictor]
+        cell = self.inputs[factor.predictor]
         formula = _level(factor, cell) if isinstance(factor, Level) else self._quantity(factor, cell)
         return formula if len(formula) <= _LONGEST_INLINE else self.add(factor.name, f"1*{formula}")
 
@@ -143,7 +154,7 @@ def _level(level: Level, cell: str) -> str:
 
 
 def _retyped(label: str) -> tuple[str, ...]:
-    """Typed into a cell, 007 becomes 7, and true becomes TRUE in Excel and 1 in LibreOffice."""
+    """Pasted with its own format, 007 becomes 7, and true becomes TRUE in Excel and 1 in LibreOffice."""
     value, form = read_number(label)
     if form <= NumberForm.CODE and abs(value) < 1e15:
         return (number_text(value),)
@@ -197,11 +208,6 @@ def _literal(text: str) -> str:
         for piece in _LITERAL_PIECES.findall(text)
     )
     return "&".join(pieces) or '""'
-
-
-def _pasted(text: str) -> str:
-    text = guard(one_line(text))
-    return '"' + text.replace('"', '""') + '"' if text.startswith('"') else text
 
 
 def _require_fit(fits: bool) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Dataset
-from learnerapp.explain.factors import one_line
+from learnerapp.explain.factors import one_line, symbol
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.linear.model import Linear, Link
@@ -44,7 +44,7 @@ def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equ
     classes = [one_line(dataset.classes[index]) for index in pipeline.seen]
     shown = list(range(table.shape[1]))
     if not classes:
-        meaning, names = Meaning.QUANTITY, [one_line(dataset.response.name)]
+        meaning, names = Meaning.QUANTITY, [symbol(dataset.response.name)]
     elif isinstance(pipeline.fitted, OneVsOne):
         contest = _("margin({later} against {earlier})")
         names = [contest.format(later=later, earlier=earlier) for earlier, later in combinations(classes, 2)]

@@ -272,7 +272,7 @@ def _changed(parameters: tuple[Parameter, ...], settings: Settings) -> dict[str,
 
 def _axis(axis: SearchAxis, sampled: bool) -> object:
     if sampled and axis.range and len(axis.values) > 1:
-        return f"{axis.values[0]}:{axis.values[-1]}:{len(axis.values)}" + (":log" if axis.log else "")
+        return f"{axis.values[0]}:{axis.values[-1]}:{len(axis.values)}" + (":log" if axis.log else ":lin")
     return list(axis.values)
 
 

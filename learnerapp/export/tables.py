@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -102,13 +103,28 @@ def _write_csv(table: Table, stream: BinaryIO) -> None:
         stream.write(block.encode(errors="replace"))
 
 
-def _write_xlsx(table: Table, stream: BinaryIO) -> None:
+@contextmanager
+def new_workbook(stream: BinaryIO) -> Iterator[Any]:
+    """Its rows must be written in order."""
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
+    book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
+    yield book
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise error.args[0] from error
+
+
+def _write_xlsx(table: Table, stream: BinaryIO) -> None:
     sources = [_texts(column) for column in table.columns]
     _check_fits_excel(table, max(map(len, chain(table.names, *(texts for _codes, texts in sources)))))
-    book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
+    with new_workbook(stream) as book:
+        _fill_sheet(book, table, sources)
+
+
+def _fill_sheet(book: Any, table: Table, sources: list[tuple[IntArray, list[str]]]) -> None:
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
@@ -117,7 +133,7 @@ def _write_xlsx(table: Table, stream: BinaryIO) -> None:
         pattern = "yyyy-mm-dd hh:mm:ss" if column.kind is Kind.DATE and (column.values % 1 > 0).any() else "yyyy-mm-dd"
         formats.append(book.add_format({"num_format": pattern}) if column.kind is Kind.DATE else None)
         sheet.set_column(index, index, min(40, max(len(column.name), len(pattern)) + 2))
-        _write_text(sheet, 0, index, column.name, bold)
+        write_text(sheet, 0, index, column.name, bold)
     step = max(1, _BLOCK_CELLS // len(sources))
     for start in range(0, len(table), step):
         rows = slice(start, start + step)
@@ -125,13 +141,9 @@ def _write_xlsx(table: Table, stream: BinaryIO) -> None:
         for row, cells in enumerate(zip(*block, strict=True), start + 1):
             for index, cell in enumerate(cells):
                 if isinstance(cell, str):
-                    _write_text(sheet, row, index, cell, None)
+                    write_text(sheet, row, index, cell, None)
                 elif cell == cell:
                     sheet.write_number(row, index, cell, formats[index])
-    try:
-        book.close()
-    except FileCreateError as error:
-        raise error.args[0] from error
 
 
 def _check_fits_excel(table: Table, longest_text: int) -> None:
@@ -157,7 +169,7 @@ def _sheet_cells(column: Column, codes: IntArray, texts: list[str], rows: slice)
     return cells.tolist()
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own markup and write it unescaped.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])

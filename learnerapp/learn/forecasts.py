@@ -11,6 +11,7 @@ from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Shape, complete, resolve
 from learnerapp.common.types import FloatArray
 from learnerapp.data.problem import Problem
+from learnerapp.learn.even_folds import even_counts
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
@@ -136,4 +137,6 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
     # Each worker prepares a fold once, for all the batches that it is given.
     for alike in preparations.values():
         seconds += preparation_seconds(shape, next(iter(alike.values()))) * min(workers, len(alike))
+    if even_counts(problem) is not None:
+        seconds *= 2
     return seconds * folds / max(1, min(workers, folds * len(batches)))

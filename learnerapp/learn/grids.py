@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -40,14 +39,6 @@ def list_axis(parameter: Parameter, values: Iterable[object]) -> SearchAxis:
             "empty-axis", "Give at least one value for {setting}.", setting=message("label", parameter.label)
         )
     return SearchAxis(parameter.id, parsed, log=parameter.log and all(number > 0 for number in _numbers(parsed)))
-
-
-def parse_axis(parameter: Parameter, text: str) -> SearchAxis:
-    """A list such as "1, 2, 5", or a range: "LOW:HIGH:POINTS", with ":log" after it for a log scale."""
-    if ends := re.fullmatch(r"([^:]+):([^:]+):\s*(\d+)\s*(:\s*log)?", text.strip().replace("：", ":")):
-        return range_axis(parameter, ends[1], ends[2], int(ends[3]), bool(ends[4]))
-    separator = r"[,;，；、]" if parameter.type == "choice" else r"[,;，；、\s]"
-    return list_axis(parameter, [part for part in re.split(separator, text.strip(" []")) if part.strip()])
 
 
 def default_axis(parameter: Parameter, recipe: Recipe, shape: Shape) -> SearchAxis:

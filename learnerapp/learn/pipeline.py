@@ -15,6 +15,9 @@ from learnerapp.learn.preprocessing.preparation import Preparation
 
 _BLOCK_CELLS = 4_000_000
 
+Span = tuple[float, float]
+"""The least and the greatest value of a setting, over folds or predictors."""
+
 
 @saved_as("Pipeline")
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,12 @@ class Pipeline:
     def score(self, x: FloatArray) -> FloatArray:
         """Rows, coded as in Dataset.x, by classes; for regression, one column of predictions."""
         return score_together([self], x)[0]
+
+    def automatic_values(self, settings: Settings) -> dict[str, Span]:
+        """What became of those of a recipe's settings that are automatic."""
+        used = {id: value for id, value in self.hyperparameters.items() if settings[id] is None}
+        used = {id: self.fitted.chosen.get(id) if value is None else value for id, value in used.items()}
+        return {id: (float(np.min(value)), float(np.max(value))) for id, value in used.items() if value is not None}
 
     def all_classes(self, scores: FloatArray) -> FloatArray:
         """The fitted model's scores, checked: in the response's own units, or with a column for every class."""

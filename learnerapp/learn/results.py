@@ -1,6 +1,6 @@
 """Putting scores beside the truth, and judging them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
-from learnerapp.learn.validation import FoldScores, training_samples
+from learnerapp.learn.pipeline import Span
+from learnerapp.learn.validation import TRAINING_SAMPLE, FoldScores, training_samples
 
 
 @saved_as("Result")
@@ -21,7 +22,7 @@ class ValidationResult:
 
     validation: Evaluation
     training: Evaluation
-    """The folds' models on a sample of the rows that they were fitted on."""
+    """The folds' models on the rows that they were fitted on, or on a sample of those."""
     seconds: float
     """Spent fitting, over all folds."""
     predictions_a_second: float
@@ -30,6 +31,8 @@ class ValidationResult:
     kept: FloatArray
     """For each predictor, the share of folds that used it."""
     notices: tuple[Message, ...] = ()
+    automatic: dict[str, Span] = field(default_factory=dict)
+    """By id, the values that the automatic settings took in the folds."""
 
 
 def predictions_on(dataset: Dataset, rows: IntArray, scores: FloatArray, decision: Decision) -> Predictions:
@@ -37,26 +40,27 @@ def predictions_on(dataset: Dataset, rows: IntArray, scores: FloatArray, decisio
     return Predictions(rows, np.zeros_like(rows), rows, dataset.y[rows], scores, decision)
 
 
-def held_out(problem: Problem, scores: FloatArray, decision: Decision) -> Predictions:
+def held_out(problem: Problem, scores: FloatArray, decision: Decision, even: FloatArray | None = None) -> Predictions:
     """Scores that are in the order of the folds, and of the rows within each."""
     rows, folds, units = problem.split.held
-    return Predictions(rows, folds, units, problem.dataset.y[rows], scores, decision)
+    return Predictions(rows, folds, units, problem.dataset.y[rows], scores, decision, even)
 
 
 def result_of(
     problem: Problem, scored: FoldScores, decision: Decision, notices: tuple[Message, ...] = ()
 ) -> ValidationResult:
-    samples = training_samples(problem)
+    samples = training_samples(problem, whole=len(scored.training) > TRAINING_SAMPLE)
     training = predictions_on(problem.dataset, np.concatenate(samples), scored.training, decision)
     training = replace(training, folds=np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))
     return ValidationResult(
-        evaluate(held_out(problem, scored.held, decision)),
+        evaluate(held_out(problem, scored.held, decision, scored.even)),
         evaluate(training, with_spread=False),
         scored.fit_seconds,
         (len(scored.held) + len(scored.training)) / max(scored.score_seconds, 1e-9),
         scored.size,
         scored.uses / problem.split.folds,
         notices + scored.notices,
+        scored.automatic,
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings, Value
@@ -12,8 +13,9 @@ from learnerapp.data.problem import Problem
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.evaluation import pooled
+from learnerapp.learn.metrics.intervals import interval
 from learnerapp.learn.metrics.predictions import CorrectedMetrics, Decision, Predictions
-from learnerapp.learn.metrics.resampling import correct, interval
+from learnerapp.learn.metrics.resampling import correct
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import held_out
 from learnerapp.learn.validation import FoldScores
@@ -76,6 +78,8 @@ class Search:
     """False while it runs, and where Stop or the time limit cut it short."""
     outdated: bool = False
     """The trials were scored before the positive class or the threshold changed."""
+    nested_even: FloatArray | None = None
+    """As Predictions.even_scores, for `nested_scores`."""
 
     @property
     def best(self) -> int | None:
@@ -84,12 +88,23 @@ class Search:
         scored = [index for index, trial in enumerate(self.trials) if not math.isnan(trial.score)]
         return max(scored, key=lambda index: metric.merit(self.trials[index].score), default=None)
 
+    @cached_property
+    def in_vain(self) -> bool:
+        """Whether it has ended, and its winner promises no more than the model that it started from."""
+        if self.best is None or self.corrected is None or self.untuned is None or self.outdated:
+            return False
+        metric = find_metric(self.base.task, self.plan.metric)
+        promised = min(map(metric.merit, (self.trials[self.best].score, self.corrected.values[metric.id])))
+        untuned = metric.merit(self.untuned.score)
+        return promised <= untuned + 1e-9 * abs(untuned)
+
     def recipe(self, trial: Trial) -> Recipe:
         return self.base.with_settings(trial.point)
 
     def predictions(self, problem: Problem, trial: Trial, decision: Decision) -> Predictions:
         assert trial.scored is not None
-        return held_out(problem, trial.scored.held, replace(decision, probabilities=self.recipe(trial).probabilities))
+        decision = replace(decision, probabilities=self.recipe(trial).probabilities)
+        return held_out(problem, trial.scored.held, decision, trial.scored.even)
 
     def contenders(self, problem: Problem, decision: Decision, metric: Metric) -> list[Predictions]:
         """The predictions of the winner and of the trials that do not beat it.
@@ -115,6 +130,6 @@ class Search:
         if self.nested_scores is None:
             corrected = correct(self.contenders(problem, decision, metric), metric, problem.seed)
         else:
-            outer = held_out(problem, self.nested_scores, decision)
+            outer = held_out(problem, self.nested_scores, decision, self.nested_even)
             corrected = CorrectedMetrics(pooled(outer), *interval(outer, metric, problem.seed))
         return replace(self, corrected=corrected, outdated=outdated)

@@ -3,7 +3,7 @@
 import pickle
 from collections import OrderedDict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 import numpy as np
@@ -12,17 +12,20 @@ from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
 from learnerapp.common.records import saved_as
+from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
+from learnerapp.learn.even_folds import even_counts, even_rows
 from learnerapp.learn.fitting import Prepared, fit_batch, prepare, rank_predictors
-from learnerapp.learn.pipeline import score_together
+from learnerapp.learn.models.linear import presets as linear
+from learnerapp.learn.pipeline import Span, score_together
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import rank
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.warm_up import load_algorithm
 
 TRAINING_SAMPLE = 1000
-"""The training score comes from at most this many rows, shared out over the first few folds."""
+"""The training score of most models comes from at most this many rows, shared out over the first few folds."""
 _SAMPLED_FOLDS = 5
 _CACHE_BYTES = 200_000_000
 
@@ -44,6 +47,10 @@ class FoldScores:
     """For each predictor, the number of folds that used it."""
     notices: tuple[Message, ...] = ()
     """Where fitting fell short in any fold."""
+    even: FloatArray | None = None
+    """As Predictions.even_scores."""
+    automatic: dict[str, Span] = field(default_factory=dict)
+    """By id, the values that the automatic settings took."""
 
 
 def join(parts: Sequence[FoldScores]) -> FoldScores:
@@ -55,14 +62,25 @@ def join(parts: Sequence[FoldScores]) -> FoldScores:
         max(part.size for part in parts),
         np.sum([part.uses for part in parts], axis=0),
         tuple({notice.id: notice for part in parts for notice in part.notices}.values()),
+        None if parts[0].even is None else np.concatenate([part.even for part in parts if part.even is not None]),
+        {
+            id: (min(ends), max(ends))
+            for id in parts[0].automatic
+            if (ends := [end for part in parts for end in part.automatic.get(id, ())])
+        },
     )
 
 
-def training_samples(problem: Problem) -> list[IntArray]:
+def scores_all_rows(recipe: Recipe) -> bool:
+    """A linear regression's training error is so near its validation error that a sample would mislead."""
+    return recipe.task is Task.REGRESSION and recipe.preset.family is linear.FAMILY
+
+
+def training_samples(problem: Problem, whole: bool = False) -> list[IntArray]:
     """For each of the first folds, the training rows that its model is scored on too."""
     folds = min(problem.split.folds, _SAMPLED_FOLDS)
-    random = np.random.default_rng(problem.seed)
-    return [random.permutation(problem.split.fold(fold)[0])[: TRAINING_SAMPLE // folds] for fold in range(folds)]
+    random, most = np.random.default_rng(problem.seed), None if whole else TRAINING_SAMPLE // folds
+    return [random.permutation(problem.split.fold(fold)[0])[:most] for fold in range(folds)]
 
 
 def rank_without_test_rows(problem: Problem, method: str, settings: Settings, progress: Progress) -> Ranking:
@@ -78,12 +96,18 @@ def validate_folds(
 ) -> list[FoldScores]:
     """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors."""
     load_algorithm(recipes[0].preset)
-    samples = training_samples(problem) if folds.start < _SAMPLED_FOLDS else []
+    samples = training_samples(problem, scores_all_rows(recipes[0])) if folds.start < _SAMPLED_FOLDS else []
     by_fold = []
     for position, fold in enumerate(folds):
-        prepared = _prepared_fold(problem, recipes[0], fold, orders[position] if orders else None)
+        order, held = orders[position] if orders else None, problem.split.fold(fold)[1]
+        prepared = _prepared_fold(problem, recipes[0], fold, order)
         sample = samples[fold] if fold < len(samples) else np.arange(0)
-        by_fold.append(_score_fold(problem, prepared, recipes, problem.split.fold(fold)[1], sample))
+        scored = _score_fold(problem, prepared, recipes, held, sample)
+        if even_counts(problem) is not None:
+            prepared = prepare(problem.dataset.take(even_rows(problem, fold)), recipes[0], problem.seed, order)
+            evened = score_together(fit_batch(prepared, recipes, problem.seed), problem.dataset.x[held])
+            scored = [replace(own, even=even) for own, even in zip(scored, evened, strict=True)]
+        by_fold.append(scored)
         progress((position + 1) / len(folds))
     return [join(parts) for parts in zip(*by_fold, strict=True)]
 
@@ -106,8 +130,9 @@ def _score_fold(
             _size(pipeline),
             uses,
             pipeline.fitted.notices,
+            automatic=pipeline.automatic_values(recipe.settings),
         )
-        for pipeline, own in zip(pipelines, scores, strict=True)
+        for recipe, pipeline, own in zip(recipes, pipelines, scores, strict=True)
     ]
 
 

@@ -11,7 +11,6 @@ from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
-from learnerapp.common.types import FloatArray
 from learnerapp.jobs.activity import Activity, Cancelled
 from learnerapp.learn.forecasts import approximations, fold_shape, forecast_seconds
 from learnerapp.learn.grids import (
@@ -28,12 +27,13 @@ from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult, result_of
 from learnerapp.learn.search import Plan, Search, Strategy, Trial
-from learnerapp.learn.validation import join
+from learnerapp.learn.validation import FoldScores, join, scores_all_rows
 from learnerapp.session.cards import add_cards
 from learnerapp.session.scheduler import Validator
 from learnerapp.session.searching import Searcher
 from learnerapp.session.session import LiveSession
 from learnerapp.study.nesting import inner_problem
+from learnerapp.study.search_summary import untuned_card
 from learnerapp.study.study import Card, CardChanges, Status, Study
 
 _COUNTS_TRIED = 20
@@ -110,6 +110,7 @@ def check_plan(session: LiveSession, recipe: Recipe, plan: Plan) -> None:
     if not 1 <= points <= MOST_POINTS:
         raise InputError("bad-iterations", "A search can try from 1 to {most} points.", most=MOST_POINTS)
     stored = 8 * points * problem.split.held_in.size * max(1, len(problem.dataset.classes))
+    stored *= 5 if scores_all_rows(recipe) else 1
     if stored > _STORED_SHARE * session.runner.executor.memory:
         raise InputError(
             "search-too-large",
@@ -143,9 +144,9 @@ def adopt_trial(session: LiveSession, card: Card, trial: Trial) -> Card:
 def run_search(session: LiveSession, card: Card) -> None:
     study = session.study
     assert card.search is not None
-    draft = replace(card.search, nested_scores=None, corrected=None, complete=False)
+    draft = replace(card.search, nested_scores=None, nested_even=None, corrected=None, complete=False)
 
-    def work(activity: Activity) -> CardChanges:
+    def work(activity: Activity) -> tuple[CardChanges, Card | None]:
         activity.expect(forecast(session, draft.base, draft.plan)[1])
         searcher = Searcher(activity, study.problem, draft, study.decision(card))
         stages = 1 + study.problem.split.folds if draft.plan.nested else 1
@@ -168,13 +169,23 @@ def run_search(session: LiveSession, card: Card) -> None:
                 inner_problem(study, fold)
             searcher.run(partial(show, 0))
             nested = _nested_scores(activity, study, card, show) if draft.plan.nested else None
-            search = replace(searcher.search, nested_scores=nested, complete=True)
-        return _ending(study, card, search or searcher.search, activity.cancelled)
+            search = replace(searcher.search, complete=True)
+            if nested:
+                search = replace(search, nested_scores=nested.held, nested_even=nested.even)
+        changes = _ending(study, card, search or searcher.search, activity.cancelled)
+        return changes, _untuned(study, replace(card, **changes))
+
+    def end(outcome: tuple[CardChanges, Card | None]) -> None:
+        changes, untuned = outcome
+        is_ours = session.working.get(card.number) is activity
+        session.settle(activity, card.number, **changes)
+        if untuned and is_ours:
+            _fall_back(session, session.study.card(card.number), untuned)
 
     activity: Activity = session.start(
         _("Tuning"),
         work,
-        lambda changes: session.settle(activity, card.number, **changes),
+        end,
         lambda error: session.settle(activity, card.number, status=Status.FAILED, error=error.message),
         cards=[card],
     )
@@ -195,6 +206,27 @@ def _ending(study: Study, card: Card, search: Search, stopped: bool) -> CardChan
     }
 
 
+def _untuned(study: Study, tuned: Card) -> Card | None:
+    """The model that a search started from, with the scores that it has there, if the search was in vain."""
+    search = tuned.search
+    if not (search and search.in_vain and search.untuned):
+        return None
+    card = Card("", search.base, Status.TRAINED, chosen_from=tuned.chosen_from)
+    return replace(card, result=_result(study, card, search.untuned))
+
+
+def _fall_back(session: LiveSession, tuned: Card, untuned: Card) -> None:
+    """List the untuned model, unless it is listed, and select it in place of the tuned one."""
+    study = session.study
+    listed = untuned_card(study, tuned)
+    if listed is None or listed.untrained:
+        listed = replace(untuned, number=listed.number if listed else str(session.last_group + 1))
+        study = replace(study, cards=tuple({card.number: card for card in (*study.cards, listed)}.values()))
+    if session.selected == tuned.number:
+        session.selected = listed.number
+    session.update(study)
+
+
 def _why_no_winner(search: Search) -> LearnerError:
     if not search.trials:
         return FitError("no-time", "The time limit ran out before any point of the search had finished.")
@@ -210,7 +242,7 @@ def _result(study: Study, card: Card, trial: Trial) -> ValidationResult:
     return result_of(study.problem, trial.scored, study.decision(card), notices)
 
 
-def _nested_scores(activity: Activity, study: Study, card: Card, show: Callable[[int, float], None]) -> FloatArray:
+def _nested_scores(activity: Activity, study: Study, card: Card, show: Callable[[int, float], None]) -> FoldScores:
     """Search again within each fold's training rows, and score that search's winner on the fold."""
     assert card.search is not None
     fresh = Search(card.search.plan, card.search.base)
@@ -226,4 +258,4 @@ def _nested_scores(activity: Activity, study: Study, card: Card, show: Callable[
         if isinstance(scored, LearnerError):
             raise scored
         parts.append(scored)
-    return join(parts).held
+    return join(parts)

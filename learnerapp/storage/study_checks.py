@@ -79,8 +79,8 @@ class _Checker:
         return held_out(self._study.problem, np.empty(0), Decision())
 
     @cached_property
-    def _sampled(self) -> int:
-        return sum(map(len, training_samples(self._study.problem)))
+    def _sampled(self) -> list[int]:
+        return [sum(map(len, training_samples(self._study.problem, whole))) for whole in (False, True)]
 
     def check(self) -> None:
         study, dataset = self._study, self._dataset
@@ -146,18 +146,20 @@ class _Checker:
             "the true values are not the data's",
         )
         self._scores(predictions.scores, count)
+        self._scores(predictions.even_scores, count)
         check_decision(predictions.decision, self._classes)
 
-    def _scores(self, scores: FloatArray, count: int) -> None:
-        require_finite(scores, count, max(self._classes, 1))
+    def _scores(self, scores: FloatArray | None, count: int) -> None:
+        if scores is not None:
+            require_finite(scores, count, max(self._classes, 1))
 
     def _search(self, search: Search) -> None:
         self._recipe(search.base)
         _check_plan(search.plan, search.base)
         for trial in filter(None, (*search.trials, search.untuned)):
             self._trial(trial, search)
-        if search.nested_scores is not None:
-            self._scores(search.nested_scores, len(self._held.rows))
+        for scores in (search.nested_scores, search.nested_even):
+            self._scores(scores, len(self._held.rows))
 
     def _trial(self, trial: Trial, search: Search) -> None:
         require(all(axis.parameter in trial.point for axis in search.plan.axes), "a point lacks an axis")
@@ -168,7 +170,8 @@ class _Checker:
             require(math.isnan(trial.score), "a failed point has a score")
             return
         self._scores(scored.held, len(self._held.rows))
-        self._scores(scored.training, self._sampled)
+        self._scores(scored.even, len(self._held.rows))
+        self._scores(scored.training, self._sampled[np.size(scored.training) == self._sampled[1]])
         _require_amounts(scored.fit_seconds, scored.score_seconds, scored.size)
         require_indices(scored.uses, self._study.problem.split.folds + 1, self._predictors)
 
@@ -177,6 +180,8 @@ class _Checker:
         require(ranker.id == ranking.method, "a ranking method is misspelled")
         check_values(ranker.parameters, ranking.settings)
         require_shape(ranking.scores, self._predictors)
+        if ranking.tests is not None:
+            require_shape(ranking.tests, self._predictors, 3)
         require(not np.isnan(ranking.scores).any(), "a score is not a number")
         require_shape(ranking.order, self._predictors, dtype=np.int64)
         require(np.array_equal(np.sort(ranking.order), np.arange(self._predictors)), "a ranking misses a predictor")

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.messages import message
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align
 from learnerapp.data.steps.replay import Needs, NewRows, make_replay
+from learnerapp.data.types.columns import condense
 from learnerapp.study.study import Study
 
 
@@ -55,14 +56,13 @@ def with_test_file(studies: Sequence[Study], rows: NewRows) -> tuple[Study, ...]
     tested = []
     for study in studies:
         dataset, study = study.dataset, replace(without_test_file(study), test_input=rows)
-        aligned = align(done.table, dataset.predictors, dataset.response)
+        aligned = align(done.table, dataset.predictors, dataset.response, condensed=False)
         if aligned.y is not None and len(known := np.flatnonzero(~np.isnan(aligned.y) & done.kept)):
             test = Dataset(dataset.predictors, dataset.response, aligned.x[known], aligned.y[known], known)
             trained_on = fingerprints(np.column_stack([dataset.x, dataset.y]))
             seen = training_row_notices(trained_on, np.column_stack([test.x, test.y]))
-            study = replace(
-                study, test_file=test, test_name=rows.table.name, test_notices=(*notices, *aligned.notices, *seen)
-            )
+            named = _about_the_file(rows.table.name, test, (*notices, *aligned.notices, *seen))
+            study = replace(study, test_file=test, test_name=rows.table.name, test_notices=named)
         tested.append(study)
     if all(study.test_file is None for study in tested):
         raise InputError(
@@ -72,6 +72,23 @@ def with_test_file(studies: Sequence[Study], rows: NewRows) -> tuple[Study, ...]
             name=needs.responses[0].name,
         )
     return tuple(tested)
+
+
+def _about_the_file(name: str, test: Dataset, notices: Sequence[Message]) -> tuple[Message, ...]:
+    """They stand among those of the training table, so each names the file. Empty predictors get one between them."""
+    empty = [column for column, values in zip(test.names, test.x.T, strict=True) if np.isnan(values).all()]
+    kept = [notice for notice in notices if notice.arguments.get("column") not in empty]
+    if empty:
+        text = message(
+            "empty-test-predictors",
+            "These predictors have no values ({count}): {columns}. They were filled in from the training rows, so the "
+            "test scores do not show what a model can do with them.",
+            count=len(empty),
+            columns=listing(empty, 20),
+        )
+        kept.insert(0, text)
+    table = name or message("test-rows", "the test rows")
+    return tuple(message(own.id, "In {table}: {notice}", table=table, notice=own) for own in condense(kept))
 
 
 def without_test_file(study: Study) -> Study:

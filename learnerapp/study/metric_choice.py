@@ -10,8 +10,7 @@ from learnerapp.common.messages import Message, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, metrics
-from learnerapp.learn.metrics.predictions import Decision
-from learnerapp.learn.results import held_out
+from learnerapp.learn.metrics.predictions import Decision, Predictions
 from learnerapp.study.study import Study
 
 FOR_LOPSIDED = find_metric(Task.CLASSIFICATION, "balanced_accuracy")
@@ -25,16 +24,19 @@ def offered_metrics(study: Study) -> tuple[Metric, ...]:
 def with_metric(study: Study, id: str) -> Study:
     """Refuses a metric that no model could have on these rows, such as MAPE where the response can be 0."""
     metric, classes = find_metric(study.task, id), len(study.dataset.classes)
-    truth = study.dataset.y[study.problem.split.held[0]]
+    if metric is study.metric:
+        return study
+    truth = np.unique(study.dataset.y[study.problem.split.held[0]])
+    rows, decision = np.arange(len(truth)), Decision(classes, True, study.positive)
     perfect = np.eye(classes)[truth.astype(np.int64)] if classes else truth[:, None]
-    if metric is not study.metric and np.isnan(metric.compute(held_out(study.problem, perfect, _decision(study)))):
+    if np.isnan(metric.compute(Predictions(rows, rows, rows, truth, perfect, decision))):
         raise InputError(
             "metric-unusable",
             "Models cannot be compared by {metric} here. {cause}",
             metric=named(metric),
             cause=message("label", metric.why_undefined),
         )
-    return study if metric is study.metric else replace(study, metric_id=metric.id)
+    return replace(study, metric_id=metric.id)
 
 
 def with_metrics(studies: Sequence[Study], ids: Sequence[str]) -> tuple[Study, ...]:
@@ -67,7 +69,3 @@ def lopsided_advice(labels: FloatArray) -> Message | None:
 
 def metric_advice(study: Study) -> Message | None:
     return lopsided_advice(study.dataset.y) if study.metric.id in ("accuracy", "error") else None
-
-
-def _decision(study: Study) -> Decision:
-    return Decision(len(study.dataset.classes), True, study.positive)

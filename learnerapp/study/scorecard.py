@@ -8,6 +8,7 @@ from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.evaluation import TOTALS, per_class
+from learnerapp.learn.validation import TRAINING_SAMPLE
 from learnerapp.study.metric_choice import offered_metrics
 from learnerapp.study.study import Card, Study
 
@@ -36,7 +37,9 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
         columns.append(
             (Cell(_("SD across folds"), _("How much the score varies from fold to fold.")), validation.spread)
         )
-    training = Cell(_("Training"), _("On up to 1,000 of the rows that the folds' models learned from."))
+    training = Cell(_("Training"), _("On the rows that the models of up to five folds learned from."))
+    if training_is_sampled(card):
+        training = Cell(_("Training (sample)"), _("On up to 1,000 of the rows that the folds' models learned from."))
     # A total over a sample cannot be compared with one over all rows.
     columns.append((training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}))
     if card.test:
@@ -49,6 +52,12 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
             )
             grid.append([Cell(_(metric.name), _(metric.help)), *cells])
     return grid
+
+
+def training_is_sampled(card: Card) -> bool:
+    assert card.result is not None
+    training = card.result.training.predictions
+    return len(training.rows) == TRAINING_SAMPLE - TRAINING_SAMPLE % (int(training.folds[-1]) + 1)
 
 
 def class_grid(study: Study, card: Card) -> Grid:

@@ -5,12 +5,15 @@ import math
 import numpy as np
 
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import find_parameter
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.search import Search
+from learnerapp.study.metric_choice import named
 from learnerapp.study.scorecard import Cell
+from learnerapp.study.study import Card, Study
 
 
 def trials_table(search: Search) -> Table:
@@ -61,3 +64,37 @@ def cut_short_note(search: Search) -> str:
     if search.plan.nested:
         return _("The search was cut short; this is the best point so far, corrected by resampling and not by nesting.")
     return _("The search was cut short; this is the best point so far.")
+
+
+def in_vain_note(search: Search) -> Message | None:
+    if not search.in_vain:
+        return None
+    assert search.untuned is not None
+    metric = find_metric(search.base.task, search.plan.metric)
+    return message(
+        "tuning-in-vain",
+        "Tuning did not help: allowing for luck, no point beat the untuned model's {metric} of {score}. Finish with "
+        "the untuned model.",
+        metric=named(metric),
+        score=metric.show(search.untuned.score),
+    )
+
+
+def untuned_card(study: Study, tuned: Card) -> Card | None:
+    """The model that a tuned one started from, if it is listed."""
+    alike = [card for card in study.cards if _started_from(tuned, card)]
+    base = tuned.search and tuned.search.base
+    return min(alike, key=lambda card: (card.result is None, card.recipe is not base), default=None)
+
+
+def latest_search_from(study: Study, card: Card) -> Card | None:
+    return next((tuned for tuned in reversed(study.cards) if _started_from(tuned, card)), None)
+
+
+def _started_from(tuned: Card, card: Card) -> bool:
+    if tuned.search is None or (card.search and (card.recipe is not tuned.search.base or not card.result)):
+        return False
+    first, second = (
+        (recipe.preset_id, recipe.settings, recipe.batch_key) for recipe in (tuned.search.base, card.recipe)
+    )
+    return first == second

@@ -20,6 +20,7 @@ from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Table
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation
+from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.recipe import Recipe
@@ -222,9 +223,11 @@ class Study:
 
     def decision(self, card: Card) -> Decision:
         classes = len(self.dataset.classes)
-        return Decision(classes, card.recipe.probabilities, self.positive, card.threshold, card.recipe.costs)
+        recipe, is_baseline = card.recipe, card.recipe.preset_id == BASELINE
+        return Decision(classes, recipe.probabilities, self.positive, card.threshold, recipe.costs, is_baseline)
 
     def best(self) -> Card | None:
-        """The trained model with the best score; of equals, the first."""
-        metric = self.metric
-        return max(self.trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)
+        """The trained model with the best score; of equals, the first. A search in vain cannot win."""
+        metric, trained = self.metric, self.trained
+        contenders = [c for c in trained if not (c.search and c.search.plan.metric == metric.id and c.search.in_vain)]
+        return max(contenders or trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)

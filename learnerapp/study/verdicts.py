@@ -1,23 +1,29 @@
 """What a model's scores mean, in plain words."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message, message
+from learnerapp.common.messages import Argument, Message, message
 from learnerapp.data.splits.split import Method
-from learnerapp.learn.metrics.predictions import CorrectedMetrics, Decision, Predictions
-from learnerapp.learn.metrics.resampling import compare, correct
+from learnerapp.learn.metrics.evaluation import TOTALS
+from learnerapp.learn.metrics.intervals import interval
+from learnerapp.learn.metrics.predictions import CorrectedMetrics
+from learnerapp.learn.metrics.resampling import correct
+from learnerapp.learn.metrics.tally import distinct
 from learnerapp.learn.models.catalogue import BASELINE
+from learnerapp.study.metric_choice import named
+from learnerapp.study.scorecard import training_is_sampled
+from learnerapp.study.search_summary import in_vain_note
+from learnerapp.study.standing import held_out_by, standing
 from learnerapp.study.study import Card, Study
 
 _SIGNIFICANT = 0.05
 _OVERFIT_GAP = 0.15
 """Between training and validation, in the share of the baseline's loss that the model removes."""
 _SLIGHT_GAP = 0.05
-_POOR = 0.5
+_POOR, _STRONG = 0.5, 0.8
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,10 @@ def judge(study: Study, card: Card) -> list[Verdict]:
     if card.recipe.preset_id == BASELINE:
         text = message("baseline", "The baseline ignores the predictors. A useful model has to beat it.")
         return [Verdict("neutral", text)]
-    return [*score_warnings(study, card), *_fit(study, card), *_against_best(study, card)]
+    if study.problem.split.method is Method.RESUBSTITUTION:
+        # Training scores say nothing of how models compare on new rows.
+        return score_warnings(study, card)
+    return [*score_warnings(study, card), *_tuning(card), *_fit(study, card), *_against_best(study, card)]
 
 
 def score_warnings(study: Study, card: Card) -> list[Verdict]:
@@ -45,7 +54,7 @@ def best_of_all(study: Study) -> CorrectedMetrics | None:
     metric, prediction_sets = study.metric, []
     for card in study.trained:
         searched = card.search.contenders(study.problem, study.decision(card), metric) if card.search else []
-        prediction_sets += searched or [_held_out(card)]
+        prediction_sets += searched or [held_out_by(card)]
     # No resampling can tell from training scores what new rows would give.
     if len(prediction_sets) < 2 or study.problem.split.method is Method.RESUBSTITUTION:
         return None
@@ -63,19 +72,6 @@ def describe_best_of_all(study: Study, corrected: CorrectedMetrics) -> str:
         low=metric.show(corrected.low),
         high=metric.show(corrected.high),
     )
-
-
-def _held_out(card: Card) -> Predictions:
-    assert card.result is not None
-    return card.result.validation.predictions
-
-
-def _guessing(predictions: Predictions) -> Predictions:
-    """The same rows, all predicted as their commonest class or their mean."""
-    classes = predictions.decision.classes
-    guess = np.bincount(predictions.truth.astype(np.int64), minlength=classes) if classes else predictions.truth.mean()
-    scores = np.broadcast_to(guess, predictions.scores.shape).astype(np.float64)
-    return replace(predictions, scores=scores, decision=Decision(classes))
 
 
 def _optimism(study: Study, card: Card) -> list[Message]:
@@ -109,83 +105,141 @@ def _optimism(study: Study, card: Card) -> list[Message]:
 
 
 def _against_baseline(study: Study, card: Card) -> list[Message]:
-    metric, predictions = study.metric, _held_out(card)
-    guessing = _guessing(predictions)
-    score, baseline = card.score(metric.id), metric.compute(guessing)
-    if metric.merit(score) <= metric.merit(baseline) + 1e-12 * abs(baseline):
-        return [
-            message(
-                "no-better-than-baseline",
-                "It does not beat the baseline: always giving the same answer scores {baseline}.",
-                baseline=metric.show(baseline),
-            )
-        ]
-    # The interval is that of the metric which the search optimized.
-    corrected = card.search.corrected if card.search and card.search.plan.metric == metric.id else None
-    within_interval = corrected is not None and corrected.low <= baseline <= corrected.high
-    if within_interval or compare(predictions, guessing, metric, study.problem.seed) > _SIGNIFICANT:
-        return [
-            message(
-                "baseline-within-noise",
-                "Its lead over the baseline ({baseline}) is within noise.",
-                baseline=metric.show(baseline),
-            )
-        ]
-    return []
+    metric, (baseline, p) = standing(study).yardstick, standing(study).baseline(card)
+    said: dict[str, Argument] = {"metric": named(metric), "baseline": metric.show(baseline)}
+    if math.isnan(baseline):
+        return []
+    if metric.merit(card.score(metric.id)) <= metric.merit(baseline) + 1e-12 * abs(baseline):
+        text = message(
+            "no-better-than-baseline",
+            "It does not beat the baseline: always giving the same answer scores {baseline} in {metric}.",
+            **said,
+        )
+        return [text]
+    if p <= _SIGNIFICANT:
+        return []
+    return [
+        message("baseline-within-noise", "Its lead in {metric} over the baseline ({baseline}) is within noise.", **said)
+    ]
 
 
-def _skill(predictions: Predictions) -> float:
-    """The share of the baseline's mistakes, or of its squared error, that the model removes."""
-
-    def loss(of: Predictions) -> float:
-        return float(np.mean(of.predicted != of.truth if of.decision.classes else (of.predicted - of.truth) ** 2))
-
-    baseline = loss(_guessing(predictions))
-    return 1 - loss(predictions) / baseline if baseline else 0.0
+def _tuning(card: Card) -> list[Verdict]:
+    note = card.search and in_vain_note(card.search)
+    return [Verdict("warning", note)] if note else []
 
 
 def _fit(study: Study, card: Card) -> list[Verdict]:
     assert card.result is not None
-    if study.problem.split.method is Method.RESUBSTITUTION:
+    stand = standing(study)
+    metric, trained, held = stand.yardstick, card.result.training.predictions, held_out_by(card)
+    training, validation, name = stand.skill(trained), stand.skill(held), named(metric)
+    if math.isnan(training - validation):
         return []
-    training, validation = _skill(card.result.training.predictions), _skill(_held_out(card))
     # Among strong models a small gap in skill can still be several times the loss.
-    allowed = min(_OVERFIT_GAP, max(_SLIGHT_GAP, 1 - training))
-    if training - validation > allowed and training > _POOR:
+    if training - validation > min(_OVERFIT_GAP, max(_SLIGHT_GAP, 1 - training)):
+        if not _gap_is_real(study, card):
+            text = message(
+                "gap-within-noise", "The gap between its training and validation {metric} is within noise.", metric=name
+            )
+            return [Verdict("neutral", text)]
+        if _simpler_might_do(study, card, training, validation):
+            text = message(
+                "overfits",
+                "It overfits: its {metric} is far better on its training rows than on new ones. "
+                "Try a simpler model, fewer predictors or more rows.",
+                metric=name,
+            )
+            return [Verdict("warning", text)]
         text = message(
-            "overfits",
-            "It overfits: it scores far better on its training rows than on new ones. "
-            "Try a simpler model, fewer predictors or more rows.",
+            "flexible",
+            "Its {metric} is better on its training rows than on new ones, as is usual for a flexible model. Nothing "
+            "suggests that a simpler one would do better.",
+            metric=name,
         )
-        return [Verdict("warning", text)]
-    if training <= _POOR or _skill(_held_out(study.best() or card)) - training > _OVERFIT_GAP:
+        return [Verdict("neutral", text)]
+    best = study.best() or card
+    if stand.skill(held_out_by(best)) - training > _OVERFIT_GAP and stand.against_best[card.number] <= _SIGNIFICANT:
         text = message(
             "underfits",
-            "It underfits: it scores poorly even on its training rows. "
-            "Try a more flexible model, or more informative predictors.",
+            "It underfits: even on its training rows, its {metric} is worse than the best model's on new rows. Try a "
+            "more flexible model.",
+            metric=name,
         )
         return [Verdict("warning", text)]
-    return [Verdict("good", message("fits", "It scores about as well on new rows as on its training rows."))]
+    if training <= _POOR:
+        text = message(
+            "weak",
+            "Its {metric} is modest even on its training rows. More informative predictors or a more flexible model "
+            "may help.",
+            metric=name,
+        )
+        return [Verdict("neutral", text)]
+    return [
+        Verdict(
+            "good", message("fits", "Its {metric} is about as good on new rows as on its training rows.", metric=name)
+        )
+    ]
+
+
+def _gap_is_real(study: Study, card: Card) -> bool:
+    """Whether the training score lies beyond the interval of the validation score."""
+    assert card.result is not None
+    metric, trained, held = standing(study).yardstick, card.result.training.predictions, held_out_by(card)
+    training = [metric.compute(trained)]
+    if training_is_sampled(card):
+        training += interval(trained, metric, study.problem.seed)
+    scale = distinct(held.rows) / distinct(trained.rows) if metric.id in TOTALS else 1
+    limits = interval(held, metric, study.problem.seed)
+    return not math.isnan(limits[0]) and min(metric.merit(scale * score) for score in training) > max(
+        map(metric.merit, limits)
+    )
+
+
+def _simpler_might_do(study: Study, card: Card, training: float, validation: float) -> bool:
+    """A model that follows its training rows less closely does better; or none has been tried, and there is room."""
+    stand = standing(study)
+    metric = stand.yardstick
+    simpler = [
+        other
+        for other in study.trained
+        if other.result and stand.skill(other.result.training.predictions) < training - _SLIGHT_GAP / 5
+    ]
+    if any(metric.merit(other.score(metric.id)) > metric.merit(card.score(metric.id)) for other in simpler):
+        return True
+    return validation < _STRONG and all(other.recipe.preset_id == BASELINE for other in simpler)
 
 
 def _against_best(study: Study, card: Card) -> list[Verdict]:
-    best = study.best()
+    best, name = study.best(), named(study.metric)
     if best is None or len(study.trained) < 2:
         return []
+    if math.isnan(card.score(study.metric.id)):
+        cause = message("label", study.metric.why_undefined)
+        return [
+            Verdict(
+                "neutral", message("unranked", "It has no {metric} to be ranked by. {cause}", metric=name, cause=cause)
+            )
+        ]
     if best.number == card.number:
-        return [Verdict("good", message("best", "It has the best validation score of this session."))]
-    p = compare(_held_out(card), _held_out(best), study.metric, study.problem.seed)
+        return [Verdict("good", message("best", "It has the best validation {metric} of this session.", metric=name))]
+    p = standing(study).against_best[card.number]
+    if math.isnan(p):
+        return []
     if p > _SIGNIFICANT:
         text = message(
             "tied-with-best",
-            "Its gap to the best model, {number}, is within noise (paired test, p = {p}).",
+            "Its gap in {metric} to the best model, {number}, is within noise (paired test that allows for the number "
+            "of models, p = {p}).",
+            metric=name,
             number=best.number,
             p=f"{p:.2f}",
         )
         return [Verdict("good", text)]
     text = message(
         "behind-best",
-        "The best model, {number}, is ahead of it by more than noise (paired test, p {p}).",
+        "In {metric}, the best model, {number}, is ahead of it by more than noise (paired test that allows for the "
+        "number of models, p {p}).",
+        metric=name,
         number=best.number,
         p="< 0.001" if p < 0.001 else f"= {p:.3f}",
     )

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
+from statsmodels.stats.contingency_tables import Table2x2
 
 from learnerapp.data.io.frames import to_frame
 from learnerapp.data.splits.split import Method, Scheme
@@ -31,7 +32,7 @@ def test_least_squares_with_products_matches_the_textbook_formulas(scaling):
     errors = np.linalg.norm(inverse, axis=1) * np.linalg.norm(y - x @ estimates) / np.sqrt(freedom)
     assert table["Term"].tolist()[4:7] == ["[Site = 西 & 50%]", "Mass²", "Mass × 温度 (°C)"]
     p_values = 2 * stats.t.sf(abs(estimates / errors), freedom)
-    expected = [estimates, errors, estimates / errors, p_values, *stats.t.interval(0.95, freedom, estimates, errors)]
+    expected = [estimates, errors, *stats.t.interval(0.95, freedom, estimates, errors), estimates / errors, p_values]
     np.testing.assert_allclose(table.iloc[:, 1:].T, expected, rtol=1e-5)
 
 
@@ -49,6 +50,8 @@ def test_a_two_by_two_table_gives_its_odds_ratio_and_woolfs_error():
     assert (row["Equation"], row["Term"]) == ("ln(P(ill) / P(well))", "[Arm = b]")
     assert row["Odds ratio"] == pytest.approx(15 / 20 / (10 / 40), rel=1e-4)
     assert row["Standard error"] == pytest.approx(np.sqrt(sum(1 / count for count in cells.values())), rel=1e-4)
+    limits = Table2x2([[15, 20], [10, 40]]).oddsratio_confint()
+    assert (row["Odds ratio, lower 95%"], row["Odds ratio, upper 95%"]) == pytest.approx(limits, rel=1e-4)
 
 
 def test_multinomial_errors_come_from_the_information_of_scikit_learns_fit():

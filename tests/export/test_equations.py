@@ -1,8 +1,10 @@
 """The written equation and the Excel formulas predict what the model does."""
 
-import re
+import tempfile
+from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -11,8 +13,9 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.matching import align
 from learnerapp.export.equations import can_describe
+from learnerapp.export.workbook import write_workbook
 from learnerapp.learn.models.catalogue import presets
-from tests.export.fitted import PREDICTORS, described, fitted_card, study_of, trial_plots
+from tests.export.fitted import described, fitted_card, study_of, trial_plots
 from tests.export.spreadsheet import calculated
 
 FRAME = trial_plots()
@@ -29,9 +32,15 @@ def as_typed(value):
     return {"0": 0.0, "007": 7.0, "true": True}.get(value, value)
 
 
+def workbook(study, card):
+    with tempfile.TemporaryDirectory() as folder:
+        write_workbook(described(study, card).excel, Path(folder, "a.xlsx"))
+        return openpyxl.load_workbook(Path(folder, "a.xlsx")).active
+
+
 def assert_excel_predicts(study, card, frame=NEW):
-    headings, cells = (line.split("\t") for line in described(study, card).excel.splitlines())
-    formulas = [cell for cell in cells if cell.startswith("=")]
+    headings, cells = ([cell.value for cell in row] for row in workbook(study, card).rows)
+    formulas = [cell for cell in cells if str(cell).startswith("=")]
     inputs = frame[headings[: len(cells) - len(formulas)]].to_numpy(object)
     sheet = pd.DataFrame([calculated(map(as_typed, row), formulas) for row in inputs], columns=headings)
     dataset = study.dataset
@@ -133,7 +142,21 @@ def test_a_known_equation_is_written_out():
     assert any("[Arm = a]" in str(notice) for notice in description.notices)
 
 
-def test_a_heading_is_never_pasted_as_a_formula():
-    frame = FRAME.rename(columns={"Mass": "=1+1", "Sown": '"quoted"'})
-    study = study_of(frame, "Yield", ["=1+1", '"quoted"', *PREDICTORS[3:]])
-    assert re.match(r'\'=1\+1\t"""quoted"""\tSite\t', described(study, fitted_card(study, "linear")).excel)
+def test_headings_and_labels_are_text_in_the_workbook():
+    frame = FRAME.rename(columns={"Mass": "=1+1"}).assign(Age=pd.Categorical(["1-3", "4-6", "7-9"] * 50))
+    study = study_of(frame, "Yield", ["=1+1", "Age", "Sown"])
+    sheet = workbook(study, fitted_card(study, "linear"))
+    headings, example = ({head.value: cell for head, cell in zip(sheet[1], row, strict=True)} for row in sheet.rows)
+    assert headings["=1+1"].data_type == example["Age"].data_type == "s"
+    assert (example["Age"].value, example["Sown"].value) == ("1-3", frame["Sown"][0])
+    assert sheet.column_dimensions[example["Age"].column_letter].number_format == "@"
+
+
+@pytest.mark.parametrize("name", ["850", "1e3", "2 h", "-5", ".5", "８５０", "a+b", "x - 1"])
+def test_a_name_cannot_be_taken_for_a_number(name):
+    dose = np.arange(30.0)
+    study = study_of(pd.DataFrame({"x": dose, "y": 2 - 3 * dose}).rename(columns={"x": name}), "y", [name])
+    description = described(study, fitted_card(study, "linear"))
+    assert description.text == f"y = 2\n    - 3 × “{name}”"
+    assert f"“{name}”" in description.latex
+    assert described(study, fitted_card(study, "fine-tree")).rules.startswith(f"If “{name}” <")

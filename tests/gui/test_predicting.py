@@ -133,7 +133,7 @@ def test_rows_keep_their_numbers_and_columns_their_units_and_formulas(robot, tmp
     robot.context.open_panel("equation")
     equation = robot.panel("equation")
     assert "in slag\nratio = [cement] / [water]\nage = LN([age])" in equation.text.text
-    headings = equation.excel.text.splitlines()[0].split("\t")
+    headings = [variable.name for variable in equation.sheet.inputs]
     assert "age = LN([age])" in headings and "Blanks mean 0" in headings[0]
     robot.press("report")
     robot.choose_file(tmp_path / "a.html")

@@ -1,6 +1,7 @@
 """The equation, one row explained, the report, the manual and About, through the real window."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from PySide6.QtCore import QUrl
@@ -11,6 +12,7 @@ from learnerapp.gui.dialogs.about import AboutDialog, show_about
 from learnerapp.gui.dialogs.manual import Manual, show_manual
 from learnerapp.session import cards
 from learnerapp.session.training import train
+from tests.export.spreadsheet import calculated
 
 
 def trained(robot, preset):
@@ -47,8 +49,11 @@ def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_p
     robot.settle()
     assert QApplication.clipboard().text().startswith("Term\tEstimate\tStandard error")
     robot.bring_to_front(panel.tabs, panel.excel)
-    robot.click(panel.excel.copy_button)
-    assert "\t=" in QApplication.clipboard().text()
+    robot.click(panel.excel_button)
+    robot.choose_file(tmp_path / "formula.xlsx")
+    robot.settle()
+    *inputs, formula = (cell.value for cell in openpyxl.load_workbook(tmp_path / "formula.xlsx").active[2])
+    assert calculated(inputs, [formula])[-1] == pytest.approx(design[0] @ expected)
 
     one = opened(robot, "one-row", (4, False))
 

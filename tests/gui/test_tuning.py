@@ -30,7 +30,8 @@ def test_an_edited_grid_is_run_extended_refined_and_picked_from(robot, begin):
     robot.settle()
     assert dialog.forecast.text().startswith("Fits: 30.")
     robot.click(dialog.ok)
-    panel, first = robot.panel("search"), session.card
+    panel = robot.panel("search")
+    first = panel.card
     assert [tuple(trial.point.values()) for trial in first.search.trials] == [
         (b, s) for b in (0.01, 0.1, 1) for s in (3, 6)
     ]
@@ -39,13 +40,13 @@ def test_an_edited_grid_is_run_extended_refined_and_picked_from(robot, begin):
 
     robot.click(panel.extend_button)
     robot.settle()
-    second = session.card
+    second = panel.card
     assert second.search.trials[:6] == first.search.trials
     assert second.recipe.settings["box"] == 100
     assert second.score("rmse") < first.score("rmse") - 10
     robot.click(panel.refine_button)
     robot.settle()
-    third = session.card
+    third = panel.card
     assert third.result.validation.values["rmse"] <= second.result.validation.values["rmse"]
 
     robot.click(panel.figure, panel.figure.place_of(0, 0).toPoint())
@@ -72,7 +73,7 @@ def test_stop_keeps_the_best_point_so_far_of_an_optimizable_model(robot, begin):
     robot.wait_until(lambda: panel.stage.ready, "the first points")
     robot.press("stop")
     robot.settle()
-    card = session.card
+    card = panel.card
     assert [other for other in session.study.cards if other.search] == [card]
     assert (card.status, card.search.complete) == (Status.TRAINED, False)
     assert card.result.validation.values["accuracy"] == max(trial.score for trial in card.search.trials)

@@ -156,10 +156,12 @@ def test_a_new_positive_class_reaches_models_that_were_still_training(runner):
 def test_a_failed_point_is_reported_and_does_not_end_the_search(session):
     session.runner.executor.instead = {7: "fault"}
     recipe = session.study.defaults.for_preset("medium-knn")
-    train(session, [add_search(session, recipe, Plan((SearchAxis("neighbors", (1, 7, 9)),), "accuracy"))])
+    draft = add_search(session, recipe, Plan((SearchAxis("neighbors", (1, 7, 9)),), "accuracy"))
+    train(session, [draft])
     session.wait()
-    assert session.card.status is Status.TRAINED
-    assert [trial.error and trial.error.id for trial in session.card.search.trials] == [None, "unexpected", None]
+    card = session.study.card(draft.number)
+    assert card.status is Status.TRAINED
+    assert [trial.error and trial.error.id for trial in card.search.trials] == [None, "unexpected", None]
 
 
 def test_options_reach_an_optimizable_draft(session):

@@ -8,7 +8,7 @@ from sklearn.metrics import balanced_accuracy_score
 import learnerapp
 from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.study.revision import Change, carried, revised
-from learnerapp.study.verdicts import best_of_all, describe_best_of_all
+from learnerapp.study.verdicts import best_of_all, describe_best_of_all, judge
 
 
 def lopsided(rows=300):
@@ -20,7 +20,7 @@ def lopsided(rows=300):
 
 def test_the_metric_picks_the_model_that_is_searched_reported_saved_and_exported(tmp_path):
     with learnerapp.Session(lopsided(), jobs=1) as session:
-        _plain, balanced = (session.train("logistic-regression", balance=on).index[0] for on in (False, True))
+        plain, balanced = (session.train("logistic-regression", balance=on).index[0] for on in (False, True))
         assert session.study.best().number != balanced
         session.set_metric("balanced-accuracy")
         study, best = session.study, session.study.best()
@@ -30,6 +30,8 @@ def test_the_metric_picks_the_model_that_is_searched_reported_saved_and_exported
         assert best_of_all(study).values["balanced_accuracy"] == pytest.approx(score, abs=0.02)
         assert "Balanced accuracy" in describe_best_of_all(study, best_of_all(study))
         assert f"Balanced accuracy was {score:.1%}" in methods_paragraph(study, best, None)
+        for number in (plain, balanced):
+            assert all("Balanced accuracy" in str(verdict.message) for verdict in judge(study, study.card(number)))
         model = session.retrain().record
         assert (model.recipe.settings["balance"], model.metric.id) == (True, "balanced_accuracy")
         assert "balanced_accuracy" in session.trials(session.tune("medium-knn", {"neighbors": [1, 3]}))

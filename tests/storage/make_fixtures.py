@@ -56,6 +56,14 @@ def _three_classes():
         session.train("fine-knn", distance="mahalanobis")
         session.train("bagged-trees,subspace-discriminant,subspace-knn", learners=2)
         session.rank("relieff")
+        session.rank("anova")
+        return _finished(session)
+
+
+def _leave_one_out():
+    with _session("Healthy", plants(12, 0), validation="loo", metric="auc") as session:
+        session.train("baseline")
+        session.tune("medium-knn", {"neighbors": [1, 3]}, nested=True)
         return _finished(session)
 
 
@@ -144,7 +152,7 @@ def _with_drafts(study):
 def main():
     studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
     studies["regression"] = _with_drafts(_regression())
-    studies["spectra"] = _spectra()
+    studies["spectra"], studies["leave-one-out"] = _spectra(), _leave_one_out()
     folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

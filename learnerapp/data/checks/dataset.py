@@ -64,11 +64,6 @@ def _about_classes(dataset: Dataset, split: Split) -> Iterator[Message]:
             "No row of these classes is held out, so the validation scores say nothing about them: {classes}.",
             classes=listing((classes[label] for label in np.flatnonzero(scored == 0)), 10),
         )
-    if split.method is Method.LEAVE_ONE_OUT:
-        yield message(
-            "leave-one-out-auc",
-            "Leave-one-out validation makes the AUC of weak models too low. Use cross-validation where AUC matters.",
-        )
     if sizes.max() >= _LOPSIDED * len(dataset):
         yield message(
             "imbalance",

@@ -10,15 +10,15 @@ from learnerapp.common.parameters import complete
 from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
-from learnerapp.export.reports.tables import part_note, setting_rows, table_grid
+from learnerapp.export.reports.tables import part_note, ranker_rows, setting_rows, table_grids
 from learnerapp.learn.preprocessing.base import OFF
-from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.catalogue import MAIN_PLOTS, find_chart
 from learnerapp.plots.specs.kind import ChartKind
 from learnerapp.plots.specs.search import search_chart
 from learnerapp.study import scorecard
+from learnerapp.study.automatic import automatic_texts
 from learnerapp.study.latest_fit import latest_pipeline, latest_problem, which_fit
 from learnerapp.study.search_summary import cut_short_note, headline
 from learnerapp.study.study import Card, Study
@@ -27,6 +27,15 @@ from learnerapp.study.verdicts import judge
 _MOST_ROWS, _MOST_RULES, _MOST_NAMES = 60, 30, 30
 _LONGEST_EQUATION, _MOST_COEFFICIENTS = 4000, 150
 _MANY_CLASSES = 8
+
+
+def with_fit(study: Study, card: Card) -> Card:
+    """Fitted, if its equation or its automatic settings need that."""
+    recipe = card.recipe
+    automatic = any(p.applies(recipe.settings) and recipe.settings[p.id] is None for p in recipe.preset.parameters)
+    if card.final or card.fitted or not (automatic or can_describe(recipe)):
+        return card
+    return replace(card, fitted=fit_without_test_rows(study.problem, recipe))
 
 
 def chosen_model(study: Study, card: Card) -> Iterator[Block]:
@@ -57,10 +66,9 @@ def _grid(cells: scorecard.Grid) -> Grid:
 
 def _settings(study: Study, card: Card) -> list[tuple[str, str]]:
     recipe = card.recipe
-    rows = setting_rows(recipe.parameters, recipe.settings)
+    rows = setting_rows(recipe.parameters, recipe.settings, automatic_texts(study, card))
     if recipe.settings["select"] != OFF:
-        parameters = find_ranker(study.task, recipe.settings["select"]).parameters
-        rows += setting_rows(parameters, complete(parameters, recipe.ranker_settings))
+        rows += ranker_rows(study, recipe.settings["select"], recipe.ranker_settings, len(study.problem.split.rows))
     if recipe.predictors is not None:
         name = _("Fixed predictors: {count}").format(count=len(recipe.predictors))
         rows.append((name, listing(recipe.predictors, _MOST_NAMES)))
@@ -103,8 +111,6 @@ def _search(card: Card) -> Iterator[Block]:
 
 
 def _description(study: Study, card: Card) -> Iterator[Block]:
-    if card.final is None and card.fitted is None:
-        card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe))
     try:
         found = describe_model(
             latest_problem(study, card),
@@ -127,7 +133,7 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
         yield Paragraph(str(which_fit(study, card)))
         yield from _equation(found.text)
         if len(found.coefficients) <= _MOST_COEFFICIENTS:
-            yield table_grid(found.coefficients)
+            yield from table_grids(found.coefficients)
         else:
             text = _("The {count} coefficients are too many to print. Save them from the Equation or rules tab.")
             yield Paragraph(text.format(count=len(found.coefficients)), minor=True)

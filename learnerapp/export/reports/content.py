@@ -10,11 +10,10 @@ from learnerapp.common.messages import listing
 from learnerapp.common.version import VERSION
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.steps.other_table import describe_fully
-from learnerapp.export.reports.chosen import chosen_model
+from learnerapp.export.reports.chosen import chosen_model, with_fit
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Report
 from learnerapp.export.reports.methods import methods_paragraph
-from learnerapp.export.reports.tables import part_note, settings_text
-from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.export.reports.tables import fitting_the_page, part_note, ranker_rows, settings_text
 from learnerapp.plots.specs.ranking import ranking_chart
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import describe_settings, measures, ranked
@@ -22,24 +21,23 @@ from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 
 _MOST_NAMES, _MOST_NOTICES, _MOST_CLASSES, _MOST_RANKED = 30, 60, 50, 20
-_MOST_MEASURES = 6
 
 
 def compose(study: Study, card: Card) -> Report:
-    """On a trained card. It fits the card if its equation needs that."""
+    """On a trained card. It fits the card if its equation or settings need that."""
     title = _("Predicting {response}").format(response=study.dataset.response.name)
     made = _("Made with Learner {version} on {date}.")
-    corrected = best_of_all(study)
+    corrected, fitted = best_of_all(study), with_fit(study, card)
     blocks = (
         Heading(title, 1),
         Paragraph(made.format(version=VERSION, date=date.today().isoformat()), minor=True),
         *_data(study),
         *_validation(study),
         *_comparison(study, card, describe_best_of_all(study, corrected) if corrected else ""),
-        *chosen_model(study, card),
+        *chosen_model(study, fitted),
         *_rankings(study),
         Heading(_("Methods")),
-        Paragraph(methods_paragraph(study, card, corrected)),
+        Paragraph(methods_paragraph(study, fitted, corrected)),
     )
     return Report(title, blocks)
 
@@ -50,7 +48,7 @@ def compose_several(chosen: Sequence[tuple[Study, Card | None]]) -> Report:
     table = compare_responses(chosen)
     rows = [tuple(column.text(row) for column in table.columns) for row in range(len(table))]
     parts = (block for study, card in chosen if card for block in compose(study, card).blocks)
-    return Report(title, (Heading(title, 1), Grid([table.names, *rows]), *parts))
+    return Report(title, (Heading(title, 1), *fitting_the_page(Grid([table.names, *rows])), *parts))
 
 
 def _data(study: Study) -> Iterator[Block]:
@@ -104,14 +102,15 @@ def _validation(study: Study) -> Iterator[Block]:
 def _comparison(study: Study, chosen: Card, expectation: str) -> Iterator[Block]:
     cards, main = [card for card in ranked(study) if card.result], study.metric
     offered = [measure for measure in measures(study) if measure.default]
-    # A page has room for a few columns, and the main metric's must be among them.
-    columns = sorted(offered, key=lambda measure: not measure.id.startswith(main.id))[:_MOST_MEASURES]
+    columns = sorted(offered, key=lambda measure: measure.id not in (main.id, f"{main.id}_raw", f"{main.id}_test"))
     rows = [(card.title, *(measure.text(card) for measure in columns)) for card in cards]
     yield Heading(_("Comparison of models"))
     if expectation:
         yield Paragraph(expectation)
-    yield Grid([(_("Model"), *(measure.label for measure in columns)), *rows], marked=1 + cards.index(chosen))
-    yield Paragraph(_("Validation scores, best first. The chosen model is in bold."), minor=True)
+    headings = (_("Model"), *(measure.label for measure in columns))
+    yield from fitting_the_page(Grid([headings, *rows], marked=1 + cards.index(chosen)))
+    text = _("Validation scores, best first by {metric}. The chosen model is in bold.")
+    yield Paragraph(text.format(metric=_(main.name)), minor=True)
     if any(card.search for card in cards):
         yield Paragraph(_("A tuned model's scores are corrected for the luck of winning its search."), minor=True)
     if changed := [(card.title, text) for card in cards if (text := describe_settings(card.recipe))]:
@@ -128,6 +127,6 @@ def _rankings(study: Study) -> Iterator[Block]:
     for ranking in study.rankings:
         shown = min(len(ranking.order), _MOST_RANKED)
         yield Figure(ranking_chart(study.dataset, [ranking], count=shown), 42 + 4.5 * shown)
-        settings = settings_text(find_ranker(study.task, ranking.method).parameters, ranking.settings)
+        settings = settings_text(ranker_rows(study, ranking.method, ranking.settings, len(study.problem.split.rows)))
         yield from (Paragraph(str(note), minor=True) for note in (settings, *ranking.notices) if note)
     yield Paragraph(_("Each method ranked the predictors once, on all rows but the test rows."), minor=True)

@@ -13,7 +13,7 @@ from learnerapp.data.spectra import find_spectra
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.splits.split import Method
 from learnerapp.data.steps.other_table import describe_fully
-from learnerapp.export.reports.tables import settings_text
+from learnerapp.export.reports.tables import setting_rows, settings_text
 from learnerapp.learn.fitting import offered_predictors
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import CorrectedMetrics
@@ -22,6 +22,7 @@ from learnerapp.learn.preprocessing.spectrum import DERIVATIVES, window_length
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, Strategy
+from learnerapp.study.automatic import automatic_texts
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
 
@@ -72,7 +73,7 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     if count > 1:
         text = _("In all, {count} models were compared by {metric}.")
         yield text.format(count=count, metric=_(study.metric.name))
-    settings = settings_text(recipe.preset.parameters, recipe.settings)
+    settings = settings_text(setting_rows(recipe.preset.parameters, recipe.settings, automatic_texts(study, card)))
     text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
     yield text.format(model=card.name, settings=settings)
     yield from _preparation(study, recipe)
@@ -83,6 +84,11 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     if card.threshold is not None:
         text = _("Its decision threshold for {name} was {threshold}.")
         yield text.format(name=study.dataset.classes[study.positive], threshold=f"{card.threshold:.4g}")
+    if card.result and card.result.validation.predictions.even_scores is not None:
+        yield _(
+            "AUC and average precision came from fits whose training rows had the same class counts in every fold, "
+            "which removes the bias of holding out one class at a time."
+        )
     if card.search:
         yield from _search(card.search)
 
@@ -161,6 +167,8 @@ def _search(search: Search) -> Iterator[str]:
         settings=", ".join(find_parameter(search.base.parameters, axis.parameter).text for axis in search.plan.axes),
         metric=_(find_metric(search.base.task, search.plan.metric).name),
     )
+    if search.in_vain:
+        yield _("Tuning did not improve on the settings that it started from.")
     if search.nested_scores is not None:
         yield _("Its score was estimated by nested cross-validation.")
     elif search.corrected:

@@ -5,10 +5,13 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
 from learnerapp.common.i18n import _
 from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import ModelDescription, can_describe, describe_model
+from learnerapp.export.formulas import FormulaSheet
 from learnerapp.export.tables import as_tsv
+from learnerapp.export.workbook import write_workbook
 from learnerapp.gui.context import Context
-from learnerapp.gui.exporting import file_stem, save_table
+from learnerapp.gui.exporting import file_stem, save_table, write_file
 from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.style import GAP, MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
 from learnerapp.gui.widgets.remark import Remarks
@@ -61,15 +64,18 @@ class EquationPanel(Panel):
             context, _("Equation"), _("Each term is in the table's own units, unless it names a transform.")
         )
         self.latex = TextPage(context, "LaTeX", _("It needs the amsmath package, and XeLaTeX for Chinese."))
-        pasting = _("Paste it at cell A1. Put your rows under the headings, and fill the formulas down.")
-        self.excel = TextPage(context, _("Excel formula"), pasting)
+        self.sheet: FormulaSheet | None = None
+        self.excel_button = button(_("Save Workbook…"), self._save_workbook, "mdi6.microsoft-excel")
+        about = _("The workbook predicts by formulas. Put your rows under the headings, and fill the formulas down.")
+        self.excel = holder(column(label(about, wrap=True), row(self.excel_button, STRETCH), STRETCH, margin=MARGIN))
         about_rules = _("n is the number of training rows that reach a node.")
         self.rules = TextPage(context, _("Rules"), about_rules, self.drawing_button)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(_("Equation or rules"))
         self.tabs.addTab(holder(column(self.table, tools, margin=GAP)), _("Coefficients"))
-        for page in (self.text, self.latex, self.excel, self.rules):
+        for page in (self.text, self.latex, self.rules):
             self.tabs.addTab(page, page.view.accessibleName())
+        self.tabs.addTab(self.excel, _("Excel formula"))
         self._title = label(role="heading", wrap=True)
         self.fit = label(wrap=True)
         self.retrain_button = button(_("Retrain on All"), self._retrain, "mdi6.refresh")
@@ -114,10 +120,11 @@ class EquationPanel(Panel):
 
     def _show(self, found: ModelDescription) -> None:
         self.model.set_table(found.coefficients)
-        texts = {self.text: found.text, self.latex: found.latex, self.excel: found.excel, self.rules: found.rules}
+        texts = {self.text: found.text, self.latex: found.latex, self.rules: found.rules}
         for page, text in texts.items():
             page.show_text(text)
-        offered, current = [found.coefficients is not None, *map(bool, texts.values())], self.tabs.currentIndex()
+        self.sheet, current = found.excel, self.tabs.currentIndex()
+        offered = [found.coefficients is not None, *map(bool, texts.values()), found.excel is not None]
         for index, visible in enumerate(offered):
             self.tabs.setTabVisible(index, visible)
         self.tabs.setCurrentIndex(current if offered[current] else offered.index(True))
@@ -139,3 +146,13 @@ class EquationPanel(Panel):
     def _save(self) -> None:
         if self.model.table:
             save_table(self.context, self.model.table, file_stem(self.context, _("Coefficients")))
+
+    def _save_workbook(self) -> None:
+        if sheet := self.sheet:
+            ask_to_save(
+                self.context,
+                _("Excel formula"),
+                file_stem(self.context, _("Excel formula")),
+                {_("Excel workbook"): [".xlsx"]},
+                lambda path: write_file(self.context, path, Call(write_workbook, sheet, path)),
+            )

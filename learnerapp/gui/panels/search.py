@@ -28,7 +28,8 @@ from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.plots.specs.search import search_chart, search_options
 from learnerapp.session.training import train
 from learnerapp.session.tuning import adopt_trial
-from learnerapp.study.search_summary import cut_short_note, headline, trials_table
+from learnerapp.study.search_summary import cut_short_note, headline, in_vain_note, latest_search_from, trials_table
+from learnerapp.study.study import Card
 
 
 class SearchPanel(Panel):
@@ -68,6 +69,12 @@ class SearchPanel(Panel):
         self.stage = Stage(holder(with_side(main, self.form, steps, STRETCH, self.figure.buttons())))
         self._drawing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.stage))
+
+    @property
+    def card(self) -> Card | None:
+        """After a search in vain the untuned model is selected, and its search stays on show."""
+        card = super().card
+        return card if card is None or card.search else latest_search_from(self.session.study, card) or card
 
     def refresh(self) -> None:
         card = self.card
@@ -116,7 +123,8 @@ class SearchPanel(Panel):
             self._headline.addStretch()
             self._next = {make: search.corrected and make(search) for make in (extended, refined)}
             edge = _("The winner lies on an edge of the grid, so a better point may lie beyond it.")
-            self.note.setText(cut_short_note(search) or (edge if self._next[extended] else ""))
+            notes = in_vain_note(search), cut_short_note(search) or (edge if self._next[extended] else "")
+            self.note.setText("\n".join(str(note) for note in notes if note))
             self.note.setVisible(bool(self.note.text()))
         self.stage.show_content()
         self._enable_buttons()

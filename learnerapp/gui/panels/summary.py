@@ -22,6 +22,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
+from learnerapp.study.automatic import automatic_texts
 from learnerapp.study.results_table import STATUS_LABELS
 from learnerapp.study.scorecard import Grid, class_grid
 from learnerapp.study.study import Card, Status
@@ -87,6 +88,7 @@ class SummaryPanel(Panel):
         self.train_button.setVisible(card.untrained)
         self.scores.show_card(self.session.study, card)
         self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
+        self.hyperparameters.show_automatic(automatic_texts(self.session.study, card))
         self._no_hyperparameters.setVisible(not recipe.preset.parameters)
         offered = offered_parameters(preparation_parameters(recipe.task), self.session.study.dataset, recipe.settings)
         self.preparation.set(offered, recipe.settings)

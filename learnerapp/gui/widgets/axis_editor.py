@@ -1,13 +1,17 @@
 """One axis of a search: whether it is searched, and over which values."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QMenu, QSpinBox
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Value
 from learnerapp.gui.widgets.form import ComboBox
-from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, holder, label, row, tip
-from learnerapp.learn.grids import MOST_POINTS, list_axis, parse_axis, range_axis
+from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, column, holder, label, row, tip
+from learnerapp.learn.axis_text import parse_axis
+from learnerapp.learn.grids import MOST_POINTS, list_axis, range_axis
 from learnerapp.learn.search import SearchAxis
 
 _LIST, _LINEAR, _LOG = range(3)
@@ -43,6 +47,7 @@ class AxisEditor(QObject):
             self.points.setValue(len(texts))
             self.mode.setCurrentIndex((_LOG if axis.log else _LINEAR) if as_range and axis.range else _LIST)
             self._show_mode()
+            self.expanded.hide()
         else:
             for value, action in self._actions.items():
                 action.setChecked(value in axis.values)
@@ -57,7 +62,7 @@ class AxisEditor(QObject):
         if self.parameter.type not in ("integer", "number"):
             return list_axis(self.parameter, [value for value, action in self._actions.items() if action.isChecked()])
         if self.mode.currentIndex() == _LIST:
-            return parse_axis(self.parameter, self.values.text())
+            return parse_axis(self.parameter, self.values.text(), as_matlab=True)
         return range_axis(
             self.parameter, self.low.text(), self.high.text(), self.points.value(), self.mode.currentIndex() == _LOG
         )
@@ -81,7 +86,13 @@ class AxisEditor(QObject):
         self.mode.activated.connect(self._show_mode)
         self.mode.activated.connect(self._edit)
         self._range = holder(row(self.low, label(_("to")), self.high, self.points, label(_("points")), gap=5))
-        fields = row(self.values, self._range)
+        self.values.setToolTip(
+            tip(_("Values such as 1, 2, 5, or a range as in MATLAB: 10:20:90 is 10, 30, 50, 70, 90."))
+        )
+        self.expanded = ElidedLabel("muted")
+        self.expanded.hide()
+        self.edited.connect(self._show_expanded)
+        fields = column(row(self.values, self._range), self.expanded, gap=2)
         return row(self.mode, fields, grow=fields)
 
     def _choice_fields(self) -> QLayout:
@@ -101,6 +112,15 @@ class AxisEditor(QObject):
     def _show_mode(self) -> None:
         self.values.setVisible(self.mode.currentIndex() == _LIST)
         self._range.setVisible(self.mode.currentIndex() != _LIST)
+
+    def _show_expanded(self) -> None:
+        """The values of a range that was typed into the list."""
+        texts = []
+        if self.mode.currentIndex() == _LIST and {":", "："} & set(self.values.text()):
+            with suppress(InputError):
+                texts = [self.parameter.show(value) for value in self.axis().values]
+        self.expanded.setText(", ".join([*texts[:8], "…", texts[-1]] if len(texts) > 10 else texts))
+        self.expanded.setVisible(bool(texts))
 
     def _show_choices(self) -> None:
         self._chosen.setText(

@@ -1,6 +1,6 @@
 """The form for any list of parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -72,6 +72,12 @@ class ParameterForm(QWidget):
             self._build(parameters)
         self.values = values
         self._show()
+
+    def show_automatic(self, texts: Mapping[str, str]) -> None:
+        """By id, what to show in place of "Auto"."""
+        for parameter in self._parameters:
+            if parameter.automatic and isinstance(field := self.fields[parameter.id], QLineEdit):
+                field.setPlaceholderText(texts.get(parameter.id, _("Auto")))
 
     def commit(self) -> bool:
         """Take what has been typed, as leaving the field would. False if something was refused."""

@@ -30,6 +30,15 @@ class Metric:
     loss: Callable[[Predictions], FloatArray] | None = None
     """A loss for each prediction, where the mean of one orders models as this metric does."""
     by_class: Callable[[Tally], FloatArray] | None = None
+    out_of: Callable[[Tally], FloatArray] | None = None
+    """For a score of at most 1: the number of rows of which a share would be as uncertain as it is."""
+    is_count: bool = False
+    """It counts rows, so `out_of` says all about its uncertainty where those are independent."""
+    lowest: float = 0.0
+    is_root: bool = False
+    """Of the mean loss."""
+    relative: int = 0
+    """The loss is set against the response's mean deviation to this power."""
 
     def compute(self, predictions: Predictions) -> float:
         """NaN where the metric is undefined."""

@@ -34,13 +34,26 @@ _AVERAGES = {
 
 
 def _with_averages(
-    id: str, names: tuple[str, ...], help: str, measure: formulas.ClassMeasure, why_undefined: str, **options: Any
+    id: str,
+    names: tuple[str, ...],
+    help: str,
+    measure: formulas.Rate | formulas.Area,
+    why_undefined: str,
+    **options: Any,
 ) -> list[Metric]:
     """The plain metric, then its macro, micro and weighted averages."""
     plain = Metric(id, names[0], help, Task.CLASSIFICATION, measure.plain, why_undefined, **options)
+    plain = replace(plain, out_of=measure.support.plain, is_count=isinstance(measure, formulas.Rate))
     shared = replace(plain, default_column=False)
     return [replace(plain, by_class=measure.each)] + [
-        replace(shared, id=f"{id}_{average}", name=name, help=text, formula=getattr(measure, average))
+        replace(
+            shared,
+            id=f"{id}_{average}",
+            name=name,
+            help=text,
+            formula=getattr(measure, average),
+            out_of=getattr(measure.support, average),
+        )
         for name, (average, text) in zip(names[1:], _AVERAGES.items(), strict=True)
     ]
 
@@ -69,6 +82,8 @@ METRICS = (
         task=Task.CLASSIFICATION,
         higher_is_better=True,
         style="percent",
+        out_of=formulas.all_rows,
+        is_count=True,
         default_column=True,
     ),
     _of_loss(
@@ -78,6 +93,8 @@ METRICS = (
         formulas.mistakes,
         task=Task.CLASSIFICATION,
         style="percent",
+        out_of=formulas.all_rows,
+        is_count=True,
     ),
     Metric(
         "balanced_accuracy",
@@ -87,6 +104,8 @@ METRICS = (
         formulas.RECALL.macro,
         _NO_PREDICTIONS,
         default_column=True,
+        out_of=formulas.RECALL.support.macro,
+        is_count=True,
     ),
     _of_loss(
         "total_cost",
@@ -154,7 +173,7 @@ METRICS = (
         "auc",
         (N_("AUC"), N_("AUC (macro)"), N_("AUC (micro)"), N_("AUC (weighted)")),
         N_("The area under the ROC curve: 1 separates the classes perfectly, and 0.5 is guessing."),
-        formulas.Area("auc"),
+        formulas.AUC,
         _ONE_CLASS,
         style="score",
         default_column=True,
@@ -168,7 +187,7 @@ METRICS = (
             N_("Average precision (weighted)"),
         ),
         N_("The area under the precision-recall curve, which suits a rare class."),
-        formulas.Area("average_precision"),
+        formulas.AVERAGE_PRECISION,
         _CLASS_ABSENT,
         style="score",
     ),
@@ -179,6 +198,8 @@ METRICS = (
         Task.CLASSIFICATION,
         formulas.matthews,
         N_("The predictions, or the true classes, are all the same."),
+        out_of=formulas.RECALL.support.macro,
+        lowest=-1,
         style="score",
     ),
     Metric(
@@ -188,6 +209,8 @@ METRICS = (
         Task.CLASSIFICATION,
         formulas.kappa,
         N_("All rows are in one class, and are predicted to be."),
+        out_of=formulas.RECALL.support.macro,
+        lowest=-1,
         style="score",
     ),
     _of_loss(
@@ -196,6 +219,7 @@ METRICS = (
         N_("Root mean squared error: the typical size of an error, in the units of the response."),
         formulas.squared_errors,
         lambda tally, squares: np.sqrt(tally.mean(squares)),
+        is_root=True,
         default_column=True,
     ),
     _of_loss(
@@ -204,6 +228,7 @@ METRICS = (
         N_("The share of the response's variation that is explained: 1 is perfect, and 0 is no better than the mean."),
         formulas.squared_errors,
         lambda tally, squares: 1 - tally.mean(squares) / tally.deviation(2),
+        relative=2,
         why_undefined=_CONSTANT,
         higher_is_better=True,
         style="score",
@@ -239,6 +264,7 @@ METRICS = (
         N_("Relative squared error: the squared errors over those of always guessing the mean."),
         formulas.squared_errors,
         lambda tally, squares: tally.mean(squares) / tally.deviation(2),
+        relative=2,
         why_undefined=_CONSTANT,
         style="score",
     ),
@@ -248,6 +274,7 @@ METRICS = (
         N_("Relative absolute error: the absolute errors over those of always guessing the mean."),
         formulas.absolute_errors,
         lambda tally, errors: tally.mean(errors) / tally.deviation(1),
+        relative=1,
         why_undefined=_CONSTANT,
         style="score",
     ),

@@ -47,6 +47,7 @@ def confusion(predictions: Predictions) -> IntArray:
 
 def _part(predictions: Predictions, chosen: IntArray) -> Predictions:
     columns = predictions.rows[chosen], predictions.folds[chosen], predictions.units[chosen]
+    # Within a fold, all scores come from one fit and can be compared as they are.
     return Predictions(*columns, predictions.truth[chosen], predictions.scores[chosen], predictions.decision)
 
 

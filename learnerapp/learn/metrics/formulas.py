@@ -58,6 +58,10 @@ def kappa(tally: Tally) -> FloatArray:
     return ratio(agreement, 1 - np.vecdot(actual, called))
 
 
+def all_rows(tally: Tally) -> FloatArray:
+    return tally.size
+
+
 class ClassMeasure(ABC):
     """A measure of one class against the rest, and its averages over the classes that the truth holds."""
 
@@ -88,10 +92,32 @@ class ClassMeasure(ABC):
 
 
 @dataclass(frozen=True)
+class Support(ClassMeasure):
+    """The number of rows that a measure rests on. An average rests on fewer than the sum, by Kish's formula."""
+
+    rows: Callable[[Counts], FloatArray]
+
+    def each(self, tally: Tally) -> FloatArray:
+        return self.rows(tally.counts)[:, :-1]
+
+    def micro(self, tally: Tally) -> FloatArray:
+        return tally.size
+
+    def _average(self, tally: Tally, weights: FloatArray) -> FloatArray:
+        weights = weights[:, :-1]
+        spread = (weights**2 / np.maximum(self.each(tally), 1)).sum(axis=1)
+        return np.minimum(ratio(weights.sum(axis=1) ** 2, spread), tally.size)
+
+
+@dataclass(frozen=True)
 class Rate(ClassMeasure):
-    formula: Callable[[Counts], FloatArray]
+    hits: Callable[[Counts], FloatArray]
+    support: Support
     counts_unseen: bool = False
     """Rows of a class that the model never saw enter the averages as one more class, all missed."""
+
+    def formula(self, counts: Counts) -> FloatArray:
+        return ratio(self.hits(counts), self.support.rows(counts))
 
     def each(self, tally: Tally) -> FloatArray:
         return self.formula(tally.counts)[:, self._classes]
@@ -107,6 +133,7 @@ class Rate(ClassMeasure):
 @dataclass(frozen=True)
 class Area(ClassMeasure):
     which: Literal["auc", "average_precision"]
+    support: Support
 
     def each(self, tally: Tally) -> FloatArray:
         return np.column_stack([getattr(tally.areas(c), self.which) for c in range(tally.predictions.decision.classes)])
@@ -119,10 +146,13 @@ class Area(ClassMeasure):
 
 
 def f_score(beta: float) -> Rate:
-    return Rate(lambda c: ratio(c.tp, c.tp + (beta**2 * c.fn + c.fp) / (1 + beta**2)), counts_unseen=True)
+    return Rate(lambda c: c.tp, Support(lambda c: c.tp + (beta**2 * c.fn + c.fp) / (1 + beta**2)), counts_unseen=True)
 
 
-PRECISION = Rate(lambda c: ratio(c.tp, c.tp + c.fp))
-RECALL = Rate(lambda c: ratio(c.tp, c.tp + c.fn), counts_unseen=True)
-SPECIFICITY = Rate(lambda c: ratio(c.tn, c.tn + c.fp))
-NEGATIVE_PREDICTIVE_VALUE = Rate(lambda c: ratio(c.tn, c.tn + c.fn))
+PRECISION = Rate(lambda c: c.tp, Support(lambda c: c.tp + c.fp))
+RECALL = Rate(lambda c: c.tp, Support(lambda c: c.tp + c.fn), counts_unseen=True)
+SPECIFICITY = Rate(lambda c: c.tn, Support(lambda c: c.tn + c.fp))
+NEGATIVE_PREDICTIVE_VALUE = Rate(lambda c: c.tn, Support(lambda c: c.tn + c.fn))
+# By chance alone, the AUC of m rows against n varies as a share of 3mn / (m + n) rows does.
+AUC = Area("auc", Support(lambda c: ratio(3 * (c.tp + c.fn) * (c.tn + c.fp), c.tp + c.fn + c.tn + c.fp)))
+AVERAGE_PRECISION = Area("average_precision", RECALL.support)

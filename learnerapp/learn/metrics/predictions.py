@@ -22,6 +22,8 @@ class Decision:
     """With two classes: the positive class is predicted from this score upward."""
     costs: FloatArray | None = None
     """True class by predicted class; None where every mistake costs 1."""
+    ignores_predictors: bool = False
+    """The model is the baseline."""
 
     def predict(self, scores: FloatArray) -> FloatArray:
         if not self.classes:
@@ -48,6 +50,8 @@ class Predictions:
     """A test file may hold the class UNSEEN, which every model gets wrong."""
     scores: FloatArray
     decision: Decision
+    even_scores: FloatArray | None = None
+    """What the curves sweep, where folds hold out one class each: the scores of fits with equal class counts."""
 
     @cached_property
     def predicted(self) -> FloatArray:

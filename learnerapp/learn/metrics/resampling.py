@@ -1,4 +1,4 @@
-"""Intervals, paired tests and the correction of a winner's score, by resampling stored predictions.
+"""The correction of a winner's score, by resampling stored predictions.
 
 Whole units are drawn, so the repeats of a row, and the rows of a group, stay together.
 """
@@ -10,9 +10,9 @@ from itertools import pairwise
 import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.metrics import formulas
 from learnerapp.learn.metrics.catalogue import Metric
 from learnerapp.learn.metrics.evaluation import pooled
+from learnerapp.learn.metrics.intervals import interval
 from learnerapp.learn.metrics.predictions import CorrectedMetrics, Predictions
 from learnerapp.learn.metrics.tally import Tally, distinct
 
@@ -48,39 +48,14 @@ def correct(prediction_sets: Sequence[Predictions], metric: Metric, seed: int) -
     results = [pooled(prediction_sets[winner], counts) for winner, counts in left_out.items()]
     shares = np.array([counts.sum() for counts in left_out.values()])
     values = {id: _average(np.array([result[id] for result in results]), shares) for id in results[0]}
-    return CorrectedMetrics(values, *_limits(np.concatenate(scores), metric, prediction_sets[0]))
-
-
-def interval(predictions: Predictions, metric: Metric, seed: int) -> tuple[float, float]:
-    """The 95% bootstrap interval of a metric; NaN where the metric is undefined or there is one unit."""
-    return intervals([predictions], metric, seed)[0]
-
-
-def intervals(prediction_sets: Sequence[Predictions], metric: Metric, seed: int) -> list[tuple[float, float]]:
-    """The interval() of each of these, which share their units and so their draws."""
-    if not prediction_sets or distinct(prediction_sets[0].units) < 2:
-        return [(math.nan, math.nan)] * len(prediction_sets)
-    blocks = [
-        [metric.measure(Tally(predictions, weights)) for predictions in prediction_sets]
-        for weights in _draws(prediction_sets[0], seed)
-    ]
-    return [
-        _limits(scores, metric, predictions)
-        for scores, predictions in zip(np.hstack(blocks), prediction_sets, strict=True)
-    ]
-
-
-def compare(a: Predictions, b: Predictions, metric: Metric, seed: int) -> float:
-    """The two-sided p-value that two models scored on the same rows are equally good; NaN where either has no score."""
-    if not math.isfinite(metric.compute(a) - metric.compute(b)):
-        return math.nan
-    if metric.loss:
-        return _sign_flip_test(np.bincount(a.units, metric.loss(a) - metric.loss(b)).astype(np.float64), seed)
-    gaps = np.concatenate([metric.measure(Tally(a, w)) - metric.measure(Tally(b, w)) for w in _draws(a, seed)])
-    gaps = gaps[~np.isnan(gaps)]
-    against = min(np.count_nonzero(gaps <= 1e-12), np.count_nonzero(gaps >= -1e-12))
-    # A handful of units cannot show more than that all of them agree.
-    return min(1.0, max(2 * (int(against) + 1) / (len(gaps) + 1), 2.0 ** (1 - distinct(a.units))))
+    usual = prediction_sets[list(left_out)[int(shares.argmax())]]
+    # The draws show the luck of choosing, but cannot invent a mistake that no candidate made.
+    drawn = np.concatenate(scores)
+    low, high = interval(usual, metric, seed, values[metric.id])
+    if np.isfinite(drawn).any():
+        least, most = np.quantile(drawn[np.isfinite(drawn)], [_TAIL, 1 - _TAIL]).tolist()
+        low, high = min(low, least), max(high, most)
+    return CorrectedMetrics(values, low, high)
 
 
 def _blocks(width: int, first: int = 0) -> Iterator[int]:
@@ -146,27 +121,3 @@ def _average(values: FloatArray, shares: FloatArray) -> float:
     if shares[defined].sum() <= shares.sum() / 2:
         return math.nan
     return float(np.average(values[defined], weights=shares[defined]))
-
-
-def _limits(scores: FloatArray, metric: Metric, predictions: Predictions) -> tuple[float, float]:
-    scores = scores[np.isfinite(scores)]
-    if not len(scores):
-        return math.nan, math.nan
-    low, high = np.quantile(scores, [_TAIL, 1 - _TAIL]).tolist()
-    if metric.loss is formulas.mistakes and low == high and low in (0, 1):
-        # Resampling cannot invent a mistake, so a clean sheet gets the exact binomial limit.
-        limit = _TAIL ** (1 / distinct(predictions.units))
-        return (limit, 1.0) if low else (0.0, 1 - limit)
-    return low, high
-
-
-def _sign_flip_test(differences: FloatArray, seed: int) -> float:
-    """The share of ways of swapping the two models within units that give as large a gap as the one seen."""
-    differences = differences[differences != 0]
-    if not len(differences):
-        return 1.0
-    random = np.random.default_rng(seed)
-    flips = (random.integers(2, size=(draws, len(differences)), dtype=bool) for draws in _blocks(len(differences)))
-    gaps = np.abs(differences.sum() - 2 * np.concatenate([flipped @ differences for flipped in flips]))
-    as_large = int(np.count_nonzero(gaps >= abs(differences.sum()) - 1e-12 * np.abs(differences).sum()))
-    return (as_large + 1) / (len(gaps) + 1)

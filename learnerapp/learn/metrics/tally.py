@@ -27,32 +27,14 @@ def true_classes(predictions: Predictions) -> IntArray:
 
 def ranking_scores(predictions: Predictions) -> FloatArray:
     """For each class, the score that its curves sweep: with more than two, its own minus the best other."""
-    scores = predictions.scores
-    if _ignores_predictors(predictions):
+    scores = predictions.scores if predictions.even_scores is None else predictions.even_scores
+    if predictions.decision.ignores_predictors:
+        # Its scores differ only from fold to fold, so pooling them would rank the folds, not the rows.
         scores = np.broadcast_to(scores.mean(axis=0), scores.shape)
     if predictions.decision.classes <= 2:
         return scores
     second, best = np.hsplit(np.sort(scores, axis=1)[:, -2:], 2)
     return scores - np.where(scores == best, second, best)
-
-
-def _ignores_predictors(predictions: Predictions) -> bool:
-    """Whether the scores differ only from fold to fold, so that pooling them would rank the folds, not the rows."""
-    scores, folds = predictions.scores, predictions.folds
-    if not len(folds):
-        return False
-    example = np.zeros(folds.max() + 1, dtype=np.int64)
-    example[folds] = np.arange(len(folds))
-    if (scores[:, 0] != scores[example[folds], 0]).any() or (scores != scores[example[folds]]).any():
-        return False
-    mixed = np.bincount(folds, predictions.truth != predictions.truth[example[folds]]) > 0
-    if mixed[folds].mean() >= 0.5:
-        return True
-    # Where a fold is one row or one class, a good model is constant within it too. The baseline is then known by
-    # its scores: each class's dips a little whenever rows of that class are held out.
-    own = predictions.truth[:, None] == np.arange(scores.shape[1])
-    dips = scores.max(axis=0, where=own, initial=-np.inf) <= scores.min(axis=0, where=~own, initial=np.inf) + 1e-9
-    return bool(dips.all() and np.ptp(scores, axis=0).max() < 0.5)
 
 
 class Counts(NamedTuple):
@@ -89,23 +71,23 @@ class _Side:
         return self._running.take(np.searchsorted(self.scores, cuts, side), axis=1).astype(np.float64)
 
 
-class Areas:
-    """Under the ROC and precision-recall curves. `scores` and `member` have a row for each prediction."""
+class Areas(NamedTuple):
+    """Under the ROC and precision-recall curves."""
 
-    def __init__(self, scores: FloatArray, member: BoolArray, weights: IntArray | None) -> None:
-        self._positives, self._negatives = _Side(scores, member, weights), _Side(scores, ~member, weights)
+    auc: FloatArray
+    average_precision: FloatArray
 
-    @cached_property
-    def auc(self) -> FloatArray:
-        positives, negatives = self._positives, self._negatives
-        beaten = negatives.below(positives.scores) + negatives.below(positives.scores, "right")
-        return ratio(np.vecdot(positives.weights, beaten), 2 * positives.total * negatives.total)
 
-    @cached_property
-    def average_precision(self) -> FloatArray:
-        positives, negatives = self._positives, self._negatives
-        tp, fp = (side.total[:, None] - side.below(positives.scores) for side in (positives, negatives))
-        return ratio(np.vecdot(positives.weights, tp / np.maximum(tp + fp, 1e-300)), positives.total)
+def _areas(scores: FloatArray, member: BoolArray, weights: IntArray | None) -> Areas:
+    """`scores` and `member` have a row for each prediction."""
+    positives, negatives = _Side(scores, member, weights), _Side(scores, ~member, weights)
+    beaten = negatives.below(positives.scores)
+    tp, fp = positives.total[:, None] - positives.below(positives.scores), negatives.total[:, None] - beaten
+    beaten += negatives.below(positives.scores, "right")
+    return Areas(
+        ratio(np.vecdot(positives.weights, beaten), 2 * positives.total * negatives.total),
+        ratio(np.vecdot(positives.weights, tp / np.maximum(tp + fp, 1e-300)), positives.total),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,13 +148,11 @@ class Tally:
 
     def areas(self, index: int) -> Areas:
         """Under the curves of one class against the rest."""
-        areas = self._areas.get(index) or Areas(self._scores[:, index], self.predictions.truth == index, self._times)
-        # Several metrics read one tally, but only one reads a block of resamples, whose sorted copies are large.
-        if len(self.size) == 1:
-            self._areas[index] = areas
-        return areas
+        if index not in self._areas:
+            self._areas[index] = _areas(self._scores[:, index], self.predictions.truth == index, self._times)
+        return self._areas[index]
 
     @cached_property
     def micro_areas(self) -> Areas:
         """Under the curves of every pair of a row and a class."""
-        return Areas(self._scores, self.predictions.truth[:, None] == np.arange(self._scores.shape[1]), self._times)
+        return _areas(self._scores, self.predictions.truth[:, None] == np.arange(self._scores.shape[1]), self._times)

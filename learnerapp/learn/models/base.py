@@ -53,6 +53,11 @@ class Fitted(ABC):
         """Whether training rows can be read back from the model."""
         return False
 
+    @property
+    def chosen(self) -> dict[str, FloatArray | float | None]:
+        """By parameter id, the values of the settings that fitting itself can choose."""
+        return {}
+
     @classmethod
     def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
         """What score() gives for each of the models that one call of Algorithm.fit returned."""

@@ -22,6 +22,8 @@ class Ranking:
     order: IntArray
     """Predictor indices, best first."""
     notices: tuple[Message, ...] = ()
+    tests: FloatArray | None = None
+    """Where the score is -ln p: for each predictor, the statistic and its degrees of freedom (two of them for F)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +39,5 @@ class Ranker:
     """A rough forecast, on one core."""
     rank_first: Callable[[Dataset, Settings, int, Progress], Ranking] | None = None
     """For a method that picks predictors one by one: takes, in place of the seed, how many to pick."""
+    statistic: str = ""
+    """For a method whose score is -ln p, the name of its test's statistic."""

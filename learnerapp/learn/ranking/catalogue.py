@@ -146,6 +146,7 @@ RANKERS = (
         (),
         _chi_square,
         effort.univariate_seconds,
+        statistic="χ²",
     ),
     Ranker(
         "ftest",
@@ -155,6 +156,7 @@ RANKERS = (
         (),
         _f_test,
         effort.univariate_seconds,
+        statistic="F",
     ),
     Ranker(
         "anova",
@@ -164,6 +166,7 @@ RANKERS = (
         (),
         _anova,
         effort.univariate_seconds,
+        statistic="F",
     ),
     Ranker(
         "kruskal",
@@ -173,6 +176,7 @@ RANKERS = (
         (),
         _kruskal_wallis,
         effort.univariate_seconds,
+        statistic="H",
     ),
 )
 
@@ -210,6 +214,7 @@ def rank(
     settings = complete(ranker.parameters, settings)
     varies = varying(dataset.x)
     scores, order = np.zeros(len(varies)), np.flatnonzero(varies)
+    tests = np.full((len(varies), 3), np.nan) if ranker.statistic else None
     notices: tuple[Message, ...] = ()
     if not varying(dataset.y[:, None])[0]:
         notices = (message("ranking-constant", "The response does not vary in these rows, so every score is 0."),)
@@ -221,6 +226,8 @@ def rank(
         else:
             ranking = ranker.rank(dataset, settings, seed, progress)
         scores[order] = ranking.scores
+        if tests is not None:
+            tests[order] = ranking.tests
         order, notices = order[ranking.order], ranking.notices
     progress(1.0)
-    return Ranking(ranker.id, settings, scores, np.concatenate([order, np.flatnonzero(~varies)]), notices)
+    return Ranking(ranker.id, settings, scores, np.concatenate([order, np.flatnonzero(~varies)]), notices, tests)

@@ -12,8 +12,8 @@ from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.catalogue import Metric, find_metric
+from learnerapp.learn.metrics.intervals import interval
 from learnerapp.learn.metrics.predictions import Evaluation, Predictions
-from learnerapp.learn.metrics.resampling import intervals
 from learnerapp.learn.results import ValidationResult
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.marks import Axis, Bars, Chart, Points, show_number
@@ -48,7 +48,7 @@ _COSTS = (
 _BARS = Choice("none", N_("Nothing (bars)"))
 
 _intervals: WeakKeyDictionary[Predictions, dict[str, tuple[float, float]]] = WeakKeyDictionary()
-"""The chart is redrawn as each model finishes, and the others' resampling need not be repeated."""
+"""The chart is redrawn as each model finishes, and the others' intervals need not be repeated."""
 
 
 def _options(view: View) -> tuple[Parameter, ...]:
@@ -93,7 +93,7 @@ def _bars(view: View, entries: _Entries, measure: _Measure, notes: list[str]) ->
     low = high = None
     if metric:
         low, high = np.array(_whiskers(view, entries, metric))[order].T
-        notes = [_("Whiskers are 95% bootstrap intervals."), *notes]
+        notes = [_("Whiskers are 95% intervals."), *notes]
     bars = Bars(
         np.arange(len(cards), dtype=np.float64),
         values,
@@ -118,8 +118,8 @@ def _whiskers(view: View, entries: _Entries, metric: Metric) -> list[tuple[float
 
     raw = [result.predictions for card, result in entries if corrected(card) is None]
     new = [predictions for predictions in raw if metric.id not in _intervals.setdefault(predictions, {})]
-    for predictions, limits in zip(new, intervals(new, metric, view.study.setup.seed), strict=True):
-        _intervals[predictions][metric.id] = limits
+    for predictions in new:
+        _intervals[predictions][metric.id] = interval(predictions, metric, view.study.setup.seed)
     return [corrected(card) or _intervals[result.predictions][metric.id] for card, result in entries]
 
 

@@ -12,6 +12,7 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.ranking.figures import MINUS_LOG_P, ranking_figures
 from learnerapp.plots.specs.marks import Axis, Bars, Chart
 from learnerapp.plots.specs.sources import sentences
 
@@ -64,11 +65,12 @@ def ranking_chart(
                 captions=() if several else tuple(f"{score:z.{decimals}f}" for score in scores.tolist()),
             )
         )
+    score_name = MINUS_LOG_P if find_ranker(dataset.task, rankings[0].method).statistic else _("Importance score")
     part = _("Ranks {first} to {last} of {count}.").format(first=first + 1, last=first + len(shown), count=len(every))
     pale = _("Pale bars are not kept.") if faded is not None and faded.any() else ""
     return Chart(
         _("Feature ranking"),
-        Axis(_("Score relative to the method's highest") if several else _("Importance score")),
+        Axis(_("Score relative to the method's highest") if several else score_name),
         Axis(_("Predictor"), reversed=True, categories=names),
         tuple(bars),
         _("Sorted by {method}").format(method=methods[0]) if several else methods[0],
@@ -82,7 +84,10 @@ def ranking_table(dataset: Dataset, rankings: Sequence[Ranking], fold_shares: Fl
     columns = [text_column(_("Predictor"), [names[index] for index in order])]
     for ranking in rankings:
         method = _(find_ranker(dataset.task, ranking.method).name)
-        columns.append(Column(method, Kind.NUMBER, ranking.scores[order]))
+        figures = ranking_figures(dataset, ranking)
+        for figure in figures:
+            name = method if len(figures) == 1 else f"{method}: {figure.name}" if len(rankings) > 1 else figure.name
+            columns.append(Column(name, Kind.NUMBER, figure.values[order]))
         if ranking is not rankings[0]:
             places = (np.argsort(ranking.order)[order] + 1).astype(np.float64)
             columns.append(Column(_("{method} rank").format(method=method), Kind.NUMBER, places))

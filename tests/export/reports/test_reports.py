@@ -9,12 +9,15 @@ import docx
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QPdfWriter
 
 from learnerapp.api.session import Session
 from learnerapp.common.errors import InputError
 from learnerapp.common.version import VERSION
 from learnerapp.export.reports.content import compose
-from learnerapp.export.reports.document import Figure, Grid, Heading, Listing, Paragraph
+from learnerapp.export.reports.document import Figure, Grid, Heading, Listing, Paragraph, Report
+from learnerapp.export.reports.pdf import _lay_out
 from learnerapp.export.reports.writing import write_report
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.storage.files import save_session
@@ -145,3 +148,29 @@ def test_a_retrained_equation_counts_the_rows_of_a_test_file(study):
     table = next(grid for grid in of_kind(document, Grid) if grid.rows[0][0] == "Term")
     assert [float(row[1]) for row in table.rows[1:]] == pytest.approx(expected, rel=1e-3)
     assert any("87 degrees of freedom" in paragraph.text for paragraph in of_kind(document, Paragraph))
+
+
+def test_the_comparison_keeps_its_columns_and_the_methods_give_automatic_values():
+    frame = FRAME.assign(产率=np.where(FRAME["产率"] > 0, "high", "low"))
+    with Session(frame, "产率", test=0.25, jobs=1) as session:
+        number = session.train("pls").index[0]
+        session.tune("fine-tree", {"max_splits": [1, 2]})
+        session.test()
+        document = compose(session.study, session.study.card(number))
+    headings = [text for grid in of_kind(document, Grid) if grid.marked for text in grid.rows[0]]
+    assert {"AUC", "F1", "Accuracy (test)", "Accuracy (uncorrected)", "Training time"} <= set(headings)
+    assert "Number of components: 2 (auto)" in document.blocks[-1].text
+
+
+def test_a_pdf_breaks_no_number(qapp, tmp_path):
+    cells = [["Term", *"abcdef"], *([f"a long name for a term {'x ' * n}", *["-4.453e-05"] * 6] for n in range(40))]
+    lines = [Paragraph("word " * 15 + "i" * n + " -4.453e-05") for n in range(60)]
+    report = Report("Numbers", (Grid(cells), *lines))
+    writer = QPdfWriter(str(tmp_path / "a.pdf"))
+    writer.setResolution(96)
+    text, found = _lay_out(report, writer, QSizeF(640, 950)), 0
+    assert text.pageCount() > 1
+    for block in map(text.findBlockByNumber, range(text.blockCount())):
+        for line in map(block.layout().lineAt, range(block.layout().lineCount())):
+            found += block.text()[line.textStart() :][: line.textLength()].count("-4.453e-05")
+    assert found == 6 * 40 + 60

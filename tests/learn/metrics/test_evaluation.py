@@ -119,7 +119,9 @@ def test_the_baseline_has_auc_one_half_however_the_folds_pool(classes, scheme, w
     truth = rows % classes
     folds = {"kfold": rows // 5, "loo": rows, "pure groups": rows % (2 * classes)}[scheme]
     counts = np.array([np.bincount(truth, (folds != fold) * weight**truth) for fold in folds])
-    found = pooled(repeated(predictions(truth, counts / counts.sum(axis=1, keepdims=True), folds), 2))
+    found = pooled(
+        repeated(predictions(truth, counts / counts.sum(axis=1, keepdims=True), folds, ignores_predictors=True), 2)
+    )
     assert_values(found, auc=0.5, auc_macro=0.5, auc_weighted=0.5)
     assert pooled(labelled(truth, truth, classes, folds=folds))["auc"] == 1
 

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,12 +8,18 @@ from scipy import stats
 from learnerapp.common.tasks import Task
 from learnerapp.learn.metrics import resampling
 from learnerapp.learn.metrics.catalogue import METRICS, find_metric, main_metric
+from learnerapp.learn.metrics.comparison import lead_p_values
 from learnerapp.learn.metrics.evaluation import pooled
-from learnerapp.learn.metrics.resampling import compare, correct, interval
+from learnerapp.learn.metrics.intervals import interval, t_quantile
+from learnerapp.learn.metrics.resampling import correct
 from tests.learn.metrics.examples import labelled, predictions, random_predictions, repeated
 
 ACCURACY, RMSE = (main_metric(task) for task in Task)
 AUC = find_metric(Task.CLASSIFICATION, "auc")
+
+
+def compare(a, b, metric, seed):
+    return lead_p_values([a, b], 1, metric, seed, chosen=True)[0]
 
 
 def guesses(seed, rows, count):
@@ -69,18 +76,53 @@ def test_the_seed_decides_the_draws():
     assert correct(search, ACCURACY, 1) == correct(search, ACCURACY, 1) != correct(search, ACCURACY, 2)
 
 
-def test_the_interval_of_accuracy_is_binomial():
-    result = labelled([0] * 400, [0] * 320 + [1] * 80)
-    assert interval(result, ACCURACY, 0) == pytest.approx(tuple(stats.binomtest(320, 400).proportion_ci()), abs=0.01)
-    perfect = labelled([0, 1] * 10, [0, 1] * 10)
-    assert interval(perfect, ACCURACY, 0) == pytest.approx(tuple(stats.binomtest(20, 20).proportion_ci()))
+@pytest.mark.parametrize("rows", [7, 20, 50, 400])
+def test_the_interval_of_accuracy_is_wilsons_and_keeps_its_order_across_folds(rows):
+    results = [
+        labelled(np.arange(rows) % 2, (np.arange(rows) + (np.arange(rows) >= right)) % 2) for right in range(rows + 1)
+    ]
+    expected = [stats.binomtest(right, rows).proportion_ci(method="wilsoncc") for right in range(rows + 1)]
+    np.testing.assert_allclose([interval(each, ACCURACY, 0) for each in results], expected, atol=1e-12)
+    validated = [interval(replace(each, folds=np.arange(rows) % 5), ACCURACY, 0) for each in results]
+    assert (np.diff(validated, axis=0) > 0).all()
+
+
+def test_a_perfect_auc_on_twelve_rows_is_uncertain_also_after_a_search():
+    truth = np.repeat([0, 1], 6)
+    perfect, swapped = (predictions(truth, np.c_[-s, s]) for s in (np.arange(12), np.r_[0:5, 6, 5, 7:12]))
+    low, high = interval(perfect, AUC, 0)
+    assert 0.5 < interval(swapped, AUC, 0)[0] < low < 0.8
+    assert high == 1
+    assert correct([perfect, swapped], AUC, 0).low <= low
+
+
+@pytest.mark.parametrize(("rows", "rare", "shift"), [(20, 10, 0), (20, 5, 2), (40, 20, 1), (40, 8, 3)])
+def test_auc_intervals_cover_from_twenty_rows(rows, rare, shift):
+    random, truth, auc = np.random.default_rng(0), np.arange(rows) < rare, stats.norm.cdf(shift / 2**0.5)
+    scores = (random.normal(size=rows) + shift * truth for _ in range(300))
+    low, high = np.transpose([interval(predictions(truth, np.c_[-s, s]), AUC, 0) for s in scores])
+    assert np.mean((low <= auc) & (auc <= high)) >= 0.93
+
+
+@pytest.mark.parametrize("errors", [stats.norm, stats.laplace, stats.t(8)], ids=["normal", "laplace", "t"])
+def test_rmse_intervals_cover_from_twenty_rows(errors):
+    drawn = errors.rvs(size=(1000, 20), random_state=0)
+    low, high = np.transpose([interval(predictions(np.arange(20), np.arange(20) + e), RMSE, 0) for e in drawn])
+    assert np.mean((low <= errors.std()) & (errors.std() <= high)) >= 0.93
+
+
+def test_students_quantile_is_scipys():
+    freedoms = [*range(1, 40), 10**6]
+    np.testing.assert_allclose([t_quantile(n) for n in freedoms], stats.t.ppf(0.975, freedoms), rtol=2e-4)
 
 
 def test_repeats_and_copies_within_groups_add_no_certainty():
     a, b = guesses(3, 50, 2)
     copies = np.repeat(np.arange(50), 4)
     grouped = predictions(a.truth[copies], a.scores[copies], units=copies)
-    assert interval(grouped, ACCURACY, 0) == interval(repeated(a, 3), ACCURACY, 0) == interval(a, ACCURACY, 0)
+    assert interval(grouped, ACCURACY, 0) == pytest.approx(interval(a, ACCURACY, 0), abs=0.01)
+    a, b = (replace(each, folds=np.arange(50) % 5) for each in (a, b))
+    assert interval(repeated(a, 3), ACCURACY, 0) == pytest.approx(interval(a, ACCURACY, 0))
     assert compare(repeated(a, 3), repeated(b, 3), ACCURACY, 0) == compare(a, b, ACCURACY, 0)
 
 
@@ -95,6 +137,11 @@ def test_comparing_accuracy_is_mcnemars_exact_test(only_a, only_b):
     assert compare(a, b, ACCURACY, 0) == pytest.approx(stats.binomtest(only_a, only_a + only_b).pvalue, abs=0.03)
 
 
-@pytest.mark.parametrize("metric", [ACCURACY, AUC])
-def test_equal_models_are_seldom_told_apart(metric):
-    assert np.mean([compare(*guesses(seed, 60, 2), metric, seed) < 0.05 for seed in range(100)]) <= 0.1
+@pytest.mark.parametrize("metric", [ACCURACY, AUC], ids=lambda metric: metric.id)
+def test_the_best_of_many_equal_models_is_seldom_ahead_of_any(metric):
+    alarms = []
+    for seed in range(100):
+        models = guesses(seed, 60, 10)
+        best = int(np.argmax([metric.compute(model) for model in models]))
+        alarms.append(lead_p_values(models, best, metric, seed, chosen=True).min() <= 0.05)
+    assert stats.binomtest(int(sum(alarms)), 100, 0.05, "greater").pvalue > 0.05

@@ -132,7 +132,7 @@ def test_the_written_equation_with_its_definitions_gives_the_predictions():
 def test_excel_refuses_a_gap_that_neighbors_would_fill():
     card = fitted_card(GROWTH, "linear", fill="knn")
     description = described(GROWTH, card)
-    formula = description.excel.splitlines()[1].split("\t")[-1]
+    formula = description.excel.formulas[-1][1]
     assert calculated([500.0, 20.0], [formula])[-1] == pytest.approx(card.fitted.score(np.array([[500.0, 20]]))[0, 0])
     assert np.isnan(calculated([None, 20.0], [formula])[-1])
     assert "gaps-from-neighbors" in [notice.id for notice in description.notices]

@@ -25,6 +25,10 @@ class GaussianProcess(Fitted):
     def holds_rows(self) -> bool:
         return True
 
+    @property
+    def chosen(self) -> dict[str, FloatArray | float | None]:
+        return {"kernel_scale": self.length_scales, "noise": self.noise}
+
     def score(self, x: FloatArray) -> FloatArray:
         return self.trend.score(x) + self.expansion.score(x / self.length_scales)
 

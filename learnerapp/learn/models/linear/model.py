@@ -50,6 +50,10 @@ class Linear(Fitted):
     chosen_lambda: float | None = None
     """Where the fit chose it by cross-validation."""
 
+    @property
+    def chosen(self) -> dict[str, FloatArray | float | None]:
+        return {"lambda": self.chosen_lambda}
+
     def score(self, x: FloatArray) -> FloatArray:
         sums = by_blocks(lambda rows: expand_terms(rows, self.products) @ self.coefficients, x, len(self.coefficients))
         return self.link.apply(sums + self.intercepts)

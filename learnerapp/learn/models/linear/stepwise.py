@@ -1,9 +1,12 @@
 """Stepwise regression by F-tests.
 
 A category's levels enter and leave together. A product enters only after its predictors, and leaves before them.
+A product can rest on a few rows, as those of a rare level do. Where errors differ in size, the F-test lets one such
+after another in, so a product must also lower the leave-one-out error.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from scipy.special import fdtrc
@@ -16,6 +19,9 @@ from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.linear.presets import STEPWISE_COLUMNS
 from learnerapp.learn.models.linear.terms import Terms, build_terms, most_correlated, usable_columns
 
+_FEW_ROWS = 5000
+"""Among more, a product of two numbers seldom rests on a few rows, and checking each would be slow."""
+
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Linear]:
     columns = most_correlated(data, usable_columns(data), STEPWISE_COLUMNS)
@@ -25,7 +31,7 @@ def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Linear]:
 def _fit(terms: Terms, settings: Settings) -> Linear:
     means, gram = terms.moments(terms.data.weights)
     rows = len(terms.data.x)
-    search = _Search(terms, gram)
+    search = _Search(terms, means, gram)
     # With a column for every row, chance alone would keep terms entering until nothing was left to explain.
     wide = len(terms.columns) >= rows - 1
     if settings["start"] == "linear" and not wide:
@@ -42,11 +48,12 @@ def _fit(terms: Terms, settings: Settings) -> Linear:
 class _Search:
     """The correlation matrix, swept on the terms that are in the model. An effect is a group of terms."""
 
-    def __init__(self, terms: Terms, gram: FloatArray) -> None:
+    def __init__(self, terms: Terms, means: FloatArray, gram: FloatArray) -> None:
         data = terms.data
         unit = np.where(gram.diagonal() > 0, gram.diagonal(), 1) ** -0.5
         self._swept = gram * unit * unit[:, None]
-        self._rows = len(data.x)
+        self._rows, self._terms = len(data.x), terms
+        self._means, self._gram = means, gram
         self.inside = np.zeros(len(terms), np.bool_)
         # A predictor is named by its first column, and an effect by two predictors, or by one and -1.
         names = np.arange(len(data.source))
@@ -58,6 +65,7 @@ class _Search:
         self._firsts = np.unique(self._effect, return_index=True)[1]
         self._lone = np.bincount(self._effect) == 1
         self._is_product = effects[:, 0] >= 0
+        self._barred = np.zeros(len(effects), np.bool_)
         self._parents = np.searchsorted(effects[~self._is_product, 1], effects[self._is_product])
 
     def enter(self, terms: IntArray) -> None:
@@ -65,7 +73,7 @@ class _Search:
 
     def add(self, threshold: float, most: int) -> bool:
         present, error, size = self._present(), self._swept[-1, -1], self.inside.sum()
-        allowed = ~present
+        allowed = ~present & ~self._barred
         allowed[self._is_product] &= present[self._parents].all(axis=1)
         gains, counts = self._changes(allowed, entering=True)
         candidates = np.flatnonzero((counts > 0) & (size + counts <= most))
@@ -75,11 +83,17 @@ class _Search:
         freedom = self._rows - 1 - size - counts
         ratios = gains / counts / (np.maximum(error - gains, 1e-15) / freedom)
         p_values = fdtrc(counts, freedom, ratios)
-        best = np.lexsort((-ratios, p_values))[0]
-        if p_values[best] >= threshold:
-            return False
-        self.enter(self._members[candidates[best]])
-        return True
+        order = np.lexsort((-ratios, p_values))
+        before = cache(lambda: self._left_out_errors(np.flatnonzero(self.inside)))
+        for effect in candidates[order[p_values[order] < threshold]].tolist():
+            members = self._members[effect]
+            if self._is_product[effect] and (self._rows <= _FEW_ROWS or not self._lone[effect]):
+                after = self._left_out_errors(np.append(np.flatnonzero(self.inside), self._estimable(members)))
+                self._barred[effect] = np.nansum(after**2 - before() ** 2) >= 0
+            if not self._barred[effect]:
+                self.enter(members)
+                return True
+        return False
 
     def remove(self, threshold: float) -> bool:
         allowed = self._present()
@@ -95,6 +109,15 @@ class _Search:
         members = self._members[candidates[p_values.argmax()]]
         self._sweep(members[self.inside[members]], -1)
         return True
+
+    def _left_out_errors(self, kept: IntArray) -> FloatArray:
+        """Each row's error, had these terms been fitted without it. NaN for a row that alone decides a term."""
+        data, gram, values = self._terms.data, self._gram[np.ix_(kept, kept)], np.zeros(len(self._terms))
+        inverse = solve_gram(gram, np.eye(len(kept)))
+        values[kept] = inverse @ self._gram[kept, -1]
+        residuals = data.y - self._terms.model(values, self._means).score(data.x)[:, 0]
+        rest = 1 - self._terms.leverages(kept, self._means, inverse)
+        return residuals / np.where(rest > 1e-8, rest, np.nan)
 
     def _present(self) -> BoolArray:
         return np.bincount(self._effect[self.inside], minlength=len(self._members)) > 0

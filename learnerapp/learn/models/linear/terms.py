@@ -66,9 +66,11 @@ class Terms:
 
     def leverages(self, kept: IntArray, means: FloatArray, inverse: FloatArray) -> FloatArray:
         """The diagonal of the hat matrix, from the inverse of the kept terms' cross-products."""
+        factors = np.vstack([np.column_stack([self.columns, np.full(len(self.columns), -1)]), self.products])[kept]
 
         def distances(rows: FloatArray) -> FloatArray:
-            centered = self.of(rows)[:, kept] - means[kept]
+            rows = np.column_stack([rows, np.ones(len(rows))])
+            centered = rows[:, factors[:, 0]] * rows[:, factors[:, 1]] - means[kept]
             return np.einsum("ij,ij->i", centered @ inverse, centered)
 
         return self.data.weights * (1 / len(self.data.x) + by_blocks(distances, self.data.x, len(self)))

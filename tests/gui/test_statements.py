@@ -1,0 +1,56 @@
+"""Choosing the metric, typing a range and tuning in vain, by clicking."""
+
+from learnerapp.gui.dialogs.tune import TuneDialog
+from tests.session.test_metric import lopsided
+
+
+def test_the_suggested_metric_is_taken_changed_and_undone(robot, begin):
+    session = begin(lopsided(), trained=True)
+    robot.context.open_panel("results")
+    panel, cards = robot.panel("results"), robot.window.central.cards
+    assert "90.0%" in panel.advice.text.text()
+    robot.click(panel.advice.accept)
+    robot.settle()
+    assert cards.order.currentText() == panel.best_by.currentText() == "Balanced accuracy"
+    assert not panel.advice.isVisible()
+    robot.choose(cards.order, "AUC")
+    robot.settle()
+    best = max(session.study.trained, key=lambda card: card.score("auc"))
+    assert session.card is panel.model.cards[0] is best
+    assert [look.number for look in cards.model.looks if look.best] == [best.number]
+    assert "expect AUC" in panel.corrected.text()
+    robot.choose(panel.best_by, "MCC")
+    robot.settle()
+    assert cards.order.currentText() == "MCC"
+    robot.context.project.undo()
+    robot.settle()
+    assert panel.best_by.currentText() == "AUC"
+
+
+def test_a_matlab_range_is_shown_and_a_search_in_vain_leaves_the_untuned_model_selected(robot, begin):
+    session = begin("iris")
+    robot.pick("models", "medium-knn")
+    untuned = session.selected
+    robot.press("tune")
+    dialog = robot.find(TuneDialog)
+    for id, editor in dialog.editors.items():
+        editor.searched.setChecked(id == "neighbors")
+    robot.enter(dialog.editors["neighbors"].values, "70:20:120")
+    assert dialog.editors["neighbors"].expanded.text() == "70, 90, 110"
+    robot.click(dialog.ok)
+    panel = robot.panel("search")
+    assert [trial.point["neighbors"] for trial in panel.card.search.trials] == [70, 90, 110]
+    assert "Tuning did not help" in panel.note.text()
+    assert session.selected == session.study.best().number == untuned
+    assert session.card.score("accuracy") == panel.card.search.untuned.score
+
+
+def test_the_summary_shows_the_value_of_an_automatic_setting(robot, begin):
+    begin("iris")
+    robot.pick("models", "pls")
+    number = robot.context.session.selected
+    robot.press("train-all")
+    robot.settle()
+    robot.select(number)
+    robot.context.open_panel("summary")
+    assert robot.panel("summary").hyperparameters.fields["components"].placeholderText() == "4 (auto)"
