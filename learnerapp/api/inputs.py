@@ -7,18 +7,24 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from learnerapp.common.errors import InputError
-from learnerapp.common.messages import Message, listing
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Parameter, Settings, literal_choices
 from learnerapp.common.tasks import Task
+from learnerapp.data.assembly import response_as_predictor
 from learnerapp.data.checks.examination import Choose, Examination, examine
-from learnerapp.data.checks.roles import suggest, suggest_for
-from learnerapp.data.doubts import Answers, require_answers
+from learnerapp.data.checks.related_rows import RELATED_ROWS
+from learnerapp.data.checks.roles import Roles, suggest_response
+from learnerapp.data.doubts import OFF, Answers, Doubt, require_answers
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.io.new_rows import read_lookup, read_new_rows
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.io.read import read_table
 from learnerapp.data.problem import Setup
+from learnerapp.data.splits.split import Method, RowGroups
 from learnerapp.data.steps.as_json import parse_steps, read_steps_file
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.replay import Needs, NewRows
@@ -38,6 +44,13 @@ def announce(notices: Iterable[Message | str]) -> None:
     """Unless logging is set up otherwise, these appear on standard error."""
     for notice in notices:
         _log.warning("%s", notice)
+
+
+def undoing(doubts: Iterable[Doubt]) -> list[Message]:
+    """How to turn off the repairs that were made, if any were."""
+    ids = dict.fromkeys(doubt.id for doubt in doubts if doubt.is_repaired and OFF in doubt.options)
+    text = message("undoing", "To undo a repair, answer its id with “off”: {ids}.", ids=listing(ids, 10))
+    return [text] if ids else []
 
 
 def as_table(data: Data, /, **reading: Any) -> Table:
@@ -80,12 +93,20 @@ class Source:
         """Of the table's columns, and of those that its steps are to make."""
         return {*self.reading.table.names, *(name for step in self.steps for name in step.sources())}
 
-    def examine(self, choose: Choose | None = None, chosen: Iterable[str] = ()) -> Examination:
-        return examine(self.reading.table, self.steps, self.answers, choose, chosen)
+    def examine(self, choose: Choose | None = None, checked: bool = True) -> Examination:
+        found = examine(self.reading.table, self.steps, self.answers, choose, checked)
+        if not (checked and found.unmatched):
+            return found
+        unused = message(
+            "unused-answer",
+            "These answers changed nothing, because no question or repair here has their id: {ids}.",
+            ids=listing(found.unmatched, 10),
+        )
+        return replace(found, left_out=(*found.left_out, unused))
 
-    def tidied(self) -> Examination:
-        """With every column in use, and no question open."""
-        found = self.examine()
+    def tidied(self, choose: Choose | None = None) -> Examination:
+        """With no question open."""
+        found = self.examine(choose)
         require_answers(found.questions)
         return found
 
@@ -178,27 +199,43 @@ def as_names(names: object) -> list[str]:
 
 def choose_columns(
     table: Table,
-    response: object,
-    task: str | Mapping[str, str] | None,
-    predictors: Iterable[object] | None,
-    exclude: Iterable[object],
-) -> tuple[Setup, tuple[Message, ...]]:
-    """`response` is one name or several. Gives the setup, and why any columns are left out of it unasked."""
-    names = [find_column(table, name).name for name in ([] if response is None else as_names(response))]
+    response: object = None,
+    task: str | Mapping[str, str] | None = None,
+    predictors: Iterable[object] | None = None,
+    exclude: Iterable[object] = (),
+) -> Roles:
+    """`response` is one name or several."""
+
+    names = [find_column(table, name).name for name in as_names(() if response is None else response)]
+    names = names or [suggest_response(table)]
     tasks = {find_column(table, name).name: own for name, own in task.items()} if isinstance(task, Mapping) else {}
     usual = None if isinstance(task, Mapping) else _task(task)
-    suggestion = (
-        suggest_for(table, {name: _task(tasks.get(name)) or usual for name in names})
-        if names
-        else suggest(table, None, usual)
-    )
-    setup = suggestion.setup
-    excluded = {find_column(table, name).name for name in as_names(exclude)}
-    wanted = set(
-        setup.predictors if predictors is None else (find_column(table, name).name for name in as_names(predictors))
-    )
-    left_out = [why for name, why in suggestion.left_out.items() if predictors is None and name not in excluded]
-    return replace(setup, predictors=tuple(name for name in table.names if name in wanted - excluded)), tuple(left_out)
+    ticks = column_ticks(table, predictors, exclude)
+    if both := [name for name in names if ticks.get(name)]:
+        raise response_as_predictor(both[0])
+    ticks = {name: is_ticked for name, is_ticked in ticks.items() if name not in names}
+    return Roles({name: _task(tasks.get(name)) or usual for name in names}, ticks)
+
+
+def column_ticks(table: Table, predictors: Iterable[object] | None, exclude: Iterable[object]) -> dict[str, bool]:
+    named = {find_column(table, name).name for name in as_names(() if predictors is None else predictors)}
+    ticks = {} if predictors is None else {name: name in named for name in table.names}
+    return ticks | {find_column(table, name).name: False for name in as_names(exclude)}
+
+
+def with_groups(found: Examination, labels: Iterable[object]) -> Examination:
+    """In the place of any that a check found."""
+    assert found.setup is not None
+    codes = pd.factorize(pd.Series(labels), sort=True)[0].astype(np.int64)
+    if len(codes) != len(found.table) or codes.min() < 0 or found.setup.scheme.method in (Method.GROUPED, Method.TIME):
+        raise InputError(
+            "bad-groups",
+            "“groups” needs a label for each of the {count} rows, and cannot go with grouped or time-ordered "
+            "validation.",
+            count=len(found.table),
+        )
+    doubts = tuple(doubt for doubt in found.doubts if doubt.id != RELATED_ROWS)
+    return replace(found, setup=replace(found.setup, groups=RowGroups("", codes)), doubts=doubts)
 
 
 def _task(task: str | None) -> Task | None:

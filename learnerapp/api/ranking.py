@@ -15,8 +15,7 @@ from learnerapp.api.inputs import (
     choose_columns,
     require_one_response,
 )
-from learnerapp.common.messages import Message
-from learnerapp.data.problem import Setup
+from learnerapp.data.checks.roles import Roles
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Table
 from learnerapp.learn.ranking import catalogue
@@ -54,12 +53,11 @@ def rank(
     **options : the method's settings
     """
 
-    def choose(table: Table) -> tuple[Setup, tuple[Message, ...]]:
-        setup, left_out = choose_columns(table, response, task, predictors, exclude)
-        return replace(setup, scheme=Scheme(Method.RESUBSTITUTION)), left_out
+    def choose(table: Table) -> Roles:
+        return replace(choose_columns(table, response, task, predictors, exclude), scheme=Scheme(Method.RESUBSTITUTION))
 
     predictors, exclude = None if predictors is None else as_names(predictors), as_names(exclude)
-    study = examined_studies(as_source(frame, steps, answers).examine(choose, as_names(predictors or ())))[0]
+    study = examined_studies(as_source(frame, steps, answers).examine(choose))[0]
     require_one_response(study.setup)
     problem = study.problem
     ranking = catalogue.rank(problem.dataset, method, options, seed)

@@ -21,16 +21,17 @@ from learnerapp.api.inputs import (
     choose_columns,
     new_rows,
     one_of,
+    undoing,
     whole_number,
+    with_groups,
 )
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, find_parameter
+from learnerapp.data.checks.roles import Roles
 from learnerapp.data.io.frames import to_frame
-from learnerapp.data.problem import Setup
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
 from learnerapp.jobs.pool import Pool
@@ -82,6 +83,8 @@ class Session:
     jobs : how many worker processes to use; by default one for each core
     steps : a list of steps to do first, or the path of a JSON file that holds one
     answers : by id, the answers to questions about the table; "off" turns a repair off
+    checks : False takes the table as it is read, with no repairs
+    groups : a label for each row after the steps; rows with the same label stay in one fold
     lookups : for a test table, by the name of a joined table, the one to look its rows up in
     **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable, response_variable,
         kinds
@@ -104,6 +107,8 @@ class Session:
         jobs: int | None = None,
         steps: Steps = None,
         answers: Mapping[str, str] | None = None,
+        checks: bool = True,
+        groups: Iterable[object] | None = None,
         lookups: Mapping[str, Data] | None = None,
         **reading: Any,
     ) -> None:
@@ -114,13 +119,12 @@ class Session:
         share = float(test) if is_share else 0.0
         predictors, exclude = None if predictors is None else as_names(predictors), as_names(exclude)
 
-        def choose(table: Table) -> tuple[Setup, tuple[Message, ...]]:
-            setup, left_out = choose_columns(table, response, task, predictors, exclude)
-            return replace(setup, scheme=scheme, test_share=share, seed=seed), left_out
+        def choose(table: Table) -> Roles:
+            roles = choose_columns(table, response, task, predictors, exclude)
+            return replace(roles, scheme=scheme, test_share=share, seed=seed)
 
-        studies = examined_studies(
-            as_source(data, steps, answers, **reading).examine(choose, as_names(predictors or ()))
-        )
+        found = as_source(data, steps, answers, **reading).examine(choose, bool(checks))
+        studies = examined_studies(found if groups is None else with_groups(found, groups))
         if not is_share:
             studies = with_test_file(studies, new_rows(test, needs_for_testing(studies), None, lookups))
         self._begin(with_metrics(studies, as_names(metric or ())), jobs)
@@ -128,7 +132,7 @@ class Session:
             for live in [live for live in self.lives if str(positive) in live.study.dataset.classes] or self.lives:
                 cards.set_positive_class(live, str(positive))
         self._wait()
-        announce(self.notices)
+        announce([*self.notices, *undoing(found.doubts)])
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], jobs: int | None = None) -> Self:

@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from learnerapp.api.inputs import announce
+from learnerapp.api.inputs import announce, column_ticks
 from learnerapp.cli.options import Command, OutputFile, accepting, column_names, read, table_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message, listing
-from learnerapp.common.tasks import Task
-from learnerapp.data.checks.roles import reason_to_leave_out
-from learnerapp.data.table import Kind, Table
+from learnerapp.common.messages import listing
+from learnerapp.data.checks.examination import Examination
+from learnerapp.data.checks.roles import Roles
+from learnerapp.data.table import Kind
 from learnerapp.explore import clustering
 from learnerapp.explore.cluster_options import CLUSTER_PARAMETERS, DBSCAN, HIERARCHICAL, KMEANS, Grouping, grouping_of
 from learnerapp.explore.clustering import Clustering, with_clusters
@@ -48,14 +48,16 @@ def _setting_options(command: Command) -> Command:
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides all chance."))
 @click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
-    grouping, tidy = _grouping(options), read(options).tidied()
-    table = tidy.table
-    space, left_out = _space(table, options)
+    grouping, source = _grouping(options), read(options)
+    named, excluded = (column_names(source.names, options[key]) for key in ("predictors", "exclude"))
+    excluded += filter(None, [options["response"]])
+    tidy = source.tidied(lambda table: Roles({}, column_ticks(table, named or None, excluded)))
+    table, space = tidy.table, _space(tidy, options)
     described = [table.column(options["response"])] if options["response"] else []
     found = clustering.cluster(table, space, grouping, described)
     if output:
         write_table(with_clusters(table, found.partition), output)
-    notices = (*tidy.notices, *left_out, *found.notices)
+    notices = (*tidy.notices, *found.notices)
     announce(notices)
     if options["as_json"]:
         print_json(_as_json(found, grouping) | {"notices": [str(notice) for notice in notices]})
@@ -79,21 +81,13 @@ def _grouping(options: dict[str, Any]) -> Grouping:
     return grouping
 
 
-def _space(table: Table, options: dict[str, Any]) -> tuple[Space, list[Message]]:
-    """The columns that count, and why any are left out unasked."""
-    named, excluded = (
-        {table.column(name).name for name in column_names(table.names, options[key])}
-        for key in ("predictors", "exclude")
-    )
-    wanted = (named or set(table.names)) - excluded - {options["response"]}
-    offered = [column for column in table.columns if column.name in wanted]
-    reasons = {c.name: why for c in offered if not named and (why := reason_to_leave_out(c, Task.CLASSIFICATION))}
-    columns = tuple(column.name for column in offered if column.name not in reasons)
-    categories = options["categories"]
+def _space(tidy: Examination, options: dict[str, Any]) -> Space:
+    assert tidy.setup is not None
+    table, columns, categories = tidy.table, tidy.setup.predictors, options["categories"]
     if categories is None:
-        categories = mostly_categories(table, columns) or any(table.column(n).kind is Kind.CATEGORY for n in named)
-    scaling = str(SCALING.parse(options["scaling"] or SCALING.default))
-    return Space(columns, scaling, categories, options["seed"]), list(reasons.values())
+        named = (table.column(name) for name in columns if tidy.ticks.get(name))
+        categories = mostly_categories(table, columns) or any(column.kind is Kind.CATEGORY for column in named)
+    return Space(columns, str(SCALING.parse(options["scaling"] or SCALING.default)), categories, options["seed"])
 
 
 def _as_json(found: Clustering, grouping: Grouping) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """learnerapp inspect"""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 import click
@@ -13,6 +13,9 @@ from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.data.assembly import make_problem
+from learnerapp.data.checks.examination import repair_notices
+from learnerapp.data.checks.notices import by_gravity
+from learnerapp.data.doubts import Doubt
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.steps.as_json import steps_as_json
 from learnerapp.data.summary import summarize
@@ -25,8 +28,9 @@ from learnerapp.data.summary import summarize
 def inspect(**options: Any) -> None:
     source = read(options)
     predictors, exclude = (column_names(source.names, options[name]) for name in ("predictors", "exclude"))
-    roles_in = partial(choose_columns, response=options["response"] or None, task=options["task"], exclude=exclude)
-    found = source.examine(lambda table: roles_in(table, predictors=predictors or None), predictors)
+    found = source.examine(
+        lambda table: choose_columns(table, options["response"], options["task"], predictors or None, exclude)
+    )
     reading, table, setup = source.reading, found.table, found.setup
     assert setup is not None
     try:
@@ -34,7 +38,7 @@ def inspect(**options: Any) -> None:
     except InputError as obstacle:
         # A table that cannot be trained on is just what someone would inspect.
         remarks = (obstacle.message,)
-    notices = (*found.notices, *remarks)
+    notices = (*repair_notices(found.doubts), *by_gravity([*found.remarks, *remarks]))
     roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
     roles |= dict.fromkeys(setup.targets, "response")
     guesses = {
@@ -52,15 +56,8 @@ def inspect(**options: Any) -> None:
                 "response": setup.response,
                 "reading": guesses,
                 "steps": steps_as_json(found.steps),
-                "questions": [
-                    {
-                        "id": d.id,
-                        "column": d.columns[0] if d.columns else None,
-                        "text": str(d.text),
-                        "choices": list(d.options),
-                    }
-                    for d in found.questions
-                ],
+                "questions": [_as_json(doubt) for doubt in found.questions],
+                "repairs": [_as_json(doubt) | {"chosen": doubt.chosen} for doubt in found.doubts if doubt.default],
                 "columns": [asdict(summary) | {"role": roles[summary.name]} for summary in summaries],
                 "notices": [str(notice) for notice in notices],
             }
@@ -76,3 +73,20 @@ def inspect(**options: Any) -> None:
     columns = overview(summaries, role_labels(table, setup)).columns
     rows = ([column.text(row) for column in columns] for row in range(len(summaries)))
     print_table([column.name for column in columns], rows, numeric=(3, 4))
+    _print_doubts(_("Questions to answer before training:"), found.questions)
+    _print_doubts(_("Repairs, and how to undo them:"), [d for d in found.doubts if d.is_repaired])
+
+
+def _as_json(doubt: Doubt) -> dict[str, object]:
+    column = doubt.columns[0] if doubt.columns else None
+    return {"id": doubt.id, "column": column, "text": str(doubt.text), "choices": list(doubt.options)}
+
+
+def _print_doubts(heading: str, doubts: Sequence[Doubt]) -> None:
+    if doubts:
+        click.echo(f"\n{heading}")
+    for doubt in doubts:
+        click.echo(f"- {doubt.text}")
+        for choice, meaning in doubt.options.items():
+            if choice != doubt.chosen:
+                click.echo(f"    {doubt.option_for(choice)}  ({meaning})")

@@ -71,7 +71,7 @@ def print_study(study: Study) -> None:
             response=dataset.response.name,
             rows=len(dataset),
             predictors=len(dataset.predictors),
-            scheme=describe_scheme(study.setup.scheme),
+            scheme=describe_scheme(study.setup.scheme, study.setup.groups),
         )
     )
     if len(dataset.classes) == 2:

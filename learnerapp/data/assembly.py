@@ -14,7 +14,8 @@ from learnerapp.data.checks.roles import made_from_response
 from learnerapp.data.dataset import Dataset, variable_of
 from learnerapp.data.groups import combined
 from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.splits.schemes import SharedRows, check_scheme, make_split
+from learnerapp.data.splits.dealing import SharedRows, make_split
+from learnerapp.data.splits.schemes import check_scheme
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.editing import as_labels, with_used_levels
@@ -41,9 +42,8 @@ def make_problem(table: Table, setup: Setup) -> Problem:
     _check_response(dataset)
     check_magnitudes(dataset)
     rows, pool = _pool(table, setup, key, dataset) if setup.responses else (dataset.table_rows, None)
-    split = make_split(
-        dataset, setup.scheme, setup.test_share, setup.seed, None if key is None else key.values[rows], pool
-    )
+    keys = key.values[rows] if key else setup.groups.codes[rows] if setup.groups else None
+    split = make_split(dataset, setup.scheme, setup.test_share, setup.seed, keys, pool)
     notices += (notice for notice in dataset_notices(dataset, setup.scheme, split) if notice not in table.notices)
     return Problem(dataset, split, setup.seed, tuple(notices))
 
@@ -53,6 +53,12 @@ def blank_response_rows(table: Table, setup: Setup) -> IntArray:
     if setup.response is None:
         return np.zeros(0, dtype=np.int64)
     return np.flatnonzero(np.isnan(_response(table, setup.response, setup.task, []).values))
+
+
+def response_as_predictor(name: str) -> InputError:
+    return InputError(
+        "response-is-predictor", "“{column}” is the response, so it cannot be a predictor too.", column=name
+    )
 
 
 def _response(table: Table, name: str, task: Task, notices: list[Message]) -> Column:
@@ -110,11 +116,7 @@ def _key(table: Table, setup: Setup) -> Column | None:
 def _predictors(table: Table, setup: Setup, notices: list[Message]) -> list[Column]:
     columns = {name: table.column(name) for name in setup.predictors}
     if both := [name for name in setup.targets if name in columns]:
-        raise InputError(
-            "response-is-predictor",
-            "“{column}” is the response, so it cannot be a predictor too.",
-            column=both[0],
-        )
+        raise response_as_predictor(both[0])
     responses = [table.column(name) for name in setup.targets]
     for name, column in list(columns.items()):
         if reason := made_from_response(column, responses):

@@ -1,5 +1,6 @@
 """What a reader or a check found in a table, and the ways to deal with it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -34,6 +35,15 @@ class Doubt:
     def chosen(self) -> str:
         """Empty for a question that is still open."""
         return self.answer or self.default
+
+    @property
+    def is_repaired(self) -> bool:
+        return bool(self.default) and self.chosen == self.default
+
+    def option_for(self, choice: str) -> str:
+        """As it is typed on a command line. Every shell takes double quotes."""
+        answer = f"{self.id}={choice}"
+        return f"--answer {answer}" if re.fullmatch(r"[\w:=.-]+", answer) else f'--answer "{answer}"'
 
     def answered(self, answers: Answers) -> "Doubt":
         answer = answers.get(self.id, "")
@@ -72,7 +82,7 @@ def require_answers(questions: tuple[Doubt, ...]) -> None:
             "unanswered",
             "{question} Add one of: {answers}. (Open questions: {count}; “learnerapp inspect” lists them.)",
             question=first.text,
-            answers="; ".join(f"--answer {first.id}={id} ({text})" for id, text in first.options.items()),
+            answers="; ".join(f"{first.option_for(id)} ({text})" for id, text in first.options.items()),
             count=len(questions),
         )
         error.questions = questions

@@ -37,6 +37,6 @@ def overview(summaries: Sequence[ColumnSummary], roles: Mapping[str, str], with_
 
 def role_labels(table: Table, setup: Setup) -> dict[str, str]:
     roles = dict.fromkeys(table.names, _("Not used")) | dict.fromkeys(setup.predictors, _("Predictor"))
-    if setup.scheme.method is Method.GROUPED:
-        roles[setup.scheme.column] = _("Groups")
+    if setup.scheme.method is Method.GROUPED or setup.group_column not in ("", *setup.predictors):
+        roles[setup.group_column] = _("Groups")
     return roles | dict.fromkeys(setup.targets, _("Response"))

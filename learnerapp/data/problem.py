@@ -6,7 +6,7 @@ from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Dataset
-from learnerapp.data.splits.split import Scheme, Split
+from learnerapp.data.splits.split import Method, RowGroups, Scheme, Split
 
 
 @saved_as("Setup")
@@ -23,6 +23,13 @@ class Setup:
     seed: int = 0
     responses: tuple[tuple[str, Task], ...] = ()
     """Where the session has several: all of them, this one included. They share one split."""
+    groups: RowGroups | None = None
+
+    @property
+    def group_column(self) -> str:
+        if self.scheme.method is Method.GROUPED:
+            return self.scheme.column
+        return self.groups.column if self.groups else ""
 
     @property
     def targets(self) -> dict[str, Task]:

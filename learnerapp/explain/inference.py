@@ -7,7 +7,6 @@ import numpy as np
 from learnerapp.common.errors import FitError
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
-from learnerapp.data.splits.split import Method
 from learnerapp.learn.kernels.gram import independent_columns, weighted_gram
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.linear.model import Linear, Link
@@ -74,7 +73,7 @@ def _check_method(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> None:
         raise FitError("errors-pca", "The model was fitted on principal components, not on the predictors themselves.")
     if settings.get("balance"):
         raise FitError("errors-weighted", "Balancing the classes weights the rows, so the usual formulas do not hold.")
-    if problem.split.method is Method.GROUPED:
+    if problem.split.is_grouped:
         raise FitError("errors-grouped", "Rows of one group are not independent, so the p-values would be too small.")
 
 

@@ -12,6 +12,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings
+from learnerapp.common.types import IntArray
 from learnerapp.common.version import VERSION
 from learnerapp.data.dataset import UNSEEN, Dataset
 from learnerapp.data.splits.split import Method, Scheme
@@ -99,7 +100,7 @@ def _from_dataset(study: Study, stem: str, tables: dict[str, Table]) -> Iterator
         arguments.append(f"test=read({test!r})")
     yield from _reader(tables[data])
     yield f"data = read({data!r})"
-    yield _session(study, arguments, {})
+    yield _session(study, [*arguments, *_groups(study, study.dataset.table_rows, stem, tables)], {})
 
 
 def _from_source(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[str]:
@@ -134,8 +135,16 @@ def _from_source(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[
         )
         arguments += [f"test=data.with_name({saved(table, 'test')!r})", f"lookups={{{', '.join(lookups)}}}"]
     keywords = {"response": list(tasks), "task": tasks, "predictors": list(study.dataset.names)}
+    arguments += _groups(study, np.arange(len(study.table)), stem, tables)
     session = _session(study, arguments, keywords | _AS_WRITTEN | {"kinds": _types(study.source)})
     yield f"{session}[{setup.response!r}]" if setup.responses else session
+
+
+def _groups(study: Study, rows: IntArray, stem: str, tables: dict[str, Table]) -> Iterator[str]:
+    if groups := study.setup.groups:
+        name = f"{stem}.script-groups.csv"
+        tables[name] = Table("", (Column("group", Kind.NUMBER, groups.codes[rows].astype(np.float64)),))
+        yield f"groups=map(int, Path(__file__).with_name({name!r}).read_text('utf-8').split()[1:])"
 
 
 def _types(table: Table) -> dict[str, str]:
@@ -199,7 +208,10 @@ def _reader(table: Table) -> list[str]:
 
 def _session(study: Study, arguments: list[str], given: Mapping[str, object]) -> str:
     setup, dataset = study.setup, study.dataset
-    keywords = {**given, "validation": _scheme_text(setup.scheme)}
+    # The repairs are in the script's tables and steps already.
+    keywords = {**given, "checks": False, "validation": _scheme_text(setup.scheme)}
+    if study.answers:
+        keywords["answers"] = dict(study.answers)
     if setup.scheme.method in (Method.GROUPED, Method.TIME):
         keywords["folds"] = setup.scheme.folds
     if setup.test_share:

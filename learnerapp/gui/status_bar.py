@@ -82,7 +82,7 @@ def _facts(study: "Study") -> str:
         _("Predictors: {count}").format(count=len(dataset.predictors)),
         response.format(name=dataset.response.name, classes=len(dataset.classes)),
         *([_("Responses in all: {count}").format(count=len(study.setup.responses))] if study.setup.responses else []),
-        describe_scheme(study.setup.scheme),
+        describe_scheme(study.setup.scheme, study.setup.groups),
         _("Seed {seed}").format(seed=study.setup.seed),
     ]
     if study.has_test_rows:

@@ -125,6 +125,9 @@ def check_setup(setup: Setup, table: Table) -> None:
     named = {*setup.predictors, *setup.targets}
     require(named <= set(table.names), "a column is missing")
     require(setup.seed >= 0, "the seed is negative")
+    if setup.groups:
+        require(setup.groups.column in ("", *table.names), "a column is missing")
+        require_shape(setup.groups.codes, len(table), dtype=np.int64)
     scheme = setup.scheme
     require(min(scheme.folds, scheme.repeats) >= 1 and 0 < scheme.share < 1, "the validation scheme is absurd")
     require(0 <= setup.test_share < 1, "the test share is absurd")

@@ -15,9 +15,11 @@ def inner_problem(study: Study, fold: int) -> Problem:
     rows, _held = problem.split.fold(fold)
     if scheme.method not in (Method.KFOLD, Method.GROUPED, Method.TIME):
         scheme = Scheme()
-    table = study.table.take(problem.dataset.table_rows[rows])
+    places, groups = problem.dataset.table_rows[rows], study.setup.groups
+    groups = groups and replace(groups, codes=groups.codes[places])
+    setup = replace(study.setup, scheme=scheme, test_share=0.0, responses=(), groups=groups)
     try:
-        inner = make_problem(table, replace(study.setup, scheme=scheme, test_share=0.0, responses=())).split
+        inner = make_problem(study.table.take(places), setup).split
     except InputError as error:
         raise InputError(
             "cannot-nest",

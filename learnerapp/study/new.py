@@ -11,7 +11,6 @@ from learnerapp.data.assembly import make_problem
 from learnerapp.data.checks.examination import Examination
 from learnerapp.data.doubts import require_answers
 from learnerapp.data.problem import Setup
-from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Table
 from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.search import Search
@@ -33,27 +32,27 @@ def new_study(
     return Study(table, setup, problem, baseline, left_out, positive, cards=(Card("1", baseline),))
 
 
-def new_studies(
-    source: Table, steps: tuple[Step, ...], table: Table, setup: Setup, left_out: tuple[Message, ...] = ()
-) -> tuple[Study, ...]:
-    """One for each response. `table` is what the bound steps made of `source`."""
-    studies = []
-    for own in setup.each():
-        try:
-            studies.append(
-                replace(new_study(table, own, left_out), steps=steps, before_steps=source if steps else None)
-            )
-        except InputError as error:
-            raise about_response(own, error) from error
-    return tuple(studies)
-
-
 def examined_studies(found: Examination) -> tuple[Study, ...]:
-    """Raises Unanswered while a question is open."""
+    """One for each response. Raises Unanswered while a question is open."""
     require_answers(found.questions)
     assert found.setup is not None
-    studies = new_studies(found.source, found.steps, found.table, found.setup, found.left_out)
-    return tuple(replace(study, doubts=found.doubts, answers=found.answers) for study in studies)
+    studies, source = [], found.source if found.steps else None
+    for own in found.setup.each():
+        try:
+            study = new_study(found.table, own, found.left_out)
+        except InputError as error:
+            raise about_response(own, error) from error
+        studies.append(
+            replace(
+                study,
+                steps=found.steps,
+                before_steps=source,
+                doubts=found.doubts,
+                answers=found.answers,
+                ticks=found.ticks,
+            )
+        )
+    return tuple(studies)
 
 
 def about_response(setup: Setup, error: InputError) -> InputError:

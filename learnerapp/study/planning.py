@@ -7,7 +7,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
-from learnerapp.data.checks.roles import suggest, suggest_for
+from learnerapp.data.checks.roles import Roles, suggest_response
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.base import Step
@@ -55,23 +55,18 @@ class Prospect:
 def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Prospect:
     """It can be slow. Raises InputError only where the steps give no table."""
     derived = {step.name for step in steps if isinstance(step, Formula) and step.name not in source}
-    ticked = [name for name, on in choices.predictors.items() if on]
-    found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived), ticked)
+    found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived))
     try:
         return Prospect(found, examined_studies(found))
     except InputError as error:
         return Prospect(found, obstacle=error)
 
 
-def _roles(table: Table, choices: Choices, derived: set[str]) -> tuple[Setup, tuple[Message, ...]]:
+def _roles(table: Table, choices: Choices, derived: set[str]) -> Roles:
     responses = {name: task for name, task in (choices.responses or {}).items() if name in table}
     if not responses and choices.responses != {}:
         # A formula's column comes last, but that is no sign that it is to be predicted.
         given = tuple(column for column in table.columns if column.name not in derived)
-        responses = dict(suggest(replace(table, columns=given or table.columns)).setup.targets)
-    suggestion, ticks = suggest_for(table, responses), choices.predictors
-    setup, usual = suggestion.setup, set(suggestion.setup.predictors)
-    setup = replace(setup, predictors=tuple(n for n in table.names if ticks.get(n, n in usual) and n not in responses))
-    if responses and (chosen := choices.validation):
-        setup = replace(setup, scheme=chosen.scheme, test_share=chosen.test_share, seed=chosen.seed)
-    return setup, tuple(why for name, why in suggestion.left_out.items() if not ticks.get(name))
+        responses = {suggest_response(replace(table, columns=given or table.columns)): None}
+    roles = Roles(responses, choices.predictors)
+    return roles.validated_as(choices.validation) if responses and choices.validation else roles

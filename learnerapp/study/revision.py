@@ -9,16 +9,19 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
 from learnerapp.common.tasks import Task
-from learnerapp.data.checks.roles import suggest, suggest_for, suggest_task
+from learnerapp.data.checks.examination import examine
+from learnerapp.data.checks.roles import Roles, suggest_response, suggest_task
+from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.splits.split import Method
-from learnerapp.data.steps.base import Step, run_steps
+from learnerapp.data.steps.as_json import steps_as_json
+from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Kind, Table
 from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
 from learnerapp.learn.recipe import Recipe
 from learnerapp.study.external_rows import with_test_file
 from learnerapp.study.metric_choice import with_metric
-from learnerapp.study.new import as_draft, new_studies
+from learnerapp.study.new import as_draft, examined_studies
 from learnerapp.study.study import Card, Study
 
 
@@ -33,21 +36,29 @@ class Change:
     """The columns to use, or to leave out, from now on."""
     validation: Setup | None = None
     """Its scheme, test share and seed are taken."""
+    answers: Answers = field(default_factory=dict)
+    """Beside the earlier ones."""
 
 
 def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
-    """With no cards but the baseline; carried() adds them. It can be slow, and raises InputError with the cause."""
+    """With no cards but the baseline; carried() adds them. It can be slow, and raises InputError with the cause.
+
+    That is Unanswered where the change raises a question.
+    """
     old = studies[0]
-    table, steps = (old.table, old.steps) if change.steps is None else rerun(old, change.steps)
-    names = _new_names(old.table, table)
-    responses = _responses(old, table, names) if change.responses is None else change.responses
-    if responses or change.responses is not None or not old.setup.targets:
-        fresh = _studies(old, table, steps, responses, change)
-    else:
+    steps, answers = old.steps if change.steps is None else change.steps, {**old.answers, **change.answers}
+
+    def studies_for(change: Change, suggested: bool = False) -> tuple[Study, ...]:
+        found = examine(old.source, steps, answers, lambda table: _roles(old, table, change, suggested))
+        is_same = change.steps is None and not change.answers and _repairs(found.steps) == _repairs(old.steps)
+        # What has been worked out for a table is kept by its identity.
+        return examined_studies(replace(found, table=old.table, steps=old.steps) if is_same else found)
+
+    fresh = studies_for(change)
+    if old.setup.targets and not fresh[0].setup.targets and change.responses is None:
         # The response is gone, as after aggregating. Further steps may yet be needed to make one.
-        fresh = _studies(old, table, steps, {}, change)
         with suppress(InputError):
-            fresh = _studies(old, table, steps, suggest(table).setup.targets, change)
+            fresh = studies_for(change, suggested=True)
     fresh = tuple(_reusing(study, _earlier(study, studies)) for study in fresh)
     if fresh[0].problem_or_none is None or fresh[0].setup.test_share:
         return fresh
@@ -62,15 +73,6 @@ def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
     except InputError as error:
         why = message("test-file-unusable", "The test file cannot be used now. {cause}", cause=error.message)
         return tuple(replace(study, test_input=old.test_input, test_notices=(why,)) for study in fresh)
-
-
-def rerun(study: Study, steps: Sequence[Step]) -> tuple[Table, tuple[Step, ...]]:
-    """As run_steps() on the study's source, but going on from its table where steps are only added."""
-    kept = len(study.steps)
-    if tuple(steps[:kept]) != study.steps:
-        return run_steps(study.source, steps)
-    table, added = run_steps(study.table, steps[kept:], kept + 1)
-    return table, study.steps + added
 
 
 def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:
@@ -108,15 +110,17 @@ def _responses(old: Study, table: Table, names: Mapping[str, str]) -> dict[str, 
     return responses
 
 
-def _studies(
-    old: Study, table: Table, steps: tuple[Step, ...], responses: Mapping[str, Task | None], change: Change
-) -> tuple[Study, ...]:
-    names, suggestion = _new_names(old.table, table), suggest_for(table, responses)
-    # Where the user went against the suggestions, that stands.
-    usual, used = set(suggest_for(old.table, old.setup.targets).setup.predictors), set(old.setup.predictors)
-    ticks = {names[name]: name in used for name in usual ^ used if name in names} | dict(change.predictors)
-    suggested = set(suggestion.setup.predictors)
-    predictors = tuple(n for n in table.names if ticks.get(n, n in suggested) and n not in responses)
+def _repairs(steps: Sequence[Step]) -> object:
+    return steps_as_json(step for step in steps if step.repairs)
+
+
+def _roles(old: Study, table: Table, change: Change, suggested: bool) -> Roles:
+    names = _new_names(old.table, table)
+    responses = _responses(old, table, names) if change.responses is None else change.responses
+    ticks = old.ticks
+    if ticks is None:
+        ticks = {name: name in old.setup.predictors for name in old.table.names if name not in old.setup.targets}
+    ticks = {names[name]: is_ticked for name, is_ticked in ticks.items() if name in names} | dict(change.predictors)
     validation = change.validation or old.setup
     scheme = validation.scheme
     if scheme.column and not change.validation:
@@ -128,11 +132,8 @@ def _studies(
                 "Validation uses “{column}”, which would be gone. Change the validation first.",
                 column=validation.scheme.column,
             )
-    setup = replace(
-        suggestion.setup, predictors=predictors, scheme=scheme, test_share=validation.test_share, seed=validation.seed
-    )
-    left_out = tuple(why for name, why in suggestion.left_out.items() if not ticks.get(name))
-    return new_studies(old.source, steps, table, setup, left_out)
+    responses = {suggest_response(table): None} if suggested else responses
+    return Roles(responses, ticks, scheme, validation.test_share, validation.seed)
 
 
 def _earlier(study: Study, studies: Sequence[Study]) -> Study | None:

@@ -1,7 +1,7 @@
 """The whole state of a piece of work as one frozen record: what is saved, drawn and reported."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TypedDict
@@ -12,6 +12,7 @@ from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import repair_notices
+from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.doubts import Answers, Doubt
 from learnerapp.data.problem import Problem, Setup
@@ -138,6 +139,8 @@ class Study:
     doubts: tuple[Doubt, ...] = ()
     """What was repaired, and what was asked."""
     answers: Answers = field(default_factory=dict)
+    ticks: Mapping[str, bool] | None = None
+    """The columns that the user chose or left out. None where the checks have never run, as in format 1."""
     metric_id: str = ""
     """Empty for the task's usual one."""
 
@@ -183,13 +186,15 @@ class Study:
     @property
     def notices(self) -> tuple[Message, ...]:
         """All that was done to the data, and all that users should know of it."""
-        return (
-            *repair_notices(self.doubts),
-            *self.table.notices,
-            *self.left_out,
-            *(self.problem_or_none.notices if self.problem_or_none else ()),
-            *self.test_notices,
-        )
+        return *repair_notices(self.doubts), *self.remarks
+
+    @property
+    def remarks(self) -> list[Message]:
+        """What is told, and was neither repaired nor asked: the gravest first."""
+        notices = self.table.notices
+        unused = unused_columns(self.source, self.table, self.steps, self.setup) if notices else ()
+        own = self.problem_or_none.notices if self.problem_or_none else ()
+        return by_gravity([*about_used(notices, unused), *self.left_out, *own, *self.test_notices])
 
     def card(self, number: str) -> Card:
         for card in self.cards:

@@ -15,7 +15,7 @@ from tests.benchmarks import page
 from tests.benchmarks.measuring import ROOT, Failed
 
 USUAL = ("training", "grids", "ranking", "reading", "startup", "window")
-SECTIONS = (*USUAL, "wide", "growth", "statements")
+SECTIONS = (*USUAL, "wide", "growth", "statements", "checks")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Bench:
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all but the last three")
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default the first six")
     parser.add_argument(
         "--peers", type=Path, default=user_cache_path("learnerapp-peers"), help="for their environments"
     )

@@ -32,14 +32,14 @@ def mentions(notices, *words):
 
 
 def test_a_row_number_over_sorted_classes_is_left_out_until_it_is_named(train):
-    frame = NOISE.assign(n=np.arange(1, 121), kind=np.repeat(["x", "y"], 60))
+    frame = NOISE.assign(row=np.arange(1, 121), kind=np.repeat(["x", "y"], 60))
     result = train(frame, "coarse-tree")
     assert result["predictors"] == ["a", "b"]
-    assert mentions(result["notices"], "“n”", "row number")
+    assert mentions(result["notices"], "“row”", "row number")
     assert result["models"][0]["validation"]["accuracy"] < 0.65
-    restored = train(frame, "coarse-tree", "--predictors", "n,a")
+    restored = train(frame, "coarse-tree", "--predictors", "row,a")
     assert restored["models"][0]["validation"]["accuracy"] > 0.95
-    assert mentions(restored["notices"], "read almost exactly", "n")
+    assert mentions(restored["notices"], "read almost exactly", "row")
 
 
 def test_years_predict_output_in_its_own_units(train, command, saved, tmp_path):

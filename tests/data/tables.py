@@ -1,11 +1,16 @@
 """Small tables for tests."""
 
+from dataclasses import replace
+
 import pandas as pd
 import xlsxwriter
 
+from learnerapp.api.inputs import choose_columns
+from learnerapp.data.checks.examination import examine
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.io.options import ReadOptions
 from learnerapp.data.io.read import read_text
+from learnerapp.study.new import examined_studies
 
 
 def table_of(**columns):
@@ -41,3 +46,12 @@ def write_workbook(path, **sheets):
             for index, row in enumerate(rows):
                 sheet.write_row(index, 0, row)
     return path
+
+
+def examined(table, *columns, **validation):
+    """As the API would: `columns` are the response, the task, the predictors and what to exclude."""
+    return examine(table, choose=lambda table: replace(choose_columns(table, *columns), **validation))
+
+
+def study_of(table, *columns, **validation):
+    return examined_studies(examined(table, *columns, **validation))[0]

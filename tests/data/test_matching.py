@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 from learnerapp.common.errors import InputError
-from learnerapp.data.assembly import make_problem
-from learnerapp.data.checks.roles import suggest
 from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align, match_columns, typed_row
 from learnerapp.data.table import Kind
-from tests.data.tables import ids, parse, said, table_of
+from tests.data.tables import ids, parse, said, study_of, table_of
 
 PREDICTORS = (Variable("Temp", Kind.NUMBER, (), 20, 30), Variable("Site", Kind.CATEGORY, ("East", "West"), 0, 1))
 RESPONSE = Variable("y", Kind.CATEGORY, ("1", "2"))
@@ -78,7 +76,7 @@ def test_labels_match_however_the_new_file_was_typed(levels, cell, code):
 
 def test_dates_follow_the_training_order():
     table = parse("d,y\n" + "".join(f"03/{day}/2024,{day}.5\n" for day in range(10, 20)))
-    dataset = make_problem(table, suggest(table).setup).dataset
+    dataset = study_of(table).dataset
     for new in (parse("d\n03/10/2024\n"), parse("d\n45361\n"), typed_row(dataset.predictors, {"d": "3/10/2024"})):
         assert align(new, dataset.predictors, dataset.response).x[0] == dataset.x[0]
 

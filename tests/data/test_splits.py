@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import Dataset, Variable
-from learnerapp.data.splits.schemes import METHODS, describe_scheme, make_split, parse_scheme
+from learnerapp.data.splits.dealing import make_split
+from learnerapp.data.splits.schemes import METHODS, describe_scheme, parse_scheme
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Kind
 
@@ -26,8 +27,11 @@ def dataset_of(y, kind=Kind.CATEGORY):
 def test_every_split_is_sound(rows, method, folds, test_share, kind):
     y, key = np.array(rows).T
     y[:2] = 0, 1
+    keyed = method in (Method.GROUPED, Method.TIME)
     try:
-        split = make_split(dataset_of(y, kind), Scheme(method, folds, column="k"), test_share, 1, key.astype(float))
+        split = make_split(
+            dataset_of(y, kind), Scheme(method, folds, column="k"), test_share, 1, key if keyed else None
+        )
     except InputError:
         assert method in (Method.GROUPED, Method.TIME) or test_share
         return

@@ -1,17 +1,16 @@
 import gc
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 
-from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.api.inputs import as_table
 from learnerapp.common.i18n import set_language
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
 from learnerapp.gui.documents import begin_session
 from learnerapp.gui.robot import Robot
-from learnerapp.study.new import new_study
+from tests.data.tables import study_of
 
 
 @contextmanager
@@ -53,8 +52,7 @@ def begin(robot):
 
     def start(data="iris", trained=False, **changes):
         table = as_table(next((sample.path for sample in SAMPLES if isinstance(data, str) and sample.id == data), data))
-        setup, left_out = choose_columns(table, None, None, None, ())
-        begin_session(robot.context, [new_study(table, replace(setup, **changes), left_out)])
+        begin_session(robot.context, [study_of(table, **changes)])
         if trained:
             robot.press("train-all")
         robot.settle()

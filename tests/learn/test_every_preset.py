@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.api.inputs import as_table
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.fitting import fit_pipeline
@@ -15,8 +15,8 @@ from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.prediction import predict
 from learnerapp.storage.files import load_model, save_model
 from learnerapp.study.final import finished_model
-from learnerapp.study.new import new_study
 from learnerapp.study.study import Card
+from tests.data.tables import study_of
 
 PUBLIC = (
     *("fisheriris", "ionosphere", "sonar", "abalone", "winequality_white", "census1994_train", "carbig"),
@@ -26,7 +26,7 @@ MOST_ROWS = 200
 
 
 def check_every_preset(table, task, folder):
-    study = new_study(table, choose_columns(table, None, task, None, ())[0])
+    study = study_of(table, None, task)
     problem = study.problem
     training, held = problem.split.fold(0)
     new_rows = table.take(problem.dataset.table_rows[held])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from learnerapp.api.inputs import as_table, choose_columns
+from learnerapp.api.inputs import as_table
 from learnerapp.common.tasks import Task
 from learnerapp.data.samples import SAMPLES
 from learnerapp.jobs.job import Call, job_progress
@@ -18,8 +18,8 @@ from learnerapp.session import cards
 from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
 from learnerapp.session.tuning import add_optimizable, add_search, default_plan, forecast
-from learnerapp.study.new import new_study
 from learnerapp.study.study import Status
+from tests.data.tables import study_of
 from tests.jobs import functions
 
 
@@ -50,7 +50,7 @@ def runner():
 def start(runner, data):
     runner.executor.instead, runner.executor.jobs = {}, []
     table = as_table(data)
-    return LiveSession(new_study(table, choose_columns(table, None, None, None, ())[0]), runner)
+    return LiveSession(study_of(table), runner)
 
 
 @pytest.fixture

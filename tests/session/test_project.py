@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from learnerapp.api.inputs import as_steps, as_table, choose_columns
+from learnerapp.api.inputs import as_steps, as_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.tasks import Task
 from learnerapp.data.steps.replay import NewRows
@@ -15,10 +15,10 @@ from learnerapp.session import cards, history
 from learnerapp.session.project import Project
 from learnerapp.session.training import train
 from learnerapp.study.external_rows import with_test_file
-from learnerapp.study.new import new_study
 from learnerapp.study.revision import Change, revised
 from learnerapp.study.study import Status
 from tests.api.test_steps import labelled
+from tests.data.tables import study_of
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def runner():
 @pytest.fixture
 def project(runner):
     table = as_table(labelled(60, 0))
-    project = Project([new_study(table, choose_columns(table, "strength", None, None, ["old"])[0])], runner)
+    project = Project([study_of(table, "strength", None, None, ["old"])], runner)
     cards.add_presets(project.session, ["linear", "fine-tree"])
     return train_all(project)
 

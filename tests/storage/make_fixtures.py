@@ -91,7 +91,7 @@ def _regression():
 def _spectra():
     frame = absorbances(24, 12)
     frame.loc[3, "Heat"] = frame.loc[4, "854 nm"] = None
-    with Session(frame, "Fat", validation="kfold:2", jobs=1) as session:
+    with Session(frame, "Fat", validation="kfold:2", groups=np.arange(24) // 2, jobs=1) as session:
         session.train("pls", spectra="msc", transform="power", log_response=True, drop_redundant=True)
         session.train("fine-tree", spectra="snv-derivative1", transform="quantile", fill="knn", select="ftest", top=4)
         return _finished(session)

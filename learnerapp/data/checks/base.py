@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from learnerapp.data.doubts import Doubt
 from learnerapp.data.problem import Setup
+from learnerapp.data.splits.split import RowGroups
 from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Table
 
@@ -16,8 +17,7 @@ class Remedy:
     steps: tuple[Step, ...] = ()
     left_out: tuple[str, ...] = ()
     """Columns that are no predictors."""
-    groups: str = ""
-    """The column whose equal values must share a fold."""
+    groups: RowGroups | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.checks.copies import exact_copies
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints
 from learnerapp.data.spectra import spectrum_notices
@@ -27,7 +28,7 @@ def dataset_notices(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[
     yield from _leaks(dataset, distinct)
     if dataset.task is Task.CLASSIFICATION:
         yield from _about_classes(dataset, split)
-    if len(distinct) < len(dataset):
+    if _copies_are_parted(dataset, split, hashes):
         yield message(
             "duplicate-rows",
             "Some rows repeat an earlier row exactly ({count} of {total}). If they are copies, they make validation "
@@ -38,6 +39,13 @@ def dataset_notices(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[
     yield from _about_predictors(dataset)
     yield from spectrum_notices(dataset)
     yield from _about_validation(scheme, split)
+
+
+def _copies_are_parted(dataset: Dataset, split: Split, hashes: IntArray) -> bool:
+    """As where the user has named the groups or the time order, or has turned the repair off."""
+    order = np.argsort(hashes)
+    parted = (np.diff(hashes[order]) == 0) & (np.diff(split.units[order]) != 0)
+    return bool(parted.any()) and exact_copies([*dataset.x.T, dataset.y]) is not None
 
 
 def _about_classes(dataset: Dataset, split: Split) -> Iterator[Message]:

@@ -1,22 +1,23 @@
 """Running the checks around the user's steps: what is repaired, and what has to be asked."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.data.checks import catalogue
 from learnerapp.data.checks.base import Case, Check, Remedy
+from learnerapp.data.checks.identifiers import identifier_id
+from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
+from learnerapp.data.checks.roles import Roles, setup_for
 from learnerapp.data.doubts import Answers, Doubt
 from learnerapp.data.problem import Setup
-from learnerapp.data.steps.base import Effect, Step, run_steps, step_error
-from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.base import Step, run_steps, step_error
 from learnerapp.data.steps.other_table import TwoTableStep
-from learnerapp.data.steps.rows import Filter
 from learnerapp.data.table import Table
 
-Choose = Callable[[Table], tuple[Setup, tuple[Message, ...]]]
-"""The columns' roles in a table, and why any are left out unasked."""
+Choose = Callable[[Table], Roles]
+"""Names are those after the steps, so the roles are worked out from the table that the steps give."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,10 @@ class Examination:
     doubts: tuple[Doubt, ...]
     """Those that bear on a column in use."""
     answers: Answers
+    unmatched: tuple[str, ...] = ()
+    """The ids of the answers that nothing asked for."""
     setup: Setup | None = None
+    ticks: Mapping[str, bool] = field(default_factory=dict)
     left_out: tuple[Message, ...] = ()
 
     @property
@@ -37,8 +41,14 @@ class Examination:
         return tuple(doubt for doubt in self.doubts if not doubt.chosen)
 
     @property
+    def remarks(self) -> list[Message]:
+        """What is told, and was neither repaired nor asked."""
+        unused = unused_columns(self.source, self.table, self.steps, self.setup) if self.setup else ()
+        return by_gravity([*about_used(self.table.notices, unused), *self.left_out])
+
+    @property
     def notices(self) -> tuple[Message, ...]:
-        return *repair_notices(self.doubts), *self.table.notices, *self.left_out
+        return *repair_notices(self.doubts), *self.remarks
 
 
 def examine(
@@ -46,23 +56,33 @@ def examine(
     steps: Sequence[Step] = (),
     answers: Answers | None = None,
     choose: Choose | None = None,
-    chosen: Iterable[str] = (),
+    checked: bool = True,
 ) -> Examination:
-    """Earlier repairs among `steps` are made anew. Without `choose` there are no roles, and every column is in use."""
-    run = _Run(answers or {}, own_steps(steps))
-    table, done = run.with_repairs(source, run.own)
+    """The one way from a table as it was read to what is learned from, ranked or clustered.
+
+    Earlier repairs among `steps` are made anew. Without `choose` there are no roles, and every column is in use.
+    """
+    run = _Run(answers or {}, catalogue.OF_TABLES if checked else ())
+    own = own_steps(steps)
+    table, done = run.with_repairs(source, own)
     if choose is None:
-        return Examination(source, done, table, tuple(run.doubts), run.answers)
-    (setup, left_out), remedies = choose(table), list[Remedy]()
-    for check in catalogue.OF_ROLES:
-        repaired, added, found = run.check(check, Case(table, run.own, _with(setup, remedies), frozenset(chosen)))
+        return Examination(source, done, table, tuple(run.doubts), run.answers, run.unmatched)
+    roles, remedies, of_tables = choose(table), list[Remedy](), len(run.doubts)
+    setup, left_out = setup_for(table, roles)
+    chosen = frozenset(name for name, is_ticked in roles.ticks.items() if is_ticked)
+    for check in (*catalogue.OF_ROLES, *catalogue.OF_SPLITS) if checked else ():
+        repaired, added, found = run.check(check, Case(table, own, _with(setup, remedies), chosen))
         remedies += found
         if added:
             table, done = repaired, done + added
-            setup, left_out = choose(table)
-    used = _used(table, done, setup)
-    doubts = tuple(doubt for doubt in run.doubts if not doubt.columns or not used.isdisjoint(doubt.columns))
-    return Examination(source, done, table, doubts, run.answers, _with(setup, remedies), left_out)
+            roles = choose(table)
+            setup, left_out = setup_for(table, roles)
+    setup = _with(setup, remedies)
+    unused = unused_columns(source, table, done, setup)
+    doubts = [doubt for doubt in run.doubts[:of_tables] if not doubt.columns or not unused.issuperset(doubt.columns)]
+    # That the column of the groups is left out needs no second reason.
+    doubts += (doubt for doubt in run.doubts[of_tables:] if doubt.id != identifier_id(setup.group_column))
+    return Examination(source, done, table, tuple(doubts), run.answers, run.unmatched, setup, roles.ticks, left_out)
 
 
 def own_steps(steps: Iterable[Step]) -> tuple[Step, ...]:
@@ -72,17 +92,22 @@ def own_steps(steps: Iterable[Step]) -> tuple[Step, ...]:
 
 
 def repair_notices(doubts: Iterable[Doubt]) -> list[Message]:
-    return [doubt.text for doubt in doubts if doubt.default and doubt.chosen == doubt.default]
+    return [doubt.text for doubt in doubts if doubt.is_repaired]
 
 
 class _Run:
-    def __init__(self, answers: Mapping[str, str], own: tuple[Step, ...]) -> None:
-        self.answers, self.own, self.doubts = answers, own, list[Doubt]()
+    def __init__(self, answers: Answers, of_tables: Sequence[Check]) -> None:
+        self.answers, self.doubts, self._of_tables = answers, list[Doubt](), of_tables
+
+    @property
+    def unmatched(self) -> tuple[str, ...]:
+        asked = {doubt.id for doubt in self.doubts}
+        return tuple(id for id in self.answers if id not in asked)
 
     def with_repairs(self, table: Table, own: tuple[Step, ...]) -> tuple[Table, tuple[Step, ...]]:
         self.doubts += table.doubts
         repairs: tuple[Step, ...] = ()
-        for check in catalogue.OF_TABLES:
+        for check in self._of_tables:
             table, added, _remedies = self.check(check, Case(table, own))
             repairs += added
         table, bound = run_steps(table, [self._inside(step, number) for number, step in enumerate(own, 1)])
@@ -107,22 +132,5 @@ class _Run:
 
 def _with(setup: Setup, remedies: Sequence[Remedy]) -> Setup:
     left_out = {name for remedy in remedies for name in remedy.left_out}
-    return replace(setup, predictors=tuple(name for name in setup.predictors if name not in left_out))
-
-
-def _used(table: Table, steps: Sequence[Step], setup: Setup) -> set[str]:
-    """The columns with a role, those that they were made from, and those that decide which rows there are."""
-    names = {*setup.predictors, *setup.targets, *filter(None, [setup.scheme.column])}
-    return names.union(*(table.column(name).ancestry for name in names if name in table), _deciding(steps))
-
-
-def _deciding(steps: Iterable[Step]) -> set[str]:
-    names = set[str]()
-    for step in steps:
-        if isinstance(step, Filter):
-            names.update(step.reads)
-        elif isinstance(step, Join):
-            names.update(step.on, step.other_on, _deciding(step.steps))
-        elif step.effect is Effect.RESHAPE:
-            names.update(*step.sources().values())
-    return names
+    groups = next((remedy.groups for remedy in remedies if remedy.groups), None)
+    return replace(setup, predictors=tuple(name for name in setup.predictors if name not in left_out), groups=groups)

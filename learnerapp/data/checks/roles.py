@@ -1,63 +1,50 @@
-"""Which column to predict, by which task, and which columns would only mislead a model."""
+"""Which column to predict, by which task, and which columns can be no predictors."""
 
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from learnerapp.common.messages import Message, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
+from learnerapp.data.checks.identifiers import numbering
 from learnerapp.data.problem import Setup
+from learnerapp.data.splits.split import Scheme
 from learnerapp.data.table import SOURCE_OF_ROWS, Column, Kind, Table
 
 MOST_NUMERIC_CLASSES = 10
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[\W_]+")
-_KEY_NAME = re.compile(r"(?:^| )(?:id|uid|uuid|identifier)$|^id |编号|学号|工号|编码|证号|[^a-z]id$")
-_COUNTER_NAME = re.compile(
-    r"^(?:(?:row|record|sample|serial|case|subject|patient|specimen|obs|observation|run|item|s(?= ?n)) ?)?"
-    r"(?:no|nr|num|number|index|idx|code|name|names)?$|^unnamed|序号|行号|样[本品]号?$|号码"
-)
-_TIME_NAME = re.compile(
-    r"\b(?:year|yr|month|week|day|date|hour|hr|minute|min|second|sec|time|timestamp|t|quarter|period|cycle|epoch|step)s?\b"
-    r"|[年月周日天秒]|时间|小时|分钟|季度"
-)
-_QUANTITY_NAME = re.compile(
-    r"\b(?:temp|temperature|age|dose|weight|mass|height|length|width|depth|size|area|volume|pressure|speed|rpm|load"
-    r"|conc|concentration|count|score|price|cost|income|salary|distance|angle|voltage|current|power|frequency"
-    r"|wavelength|humidity|kg|mg|mm|cm|nm|ml)s?\b|[度量率龄压速径积数长宽高重价]"
-)
-# Chance repeats that whole-number measurements of this spread would have; with none at all, they were handed out.
-_TELLING_REPEATS = 7
-
 
 @dataclass(frozen=True)
-class Suggestion:
-    setup: Setup
-    left_out: dict[str, Message]
-    """The reason, by column name."""
+class Roles:
+    """What the user has said of the columns' roles and of validation. The rest is suggested."""
+
+    responses: Mapping[str, Task | None]
+    """None of them, to explore only. A task of None is to be suggested."""
+    ticks: Mapping[str, bool] = field(default_factory=dict)
+    """The columns to use, or to leave out, whatever any check finds."""
+    scheme: Scheme = field(default_factory=Scheme)
+    test_share: float = 0.0
+    seed: int = 0
+
+    def validated_as(self, setup: Setup) -> "Roles":
+        return replace(self, scheme=setup.scheme, test_share=setup.test_share, seed=setup.seed)
 
 
-def suggest(table: Table, response: str | None = None, task: Task | None = None) -> Suggestion:
-    return suggest_for(table, {_last_usable(table).name if response is None else response: task})
-
-
-def suggest_for(table: Table, responses: Mapping[str, Task | None]) -> Suggestion:
-    """For any number of responses, none included. A task of None is to be suggested."""
-    tasks = {name: task or suggest_task(table.column(name)) for name, task in responses.items()}
+def setup_for(table: Table, roles: Roles) -> tuple[Setup, tuple[Message, ...]]:
+    """Before the checks of roles. Also gives why any columns are left out unasked."""
+    tasks = {name: task or suggest_task(table.column(name)) for name, task in roles.responses.items()}
     response, task = next(iter(tasks.items()), (None, Task.REGRESSION))
     targets = [table.column(name) for name in tasks]
-    others = [column for column in table.columns if column.name not in tasks]
-    left_out = {column.name: reason for column in others if (reason := reason_to_leave_out(column, task))}
-    filled = [name for name, reason in left_out.items() if reason.id != "empty-column"]
-    if tasks and len(left_out) == len(others) and len(filled) == 1:
-        del left_out[filled[0]]
-    left_out |= {c.name: reason for c in others if (reason := made_from_response(c, targets) or _akin(c, targets))}
-    predictors = tuple(column.name for column in others if column.name not in left_out)
+    unticked = [column for column in table.columns if column.name not in tasks and column.name not in roles.ticks]
+    left_out = {
+        c.name: why for c in unticked if (why := made_from_response(c, targets) or _akin(c, targets) or _void(c))
+    }
+    predictors = tuple(n for n in table.names if n not in tasks and roles.ticks.get(n, n not in left_out))
     several = tuple(tasks.items()) if len(tasks) > 1 else ()
-    return Suggestion(Setup(response, task, predictors, responses=several), left_out)
+    setup = Setup(response, task, predictors, roles.scheme, roles.test_share, roles.seed, several)
+    return setup, tuple(left_out.values())
 
 
 def made_from_response(column: Column, responses: Iterable[Column]) -> Message | None:
@@ -95,57 +82,8 @@ def suggest_task(response: Column) -> Task:
     return Task.CLASSIFICATION if is_labels else Task.REGRESSION
 
 
-def reason_to_leave_out(column: Column, task: Task) -> Message | None:
-    values = _present(column)
-    if not len(values):
-        return message("empty-column", "“{column}” was left out because it is empty.", column=column.name)
-    if column.ancestry[0] == SOURCE_OF_ROWS:
-        return message(
-            "source-column", "“{column}” was left out because it only names each row's table.", column=column.name
-        )
-    if column.kind is Kind.DATE or (values != np.floor(values)).any():
-        return None
-    distinct = np.unique(values)
-    name = " ".join(_WORD_BREAK.split(column.name)).lower().strip()
-    unique = len(distinct) >= max(4, 0.95 * len(values))
-    if column.kind is Kind.NUMBER and unique and _is_numbering(name, distinct, task):
-        return message(
-            "row-number",
-            "“{column}” was left out because it looks like a row number or an identifier. A model could score well "
-            "from the order of the rows alone.",
-            column=column.name,
-        )
-    if column.kind is Kind.CATEGORY and unique:
-        return message(
-            "identifier",
-            "“{column}” was left out because nearly every row has its own label, as with names or identifiers.",
-            column=column.name,
-        )
-    if _KEY_NAME.search(name) and len(distinct) > MOST_NUMERIC_CLASSES:
-        return message(
-            "repeated-identifier",
-            "“{column}” was left out because it looks like an identifier. Rows that share one are not independent, "
-            "so consider validation grouped by this column.",
-            column=column.name,
-        )
-    return None
-
-
-def _is_numbering(name: str, distinct: FloatArray, task: Task) -> bool:
-    if _KEY_NAME.search(name) or _COUNTER_NAME.search(name):
-        return True
-    if _QUANTITY_NAME.search(name) and not _TIME_NAME.search(name):
-        return False
-    low, high, count = float(distinct[0]), float(distinct[-1]), len(distinct)
-    if task is Task.REGRESSION and (_TIME_NAME.search(name) or (low >= 1800 and high <= 2100)):
-        return False
-    if low < 0 or np.diff(distinct).min() > 1:
-        return False
-    span = high - low + 1
-    return (low <= 1 and span == count) or count * count / (2 * span) >= _TELLING_REPEATS
-
-
-def _last_usable(table: Table) -> Column:
+def suggest_response(table: Table) -> str:
+    """The last usable column."""
     for column in reversed(table.columns):
         values = _present(column)
         varies = len(values) > 0 and values.min() < values.max()
@@ -153,14 +91,20 @@ def _last_usable(table: Table) -> Column:
         is_remarks = (
             column.kind is Kind.CATEGORY and 2 * len(values) < len(table) and len(values) < 3 * len(column.levels)
         )
-        if (
-            varies
-            and column.kind is not Kind.DATE
-            and not is_remarks
-            and not reason_to_leave_out(column, Task.REGRESSION)
-        ):
-            return column
-    return table.columns[-1]
+        is_usable = varies and column.kind is not Kind.DATE and not is_remarks and not _void(column)
+        if is_usable and not numbering(column, table, Task.REGRESSION):
+            return column.name
+    return table.names[-1]
+
+
+def _void(column: Column) -> Message | None:
+    if np.isnan(column.values).all():
+        return message("empty-column", "“{column}” was left out because it is empty.", column=column.name)
+    if column.ancestry[0] == SOURCE_OF_ROWS:
+        return message(
+            "source-column", "“{column}” was left out because it only names each row's table.", column=column.name
+        )
+    return None
 
 
 def _present(column: Column) -> FloatArray:

@@ -32,6 +32,17 @@ class Scheme:
     """Gives the groups, or the time order (empty: the rows' own order)."""
 
 
+@saved_as("row-groups")
+@dataclass(frozen=True, eq=False)
+class RowGroups:
+    """Rows that are not independent. Each group stays in one fold, under any scheme that deals rows at random."""
+
+    column: str
+    """Empty where the rows' own values show the groups."""
+    codes: IntArray
+    """By row of the table."""
+
+
 @saved_as("Split")
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -47,6 +58,11 @@ class Split:
     @cached_property
     def folds(self) -> int:
         return int(self.held_in.max()) + 1
+
+    @property
+    def is_grouped(self) -> bool:
+        """Whether more than a few rows share their unit."""
+        return self.method is Method.GROUPED or len(np.unique(self.units)) < 0.9 * len(self.units)
 
     @cached_property
     def held(self) -> tuple[IntArray, IntArray, IntArray]:

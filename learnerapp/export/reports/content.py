@@ -91,7 +91,7 @@ def _validation(study: Study) -> Iterator[Block]:
         tested = _("{count}, from {table}").format(count=len(study.test_file), table=study.test_name)
     yield Heading(_("Validation"))
     facts = [
-        (_("Scheme"), describe_scheme(study.setup.scheme)),
+        (_("Scheme"), describe_scheme(study.setup.scheme, study.setup.groups)),
         (_("Rows for training and validation"), str(len(split.rows))),
         (_("Test rows"), tested),
         (_("Seed"), str(study.problem.seed)),

@@ -65,7 +65,7 @@ def _design(study: Study) -> Iterator[str]:
         yield _(
             "All models shared one validation split ({scheme}). Every step of preparation was learned from the "
             "training rows of each fold alone, and the held-out predictions were pooled for scoring."
-        ).format(scheme=describe_scheme(study.setup.scheme))
+        ).format(scheme=describe_scheme(study.setup.scheme, study.setup.groups))
 
 
 def _model(study: Study, card: Card) -> Iterator[str]:
