@@ -47,8 +47,9 @@ def install(extra: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python would run
-        sys.exit("Learner needs Python 3.11 or later.")
+    # The pinned libraries have ready builds for these, and compiling them is no task for a user.
+    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+        sys.exit("Learner needs Python 3.11, 3.12, 3.13 or 3.14. Install one of them, and run this with it.")
     if arguments[:1] == ["test"]:
         install("test")
         run("python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])

@@ -12,13 +12,14 @@ from typing import Any
 from building import targets
 from building.targets import GLIBC, LINUX, PYTHON, Target
 from building.tools import CONDA_PINS, install_conda, uv
-from building.workshop import Source, Workshop, files_in, remove, run
+from building.workshop import FILES, Source, Workshop, files_in, remove, run
 
 _COMMON_LICENSES = Path("/usr/share/common-licenses")
+_INSIDE_QT = FILES / "qt-notices.txt"
 _QT_NOTICE = """\
 Learner uses Qt, PySide6 and Shiboken6, copyright The Qt Company Ltd. and others, unmodified, under the GNU Lesser
 General Public License version 3. They are shared libraries in the folders PySide6 and shiboken6, which you may replace.
-Their source code, with the notices of the libraries inside Qt, is at https://code.qt.io."""
+Their source code is at https://code.qt.io."""
 
 
 def runtime(workshop: Workshop, source: Source, target: Target) -> Path:
@@ -35,7 +36,14 @@ def runtime(workshop: Workshop, source: Source, target: Target) -> Path:
             check_glibc(folder)
         compile_bytecode(folder if target is LINUX else runtime(workshop, source, LINUX), folder)
 
-    inputs = [pins, _constraints(source), *project(source)["dependencies"], Path(__file__), Path(targets.__file__)]
+    inputs = [
+        pins,
+        _INSIDE_QT,
+        _constraints(source),
+        *project(source)["dependencies"],
+        Path(__file__),
+        Path(targets.__file__),
+    ]
     return workshop.stage(f"runtime-{target.name}", inputs, make)
 
 
@@ -102,3 +110,4 @@ def _notices(packages: list[Any]) -> Iterator[str]:
         yield notice(f"{package.name.normalized} {package.version}", package.license, *texts)
     # Qt's wheels name their license but do not hold it.
     yield notice("Qt", _QT_NOTICE, *((_COMMON_LICENSES / name).read_text("utf-8") for name in ("LGPL-3", "GPL-3")))
+    yield _INSIDE_QT.read_text("utf-8")

@@ -3,7 +3,9 @@
 import importlib
 import re
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QBuffer
@@ -92,3 +94,36 @@ def test_pruning_keeps_every_qt_module_that_learner_imports(load, tmp_path):
 )
 def test_predictions_may_differ_only_by_rounding(load, other, same):
     assert load("checking.artefacts").same_table("a,0.3", other) is same
+
+
+def test_the_notices_cover_the_libraries_inside_the_pinned_qt(load):
+    notices = "".join(load("building.runtime")._notices([]))
+    pinned = re.search(r"PySide6-Essentials==([\d.]+)", (PACKAGING / "constraints.txt").read_text())[1]
+    assert f"The libraries inside Qt {pinned}" in notices
+    owners = {
+        "HarfBuzz": "Behdad Esfahbod",
+        "FreeType": "David Turner",
+        "PCRE2": "University of Cambridge",
+        "libwebp": "Google Inc.",
+        "ICU": "Unicode, Inc.",
+    }
+    for library, owner in owners.items():
+        assert owner in notices.split(f"\n{library}\n---")[1][:2000], library
+
+
+@pytest.mark.parametrize("script", ["installer.nsi", "launcher.nsi"])
+def test_windows_before_1809_is_refused(script):
+    files = PACKAGING / "building" / "files"
+    assert "${OrIfNot} ${AtLeastBuild} 17763" in (files / "common.nsh").read_text("utf-8")
+    assert "!insertmacro RefuseOldWindows" in (files / script).read_text("utf-8")
+
+
+@pytest.mark.parametrize(("minor", "refused"), [(10, True), (11, False), (14, False), (15, True)])
+def test_a_python_without_ready_libraries_is_refused_before_anything_is_installed(load, monkeypatch, minor, refused):
+    script, installed = load("setup_and_run"), []
+    monkeypatch.setattr(script, "sys", SimpleNamespace(version_info=(3, minor, 1), exit=sys.exit))
+    monkeypatch.setattr(script, "install", installed.append)
+    monkeypatch.setattr(script, "run", lambda *arguments, folder: None)
+    with pytest.raises(SystemExit, match=r"3\.13 or 3\.14") if refused else nullcontext():
+        script.main([])
+    assert bool(installed) is not refused

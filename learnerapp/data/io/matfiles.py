@@ -3,6 +3,7 @@
 import math
 import warnings
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ _DAMAGE = (zlib.error, OSError, ValueError, TypeError, LookupError, RuntimeError
 
 
 def load_variables(path: Path) -> dict[str, Any]:
+    _require_library()
     with warnings.catch_warnings(action="ignore"):
         from matio import load_from_mat, whosmat
         from matio.utils.matclass import MatConvertError, MatReadError
@@ -30,7 +32,17 @@ def load_variables(path: Path) -> dict[str, Any]:
 
 
 def save_variables(path: Path, variables: dict[str, Any], version: str = "v7") -> None:
+    _require_library()
     with warnings.catch_warnings(action="ignore"):
         from matio import save_to_mat
 
         save_to_mat(path, variables, version=version)
+
+
+def _require_library() -> None:
+    if not find_spec("matio"):
+        raise FileError(
+            "no-mat-io",
+            "MATLAB files need the library mat-io, which is not installed with Python 3.14 or later. "
+            "Use Python 3.13 or the installer, or a CSV or Excel file.",
+        )

@@ -2,7 +2,6 @@
 SetCompressor ${COMPRESSOR}
 !include common.nsh
 !include MUI2.nsh
-!include WinVer.nsh
 
 !define REGISTRATION "Software\Microsoft\Windows\CurrentVersion\Uninstall\Learner"
 !define MAX_PATH 259
@@ -33,7 +32,6 @@ AllowSkipFiles off
   LangString ${id} ${LANG_SIMPCHINESE} "${chinese}"
 !macroend
 !insertmacro Text Running "Learner is running. Close it, then try again." "Learner 正在运行。请将其关闭后重试。"
-!insertmacro Text OldWindows "Learner needs Windows 10 or later." "Learner 需要 Windows 10 或更高版本。"
 !insertmacro Text LongPath "The folder's path is too long. Choose a shorter one." "文件夹路径过长。请选择较短的路径。"
 !insertmacro Text Session "Learner session" "Learner 会话"
 !insertmacro Text Model "Learner model" "Learner 模型"
@@ -76,9 +74,7 @@ AllowSkipFiles off
 !macroend
 
 Function .onInit
-  ${IfNot} ${AtLeastWin10}
-    !insertmacro Refuse "$(OldWindows)"
-  ${EndIf}
+  !insertmacro RefuseOldWindows
   !insertmacro MUI_LANGDLL_DISPLAY
 FunctionEnd
 

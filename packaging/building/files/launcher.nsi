@@ -4,6 +4,7 @@ Icon "${BUNDLE}/Learner.ico"
 SilentInstall silent
 
 Section
+  !insertmacro RefuseOldWindows
   ${GetParameters} $0
   ClearErrors
   Exec '"$EXEDIR\runtime\pythonw.exe" ${PYTHON_ARGUMENTS} $0'
