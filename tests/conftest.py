@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -40,3 +41,11 @@ def public_table():
         return path
 
     return find
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """Python 3.14 is installed without mat-io."""
+    if not find_spec("matio") and (item.path.name == "test_matlab.py" or "[.mat]" in item.name):
+        pytest.skip("mat-io is not installed")
+    return (yield)

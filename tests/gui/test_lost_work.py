@@ -4,15 +4,18 @@ import shutil
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
+from learnerapp.common.parameters import find_parameter
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui import documents, outputs
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.exporting import save_table
-from learnerapp.session import cards
+from learnerapp.learn.grids import parse_axis
+from learnerapp.session import cards, tuning
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session
 from learnerapp.storage.session_file import SessionFile
@@ -194,3 +197,21 @@ def test_recovered_work_does_not_replace_what_was_saved_after_the_crash(robot, s
     documents.save(second.context)
     assert "has changed work.lsession" in second.answer("Cancel")
     assert presets(path) == {"fine-tree", "fine-knn"}
+
+
+def test_closing_during_a_search_saves_its_best_point_so_far(robot, begin, tmp_path):
+    x = np.random.default_rng(0).normal(size=(3000, 10))
+    session = begin(pd.DataFrame(x).add_prefix("x").assign(y=np.where(x[:, 0] * x[:, 1] > x[:, 2], "a", "b")))
+    recipe = session.study.defaults.for_preset("quadratic-svm")
+    ranges = {"box": "0.01:1000:16:log", "kernel_scale": "0.3:100:15:log"}
+    axes = tuple(parse_axis(find_parameter(recipe.parameters, id), text) for id, text in ranges.items())
+    card = tuning.add_search(session, recipe, replace(tuning.default_plan(session.study, recipe), axes=axes))
+    train(session, [card])
+    robot.wait_until(lambda: session.find(card.number).search.trials, "a point")
+    robot.window.close()
+    assert "still running" in robot.answer("Close")
+    robot.answer("Save")
+    robot.choose_file(tmp_path / "work")
+    robot.wait_until(lambda: not robot.window.isVisible(), "the window to close")
+    saved = load_session(tmp_path / "work.lsession").study.card(card.number)
+    assert saved.result and 0 < len(saved.search.trials) < 240
