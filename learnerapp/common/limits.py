@@ -44,6 +44,7 @@ def lacks_memory(error: BaseException) -> bool:
         isinstance(error, MemoryError)
         or (isinstance(error, OSError) and error.errno == errno.ENOMEM)
         or any(sign in str(error) for sign in _SIGNS_OF_NO_MEMORY)
+        or (error.__context__ is not None and lacks_memory(error.__context__))
     )
 
 

@@ -35,6 +35,13 @@ class _Slot:
     libraries: set[str] = field(default_factory=set)
     """Those that its worker has loaded, or is loading."""
 
+    @property
+    def free_soon(self) -> bool:
+        """By its job's forecast, with much room for a slow disk's imports."""
+        return not self.job or (
+            self.job.seconds < _LOADING_SECONDS and awake_seconds() - self.started < 10 * _LOADING_SECONDS
+        )
+
 
 class Pool:
     def __init__(self, workers: int | None = None, memory: float | None = None) -> None:
@@ -149,10 +156,7 @@ class Pool:
 
     def _is_reserved(self, library: str) -> bool:
         """Whether the workers that have the library would do its jobs before another could load it."""
-        recently = awake_seconds() - 2 * _LOADING_SECONDS
-        loaded = sum(
-            library in other.libraries and (not other.job or other.started > recently) for other in self._slots
-        )
+        loaded = sum(library in other.libraries and other.free_soon for other in self._slots)
         backlog = itertools.accumulate(entry[-1].seconds for entry in self._queues[library])
         return all(seconds < loaded * _LOADING_SECONDS for seconds in backlog)
 

@@ -64,3 +64,10 @@ def test_running_out_of_memory_in_a_command_gets_one_sentence(monkeypatch, capsy
     with pytest.raises(SystemExit, match="2"):
         main(["train", str(SAMPLES[0].path), "--models", "baseline", "--jobs", "1"])
     assert "Error: There is not enough memory" in capsys.readouterr().err
+
+
+def test_a_library_that_could_not_be_mapped_counts_as_a_lack_of_memory_however_it_is_wrapped():
+    error = OSError("Could not find/load shared object file")
+    assert not limits.lacks_memory(error)
+    error.__context__ = OSError("libllvmlite.so: failed to map segment from shared object")
+    assert limits.lacks_memory(error)

@@ -174,7 +174,9 @@ def test_short_jobs_stay_with_the_worker_that_has_their_library_and_long_ones_sp
 
 def test_a_short_job_does_not_wait_for_a_stuck_worker_that_has_its_library(runner, monkeypatch):
     monkeypatch.setattr("learnerapp.jobs.pool._LOADING_SECONDS", 0.1)
-    stuck = runner.run_job("hang", Job(Call(functions.hang, job_progress), library="slow"), pytest.fail, pytest.fail)
+    stuck = runner.run_job(
+        "hang", Job(Call(functions.hang, job_progress), library="slow", seconds=0.01), pytest.fail, pytest.fail
+    )
     runner.wait(lambda: stuck.share)
     assert run_all(runner, Job(Call(functions.add, 1, 1), library="slow", seconds=0.01)) == [2]
 
