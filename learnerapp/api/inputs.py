@@ -20,7 +20,7 @@ from learnerapp.data.checks.related_rows import RELATED_ROWS
 from learnerapp.data.checks.roles import Roles, suggest_response
 from learnerapp.data.doubts import OFF, Answers, Doubt, require_answers
 from learnerapp.data.io.frames import from_frame
-from learnerapp.data.io.new_rows import read_lookup, read_new_rows
+from learnerapp.data.io.new_rows import as_for_training, lookup_needs, read_lookup, read_new_rows, with_needed_doubts
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.io.read import read_table
 from learnerapp.data.problem import Setup
@@ -152,11 +152,17 @@ def new_rows(
     /,
     **reading: Any,
 ) -> NewRows:
+    answers = reading.pop("answers", None) or {}
+
+    def given(data: Data, needs: Needs, reading: Mapping[str, Any]) -> Table:
+        options = as_for_training(ReadOptions(answers=answers), needs)
+        return with_needed_doubts(_given_table(data, reading, options), needs)
+
     if isinstance(data, str | os.PathLike):
-        found = read_file(Path(data), needs, **reading)
+        found = read_file(Path(data), needs, **reading, answers=answers)
         table, tables = found.table, dict(found.lookups)
     else:
-        table, tables = as_table(data, **reading), {}
+        table, tables = given(data, needs, reading), {}
     joins = {join.other_name: (join, inner) for join, inner in needs.replay.every_join}
     for name, other in (lookups or {}).items():
         if name not in joins:
@@ -167,8 +173,11 @@ def new_rows(
                 choices=listing(joins) or "–",
             )
         tables[name] = (
-            read_lookup(Path(other), *joins[name]) if isinstance(other, str | os.PathLike) else as_table(other)
+            read_lookup(Path(other), *joins[name], answers)
+            if isinstance(other, str | os.PathLike)
+            else given(other, lookup_needs(*joins[name]), {})
         )
+    require_answers(tuple(doubt for each in (table, *tables.values()) for doubt in each.doubts if not doubt.chosen))
     return NewRows(table, {str(name): str(source) for name, source in (mapping or {}).items()}, tables)
 
 

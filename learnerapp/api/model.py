@@ -11,7 +11,7 @@ import pandas as pd
 
 from learnerapp.api.inputs import Data, announce, new_rows, one_of
 from learnerapp.data.dataset import Variable
-from learnerapp.data.io.frames import cell_text, to_frame
+from learnerapp.data.io.frames import cell_text, to_frame, to_frame_as_typed
 from learnerapp.learn import final_model as core
 from learnerapp.learn.prediction import predict
 from learnerapp.storage import files
@@ -66,7 +66,7 @@ class Model:
         mapping : by predictor, the column that holds it under another name
         lookups : by the name of a table that was joined for training, the table to look these rows up in
         **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable,
-            response_variable, kinds
+            response_variable, kinds; and `answers`, for any table
 
         Returns
         -------
@@ -80,7 +80,7 @@ class Model:
         added = to_frame(replace(table, columns=table.columns[-prediction.added :]))
         added.isetitem(-1, added.iloc[:, -1].astype("str").fillna(""))
         as_given = isinstance(data, pd.DataFrame) and own == rows.table.columns
-        given, place = data if as_given else to_frame(replace(table, columns=own)), 0
+        given, place = data if as_given else to_frame_as_typed(replace(table, columns=own)), 0
         for response in self.record.needs.responses:
             if response.levels:
                 predicted = added.iloc[:, place].cat.codes.to_numpy()

@@ -126,7 +126,9 @@ class Session:
         found = as_source(data, steps, answers, **reading).examine(choose, bool(checks))
         studies = examined_studies(found if groups is None else with_groups(found, groups))
         if not is_share:
-            studies = with_test_file(studies, new_rows(test, needs_for_testing(studies), None, lookups))
+            studies = with_test_file(
+                studies, new_rows(test, needs_for_testing(studies), None, lookups, answers=answers)
+            )
         self._begin(with_metrics(studies, as_names(metric or ())), jobs)
         if positive is not None:
             for live in [live for live in self.lives if str(positive) in live.study.dataset.classes] or self.lives:

@@ -20,6 +20,7 @@ from learnerapp.data.types.retyping import convert
 
 # How far beyond the training range, in widths of that range, a value is worth a note.
 _FAR = 0.5
+_ABSURD = 1e15
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,11 @@ def align(
     notices: list[Message] = []
     for index, variable in enumerate(predictors):
         column = table.column(sources[variable.name] or "")
-        by_column[index], respelled = read_as(column, variable, notices)
+        by_column[index], respelled = read_as(column, variable)
+        if variable.kind is not Kind.CATEGORY:
+            # Such a value is no measurement, and would overflow in the model.
+            absurd = np.abs(by_column[index]) > _ABSURD * max(abs(variable.low), abs(variable.high), 1)
+            by_column[index, absurd] = np.nan
         checks = _checks(column, variable, by_column[index], respelled)
         findings += (Finding(note, column, where) for note, where in checks if where.any())
     notices += (overview_of(finding, table) for finding in findings)
@@ -133,21 +138,11 @@ def typed_row(predictors: Sequence[Variable], texts: Mapping[str, str]) -> Table
     return Table("", tuple(column for column, _notices in columns))
 
 
-def read_as(column: Column, variable: Variable, notices: list[Message]) -> tuple[FloatArray, BoolArray]:
+def read_as(column: Column, variable: Variable) -> tuple[FloatArray, BoolArray]:
     """The values in the training table's coding, and the rows whose label matched only as a near twin."""
     if variable.kind is Kind.CATEGORY:
         return _read_labels(column, variable.levels)
     values = convert(column, variable.kind, variable.month_first)[0].values
-    if column.kind is variable.kind is Kind.DATE and column.month_first is None and variable.month_first:
-        values = make_column(column.name, cells_of(column), Kind.DATE, Notation(month_first=True))[0].values
-        if not np.allclose(values, column.values, rtol=0, equal_nan=True):
-            notices.append(
-                message(
-                    "training-date-order",
-                    "For predicting, the dates in “{column}” were read with the month first, as in the training table.",
-                    column=column.name,
-                )
-            )
     return values, np.zeros(len(values), dtype=bool)
 
 
@@ -224,7 +219,7 @@ def overview_of(finding: Finding, table: Table) -> Message:
 
 
 def _truth(column: Column, response: Variable, notices: list[Message]) -> FloatArray | None:
-    y = read_as(column, response, notices)[0]
+    y = read_as(column, response)[0]
     blank = np.isnan(y)
     if blank.all():
         return None

@@ -139,7 +139,7 @@ class Column:
         return taken.with_spellings(np.where(absent, -1, codes[rows]), texts)
 
 
-@saved_as("Table")
+@saved_as("Table", derived=("verbatim",))
 @dataclass(frozen=True, eq=False)
 class Table:
     name: str
@@ -154,6 +154,8 @@ class Table:
     doubts: tuple[Doubt, ...] = ()
     """Those of its reading, which another answer changes only by reading the file again."""
     conventions: Conventions = field(default_factory=Conventions)
+    verbatim: Mapping[str, Column] = field(default_factory=dict)
+    """Of a file to predict: its columns with every cell's spelling, to be written out again."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

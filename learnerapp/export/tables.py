@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,6 +27,7 @@ _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 # Excel counts a 29 February 1900 that never was, and has no dates before that year.
 _FIRST_EXCEL_DAY = 61 - EXCEL_1970
 _BLOCK_CELLS = 200_000
+_PADDED = re.compile(r"\.(\d{0,14}0)$")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
@@ -128,6 +130,7 @@ def _fill_sheet(book: Any, table: Table, sources: list[tuple[IntArray, list[str]
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
+    fixed = cache(lambda places: book.add_format({"num_format": "0." + "0" * places}))
     formats = []
     for index, column in enumerate(table.columns):
         pattern = "yyyy-mm-dd hh:mm:ss" if column.kind is Kind.DATE and (column.values % 1 > 0).any() else "yyyy-mm-dd"
@@ -142,6 +145,8 @@ def _fill_sheet(book: Any, table: Table, sources: list[tuple[IntArray, list[str]
             for index, cell in enumerate(cells):
                 if isinstance(cell, str):
                     write_text(sheet, row, index, cell, None)
+                elif isinstance(cell, tuple):
+                    sheet.write_number(row, index, cell[0], fixed(cell[1]))
                 elif cell == cell:
                     sheet.write_number(row, index, cell, formats[index])
 
@@ -157,7 +162,10 @@ def _check_fits_excel(table: Table, longest_text: int) -> None:
         )
 
 
-def _sheet_cells(column: Column, codes: IntArray, texts: list[str], rows: slice) -> list[float | str]:
+def _sheet_cells(
+    column: Column, codes: IntArray, texts: list[str], rows: slice
+) -> list[float | str | tuple[float, int]]:
+    """A pair is a number and how many decimals it was typed with."""
     values, codes = column.values[rows], codes[rows]
     cells = values.astype(object)
     if column.kind is Kind.DATE:
@@ -166,6 +174,10 @@ def _sheet_cells(column: Column, codes: IntArray, texts: list[str], rows: slice)
         codes = np.where(np.isnan(values), codes, -1)
     cells[np.isinf(values)] = [number_text(value) for value in values[np.isinf(values)].tolist()]
     cells[codes >= 0] = [texts[code] for code in codes[codes >= 0].tolist()]
+    for row in np.flatnonzero((codes >= 0) & ~np.isnan(values)).tolist() if column.kind is Kind.NUMBER else ():
+        if read_number(cells[row])[1] is NumberForm.PLAIN:
+            padded = _PADDED.search(cells[row])
+            cells[row] = (values[row], len(padded[1])) if padded else values[row]
     return cells.tolist()
 
 

@@ -14,6 +14,7 @@ from learnerapp.data.fingerprints import training_row_notices
 from learnerapp.data.matching import RowNotes, align, match_columns, overview_of
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.verbatim import as_they_came
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
@@ -67,7 +68,8 @@ def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) 
     )
     taken = set(done.shown.names)
     added = [replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added]
-    table = replace(done.shown, columns=(*done.shown.columns, *added), notices=())
+    used = match_columns([variable.name for variable in needs.variables], rows.table, rows.mapping).values()
+    table = replace(done.shown, columns=(*as_they_came(done.shown, set(used)), *added), notices=(), verbatim={})
     empty = tuple(v.name for v in needs.predictors if np.isnan(done.table.column(v.name).values).all())
     return PredictedTable(table, len(added), tuple(notices), tests, empty, _identifier(done.shown, model, rows.mapping))
 

@@ -6,7 +6,10 @@ import pytest
 from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
+from learnerapp.data.io.new_rows import read_new_rows
+from learnerapp.data.io.options import ReadOptions
 from learnerapp.data.matching import align, match_columns, typed_row
+from learnerapp.data.steps.replay import Needs, Replay
 from learnerapp.data.table import Kind
 from tests.data.tables import ids, parse, said, study_of, table_of
 
@@ -77,7 +80,10 @@ def test_labels_match_however_the_new_file_was_typed(levels, cell, code):
 def test_dates_follow_the_training_order():
     table = parse("d,y\n" + "".join(f"03/{day}/2024,{day}.5\n" for day in range(10, 20)))
     dataset = study_of(table).dataset
-    for new in (parse("d\n03/10/2024\n"), parse("d\n45361\n"), typed_row(dataset.predictors, {"d": "3/10/2024"})):
+    # As an older model file has it: with the order in the column alone.
+    needs = Needs(Replay(), dataset.predictors, (dataset.response,))
+    read = read_new_rows("d\n03/10/2024\n", ReadOptions(), needs).table
+    for new in (read, parse("d\n45361\n"), typed_row(dataset.predictors, {"d": "3/10/2024"})):
         assert align(new, dataset.predictors, dataset.response).x[0] == dataset.x[0]
 
 

@@ -18,6 +18,7 @@ from learnerapp.data.io.options import NO_HEADER, DateOrder, Reading, ReadOption
 from learnerapp.data.names import unique_names
 from learnerapp.data.table import Kind
 from learnerapp.data.types.cells import Cells
+from learnerapp.data.types.verbatim import with_all_spellings
 
 _PREVIEW_ROWS = 100
 
@@ -29,6 +30,8 @@ class Body:
     """Those that hold data."""
     notices: list[Message]
     doubts: tuple[Doubt, ...] = ()
+    texts: Sequence[Cells] = ()
+    """The columns of a text with no cell parsed, where they are wanted verbatim."""
 
 
 def no_rows(name: str) -> InputError:
@@ -100,6 +103,10 @@ def make_reading(
         doubts=body.doubts + table.doubts,
         conventions=replace(table.conventions, answers=answers),
     )
+    if options.verbatim:
+        raw = [body.texts[index].take(body.rows) for index in used] if body.texts else cells.values()
+        kept = (with_all_spellings(*pair, bool(body.texts)) for pair in zip(table.columns, raw, strict=True))
+        table = replace(table, verbatim=dict(zip(names, kept, strict=True)))
     has_dates = any(column.kind is Kind.DATE for column in table.columns)
     order = DateOrder.MONTH_FIRST if table.conventions.month_first else DateOrder.DAY_FIRST
     options = replace(

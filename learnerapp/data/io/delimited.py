@@ -12,7 +12,7 @@ import numpy as np
 from pandas.errors import ParserError
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.progress import Progress
+from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.io.blocks import MOST_BREAKS, as_sheet, choose_block, find_blocks
 from learnerapp.data.io.body import find_body, make_reading, no_rows
 from learnerapp.data.io.head import Content, content_of, head_length
@@ -81,6 +81,8 @@ def _read_records(name: str, records: Records, top: int, options: ReadOptions, p
     columns = parse_columns(records, layout, replace(options, decimal=decimal), progress)
     body = find_body(name, columns, layout, options.drop_footer)
     body.notices.extend(check_uneven(name, records, uneven, layout, body))
+    if options.verbatim:
+        body = replace(body, texts=parse_columns(records, replace(layout, valued=[]), options, no_progress))
     return make_reading(name, head, layout, body, options, progress)
 
 

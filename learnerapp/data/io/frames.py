@@ -18,7 +18,7 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import Cells, number_cells, text_cells
 from learnerapp.data.types.columns import Notation, Typed, make_column
 from learnerapp.data.types.dates import days_of, moments_of
-from learnerapp.data.types.numerals import MOST_EXACT_DIGITS, number_text
+from learnerapp.data.types.numerals import MOST_EXACT_DIGITS, NumberForm, number_text, read_numbers
 
 _LARGEST_EXACT = 10**MOST_EXACT_DIGITS
 
@@ -40,6 +40,20 @@ def from_frame(frame: pd.DataFrame, name: str = "", options: ReadOptions | None 
 def to_frame(table: Table) -> pd.DataFrame:
     """With float, categorical and datetime columns."""
     return pd.DataFrame({column.name: _array(column) for column in table.columns})
+
+
+def to_frame_as_typed(table: Table) -> pd.DataFrame:
+    """As to_frame(), but a cell such as <0.01 or 12% stays the text that it was."""
+    frame = to_frame(table)
+    for index, column in enumerate(table.columns):
+        codes, texts = column.spelled()
+        forms = np.append(read_numbers(texts, ".")[1], NumberForm.PLAIN)[codes]
+        is_text = (forms != NumberForm.PLAIN) if column.kind is Kind.NUMBER else codes >= 0
+        if (is_text & (forms != NumberForm.GAP)).any():
+            cells = frame.iloc[:, index].to_numpy(object, copy=True)
+            cells[is_text] = np.array(texts, dtype=object)[codes[is_text]]
+            frame.isetitem(index, cells)
+    return frame
 
 
 def object_cells(objects: Sequence[Any] | np.ndarray) -> Cells:

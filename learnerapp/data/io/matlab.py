@@ -67,7 +67,7 @@ def read_matlab(path: Path, options: ReadOptions, progress: Progress) -> Reading
     if is_matrix and frame.shape[1] > 1 and (frame.dtypes == np.dtype(object)).all():
         reading = read_grid(path.name, frame.to_numpy().tolist(), replace(options, drop_footer=False), progress)
     else:
-        reading = Reading(from_frame(_named(variable, frame), path.name), options)
+        reading = Reading(from_frame(_named(variable, frame), path.name, options), options)
     # Vectors of one length, with no matrix beside them, are the columns of one table.
     joined = [name for name in partners if name != response and frame.shape[1] == 1] + [response] * bool(response)
     table = _join(reading.table, {name: frames[name] for name in joined})
@@ -180,4 +180,4 @@ def _join(table: Table, others: dict[str, pd.DataFrame]) -> Table:
         notices += other.notices
     names = unique_names([column.name for column in columns])[0]
     renamed = (replace(column, name=name) for column, name in zip(columns, names, strict=True))
-    return Table(table.name, tuple(renamed), tuple(notices))
+    return replace(table, columns=tuple(renamed), notices=tuple(notices))

@@ -74,7 +74,7 @@ def _given_decimal(options: ReadOptions) -> str | None:
 def decimal_to_parse(first_cells: Sequence[str], options: ReadOptions) -> str | None:
     """The mark that a parser can go by before all cells are seen. With None, numbers that have one must stay text."""
     may_be_comma = options.separator == ";" or options.conventions.decimal == ","
-    shown = decimal_evidence(_marked(first_cells))[0]
+    shown = decimal_evidence(_marked(first_cells)[:500])[0]
     if shown == "," and options.conventions.answers.get(DECIMAL) == _CHOICES["."]:
         shown, may_be_comma = None, True
     return _given_decimal(options) or shown or (None if may_be_comma else ".")
@@ -96,7 +96,7 @@ def _typed(title: str, cells: Cells, notation: Notation, kind: Kind | None) -> T
 def _decimal(texts: Mapping[str, Sequence[str]], options: ReadOptions) -> tuple[str | None, list[Doubt]]:
     """The mark, where it is known. Only cells such as 1,234 depend on it."""
     given, known = _given_decimal(options), options.conventions
-    shown = decimal_evidence(_marked([text for own in texts.values() for text in own[:200]]))[0]
+    shown = decimal_evidence(_marked([text for own in texts.values() for text in own[:200]])[:500])[0]
     # The training file had just such cells, and the user said that they mean something else.
     disputed = shown is not None and _MARKS.get(known.answers.get(DECIMAL, ""), shown) != shown
     if shown and not disputed:

@@ -48,6 +48,9 @@ ENCODINGS = (
 )
 
 
+LAYOUT_OPTIONS = ("sheet", "header_row", "data_row", "separator", "drop_footer", "variable", "response_variable")
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """None means: guess. In a Reading it means that the option does not apply to the file."""
@@ -72,6 +75,8 @@ class ReadOptions:
     answers: Answers = field(default_factory=dict)
     conventions: Conventions = field(default_factory=Conventions)
     """Those of the training table, for a file that a model is to read."""
+    verbatim: bool = False
+    """Keep every cell's spelling too."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -166,13 +166,13 @@ def _join(parts: Sequence[_Part]) -> Cells:
         return number_cells(np.concatenate([part.values for part in parts], dtype=np.float64))
     if all(values.dtype != object for values, _gaps in parts):
         joined = np.concatenate([part.values for part in parts], dtype=np.float64)
-        found, texts = [], list[str]()
+        found, index = [], {"": -1}
         for values, gaps in parts:
-            found.append(np.full(np.count_nonzero(np.isnan(values)), -1) if gaps is None else gaps.codes + len(texts))
-            texts += gaps.texts if gaps else []
+            gaps = gaps or _Gaps(np.zeros(np.count_nonzero(np.isnan(values)), dtype=np.int64), [""])
+            found.append(np.array([index.setdefault(text, len(index) - 1) for text in gaps.texts])[gaps.codes])
         codes = np.full(len(joined), -1)
         codes[np.isnan(joined)] = np.concatenate(found)
-        return text_cells(codes, texts, joined)
+        return text_cells(codes, list(index)[1:], joined)
     numbers, cells = [], []
     for values, gaps in parts:
         is_text = values.dtype == object

@@ -15,7 +15,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.io.delimited import empty_file, read_delimited
 from learnerapp.data.io.limits import check_bytes
-from learnerapp.data.io.options import Reading, ReadOptions
+from learnerapp.data.io.options import LAYOUT_OPTIONS, Reading, ReadOptions
 from learnerapp.data.io.statistics_files import is_arff, is_stata_or_spss, read_arff, read_stata_or_spss
 from learnerapp.data.io.web_pages import is_web_page, read_web_page
 from learnerapp.data.io.workbooks import read_workbook
@@ -33,7 +33,7 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
     path = Path(path)
     note_input(path)
     try:
-        return _read_file(path, options, progress)
+        return _with_conventions(_read_file(path, options, progress), options)
     except FileNotFoundError as error:
         raise FileError("no-file", "{path} does not exist.", path=str(path)) from error
     except PermissionError as error:
@@ -52,12 +52,18 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
 
 def read_text(text: str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
     """Cells copied from a spreadsheet, or any other table in text."""
-    return read_delimited(_("Clipboard"), text.encode(errors="replace"), options, progress)
+    return _with_conventions(read_delimited(_("Clipboard"), text.encode(errors="replace"), options, progress), options)
 
 
 def read_source(source: Path | str, options: ReadOptions, progress: Progress) -> Reading:
     """A file, or text that was pasted."""
     return read_table(source, options, progress) if isinstance(source, Path) else read_text(source, options, progress)
+
+
+def _with_conventions(reading: Reading, chosen: ReadOptions) -> Reading:
+    layout = {name: getattr(chosen, name) for name in LAYOUT_OPTIONS if getattr(chosen, name) != getattr(_GUESS, name)}
+    conventions = replace(reading.table.conventions, encoding=reading.options.encoding or "", layout=layout)
+    return replace(reading, table=replace(reading.table, conventions=conventions))
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
@@ -121,8 +127,10 @@ def _guess_encoding(name: str, data: bytes, known: str) -> str:
 
 def _telling(data: bytes) -> bytes:
     """The detector expects prose, and takes a column that repeats a few Chinese labels for a Western text."""
-    if 0 in data[:_SAMPLE_BYTES] or data.isascii():
+    if 0 in data[:_SAMPLE_BYTES]:
         return data[:_SAMPLE_BYTES]
+    if data.isascii():
+        return b""
     start = data.rfind(b"\n", 0, int((np.frombuffer(data, dtype=np.uint8) > 127).argmax())) + 1
     return b" ".join(dict.fromkeys(_NOT_ASCII.findall(data, start, start + _SAMPLE_BYTES)))
 

@@ -12,6 +12,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
+from learnerapp.data.conventions import Conventions
 from learnerapp.data.dataset import Variable, variable_of
 from learnerapp.data.matching import match_columns, missing_columns, read_as
 from learnerapp.data.steps.append import Append
@@ -73,6 +74,8 @@ class Replay:
     """The names of the training table's columns before and after all its steps."""
     overwritten: tuple[str, ...] = ()
     """Columns of these steps that a later step, which is not needed, changed again."""
+    conventions: Conventions = field(default_factory=Conventions)
+    """Those of the training file."""
 
     @property
     def joins(self) -> list[tuple[Join, "Replay"]]:
@@ -237,6 +240,7 @@ def make_replay(
         tuple(raw) if held else (),
         names_after(steps, raw) if held else (),
         tuple(name for name in sorted(named) if name in changes and changes[name][-1] != last_held.get(name)),
+        source.conventions,
     )
 
 
@@ -293,5 +297,5 @@ def _misfit(table: Table, variable: Variable) -> float:
     filled = ~np.isnan(column.values)
     if not filled.any() or (variable.kind is Kind.CATEGORY and not variable.levels):
         return 0.0
-    values = read_as(column, variable, [])[0][filled]
+    values = read_as(column, variable)[0][filled]
     return float(np.mean(~((values >= variable.low) & (values <= variable.high))))

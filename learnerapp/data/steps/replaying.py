@@ -39,7 +39,7 @@ def as_trained(done: Replayed, variables: Iterable[Variable], checked_later: Col
     for variable in variables:
         column = done.table.column(variable.name)
         if variable.kind is not Kind.CATEGORY:
-            values = read_as(column, variable, done.notices)[0]
+            values = read_as(column, variable)[0]
             column = replace(convert(column, variable.kind, variable.month_first)[0], values=values)
         elif variable.levels:
             column = _respelled(column, variable, [] if variable.name in checked_later else done.findings)
@@ -121,7 +121,7 @@ def _reshaped(done: Replayed, step: Step) -> Replayed:
 
 
 def _respelled(column: Column, variable: Variable, findings: list[Finding]) -> Column:
-    known, labels = read_as(column, variable, [])[0], convert(column, Kind.CATEGORY)[0]
+    known, labels = read_as(column, variable)[0], convert(column, Kind.CATEGORY)[0]
     findings.append(Finding(unseen_note(column.name), column, known == UNSEEN))
     values = np.where(known == UNSEEN, labels.values + len(variable.levels), known)
     return with_used_levels(replace(labels, values=values, levels=variable.levels + labels.levels))

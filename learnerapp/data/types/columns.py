@@ -139,8 +139,7 @@ def _code_example(cells: Cells) -> str:
             digits.append(text)
         elif read_number(text)[1] is not NumberForm.GAP:
             return ""
-    numbers = cells.numbers[~np.isnan(cells.numbers)]
-    if not digits or (numbers % 1).any():
+    if not digits or ((numbers := cells.numbers[~np.isnan(cells.numbers)]) % 1).any():
         return ""
     width = len(longest := max(digits, key=len))
     if width > MOST_EXACT_DIGITS:

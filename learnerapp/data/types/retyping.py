@@ -32,10 +32,10 @@ def retype(table: Table, kinds: Mapping[str, Kind]) -> Table:
         name: convert(table.column(name), Kind(kind)) for name, kind in kinds.items() if table.column(name).kind != kind
     }
     kept = [notice for notice in table.notices if str(notice.arguments.get("column", "")) not in changed]
-    return Table(
-        table.name,
-        tuple(changed[column.name][0] if column.name in changed else column for column in table.columns),
-        (*kept, *condense(notice for _column, notices in changed.values() for notice in notices)),
+    return replace(
+        table,
+        columns=tuple(changed[column.name][0] if column.name in changed else column for column in table.columns),
+        notices=(*kept, *condense(notice for _column, notices in changed.values() for notice in notices)),
     )
 
 

@@ -13,11 +13,12 @@ from learnerapp.common.files import note_input
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Settings
+from learnerapp.data.doubts import Answers
 from learnerapp.data.io.options import Reading
 from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
-from learnerapp.gui.prompts import ask_to_open, table_formats
+from learnerapp.gui.prompts import ask, ask_to_open, table_formats
 from learnerapp.gui.widgets.background import Background, MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.mapping import MappingForm
@@ -96,6 +97,7 @@ class NewRowsForm(QWidget):
         """Of all the models that may be used. A file waits for it."""
         self._opened: OpenedFile | None = None
         self._lookups: dict[str, Table] = {}
+        self._lookup_files: dict[str, tuple[Path, Answers]] = {}
         self._readings: dict[str, Background] = {}
         self._offered_for: object = None
         self.reader, self.mapping = _SheetReader(make_background, stacked), MappingForm(stacked)
@@ -192,9 +194,17 @@ class NewRowsForm(QWidget):
             self._lookup_list.addWidget(label(text.format(table=name, file=file), wrap=True))
             self._lookup_list.addWidget(self.lookup_buttons[name])
 
-    def _read_lookup(self, name: str, path: Path) -> None:
+    def _read_lookup(self, name: str, path: Path, answers: Answers | None = None) -> None:
+        self._lookup_files[name] = path, answers or {}
+
         def done(table: Table) -> None:
-            self._lookups = self._lookups | {name: table}
+            path, given = self._lookup_files[name]
+            if doubt := next((doubt for doubt in table.doubts if not doubt.chosen), None):
+                again = partial(self._read_lookup, name, path)
+                choices = {str(text): partial(again, {**given, doubt.id: id}) for id, text in doubt.options.items()}
+                ask(self._context, str(doubt.text), choices)
+            else:
+                self._lookups = self._lookups | {name: table}
             self.changed.emit()
 
         assert self.needs is not None
@@ -202,7 +212,7 @@ class NewRowsForm(QWidget):
         join, inner = next(pair for pair in self.needs.replay.every_join if pair[0].other_name == name)
         if name not in self._readings:
             self._readings[name] = self._make_background(done, self._context.report)
-        job = Job(Call(new_rows.read_lookup, path, join, inner), Urgency.NOW)
+        job = Job(Call(new_rows.read_lookup, path, join, inner, answers), Urgency.NOW)
         self._readings[name].request(
             job, lambda activity: activity.call(job), _("Reading {name}").format(name=path.name)
         )

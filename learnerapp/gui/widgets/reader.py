@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 
-from learnerapp.common.errors import LearnerError
+from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.files import note_input
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Choice, Parameter, Value, literal_choices
 from learnerapp.common.suffixes import WORKBOOK_SUFFIXES
+from learnerapp.data.doubts import Doubt
 from learnerapp.data.io import options as known
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.steps.replay import Needs
@@ -20,7 +21,8 @@ from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 
-_GUESS = "\0"
+_GUESS, _ANSWER = "\0", "answer:"
+_QUESTION_LABELS = {"decimal": N_("Decimal mark"), "date-order": N_("Dates"), "hidden-rows": N_("Hidden rows")}
 if TYPE_CHECKING:
     from learnerapp.data.io import new_rows, read
 else:
@@ -35,6 +37,13 @@ def _row(id: str, label: str, help: str, low: int) -> Parameter:
 _HEADER = _row("header_row", N_("Header row"), N_("The row with the column names; 0 if there is none."), 0)
 _FIRST = _row("data_row", N_("First data row"), N_("Rows above it are left out."), 1)
 _FOOTER = Parameter("drop_footer", N_("Leave out footnotes"), N_("Notes and totals below the table."), "switch", True)
+
+
+def _question(doubt: Doubt) -> Parameter:
+    choices = [Choice(id, str(text), literal=True) for id, text in doubt.options.items()]
+    choices[:0] = [] if doubt.chosen else [Choice(_GUESS, N_("Choose…"))]
+    label = _QUESTION_LABELS.get(doubt.id, doubt.id)
+    return Parameter(_ANSWER + doubt.id, label, str(doubt.text), "choice", _GUESS, choices=tuple(choices))
 
 
 class Reader(ParameterForm):
@@ -77,7 +86,8 @@ class Reader(ParameterForm):
         options = ReadOptions(**self._chosen, kinds=self._kinds)
         call = Call(read.read_source, self.source, options, job_progress)
         if self._needs:
-            lookups = self._last.lookups if self._last else None
+            earlier = self._last.lookups if self._last else {}
+            lookups = {name: table for name, table in earlier.items() if not table.doubts}
             call = Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress, lookups)
         job = Job(call, Urgency.NOW)
         name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
@@ -85,7 +95,19 @@ class Reader(ParameterForm):
         self.work.request(job, lambda activity: activity.call(job), _("Reading {name}").format(name=name))
         self.changed.emit()
 
+    @property
+    def _doubts(self) -> list[Doubt]:
+        """Those of a file for a model, which has no other place to ask them. One for each id."""
+        tables = (self._last.table, *self._last.lookups.values()) if self._last and self._needs else ()
+        doubts = sorted((doubt for table in tables for doubt in table.doubts), key=lambda doubt: not doubt.chosen)
+        return list({doubt.id: doubt for doubt in doubts}.values())
+
     def _choose(self, id: str, value: Value) -> None:
+        if id.startswith(_ANSWER):
+            answers = {**self._chosen.get("answers", {}), id.removeprefix(_ANSWER): value}
+            self._chosen["answers"] = {doubt: answer for doubt, answer in answers.items() if answer != _GUESS}
+            self.read()
+            return
         if id in ("sheet", "variable"):
             # What was chosen for one sheet says nothing of another.
             self._chosen = {}
@@ -94,6 +116,11 @@ class Reader(ParameterForm):
 
     def _done(self, reading: Reading) -> None:
         self.reading = self._last = reading
+        if question := next((doubt for doubt in self._doubts if not doubt.chosen), None):
+            self.reading = None
+            self.error = InputError(
+                "reading-question", "{question} Answer under “Reading the file”.", question=question.text
+            )
         self._show_options(reading.options)
 
     def _failed(self, error: LearnerError) -> None:
@@ -102,21 +129,25 @@ class Reader(ParameterForm):
 
     def _show_options(self, options: ReadOptions) -> None:
         values = {name: value for name, value in vars(options).items() if value is not None}
-        self.set(tuple(self._parameters_for(values)), values)
+        doubts = self._doubts
+        values |= {_ANSWER + doubt.id: doubt.chosen or _GUESS for doubt in doubts}
+        asked = {doubt.id.replace("-", "_") for doubt in doubts}
+        self.set((*map(_question, doubts), *(p for p in self._parameters_for(values) if p.id not in asked)), values)
         self.changed.emit()
 
     def _parameters_for(self, values: dict[str, Any]) -> Iterator[Parameter]:
         """After a failure nothing has been guessed, so all that might apply is offered."""
+        failed = self.error is not None and self.error.message.id != "reading-question"
 
         def choice(id: str, label: str, help: str, choices: Sequence[Choice], might_apply: bool) -> Iterator[Parameter]:
             if id in values and values[id] not in [each.id for each in choices]:
                 choices = (*choices, *literal_choices([values[id]]))
-            if id in values or (self.error and might_apply and choices):
+            if id in values or (failed and might_apply and choices):
                 guess = () if id in values else (Choice(_GUESS, N_("Auto")),)
                 yield Parameter(id, label, help, "choice", _GUESS, choices=(*guess, *choices))
 
         suffix = self.source.suffix.lower() if isinstance(self.source, Path) else ""
-        text = suffix not in (*WORKBOOK_SUFFIXES, ".mat")
+        text = suffix not in (*WORKBOOK_SUFFIXES, ".mat", ".sav", ".zsav")
         sheets, variables = (literal_choices(getattr(self._last, name, ())) for name in ("sheets", "variables"))
         yield from choice("sheet", N_("Sheet"), N_("The sheet of a workbook."), sheets, True)
         yield from choice(
@@ -131,5 +162,5 @@ class Reader(ParameterForm):
         yield from choice("separator", N_("Separator"), about, known.SEPARATORS, text)
         yield from choice("decimal", N_("Decimal mark"), N_("The decimal mark."), known.DECIMALS, text)
         yield from choice("date_order", N_("Dates"), N_("For dates like 03/04/2024."), known.DATE_ORDERS, False)
-        if "header_row" in values or (self.error and suffix != ".mat"):
+        if "header_row" in values or (failed and suffix != ".mat"):
             yield from (_HEADER, _FIRST, _FOOTER)

@@ -59,6 +59,11 @@ def test_one_word_tells_the_encoding_as_a_name_or_as_a_label(tmp_path, word, enc
     assert (table.column("Class").text(0), table.notices) == (word, ())
 
 
+def test_plain_ascii_counts_as_utf8(tmp_path):
+    (tmp_path / "a.csv").write_text(CLEAN)
+    assert read_table(tmp_path / "a.csv").table.conventions.encoding == "utf_8"
+
+
 def test_other_encodings_can_be_chosen(tmp_path):
     path = tmp_path / "a.csv"
     path.write_bytes("x,y\n1,да\n2,нет\n3,нет\n".encode("cp1251"))

@@ -85,7 +85,7 @@ def random_case(seed):
 
 
 def values(table, needs):
-    return np.column_stack([read_as(table.column(v.name), v, [])[0] for v in needs.predictors])
+    return np.column_stack([read_as(table.column(v.name), v)[0] for v in needs.predictors])
 
 
 def replayed(needs, table, **known):
