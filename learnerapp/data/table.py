@@ -156,6 +156,8 @@ class Table:
     conventions: Conventions = field(default_factory=Conventions)
     verbatim: Mapping[str, Column] = field(default_factory=dict)
     """Of a file to predict: its columns with every cell's spelling, to be written out again."""
+    declared: tuple[str, ...] = ()
+    """The columns that the user had read as categories."""
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -71,10 +71,6 @@ def test_labels_are_kept_as_typed(labels):
     assert [column.text(row) for row in range(len(labels))] == labels
 
 
-def test_units_in_the_cells_are_pointed_out():
-    assert "0.5 kg" in said(table_of(m=[f"{mass}.5 kg" for mass in range(12)]).notices, "numbers-with-units")
-
-
 def test_ordinary_numbers_need_no_spellings():
     assert not any(column.has_spellings for column in parse('a,b,c\n1.50,5.0,"1,234.5"\n2e3,6.0,7\n').columns)
 

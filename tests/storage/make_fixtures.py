@@ -116,6 +116,8 @@ def _with_steps():
         {"step": "join", "file": rain, "on": "Site", "steps": by_season},
         {"step": "join", "file": soil, "on": "Site", "steps": [{"step": "transpose"}]},
         {"step": "blanks", "columns": "Length", "means": 5},
+        {"step": "numbers", "columns": "Length", "unit": "cm", "factors": {"hand": 10}},
+        {"step": "not_detected", "columns": "Length", "also": "n.d."},
         {"step": "recode", "columns": "Site", "map": {"西": "West"}},
         {"step": "retype", "columns": "pH", "type": "category"},
         {"step": "formula", "name": "Area", "formula": "[Length] * SUM([Length]:[宽度])"},

@@ -1,13 +1,23 @@
 """What a check is given, and what it proposes."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from learnerapp.data.doubts import Doubt
 from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import RowGroups
-from learnerapp.data.steps.base import Step
-from learnerapp.data.table import Table
+from learnerapp.data.steps.base import ColumnStep, Effect, Step
+from learnerapp.data.steps.columns import Rename, Retype
+from learnerapp.data.steps.formula import Formula
+from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.rows import Filter
+from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.labels import fold
+
+_REFERENCE = re.compile(r"[\[【] ?(.*?) ?[\]】]")
+_LITERAL = re.compile(r'["“](.*?)["”]|(?<![<>])= ?(-?[\d.]+)')
+_TEXT_FUNCTION = re.compile(r"\b(?:number|left|right|mid) ?\(|&")
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,8 @@ class Proposal:
     doubt: Doubt
     remedies: Mapping[str, Remedy] = field(default_factory=dict)
     """By option. One that changes nothing needs none."""
+    preview: str = ""
+    """The option to show while the question is open, where the column would otherwise pass for an unused identifier."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,47 @@ class Case:
     """Given to the checks of roles only."""
     chosen: frozenset[str] = frozenset()
     """The predictors that the user asked for by name, which no check leaves out."""
+
+    @property
+    def own_steps_reshape(self) -> bool:
+        return any(step.effect is Effect.RESHAPE for step in self.own_steps)
+
+    def columns(self, *kinds: type[ColumnStep], keys: bool = False) -> list[Column]:
+        """Those that no own step of these kinds changes; with `keys`, that no join matches by either."""
+        names = {fold(n) for step in self.own_steps if isinstance(step, kinds) for n in step.columns}
+        names.update(fold(n) for step in self.own_steps if keys and isinstance(step, Join) for n in step.on)
+        return [column for column in self.table.columns if not names or names.isdisjoint(self._names(column))]
+
+    def is_declared(self, column: Column) -> bool:
+        """Whether the user said that it holds categories."""
+        steps = (step for step in self.own_steps if isinstance(step, Retype) and step.type == Kind.CATEGORY)
+        retyped = any(not self._names(column).isdisjoint(map(fold, step.columns)) for step in steps)
+        return retyped or column.name in self.table.declared
+
+    def quotes(self, column: Column, cells: Iterable[str]) -> bool:
+        """Whether a formula that reads the column names any of these cells, and so counts on finding them."""
+        named = {text or number for formula in self._formulas(column) for text, number in _LITERAL.findall(formula)}
+        return bool(named) and not named.isdisjoint(map(fold, cells))
+
+    def reads_as_text(self, column: Column) -> bool:
+        return any(map(_TEXT_FUNCTION.search, self._formulas(column)))
+
+    def _names(self, column: Column) -> set[str]:
+        """What the user's steps may call it, folded."""
+        names = {fold(column.name)}
+        for step in self.own_steps:
+            if isinstance(step, Rename):
+                names |= {fold(new) for old, new in step.map.items() if fold(old) in names}
+        return names
+
+    def _formulas(self, column: Column) -> list[str]:
+        texts = [
+            fold(s.formula if isinstance(s, Formula) else s.keep)
+            for s in self.own_steps
+            if isinstance(s, Formula | Filter)
+        ]
+        names = self._names(column) if texts else ()
+        return [text for text in texts if any(name in names for name in _REFERENCE.findall(text))]
 
 
 Check = Callable[[Case], Iterable[Proposal]]

@@ -19,7 +19,6 @@ from learnerapp.data.types.labels import twin_notices
 _LEAK_SAMPLE = 2_000
 _MANY_LEVELS = 100
 _LOPSIDED = 0.85
-_MISSING_WORDS = ("NA", "NULL", "null", "na")
 
 
 def dataset_notices(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[Message]:
@@ -52,12 +51,6 @@ def _about_classes(dataset: Dataset, split: Split) -> Iterator[Message]:
     classes, labels = dataset.classes, dataset.y.astype(np.int64)
     sizes = np.bincount(labels)
     yield from twin_notices(dataset.response.name, classes)
-    if named := [label for label in classes if label in _MISSING_WORDS]:
-        yield message(
-            "class-like-gap",
-            "“{label}” is treated as a class. If it means that the label is unknown, empty those cells.",
-            label=named[0],
-        )
     folds = Scheme.folds if split.method is Method.LEAVE_ONE_OUT else split.folds // len(split.held_in)
     if len(tiny := np.flatnonzero(sizes < max(folds, 3))):
         yield message(

@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.data.checks import catalogue
 from learnerapp.data.checks.base import Case, Check, Remedy
 from learnerapp.data.checks.identifiers import identifier_id
+from learnerapp.data.checks.merging import merged_doubts, merged_steps
 from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
 from learnerapp.data.checks.roles import Roles, setup_for
 from learnerapp.data.doubts import Answers, Doubt
 from learnerapp.data.problem import Setup
+from learnerapp.data.steps.append import Append
 from learnerapp.data.steps.base import Step, run_steps, step_error
+from learnerapp.data.steps.columns import Retype
 from learnerapp.data.steps.other_table import TwoTableStep
+from learnerapp.data.steps.rows import Exclude
+from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Table
 
 Choose = Callable[[Table], Roles]
@@ -62,11 +68,11 @@ def examine(
 
     Earlier repairs among `steps` are made anew. Without `choose` there are no roles, and every column is in use.
     """
-    run = _Run(answers or {}, catalogue.OF_TABLES if checked else ())
+    run = _Run(answers or {}, checked)
     own = own_steps(steps)
     table, done = run.with_repairs(source, own)
     if choose is None:
-        return Examination(source, done, table, tuple(run.doubts), run.answers, run.unmatched)
+        return Examination(source, done, table, merged_doubts(run.doubts), run.answers, run.unmatched)
     roles, remedies, of_tables = choose(table), list[Remedy](), len(run.doubts)
     setup, left_out = setup_for(table, roles)
     chosen = frozenset(name for name, is_ticked in roles.ticks.items() if is_ticked)
@@ -82,7 +88,9 @@ def examine(
     doubts = [doubt for doubt in run.doubts[:of_tables] if not doubt.columns or not unused.issuperset(doubt.columns)]
     # That the column of the groups is left out needs no second reason.
     doubts += (doubt for doubt in run.doubts[of_tables:] if doubt.id != identifier_id(setup.group_column))
-    return Examination(source, done, table, tuple(doubts), run.answers, run.unmatched, setup, roles.ticks, left_out)
+    return Examination(
+        source, done, table, merged_doubts(doubts), run.answers, run.unmatched, setup, roles.ticks, left_out
+    )
 
 
 def own_steps(steps: Iterable[Step]) -> tuple[Step, ...]:
@@ -96,36 +104,45 @@ def repair_notices(doubts: Iterable[Doubt]) -> list[Message]:
 
 
 class _Run:
-    def __init__(self, answers: Answers, of_tables: Sequence[Check]) -> None:
-        self.answers, self.doubts, self._of_tables = answers, list[Doubt](), of_tables
+    def __init__(self, answers: Answers, checked: bool) -> None:
+        self.answers, self.doubts, self._checked = answers, list[Doubt](), checked
 
     @property
     def unmatched(self) -> tuple[str, ...]:
         asked = {doubt.id for doubt in self.doubts}
         return tuple(id for id in self.answers if id not in asked)
 
-    def with_repairs(self, table: Table, own: tuple[Step, ...]) -> tuple[Table, tuple[Step, ...]]:
+    def with_repairs(self, table: Table, own: tuple[Step, ...], cells: bool = True) -> tuple[Table, tuple[Step, ...]]:
+        """The checks wait for those of the user's steps that only say what the table is."""
         self.doubts += table.doubts
-        repairs: tuple[Step, ...] = ()
-        for check in self._of_tables:
-            table, added, _remedies = self.check(check, Case(table, own))
-            repairs += added
-        table, bound = run_steps(table, [self._inside(step, number) for number, step in enumerate(own, 1)])
-        return table, repairs + bound
+        turned = max((number for number, step in enumerate(own, 1) if isinstance(step, Transpose)), default=0)
+        settled = turned + len(list(takewhile(lambda step: isinstance(step, Append | Exclude | Retype), own[turned:])))
+        stages = ((0, turned, catalogue.OF_LAYOUT), (turned, settled, catalogue.OF_CELLS * cells), (settled, None, ()))
+        done: tuple[Step, ...] = ()
+        for start, stop, checks in stages:
+            steps = [self._inside(s, n, turned < n <= settled) for n, s in enumerate(own[start:stop], start + 1)]
+            table, bound = run_steps(table, steps, start + 1)
+            done += bound
+            for check in checks if self._checked else ():
+                table, added, _remedies = self.check(check, Case(table, own))
+                done += added
+        return table, done
 
     def check(self, check: Check, case: Case) -> tuple[Table, tuple[Step, ...], list[Remedy]]:
         steps, remedies = list[Step](), []
         for proposal in check(case):
             self.doubts.append(doubt := proposal.doubt.answered(self.answers))
-            remedies.append(proposal.remedies.get(doubt.chosen, Remedy()))
+            remedies.append(proposal.remedies.get(doubt.chosen or proposal.preview, Remedy()))
             steps += (replace(step, repairs=doubt.id) for step in remedies[-1].steps)
-        return *run_steps(case.table, steps), remedies
+        return *run_steps(case.table, merged_steps(steps)), remedies
 
-    def _inside(self, step: Step, number: int) -> Step:
+    def _inside(self, step: Step, number: int, is_checked_later: bool) -> Step:
+        """The cells of stacked tables are checked together, so that they end up in one unit."""
         if not isinstance(step, TwoTableStep):
             return step
         try:
-            return step.with_prepared(*self.with_repairs(step.other, step.steps))
+            cells = bool(step.steps) or not is_checked_later
+            return step.with_prepared(*self.with_repairs(step.other, step.steps, cells))
         except InputError as error:
             raise step_error(number, step.title, step.in_other(error)) from error
 

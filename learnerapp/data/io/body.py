@@ -1,4 +1,4 @@
-"""From the cells under the header to a table: empty rows, footnotes and totals go, and columns get names and types."""
+"""From the cells under the header to a table: empty rows and footnotes go, and columns get names and types."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -69,7 +69,7 @@ def find_body(name: str, columns: Sequence[Cells], layout: TableLayout, drop_foo
         notices.append(
             message(
                 "footer-rows",
-                "Notes or totals below the table were left out, from row {row} on: {texts}.",
+                "Notes below the table were left out, from row {row} on: {texts}.",
                 row=layout.start + int(rows[-footer]) + 1,
                 texts=listing(texts, 3),
             )

@@ -1,4 +1,4 @@
-"""Telling the notes and totals below a table from its last rows."""
+"""Telling the notes below a table from its last rows."""
 
 import re
 from collections.abc import Sequence
@@ -8,16 +8,8 @@ import numpy as np
 from learnerapp.common.types import IntArray
 from learnerapp.data.io.head import Content, content_of
 from learnerapp.data.types.cells import Cells
-from learnerapp.data.types.numerals import read_number, read_numbers
 
 _MOST_ROWS = 30
-_TOTAL = re.compile(
-    r"(?:(?:grand |sub)?totals?|sum|mean|median|std\.? ?(?:dev)?|stdev|summe|gesamt"
-    r"|合 ?计|总 ?计|小计|总和|平均值|均值|标准差|最[大小]值)[:：]?",
-    re.IGNORECASE,
-)
-# These are also grades, names and places.
-_PERHAPS_TOTAL = re.compile(r"(?:average|avg|s\.?d\.?|min|max|count|平均)[:：]?", re.IGNORECASE)
 _REMARK = re.compile(
     r"[*†!]|# |```|(?:notes?|source|end of)\b|注\d?[:：. ]|备注|说明|(?:数据|资料)?来源|[^:：]*\D(?:: |：|:$)",
     re.IGNORECASE,
@@ -41,11 +33,7 @@ def footer_length(columns: Sequence[Cells], rows: IntArray, filled: IntArray, va
         is_sparse = usual > 1 and filled[row] <= max(1, usual / 2)
         # Unless the column's own labels are written that way.
         is_remark = bool(_REMARK.match(label)) and not _REMARK.match(columns[first].text(int(rows[0])))
-        if valued and _TOTAL.fullmatch(label):
-            is_sure = True
-        elif has_values and _PERHAPS_TOTAL.fullmatch(label):
-            is_sure = is_apart or first in valued or _holds_means(columns, texts, valued, above)
-        elif has_values:
+        if has_values:
             if not (is_sparse and is_remark):
                 break
             is_sure = True
@@ -56,11 +44,3 @@ def footer_length(columns: Sequence[Cells], rows: IntArray, filled: IntArray, va
             break
         length = count if is_sure else length
     return length
-
-
-def _holds_means(columns: Sequence[Cells], texts: list[str], valued: list[int], rows: IntArray) -> bool:
-    index = next(index for index in reversed(valued) if content_of(texts[index]) is Content.VALUE)
-    cells = columns[index].take(rows)
-    values = np.append(cells.numbers, read_numbers(cells.texts, ".")[0][cells.codes[cells.codes >= 0]])
-    values = values[~np.isnan(values)]
-    return len(values) > 0 and bool(np.isclose(read_number(texts[index])[0], values.mean(), rtol=0.01))

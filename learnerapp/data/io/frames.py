@@ -83,8 +83,8 @@ def cell_text(value: Any) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        minutes, thousandths = divmod(round(value.total_seconds() * 1000), 60_000)
+        return f"{minutes // 60}:{minutes % 60:02}:{thousandths / 1000:06.3f}".rstrip("0").removesuffix(".")
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value.value if isinstance(value, CellError) else value)

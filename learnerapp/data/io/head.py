@@ -126,8 +126,18 @@ class Head:
         are_alike = len(tiers) > 1 and len(set(tiers)) == 1
         return are_counted or are_alike or (bool(singles) and not any(singles) and len(groups) > 2)
 
+    def is_classes(self, row: int) -> bool:
+        """It has a name of its own and a class for each column, as where the columns are samples."""
+        if row >= len(self.rows) or self.worded != [0] or self.filled[row - 1] < len(self.valued):
+            return False
+        words = self.cells(row, Content.WORD)
+        is_named = bool(self.rows[row][0]) and not _UNIT.fullmatch(self.rows[row][0])
+        return is_named and 2 <= len(set(words)) <= len(words) / 2 and not self.is_units(row)
+
     def is_subheading(self, row: int) -> bool:
         """Units, a second set of names, or dashes that stand for no unit or draw a line."""
+        if self.is_classes(row):
+            return False
         if self.is_wordy(row) and (self.is_units(row) or len(set(self.cells(row, Content.WORD))) > 1):
             return True
         if self.is_unlike_data(row):

@@ -60,6 +60,7 @@ def typed_table(
         name,
         tuple(column for column, _notices in typed.values()),
         tuple(condense(notice for _column, notices in typed.values() for notice in notices)),
+        declared=tuple(title for title, kind in options.kinds.items() if kind == Kind.CATEGORY),
         doubts=tuple(doubts),
         conventions=Conventions(name, "", options.separator or "", decimal or "", month_first, answers),
     )

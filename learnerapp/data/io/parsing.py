@@ -126,7 +126,7 @@ def _parse_block(
                 again.append(index)
         elif values.dtype.kind == "i" or not (values[0] > np.floor(values[0]) or (values > np.floor(values)).any()):
             (again if (np.abs(values) >= 10**MOST_EXACT_DIGITS).any() else whole).append(index)
-    if whole and _has_padded_digits(block, separator):
+    if whole and (_has_padded_digits(block, separator) or _has_bare_powers(block)):
         again += whole
     if again:
         columns |= parse(usecols=again, dtype=object)
@@ -159,6 +159,13 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
     data = np.frombuffer(b"\n" + block + b"\n", dtype=np.uint8)
     zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
     return bool(np.isin(data[zeros], list(f'\n" {separator}'.encode())).any())
+
+
+def _has_bare_powers(block: bytes) -> bool:
+    """Whether any cell might be a code like 1E1."""
+    data = np.frombuffer(b"\n" + block + b"\n", dtype=np.uint8)
+    letters = np.flatnonzero(data == ord("E"))
+    return bool(((data[letters - 1] - ord("0") < 10) & (data[letters + 1] - ord("0") < 10)).any())
 
 
 def _join(parts: Sequence[_Part]) -> Cells:

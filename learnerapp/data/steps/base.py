@@ -117,6 +117,9 @@ class Step(ABC):
 class ColumnStep(Step):
     """A step that changes each of some columns by itself."""
 
+    outdates: ClassVar[tuple[str, ...]] = ()
+    """The ids of the reader's notices that no longer hold for those columns."""
+
     columns: tuple[str, ...] = argument(Entry.COLUMNS, N_("Columns"))
 
     @property
@@ -140,7 +143,8 @@ class ColumnStep(Step):
     def apply(self, table: Table) -> Table:
         notices: list[Message] = []
         changed = [self.change(table.column(name), notices) for name in self.columns]
-        return table.with_columns(changed).noting(*condense(notices))
+        kept = (n for n in table.notices if n.id not in self.outdates or n.arguments.get("column") not in self.columns)
+        return replace(table.with_columns(changed), notices=(*kept, *condense(notices)))
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return {name: (name,) for name in self.columns}

@@ -7,13 +7,15 @@ from learnerapp.data.steps.columns import Drop, Rename, Retype
 from learnerapp.data.steps.formula import Formula
 from learnerapp.data.steps.gaps import Blanks, FillDown
 from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.not_detected import NotDetected
+from learnerapp.data.steps.numbers import Numbers
 from learnerapp.data.steps.pivot import Pivot
 from learnerapp.data.steps.recode import Recode
 from learnerapp.data.steps.rows import Exclude, Filter
 from learnerapp.data.steps.transpose import Transpose
 
 _KINDS: tuple[type[Step], ...] = (
-    *(Formula, Blanks, FillDown, Recode, Rename, Retype, Drop),
+    *(Formula, Blanks, FillDown, Recode, Numbers, NotDetected, Rename, Retype, Drop),
     *(Filter, Exclude),
     *(Join, Append, Aggregate, Pivot, Transpose),
 )

@@ -25,6 +25,7 @@ from learnerapp.data.types.retyping import convert
 class Recode(ColumnStep):
     id, title, icon = "recode", N_("Recode"), "mdi6.find-replace"
     help = N_("Merge or rename labels, or turn a code such as -999 into a gap.")
+    outdates = ("near-twins",)
 
     map: Mapping[str, str | None] = argument(Entry.NEW_VALUES, N_("Replace"))
     """Old to new; None is a gap."""

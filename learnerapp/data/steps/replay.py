@@ -30,9 +30,11 @@ from learnerapp.data.steps.needs import (
     origins,
     plan_steps,
 )
+from learnerapp.data.steps.numbers import Numbers
 from learnerapp.data.steps.other_table import TwoTableStep
-from learnerapp.data.steps.replaying import Replayed, as_trained, look_up, run_step, without
+from learnerapp.data.steps.replaying import Replayed, as_trained, look_up, run_step, without, without_totals
 from learnerapp.data.steps.rows import Exclude, Filter
+from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.editing import with_used_levels
 from learnerapp.data.types.labels import fold
@@ -98,6 +100,11 @@ class Replay:
     def plan(self, rows: NewRows, wanted: Sequence[Variable], optional: Sequence[Variable] = ()) -> tuple[Table, Plan]:
         """The table with its columns under the names that the steps know, and the steps to run on it."""
         table = _renamed(rows.table, [v.name for v in (*self.inputs, *wanted, *optional)], rows.mapping, self.before)
+        # An empty response is there to be filled in, whatever a blank meant in training.
+        empty = [v.name for v in optional if v.name in table and np.isnan(table.column(v.name).values).all()]
+        table = without(
+            table, [name for name in empty if name in self.changes and name not in {v.name for v in wanted}]
+        )
         finished = self._is_finished(table, wanted, optional) if rows.finished is None else rows.finished
         raw = set() if finished else {variable.name for variable in self.inputs}
         # A finished column is what its last step left. Only a repair can be done to it again.
@@ -115,6 +122,8 @@ class Replay:
         names, waiting = [v.name for v in (*wanted, *optional)], dict(plan.given)
         done = Replayed(without(table, waiting), rows.table, np.ones(len(table), bool), [], [])
         done = as_trained(done, (v for v in self.inputs if v.name in plan.raw), set(names) - self.ambiguous)
+        if not any(isinstance(each.step, Transpose) for each in plan.steps):
+            done = without_totals(done, [v.name for v in optional])
         for each in plan.steps:
             done = replace(done, table=done.table.with_columns(map(table.column, arriving(waiting, each.place))))
             done = self._join(done, each, rows.lookups) if isinstance(each.step, Join) else run_step(done, each.step)
@@ -231,6 +240,10 @@ def make_replay(
             columns = step.prepared[0].columns
             raw = {c.name: c for c in columns if changes.get(c.name, [place])[0] >= place} | raw
     last_held = {name: each.place for each in found for name in changed_by(each.step)}
+    for name, places in changes.items():
+        # What is asked for is then a number, and none of the training table's texts.
+        if name in raw and name in named and isinstance(first := steps[places[0]], Numbers):
+            raw[name] = first.change(raw[name].take(np.arange(0, rows := len(raw[name].values), 1 + rows // 2000)), [])
     return Replay(
         tuple(held),
         tuple(_input(column) for name, column in raw.items() if held and name in named),

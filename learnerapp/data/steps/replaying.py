@@ -17,6 +17,7 @@ from learnerapp.data.steps.needs import changed_by
 from learnerapp.data.steps.rows import Filter
 from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.totals import find_totals
 from learnerapp.data.types.editing import with_used_levels
 from learnerapp.data.types.retyping import convert
 
@@ -47,6 +48,18 @@ def as_trained(done: Replayed, variables: Iterable[Variable], checked_later: Col
             column = convert(column, Kind.CATEGORY)[0]
         columns.append(column)
     return replace(done, table=done.table.with_columns(columns))
+
+
+def without_totals(done: Replayed, responses: Collection[str]) -> Replayed:
+    """Rows that sum up others are still predicted, but neither scored nor added up again."""
+    rows = np.arange(len(done.table))
+    is_total = np.isin(rows, find_totals(done.shown).rows)
+    if not is_total.any():
+        return done
+    note = message("total-row", "This row seems to hold the sums or means of other rows, and is not scored.")
+    done.findings.append(Finding(note, done.table.columns[0], is_total))
+    blanked = (c.take(np.where(is_total, -1, rows)) for c in done.table.columns if c.name in responses)
+    return replace(done, table=done.table.with_columns(blanked), kept=done.kept & ~is_total)
 
 
 def run_step(done: Replayed, step: Step) -> Replayed:

@@ -10,7 +10,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.records import saved_as
 from learnerapp.data.io.limits import check_width
 from learnerapp.data.names import unique_names
-from learnerapp.data.steps.base import Effect, Step
+from learnerapp.data.steps.base import Effect, Entry, Step, argument
 from learnerapp.data.table import Table
 from learnerapp.data.types.cells import stacked_cells, text_cells
 from learnerapp.data.types.columns import Notation, condense, guess_column
@@ -22,6 +22,8 @@ class Transpose(Step):
     id, title, icon = "transpose", N_("Transpose"), "mdi6.rotate-right-variant"
     help = N_("Swap rows and columns, for a table that has a sample in each column.")
 
+    last: str = argument(Entry.TEXT, N_("Row to make the last column"), "")
+    """The last column is the one that is suggested as the response."""
     made: tuple[str, ...] = ()
 
     @property
@@ -37,6 +39,7 @@ class Transpose(Step):
         rows = np.arange(len(cells)).reshape(len(samples), -1).T
         typed = [guess_column(names[0], text_cells(np.arange(len(samples)), table.names[1:]), Notation())]
         typed += [guess_column(name, cells.take(own), Notation()) for name, own in zip(names[1:], rows, strict=True)]
+        typed[1:] = sorted(typed[1:], key=lambda pair: pair[0].name == self.last)
         # What was said of the cells of each sample no longer holds.
         kept = [notice for notice in table.notices if not {"column", "columns"} & notice.arguments.keys()]
         notices = (*kept, *condense(notice for _column, own in typed for notice in own))

@@ -29,7 +29,8 @@ _SAMPLE_ROWS = 1_000
 _FEW_VALUES = 10
 _NEAR_DAYS = 3_650
 _DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
-_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*\D{1,10}\d?")
+_LIKE_POWER = re.compile(r"(\d+)E(\d+)")
+_CODE_NAME = re.compile(r"well|plate|code|\bid\b|孔|编[号码]", re.IGNORECASE)
 _MOST_NOTICES_OF_A_KIND = 5
 # Fewer than in a numeric column: None, NA and - are all names of real classes.
 _NO_LABEL = re.compile(rf"[?？]+|--+|—+|[Nn]/[Aa]|NaN|nan|<NA>|<missing>|<undefined>|{SHEET_ERROR.pattern}")
@@ -65,7 +66,7 @@ def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
         return column, [notice, *notices]
     if not cells.texts:
         return Column(name, Kind.NUMBER, cells.numbers), []
-    if example := _code_example(cells):
+    if example := _code_example(cells) or _well_example(name, cells):
         notice = message(
             "codes-kept",
             "“{column}” holds codes such as {example}, so it was read as categories and kept as typed.",
@@ -73,18 +74,7 @@ def guess_column(name: str, cells: Cells, notation: Notation) -> Typed:
             example=example,
         )
         return _labels(name, cells)[0], [notice]
-    column, notices = make_column(name, cells, _guess_kind(cells), notation)
-    if len(column.levels) > _FEW_VALUES and all(map(_WITH_UNIT.fullmatch, column.levels)):
-        notices.append(
-            message(
-                "numbers-with-units",
-                "“{column}” has units in its cells, as in {example}, so it was read as categories. To use it as "
-                "numbers, move the unit into the column's name.",
-                column=name,
-                example=column.levels[0],
-            )
-        )
-    return column, notices
+    return make_column(name, cells, _guess_kind(cells), notation)
 
 
 def holds_labels(cells: Cells) -> bool:
@@ -146,6 +136,17 @@ def _code_example(cells: Cells) -> str:
         return longest
     aligned = width >= 3 and len(min(digits, key=len)) == width and (numbers >= 10 ** (width - 1)).all()
     return min(digits) if aligned and min(digits).startswith("0") else ""
+
+
+def _well_example(name: str, cells: Cells) -> str:
+    """A code such as 2E1, from a column of them. Nobody writes 20 that way, but 1E3 and 5E4 are dilutions."""
+    if not _LIKE_POWER.fullmatch(cells.texts[0]) or not np.isnan(cells.numbers).all():
+        return ""
+    found = [match for text in cells.texts if (match := _LIKE_POWER.fullmatch(text))]
+    firsts, powers = {int(match[1]) for match in found}, {int(match[2]) for match in found}
+    are_odd = len(firsts) > 1 and (min(powers) == 1 or max(powers) > 30) and 2 in firsts | powers
+    is_whole = all(_LIKE_POWER.fullmatch(text) or read_number(text)[1] is NumberForm.GAP for text in cells.texts)
+    return cells.texts[0] if is_whole and (are_odd or _CODE_NAME.search(name)) else ""
 
 
 def _guess_kind(cells: Cells) -> Kind:

@@ -9,7 +9,7 @@ import numpy as np
 from learnerapp.common.types import IntArray
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.dates import read_date
-from learnerapp.data.types.labels import fold
+from learnerapp.data.types.labels import FORMULA_STARTS, fold
 from learnerapp.data.types.numerals import NumberForm, read_number
 
 
@@ -20,6 +20,9 @@ def meaning(label: str) -> Hashable:
         return Decimal(label) if form is NumberForm.CODE else value
     if label.lower() in ("true", "false"):
         return float(label.lower() == "true")
+    if label.startswith("'") and label[1:].startswith(FORMULA_STARTS):
+        # Models of version 0.1 know the label '-1' as -1'.
+        return label[1:]
     day = read_date(label)
     return label if np.isnan(day) else (Kind.DATE, day)
 

@@ -22,7 +22,8 @@ def trim(text: str) -> str:
     if not text.isascii() or "\0" in text:
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     text = text.strip()
-    return text[1:] if text.startswith(_GUARDED) else text
+    # In '-1' it is one of a pair of quotation marks.
+    return text[1:] if text.startswith(_GUARDED) and not (len(text) > 3 and text.endswith("'")) else text
 
 
 def trim_all(texts: Sequence[str]) -> list[str]:

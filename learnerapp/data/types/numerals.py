@@ -27,9 +27,15 @@ class NumberForm(IntEnum):
     WORD = 6
 
 
+NOT_DETECTED = re.compile(
+    r"[<＜] ?(?:l?lo[dq]|[mr]?dl|m?ql)|b\.?d\.?l\.?|blo?q|blod|not? detect(?:ed|able)|non-?detect(?:ed)?"
+    r"|undetect(?:ed|able)|below (?:l?lo[dq]|detection(?: limit)?|(?:the )?limit of detection)"
+    r"|未检[出到]|未检测[出到]|(?:低于|[<＜])检[出测]限",
+    re.IGNORECASE,
+)
 _GAP = re.compile(
     r"[-–—_?./\\*]*|#+|n[./]?[ad]\.?|nan|nat|null|none|nil|missing|<(?:na|missing|undefined)>|[-+]?(?:inf|infinity|∞)"
-    r"|无|空|缺失?|未测|未检出",
+    rf"|无|空|缺失?|未测|{NOT_DETECTED.pattern}",
     re.IGNORECASE,
 )
 SHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|[A-Z/0_]+!)")
@@ -67,7 +73,7 @@ def read_number(text: str, decimal: str = ".") -> tuple[float, NumberForm]:
                 return math.nan, NumberForm.GAP
             is_code = text.isdigit() and (len(text) > MOST_EXACT_DIGITS or (text[0] == "0" and len(text) > 1))
             return value, NumberForm.CODE if is_code else NumberForm.PLAIN
-    text = _narrow(text)
+    text = narrow(text)
     if match := _NUMBER.fullmatch(text):
         return _value_of(match, decimal)
     if match := _CLOCK.fullmatch(text):
@@ -101,7 +107,7 @@ def decimal_evidence(texts: Iterable[str]) -> tuple[str | None, list[str]]:
     votes: Counter[str] = Counter()
     doubtful = []
     for text in texts:
-        if match := _NUMBER.fullmatch(_narrow(text)):
+        if match := _NUMBER.fullmatch(narrow(text)):
             if _EITHER_WAY.fullmatch(digits := match["digits"]):
                 doubtful.append(text)
             elif len(marks := [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]) == 1:
@@ -114,7 +120,7 @@ def number_text(value: float) -> str:
     return "" if value != value else repr(value + 0.0).removesuffix(".0")
 
 
-def _narrow(text: str) -> str:
+def narrow(text: str) -> str:
     if text.isascii():
         return text
     # Marked as a power first, or normalizing would turn 10³ into 103.

@@ -36,7 +36,7 @@ def _row(id: str, label: str, help: str, low: int) -> Parameter:
 
 _HEADER = _row("header_row", N_("Header row"), N_("The row with the column names; 0 if there is none."), 0)
 _FIRST = _row("data_row", N_("First data row"), N_("Rows above it are left out."), 1)
-_FOOTER = Parameter("drop_footer", N_("Leave out footnotes"), N_("Notes and totals below the table."), "switch", True)
+_FOOTER = Parameter("drop_footer", N_("Leave out footnotes"), N_("Notes below the table."), "switch", True)
 
 
 def _question(doubt: Doubt) -> Parameter:

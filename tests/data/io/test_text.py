@@ -118,9 +118,6 @@ def test_dialects_read_like_the_clean_file(text):
         (CLEAN + "* measured twice\n", "footer-rows"),
         (CLEAN + "\nMeasured by Li, Wang, Zhang, and Zhao\n", "footer-rows"),
         (CLEAN + "注：仅供参考,,\n", "footer-rows"),
-        (CLEAN + "Total,106,\n", "footer-rows"),
-        (CLEAN + "Average,26.5,\n", "footer-rows"),
-        (CLEAN + "\nMean,26.5,\nSD,13.4,\nSource: our lab\n", "footer-rows"),
     ],
 )
 def test_the_table_is_found(text, notice):

@@ -184,6 +184,8 @@ def test_every_kind_of_step_is_written_and_read_again(tmp_path):
         {"step": "formula", "name": "share", "formula": "[amount] / [amount_sum]"},
         {"step": "blanks", "columns": ["share"], "means": 0},
         {"step": "fill_down", "columns": ["year"]},
+        {"step": "numbers", "columns": ["amount"], "unit": "元", "factors": {"角": "0.1"}},
+        {"step": "not_detected", "columns": ["amount"], "also": "n.d."},
         {"step": "recode", "columns": ["firm"], "map": {"E10": "E3", "E9": None}},
         {"step": "rename", "map": {"year": "年"}, "units": {"share": "%"}},
         {"step": "retype", "columns": ["年"], "type": "category"},
