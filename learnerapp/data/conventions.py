@@ -19,5 +19,5 @@ class Conventions:
     month_first: bool | None = None
     answers: Answers = field(default_factory=dict)
     """To the questions of the reading."""
-    layout: Mapping[str, str | int] = field(default_factory=dict)
+    layout: Mapping[str, str | bool | int] = field(default_factory=dict)
     """The reading options with which the user said where the table lies."""

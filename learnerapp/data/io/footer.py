@@ -38,7 +38,10 @@ def footer_length(columns: Sequence[Cells], rows: IntArray, filled: IntArray, va
                 break
             is_sure = True
         elif is_sparse or valued:
-            is_prose = first in valued or len(label.split()) > (1 if is_apart else 3) or (is_apart and len(label) > 8)
+            words = len(label.split())
+            is_prose = first in valued or (
+                (words > 1 or len(label) > 8) if is_apart else words > 3 and filled[row] == 1
+            )
             is_sure = is_remark or (is_prose and (is_apart or is_sparse))
         else:
             break

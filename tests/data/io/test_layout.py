@@ -114,6 +114,11 @@ def test_a_table_that_carries_on_is_one(saved, between):
     np.testing.assert_array_equal(learnerapp.tidy(path), NUMBERS[:, :3])
 
 
+def test_last_rows_with_long_names_and_many_gaps_are_data():
+    rows = [[f"Town {n}", f"T{n}", "north", "yes"] for n in range(9)] + [["Isle of the Far West", "IW", "", ""]]
+    assert len(parse("name,code,part,port\n" + lines(rows))) == 10
+
+
 @pytest.mark.parametrize("copies", [1, 300])
 def test_rows_that_leave_off_their_empty_cells(copies):
     rows = [row[: 2 + n % 3] for n, row in enumerate(NUMBERS.tolist())] * copies
