@@ -1,6 +1,6 @@
 """Reading a new table the way the training table was read."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -93,7 +93,9 @@ def align(
     response: Variable,
     mapping: Mapping[str, str] | None = None,
     condensed: bool = True,
+    blank_levels: Collection[int] = (),
 ) -> Aligned:
+    """`blank_levels` are the places of the predictors in which a blank is a level like any other."""
     sources = match_columns([variable.name for variable in (*predictors, response)], table, mapping)
     if missing := [variable.name for variable in predictors if sources[variable.name] is None]:
         raise missing_columns(missing, table)
@@ -108,6 +110,7 @@ def align(
             absurd = np.abs(by_column[index]) > _ABSURD * max(abs(variable.low), abs(variable.high), 1)
             by_column[index, absurd] = np.nan
         checks = _checks(column, variable, by_column[index], respelled)
+        checks = ((note, where) for note, where in checks if note.id != "gap" or index not in blank_levels)
         findings += (Finding(note, column, where) for note, where in checks if where.any())
     notices += (overview_of(finding, table) for finding in findings)
     source = sources[response.name]

@@ -94,10 +94,16 @@ class Level:
 
     @property
     def label(self) -> str:
-        return one_line(listing(self.members, 3))
+        return _("(empty)") if self.is_gap else one_line(listing(self.members, 3))
+
+    @property
+    def is_gap(self) -> bool:
+        return self.encoding.marks_gaps and self.slot == self.encoding.gap_slot
 
     @property
     def name(self) -> str:
+        if self.encoding.of_number and not self.is_gap:
+            return f"[{symbol(self.variable.name)} ≠ {_('(empty)')}]"
         return f"[{symbol(self.variable.name)} = {self.label}]"
 
 

@@ -135,5 +135,5 @@ class _Fold:
     def shuffled(self, predictor: int) -> FloatArray:
         if (columns := self._columns.get(predictor)) is None:
             return self.usual
-        scores = [self._varied(columns, self._encoded[donors, columns]) for donors in self._donors]
+        scores = [self._varied(columns, self._encoded[:, columns][donors]) for donors in self._donors]
         return np.concatenate(scores).reshape(self.usual.shape)

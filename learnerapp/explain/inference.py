@@ -88,7 +88,7 @@ def _terms(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Terms:
         if pipeline.classes
         else fitted_response(rows, recipe.settings)
     )
-    source = preparation.source
+    source = preparation.groups
     dummy = np.arange(len(source)) >= preparation.numeric_width
     data = TrainingSet(preparation.transform(rows.x), y, len(pipeline.seen), np.ones(len(y)), source, dummy, 0)
     columns, kind = usable_columns(data), recipe.settings.get("terms", "linear")

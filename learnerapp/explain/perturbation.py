@@ -1,17 +1,21 @@
 """Asking a fitted model what it would say of altered rows, within a budget that does not depend on the machine."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
 
 from learnerapp.common.progress import Progress
-from learnerapp.common.types import FloatArray
-from learnerapp.learn.models.base import Varied
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.neighbor_filling import donor_count
 from learnerapp.learn.preprocessing.pca import Projection
 from learnerapp.learn.preprocessing.preparation import apply_steps
+
+Columns = slice | IntArray
+"""A number and the marks of its gaps do not stand side by side."""
+Varied = Callable[[Columns, FloatArray], FloatArray]
 
 _BUDGET = 3e9
 _THOROUGH = 10
@@ -46,8 +50,10 @@ class EncodedModel:
         self.owners = encoding.source
         """The predictor of each encoded column."""
         _predictors, starts, widths = np.unique(self.owners, return_index=True, return_counts=True)
-        self.columns = list(map(slice, starts.tolist(), (starts + widths).tolist()))
+        self.columns: list[Columns] = list(map(slice, starts.tolist(), (starts + widths).tolist()))
         """Each predictor's encoded columns."""
+        for marks in (each for each in whole.encodings if each.of_number):
+            self.columns[marks.predictor] = np.flatnonzero(self.owners == marks.predictor)
 
     def mix(self, encoded: FloatArray) -> FloatArray:
         if not self._mixing:
@@ -63,7 +69,11 @@ class EncodedModel:
         x = self.mix(encoded)
         varied, shift = self._pipeline.fitted.varied(x), self._mixed - self._numbers
 
-        def scores(columns: slice, values: FloatArray) -> FloatArray:
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            if not isinstance(columns, slice):
+                altered = encoded.copy()
+                altered[:, columns] = values
+                return self.score(altered)
             if self._mixing and columns.start < self._numbers:
                 columns, values = slice(self._mixed), self._mixed_again(encoded, x, columns, values)
             else:

@@ -77,7 +77,7 @@ class TreeReader:
         self.tree = pipeline.fitted
         self._dataset, self._pipeline, self._preparation = dataset, pipeline, pipeline.preparation
         self._form = self._preparation.linear_form()
-        self._source = self._preparation.source.tolist()
+        self._source = self._preparation.groups.tolist()
         self._quantities = quantities(self._preparation, dataset.predictors)
         self._levels = levels(self._preparation, dataset.predictors)
         self._gaps = gappy_predictors(dataset)
@@ -100,7 +100,11 @@ class TreeReader:
         column, threshold = int(self.tree.columns[node]), float(self.tree.thresholds[node])
         first = int(self.tree.children[node])
         if column >= self._preparation.numeric_width:
-            inside, outside = self._on_level(self._levels[column - self._preparation.numeric_width])
+            level = self._levels[column - self._preparation.numeric_width]
+            if level.encoding.of_number and not level.is_gap:
+                inside, outside = self._on_level(replace(level, slot=level.encoding.gap_slot))
+                return [(first, inside), (first + 1, outside)]
+            inside, outside = self._on_level(level)
             return [(first + 1, inside), (first, outside)]
         if self._form.mixed:
             name, cut = component_name(column), f"{threshold:.6g}"
@@ -123,7 +127,7 @@ class TreeReader:
                 waiting.append((child, path | {source: narrowed}))
 
     def _on_level(self, level: Level) -> tuple[Membership, Membership]:
-        name, gaps = one_line(level.variable.name), level.predictor in self._gaps
+        name, gaps = one_line(level.variable.name), level.predictor in self._gaps and not level.is_gap
         here = level.slot == level.encoding.gap_slot
         inside = Membership(name, (level.label,), True, gaps and here)
         return inside, replace(inside, inside=False, gaps=gaps and not here)

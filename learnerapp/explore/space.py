@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import complete
 from learnerapp.common.progress import Progress, no_progress
@@ -68,7 +69,7 @@ def cloud_of(table: Table, space: Space) -> PointCloud:
     variables = tuple(Variable(column.name, column.kind, column.levels) for column in columns)
     dataset = Dataset(variables, Variable("", Kind.NUMBER), raw, np.zeros(len(raw)), np.arange(len(raw)))
     settings = complete(preparation_parameters(Task.REGRESSION), {"scaling": space.scaling})
-    preparation, x = learn_preparation(dataset, np.arange(len(columns)), settings)
+    preparation, x = learn_preparation(dataset, np.arange(len(columns)), settings, mark_numbers=False)
     names = [columns[index].name for index in preparation.numeric]
     names += [name for e in preparation.encodings for name in _level_names(columns[e.predictor], e)]
     varies = np.ptp(x, axis=0) > 0
@@ -82,7 +83,7 @@ def cloud_of(table: Table, space: Space) -> PointCloud:
         notices.append(
             message(
                 "gaps-filled-for-exploring",
-                "Rows with gaps, filled with the median or the commonest category: {count}.",
+                "Rows with gaps, which count as the median or as a category of their own: {count}.",
                 count=gaps,
             )
         )
@@ -109,7 +110,7 @@ def _level_names(column: Column, encoding: Encoding) -> list[str]:
     present = np.unique(column.values[column.values >= 0]).astype(np.int64)
     slots = encoding.slots[present]
     return [
-        f"{column.name} = {listing((column.levels[level] for level in present[slots == slot]), 2)}"
+        f"{column.name} = {listing((column.levels[level] for level in present[slots == slot]), 2) or _('(empty)')}"
         for slot in range(encoding.width)
     ]
 

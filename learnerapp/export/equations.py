@@ -159,7 +159,7 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
 
 def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) -> Iterator[Message]:
     used = {polynomial.factors[index].predictor for term in polynomial.terms for index in term}
-    every_level = levels(pipeline.preparation, dataset.predictors)
+    every_level = [level for level in levels(pipeline.preparation, dataset.predictors) if not level.encoding.of_number]
     if references := [level.name for level in every_level if level.slot == 0 and level.predictor in used]:
         yield message(
             "reference-levels",
@@ -175,7 +175,8 @@ def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) 
     fills = {
         f"{factor.variable.name} = {_filling(factor)}": True
         for factor in polynomial.factors
-        if factor.predictor in gappy and (isinstance(factor, Level) or not np.isnan(factor.fill))
+        if factor.predictor in gappy
+        and not (factor.encoding.marks_gaps if isinstance(factor, Level) else np.isnan(factor.fill))
     }
     if fills:
         yield message("equation-fills", "Gaps count as: {values}.", values=listing(fills, 20))

@@ -142,11 +142,14 @@ def _heading(name: str, steps: Sequence[str]) -> str:
 
 def _level(level: Level, cell: str) -> str:
     """The level that takes unknown labels is told by being none of the others."""
+    if level.encoding.of_number:
+        return f"NOT(ISNUMBER({cell}))" if level.is_gap else f"ISNUMBER({cell})"
     slots, labels = level.encoding.slots, level.variable.levels
     fallback = level.slot == slots[-1]
     named = [labels[index] for index in np.flatnonzero((slots[:-1] == level.slot) != fallback)]
     spellings = [*named, *sorted({retyped for label in named for retyped in _retyped(label)} - set(labels))]
-    spellings += [""] if (level.slot == level.encoding.gap_slot) != fallback else []
+    gaps = [mark for mark in ("", "?", "--", "N/A") if mark not in labels]
+    spellings += gaps if (level.slot == level.encoding.gap_slot) != fallback else []
     _require_fit(len(spellings) <= _MOST_CHOICES)
     tests = [f"EXACT(TRIM({cell}),{_literal(re.sub(' +', ' ', spelling))})" for spelling in spellings] or ["FALSE"]
     either = tests[0] if len(tests) == 1 else f"OR({','.join(tests)})"

@@ -75,7 +75,7 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
                 "one-class-fold", "A fold trains on one class only. Choose another validation scheme, or add rows."
             )
         y, weights = labels.astype(np.float64), _class_weights(first, seen, np.bincount(labels))[labels]
-    source = prepared.preparation.source
+    source = prepared.preparation.groups
     dummy = np.arange(len(source)) >= prepared.preparation.numeric_width
     data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed)
     shape = shape_of(y, len(source), len(seen))

@@ -45,7 +45,8 @@ def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) 
     notices += (overview_of(finding, done.table) for finding in findings.values())
     added, tests = list[Column](), {}
     for own in model.each:
-        aligned, response = align(done.table, own.predictors, own.response), own.response
+        response, blank_levels = own.response, own.pipeline.preparation.blank_levels
+        aligned = align(done.table, own.predictors, response, blank_levels=blank_levels)
         scores = own.pipeline.score(aligned.x)
         prefix = f"score_{response.name}" if model.others else "score"
         added.append(Column(f"predicted_{response.name}", response.kind, own.decision.predict(scores), response.levels))

@@ -92,6 +92,14 @@ def test_excel_repeats_the_preparation(settings):
     assert_excel_predicts(STUDIES["Yield"], fitted_card(STUDIES["Yield"], "linear", **settings))
 
 
+@pytest.mark.parametrize("preset", ["linear", "interactions-linear"])
+def test_excel_marks_missing_numbers(preset):
+    study = study_of(FRAME.assign(Mass=FRAME["Mass"].mask(FRAME.index % 4 == 0)), "Yield")
+    card = fitted_card(study, preset)
+    assert "[Mass = (empty)]" in described(study, card).text
+    assert_excel_predicts(study, card)
+
+
 def test_excel_knows_pooled_levels_and_labels_that_it_retypes():
     study = study_of(FRAME, "Yield", ("Mass", "Plot", "Dose"))
     card = fitted_card(study, "linear")

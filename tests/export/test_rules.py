@@ -15,6 +15,8 @@ from tests.export.fitted import described, fitted_card, study_of, trial_plots
 from tests.plots.specs.studies import make_study
 
 FRAME = trial_plots().replace({"Site": {'say "hi"\nnow': "South"}})
+FRAME.loc[::6, "Mass"] = None
+FRAME["Yield"] += 20 * FRAME["Mass"].isna() - 20 * FRAME["Site"].isna()
 IRIS = load_iris(as_frame=True).frame.assign(target=np.repeat(["setosa", "versicolor", "virginica"], 50))
 _SIGNS = {"<": "lt", "≤": "le", ">": "gt", "≥": "ge"}
 
@@ -25,6 +27,8 @@ def rows_that_meet(condition, frame):
     column = frame[parts[-3]]
     if parts[1] in "=≠":
         holds = column.isin(parts[2].split(", ")) == (parts[1] == "=")
+        if "(empty)" in parts[2]:
+            return np.where(column.isna(), parts[1] == "=", holds)
     else:
         read = pd.Timestamp if column.dtype.kind == "M" else float
         holds = getattr(column, _SIGNS[parts[-2]])(read(parts[-1]))
@@ -57,7 +61,7 @@ def test_each_row_meets_one_rule_and_that_gives_its_prediction(settings):
         np.testing.assert_allclose(predicted[rows], float(answer), rtol=1e-5)
         met += rows
     assert (met == 1).all()
-    assert all(word in rules for word in ("Site", "Sown", "or empty"))
+    assert all(word in rules for word in ("Site", "Sown", "or empty", "Mass = (empty)", "Site = (empty)"))
 
 
 def test_rules_on_components_define_them():

@@ -80,13 +80,17 @@ def _about_predictors(dataset: Dataset) -> Iterator[Message]:
     if gaps.any():
         yield message(
             "predictor-gaps",
-            "Some rows have gaps ({count} of {total}), in {columns}. Gaps are filled from the training rows of each "
-            "fold, so no row is lost.",
+            "Some rows have gaps ({count} of {total}), in {columns}. No row is lost: a blank category is a level "
+            "of its own, and a missing number is filled from the training rows of each fold.",
             count=int(gaps.any(axis=1).sum()),
             total=len(dataset),
             columns=listing(dataset.names[index] for index in np.flatnonzero(gaps.any(axis=0))[:6]),
         )
-    if constant := [v.name for v in dataset.predictors if v.low == v.high]:
+    if constant := [
+        v.name
+        for v, blank in zip(dataset.predictors, gaps.T, strict=True)
+        if v.low == v.high and (blank.all() or not blank.any())
+    ]:
         yield message(
             "constant-predictors",
             "These predictors never vary, so models can learn nothing from them: {columns}.",

@@ -116,14 +116,22 @@ def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
     yield from _spectra(study, recipe)
     if np.isnan(study.dataset.x).any():
         yield {
-            "median": _("Missing numbers were filled with the median, and missing categories with the commonest."),
-            "mean": _("Missing numbers were filled with the mean, and missing categories with the commonest."),
-            "zero": _("Missing numbers were filled with zero, and missing categories with the commonest."),
+            "median": _("Missing numbers were filled with the median."),
+            "mean": _("Missing numbers were filled with the mean."),
+            "zero": _("Missing numbers were filled with zero."),
             "knn": _(
                 "Missing numbers were filled with the mean of the {fill_neighbors} nearest training rows by "
-                "standardized Euclidean distance, and missing categories with the commonest."
+                "standardized Euclidean distance."
             ),
         }[settings["fill"]].format(**settings)
+        yield (
+            _(
+                "A missing category was a level of its own, and a numeric predictor that was missing in at least 10% "
+                "of the training rows was given an indicator of that."
+            )
+            if settings["mark_gaps"]
+            else _("Missing categories were filled with the commonest.")
+        )
     if settings["drop_redundant"]:
         yield _(
             "Constant predictors were dropped, as were those whose absolute correlation with an earlier, retained "

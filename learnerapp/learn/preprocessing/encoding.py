@@ -1,19 +1,34 @@
-"""Categorical predictors as 0/1 columns."""
+"""Categorical predictors as 0/1 columns, and the same for whether a number is missing."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from learnerapp.common.i18n import N_
 from learnerapp.common.invariants import require, require_indices
+from learnerapp.common.parameters import Parameter
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
+from learnerapp.learn.ranking.columns import MANY_GAPS
 
 FEW_LEVELS = 20
 """A category with more levels than this has its rare ones pooled."""
 MOST_LEVELS = 50
 RARE_BELOW = 5
+
+MARK_GAPS = Parameter(
+    "mark_gaps",
+    N_("Learn from gaps"),
+    N_(
+        "A blank category is a level of its own, and a number with 10% gaps or more gets a column that marks them. "
+        "Otherwise a blank category counts as the commonest one."
+    ),
+    "switch",
+    True,
+    in_older_files=False,
+)
 
 
 @saved_as("Encoding")
@@ -25,22 +40,29 @@ class Encoding:
     slots: IntArray
     """Each level's column; rare levels share one. The last entry serves UNSEEN."""
     gap_slot: int
+    of_number: bool = False
+    """The predictor is a number, and all its values share one column."""
 
     @property
     def width(self) -> int:
-        return int(self.slots.max()) + 1
+        return max(int(self.slots.max()), self.gap_slot) + 1
+
+    @property
+    def marks_gaps(self) -> bool:
+        """Whether gaps have a column of their own, which is the last."""
+        return self.gap_slot > int(self.slots.max())
 
     def columns(self, codes: FloatArray) -> IntArray:
         gaps = np.isnan(codes)
-        return np.where(gaps, self.gap_slot, self.slots[np.where(gaps, 0, codes).astype(np.int64)])
+        return np.where(gaps, self.gap_slot, self.slots[np.where(gaps | self.of_number, 0, codes).astype(np.int64)])
 
     def check(self, variable: Variable) -> None:
-        require(variable.kind is Kind.CATEGORY, "a kind is wrong")
+        require((variable.kind is Kind.CATEGORY) != self.of_number, "a kind is wrong")
         require_indices(self.slots, len(variable.levels) + 1, len(variable.levels) + 1)
-        require(0 <= self.gap_slot < self.width, "an index is out of range")
+        require(0 <= self.gap_slot <= self.slots.max() + 1, "an index is out of range")
 
 
-def learn_encoding(dataset: Dataset, predictor: int) -> Encoding:
+def learn_encoding(dataset: Dataset, predictor: int, mark_gaps: bool) -> Encoding:
     codes = dataset.x[:, predictor]
     # The extra count, always 0, is that of UNSEEN.
     counts = np.bincount(codes[codes >= 0].astype(np.int64), minlength=len(dataset.predictors[predictor].levels) + 1)
@@ -53,4 +75,14 @@ def learn_encoding(dataset: Dataset, predictor: int) -> Encoding:
     slots[kept] = np.arange(len(kept))
     gap_slot = max(int(slots[counts.argmax()]), 0)
     slots[slots < 0] = len(kept) if pooling else gap_slot
+    if mark_gaps and counts.any() and np.isnan(codes).any():
+        gap_slot = int(slots.max()) + 1
     return Encoding(predictor, slots, gap_slot)
+
+
+def learn_gap_marks(dataset: Dataset, numeric: IntArray) -> list[Encoding]:
+    """For the numbers that are often missing. Of those that are missing in the very same rows, one says it all."""
+    gaps = np.isnan(dataset.x)
+    shares = gaps.mean(axis=0)[numeric]
+    patterns = {gaps[:, index].tobytes(): index for index in numeric[(shares >= MANY_GAPS) & (shares < 1)][::-1]}
+    return [Encoding(int(index), np.zeros(1, np.int64), 1, of_number=True) for index in sorted(patterns.values())]

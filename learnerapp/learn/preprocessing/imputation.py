@@ -15,7 +15,7 @@ from learnerapp.learn.preprocessing.base import LearnedTransform, LinearForm
 FILL = Parameter(
     "fill",
     N_("Fill gaps with"),
-    N_("What stands in for a missing number. A missing category becomes the commonest one."),
+    N_("What stands in for a missing number."),
     "choice",
     "median",
     choices=(

@@ -13,6 +13,7 @@ from learnerapp.data.spectra import Channels, find_spectra
 from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE
 from learnerapp.learn.preprocessing.discretization import BINNING
 from learnerapp.learn.preprocessing.distribution import TRANSFORM
+from learnerapp.learn.preprocessing.encoding import MARK_GAPS
 from learnerapp.learn.preprocessing.imputation import FILL
 from learnerapp.learn.preprocessing.log_response import LOG_RESPONSE, fitted_response
 from learnerapp.learn.preprocessing.neighbor_filling import FILL_NEIGHBORS
@@ -22,7 +23,7 @@ from learnerapp.learn.preprocessing.scaling import SCALING
 from learnerapp.learn.preprocessing.spectrum import SPECTRA, WINDOW, spectra_among
 from learnerapp.learn.ranking.catalogue import rankers
 
-_CLEANING = (SPECTRA, WINDOW, FILL, FILL_NEIGHBORS, TRANSFORM, SCALING, *BINNING, *REDUNDANCY)
+_CLEANING = (SPECTRA, WINDOW, FILL, FILL_NEIGHBORS, MARK_GAPS, TRANSFORM, SCALING, *BINNING, *REDUNDANCY)
 
 _spectra: WeakKeyDictionary[Dataset, list[Channels]] = WeakKeyDictionary()
 

@@ -14,7 +14,7 @@ from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.preprocessing.base import OFF, Curve, LearnedTransform, LinearForm, Transform
 from learnerapp.learn.preprocessing.discretization import Discretization
-from learnerapp.learn.preprocessing.encoding import Encoding, learn_encoding
+from learnerapp.learn.preprocessing.encoding import Encoding, learn_encoding, learn_gap_marks
 from learnerapp.learn.preprocessing.imputation import Imputation
 from learnerapp.learn.preprocessing.neighbor_filling import NeighborFilling
 from learnerapp.learn.preprocessing.pca import Projection
@@ -49,7 +49,7 @@ class Preparation:
     @property
     def used(self) -> IntArray:
         """The predictors that it reads, ascending."""
-        return np.sort(np.append(self.numeric, [e.predictor for e in self.encodings]).astype(np.int64))
+        return np.unique(np.append(self.numeric, [e.predictor for e in self.encodings]).astype(np.int64))
 
     @property
     def chosen(self) -> IntArray:
@@ -59,6 +59,11 @@ class Preparation:
     @property
     def chosen_numeric(self) -> IntArray:
         return _sources((step for step in self.steps if isinstance(step, Subset)), self.numeric)
+
+    @property
+    def blank_levels(self) -> set[int]:
+        """The categories in which a blank is a level of its own."""
+        return {each.predictor for each in self.encodings if each.marks_gaps and not each.of_number}
 
     @property
     def numeric_width(self) -> int:
@@ -78,6 +83,14 @@ class Preparation:
         """For each output column, its predictor; components count down from -1."""
         numeric = _sources(self.steps, self.numeric)
         return np.concatenate([numeric, *(np.full(e.width, e.predictor) for e in self.encodings)]).astype(np.int64)
+
+    @property
+    def groups(self) -> IntArray:
+        """As `source`, except that the columns which mark a number's gaps count as a category of their own."""
+        groups, after = self.source, int(self.used[-1]) + 1
+        marks = np.repeat([e.of_number for e in self.encodings], [e.width for e in self.encodings])
+        groups[len(groups) - len(marks) :] += after * marks.astype(np.int64)
+        return groups
 
     def transform(self, x: FloatArray) -> FloatArray:
         return self.with_categories(apply_steps(self.steps, x.take(self.numeric, axis=1)), x)
@@ -109,7 +122,11 @@ class Preparation:
         """Raise ValueError unless it can be applied to rows of these predictors."""
         require_indices(self.numeric, len(predictors), None)
         require(all(0 <= each.predictor < len(predictors) for each in self.encodings), "an index is out of range")
-        require(len(self.used) and np.diff(self.used).all(), "a predictor is used twice")
+        marked = [each.predictor for each in self.encodings if each.of_number]
+        require(
+            0 < len(self.used) == len(self.numeric) + len(self.encodings) - len(marked), "a predictor is used twice"
+        )
+        require(np.isin(marked, self.chosen_numeric).all() if marked else True, "an index is out of range")
         require(all(predictors[index].kind is not Kind.CATEGORY for index in self.numeric), "a kind is wrong")
         later = [step for step in self.steps if not isinstance(step, Spectrum | Subset | NeighborFilling)]
         require(later and isinstance(later[0], Imputation), "gaps are not filled")
@@ -131,7 +148,11 @@ def apply_steps(steps: Iterable[Transform], numbers: FloatArray) -> FloatArray:
 
 
 def learn_preparation(
-    dataset: Dataset, used: IntArray, settings: Settings, spectra: Sequence[LearnedSpectrum] = ()
+    dataset: Dataset,
+    used: IntArray,
+    settings: Settings,
+    spectra: Sequence[LearnedSpectrum] = (),
+    mark_numbers: bool = True,
 ) -> tuple[Preparation, FloatArray]:
     """From training rows alone. It also gives those rows as the preparation transforms them."""
     categorical = np.array([dataset.predictors[index].kind is Kind.CATEGORY for index in used], dtype=bool)
@@ -144,8 +165,11 @@ def learn_preparation(
         if not binned and (step := kind.learn(numbers, settings)):
             numbers = step.apply(numbers)
             steps.append(step)
-    encodings = tuple(learn_encoding(dataset, int(index)) for index in used[categorical])
-    preparation = Preparation(numeric, tuple(steps), encodings)
+    encodings = [learn_encoding(dataset, int(index), settings["mark_gaps"]) for index in used[categorical]]
+    if settings["mark_gaps"] and mark_numbers:
+        channels = [index for spectrum in spectra for index in spectrum.predictors]
+        encodings += learn_gap_marks(dataset, np.setdiff1d(used[~categorical], channels))
+    preparation = Preparation(numeric, tuple(steps), tuple(encodings))
     return preparation, preparation.with_categories(np.ascontiguousarray(numbers), dataset.x)
 
 

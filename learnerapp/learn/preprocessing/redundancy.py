@@ -41,7 +41,7 @@ def distinct_predictors(dataset: Dataset, settings: Settings) -> IntArray:
         np.nan_to_num(numbers, copy=False)
     kept = np.zeros(len(categorical), dtype=bool)
     kept[~categorical] = _distinct_numbers(numbers, settings["correlation_limit"])
-    kept[categorical] = _distinct_categories(dataset.x[:, categorical])
+    kept[categorical] = _distinct_categories(dataset.x[:, categorical], settings["mark_gaps"])
     return np.flatnonzero(kept) if kept.any() else np.arange(1)
 
 
@@ -61,12 +61,12 @@ def _distinct_numbers(numbers: FloatArray, limit: float) -> BoolArray:
     return kept
 
 
-def _distinct_categories(codes: FloatArray) -> BoolArray:
+def _distinct_categories(codes: FloatArray, gaps_count: bool) -> BoolArray:
     """A category repeats another if it sorts the rows into the same groups, under whatever names."""
     kept, seen = np.zeros(codes.shape[1], dtype=bool), set()
     for index, column in enumerate(codes.T):
         levels, firsts, groups = np.unique(column, return_index=True, return_inverse=True)
         grouping = np.where(np.isnan(column), -1, firsts[groups]).tobytes()
-        kept[index] = (~np.isnan(levels)).sum() > 1 and grouping not in seen
+        kept[index] = (gaps_count | ~np.isnan(levels)).sum() > 1 and grouping not in seen
         seen.add(grouping)
     return kept

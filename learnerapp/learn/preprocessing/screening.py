@@ -46,7 +46,7 @@ def screened(
 def screening_key(settings: Settings) -> Hashable:
     """Equal for settings under which screened() gives the same."""
     values = tuple(settings[p.id] for p in (SPECTRA, WINDOW, *REDUNDANCY) if p.applies(settings))
-    return values, settings["drop_redundant"] and settings["fill"] == "zero"
+    return values, settings["drop_redundant"] and (settings["fill"] == "zero", settings["mark_gaps"])
 
 
 def _narrowed(dataset: Dataset, columns: IntArray) -> Dataset:

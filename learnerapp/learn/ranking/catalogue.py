@@ -14,7 +14,7 @@ from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.dataset import Dataset
 from learnerapp.learn.ranking import effort
 from learnerapp.learn.ranking.base import Ranker, Ranking
-from learnerapp.learn.ranking.columns import varying
+from learnerapp.learn.ranking.columns import tamed, varying, with_blank_levels
 
 DEFAULT_METHOD = "relieff"
 
@@ -212,6 +212,7 @@ def rank(
     """
     ranker = find_ranker(dataset.task, method)
     settings = complete(ranker.parameters, settings)
+    dataset = with_blank_levels(dataset)
     varies = varying(dataset.x)
     scores, order = np.zeros(len(varies)), np.flatnonzero(varies)
     tests = np.full((len(varies), 3), np.nan) if ranker.statistic else None
@@ -221,6 +222,7 @@ def rank(
     elif len(order):
         if not varies.all():
             dataset = replace(dataset, predictors=tuple(dataset.predictors[j] for j in order), x=dataset.x[:, order])
+        dataset, notices = tamed(dataset)
         if depth and ranker.rank_first:
             ranking = ranker.rank_first(dataset, settings, depth, progress)
         else:
@@ -228,6 +230,6 @@ def rank(
         scores[order] = ranking.scores
         if tests is not None:
             tests[order] = ranking.tests
-        order, notices = order[ranking.order], ranking.notices
+        order, notices = order[ranking.order], (*notices, *ranking.notices)
     progress(1.0)
     return Ranking(ranker.id, settings, scores, np.concatenate([order, np.flatnonzero(~varies)]), notices, tests)

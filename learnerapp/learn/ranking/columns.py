@@ -1,12 +1,18 @@
 """Views of a dataset's columns that the ranking methods share."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.outliers import tame_ranges
 from learnerapp.data.table import Kind
 from learnerapp.learn.kernels.binning import GAP, equal_count_codes
+
+MANY_GAPS = 0.1
+"""From this share on, that a number is missing is learned from."""
 
 
 def varying(x: FloatArray) -> BoolArray:
@@ -36,19 +42,46 @@ def best_first(scores: FloatArray) -> IntArray:
 
 
 def filled(dataset: Dataset) -> tuple[FloatArray, tuple[Message, ...]]:
-    """A copy of the predictors for measuring distances. A gap is the column's median, or a category of its own."""
+    """A copy of the predictors for measuring distances. A gap is the column's median."""
     x = np.array(dataset.x, order="C")
     gaps = np.isnan(x)
     for j in np.flatnonzero(gaps.any(axis=0)):
-        known = x[~gaps[:, j], j]
-        x[gaps[:, j], j] = known.max() + 1 if dataset.predictors[j].kind is Kind.CATEGORY else np.median(known)
+        x[gaps[:, j], j] = np.median(x[~gaps[:, j], j])
     notice = message(
         "ranking-gaps",
-        "In {rows} rows with gaps, a missing number was taken as its column's median, "
-        "and a missing category as a category of its own.",
+        "In {rows} rows with gaps, a missing number was taken as its column's median.",
         rows=int(gaps.any(axis=1).sum()),
     )
     return x, (notice,) if gaps.any() else ()
+
+
+def with_blank_levels(dataset: Dataset) -> Dataset:
+    """A blank category becomes one more level, as do the many blanks of a column that has only one number."""
+    gaps = np.isnan(dataset.x)
+    own = np.flatnonzero(
+        gaps.any(axis=0) & (categorical(dataset) | (~varying(dataset.x) & (gaps.mean(axis=0) >= MANY_GAPS)))
+    )
+    if not len(own):
+        return dataset
+    x = dataset.x.copy()
+    x[:, own] = np.where(gaps[:, own], np.fmax.reduce(x[:, own], initial=0) + 1, x[:, own])
+    return replace(dataset, x=x)
+
+
+def tamed(dataset: Dataset) -> tuple[Dataset, tuple[Message, ...]]:
+    """With each wild value moved to the nearer end of the others, whose differences it would otherwise hide."""
+    variables, values = (*dataset.predictors, dataset.response), [*dataset.x.T, dataset.y]
+    ranges = [own for own in tame_ranges(values) if variables[own[0]].kind is Kind.NUMBER]
+    if not ranges:
+        return dataset, ()
+    for index, low, high in ranges:
+        values[index] = values[index].clip(low, high)
+    notice = message(
+        "ranking-wild",
+        "For ranking, wild values were taken as the most extreme of the other values in: {names}.",
+        names=listing(variables[index].name for index, _low, _high in ranges),
+    )
+    return replace(dataset, x=np.column_stack(values[:-1]), y=values[-1]), (notice,)
 
 
 def unit_range(values: FloatArray) -> FloatArray:

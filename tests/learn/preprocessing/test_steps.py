@@ -68,7 +68,7 @@ def test_neighbors_fill_gaps_as_scikit_learn_does_on_z_scores(neighbors):
     x[random.random(x.shape) < 0.15] = x[-1] = np.nan
     scaler = StandardScaler().fit(x[:100])
     imputer = KNNImputer(n_neighbors=neighbors).fit(scaler.transform(x[:100]))
-    ours = learned(x[:100], fill="knn", fill_neighbors=neighbors).transform(x)
+    ours = learned(x[:100], fill="knn", fill_neighbors=neighbors, mark_gaps=False).transform(x)
     np.testing.assert_allclose(ours, scaler.inverse_transform(imputer.transform(scaler.transform(x))))
 
 
@@ -99,7 +99,9 @@ def test_redundant_predictors_are_those_that_pandas_finds(limit):
 def test_redundant_categories_blanks_that_mean_zero_and_nothing_but_constants():
     dataset = dataset_of([[0, 0, 2, 0], [0, 1, 0, 1], [np.nan, 2, 1, 1], [0, 0, 2, 0]])
     dataset = replace(dataset, predictors=(Variable("c", Kind.CATEGORY, ("a", "b", "c")),) * 4)
-    assert distinct_predictors(dataset, {"fill": "median", "correlation_limit": 0.99}).tolist() == [1, 3]
+    settings = {"fill": "median", "correlation_limit": 0.99}
+    assert distinct_predictors(dataset, settings | {"mark_gaps": False}).tolist() == [1, 3]
+    assert distinct_predictors(dataset, settings | {"mark_gaps": True}).tolist() == [0, 1, 3]
     marks = [[3, 1], [1, np.nan], [2, 1], [5, np.nan]]
     assert learned(marks, drop_redundant=True).used.tolist() == [0]
     assert learned(marks, drop_redundant=True, fill="zero").used.tolist() == [0, 1]
