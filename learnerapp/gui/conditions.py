@@ -89,6 +89,8 @@ def next_step(context: Context) -> tuple[str, str]:
     """The id of the command that a newcomer wants next, and a hint."""
     if session(context):
         return "new", _("Step 1: open a table, or try a sample.")
+    from learnerapp.study.search_summary import latest_search_from
+
     study, card = context.study, context.session.card
     if study.problem_or_none is None or any(each.working for each in context.project.sessions):
         return "", ""
@@ -98,6 +100,6 @@ def next_step(context: Context) -> tuple[str, str]:
         return "add-quick", _("Next: add models.")
     if card.final:
         return "predict", _("Next: predict new data, or export the model.")
-    if card.search:
+    if card.search or latest_search_from(study, card):
         return "retrain", _("Next: retrain the model on all the data.")
     return "tune", _("Next: tune the model, or go straight on to predict.")

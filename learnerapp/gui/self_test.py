@@ -133,7 +133,7 @@ class Tour:
         self._picture("4-tune", dialog)
         robot.click(dialog.ok)
         self._picture("4-search")
-        tuned = self._context.study.cards[-1]
+        tuned = next(card for card in reversed(self._context.study.cards) if card.search)
         _check("search", bool(tuned.search and tuned.search.complete), True)
         _check_range(tuned.title, tuned.score(main_metric(self._sample.task).id), self._case.tuned_score)
 
@@ -141,7 +141,7 @@ class Tour:
         self._robot.press("retrain")
         self._context.open_panel("summary")
         self._picture("5-final")
-        _check("retrained", self._context.study.cards[-1].final is not None, True)
+        _check("retrained", any(card.final for card in self._context.study.cards), True)
 
     def _predict(self) -> None:
         robot, study = self._robot, self._context.study

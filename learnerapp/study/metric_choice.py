@@ -11,6 +11,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, metrics
 from learnerapp.learn.metrics.predictions import Decision, Predictions
+from learnerapp.learn.metrics.tally import Tally
 from learnerapp.study.study import Study
 
 FOR_LOPSIDED = find_metric(Task.CLASSIFICATION, "balanced_accuracy")
@@ -21,15 +22,20 @@ def offered_metrics(study: Study) -> tuple[Metric, ...]:
     return tuple(dict.fromkeys([*metrics(study.task, len(study.dataset.classes)), study.metric]))
 
 
+def usable_metrics(study: Study, candidates: Sequence[Metric]) -> tuple[Metric, ...]:
+    """Those that a perfect model would have a score by."""
+    truth, classes = np.unique(study.dataset.y[study.problem.split.held[0]]), len(study.dataset.classes)
+    rows, perfect = np.arange(len(truth)), np.eye(classes)[truth.astype(np.int64)] if classes else truth[:, None]
+    tally = Tally(Predictions(rows, rows, rows, truth, perfect, Decision(classes, True, study.positive)))
+    return tuple(metric for metric in candidates if metric is study.metric or not np.isnan(metric.measure(tally)[0]))
+
+
 def with_metric(study: Study, id: str) -> Study:
     """Refuses a metric that no model could have on these rows, such as MAPE where the response can be 0."""
-    metric, classes = find_metric(study.task, id), len(study.dataset.classes)
+    metric = find_metric(study.task, id)
     if metric is study.metric:
         return study
-    truth = np.unique(study.dataset.y[study.problem.split.held[0]])
-    rows, decision = np.arange(len(truth)), Decision(classes, True, study.positive)
-    perfect = np.eye(classes)[truth.astype(np.int64)] if classes else truth[:, None]
-    if np.isnan(metric.compute(Predictions(rows, rows, rows, truth, perfect, decision))):
+    if not usable_metrics(study, [metric]):
         raise InputError(
             "metric-unusable",
             "Models cannot be compared by {metric} here. {cause}",

@@ -99,7 +99,8 @@ def simulate(design, sessions, seed):
         equals = trained(study, [replace(study.cards[0].recipe, predictors=(name,)) for name in _NAMES])
         for id in ("", _OTHER_METRIC[design.task]):
             said, said_of_equals = (_said(replace(each, metric_id=id)) for each in (study, equals))
-            alike = said_of_equals if design.effect or design.task is Task.REGRESSION else said
+            # On noise every model has the same AUC; by other metrics, one that follows the noise truly is worse.
+            alike = said if id == "auc" and not design.effect else said_of_equals
             held["ahead"].append(any("behind-best" in ids for ids in alike))
             held["underfits"].append(any("underfits" in ids for ids in said_of_equals))
             if design.effect:

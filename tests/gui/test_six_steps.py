@@ -59,7 +59,9 @@ def test_the_whole_job_takes_at_most_fifteen_clicks(robot, public_table, tmp_pat
     study, card = robot.context.study, robot.context.session.card
     assert len(study.trained) == len(study.cards)
     assert len(study.rankings) == 1
-    assert card.search.complete
+    [tuned] = (other for other in study.cards if other.search)
+    assert tuned.search.complete
+    assert card.recipe is (tuned.search.base if tuned.search.in_vain else tuned.recipe)
     assert low < card.score(metric) < high
     saved = pd.read_excel(tmp_path / "predicted.xlsx", engine="openpyxl")
     pd.testing.assert_frame_equal(saved[new.columns], new, check_dtype=False)

@@ -1,6 +1,8 @@
 """Choosing the metric, typing a range and tuning in vain, by clicking."""
 
 from learnerapp.gui.dialogs.tune import TuneDialog
+from learnerapp.gui.documents import open_path
+from tests.gui.test_importing import settled_dialog, start
 from tests.session.test_metric import lopsided
 
 
@@ -54,3 +56,13 @@ def test_the_summary_shows_the_value_of_an_automatic_setting(robot, begin):
     robot.select(number)
     robot.context.open_panel("summary")
     assert robot.panel("summary").hyperparameters.fields["components"].placeholderText() == "4 (auto)"
+
+
+def test_a_new_session_of_lopsided_classes_suggests_a_metric_and_takes_the_chosen_one(robot, tmp_path):
+    lopsided().to_csv(tmp_path / "a.csv", index=False)
+    open_path(robot.context, tmp_path / "a.csv")
+    dialog = settled_dialog(robot)
+    robot.wait_until(lambda: dialog.best_by.boxes, "the metrics")
+    assert dialog.best_by.boxes[0].currentText() == "Balanced accuracy"
+    robot.choose(dialog.best_by.boxes[0], "AUC")
+    assert start(robot, dialog).metric.id == "auc"

@@ -69,7 +69,12 @@ def _codes_among(values: FloatArray, counts: IntArray) -> tuple[list[float], lis
     """From a column's distinct values, ascending: those that are surely codes, and those that may be."""
     sizes = np.abs(values)
     overloads = sizes >= _OVERLOAD
-    if overloads.all() or (overloads.any() and sizes[overloads].min() / 1e12 < sizes[~overloads].max()):
+    # An instrument has a few such codes; many different huge values are measurements.
+    if (
+        overloads.all()
+        or overloads.sum() > 4
+        or (overloads.any() and sizes[overloads].min() / 1e12 < sizes[~overloads].max())
+    ):
         return [], []
     sure, doubtful = values[overloads].tolist(), []
     coded = np.isin(sizes, [*_CODES, *_COMPANIONS]) | overloads

@@ -22,6 +22,7 @@ from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.metric_chooser import MetricForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.reader import Reader
 from learnerapp.gui.widgets.remark import Remarks
@@ -61,6 +62,7 @@ class NewSessionDialog(Dialog):
         self.reader.changed.connect(self._take_reading)
         self.target = ResponsesForm()
         self.target.chosen.connect(self._choose_roles)
+        self.best_by = MetricForm()
         self.validation = ValidationForm()
         self.validation.edited.connect(self._plan)
         self.notices = Remarks()
@@ -69,6 +71,7 @@ class NewSessionDialog(Dialog):
         sections = (
             label(_("What to predict"), "section"),
             self.target,
+            self.best_by,
             self._validating,
             label(_("Reading the file"), "section"),
         )
@@ -168,6 +171,7 @@ class NewSessionDialog(Dialog):
             self._refused(prospect.obstacle)
         else:
             self._studies = prospect.studies
+            self.best_by.offer(self._studies)
             self._start_if_ready()
 
     def _refused(self, error: LearnerError) -> None:
@@ -180,7 +184,7 @@ class NewSessionDialog(Dialog):
     def _start_if_ready(self) -> None:
         if self._starting and self._studies:
             self.accept()
-            self._on_study(self._studies)
+            self._on_study(self.best_by.applied_to(self._studies))
 
     def _choose_roles(self, responses: Mapping[str, Task | None]) -> None:
         self._choices = replace(self._choices, responses=responses)

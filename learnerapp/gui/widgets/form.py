@@ -12,7 +12,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings, Value
 from learnerapp.gui.widgets.parts import caption, column, holder, label, tip
 
-_LABEL_WIDTH, _STACKED_WIDTH = 110, 170
+LABEL_WIDTH, _STACKED_WIDTH = 110, 170
 
 
 class ComboBox(QComboBox):
@@ -113,7 +113,7 @@ class ParameterForm(QWidget):
             else:
                 name = label(parameter.text, wrap=self._stacked)
                 # So that the fields of forms that stand above one another line up.
-                name.setMinimumWidth(_STACKED_WIDTH if self._stacked else max(_LABEL_WIDTH, name.sizeHint().width()))
+                name.setMinimumWidth(_STACKED_WIDTH if self._stacked else max(LABEL_WIDTH, name.sizeHint().width()))
                 name.setToolTip(field.toolTip())
                 self._form.addRow(name, field)
         self._page.show()

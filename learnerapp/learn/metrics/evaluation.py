@@ -25,7 +25,7 @@ def evaluate(predictions: Predictions, with_spread: bool = True) -> Evaluation:
         return Evaluation(predictions, values, dict.fromkeys(values, np.nan))
     order = np.argsort(predictions.folds, kind="stable")
     folds = np.split(order, np.flatnonzero(np.diff(predictions.folds[order])) + 1)
-    table = np.array([list(pooled(_part(predictions, fold)).values()) for fold in folds])
+    table = np.array([list(pooled(predictions.take(fold)).values()) for fold in folds])
     # A fold's total is scaled up to all rows, so that the spread is in the units of the value beside it.
     table[:, np.isin(list(values), TOTALS)] *= distinct(predictions.rows) / np.array([[len(fold)] for fold in folds])
     return Evaluation(predictions, values, dict(zip(values, _deviations(table).tolist(), strict=True)))
@@ -43,12 +43,6 @@ def confusion(predictions: Predictions) -> IntArray:
     cells = true_classes(predictions) * classes + predictions.predicted.astype(np.int64)
     counts = np.bincount(cells, minlength=(classes + 1) * classes).reshape(classes + 1, classes)
     return counts if counts[-1].any() else counts[:-1]
-
-
-def _part(predictions: Predictions, chosen: IntArray) -> Predictions:
-    columns = predictions.rows[chosen], predictions.folds[chosen], predictions.units[chosen]
-    # Within a fold, all scores come from one fit and can be compared as they are.
-    return Predictions(*columns, predictions.truth[chosen], predictions.scores[chosen], predictions.decision)
 
 
 def _deviations(table: FloatArray) -> FloatArray:

@@ -14,12 +14,13 @@ import numpy as np
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics import formulas
 from learnerapp.learn.metrics.base import Metric
-from learnerapp.learn.metrics.chance import fold_dependence, jackknife_weights
+from learnerapp.learn.metrics.chance import blocks, fold_dependence, jackknife_weights
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.metrics.tally import Tally, distinct
 
 Limits = tuple[float, float]
 _Z = NormalDist().inv_cdf(0.975)
+_MANY_ROWS, _BATCHES = 10_000, 20
 _T_OF_FEW = (12.706205, 4.302653, 3.182446, 2.776445)
 
 
@@ -86,7 +87,8 @@ class _Sample:
             reach = self._reach(metric) / (1 - metric.lowest)
             if reach > 1e-9 and 0 < share < 1:
                 rows = min(rows, share * (1 - share) * (_Z / reach) ** 2)
-        return float(rows / self._dependence)
+        # Areas have no room to spare from counting in whole rows, so they take the full factor.
+        return float(rows / self._dependence ** (1 if metric.is_count else 2))
 
     def _of_costs(self, total: float) -> Limits:
         """As a share of the cost of making the dearest mistake in every row."""
@@ -118,8 +120,22 @@ class _Sample:
 
     def _reach(self, metric: Metric) -> float:
         """Half the width of the jackknife's t interval; NaN where leaving a unit out leaves the metric undefined."""
+        if self._batches:
+            values = np.concatenate([metric.measure(batch) for batch in self._batches])
+            return t_quantile(_BATCHES - 1) * math.sqrt(values.var() / (_BATCHES - 1))
         values = metric.measure(self._jackknife)
         return t_quantile(len(values) - 1) * math.sqrt((len(values) - 1) * values.var())
+
+    @cached_property
+    def _batches(self) -> list[Tally]:
+        """Of many rows, parts with plenty of every class. Their spread does the jackknife's job far sooner."""
+        predictions = self._predictions
+        if len(predictions.rows) < _MANY_ROWS or not predictions.decision.classes or self._units < self._rows:
+            return []
+        if np.unique(predictions.truth, return_counts=True)[1].min() < 10 * _BATCHES:
+            return []
+        block = blocks(predictions.units, _BATCHES, self._seed)
+        return [Tally(predictions.take(np.flatnonzero(block == index))) for index in range(_BATCHES)]
 
     @cached_property
     def _jackknife(self) -> Tally:

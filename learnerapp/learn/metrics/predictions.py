@@ -57,6 +57,10 @@ class Predictions:
     def predicted(self) -> FloatArray:
         return self.decision.predict(self.scores)
 
+    def take(self, chosen: IntArray) -> "Predictions":
+        columns = self.rows[chosen], self.folds[chosen], self.units[chosen], self.truth[chosen], self.scores[chosen]
+        return Predictions(*columns, self.decision, None if self.even_scores is None else self.even_scores[chosen])
+
 
 @dataclass(frozen=True)
 class CorrectedMetrics:

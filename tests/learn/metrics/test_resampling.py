@@ -111,6 +111,15 @@ def test_rmse_intervals_cover_from_twenty_rows(errors):
     assert np.mean((low <= errors.std()) & (errors.std() <= high)) >= 0.93
 
 
+def test_the_auc_interval_of_many_rows_is_as_wide_as_delongs():
+    random, truth = np.random.default_rng(0), np.arange(20_000) % 20 == 0
+    scores = random.normal(size=20_000) + 4 * truth * (random.random(20_000) < 0.8)
+    beats = scores[truth, None] > scores[~truth]
+    error = np.sqrt(beats.mean(axis=1).var() / truth.sum() + beats.mean(axis=0).var() / (~truth).sum())
+    low, high = interval(predictions(truth, np.c_[-scores, scores]), AUC, 0)
+    assert high - low == pytest.approx(2 * 1.96 * error, rel=0.3)
+
+
 def test_students_quantile_is_scipys():
     freedoms = [*range(1, 40), 10**6]
     np.testing.assert_allclose([t_quantile(n) for n in freedoms], stats.t.ppf(0.975, freedoms), rtol=2e-4)
