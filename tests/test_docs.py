@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import learnerapp
+from learnerapp.data.formulas.functions import FUNCTIONS
+from learnerapp.data.steps.catalogue import STEPS
 
 ROOT = Path(__file__).parents[1]
 MANUAL = ROOT / "docs" / "manual"
@@ -56,3 +58,9 @@ def test_the_api_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(re.findall(r"```python\n(.*?)```", (MANUAL / "python-api.md").read_text(encoding="utf-8"), re.S)[0], {})
     assert "predicted_target" in capsys.readouterr().out
+
+
+def test_every_step_field_and_function_is_in_the_manual():
+    text = (MANUAL / "steps.md").read_text(encoding="utf-8")
+    names = {*STEPS, *(argument.name for kind in STEPS.values() for argument in kind.arguments())}
+    assert [name for name in names | {each.usage for each in FUNCTIONS.values()} if f"`{name}`" not in text] == []

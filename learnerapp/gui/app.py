@@ -28,10 +28,10 @@ _WITHOUT_QT = (
     *(kind.module for kind in CHARTS),
 )
 _WITH_QT = (
-    *("learnerapp.gui.widgets.tables", "learnerapp.gui.dialogs.new_session"),
+    *("learnerapp.gui.widgets.tables", "learnerapp.gui.steps.sheet", "learnerapp.gui.dialogs.new_session"),
     *("pyqtgraph", "learnerapp.plots.qt.view"),
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
-    *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery")),
+    *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery", "steps.dialog")),
 )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from learnerapp.common.i18n import LANGUAGES, _, current_language
 from learnerapp.gui.actions import Actions
@@ -81,12 +81,17 @@ class CentralWidget(QWidget):
 
         restore_choices(layout, self._context.project)
         self._build_page(layout)
-        self.toolstrip.setCurrentIndex(0 if self.cards else self.toolstrip.count() - 1)
+        self.toolstrip.show_tab("Learn" if self.cards else "Explore")
 
     def _switch_session(self) -> None:
         """Panels are made for one table and one response, so all are made anew, in their places."""
         assert self.workspace is not None
+        focus = self.focusWidget()
+        in_panel = focus is not None and self.workspace.isAncestorOf(focus)
         self._build_page(self.workspace.layout_for(self._context.study))
+        if in_panel and (front := self.workspace.groups[0].front):
+            # In the model list, the next press of Del would delete a model.
+            front.setFocus()
         self._context.refresh_now()
 
     def _build_page(self, layout: str) -> None:
@@ -133,8 +138,12 @@ class CentralWidget(QWidget):
             _("Fold or unfold the toolstrip"), "mdi6.unfold-less-horizontal", lambda: self.toolstrip.toggle_folded()
         )
         manual = tool_button(_("Manual"), "mdi6.help-circle-outline", self.commands["manual"].trigger)
+        self.history_buttons = {id: QToolButton() for id in ("undo", "redo")}
+        for id, button in self.history_buttons.items():
+            button.setDefaultAction(self.commands[id])
         return holder(
             row(
+                *self.history_buttons.values(),
                 self.fold_button,
                 self.theme_button,
                 self.language_button,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from learnerapp.common.i18n import N_
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.tasks import BOTH_TASKS, Task
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.gui import conditions as needs
 from learnerapp.gui import documents
 from learnerapp.gui.context import Context
@@ -16,14 +17,17 @@ from learnerapp.gui.panels.catalogue import PANELS
 
 if TYPE_CHECKING:
     from learnerapp.gui import model_actions, outputs
-    from learnerapp.gui.dialogs import about, features, manual, options, report, tune, validation
+    from learnerapp.gui.dialogs import about, features, manual, options, report, roles, tune, validation
     from learnerapp.gui.panels import predict
+    from learnerapp.gui.steps import actions as steps
 else:
     about = Lazy("learnerapp.gui.dialogs.about")
     features = Lazy("learnerapp.gui.dialogs.features")
     manual = Lazy("learnerapp.gui.dialogs.manual")
     options = Lazy("learnerapp.gui.dialogs.options")
     report = Lazy("learnerapp.gui.dialogs.report")
+    roles = Lazy("learnerapp.gui.dialogs.roles")
+    steps = Lazy("learnerapp.gui.steps.actions")
     tune = Lazy("learnerapp.gui.dialogs.tune")
     validation = Lazy("learnerapp.gui.dialogs.validation")
     model_actions = Lazy("learnerapp.gui.model_actions")
@@ -97,6 +101,45 @@ _DATA = (
         documents.save_as,
         needs.session,
         "Ctrl+Shift+S",
+    ),
+)
+
+_TABLE = (
+    *(
+        Command(f"step-{id}", title, help, icon, partial(Context.open_panel, id="data", argument=id), needs.session)
+        for id, title, icon, help in HEADINGS.values()
+    ),
+    Command(
+        "roles",
+        N_("Response and Predictors"),
+        N_("Choose what to predict, one column or several, and from which columns."),
+        "mdi6.target",
+        roles.edit_roles,
+        needs.session,
+    ),
+    Command(
+        "load-steps",
+        N_("Load Steps"),
+        N_("Use the steps of a file in place of the present ones."),
+        "mdi6.tray-arrow-up",
+        steps.load_steps,
+        needs.session,
+    ),
+    Command(
+        "save-steps",
+        N_("Save Steps"),
+        N_("Save the steps, to use them on another table or with --steps."),
+        "mdi6.tray-arrow-down",
+        steps.save_steps,
+        needs.own_steps,
+    ),
+    Command(
+        "save-clean",
+        N_("Save Clean Table…"),
+        N_("The table in standard form: one header row, plain numbers, empty gaps."),
+        "mdi6.table-arrow-right",
+        steps.save_clean_table,
+        needs.settled,
     ),
 )
 
@@ -342,5 +385,5 @@ _HELP = (
 
 COMMANDS = {
     command.id: command
-    for command in (*_DATA, *_OPTIONS, *_MODELS, *_FINISHING, *_HELP, *map(_opening, PANELS.values()))
+    for command in (*_DATA, *_TABLE, *_OPTIONS, *_MODELS, *_FINISHING, *_HELP, *map(_opening, PANELS.values()))
 }

@@ -24,16 +24,31 @@ def session(context: Context) -> str:
     return _unless(context.current, _("Open a table first."))
 
 
+def _revising(context: Context) -> bool:
+    return context.revising is not None and context.revising.busy
+
+
+def settled(context: Context) -> str:
+    return session(context) or _unless(not _revising(context), _("The table is being changed."))
+
+
+def own_steps(context: Context) -> str:
+    return session(context) or _unless(any(not s.repairs for s in context.study.steps), _("Add a step first."))
+
+
 def response(context: Context) -> str:
-    return session(context) or _unless(context.study.problem_or_none, _("Choose a response on the Data tab first."))
+    return settled(context) or _unless(context.study.problem_or_none, _("Choose a response on the Data tab first."))
 
 
 def past(context: Context) -> str:
-    return _unless(context.current and context.project.history.past, _("There is nothing to undo."))
+    return _unless(
+        context.current and (context.project.history.past or _revising(context)), _("There is nothing to undo.")
+    )
 
 
 def future(context: Context) -> str:
-    return _unless(context.current and context.project.history.future, _("There is nothing to redo."))
+    missing = _unless(context.current and context.project.history.future, _("There is nothing to redo."))
+    return missing or settled(context)
 
 
 def drafts(context: Context) -> str:
@@ -92,7 +107,7 @@ def next_step(context: Context) -> tuple[str, str]:
     from learnerapp.study.search_summary import latest_search_from
 
     study, card = context.study, context.session.card
-    if study.problem_or_none is None or any(each.working for each in context.project.sessions):
+    if study.problem_or_none is None or _revising(context) or any(each.working for each in context.project.sessions):
         return "", ""
     if not drafts(context):
         return "train-all", _("Next: press Train All.")

@@ -15,6 +15,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.plots.qt.theme import LIGHT
 
 if TYPE_CHECKING:
+    from learnerapp.gui.steps.hosts import SessionSteps
     from learnerapp.session.project import Project
     from learnerapp.session.session import LiveSession
     from learnerapp.storage.session_file import SessionFile
@@ -48,6 +49,8 @@ class Context(QObject):
         """The studies as they were last saved, opened or begun."""
         self.saving: Activity | None = None
         """The latest save."""
+        self.revising: SessionSteps | None = None
+        """Makes the changes to the session's table, once one has been asked for."""
         self.layout: Callable[[], str] = str
         self._closed = False
         self._refresh = QTimer(self, singleShot=True, interval=_REFRESH_INTERVAL_MS)
@@ -88,6 +91,7 @@ class Context(QObject):
         if self._project:
             self._project.close()
         self._project, self.file, self.saved = project, file, project.studies
+        self.revising = None
         project.changed.connect(self.refresh_soon)
         project.failed.connect(self.report)
         project.switched.connect(self.session_switched.emit)

@@ -105,6 +105,10 @@ def delete(context: Context) -> None:
 
 
 def undo(context: Context) -> None:
+    if context.revising and context.revising.busy:
+        # The last change is the one that is still being made.
+        context.revising.withdraw()
+        return
     change = context.project.history.past[-1].change
     context.project.undo()
     context.notify(_("Undone: {change}").format(change=_(change)))

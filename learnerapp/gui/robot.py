@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QApplication,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QGraphicsView,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QTabWidget,
     QWidget,
@@ -141,6 +143,21 @@ class Robot:
         field.setText(str(path))
         self.clicks += 1
         QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose_from_menu(self, *texts: str) -> None:
+        """Click an item of the open menu, or of its submenus, by the start of its text."""
+        menu = self.find(QMenu)
+        for text in texts:
+            self.wait_until(menu.isVisible, "the menu")
+            action = next((each for each in menu.actions() if each.text().startswith(text) and each.isEnabled()), None)
+            if action is None:
+                raise Stuck(f"The menu does not offer “{text}”.")
+            self.click(menu, menu.actionGeometry(action).center())
+            menu = next((inner for inner in menu.findChildren(QMenu) if inner.title() == action.text()), menu)
+
+    def right_click(self, widget: QWidget, at: QPoint) -> None:
+        self.clicks += 1
+        QApplication.sendEvent(widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at)))
 
     def enter(self, field: QWidget, text: str) -> None:
         """Replace a field's text, and leave the field."""

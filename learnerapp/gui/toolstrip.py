@@ -28,6 +28,10 @@ def _plots(tab: str) -> tuple[str, ...]:
     return tuple(f"show-{panel.id}" for panel in PANELS.values() if panel.gallery == tab)
 
 
+def _steps(ids: str) -> tuple[str, ...]:
+    return tuple(f"step-{id}" for id in ids.split())
+
+
 _MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-residuals", "show-ranking")
 _PLAIN_ICONS = ("open", "train")
 """The first commands of the stacks that need their labels least."""
@@ -44,6 +48,23 @@ _TABS = {
         _PREDICT,
         Group(N_("Plots"), (_MAIN_PLOTS, "plots")),
         _EXPORT,
+    ),
+    N_("Data"): (
+        Group(N_("Table"), ("show-data", "roles")),
+        Group(
+            N_("Columns"),
+            (
+                "step-formula",
+                _steps("blanks fill_down recode"),
+                _steps("rename retype drop"),
+                _steps("numbers not_detected"),
+            ),
+        ),
+        Group(N_("Rows"), _steps("filter exclude")),
+        Group(N_("Other tables"), _steps("join append")),
+        Group(N_("Reshape"), (_steps("aggregate pivot transpose"),)),
+        Group(N_("Changes"), ("undo", "redo")),
+        Group(N_("Files"), (("load-steps", "save-steps", "save-clean"),)),
     ),
     N_("Test"): (
         Group(N_("Test rows"), ("test-file", "test-share")),
@@ -116,6 +137,10 @@ class Toolstrip(QTabWidget):
                 set_role(button, marked, "next")
         if refit:
             self._fit()
+
+    def show_tab(self, title: str) -> None:
+        """By its English title."""
+        self.setCurrentIndex(list(_TABS).index(title))
 
     def toggle_folded(self) -> None:
         """Folded, only its tabs show, which leaves a low screen to the plots."""

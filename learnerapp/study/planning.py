@@ -10,8 +10,10 @@ from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.checks.roles import Roles, suggest_response
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Setup
+from learnerapp.data.steps.aggregate import Aggregate
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.formula import Formula
+from learnerapp.data.steps.join import Join
 from learnerapp.data.table import Table
 from learnerapp.study.new import examined_studies
 from learnerapp.study.study import Study
@@ -54,7 +56,7 @@ class Prospect:
 
 def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Prospect:
     """It can be slow. Raises InputError only where the steps give no table."""
-    derived = {step.name for step in steps if isinstance(step, Formula) and step.name not in source}
+    derived = {name for step in steps if _works_out(step) for name in step.sources() if name not in source}
     found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived))
     try:
         return Prospect(found, examined_studies(found))
@@ -62,10 +64,15 @@ def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Pros
         return Prospect(found, obstacle=error)
 
 
+def _works_out(step: Step) -> bool:
+    summed = isinstance(step, Join) and any(isinstance(inner, Aggregate) for inner in step.steps)
+    return summed or isinstance(step, Formula)
+
+
 def _roles(table: Table, choices: Choices, derived: set[str]) -> Roles:
     responses = {name: task for name, task in (choices.responses or {}).items() if name in table}
     if not responses and choices.responses != {}:
-        # A formula's column comes last, but that is no sign that it is to be predicted.
+        # What was worked out comes last, but that is no sign that it is to be predicted.
         given = tuple(column for column in table.columns if column.name not in derived)
         responses = {suggest_response(replace(table, columns=given or table.columns)): None}
     roles = Roles(responses, choices.predictors)

@@ -9,7 +9,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import message
 from learnerapp.common.tasks import Task
-from learnerapp.data.checks.examination import examine
+from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.checks.roles import Roles, suggest_response, suggest_task
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Problem, Setup
@@ -46,10 +46,9 @@ def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
     That is Unanswered where the change raises a question.
     """
     old = studies[0]
-    steps, answers = old.steps if change.steps is None else change.steps, {**old.answers, **change.answers}
 
     def studies_for(change: Change, suggested: bool = False) -> tuple[Study, ...]:
-        found = examine(old.source, steps, answers, lambda table: _roles(old, table, change, suggested))
+        found = reexamined(old, change, suggested)
         is_same = change.steps is None and not change.answers and _repairs(found.steps) == _repairs(old.steps)
         # What has been worked out for a table is kept by its identity.
         return examined_studies(replace(found, table=old.table, steps=old.steps) if is_same else found)
@@ -75,6 +74,13 @@ def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
         return tuple(replace(study, test_input=old.test_input, test_notices=(why,)) for study in fresh)
 
 
+def reexamined(old: Study, change: Change, suggested: bool = False) -> Examination:
+    """The table and the roles after a change. With `suggested`, the response is chosen anew."""
+    steps = old.steps if change.steps is None else tuple(change.steps)
+    answers = {**old.answers, **change.answers}
+    return examine(old.source, steps, answers, lambda table: _roles(old, table, change, suggested))
+
+
 def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:
     """The fresh studies with the others' cards: whole where the models would learn the same, and else as drafts."""
     return tuple(study if study.problem_or_none is None else _with_cards(study, studies) for study in fresh)
@@ -90,7 +96,7 @@ def _variables(study: Study) -> object:
     return study.dataset.predictors, study.dataset.response
 
 
-def _new_names(old: Table, new: Table) -> dict[str, str]:
+def new_names(old: Table, new: Table) -> dict[str, str]:
     """By its old name, each column that is still there, also if it has been renamed."""
     by_identity = {column.ancestry[0]: column.name for column in new.columns}
     found = {c.name: by_identity.get(c.ancestry[0], c.name) for c in old.columns}
@@ -115,7 +121,7 @@ def _repairs(steps: Sequence[Step]) -> object:
 
 
 def _roles(old: Study, table: Table, change: Change, suggested: bool) -> Roles:
-    names = _new_names(old.table, table)
+    names = new_names(old.table, table)
     responses = _responses(old, table, names) if change.responses is None else change.responses
     ticks = old.ticks
     if ticks is None:
@@ -173,7 +179,7 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
         presets = [preset.id for preset in find_group(study.task, QUICK) if preset.id != BASELINE]
         drafts = (Card(f"2.{place}", study.defaults.for_preset(id)) for place, id in enumerate(presets, 1))
         return replace(study, cards=(*study.cards, *drafts))
-    names, classes = _new_names(old.table, study.table), study.dataset.classes
+    names, classes = new_names(old.table, study.table), study.dataset.classes
     same_classes = own is not None and classes == old.dataset.classes
 
     def fitting(recipe: Recipe) -> Recipe:

@@ -124,8 +124,7 @@ def test_pasted_cells_can_be_explored_with_no_response_and_saved_clean(robot, tm
     assert start(robot, dialog).problem_or_none is None
     robot.press("show-correlation")
     assert robot.panel("correlation").drawn
-    robot.press("show-data")
-    robot.click(robot.panel("data").save_button)
+    robot.press("save-clean")
     robot.choose_file(tmp_path / "clean.csv")
     robot.settle()
     assert pd.read_csv(tmp_path / "clean.csv")["price"].tolist()[:2] == [1000.25, 1037.25]

@@ -21,10 +21,12 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QPlainTextEdit,
     QTabBar,
     QWidget,
 )
 
+from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.panels.catalogue import PANELS
 from learnerapp.plots.qt.view import ChartView
@@ -33,7 +35,17 @@ SEED = int(os.environ.get("LEARNERAPP_WALK_SEED", 0))
 STEPS = int(os.environ.get("LEARNERAPP_WALK_STEPS", 1000))
 TEXTS = ("", "0", "1", "2", "3", "7", "0.5", "-1", "1e99", "1, 2, 5", "abc", "<b>中文</b>", "=1+1", "nan")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_End, Qt.Key.Key_Plus)
-CONTROLS = (QAbstractButton, QComboBox, QLineEdit, QAbstractSpinBox, QAbstractItemView, QTabBar, ChartView)
+FORMULAS = ("{a} / {b}", "{a} > 1", "LN({a}", "SUM({a}:{b})", "[", "{a} & {b}")
+CONTROLS = (
+    QPlainTextEdit,
+    QAbstractButton,
+    QComboBox,
+    QLineEdit,
+    QAbstractSpinBox,
+    QAbstractItemView,
+    QTabBar,
+    ChartView,
+)
 
 
 class Stranger:
@@ -45,6 +57,8 @@ class Stranger:
     def note_visit(self, front):
         central, session = self.robot.window.central, self.robot.context.session
         self.visits["training", ""] += bool(session.working)
+        self.visits.update(("step", step.id) for step in session.study.steps)
+        self.visits["undone", ""] += bool(self.robot.context.project.history.future)
         if isinstance(front, QDialog):
             self.visits["dialog", type(front).__name__] += 1
         elif front is self.robot.window:
@@ -60,14 +74,15 @@ class Stranger:
         if isinstance(front, QFileDialog):
             self.choose_file(front)
         elif isinstance(front, QMenu):
-            actions = [action for action in front.actions() if action.isEnabled() and action.shortcut() != "Ctrl+Q"]
+            offered = [action for menu in (front, *front.findChildren(QMenu)) for action in menu.actions()]
+            actions = [action for action in offered if action.isEnabled() and action.shortcut() != "Ctrl+Q"]
             front.close()
             if actions:
                 self.random.choice(actions).trigger()
         elif front is not self.robot.window and self.random.random() < 0.12:
             front.ok.click() if hasattr(front, "ok") and self.random.random() < 0.7 else front.close()
         elif front is self.robot.window and self.random.random() < 0.25:
-            commands[self.random.choice([*commands, *["train-all"] * 8])].trigger()
+            commands[self.random.choice([*commands, *["train-all"] * 10, *["show-data", "undo", "redo"] * 3])].trigger()
         else:
             controls = [
                 w for w in front.findChildren(QWidget) if isinstance(w, CONTROLS) and w.isVisible() and w.isEnabled()
@@ -82,6 +97,10 @@ class Stranger:
                 self.robot.choose(widget, widget.itemText(self.random.randrange(widget.count())))
         elif isinstance(widget, QLineEdit):
             self.robot.enter(widget, self.random.choice(TEXTS))
+        elif isinstance(widget, QPlainTextEdit):
+            widget.selectAll()
+            a, b = (quoted(name) for name in self.random.choices(self.robot.context.study.table.names, k=2))
+            QTest.keyClicks(widget, self.random.choice(FORMULAS).format(a=a, b=b).encode("ascii", "replace").decode())
         elif isinstance(widget, QAbstractButton):
             self.robot.click(widget)
         elif self.random.random() < 0.3:
@@ -91,6 +110,8 @@ class Stranger:
             point = QPoint(*(self.random.randint(1, max(1, side)) for side in (target.width(), target.height())))
             press = QTest.mouseDClick if self.random.random() < 0.15 else QTest.mouseClick
             press(target, Qt.MouseButton.LeftButton, pos=point)
+            if widget.contextMenuPolicy() == Qt.ContextMenuPolicy.CustomContextMenu and self.random.random() < 0.7:
+                self.robot.right_click(target, point)
 
     def choose_file(self, dialog):
         if self.random.random() < 0.25:
@@ -122,4 +143,5 @@ def test_random_walk(robot, begin, tmp_path, qtlog, sample, test_share):
     print(
         f"{len(dialogs)} kinds of dialog, {len(panels)} panels, {training} actions during training:", *sorted(dialogs)
     )
+    assert stranger.visited("step") and stranger.visits["undone", ""]
     assert len(dialogs) >= 6 and len(panels) >= 12 and training >= 5

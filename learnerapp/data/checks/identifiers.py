@@ -24,6 +24,8 @@ from learnerapp.data.checks.naming import (
     says,
 )
 from learnerapp.data.doubts import Doubt, repair
+from learnerapp.data.steps.formula import Formula
+from learnerapp.data.steps.join import Join
 from learnerapp.data.table import Column, Kind, Table
 
 MOST_KINDS = 10
@@ -52,6 +54,10 @@ def identifiers(case: Case) -> Iterator[Proposal]:
     }
     if setup.response is not None and len(setup.predictors) == 1:
         return
+    # A column that was worked out and then joined on is there as a key.
+    made = {step.name for step in case.own_steps if isinstance(step, Formula)}
+    keys = made.intersection(name for step in case.own_steps if isinstance(step, Join) for name in step.on)
+    found |= {name: Numbering.ROW_NUMBER for name in keys if found.get(name) is Numbering.UNSURE}
     for name, kind in found.items():
         if kind is not Numbering.UNSURE:
             yield Proposal(repair(identifier_id(name), _evidence(name, kind), (name,)), {"on": Remedy((), (name,))})

@@ -14,6 +14,7 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.groups import groups_of
 from learnerapp.data.steps.base import Effect, Entry, Step, argument, exact_names
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.keys import find_column
 
@@ -98,10 +99,9 @@ STATISTICS = {
 @saved_as("aggregate-step")
 @dataclass(frozen=True, eq=False)
 class Aggregate(Step):
-    id, title, icon = "aggregate", N_("Aggregate"), "mdi6.sigma"
-    help = N_("Make one row for each group, with counts, sums or means of its rows.")
+    id, title, icon, help = HEADINGS["aggregate"]
 
-    by: tuple[str, ...] = argument(Entry.COLUMNS, N_("One row for each"))
+    by: tuple[str, ...] = argument(Entry.KEYS, N_("One row for each"))
     columns: Mapping[str, tuple[str, ...]] = argument(Entry.STATISTICS, N_("Work out"))
 
     @property

@@ -13,6 +13,7 @@ from learnerapp.data.io.limits import check_cells
 from learnerapp.data.matching import match_columns
 from learnerapp.data.names import unique_names
 from learnerapp.data.steps.base import Effect, Entry, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.table import SOURCE_OF_ROWS, Column, Kind, Table
 from learnerapp.data.types.cells import stacked_cells
@@ -22,8 +23,7 @@ from learnerapp.data.types.columns import Notation, condense, guess_column, make
 @saved_as("append-step")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Append(TwoTableStep):
-    id, title, icon = "append", N_("Append"), "mdi6.table-row-plus-after"
-    help = N_("Add the rows of another sheet or file below, matching the columns by name.")
+    id, title, icon, help = HEADINGS["append"]
 
     label: str = argument(Entry.TEXT, N_("Source of the added rows"), "")
     first_label: str = argument(Entry.TEXT, N_("Source of the first rows"), "")

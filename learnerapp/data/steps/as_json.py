@@ -143,11 +143,15 @@ _PARSERS: dict[Entry, tuple[Callable[[Any], object], str]] = {
     Entry.KIND: (Kind, N_("“number”, “category” or “date”")),
     Entry.KINDS: (_by_text(Kind), N_("an object from columns to types")),
     Entry.COLUMNS: (_texts, N_("a list of columns")),
-    Entry.OTHER_COLUMNS: (_texts, N_("a list of columns")),
+    Entry.KEYS: (_texts, N_("a list of columns")),
+    Entry.OTHER_KEYS: (_texts, N_("a list of columns")),
     Entry.ROWS: (_rows, N_("a list of row numbers")),
-    Entry.NEW_VALUES: (
-        _by_text(lambda new: None if new is None else _text(new).strip() or None),
-        N_("an object from old values to new ones"),
+    **dict.fromkeys(
+        (Entry.NEW_VALUES, Entry.FACTORS),
+        (
+            _by_text(lambda new: None if new is None else _text(new).strip() or None),
+            N_("an object from old values to new ones"),
+        ),
     ),
     Entry.NEW_NAMES: (_by_text(_text), N_("an object from columns to texts")),
     Entry.UNITS: (_by_text(_text), N_("an object from columns to texts")),

@@ -38,10 +38,14 @@ class Entry(Enum):
     KIND = auto()
     COLUMN = auto()
     COLUMNS = auto()
-    OTHER_COLUMNS = auto()
+    KEYS = auto()
+    """One column or a few, in order."""
+    OTHER_KEYS = auto()
     """Of the table that is joined."""
     ROWS = auto()
     NEW_VALUES = auto()
+    FACTORS = auto()
+    """By unit, how much one of it is."""
     NEW_NAMES = auto()
     UNITS = auto()
     STATISTICS = auto()

@@ -10,6 +10,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.data.steps.base import ColumnStep, Effect, Entry, Step, argument, exact_names, new_name
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table, with_unit
 from learnerapp.data.types.keys import find_column
 from learnerapp.data.types.kinds import KIND_LABELS
@@ -19,8 +20,7 @@ from learnerapp.data.types.retyping import convert
 @saved_as("rename-step")
 @dataclass(frozen=True, eq=False)
 class Rename(Step):
-    id, title, icon = "rename", N_("Rename"), "mdi6.rename-outline"
-    help = N_("Give columns new names, or the units that plots and reports show.")
+    id, title, icon, help = HEADINGS["rename"]
 
     map: Mapping[str, str] = argument(Entry.NEW_NAMES, N_("New names"), {})
     units: Mapping[str, str] = argument(Entry.UNITS, N_("Units"), {})
@@ -63,8 +63,7 @@ class Rename(Step):
 @saved_as("retype-step")
 @dataclass(frozen=True, eq=False)
 class Retype(ColumnStep):
-    id, title, icon = "retype", N_("Change Type"), "mdi6.format-list-bulleted-type"
-    help = N_("Treat columns as numbers, as categories or as dates.")
+    id, title, icon, help = HEADINGS["retype"]
 
     type: Kind = argument(Entry.KIND, N_("Type"))
 
@@ -80,8 +79,7 @@ class Retype(ColumnStep):
 @saved_as("drop-step")
 @dataclass(frozen=True, eq=False)
 class Drop(Step):
-    id, title, icon = "drop", N_("Delete Columns"), "mdi6.table-column-remove"
-    help = N_("Take columns out of the table.")
+    id, title, icon, help = HEADINGS["drop"]
 
     columns: tuple[str, ...] = argument(Entry.COLUMNS, N_("Columns"))
 

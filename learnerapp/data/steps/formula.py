@@ -10,14 +10,14 @@ from learnerapp.common.messages import listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.data.formulas.evaluation import References, columns_in, evaluate, references_of
 from learnerapp.data.steps.base import Entry, Step, argument, new_name
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
 
 
 @saved_as("formula-step")
 @dataclass(frozen=True, eq=False)
 class Formula(Step):
-    id, title, icon = "formula", N_("Formula"), "mdi6.function-variant"
-    help = N_("Add a column that is worked out from others, or replace one.")
+    id, title, icon, help = HEADINGS["formula"]
 
     name: str = argument(Entry.TEXT, N_("Column name"))
     formula: str = argument(Entry.FORMULA, N_("Formula"))

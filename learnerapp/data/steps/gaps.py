@@ -10,6 +10,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.data.steps.base import ColumnStep, Entry, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Table
 from learnerapp.data.types.editing import with_value
 
@@ -17,8 +18,7 @@ from learnerapp.data.types.editing import with_value
 @saved_as("blanks-step")
 @dataclass(frozen=True, eq=False)
 class Blanks(ColumnStep):
-    id, title, icon = "blanks", N_("Blanks Mean"), "mdi6.numeric-0-box-outline"
-    help = N_("Say what a blank cell stands for, such as 0 or “no”.")
+    id, title, icon, help = HEADINGS["blanks"]
 
     means: str = argument(Entry.VALUE, N_("A blank stands for"))
 
@@ -37,8 +37,7 @@ class Blanks(ColumnStep):
 @saved_as("fill-down-step")
 @dataclass(frozen=True, eq=False)
 class FillDown(ColumnStep):
-    id, title, icon = "fill_down", N_("Fill Down"), "mdi6.arrow-collapse-down"
-    help = N_("Repeat the value above in each blank cell.")
+    id, title, icon, help = HEADINGS["fill_down"]
 
     def change(self, column: Column, notices: list[Message]) -> Column:
         rows = np.arange(len(column.values))

@@ -15,6 +15,7 @@ from learnerapp.data.groups import combined, repeated_key
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.names import unique_names
 from learnerapp.data.steps.base import Entry, argument, exact_names
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.keys import match_labels
@@ -24,11 +25,10 @@ from learnerapp.data.types.retyping import convert
 @saved_as("join-step")
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Join(TwoTableStep):
-    id, title, icon = "join", N_("Join"), "mdi6.table-merge-cells"
-    help = N_("Add the columns of another sheet or file, by looking up each row's key there.")
+    id, title, icon, help = HEADINGS["join"]
 
-    on: tuple[str, ...] = argument(Entry.COLUMNS, N_("Key in this table"))
-    other_on: tuple[str, ...] = argument(Entry.OTHER_COLUMNS, N_("Key in the other table"), ())
+    on: tuple[str, ...] = argument(Entry.KEYS, N_("Key in this table"))
+    other_on: tuple[str, ...] = argument(Entry.OTHER_KEYS, N_("Key in the other table"), ())
     made: Mapping[str, str] = field(default_factory=dict)
     """By the name that it gets here, each column of the other table."""
 

@@ -11,6 +11,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.data.steps.base import ColumnStep, Entry, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.numerals import NOT_DETECTED
 from learnerapp.data.types.retyping import convert
@@ -19,8 +20,7 @@ from learnerapp.data.types.retyping import convert
 @saved_as("not-detected-step")
 @dataclass(frozen=True, eq=False)
 class NotDetected(ColumnStep):
-    id, title, icon = "not_detected", N_("Not Detected"), "mdi6.less-than"
-    help = N_("Give cells such as <LOD and BDL half of their column's smallest value.")
+    id, title, icon, help = HEADINGS["not_detected"]
     outdates = ("gap-marks",)
 
     also: str = argument(Entry.TEXT, N_("Another mark that means this"), "")

@@ -11,6 +11,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.data.steps.base import ColumnStep, Entry, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.numerals import NumberForm, read_number
@@ -22,13 +23,12 @@ _SAMPLE = 200
 @saved_as("numbers-step")
 @dataclass(frozen=True, eq=False)
 class Numbers(ColumnStep):
-    id, title, icon = "numbers", N_("Read as Numbers"), "mdi6.ruler"
-    help = N_("Read cells such as 12 kg, 3.2±0.1 or 1:05:30 as numbers in one unit. Related units are converted.")
+    id, title, icon, help = HEADINGS["numbers"]
     outdates = ("unreadable-numbers", "styled-numbers", "clock-times", "near-twins")
 
     unit: str = argument(Entry.TEXT, N_("Unit"), "")
     """A bare number is in this unit. 59:54 is hours and minutes if it is an hour or more, else minutes and seconds."""
-    factors: Mapping[str, str | None] = argument(Entry.NEW_VALUES, N_("Other units, and how much one of each is"), {})
+    factors: Mapping[str, str | None] = argument(Entry.FACTORS, N_("Other units, and how much one of each is"), {})
     decimal: str = "."
 
     def bound(self, table: Table) -> Self:

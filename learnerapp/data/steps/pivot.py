@@ -14,6 +14,7 @@ from learnerapp.data.groups import groups_of, repeated_key
 from learnerapp.data.io.limits import check_cells, check_width
 from learnerapp.data.names import unique_names
 from learnerapp.data.steps.base import Effect, Entry, Step, argument, exact_names
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
 from learnerapp.data.types.editing import as_labels, with_used_levels
 from learnerapp.data.types.keys import find_column, match_labels
@@ -22,10 +23,9 @@ from learnerapp.data.types.keys import find_column, match_labels
 @saved_as("pivot-step")
 @dataclass(frozen=True, eq=False)
 class Pivot(Step):
-    id, title, icon = "pivot", N_("Pivot"), "mdi6.table-pivot"
-    help = N_("Turn a long table into a wide one: a column for each label of one column.")
+    id, title, icon, help = HEADINGS["pivot"]
 
-    index: tuple[str, ...] = argument(Entry.COLUMNS, N_("One row for each"))
+    index: tuple[str, ...] = argument(Entry.KEYS, N_("One row for each"))
     names: str = argument(Entry.COLUMN, N_("Column names from"))
     values: str = argument(Entry.COLUMN, N_("Values from"))
     made: Mapping[str, str] = field(default_factory=dict)

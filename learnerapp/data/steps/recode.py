@@ -12,6 +12,7 @@ from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import IntArray
 from learnerapp.data.steps.base import ColumnStep, Effect, Entry, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.editing import value_as, with_value
@@ -23,8 +24,7 @@ from learnerapp.data.types.retyping import convert
 @saved_as("recode-step")
 @dataclass(frozen=True, eq=False)
 class Recode(ColumnStep):
-    id, title, icon = "recode", N_("Recode"), "mdi6.find-replace"
-    help = N_("Merge or rename labels, or turn a code such as -999 into a gap.")
+    id, title, icon, help = HEADINGS["recode"]
     outdates = ("near-twins",)
 
     map: Mapping[str, str | None] = argument(Entry.NEW_VALUES, N_("Replace"))

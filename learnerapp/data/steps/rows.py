@@ -12,14 +12,14 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.formulas.evaluation import References, columns_in, evaluate, references_of
 from learnerapp.data.steps.base import Effect, Entry, Step, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
 
 
 @saved_as("filter-step")
 @dataclass(frozen=True, eq=False)
 class Filter(Step):
-    id, title, icon = "filter", N_("Filter Rows"), "mdi6.filter-outline"
-    help = N_("Keep only the rows for which a condition is true.")
+    id, title, icon, help = HEADINGS["filter"]
 
     keep: str = argument(Entry.FORMULA, N_("Keep the rows where"))
     references: References = field(default_factory=dict)
@@ -60,8 +60,7 @@ class Filter(Step):
 @saved_as("exclude-step")
 @dataclass(frozen=True, eq=False)
 class Exclude(Step):
-    id, title, icon = "exclude", N_("Exclude Rows"), "mdi6.table-row-remove"
-    help = N_("Leave out certain rows. The other rows keep their numbers.")
+    id, title, icon, help = HEADINGS["exclude"]
 
     rows: IntArray = argument(Entry.ROWS, N_("Row numbers"))
 

@@ -11,6 +11,7 @@ from learnerapp.common.records import saved_as
 from learnerapp.data.io.limits import check_width
 from learnerapp.data.names import unique_names
 from learnerapp.data.steps.base import Effect, Entry, Step, argument
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
 from learnerapp.data.types.cells import stacked_cells, text_cells
 from learnerapp.data.types.columns import Notation, condense, guess_column
@@ -19,8 +20,7 @@ from learnerapp.data.types.columns import Notation, condense, guess_column
 @saved_as("transpose-step")
 @dataclass(frozen=True, eq=False)
 class Transpose(Step):
-    id, title, icon = "transpose", N_("Transpose"), "mdi6.rotate-right-variant"
-    help = N_("Swap rows and columns, for a table that has a sample in each column.")
+    id, title, icon, help = HEADINGS["transpose"]
 
     last: str = argument(Entry.TEXT, N_("Row to make the last column"), "")
     """The last column is the one that is suggested as the response."""

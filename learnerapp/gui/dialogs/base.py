@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
@@ -16,8 +16,8 @@ from learnerapp.gui.widgets.parts import Item, column, label, row, set_role
 class Dialog(QDialog):
     """Subclasses lay_out() their content and override apply()."""
 
-    def __init__(self, context: Context, title: str, action: str = "") -> None:
-        super().__init__(context.window)
+    def __init__(self, context: Context, title: str, action: str = "", parent: QWidget | None = None) -> None:
+        super().__init__(parent or context.window)
         self.context = context
         self.setWindowTitle(title)
         self._backgrounds: list[Background] = []

@@ -1,29 +1,38 @@
 """From a file to a session: every guess is on show and can be changed, and Start is one click."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.building import text_column
+from learnerapp.data.checks.examination import own_steps
 from learnerapp.data.io.options import Reading
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.base import Step
+from learnerapp.data.steps.columns import Retype
+from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.rows import Exclude
 from learnerapp.data.summary import ColumnSummary
 from learnerapp.data.table import Table
 from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.steps.files import ORIGINS, Origin, other_sheets
+from learnerapp.gui.steps.hosts import DraftSteps, RoleEdit, Stepped
+from learnerapp.gui.steps.menus import offer_for_columns, take_step
+from learnerapp.gui.steps.sheet import Sheet
+from learnerapp.gui.steps.step_list import StepPanel, add_step, new_menu
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.metric_chooser import MetricForm
-from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.reader import Reader
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.responses import ResponsesForm
@@ -34,6 +43,7 @@ from learnerapp.gui.widgets.validation import ValidationForm
 from learnerapp.jobs.activity import Activity
 from learnerapp.session.summaries import summaries
 from learnerapp.study.planning import Choices, Prospect, plan_session
+from learnerapp.study.revision import Change, new_names
 from learnerapp.study.study import Study
 
 _RAW_COLUMNS = 200
@@ -52,7 +62,8 @@ class NewSessionDialog(Dialog):
         super().__init__(context, f"{_('New Session')} – {name}", _("Start Session"))
         self._on_study = on_study
         self._choices = Choices()
-        self._steps: tuple[Step, ...] = ()
+        self.host = DraftSteps(context, self, self._take_steps, self._change_roles)
+        self.finished.connect(self.host.close)
         self._shown: _Planned | None = None
         self._studies: Sequence[Study] = ()
         """Empty unless they are the result of all that is on show."""
@@ -61,7 +72,7 @@ class NewSessionDialog(Dialog):
         self.reader = Reader(self.background)
         self.reader.changed.connect(self._take_reading)
         self.target = ResponsesForm()
-        self.target.chosen.connect(self._choose_roles)
+        self.target.chosen.connect(lambda responses: self._choose(Change(responses=responses)))
         self.best_by = MetricForm()
         self.validation = ValidationForm()
         self.validation.edited.connect(self._plan)
@@ -78,14 +89,19 @@ class NewSessionDialog(Dialog):
         side = scrolling(holder(column(*sections, self.reader, STRETCH, margin=4)))
         side.setFixedWidth(330)
         self.stage = Stage(self._tables())
-        body = row(side, self.stage, gap=12, grow=self.stage)
-        self.lay_out(body, width=1200, height=700, grow=body)
+        self.join_button = button(_("Join Another Sheet…"), partial(add_step, self.host, "join"), Join.icon, "flat")
+        empty = _("None is needed for a table with a row for each sample.")
+        self.steps = StepPanel(self.host, _("Steps"), empty=empty, extra=self.join_button)
+        self.steps.setFixedWidth(230)
+        self.steps.hide()
+        body = row(side, self.stage, self.steps, gap=12, grow=self.stage)
+        self.lay_out(body, width=1300, height=700, grow=body)
         context.changed.connect(self._show_progress)
         self.reader.open(source)
 
     def apply(self) -> bool:
         self._starting = all(form.commit() for form in (self.reader, self.validation))
-        self._start_if_ready()
+        self.host.when_idle(self._start_if_ready)
         return False
 
     def _tables(self) -> QSplitter:
@@ -96,12 +112,15 @@ class NewSessionDialog(Dialog):
         self.retype.activated.connect(self._retype)
         self.columns = TickList(_("Columns"), self.retype)
         self.columns.model.ticks_changed.connect(self._tick)
+        self.columns.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.columns.view.customContextMenuRequested.connect(self._show_menu)
         self.columns.view.selectionModel().selectionChanged.connect(self._show_progress)
-        self.preview, self._raw = TableModel(), TableModel()
+        self.sheet = Sheet(_("Preview"), self.host)
+        self.preview, self._raw = self.sheet.cells, TableModel()
         previews = QTabWidget()
         previews.setAccessibleName(_("Preview"))
-        for title, model in ((_("Preview"), self.preview), (_("As in the file"), self._raw)):
-            previews.addTab(TableView(title, model), title)
+        for view in (self.sheet, TableView(_("As in the file"), self._raw)):
+            previews.addTab(view, view.accessibleName())
         previews.setCornerWidget(self._size)
         heading = label(_("What was done to the file"), "section")
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
@@ -121,13 +140,35 @@ class NewSessionDialog(Dialog):
 
     def _take_reading(self) -> None:
         self._shown = None
-        if self.reader.reading:
+        self.steps.setEnabled(self.reader.reading is not None)
+        if reading := self.reader.reading:
             # First, as Qt is slower beside a busy thread.
-            self._raw.set_table(_as_in_file(self.reader.reading))
+            self._raw.set_table(_as_in_file(reading))
+            table, before = reading.table, self.host.state
+            if isinstance(self.reader.source, Path):
+                ORIGINS[table] = Origin(self.reader.source, reading.sheets)
+            steps = own_steps(before.steps)
+            if steps and (len(table), table.sheet) != (len(before.source), before.source.sheet):
+                # Their numbers now stand for other rows.
+                steps = tuple(step for step in steps if not isinstance(step, Exclude))
+            self._hold(Stepped(table, steps, None, (), self._choices.answers))
         self._plan()
         if self.reader.error:
             self._starting = False
             self.stage.show_message(str(self.reader.error))
+
+    def _hold(self, state: Stepped, setup: Setup | None = None) -> None:
+        self.host.hold(state, setup)
+        self.steps.refresh()
+        self.join_button.setVisible(bool(other_sheets(self.host)))
+        self.steps.show()
+
+    def _take_steps(self, before: Stepped) -> None:
+        now, choices = self.host.state, self._choices
+        choices = choices.renamed(new_names(before.table, now.table)) if before.table and now.table else choices
+        self._choices = replace(choices, answers={**choices.answers, **now.answers})
+        self._hold(now, self.host.setup)
+        self._plan()
 
     def _plan(self) -> None:
         self._studies = ()
@@ -136,7 +177,7 @@ class NewSessionDialog(Dialog):
         self.ok.setEnabled(self.reader.error is None)
         if reading := self.reader.reading:
             self._choices = replace(self._choices, validation=self._validation())
-            work = partial(_plan, reading.table, self._steps, self._choices, self._shown)
+            work = partial(_plan, reading.table, self.host.state.steps, self._choices, self._shown)
             self._planning.request(work, work)
 
     def _validation(self) -> Setup:
@@ -148,6 +189,8 @@ class NewSessionDialog(Dialog):
         self.target.offer(table.names, setup)
         self._validating.setVisible(setup.response is not None)
         self.validation.offer([name for name in table.names if name not in setup.targets])
+        self._hold(Stepped.of(prospect.found), setup)
+        self.preview.set_roles(table, setup)
         if self.preview.table is not table:
             self.preview.set_table(table)
         self._size.setText(
@@ -182,21 +225,38 @@ class NewSessionDialog(Dialog):
             self.stage.show_message(str(error))
 
     def _start_if_ready(self) -> None:
-        if self._starting and self._studies:
+        if self._starting and self._studies and not self.host.busy:
             self.accept()
             self._on_study(self.best_by.applied_to(self._studies))
 
-    def _choose_roles(self, responses: Mapping[str, Task | None]) -> None:
-        self._choices = replace(self._choices, responses=responses)
+    def _choose(self, change: Change) -> None:
+        choices = self._choices
+        responses = choices.responses if change.responses is None else change.responses
+        self._choices = replace(choices, responses=responses, predictors={**choices.predictors, **change.predictors})
         self._plan()
 
     def _tick(self, names: list[str], on: bool) -> None:
-        self._choices = replace(self._choices, predictors={**self._choices.predictors, **dict.fromkeys(names, on)})
-        self._plan()
+        self._choose(Change(predictors=dict.fromkeys(names, on)))
+
+    def _change_roles(self, edit: RoleEdit) -> None:
+        self._choose(edit(self.host.setup.targets if self.host.setup else {}))
+
+    def _show_menu(self, point: QPoint) -> None:
+        view, table = self.columns.view, self.preview.table
+        if table and view.selectionModel().hasSelection():
+            menu = new_menu(view)
+            offer_for_columns(menu, self.host, table, [name for name in self.columns.chosen() if name in table])
+            menu.popup(view.viewport().mapToGlobal(point))
 
     def _retype(self, index: int) -> None:
+        """The file is read again, unless a step has made or renamed a column."""
         self.retype.setCurrentIndex(-1)
-        self.reader.retype(dict.fromkeys(self.columns.chosen(), list(KIND_LABELS)[index]))
+        names, kind, state = self.columns.chosen(), list(KIND_LABELS)[index], self.host.state
+        made = {name for step in own_steps(state.steps) for name in step.sources()}
+        if made.isdisjoint(names):
+            self.reader.retype(dict.fromkeys(names, kind))
+        else:
+            take_step(self.host, Retype(tuple(names), kind), state.steps)
 
 
 def _plan(

@@ -1,12 +1,20 @@
 """The rows behind a point or a cell that was clicked."""
 
+from functools import partial
+
+import numpy as np
+
 from learnerapp.common.i18n import _
+from learnerapp.common.types import IntArray
+from learnerapp.data.steps.rows import Exclude
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
+from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.steps.menus import exclude_rows
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, row
+from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, row, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.plots.specs.marks import Pick
@@ -18,6 +26,7 @@ class RowsPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._of_test_file = False
+        self._rows = np.zeros(0, np.int64)
         self.model = TableModel(digits=6)
         self.view = TableView(_("Rows"), self.model)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
@@ -25,11 +34,17 @@ class RowsPanel(Panel):
         self.view.doubleClicked.connect(self._explain)
         self._title = ElidedLabel("section")
         self.explain_button = button(_("Explain This Row"), self._explain, "mdi6.magnify-scan")
-        tools = row(
-            self._title, self.explain_button, button(_("Save…"), self._save, "mdi6.table-arrow-right"), grow=self._title
+        self.exclude_button = button(_("Exclude Selected"), partial(self._exclude, False), Exclude.icon)
+        self.exclude_all_button = button(_("Exclude All"), partial(self._exclude, True), Exclude.icon)
+        for each in (self.exclude_button, self.exclude_all_button):
+            each.setToolTip(tip(_("Leave these rows out of the table, as a step that can be undone.")))
+        self.view.selectionModel().selectionChanged.connect(self.refresh)
+        saving = button(_("Save…"), self._save, "mdi6.table-arrow-right")
+        tools = row(self.exclude_button, self.exclude_all_button, self.explain_button, STRETCH, saving)
+        self.stage = Stage(holder(column(self._title, tools, self.view, margin=MARGIN)))
+        self.stage.show_message(
+            _("Click a point in a plot, or a cell of the confusion matrix, to see its rows. Hold Ctrl to pick several.")
         )
-        self.stage = Stage(holder(column(tools, self.view, margin=MARGIN)))
-        self.stage.show_message(_("Click a point in a plot, or a cell of the confusion matrix, to see its rows."))
         self._finding = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.stage))
 
@@ -38,12 +53,24 @@ class RowsPanel(Panel):
         pick, card, of_test_file = argument
         study, self._of_test_file = self.session.study, of_test_file
         self._title.setText("   ·   ".join(pick.description.splitlines()))
-        self._finding.request(pick, lambda activity: rows_table(study, card, pick.rows, of_test_file))
+        self._finding.request(
+            pick, lambda activity: (rows_table(study, card, pick.rows, of_test_file), np.unique(pick.rows))
+        )
+        self.refresh()
 
     def refresh(self) -> None:
         self.explain_button.setVisible(bool(self.card and self.card.result))
+        self.exclude_button.setVisible(not self._of_test_file)
+        self.exclude_all_button.setVisible(not self._of_test_file and len(self._rows) > 1)
+        self.exclude_button.setEnabled(self._finding.answered and self.view.selectionModel().hasSelection())
+        self.exclude_all_button.setEnabled(self._finding.answered)
 
-    def _show(self, table: Table) -> None:
+    def _exclude(self, every: bool) -> None:
+        study, rows = self.session.study, self._rows if every else self._rows[self.view.selected_places()]
+        exclude_rows(session_steps(self.context), study.table, rows, study.steps)
+
+    def _show(self, found: tuple[Table, IntArray]) -> None:
+        table, self._rows = found
         self.model.set_table(table)
         self.view.selectRow(0)
         self.stage.show_content()

@@ -63,9 +63,15 @@ class Reader(ParameterForm):
         self._last: Reading | None = None
         self.edited.connect(self._choose)
 
-    def open(self, source: Path | str, needs: Needs | None = None) -> None:
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The options that were not left to a guess."""
+        return {name: value for name, value in self._chosen.items() if value is not None}
+
+    def open(self, source: Path | str, needs: Needs | None = None, sheet: str = "") -> None:
         """With `needs`, as a model wants it."""
         self.close_source()
+        self._chosen = {"sheet": sheet} if sheet else {}
         if isinstance(source, Path):
             note_input(source)
         self.source, self._kinds, self._needs = source, {}, needs

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionRange, QModelIndex, QPersistentModelIndex, QSize, Qt
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -52,6 +61,9 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         model.setParent(self)
         self.setModel(model)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # To paint a heading, Qt would ask of every cell below or beside it whether it is selected.
+            header.setSelectionModel(QItemSelectionModel(model, header))
         model.modelReset.connect(self.fit_columns)
 
     def fit_columns(self) -> None:
@@ -69,9 +81,19 @@ class TableView(QTableView):
             super().keyPressEvent(event)
 
     def selected_rows(self) -> list[int]:
-        return sorted({row for part in self._selection() for row in range(part.top(), part.bottom() + 1)})
+        return list(self.selected_places().tolist())
 
-    def _selection(self) -> list[QItemSelectionRange]:
+    def selected_places(self) -> IntArray:
+        """The same as an array, for long tables."""
+        selected = np.zeros(self.model().rowCount(), bool)
+        for part in self.selection():
+            selected[part.top() : part.bottom() + 1] = True
+        return np.flatnonzero(selected)
+
+    def selected_columns(self) -> list[int]:
+        return sorted({column for part in self.selection() for column in range(part.left(), part.right() + 1)})
+
+    def selection(self) -> list[QItemSelectionRange]:
         selection = self.selectionModel().selection()
         return [selection.at(index) for index in range(selection.count())]
 
@@ -79,8 +101,7 @@ class TableView(QTableView):
         """The selected rows and columns, or all if nothing is selected, under their headings."""
         model = self.model()
         rows = self.selected_rows() or range(model.rowCount())
-        chosen = {column for part in self._selection() for column in range(part.left(), part.right() + 1)}
-        columns = sorted(chosen) or range(model.columnCount())
+        columns = self.selected_columns() or range(model.columnCount())
         if len(rows) * len(columns) > _MOST_CELLS_COPIED:
             raise InputError(
                 "too-much-to-copy", "That is too much to copy. Select fewer cells, or save the table instead."
@@ -90,7 +111,9 @@ class TableView(QTableView):
 
     def _cells(self, rows: Sequence[int], columns: Sequence[int]) -> Table:
         model = self.model()
-        headings = [model.headerData(column, Qt.Orientation.Horizontal, Role.DisplayRole) or "" for column in columns]
+        # Under the column's name, a heading may have a line about it.
+        lines = (model.headerData(column, Qt.Orientation.Horizontal, Role.DisplayRole) or "" for column in columns)
+        headings = [heading.partition("\n")[0] for heading in lines]
         texts = ([model.index(row, column).data() or "" for row in rows] for column in columns)
         return Table("", tuple(map(text_column, headings, texts)))
 
@@ -100,19 +123,19 @@ class TableModel(QAbstractTableModel):
         super().__init__()
         self.table: Table | None = None
         self._digits = digits
-        self._rows: IntArray | None = None
+        self.rows: IntArray | None = None
 
     def set_table(self, table: Table | None, rows: IntArray | None = None) -> None:
         """With `rows`, those only."""
         self.beginResetModel()
-        self.table, self._rows = table, rows
+        self.table, self.rows = table, rows
         self.endResetModel()
 
     def table_row(self, row: int) -> int:
-        return row if self._rows is None else int(self._rows[row])
+        return row if self.rows is None else int(self.rows[row])
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if self.table is None or parent.isValid() else len(self.table if self._rows is None else self._rows)
+        return 0 if self.table is None or parent.isValid() else len(self.table if self.rows is None else self.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if self.table is None else len(self.table.columns)

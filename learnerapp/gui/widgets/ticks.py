@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
@@ -23,6 +23,7 @@ class Ticks(TableModel):
         super().__init__(digits=4)
         self.ticked: set[str] = set()
         self.locked: set[str] = set()
+        self._anchor = 0
 
     def name(self, row: int) -> str:
         assert self.table is not None
@@ -53,8 +54,15 @@ class Ticks(TableModel):
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        self.tick([self.name(index.row())], Qt.CheckState(value) == Qt.CheckState.Checked)
+        self.tick_row(index.row(), Qt.CheckState(value) == Qt.CheckState.Checked)
         return True
+
+    def tick_row(self, row: int, on: bool) -> None:
+        """With Shift, also those between it and the one before."""
+        shifted = QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier
+        first, last = sorted((min(self._anchor, self.rowCount() - 1) if shifted else row, row))
+        self._anchor = row
+        self.tick(map(self.name, range(first, last + 1)), on)
 
 
 class TickList(QWidget):

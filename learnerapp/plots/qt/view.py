@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsPathItem, QToolButton, QToolTip, QWidget
@@ -29,6 +30,8 @@ class ChartView(ChartCanvas):
         super().__init__(parent)
         self.chart: Chart | None = None
         self._theme = LIGHT
+        self._gathered: list[Hit] = []
+        """What has been clicked since Ctrl went down."""
         self._outline = QGraphicsPathItem(self.plot)
         self._outline.setZValue(2)
         self._reset_button = QToolButton(self)
@@ -113,7 +116,14 @@ class ChartView(ChartCanvas):
         else:
             event.ignore()
 
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Control and self._gathered:
+            rows = np.unique(np.concatenate([hit.pick.rows for hit in self._gathered]))
+            self._follow_view()
+            self.picked.emit(Pick(rows, description=_("Rows picked: {count}").format(count=len(rows))))
+
     def _follow_view(self) -> None:
+        self._gathered = []
         self._mark(None)
         self._reset_button.setVisible(self.zoomed)
         self._reset_button.adjustSize()
@@ -125,7 +135,11 @@ class ChartView(ChartCanvas):
             self.reset_zoom()
         elif event.button() == Qt.MouseButton.LeftButton:
             self.plot.arrange()
-            if (hit := find_hit(self.plot, event.scenePos())) and _picks(hit):
+            hit = find_hit(self.plot, event.scenePos())
+            if hit and len(hit.pick.rows) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self._gathered.append(hit)
+                self._mark(None)
+            elif hit and _picks(hit):
                 self.picked.emit(hit.pick)
 
     def _dragged(self, marker: Marker, index: int, released: bool) -> None:
@@ -138,10 +152,11 @@ class ChartView(ChartCanvas):
 
     def _mark(self, spot: QPointF | QRectF | None) -> None:
         path = QPainterPath()
-        if isinstance(spot, QRectF):
-            path.addRect(spot.intersected(self.plot.area))
-        elif spot is not None:
-            path.addEllipse(spot, 6, 6)
+        for each in (spot, *(hit.spot for hit in self._gathered)):
+            if isinstance(each, QRectF):
+                path.addRect(each.intersected(self.plot.area))
+            elif each is not None:
+                path.addEllipse(each, 6, 6)
         self._outline.setPath(path)
 
     def _show_tip(self, place: QPointF, text: str) -> None:

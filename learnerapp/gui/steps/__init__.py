@@ -1,0 +1,1 @@
+"""Table steps in the window: their dialog, their list and their menus."""
