@@ -43,6 +43,7 @@ _PLAIN_WORD = re.compile(
     re.IGNORECASE,
 )
 _MOST_COLUMNS, _MOST_LABELS, _TRIED_FIRST, _MOST_UNMARKED = 20, 5_000, 12, 2_000
+_MANY_ROWS = 20_000
 # Evidence is minus the log of the chance that a row of data would match so well.
 _WITH_WORD, _WITH_PLAIN_WORD, _AT_AN_END, _ANYWHERE = 3.0, 0.5, 8.0, 12.0
 
@@ -89,7 +90,8 @@ def find_totals(table: Table) -> Totals:
 class _Sheet:
     def __init__(self, table: Table) -> None:
         numbers = [column.values for column in table.columns if column.kind is Kind.NUMBER]
-        self.numbers = numbers[:: 1 + len(numbers) // (_MOST_COLUMNS + 1)] or [
+        most = _MOST_COLUMNS if len(table) < _MANY_ROWS else 5
+        self.numbers = numbers[:: 1 + len(numbers) // (most + 1)] or [
             values for column in table.columns if (values := _as_numbers(column)) is not None
         ]
 

@@ -60,7 +60,9 @@ def typed_table(
         name,
         tuple(column for column, _notices in typed.values()),
         tuple(condense(notice for _column, notices in typed.values() for notice in notices)),
-        declared=tuple(title for title, kind in options.kinds.items() if kind == Kind.CATEGORY),
+        declared=tuple(
+            t for t, (own, _notices) in typed.items() if own.levels and (t in options.kinds or t not in untyped)
+        ),
         doubts=tuple(doubts),
         conventions=Conventions(name, "", options.separator or "", decimal or "", month_first, answers),
     )

@@ -264,6 +264,7 @@ def test_what_the_user_sees_to_is_left_alone(saved):
         [10, 10, "mg", 2],
     ]
     assert tidy(path, [{"step": "retype", "columns": "d", "type": "category"}]).d[0] == "5 mg"
+    assert tidy(pd.read_csv(path, dtype={"d": "category"})).d[0] == "5 mg"
     assert tidy(path, kinds={"d": "category"}).d[0] == "5 mg"
     assert tidy(path, [{"step": "recode", "columns": "v", "map": {"-999": 7}}]).v[0] == 7
 
