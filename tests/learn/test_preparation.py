@@ -47,7 +47,9 @@ def test_scaling_comes_from_the_training_rows_alone():
 @pytest.mark.parametrize(("fill", "expected"), [("median", 2), ("mean", 4), ("zero", 0)])
 def test_gaps_are_filled_from_the_training_rows(fill, expected):
     x = np.array([[1.0], [2], [9], [np.nan]])
-    assert learned(x, fill=fill, scaling="none").transform(np.array([[np.nan], [50]])).tolist() == [[expected], [50]]
+    new = np.array([[np.nan], [50]])
+    assert learned(x, fill=fill, scaling="none").transform(new).tolist() == [[expected, 0, 1], [50, 1, 0]]
+    assert learned(x, fill=fill, scaling="none", mark_gaps=False).transform(new).tolist() == [[expected], [50]]
     assert np.isnan(x[3, 0])
 
 
