@@ -39,7 +39,7 @@ def predict(robot, source, output):
     robot.click(robot.panel("predict").predictor.save_button)
     robot.choose_file(output)
     robot.settle()
-    print("Clicks:", robot.clicks)
+    assert robot.clicks <= 16
     return pd.read_csv(output)
 
 

@@ -168,6 +168,8 @@ class NewSessionDialog(Dialog):
         choices = choices.renamed(new_names(before.table, now.table)) if before.table and now.table else choices
         self._choices = replace(choices, answers={**choices.answers, **now.answers})
         self._hold(now, self.host.setup)
+        # At once, since rows that are picked there are taken to be those after these steps.
+        self.preview.set_table(now.table)
         self._plan()
 
     def _plan(self) -> None:
