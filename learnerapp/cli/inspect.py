@@ -13,7 +13,7 @@ from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.data.assembly import make_problem
-from learnerapp.data.checks.examination import repair_notices
+from learnerapp.data.checks.examination import doubt_notices
 from learnerapp.data.checks.notices import by_gravity
 from learnerapp.data.doubts import Doubt
 from learnerapp.data.overview import overview, role_labels
@@ -38,7 +38,7 @@ def inspect(**options: Any) -> None:
     except InputError as obstacle:
         # A table that cannot be trained on is just what someone would inspect.
         remarks = (obstacle.message,)
-    notices = (*repair_notices(found.doubts), *by_gravity([*found.remarks, *remarks]))
+    notices = (*doubt_notices(found.doubts), *by_gravity([*found.remarks, *remarks]))
     roles = dict.fromkeys(table.names, "unused") | dict.fromkeys(setup.predictors, "predictor")
     roles |= dict.fromkeys(setup.targets, "response")
     guesses = {
@@ -57,7 +57,11 @@ def inspect(**options: Any) -> None:
                 "reading": guesses,
                 "steps": steps_as_json(found.steps),
                 "questions": [_as_json(doubt) for doubt in found.questions],
-                "repairs": [_as_json(doubt) | {"chosen": doubt.chosen} for doubt in found.doubts if doubt.default],
+                "repairs": [
+                    _as_json(doubt) | {"chosen": doubt.chosen}
+                    for doubt in found.doubts
+                    if doubt.default and not doubt.is_offer
+                ],
                 "columns": [asdict(summary) | {"role": roles[summary.name]} for summary in summaries],
                 "notices": [str(notice) for notice in notices],
             }
@@ -75,6 +79,7 @@ def inspect(**options: Any) -> None:
     print_table([column.name for column in columns], rows, numeric=(3, 4))
     _print_doubts(_("Questions to answer before training:"), found.questions)
     _print_doubts(_("Repairs, and how to undo them:"), [d for d in found.doubts if d.is_repaired])
+    _print_doubts(_("Changes on offer:"), [d for d in found.doubts if d.is_offer and not d.answer])
 
 
 def _as_json(doubt: Doubt) -> dict[str, object]:

@@ -38,7 +38,12 @@ class Doubt:
 
     @property
     def is_repaired(self) -> bool:
-        return bool(self.default) and self.chosen == self.default
+        return bool(self.default) and self.chosen == self.default and not self.is_offer
+
+    @property
+    def is_offer(self) -> bool:
+        """It only tells, and changes nothing unless it is answered."""
+        return self.default == OFF
 
     def option_for(self, choice: str) -> str:
         """As it is typed on a command line. Every shell takes double quotes."""

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QMessageBox,
+    QRadioButton,
     QTabWidget,
     QWidget,
 )
@@ -72,7 +73,9 @@ class Robot:
             raise Stuck(f"“{widget.accessibleName() or widget.property('text')}” cannot be clicked.")
         self.clicks += 1
         # A check box does not answer to the empty room beside its text.
-        usual = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
+        usual = (
+            QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox | QRadioButton) else widget.rect().center()
+        )
         target = widget.viewport() if isinstance(widget, QGraphicsView) else widget
         QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=at or usual)
 

@@ -48,7 +48,7 @@ class StatusBar(QStatusBar):
             running[0].caption if running else self._news if self._expiry.isActive() else next_step(context)[1]
         )
         self.facts.setText(_facts(context.study) if context.current else "")
-        count = len(session_notices(context)) if context.current else 0
+        count = len(context.study.doubts) + len(session_notices(context)) if context.current else 0
         self.notices.setVisible(count > 0)
         self.notices.setText(_("Notices: {count}").format(count=count))
 
@@ -64,9 +64,9 @@ class StatusBar(QStatusBar):
 
 
 def session_notices(context: Context) -> Sequence[Message]:
-    from learnerapp.study.responses import all_notices
+    from learnerapp.study.responses import all_remarks
 
-    return all_notices(context.project.studies)
+    return all_remarks(context.project.studies)
 
 
 def _facts(study: "Study") -> str:

@@ -56,6 +56,7 @@ def check_studies(studies: Sequence[Study]) -> None:
 def _check_study(study: Study) -> None:
     check_setup(study.setup, study.table)
     check_messages(text for doubt in study.doubts for text in (doubt.text, *doubt.options.values()))
+    require(all(doubt.answer in ("", *doubt.options) for doubt in study.doubts), "an answer is not on offer")
     check_messages((*study.left_out, *study.test_notices))
     if study.problem_or_none is None:
         require(study.setup.response is None, "the problem is missing")

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message
 from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
+from learnerapp.data.checks.followers import closest_followers
+from learnerapp.data.checks.notices import is_grave
 from learnerapp.data.checks.roles import Roles, suggest_response
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Setup
@@ -16,6 +19,7 @@ from learnerapp.data.steps.formula import Formula
 from learnerapp.data.steps.join import Join
 from learnerapp.data.table import Table
 from learnerapp.study.new import examined_studies
+from learnerapp.study.responses import all_remarks
 from learnerapp.study.study import Study
 
 
@@ -39,6 +43,7 @@ class Choices:
 @dataclass(frozen=True, eq=False)
 class Prospect:
     found: Examination
+    remarks: Sequence[Message]
     studies: tuple[Study, ...] = ()
     obstacle: InputError | None = None
     """Why there are no studies yet. A step, an answer or another choice may remove it."""
@@ -48,20 +53,18 @@ class Prospect:
         assert self.found.setup is not None
         return self.found.setup
 
-    @property
-    def notices(self) -> list[Message]:
-        every = [notice for study in self.studies for notice in study.notices] or self.found.notices
-        return list({str(notice): notice for notice in every}.values())
-
 
 def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Prospect:
     """It can be slow. Raises InputError only where the steps give no table."""
     derived = {name for step in steps if _works_out(step) for name in step.sources() if name not in source}
     found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived))
     try:
-        return Prospect(found, examined_studies(found))
+        studies = examined_studies(found)
     except InputError as error:
-        return Prospect(found, obstacle=error)
+        return Prospect(found, found.remarks, obstacle=error)
+    remarks = all_remarks(studies)
+    followers = filter(None, (closest_followers(study.dataset) for study in studies if study.problem_or_none))
+    return Prospect(found, [*filter(is_grave, remarks), *followers, *filterfalse(is_grave, remarks)], studies)
 
 
 def _works_out(step: Step) -> bool:

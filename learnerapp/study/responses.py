@@ -7,6 +7,7 @@ import numpy as np
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, message
 from learnerapp.data.building import text_column
+from learnerapp.data.checks.notices import by_gravity
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.metrics.catalogue import Metric, metrics
 from learnerapp.learn.models.catalogue import BASELINE
@@ -68,18 +69,21 @@ def compare_presets(studies: Sequence[Study], as_numbers: bool = False) -> Table
     return Table(_("Models"), (text_column(_("Model"), names), *columns))
 
 
-def all_notices(studies: Sequence[Study]) -> Sequence[Message]:
+def all_remarks(studies: Sequence[Study]) -> Sequence[Message]:
     """Those that all the responses share, and then each one's own under its name."""
-    first, *others = (study.notices for study in studies)
+    first, *others = (study.remarks for study in studies)
     if not others:
         return first
     shared = [notice for notice in first if all(notice in own for own in others)]
-    return shared + [
-        message("for-response", "For “{response}”: {cause}", response=str(study.setup.response), cause=notice)
-        for study, own in zip(studies, (first, *others), strict=True)
-        for notice in own
-        if notice not in shared
-    ]
+    return by_gravity(
+        shared
+        + [
+            message("for-response", "For “{response}”: {cause}", response=str(study.setup.response), cause=notice)
+            for study, own in zip(studies, (first, *others), strict=True)
+            for notice in own
+            if notice not in shared
+        ]
+    )
 
 
 def _scores(name: str, cells: Sequence[tuple[Metric, Card | None]], as_numbers: bool) -> Column:

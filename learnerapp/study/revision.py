@@ -38,6 +38,8 @@ class Change:
     """Its scheme, test share and seed are taken."""
     answers: Answers = field(default_factory=dict)
     """Beside the earlier ones."""
+    source: Table | None = None
+    """The table as it was read again, after an answer to its reader."""
 
 
 def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
@@ -78,7 +80,7 @@ def reexamined(old: Study, change: Change, suggested: bool = False) -> Examinati
     """The table and the roles after a change. With `suggested`, the response is chosen anew."""
     steps = old.steps if change.steps is None else tuple(change.steps)
     answers = {**old.answers, **change.answers}
-    return examine(old.source, steps, answers, lambda table: _roles(old, table, change, suggested))
+    return examine(change.source or old.source, steps, answers, lambda table: _roles(old, table, change, suggested))
 
 
 def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:

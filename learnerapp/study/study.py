@@ -11,7 +11,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
-from learnerapp.data.checks.examination import repair_notices
+from learnerapp.data.checks.examination import doubt_notices
 from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.doubts import Answers, Doubt
@@ -186,7 +186,7 @@ class Study:
     @property
     def notices(self) -> tuple[Message, ...]:
         """All that was done to the data, and all that users should know of it."""
-        return *repair_notices(self.doubts), *self.remarks
+        return *doubt_notices(self.doubts), *self.remarks
 
     @property
     def remarks(self) -> list[Message]:

@@ -55,6 +55,8 @@ def _findings(found):
     for doubt in found.doubts:
         steps = [step.id for step in found.steps if step.repairs == doubt.id]
         id, columns = doubt.id.partition(":")[0], ", ".join(doubt.columns[:3])
+        if doubt.is_offer:
+            continue
         if not doubt.chosen:
             yield "Questions asked", id, columns
         elif id == "related-rows":

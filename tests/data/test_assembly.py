@@ -7,6 +7,7 @@ import pytest
 from learnerapp.common.errors import InputError
 from learnerapp.common.tasks import Task
 from learnerapp.data.assembly import blank_response_rows, make_problem
+from learnerapp.data.checks.followers import closest_followers
 from learnerapp.data.io.frames import from_frame
 from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import Method, Scheme
@@ -116,3 +117,13 @@ def test_the_group_column_is_no_predictor_and_rows_without_a_group_are_left_out(
 
 def test_a_table_without_a_response_keeps_every_row():
     assert make_problem(table_of(x=X, z=Z), Setup(None, Task.REGRESSION, ("x", "z"))).dataset.x.shape == (100, 2)
+
+
+def test_the_closest_followers_of_the_response_are_named_with_their_strength():
+    near = X + np.random.default_rng(1).normal(0, X.std() / 2, 100)
+    band = np.where(np.median(X) < X, "high", "low")
+    columns = {"noise": Z, "band": band, "near": near, "tag": [f"t{row // 2}" for row in range(100)], "y": X}
+    text = str(closest_followers(problem_or_none(Task.REGRESSION, **columns).dataset))
+    adjusted = 1 - (1 - np.corrcoef(X, band == "high")[0, 1] ** 2) * 99 / 98
+    assert f"near ({np.corrcoef(X, near)[0, 1]:.2f}), band ({adjusted**0.5:.2f})" in text
+    assert "noise" not in text

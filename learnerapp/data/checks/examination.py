@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.messages import Message
+from learnerapp.common.messages import Message, message
 from learnerapp.data.checks import catalogue
 from learnerapp.data.checks.base import Case, Check, Remedy
 from learnerapp.data.checks.identifiers import identifier_id
 from learnerapp.data.checks.merging import merged_doubts, merged_steps
 from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
 from learnerapp.data.checks.roles import Roles, setup_for
-from learnerapp.data.doubts import Answers, Doubt
+from learnerapp.data.doubts import OFF, Answers, Doubt
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.append import Append
 from learnerapp.data.steps.base import Step, run_steps, step_error
@@ -54,7 +54,7 @@ class Examination:
 
     @property
     def notices(self) -> tuple[Message, ...]:
-        return *repair_notices(self.doubts), *self.remarks
+        return *doubt_notices(self.doubts), *self.remarks
 
 
 def examine(
@@ -68,7 +68,7 @@ def examine(
 
     Earlier repairs among `steps` are made anew. Without `choose` there are no roles, and every column is in use.
     """
-    run = _Run(answers or {}, checked)
+    run = _Run({id: answer for id, answer in (answers or {}).items() if answer}, checked)
     own = own_steps(steps)
     table, done = run.with_repairs(source, own)
     if choose is None:
@@ -99,8 +99,15 @@ def own_steps(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(replace(s, steps=own_steps(s.steps)) if isinstance(s, TwoTableStep) else s for s in kept)
 
 
-def repair_notices(doubts: Iterable[Doubt]) -> list[Message]:
-    return [doubt.text for doubt in doubts if doubt.is_repaired]
+def doubt_notices(doubts: Sequence[Doubt]) -> list[Message]:
+    """The answers that were given, the repairs that were made, and then what is only offered."""
+    answered = [
+        message("answered", "{finding} Your answer: {choice}", finding=doubt.text, choice=doubt.options[doubt.answer])
+        for doubt in doubts
+        if doubt.answer not in ("", doubt.default, OFF)
+    ]
+    repaired = [doubt.text for doubt in doubts if doubt.is_repaired]
+    return [*answered, *repaired, *(doubt.text for doubt in doubts if doubt.is_offer and doubt.chosen == OFF)]
 
 
 class _Run:

@@ -16,7 +16,6 @@ _GRAVE = (
     "duplicate-rows",
     "unused-answer",
     "test-file-unusable",
-    "wild-values",
     "unscored-classes",
     "tiny-classes",
     "imbalance",
@@ -27,11 +26,11 @@ _GRAVE = (
 
 
 def is_grave(notice: Message) -> bool:
-    return notice.id in _GRAVE
+    return _rank(notice) < len(_GRAVE)
 
 
 def by_gravity(notices: Iterable[Message]) -> list[Message]:
-    return sorted(notices, key=lambda notice: _GRAVE.index(notice.id) if is_grave(notice) else len(_GRAVE))
+    return sorted(notices, key=_rank)
 
 
 def unused_columns(source: Table, table: Table, steps: Sequence[Step], setup: Setup) -> set[str]:
@@ -48,6 +47,12 @@ def about_used(notices: Iterable[Message], unused: Collection[str]) -> list[Mess
         return [str(arguments["column"])] if "column" in arguments else str(arguments.get("columns", "")).split(", ")
 
     return [notice for notice in notices if not all(name in unused for name in names(notice))]
+
+
+def _rank(notice: Message) -> int:
+    if isinstance(cause := notice.arguments.get("cause"), Message) and notice.id == "for-response":
+        notice = cause
+    return _GRAVE.index(notice.id) if notice.id in _GRAVE else len(_GRAVE)
 
 
 def _deciding(steps: Iterable[Step]) -> set[str]:

@@ -163,7 +163,10 @@ def _strength(column: Column, codes: IntArray, rows: _Rows) -> int:
         return 0
     is_coded = is_named or (bool(column.levels) and all(_DIGIT.search(label) for label in column.levels[:100]))
     is_even = sizes.std() <= 0.35 * sizes.mean()
-    likeness = [_likeness(codes, values) for name, values in rows.measured.items() if name != column.name]
+    measured = [values for name, values in rows.measured.items() if name != column.name]
+    # A few columns rule out most of the thousands that a wide table can offer.
+    promising = any(_likeness(codes, values) >= 0.7 for values in spread(measured, 6))
+    likeness = [_likeness(codes, values) for values in measured] if promising else []
     if not is_coded:
         # What is the same throughout a town describes the town, and says nothing of how its rows were measured.
         likeness = [each for each in likeness if each < 1 - 1e-9]

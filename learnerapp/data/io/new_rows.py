@@ -10,7 +10,7 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress, no_progress
-from learnerapp.data.checks.examination import repair_notices
+from learnerapp.data.checks.examination import doubt_notices
 from learnerapp.data.dataset import variable_of
 from learnerapp.data.doubts import Answers
 from learnerapp.data.io.blocks import sheet_notice
@@ -86,7 +86,7 @@ def with_needed_doubts(table: Table, needs: Needs) -> Table:
     if not needs.lacking(NewRows(table)):
         needed = set(match_columns([variable.name for variable in needs.variables], table).values())
         table = replace(table, doubts=tuple(d for d in table.doubts if not d.columns or needed.intersection(d.columns)))
-    return table.noting(*repair_notices(table.doubts))
+    return table.noting(*doubt_notices(table.doubts))
 
 
 def _read_sheets(

@@ -75,6 +75,16 @@ class ReadOptions:
     answers: Answers = field(default_factory=dict)
     conventions: Conventions = field(default_factory=Conventions)
     """Those of the training table, for a file that a model is to read."""
+
+    def answered(self, answers: Answers) -> "ReadOptions":
+        """An answer takes the place of the option of the same name, which would overrule it."""
+        return replace(
+            self,
+            decimal=None if "decimal" in answers else self.decimal,
+            date_order=None if "date-order" in answers else self.date_order,
+            answers={**self.answers, **answers},
+        )
+
     verbatim: bool = False
     """Keep every cell's spelling too."""
 

@@ -66,7 +66,14 @@ def naming_the_broken(before: StepList, after: StepList) -> Iterator[None]:
 def turned_off(doubts: Iterable[Doubt], before: Sequence[Step], after: Sequence[Step]) -> dict[str, str]:
     """The answers that keep the repairs which the user has removed from being made again."""
     gone = _removed_repairs(before, after)
-    return {doubt.id: OFF for doubt in doubts if doubt.id in gone and OFF in doubt.options}
+    return {doubt.id: _without_steps(doubt) for doubt in doubts if doubt.id in gone}
+
+
+def _without_steps(doubt: Doubt) -> str:
+    """A question is asked anew."""
+    if OFF in doubt.options:
+        return OFF
+    return next((choice for choice in doubt.options if choice != doubt.chosen), "") if doubt.default else ""
 
 
 def _own(steps: StepList) -> list[Step]:

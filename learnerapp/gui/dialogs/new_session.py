@@ -13,6 +13,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.building import text_column
 from learnerapp.data.checks.examination import own_steps
+from learnerapp.data.doubts import Unanswered
 from learnerapp.data.io.options import Reading
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.data.problem import Setup
@@ -28,13 +29,14 @@ from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.steps.files import ORIGINS, Origin, other_sheets
 from learnerapp.gui.steps.hosts import DraftSteps, RoleEdit, Stepped
 from learnerapp.gui.steps.menus import offer_for_columns, take_step
+from learnerapp.gui.steps.rereading import joined_as_answered
 from learnerapp.gui.steps.sheet import Sheet
 from learnerapp.gui.steps.step_list import StepPanel, add_step, new_menu
+from learnerapp.gui.widgets.findings import Findings
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.metric_chooser import MetricForm
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.reader import Reader
-from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.responses import ResponsesForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
@@ -46,7 +48,7 @@ from learnerapp.study.planning import Choices, Prospect, plan_session
 from learnerapp.study.revision import Change, new_names
 from learnerapp.study.study import Study
 
-_RAW_COLUMNS = 200
+_RAW_COLUMNS, _FINDINGS_SHARE = 200, 0.42
 _Planned = tuple[Prospect, Sequence[ColumnSummary]]
 
 
@@ -68,6 +70,7 @@ class NewSessionDialog(Dialog):
         self._studies: Sequence[Study] = ()
         """Empty unless they are the result of all that is on show."""
         self._starting = False
+        self._findings_height = 0
         self._planning = self.background(self._show_roles, self._refused)
         self.reader = Reader(self.background)
         self.reader.changed.connect(self._take_reading)
@@ -76,7 +79,8 @@ class NewSessionDialog(Dialog):
         self.best_by = MetricForm()
         self.validation = ValidationForm()
         self.validation.edited.connect(self._plan)
-        self.notices = Remarks()
+        self.notices = Findings()
+        self.notices.answered.connect(self._answer)
         self._size = label(role="muted")
         self._validating = holder(column(label(_("Validation"), "section"), self.validation, self.validation.about))
         sections = (
@@ -122,16 +126,11 @@ class NewSessionDialog(Dialog):
         for view in (self.sheet, TableView(_("As in the file"), self._raw)):
             previews.addTab(view, view.accessibleName())
         previews.setCornerWidget(self._size)
-        heading = label(_("What was done to the file"), "section")
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         splitter.setProperty("role", "plain")
-        for part in (
-            self.columns,
-            previews,
-            scrolling(holder(column(heading, self.notices, STRETCH, gap=4))),
-        ):
+        for part in (scrolling(holder(column(self.notices, STRETCH, margin=4))), self.columns, previews):
             splitter.addWidget(part)
-        splitter.setSizes([270, 220, 130])
+        self._splitter = splitter
         return splitter
 
     def _show_progress(self) -> None:
@@ -208,7 +207,7 @@ class NewSessionDialog(Dialog):
         (prospect, figures), ticks = planned, self.columns.model
         ticks.locked, ticks.ticked = set(prospect.setup.targets), set(prospect.setup.predictors)
         self.columns.set_table(overview(figures, role_labels(prospect.found.table, prospect.setup)))
-        self.notices.set(prospect.notices or [_("Nothing had to be changed.")])
+        self._show_findings(prospect)
         if self._choices.validation != self._validation():
             # The column that gave the groups or the order is no longer on offer.
             self._plan()
@@ -219,10 +218,30 @@ class NewSessionDialog(Dialog):
             self.best_by.offer(self._studies)
             self._start_if_ready()
 
+    def _show_findings(self, prospect: Prospect) -> None:
+        """They get the room that they need, up to a share. It never shrinks, so nothing moves under the pointer."""
+        found, splitter = prospect.found, self._splitter
+        self.notices.set(
+            found.doubts, prospect.remarks or [_("Nothing had to be changed.")] * (not found.doubts), found.table
+        )
+        room, needed = sum(splitter.sizes()), self.notices.heightForWidth(splitter.width() - 30) + 12
+        if (height := min(needed, round(_FINDINGS_SHARE * room))) > self._findings_height:
+            self._findings_height = height
+            splitter.setSizes([height, (room - height) * 11 // 20, (room - height) * 9 // 20])
+
+    def _answer(self, id: str, choice: str) -> None:
+        self._choices = replace(self._choices, answers={**self._choices.answers, id: choice})
+        if any(doubt.id == id for doubt in self.host.state.source.doubts):
+            self.reader.answer(id, choice)
+        else:
+            self._plan()
+
     def _refused(self, error: LearnerError) -> None:
         self._starting = False
         self.ok.setEnabled(False)
         self.show_error(error)
+        if isinstance(error, Unanswered):
+            self.error.setText(_("Answer the questions above to start."))
         if self._shown is None:
             self.stage.show_message(str(error))
 
@@ -264,7 +283,7 @@ class NewSessionDialog(Dialog):
 def _plan(
     source: Table, steps: Sequence[Step], choices: Choices, last: _Planned | None, activity: Activity
 ) -> _Planned:
-    prospect = plan_session(source, steps, choices)
+    prospect = plan_session(source, joined_as_answered(activity, tuple(steps), choices.answers), choices)
     table = prospect.found.table
     return prospect, last[1] if last and last[0].found.table is table else summaries(activity, table)
 

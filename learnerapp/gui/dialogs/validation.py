@@ -4,11 +4,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing
+from learnerapp.data.doubts import Unanswered
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.prompts import ask_to_open, table_formats
+from learnerapp.gui.steps.hosts import session_steps
 from learnerapp.gui.widgets.new_rows import NewRowsForm
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remarks
@@ -43,7 +46,7 @@ class ValidationDialog(Dialog):
         study = context.study
         self.form = ValidationForm()
         self.form.offer([name for name in study.table.names if name not in study.setup.targets], study.setup)
-        self._splitting = self.background(self._show_split, self.show_error)
+        self._splitting = self.background(self._show_split, self._refused)
         warning = _(
             "The rows are split anew, so every trained model becomes a draft again. Undo brings the results back."
         )
@@ -65,6 +68,14 @@ class ValidationDialog(Dialog):
             studies = self.context.project.studies
             self._splitting.request(object(), lambda activity: revised(studies, Change(validation=setup)))
         return setup == study.setup
+
+    def _refused(self, error: LearnerError) -> None:
+        if not isinstance(error, Unanswered):
+            self.show_error(error)
+            return
+        change = Change(validation=self.form.applied_to(self.context.study.setup))
+        self.accept()
+        session_steps(self.context).ask(error.questions, N_("Validation"), change)
 
     def _show_split(self, fresh: tuple[Study, ...]) -> None:
         had_test_file = self.context.study.test_file is not None

@@ -1,22 +1,25 @@
 """Whatever has a table with steps: the session, a session that is being set up, or a table that is to be joined."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
-from learnerapp.data.doubts import Answers, Doubt
+from learnerapp.data.doubts import OFF, Answers, Doubt, Unanswered
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.edits import Edit, StepList, naming_the_broken, turned_off
+from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.questions import QuestionsDialog
 from learnerapp.jobs.activity import Activity
 from learnerapp.study.revision import Change, revised
 from learnerapp.study.study import Study
@@ -72,6 +75,11 @@ class StepHost(ABC):
     @abstractmethod
     def setup(self) -> Setup | None:
         """None where the columns have no roles."""
+
+    @property
+    def other_repairs(self) -> list[Doubt]:
+        """Those that are no steps, and can be turned off here."""
+        return []
 
     @abstractmethod
     def change_roles(self, edit: RoleEdit, show: str | None = None) -> object: ...
@@ -175,6 +183,26 @@ class SessionSteps(StepHost):
         label = N_("Response and Predictors")
         return self._ask(partial(self._revising, label, lambda activity, study: edit(study.setup.targets), show))
 
+    @property
+    def other_repairs(self) -> list[Doubt]:
+        study = self._project.session.study
+        stepless = (doubt for doubt in study.doubts if doubt.id not in _repair_ids(study.steps))
+        return [doubt for doubt in stepless if doubt.is_repaired and OFF in doubt.options]
+
+    def answer(self, id: str, choice: str) -> Request:
+        return self.revise(N_("Answer"), Change(answers={id: choice}))
+
+    def revise(self, label: str, change: Change, show: str | None = None) -> Request:
+        return self._ask(partial(self._revising, label, lambda activity, study: change, show))
+
+    def ask(self, questions: Sequence[Doubt], label: str, change: Change, show: str | None = None) -> None:
+        """The change is made once its questions are answered."""
+
+        def go_on(answers: Answers) -> None:
+            self.revise(label, replace(change, answers={**change.answers, **answers}), show)
+
+        self.context.show(QuestionsDialog(self.context, questions, go_on))
+
     def _basis(self) -> object:
         studies = self._project.studies
         return self.context.project, [(each.table, each.problem_or_none, each.test_input) for each in studies]
@@ -195,8 +223,14 @@ class SessionSteps(StepHost):
             change = change_of(activity, studies[0])
             if change.steps == studies[0].steps:
                 return lambda: None
-            with naming_the_broken(studies[0].steps, tuple(change.steps or ())):
-                return partial(self._adopt, label, revised(studies, change), show)
+            try:
+                with naming_the_broken(studies[0].steps, tuple(change.steps or ())):
+                    return partial(self._adopt, label, revised(studies, _reread(activity, studies[0], change)), show)
+            except Unanswered as error:
+                # After the dialog that asked for the change has closed.
+                return partial(
+                    QTimer.singleShot, 0, self.window, partial(self.ask, error.questions, label, change, show)
+                )
 
         return work
 
@@ -269,6 +303,22 @@ class DraftSteps(StepHost):
 def session_steps(context: Context) -> SessionSteps:
     context.revising = context.revising or SessionSteps(context)
     return context.revising
+
+
+def _repair_ids(steps: StepList) -> set[str]:
+    inner = (_repair_ids(step.steps) for step in steps if isinstance(step, TwoTableStep))
+    return {step.repairs for step in steps}.union(*inner)
+
+
+def _reread(activity: Activity, study: Study, change: Change) -> Change:
+    if not change.answers:
+        return change
+    # That file imports this one.
+    from learnerapp.gui.steps.rereading import as_answered
+
+    steps = study.steps if change.steps is None else tuple(change.steps)
+    source, steps = as_answered(activity, study.source, steps, change.answers)
+    return replace(change, source=source, steps=steps)
 
 
 def _outdated() -> InputError:

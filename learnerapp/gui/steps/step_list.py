@@ -9,13 +9,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
 from learnerapp.common.i18n import N_, _
+from learnerapp.data.doubts import OFF, Doubt
 from learnerapp.data.steps.base import Step
 from learnerapp.data.steps.catalogue import STEPS
 from learnerapp.data.steps.edits import StepList, moving, replacing
 from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.gui.icons import icon
 from learnerapp.gui.steps.files import load_steps, save_steps
-from learnerapp.gui.steps.hosts import StepHost
+from learnerapp.gui.steps.hosts import StepHost, session_steps
 from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip, tool_button
 
 _LONGEST_LINE = 200
@@ -59,6 +60,8 @@ class StepPanel(QWidget):
         super().__init__()
         self._host, self._brief = host, brief
         self._steps: StepList | None = None
+        self._repairs: list[Doubt] = []
+        """Those that are no steps stand below the steps."""
         self.list = QListWidget()
         self.list.setWordWrap(True)
         self.list.setSpacing(1)
@@ -94,9 +97,9 @@ class StepPanel(QWidget):
 
     def refresh(self) -> None:
         steps, marked = self._host.state.steps, self._host.marked
-        if steps == self._steps:
+        if (steps, self._host.other_repairs) == (self._steps, self._repairs):
             return
-        self._steps = steps
+        self._steps, self._repairs = steps, self._host.other_repairs
         self.list.clear()
         numbers = count(1)
         for step in steps:
@@ -106,11 +109,14 @@ class StepPanel(QWidget):
             item = QListWidgetItem(icon("mdi6.auto-fix" if step.repairs else step.icon), shown)
             item.setToolTip(tip(text, _("An automatic repair. Remove it to undo it.") if step.repairs else ""))
             self.list.addItem(item)
+        for doubt in self._repairs:
+            self.list.addItem(item := QListWidgetItem(icon("mdi6.auto-fix"), str(doubt.text)))
+            item.setToolTip(tip(_("An automatic repair. Remove it to undo it.")))
         alike = (at for at, step in enumerate(steps) if marked and step.describe() == marked.describe())
-        self.list.setCurrentRow(max(alike, default=len(steps) - 1))
+        self.list.setCurrentRow(max(alike, default=max(len(steps) - 1, 0)))
         for part in (self.list, *self.tools.values()):
-            part.setVisible(bool(steps))
-        self._empty.setVisible(not steps and bool(self._empty.text()))
+            part.setVisible(bool(self.list.count()))
+        self._empty.setVisible(not self.list.count() and bool(self._empty.text()))
 
     def _current(self) -> Step | None:
         place = self.list.currentRow()
@@ -118,7 +124,7 @@ class StepPanel(QWidget):
 
     def _select(self, place: int) -> None:
         step, own = self._current(), {at for at, each in enumerate(self._steps or ()) if not each.repairs}
-        enabled = (bool(step and step.arguments()), {place, place - 1} <= own, {place, place + 1} <= own, bool(step))
+        enabled = (bool(step and step.arguments()), {place, place - 1} <= own, {place, place + 1} <= own, place >= 0)
         for tool, action, on in zip(self.tools.values(), self.list.actions(), enabled, strict=True):
             tool.setEnabled(on)
             action.setEnabled(on)
@@ -145,3 +151,5 @@ class StepPanel(QWidget):
     def _remove(self) -> None:
         if step := self._current():
             self._host.edit(N_("Remove the Step"), replacing(step))
+        elif self._repairs and (place := self.list.currentRow()) >= 0:
+            session_steps(self._host.context).answer(self._repairs[place - len(self._steps or ())].id, OFF)

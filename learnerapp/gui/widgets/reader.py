@@ -1,8 +1,10 @@
 """Reads a file or pasted text in a worker, and shows each guess as a field that can be changed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Signal
 
@@ -16,7 +18,7 @@ from learnerapp.data.doubts import Doubt
 from learnerapp.data.io import options as known
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.steps.replay import Needs
-from learnerapp.data.table import Kind
+from learnerapp.data.table import Kind, Table
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
@@ -44,6 +46,21 @@ def _question(doubt: Doubt) -> Parameter:
     choices[:0] = [] if doubt.chosen else [Choice(_GUESS, N_("Choose…"))]
     label = _QUESTION_LABELS.get(doubt.id, doubt.id)
     return Parameter(_ANSWER + doubt.id, label, str(doubt.text), "choice", _GUESS, choices=tuple(choices))
+
+
+def reading_job(source: Path | str, options: ReadOptions) -> Job:
+    return Job(Call(read.read_source, source, options, job_progress), Urgency.NOW)
+
+
+def time_changed(source: Path | str) -> int | None:
+    try:
+        return source.stat().st_mtime_ns if isinstance(source, Path) else None
+    except OSError:
+        return None
+
+
+READ_WITH: WeakKeyDictionary[Table, tuple[Path | str, ReadOptions, int | None]] = WeakKeyDictionary()
+"""Of the tables with doubts that this window has read: the source, the options, and when the file was last changed."""
 
 
 class Reader(ParameterForm):
@@ -87,15 +104,21 @@ class Reader(ParameterForm):
         self._kinds = {**self._kinds, **kinds}
         self.read()
 
+    def answer(self, id: str, choice: str) -> None:
+        options = ReadOptions(**self._chosen).answered({id: choice})
+        self._chosen |= {name: getattr(options, name) for name in ("answers", "decimal", "date_order")}
+        self.read()
+
     def read(self) -> None:
         assert self.source is not None
         options = ReadOptions(**self._chosen, kinds=self._kinds)
-        call = Call(read.read_source, self.source, options, job_progress)
+        job = reading_job(self.source, options)
         if self._needs:
             earlier = self._last.lookups if self._last else {}
             lookups = {name: table for name, table in earlier.items() if not table.doubts}
-            call = Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress, lookups)
-        job = Job(call, Urgency.NOW)
+            job = replace(
+                job, call=Call(new_rows.read_new_rows, self.source, options, self._needs, job_progress, lookups)
+            )
         name = self.source.name if isinstance(self.source, Path) else _("Clipboard")
         self.reading = self.error = None
         self.work.request(job, lambda activity: activity.call(job), _("Reading {name}").format(name=name))
@@ -122,6 +145,9 @@ class Reader(ParameterForm):
 
     def _done(self, reading: Reading) -> None:
         self.reading = self._last = reading
+        if self.source is not None and reading.table.doubts:
+            options = ReadOptions(**self._chosen, kinds=self._kinds)
+            READ_WITH[reading.table] = self.source, options, time_changed(self.source)
         if question := next((doubt for doubt in self._doubts if not doubt.chosen), None):
             self.reading = None
             self.error = InputError(

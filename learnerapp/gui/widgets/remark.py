@@ -13,6 +13,8 @@ _ICON = 17
 _TONES = {
     "good": ("mdi6.check-circle-outline", "good"),
     "neutral": ("mdi6.information-outline", "muted"),
+    "question": ("mdi6.help-circle-outline", "accent"),
+    "repair": ("mdi6.auto-fix", "accent"),
     "warning": ("mdi6.alert-outline", "warning"),
     "error": ("mdi6.close-circle-outline", "error"),
 }
@@ -43,7 +45,7 @@ class Remarks(QWidget):
 
 class Remark(QLabel):
     def __init__(self, tone: str, text: str) -> None:
-        """`tone` is good, neutral, warning or error."""
+        """`tone` is a key of _TONES."""
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.setText(text)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
