@@ -60,3 +60,18 @@ def test_random_labels_score_by_chance_in_the_session_its_file_and_its_script(tm
         assert again.study.answers == answers
         np.testing.assert_array_equal(again.study.problem.split.held_in, study.problem.split.held_in)
         np.testing.assert_array_equal(again.study.problem.split.units, study.problem.split.units)
+
+
+def test_a_model_keeps_its_answers_and_the_report_states_them_and_the_groups(command, tmp_path):
+    vial = np.repeat(np.arange(30), 3)
+    lead = 1000 + 97 * vial
+    columns = {"Vial": [f"V{number}" for number in vial], "lead": [f"{number:,}" for number in lead], "y": 2 * lead}
+    pd.DataFrame(columns).to_csv(tmp_path / "a.csv", index=False)
+    (tmp_path / "new.csv").write_text('lead\n"1,500"\n')
+    model, session, page = (tmp_path / name for name in ("a.lmodel", "a.lsession", "a.html"))
+    options = ("--models", "linear", "--answer", "decimal=comma", "--export", model, "--save", session, "--jobs", 1)
+    command("train", tmp_path / "a.csv", *options)
+    command("predict", model, tmp_path / "new.csv", "--output", tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv")["predicted_y"].tolist() == pytest.approx([3000])
+    command("report", session, "--output", page)
+    assert all(text in page.read_text("utf-8") for text in ("grouped by Vial", "Your answer"))

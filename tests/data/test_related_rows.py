@@ -89,6 +89,9 @@ def _independent_tables():
     yield {key: random.choice(["m", "n"], 40) for key in "abcy"}
     trait = random.normal(size=(400, 1))
     yield dict(zip("abcdefy", (trait + random.normal(0, 0.6, (400, 7))).round().clip(-2, 2).T, strict=True))
+    is_ill = random.random((600, 1)) < 0.3
+    scores = 1 + random.poisson(np.where(is_ill, 5, 0.25), (600, 9))
+    yield {**dict(zip("abcdefghi", scores.T, strict=True)), "y": np.where(is_ill[:, 0], "ill", "well")}
     design = np.array([*product([20, 30, 40], [1, 2, 3], [5, 7])] * 3)
     yield {"a": design[:, 0], "b": design[:, 1], "c": design[:, 2], "y": design.sum(axis=1) + random.normal(size=54)}
     level = np.repeat(np.arange(1, 21), 4)

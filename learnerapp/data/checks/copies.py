@@ -73,9 +73,17 @@ def _chance_repeats(columns: Sequence[FloatArray]) -> float:
     random = np.random.default_rng(0)
     parts = [random.integers(2**56, size=count)[codes] for codes in coded]
     whole = np.sum(parts, axis=0)
-    near_misses = len(np.unique(whole)) - np.array([len(np.unique(whole - part)) for part in parts])
+    repeats, pairs = _repeats_and_pairs(whole)
+    more_repeats, more_pairs = (np.array([_repeats_and_pairs(whole - part) for part in parts]) - (repeats, pairs)).T
+    # Common rows make many pairs for each repeat, with their near misses as with each other.
+    near_misses = np.maximum(more_repeats, more_pairs * repeats / max(pairs, 1))
     by_misses = near_misses * agreeing / np.maximum(1 - agreeing, 1 / count)
     return float(max(count * (count - 1) / 2 * agreeing.prod(), by_misses.max()))
+
+
+def _repeats_and_pairs(hashes: IntArray) -> tuple[int, int]:
+    sizes = np.unique(hashes, return_counts=True)[1]
+    return len(hashes) - len(sizes), int((sizes * (sizes - 1)).sum()) // 2
 
 
 def _agreement(distinct: FloatArray, sizes: IntArray) -> float:

@@ -19,7 +19,6 @@ _GRAVE = (
     "unscored-classes",
     "tiny-classes",
     "imbalance",
-    "class-like-gap",
     "blank-keys",
 )
 """The ids of the notices without which a score could be misread, the gravest first."""
