@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from learnerapp.gui import model_actions, outputs
     from learnerapp.gui.dialogs import about, features, manual, options, report, roles, tune, validation
     from learnerapp.gui.panels import predict
-    from learnerapp.gui.steps import actions as steps
+    from learnerapp.gui.steps import actions
 else:
     about = Lazy("learnerapp.gui.dialogs.about")
     features = Lazy("learnerapp.gui.dialogs.features")
@@ -27,7 +27,7 @@ else:
     options = Lazy("learnerapp.gui.dialogs.options")
     report = Lazy("learnerapp.gui.dialogs.report")
     roles = Lazy("learnerapp.gui.dialogs.roles")
-    steps = Lazy("learnerapp.gui.steps.actions")
+    actions = Lazy("learnerapp.gui.steps.actions")
     tune = Lazy("learnerapp.gui.dialogs.tune")
     validation = Lazy("learnerapp.gui.dialogs.validation")
     model_actions = Lazy("learnerapp.gui.model_actions")
@@ -122,7 +122,7 @@ _TABLE = (
         N_("Load Steps"),
         N_("Use the steps of a file in place of the present ones."),
         "mdi6.tray-arrow-up",
-        steps.load_steps,
+        actions.load_steps,
         needs.session,
     ),
     Command(
@@ -130,7 +130,7 @@ _TABLE = (
         N_("Save Steps"),
         N_("Save the steps, to use them on another table or with --steps."),
         "mdi6.tray-arrow-down",
-        steps.save_steps,
+        actions.save_steps,
         needs.own_steps,
     ),
     Command(
@@ -138,7 +138,7 @@ _TABLE = (
         N_("Save Clean Table…"),
         N_("The table in standard form: one header row, plain numbers, empty gaps."),
         "mdi6.table-arrow-right",
-        steps.save_clean_table,
+        actions.save_clean_table,
         needs.settled,
     ),
 )

@@ -113,7 +113,8 @@ def test_the_summary_names_overfitting_underfitting_and_a_model_no_better_than_g
         fine, coarse = session.train(["fine-knn", "coarse-knn"]).index
         assert session.results()["accuracy"].iloc[0] == 0.95
         assert {"overfits", "no-better-than-baseline"} <= verdicts(session, fine)
-        assert {"underfits", "no-better-than-baseline"} <= verdicts(session, coarse)
+        # On noise no model is really ahead, so none is told to be more flexible.
+        assert {"weak", "no-better-than-baseline"} <= verdicts(session, coarse)
 
 
 def test_the_summary_tells_a_real_gap_from_noise():
@@ -121,7 +122,7 @@ def test_the_summary_tells_a_real_gap_from_noise():
         best, close, poor = session.train(["linear-discriminant", "gaussian-naive-bayes", "coarse-knn"]).index
         assert verdicts(session, best) == {"fits", "best"}
         assert "tied-with-best" in verdicts(session, close)
-        assert "behind-best" in verdicts(session, poor)
+        assert {"underfits", "behind-best"} <= verdicts(session, poor)
 
 
 def test_a_test_table_is_scored_and_joins_the_final_fit():

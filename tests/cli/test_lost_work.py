@@ -30,9 +30,8 @@ def presets(path):
 
 def test_no_output_replaces_a_joined_table_or_one_that_stands_in_for_it(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pd.DataFrame({"site": list("abcd") * 10, "x": range(40), "y": [n * n % 17 + 0.5 for n in range(40)]}).to_csv(
-        "rows.csv", index=False
-    )
+    rows = {"site": list("abcd") * 10, "y": [n * n % 17 + 0.5 for n in range(40)]}
+    pd.DataFrame(rows | {"x": [n * 7 % 41 / 3 for n in range(40)]}).to_csv("rows.csv", index=False)
     pd.DataFrame({"site": list("abcd"), "height": [3.5, 1.5, 4.5, 9.5]}).to_csv("sites.csv", index=False)
     shutil.copy("sites.csv", "later.csv")
     (tmp_path / "steps.json").write_text(json.dumps([{"step": "join", "file": "sites.csv", "on": ["site"]}]))

@@ -14,7 +14,7 @@ from learnerapp.data.samples import SAMPLES
 from learnerapp.gui import documents, outputs
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.exporting import save_table
-from learnerapp.learn.grids import parse_axis
+from learnerapp.learn.axis_text import parse_axis
 from learnerapp.session import cards, tuning
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session, save_session

@@ -67,7 +67,7 @@ class OtherTableEditor(Editor):
         elif origin and spare:
             self._show_place(origin.path.name, origin.sheets, spare[0])
             self._open(origin.path, spare[0])
-        else:
+        elif self.around.dialog.isVisible():  # The dialog may have been closed already.
             self._choose_file()
 
     def _choose_file(self) -> None:

@@ -22,20 +22,20 @@ def test_equal_count_bins(values, bins):
     assert np.searchsorted(equal_count_edges(with_gap, bins), values).tolist() == expected
 
 
-def test_scores_match_scipy_on_the_known_rows():
+def test_scores_match_scipy_with_blank_numbers_left_out_and_blank_categories_as_a_level():
     random = np.random.default_rng(0)
     y = random.choice([0, 2, 3], 90)
     x = np.abs(random.normal(y / 2).round())
     known = random.random(90) > 0.1
-    column, x, groups = np.where(known, x, np.nan)[:, None], x[known], y[known]
-    by_class = [x[groups == c] for c in (0, 2, 3)]
-    independence = stats.chi2_contingency(stats.contingency.crosstab(x, groups).count, correction=False)
+    column, levels = np.where(known, x, np.nan)[:, None], np.where(known, x, -1)
+    by_class = [x[known & (y == c)] for c in (0, 2, 3)]
+    independence = stats.chi2_contingency(stats.contingency.crosstab(levels, y).count, correction=False)
     for data, method, test in [
         (dataset(column, y), "anova", stats.f_oneway(*by_class)),
         (dataset(column, y), "kruskal", stats.kruskal(*by_class)),
         (dataset(column, y, categories=(0,)), "chi2", independence),
         (dataset(column, y, categories=(0,)), "anova", independence),
-        (dataset(column, y, False, (0,)), "ftest", stats.f_oneway(*(groups[x == v] for v in np.unique(x)))),
+        (dataset(column, y, False, (0,)), "ftest", stats.f_oneway(*(y[levels == v] for v in np.unique(levels)))),
     ]:
         assert rank(data, method).scores[0] == pytest.approx(-math.log(test.pvalue))
 
