@@ -40,7 +40,7 @@ ENCODINGS = (
     Choice("utf_16", "UTF-16", literal=True),
     Choice("gb18030", N_("Simplified Chinese (GBK)")),
     Choice("cp1252", N_("Western European (Windows-1252)")),
-    Choice("big5", N_("Traditional Chinese (Big5)")),
+    Choice("big5hkscs", N_("Traditional Chinese (Big5)")),
     Choice("cp932", N_("Japanese (Shift JIS)")),
     Choice("cp949", N_("Korean (Windows-949)")),
     Choice("cp1250", N_("Central European (Windows-1250)")),

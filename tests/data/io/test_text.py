@@ -341,3 +341,19 @@ def test_spaces_inside_every_cell_are_not_taken_for_the_separator(separator, cel
 def test_years_ages_and_degrees_are_numbers_despite_their_units():
     table = read_text("年份,年龄,温度\n1990年,35岁,-2.5℃\n1991年,8 岁,20 °C\n1993年,41岁,0℃\n").table
     assert [column.values.tolist() for column in table.columns] == [[1990, 1991, 1993], [35, 8, 41], [-2.5, 20, 0]]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (("樣品編號", "溫度", "產率類別"), "big5"),
+        (("Образец", "Масса", "Выход"), "cp1251"),
+        (("サンプル", "温度", "収率"), "cp932"),
+        (("张玥", "刘昇", "x"), "gbk"),
+        (("苯并芘含量", "噁唑浓度", "样品类别"), "gbk"),
+        (("Dichte g/cm³", "Qualité", "µg"), "cp1252"),
+    ],
+)
+def test_rarer_encodings_are_recognized_and_do_not_displace_common_ones(tmp_path, names, encoding):
+    (tmp_path / "a.csv").write_bytes(f"{','.join(names)}\n{ROWS}".encode(encoding))
+    assert read_table(tmp_path / "a.csv").table.names == names
