@@ -1,6 +1,6 @@
 """The rows that models learn from, as one matrix."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,10 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.table import Column, Kind, with_unit
+from learnerapp.data.types.numerals import NOT_DETECTED
+from learnerapp.data.types.units import read_quantity
 
+_SAMPLE = 200
 UNSEEN = -1
 """The code of a category or class that the training table does not have."""
 
@@ -25,6 +28,10 @@ class Variable:
     high: float = 0.0
     month_first: bool | None = None
     unit: str = ""
+    percent: bool = field(default=False, compare=False)
+    """Whether its values are fractions that were typed as percentages."""
+    mended: bool = field(default=False, compare=False)
+    """Whether new cells such as BDL or 2 mg are repaired. Not where training left such cells as gaps."""
 
     @property
     def label(self) -> str:
@@ -65,4 +72,14 @@ class Dataset:
 
 def variable_of(column: Column) -> Variable:
     low, high = (float(np.nan_to_num(extreme.reduce(column.values))) for extreme in (np.fmin, np.fmax))
-    return Variable(column.name, column.kind, column.levels, low, high, column.month_first, column.unit)
+    variable = Variable(column.name, column.kind, column.levels, low, high, column.month_first, column.unit)
+    if column.kind is not Kind.NUMBER or not column.has_spellings:
+        return replace(variable, mended=column.kind is Kind.NUMBER)
+    (codes, texts), gaps = column.spelled(), np.isnan(column.values)
+    unread = (texts[code] for code in np.unique(codes[gaps & (codes >= 0)])[:_SAMPLE])
+    first = np.flatnonzero(~gaps & (codes >= 0))[:1]
+    return replace(
+        variable,
+        percent=column.unit != "%" and any(texts[code].endswith(("%", "％")) for code in codes[first]),
+        mended=not any(NOT_DETECTED.fullmatch(text) or read_quantity(text) for text in unread),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
+from learnerapp.data.gap_codes import unmeasured
+from learnerapp.data.mending import mend
 from learnerapp.data.table import Column, Kind, Table, show_value
 from learnerapp.data.types.cells import cells_of, text_cells
 from learnerapp.data.types.columns import Notation, condense, make_column
@@ -20,7 +23,6 @@ from learnerapp.data.types.retyping import convert
 
 # How far beyond the training range, in widths of that range, a value is worth a note.
 _FAR = 0.5
-_ABSURD = 1e15
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,13 +107,11 @@ def align(
     for index, variable in enumerate(predictors):
         column = table.column(sources[variable.name] or "")
         by_column[index], respelled = read_as(column, variable)
-        if variable.kind is not Kind.CATEGORY:
-            # Such a value is no measurement, and would overflow in the model.
-            absurd = np.abs(by_column[index]) > _ABSURD * max(abs(variable.low), abs(variable.high), 1)
-            by_column[index, absurd] = np.nan
-        checks = _checks(column, variable, by_column[index], respelled)
-        checks = ((note, where) for note, where in checks if note.id != "gap" or index not in blank_levels)
-        findings += (Finding(note, column, where) for note, where in checks if where.any())
+        by_column[index], mended = mend(column, by_column[index], variable)
+        by_column[index, unmeasured(by_column[index], variable)] = np.nan
+        checks = chain(mended, _checks(column, variable, by_column[index], respelled))
+        noted = ((note, where) for note, where in checks if note.id != "gap" or index not in blank_levels)
+        findings += (Finding(note, column, where) for note, where in noted if where.any())
     notices += (overview_of(finding, table) for finding in findings)
     source = sources[response.name]
     y = None if source is None else _truth(table.column(source), response, notices)
@@ -173,14 +173,7 @@ def _checks(
     if column.has_spellings:
         blank &= column.spelled()[0] < 0
     yield message("gap", "“{column}” is empty, and was filled in.", column=name), blank
-    yield (
-        message(
-            "unreadable-cell",
-            "“{column}” is “{value}”, which cannot be used, and was filled in.",
-            column=name,
-        ),
-        gaps & ~blank,
-    )
+    yield unusable_note(name), gaps & ~blank
     if variable.kind is Kind.CATEGORY:
         yield unseen_note(name), values == UNSEEN
         twin = message(
@@ -204,6 +197,12 @@ def _checks(
     yield far, (values < variable.low - margin) | (values > variable.high + margin)
 
 
+def unusable_note(column: str) -> Message:
+    return message(
+        "unreadable-cell", "“{column}” is “{value}”, which cannot be used, and was filled in.", column=column
+    )
+
+
 def unseen_note(column: str) -> Message:
     return message("unseen-category", "“{column}” is “{value}”, which no training row has.", column=column)
 
@@ -222,7 +221,8 @@ def overview_of(finding: Finding, table: Table) -> Message:
 
 
 def _truth(column: Column, response: Variable, notices: list[Message]) -> FloatArray | None:
-    y = read_as(column, response)[0]
+    y = mend(column, read_as(column, response)[0], response)[0]
+    y = np.where(unmeasured(y, response), np.nan, y)
     blank = np.isnan(y)
     if blank.all():
         return None

@@ -1,8 +1,10 @@
 """What a check is given, and what it proposes."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from learnerapp.data.doubts import Doubt
 from learnerapp.data.problem import Setup
@@ -11,12 +13,16 @@ from learnerapp.data.steps.base import ColumnStep, Effect, Step
 from learnerapp.data.steps.columns import Rename, Retype
 from learnerapp.data.steps.formula import Formula
 from learnerapp.data.steps.join import Join
+from learnerapp.data.steps.recode import Recode
 from learnerapp.data.steps.rows import Filter
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.types.keys import meaning
 from learnerapp.data.types.labels import fold
 
+S = TypeVar("S", bound=ColumnStep)
+
 _REFERENCE = re.compile(r"[\[【] ?(.*?) ?[\]】]")
-_LITERAL = re.compile(r'["“](.*?)["”]|(?<![<>])= ?(-?[\d.]+)')
+_LITERAL = re.compile(r'["“](.*?)["”]|(?<![<>])=\s*(-?[\d.]+)')
 _TEXT_FUNCTION = re.compile(r"\b(?:number|left|right|mid) ?\(|&")
 
 
@@ -63,17 +69,25 @@ class Case:
 
     def is_declared(self, column: Column) -> bool:
         """Whether the user said that it holds categories."""
-        steps = (step for step in self.own_steps if isinstance(step, Retype) and step.type == Kind.CATEGORY)
-        retyped = any(not self._names(column).isdisjoint(map(fold, step.columns)) for step in steps)
+        retyped = any(step.type == Kind.CATEGORY for step in self.steps_on(column, Retype))
         return retyped or column.name in self.table.declared
 
     def quotes(self, column: Column, cells: Iterable[str]) -> bool:
-        """Whether a formula that reads the column names any of these cells, and so counts on finding them."""
+        """Whether an own step names any of these cells, and so counts on finding them."""
+        named = set(map(meaning, self.quoted(column)))
+        return bool(named) and not named.isdisjoint(map(meaning, cells))
+
+    def quoted(self, column: Column) -> set[str]:
+        """The cells that the user recodes, or that a formula which reads the column names."""
         named = {text or number for formula in self._formulas(column) for text, number in _LITERAL.findall(formula)}
-        return bool(named) and not named.isdisjoint(map(fold, cells))
+        return named.union(*(step.map for step in self.steps_on(column, Recode)))
+
+    def steps_on(self, column: Column, kind: type[S]) -> list[S]:
+        steps = (step for step in self.own_steps if isinstance(step, kind))
+        return [step for step in steps if not self._names(column).isdisjoint(map(fold, step.columns))]
 
     def reads_as_text(self, column: Column) -> bool:
-        return any(map(_TEXT_FUNCTION.search, self._formulas(column)))
+        return any(_TEXT_FUNCTION.search(fold(formula)) for formula in self._formulas(column))
 
     def _names(self, column: Column) -> set[str]:
         """What the user's steps may call it, folded."""
@@ -85,12 +99,12 @@ class Case:
 
     def _formulas(self, column: Column) -> list[str]:
         texts = [
-            fold(s.formula if isinstance(s, Formula) else s.keep)
+            unicodedata.normalize("NFKC", s.formula if isinstance(s, Formula) else s.keep)
             for s in self.own_steps
             if isinstance(s, Formula | Filter)
         ]
         names = self._names(column) if texts else ()
-        return [text for text in texts if any(name in names for name in _REFERENCE.findall(text))]
+        return [text for text in texts if any(name in names for name in _REFERENCE.findall(fold(text)))]
 
 
 Check = Callable[[Case], Iterable[Proposal]]

@@ -11,7 +11,6 @@ from learnerapp.common.types import BoolArray
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
 from learnerapp.data.steps.gaps import Blanks, FillDown
-from learnerapp.data.steps.recode import Recode
 from learnerapp.data.table import Column, Kind
 
 BLANK_CLASS = "(blank)"
@@ -24,7 +23,7 @@ _PART_NAME = re.compile(r"\b(?:[A-Z][a-z]?\d?){1,2}O\d?\b|%|含量|氧化|成分
 
 def labels_written_once(case: Case) -> Iterator[Proposal]:
     """As where cells were merged: a label, and then blanks down to the next label."""
-    offered, is_leading = {column.name for column in case.columns(Blanks, FillDown, Recode)}, True
+    offered, is_leading = {column.name for column in case.columns(Blanks, FillDown)}, True
     for place, column in enumerate(case.table.columns):
         starts = np.flatnonzero(~_blank(column)) if column.levels or is_leading else np.zeros(0, np.int64)
         sizes, labels = np.diff(starts, append=len(case.table)), column.values[starts]
@@ -34,7 +33,7 @@ def labels_written_once(case: Case) -> Iterator[Proposal]:
             is_leading,
             is_leading and (in_blocks or (place == 0 and len(starts) == len(case.table))),
         )
-        if not in_blocks or column.name not in offered:
+        if not in_blocks or column.name not in offered or "" in case.quoted(column):
             continue
         is_even, differ = len(set(sizes[:-1].tolist())) == 1 and sizes[-1] <= sizes[0], len(set(labels)) == len(labels)
         names, remedy = (column.name,), Remedy((FillDown((column.name,)),))
@@ -76,9 +75,10 @@ def compositions(case: Case) -> Iterator[Proposal]:
         parts = run[whole] if whole else [column for column in run if _PART_NAME.search(column.name)]
         if not whole and len(parts) < 3:
             parts = run[: len(run) - ends_table] if _could_be_parts(x[:, : len(run) - ends_table]) else []
-        if len(parts) < 3 or not offered.issuperset(column.name for column in parts):
+        if len(parts) < 3:
             continue
         x = np.array([column.values[rows] for column in parts])
+        parts = [column for column in parts if column.name in offered]
         gappy = [column.name for column in parts if _blank(column).any()]
         if not gappy or np.isnan(x).mean() < (0.02 if whole else _MANY_BLANKS) or (x == 0).mean() > 0.01:
             continue

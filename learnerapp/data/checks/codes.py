@@ -1,6 +1,6 @@
 """Numbers that stand for "no value": -999, an instrument's overload, a survey's skipped question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -8,33 +8,43 @@ from learnerapp.common.messages import listing, message
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
+from learnerapp.data.gap_codes import APART, CODES, SURELY_APART
 from learnerapp.data.steps.gaps import Blanks, FillDown
 from learnerapp.data.steps.recode import Recode
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.numerals import number_text
 
-_NINES = {float("9" * digits + end) for digits in range(2, 11) for end in ("", ".9", ".99", ".999", ".9999")}
-_CODES = _NINES | {999.25, 32767.0, 32768.0, 65535.0, 2147483647.0, 2147483648.0, 4294967295.0}
 # Questionnaires tell the reasons for a gap apart: 997 is "refused", 888 "does not apply".
 _COMPANIONS = [
     float(text) for n in range(2, 9) for text in (*("9" * (n - 1) + end for end in "5678"), "7" * n, "8" * n)
 ]
 _SKIPS = {-1.0, -2.0, -3.0, -4.0, -5.0, -6.0, -7.0, -8.0, -9.0, *(-code for code in _COMPANIONS)}
 _OVERLOAD = 1e30
-_SURELY_APART, _APART = 4, 1.5
-"""How far a code lies from the other values, in widths of their range."""
 
 
 def missing_codes(case: Case) -> Iterator[Proposal]:
-    for column in case.columns(Recode, Blanks, FillDown):
+    """A code is no blank. Where the user fills a column's blanks, it is looked at after that step."""
+    return _missing_codes(case, case.columns(Blanks, FillDown))
+
+
+def codes_after_filling(step: Blanks | FillDown, case: Case) -> Iterator[Proposal]:
+    return _missing_codes(case, map(case.table.column, step.columns))
+
+
+def _missing_codes(case: Case, columns: Iterable[Column]) -> Iterator[Proposal]:
+    for column in columns:
         if column.kind is not Kind.NUMBER:
             continue
         low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
-        if not (low in _SKIPS or {-low, high} & _CODES or max(-low, high) >= _OVERLOAD):
+        if not (low in _SKIPS or {-low, high} & CODES or max(-low, high) >= _OVERLOAD):
             continue
         sure, doubtful = _codes_among(*np.unique(column.values[~np.isnan(column.values)], return_counts=True))
+        made = {step.means for step in case.steps_on(column, Blanks)}
+        made.update(new for step in case.steps_on(column, Recode) for new in step.map.values() if new)
         for codes, propose in ((sure, _repair), (doubtful, _question)):
-            if texts := [text for text in map(number_text, codes) if not case.quotes(column, [text])]:
+            if texts := [
+                text for text in map(number_text, codes) if not case.quotes(column, [text]) and text not in made
+            ]:
                 yield propose(column, texts)
 
 
@@ -77,7 +87,7 @@ def _codes_among(values: FloatArray, counts: IntArray) -> tuple[list[float], lis
     ):
         return [], []
     sure, doubtful = values[overloads].tolist(), []
-    coded = np.isin(sizes, [*_CODES, *_COMPANIONS]) | overloads
+    coded = np.isin(sizes, [*CODES, *_COMPANIONS]) | overloads
     below, above = np.logical_and.accumulate(coded), np.logical_and.accumulate(coded[::-1])[::-1]
     below &= values < 0
     above &= values > 0
@@ -87,10 +97,10 @@ def _codes_among(values: FloatArray, counts: IntArray) -> tuple[list[float], lis
     span = (rest[-1] - rest[0]) or abs(rest[0]) or 1
     for side, distances in ((below, rest[0] - values), (above, values - rest[-1])):
         signed = side is below and rest[0] >= 0
-        side = side & ~overloads & (signed | ((distances > _APART * span) & (sizes > _APART * np.abs(rest).max())))
-        if not np.isin(sizes[side], list(_CODES)).any():
+        side = side & ~overloads & (signed | ((distances > APART * span) & (sizes > APART * np.abs(rest).max())))
+        if not np.isin(sizes[side], list(CODES)).any():
             continue
-        is_far, is_long = distances[side].min() > _SURELY_APART * span, sizes[side].max() > 100
+        is_far, is_long = distances[side].min() > SURELY_APART * span, sizes[side].max() > 100
         times, codes = counts[side].sum(), values[side][np.argsort(-sizes[side])].tolist()
         if signed or (len(rest) > 1 and is_far and (times > 1 or (is_long and not _has_tail(rest)))):
             sure += codes

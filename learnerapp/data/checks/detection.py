@@ -7,7 +7,6 @@ import numpy as np
 from learnerapp.common.messages import message
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
-from learnerapp.data.steps.gaps import Blanks, FillDown
 from learnerapp.data.steps.not_detected import NotDetected, letters_of
 from learnerapp.data.steps.recode import Recode
 from learnerapp.data.table import Kind
@@ -18,7 +17,7 @@ _EITHER = "nd"
 
 
 def not_detected(case: Case) -> Iterator[Proposal]:
-    for column in case.columns(Recode, Blanks, FillDown, NotDetected):
+    for column in case.columns(NotDetected):
         if column.kind is not Kind.NUMBER or not column.has_spellings:
             continue
         codes, texts = column.spelled()

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.data.checks import catalogue
 from learnerapp.data.checks.base import Case, Check, Remedy
+from learnerapp.data.checks.codes import codes_after_filling
 from learnerapp.data.checks.identifiers import identifier_id
 from learnerapp.data.checks.merging import merged_doubts, merged_steps
 from learnerapp.data.checks.notices import about_used, by_gravity, unused_columns
@@ -17,6 +19,7 @@ from learnerapp.data.problem import Setup
 from learnerapp.data.steps.append import Append
 from learnerapp.data.steps.base import Step, run_steps, step_error
 from learnerapp.data.steps.columns import Retype
+from learnerapp.data.steps.gaps import Blanks, FillDown
 from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.steps.rows import Exclude
 from learnerapp.data.steps.transpose import Transpose
@@ -127,9 +130,12 @@ class _Run:
         stages = ((0, turned, catalogue.OF_LAYOUT), (turned, settled, catalogue.OF_CELLS * cells), (settled, None, ()))
         done: tuple[Step, ...] = ()
         for start, stop, checks in stages:
-            steps = [self._inside(s, n, turned < n <= settled) for n, s in enumerate(own[start:stop], start + 1)]
-            table, bound = run_steps(table, steps, start + 1)
-            done += bound
+            for number, step in enumerate(own[start:stop], start + 1):
+                table, bound = run_steps(table, [self._inside(step, number, turned < number <= settled)], number)
+                done += bound
+                if self._checked and number > settled and isinstance(bound[0], Blanks | FillDown):
+                    table, added, _remedies = self.check(partial(codes_after_filling, bound[0]), Case(table, own))
+                    done += added
             for check in checks if self._checked else ():
                 table, added, _remedies = self.check(check, Case(table, own))
                 done += added

@@ -19,12 +19,13 @@ _NO_CLASS = {"na", "n.a", "null", "nan"}
 
 def letter_case(case: Case) -> Iterator[Proposal]:
     """Words that differ by letter case are one. Short codes such as AA, Aa and aa are not words."""
-    for column in case.columns(Recode):
+    for column in case.table.columns:
         if not 1 < len(column.levels) <= _MOST_LABELS or not (twins := near_twins(column)):
             continue
         groups = [group for group in twins if _are_one(group)]
-        changes = {label: group[0] for group in groups for label in group[1:]}
-        if changes and not case.quotes(column, changes) and not case.reads_as_text(column):
+        quoted = case.quoted(column)
+        changes = {label: group[0] for group in groups for label in group[1:] if label not in quoted}
+        if changes and not case.reads_as_text(column):
             evidence = message(
                 "labels-merged",
                 "In {columns}, labels that are nearly the same were merged, such as {labels}.",
@@ -38,10 +39,11 @@ def letter_case(case: Case) -> Iterator[Proposal]:
 def unknown_classes(case: Case) -> Iterator[Proposal]:
     """NA in a response is a gap, unless it could be North America."""
     assert case.setup is not None
-    for column in case.columns(Recode):
+    for column in case.table.columns:
         if column.name not in case.setup.targets:
             continue
-        marks = [level for level in column.levels if fold(level) in _NO_CLASS and level != "Na"]
+        meant = {"Na", *(new for step in case.steps_on(column, Recode) for new in step.map.values())}
+        marks = [level for level in column.levels if fold(level) in _NO_CLASS and level not in meant]
         others = [level for level in column.levels if level not in marks]
         if not marks:
             continue

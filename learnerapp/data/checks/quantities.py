@@ -10,21 +10,30 @@ import numpy as np
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
+from learnerapp.data.gap_codes import CODES
 from learnerapp.data.steps.columns import Retype
 from learnerapp.data.steps.numbers import Numbers
-from learnerapp.data.steps.recode import Recode
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.numerals import NumberForm, read_number
 from learnerapp.data.types.retyping import level_counts
-from learnerapp.data.types.units import TWO_PARTS, decimal_among, has_uncertainty, is_known, ratio, read_quantity
+from learnerapp.data.types.units import (
+    NAMED_UNIT,
+    TWO_PARTS,
+    decimal_among,
+    has_uncertainty,
+    is_known,
+    ratio,
+    read_quantity,
+)
 
 _SAMPLE = 2_000
 _FEW_VALUES = 10
 _MOST_UNITS = 4
+# A bare -999 says nothing about units.
+_LONG_CODES = {code for code in CODES if code > 100}
 # What follows a number that names or ranks something.
 _ORDINAL = re.compile(r"st|nd|rd|th|[ap]m|[AP]M|.*[号班组级期区楼层路届月日室队类型栋]")
-_NAMED_UNIT = re.compile(r".*?[(\[（/_ ]([^()\[\]（）]+)[)\]）]?")
 _SLIPS = str.maketrans("OoIl", "0011", "`'\"*?;,.")
 
 
@@ -42,6 +51,8 @@ class _Quantities:
         self.rows: dict[str, int] = defaultdict(int)
         self.words = 0
         for text, count in zip(cells.texts[::step], (counts[::step] * step).tolist(), strict=True):
+            if abs(read_number(text)[0]) in _LONG_CODES and read_number(text)[1] is NumberForm.PLAIN:
+                continue
             if parts := read_quantity(text, decimal):
                 value, unit = parts[0]
                 self.values[unit].append(value)
@@ -49,7 +60,7 @@ class _Quantities:
                 self.rows[unit] += count
             elif read_number(text)[1] is not NumberForm.GAP:
                 self.words += count
-        if len(plain := cells.numbers[~np.isnan(cells.numbers)]):
+        if len(plain := cells.numbers[~np.isnan(cells.numbers) & ~np.isin(np.abs(cells.numbers), [*_LONG_CODES])]):
             self.values[""] += plain[:: 1 + len(plain) // _SAMPLE].tolist()
             self.rows[""] += len(plain)
         self.units = sorted(filter(None, self.rows), key=lambda unit: -self.rows[unit])
@@ -78,14 +89,14 @@ class _Quantities:
 
 
 def quantities(case: Case) -> Iterator[Proposal]:
-    for column in case.columns(Recode, Numbers, keys=True):
+    for column in case.columns(Numbers, keys=True):
         texts = column.levels or (column.spelled()[1] if column.has_spellings else ())
         sample = texts[:: 1 + len(texts) // 20]
         is_promising = 2 * sum(bool(read_quantity(text)) for text in sample) >= len(sample) > 0
         if column.kind is Kind.DATE or case.is_declared(column) or not (is_promising or (texts and not column.levels)):
             continue
         found = _Quantities(column, case.table.conventions.decimal or ".")
-        if not found.rows or case.quotes(column, column.levels[:_SAMPLE]):
+        if not found.rows or case.quotes(column, filter(read_quantity, column.levels[:_SAMPLE])):
             continue
         if any(":" in text for text in found.all_texts):
             yield from _durations(column, found)
@@ -95,7 +106,7 @@ def quantities(case: Case) -> Iterator[Proposal]:
 
 def stray_words(case: Case) -> Iterator[Proposal]:
     """A slip such as 2O among a few doses, which would otherwise make categories of them all."""
-    for column in case.columns(Recode, Retype, Numbers, keys=True):
+    for column in case.columns(Retype, Numbers, keys=True):
         if not 3 < len(column.levels) < 30 or case.is_declared(column):
             continue
         forms = np.array([read_number(level)[1] for level in column.levels])
@@ -104,7 +115,7 @@ def stray_words(case: Case) -> Iterator[Proposal]:
         is_rare = 0 < counts[is_word].sum() <= max(1, 0.03 * counts.sum()) and counts.sum() >= 10
         are_numbers = np.isin(forms, [NumberForm.PLAIN, NumberForm.GAP, NumberForm.WORD]).all()
         are_slips = all(word.translate(_SLIPS).replace(" ", "").isdigit() for word in words)
-        if not (is_rare and are_numbers and (forms == NumberForm.PLAIN).sum() >= 3):
+        if not (is_rare and are_numbers and (forms == NumberForm.PLAIN).sum() >= 3) or case.quotes(column, words):
             continue
         names, remedy = (column.name,), Remedy((Retype((column.name,), Kind.NUMBER),))
         if are_slips:
@@ -146,7 +157,7 @@ def _units(column: Column, found: _Quantities) -> Iterator[Proposal]:
     elif not any(found.values.get("", ())):
         if not is_read:
             yield _repair(column, "units", _WITH_UNITS, example, unit)
-    elif (named := _NAMED_UNIT.fullmatch(column.name)) and ratio(unit, named[1]) > 0:
+    elif (named := NAMED_UNIT.fullmatch(column.name)) and ratio(unit, named[1]) > 0:
         yield _repair(column, "units", _WITH_UNITS, example, named[1])
     elif len(units) == 1 and found.distance(unit, "") < 0.3 and is_known(unit):
         yield _repair(column, "units", _WITH_UNITS, example, unit)

@@ -10,6 +10,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
+from learnerapp.data.gap_codes import CODES
 from learnerapp.data.steps.base import ColumnStep, Entry, argument
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
@@ -56,6 +57,8 @@ def _half_of_smallest(column: Column) -> float:
     codes, texts = column.spelled()
     # An earlier step may have filled such cells already.
     is_measured = np.array([*(not NOT_DETECTED.fullmatch(text) for text in texts), True])[codes]
+    # A later step may turn -999 into a gap.
+    is_measured &= ~np.isin(-column.values, list(CODES))
     smallest = float(np.fmin.reduce(column.values[is_measured], initial=np.inf))
     if np.isinf(smallest):
         raise InputError("no-detected-value", "“{column}” holds no number to take half of.", column=column.name)

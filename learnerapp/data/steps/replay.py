@@ -32,7 +32,15 @@ from learnerapp.data.steps.needs import (
 )
 from learnerapp.data.steps.numbers import Numbers
 from learnerapp.data.steps.other_table import TwoTableStep
-from learnerapp.data.steps.replaying import Replayed, as_trained, look_up, run_step, without, without_totals
+from learnerapp.data.steps.replaying import (
+    Replayed,
+    as_trained,
+    look_up,
+    mended_inputs,
+    run_step,
+    without,
+    without_totals,
+)
 from learnerapp.data.steps.rows import Exclude, Filter
 from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
@@ -122,6 +130,7 @@ class Replay:
         names, waiting = [v.name for v in (*wanted, *optional)], dict(plan.given)
         done = Replayed(without(table, waiting), rows.table, np.ones(len(table), bool), [], [])
         done = as_trained(done, (v for v in self.inputs if v.name in plan.raw), set(names) - self.ambiguous)
+        done = mended_inputs(done, (v for v in self.inputs if v.name in plan.raw), [each.step for each in plan.steps])
         if not any(isinstance(each.step, Transpose) for each in plan.steps):
             done = without_totals(done, [v.name for v in optional])
         for each in plan.steps:

@@ -1,6 +1,8 @@
 """What single steps do to new rows, where that differs from training: no row is lost."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,17 +11,22 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.common.types import BoolArray
 from learnerapp.data.dataset import UNSEEN, Variable
+from learnerapp.data.gap_codes import unmeasured
 from learnerapp.data.groups import groups_of
-from learnerapp.data.matching import Finding, overview_of, read_as, unseen_note
-from learnerapp.data.steps.base import Effect, Step
+from learnerapp.data.matching import Finding, overview_of, read_as, unseen_note, unusable_note
+from learnerapp.data.mending import mend
+from learnerapp.data.steps.base import ColumnStep, Effect, Step
 from learnerapp.data.steps.join import Join
 from learnerapp.data.steps.needs import changed_by
+from learnerapp.data.steps.numbers import Numbers
 from learnerapp.data.steps.rows import Filter
 from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.totals import find_totals
-from learnerapp.data.types.editing import with_used_levels
+from learnerapp.data.types.editing import with_used_levels, with_value
 from learnerapp.data.types.retyping import convert
+
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +53,31 @@ def as_trained(done: Replayed, variables: Iterable[Variable], checked_later: Col
             column = _respelled(column, variable, [] if variable.name in checked_later else done.findings)
         else:
             column = convert(column, Kind.CATEGORY)[0]
+        columns.append(column)
+    return replace(done, table=done.table.with_columns(columns))
+
+
+def mended_inputs(done: Replayed, variables: Iterable[Variable], steps: Sequence[Step]) -> Replayed:
+    """Cells are repaired before a formula or a sum can hide them. A code that one of the user's steps names is kept."""
+    readers = defaultdict[str, list[Step]](list)
+    for step in steps:
+        for name in {name for names in step.sources().values() for name in names}:
+            readers[name].append(step)
+    columns = []
+    for variable in variables:
+        column, own = done.table.column(variable.name), readers[variable.name]
+        # In a column that is only changed in place, the model finds the code itself.
+        if all(isinstance(step, ColumnStep | Join) for step in own):
+            continue
+        if not any(isinstance(step, Numbers) for step in own):
+            values, notes = mend(column, column.values, variable)
+            done.findings.extend(Finding(note, column, where) for note, where in notes)
+            column = replace(column, values=values)
+        if (coded := unmeasured(column.values, variable)).any():
+            named = _NUMBER.findall(" ".join(step.describe() for step in own if not step.repairs))
+            coded &= ~np.isin(np.abs(column.values), list(map(float, named)))
+            done.findings.append(Finding(unusable_note(column.name), column, coded))
+            column = with_value(column, coded, None)
         columns.append(column)
     return replace(done, table=done.table.with_columns(columns))
 

@@ -51,6 +51,8 @@ _PART = re.compile(rf"(\d+(?:\.\d+)?) ?({_WORD}) ?")
 _SEVERAL = re.compile(rf"(?:{_PART.pattern}){{2,4}}")
 # Letters or stars after it mark significant differences.
 _UNCERTAINTY = re.compile(r" ?(?:±|\+/?-) ?[\d.,]*\d(?:[eE][-+]?\d+)?(?: ?\^?(?:[a-fA-F][a-hA-H]{0,3}|\*+)$)?")
+NAMED_UNIT = re.compile(r".*?[(\[（/_ ]([^()\[\]（）]+)[)\]）]?")
+"""The unit at the end of a column's name."""
 _CLOCK = re.compile(r"(?:(\d{1,4}):(?=\d\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 
 

@@ -89,10 +89,10 @@ def test_a_joined_table_has_steps_of_its_own():
 
 
 def test_blanks_fill_down_and_recode():
-    assert plain(run(PEOPLE, {"step": "blanks", "columns": ["dose"], "means": 0}).dose) == [1.5, 0, -999, 4, 0]
+    assert plain(run(PEOPLE, {"step": "blanks", "columns": ["dose"], "means": 0}).dose) == [1.5, 0, None, 4, 0]
     assert plain(run(PEOPLE, {"step": "blanks", "columns": "sex", "means": "?x"}).sex) == ["M", "m", "?x", "F", "F"]
     filled = run(PEOPLE.iloc[1:], {"step": "fill_down", "columns": ["sex", "dose"]})
-    assert (plain(filled.sex), plain(filled.dose)) == (["m", "m", "F", "F"], [None, -999, 4, 4])
+    assert (plain(filled.sex), plain(filled.dose)) == (["m", "m", "F", "F"], [None, None, 4, 4])
     recoded = run(
         PEOPLE,
         {"step": "recode", "columns": "dose", "map": {"-999": None, "4": 1.5, "1.5": 4}},
