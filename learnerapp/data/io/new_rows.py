@@ -135,9 +135,10 @@ def _best_sheet(
 ) -> Reading:
     best, highest = first, None
     # Where the training sheet held the response, a sheet without one is known to be another.
-    telling = not needs.for_testing and all(
-        v.name in needs.replay.before or not needs.replay.before for v in needs.responses
-    )
+    # A step may have brought it in, though the model repeats no step and so keeps no list of that sheet's columns.
+    replay = needs.replay
+    held_response = not replay.trained_with or all(v.name in replay.before for v in needs.responses)
+    telling = held_response and not needs.for_testing
     for sheet in (sheet for sheet in first.sheets if sheet not in looked_in):
         # A sheet of notes holds no table.
         with suppress(InputError):
