@@ -54,9 +54,10 @@ def identifiers(case: Case) -> Iterator[Proposal]:
     }
     if setup.response is not None and len(setup.predictors) == 1:
         return
-    # A column that was worked out and then joined on is there as a key.
-    made = {step.name for step in case.own_steps if isinstance(step, Formula)}
-    keys = made.intersection(name for step in case.own_steps if isinstance(step, Join) for name in step.on)
+    # A column that was worked out and then joined on is there as a key, and so is what it came from.
+    joined = {name for step in case.own_steps if isinstance(step, Join) for name in step.on}
+    made = [step for step in case.own_steps if isinstance(step, Formula) and step.name in joined]
+    keys = [name for step in made for name in (step.name, *step.sources().get(step.name, ()))]
     found |= {name: Numbering.ROW_NUMBER for name in keys if found.get(name) is Numbering.UNSURE}
     for name, kind in found.items():
         if kind is not Numbering.UNSURE:

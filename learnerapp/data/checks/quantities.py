@@ -33,7 +33,7 @@ _MOST_UNITS = 4
 # A bare -999 says nothing about units.
 _LONG_CODES = {code for code in CODES if code > 100}
 # What follows a number that names or ranks something.
-_ORDINAL = re.compile(r"st|nd|rd|th|[ap]m|[AP]M|.*[号班组级期区楼层路届月日室队类型栋]")
+_ORDINAL = re.compile(r"st|nd|rd|th|[ap]m|[AP]M|.*[号班组级期区楼层路届月日室队类型栋]|.*(?:部位|[样测]点)\d?")
 _SLIPS = str.maketrans("OoIl", "0011", "`'\"*?;,.")
 
 
@@ -85,7 +85,8 @@ class _Quantities:
         if is_known(unit) or "/" in unit:
             return True
         is_word = is_spaced or not unit.isascii() or unit.islower()
-        return self.are_measured and is_word and not _ORDINAL.fullmatch(unit)
+        is_padded = any(re.match(r"0\d", text) for text in self.all_texts)
+        return self.are_measured and is_word and not is_padded and not _ORDINAL.fullmatch(unit)
 
 
 def quantities(case: Case) -> Iterator[Proposal]:
