@@ -212,6 +212,7 @@ class NewSessionDialog(Dialog):
             # The column that gave the groups or the order is no longer on offer.
             self._plan()
         elif prospect.obstacle:
+            self.best_by.offer(())
             self._refused(prospect.obstacle)
         else:
             self._studies = prospect.studies
