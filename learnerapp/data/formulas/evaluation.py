@@ -94,7 +94,8 @@ class _Evaluator:
             return numbers(word.upper() == "TRUE")
         raise InputError(
             "bare-word",
-            "Put a column in square brackets, as in {column}, and a text in quotation marks.",
+            "Put a column in square brackets, as in {column}, and a text in quotation marks, as in {text}.",
+            text=f'"{word}"',
             column=quoted(str(word)),
         )
 

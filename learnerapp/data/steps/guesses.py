@@ -1,5 +1,6 @@
 """The fields of a step that the user has not filled in."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,17 +8,21 @@ from typing import Any
 import numpy as np
 
 from learnerapp.common.i18n import _
+from learnerapp.data.checks.naming import COUNTER, KEY, says
 from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.groups import groups_of
 from learnerapp.data.names import unique_names
 from learnerapp.data.steps.base import Entry, Step
 from learnerapp.data.steps.fields import Fields, unit_counts
+from learnerapp.data.steps.formula import Formula
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.keys import meaning
 from learnerapp.data.types.labels import fold
+from learnerapp.data.types.retyping import convert
 
 _MOST_CANDIDATES, _MOST_KEYS_COMPARED, _MOST_KEYS = 12, 5000, 3
 _FEW_COLUMNS = 20
+_NUMBER_AND_WORDS = re.compile(r"(\d{1,15})[ _#(-]*[^\W\d_e].*")
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,16 @@ def completed(kind: type[Step], table: Table, given: Fields, hints: Hints) -> Fi
     if other is not None and not all(name in other for name in given.get("other_on", ())):
         given = {name: value for name, value in given.items() if name != "other_on"}
     return fields | (_GUESSES[kind.id](table, fields | given, hints) if kind.id in _GUESSES else {}) | given
+
+
+def key_formula(table: Table, on: Sequence[str], other: Table, other_on: Sequence[str]) -> Formula | None:
+    """Where keys such as "03 site 1" would find their match, 3, by the number that they start with."""
+    if len(on) != 1 or len(other_on) != 1 or on[0] not in table or other_on[0] not in other:
+        return None
+    theirs = _keys(other.column(other_on[0]))
+    if theirs.isdisjoint(_first_numbers(_keys(table.column(on[0])) - theirs)):
+        return None
+    return Formula(unique_names([*table.names, other_on[0]])[0][-1], f"NUMBER({quoted(on[0])}, 1)")
 
 
 def _formula(table: Table, fields: Fields, hints: Hints) -> Fields:
@@ -71,6 +86,8 @@ def _retype(table: Table, fields: Fields, hints: Hints) -> Fields:
 def _aggregate(table: Table, fields: Fields, hints: Hints) -> Fields:
     by = fields["by"] or _grouping(table)
     numbers = [column.name for column in table.columns if column.kind is Kind.NUMBER and column.name not in by]
+    # The sum of the invoices' numbers means nothing.
+    numbers = [name for name in numbers if not says(name, KEY, COUNTER)]
     usual = ("sum", "mean") if len(numbers) <= _FEW_COLUMNS else ("mean",)
     return {"by": by, "columns": {by[0]: ("count",)} | dict.fromkeys(numbers, usual)}
 
@@ -90,6 +107,7 @@ def _join(table: Table, fields: Fields, hints: Hints) -> Fields:
         return {"on": on or table.names[:1]}
     ours = {column.name: _keys(column) for column in ([*map(table.column, on)] or _candidates(table, other))}
     theirs = {column.name: _keys(column) for column in _candidates(other, table)}
+    ours = {name: keys | _first_numbers(keys) for name, keys in ours.items()}
 
     def merit(pair: tuple[str, str]) -> tuple[float, bool]:
         own, their, alike = ours[pair[0]], theirs[pair[1]], fold(pair[0]) == fold(pair[1])
@@ -113,8 +131,14 @@ def _candidates(table: Table, other: Table) -> list[Column]:
 
 
 def _keys(column: Column) -> set[Hashable]:
+    # As the join reads them, so that 12A among numbers is a key too.
+    column = convert(column, Kind.CATEGORY)[0] if column.has_spellings else column
     distinct, first = np.unique(column.values, return_index=True)
     return {meaning(fold(column.typed(row))) for row in first[~np.isnan(distinct)][:_MOST_KEYS_COMPARED].tolist()}
+
+
+def _first_numbers(keys: set[Hashable]) -> set[Hashable]:
+    return {float(found[1]) for key in keys if isinstance(key, str) and (found := _NUMBER_AND_WORDS.fullmatch(key))}
 
 
 def _grouping(table: Table) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import PureWindowsPath
 from typing import Self
 
 import numpy as np
@@ -102,7 +103,9 @@ class Join(TwoTableStep):
         return table.with_columns(made)
 
     def describe(self) -> str:
-        return _("Join {table} on {keys}").format(table=self.other_name, keys=listing(self.on))
+        # Two workbooks may well name their sheets alike.
+        table = f"{PureWindowsPath(self.file).name} – {self.sheet}" if self.file and self.sheet else self.other_name
+        return _("Join {table} on {keys}").format(table=table, keys=listing(self.on))
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return dict.fromkeys(self.made, self.on)

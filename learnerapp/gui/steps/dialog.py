@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QStackedWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.data.steps.base import Entry, Step, run_steps
 from learnerapp.data.steps.edits import adding, place_among, replacing
 from learnerapp.data.steps.fields import Fields, fields_of, make_step
-from learnerapp.data.steps.guesses import Hints, completed
+from learnerapp.data.steps.guesses import Hints, completed, key_formula
+from learnerapp.data.steps.join import Join
 from learnerapp.data.steps.preview import Preview, preview
 from learnerapp.data.table import Table
 from learnerapp.gui.dialogs.base import Dialog
@@ -49,9 +51,16 @@ class _Attempt:
 
 
 class StepDialog(Dialog):
-    def __init__(self, host: StepHost, kind: type[Step], chosen: tuple[str, ...] = (), old: Step | None = None) -> None:
+    def __init__(
+        self,
+        host: StepHost,
+        kind: type[Step],
+        chosen: tuple[str, ...] = (),
+        old: Step | None = None,
+        given: Fields | None = None,
+    ) -> None:
         """For a new step on the `chosen` columns, or in the place of an `old` one."""
-        given = fields_of(old) if old else {}
+        given = fields_of(old) if old else given or {}
         super().__init__(host.context, _(kind.title), _("Apply"), host.window)
         self._host, self._kind, self._old, self._given, self._seen = host, kind, old, given, host.state
         self._hints = Hints(chosen, tuple(host.setup.targets) if host.setup else ())
@@ -68,8 +77,9 @@ class StepDialog(Dialog):
         self._side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._side.setFixedWidth(_FORM_WIDTH)
         self._side.setVisible(bool(kind.arguments()))
-        view = TableView(_("Preview"), self.preview)
-        result = column(self.summary, view, self.notices, gap=4, grow=view)
+        self._views = QStackedWidget()
+        self._views.addWidget(TableView(_("Preview"), self.preview))
+        result = column(self.summary, self._views, self.notices, gap=4, grow=self._views)
         body = row(self._side, result, gap=12, grow=result)
         about = label(_(kind.help), "muted", wrap=True)
         roomy = any(EDITORS[each.entry] in (OtherTableEditor, grids.ValuesEditor) for each in kind.arguments())
@@ -91,6 +101,16 @@ class StepDialog(Dialog):
             self._host.withdraw(self._request)
         super().done(result)
 
+    def _take_first(self, step: Step, fields: Fields) -> None:
+        def reopen() -> None:
+            self.accept()
+            self.context.show(StepDialog(self._host, self._kind, given=self._given | fields))
+
+        if self._request is None:
+            self._request = self._host.edit(step.title, adding(step, self._seen.steps))
+            self._request.on_done, self._request.on_error = reopen, self._refused
+            self._side.setEnabled(False)
+
     def _edit(self, fields: Fields) -> None:
         self._given, self._touched = self._given | fields, True
         self._try()
@@ -106,6 +126,10 @@ class StepDialog(Dialog):
             steps = self._seen.steps
             table = run_steps(self._seen.source, steps[: place_among(steps, self._old) if self._old else None])[0]
         fields = completed(self._kind, table, given, self._hints)
+        if self._kind is Join and (other := fields.get("prepared")) is not None:
+            ours, theirs = (table, fields["on"]), (other, fields["other_on"])
+            fields["key_formula"] = None if self._old else key_formula(*ours, *theirs)
+            fields["wrong_way_round"] = key_formula(*theirs, *ours) is not None
         try:
             outcome = fields.get("obstacle") or preview(table, make_step(self._kind, fields, table))
         except LearnerError as error:
@@ -122,12 +146,16 @@ class StepDialog(Dialog):
         if first and self.editors:
             typed = [each for each in self.editors.values() if each.focusProxy()]
             (typed or list(self.editors.values()))[-1].setFocus()
+        other = attempt.fields.get("prepared")
+        self._views.setCurrentIndex(int(isinstance(outcome, LearnerError) and other is not None))
         if isinstance(outcome, LearnerError):
             self._refused(outcome, hint=not self._touched or outcome.message.id in _WAITING)
             self.ok.setEnabled(False)
-            other = attempt.fields.get("prepared")
-            self.summary.setText(_("The table before this step") if other is None else _("The other table"))
-            self._show_table(attempt.table if other is None else other)
+            if other is None:
+                self.summary.setText(_("The table before this step"))
+                self._show_table(attempt.table)
+            else:
+                self.summary.setText(_("The other table. To leave out some rows first, right-click a cell."))
             self.notices.set(())
             return
         self._step = outcome.step
@@ -156,11 +184,13 @@ class StepDialog(Dialog):
 
     def _build(self, table: Table) -> None:
         self._built = True
-        around = Surroundings(self, self._host, table, self._hints.chosen)
+        around = Surroundings(self, self._host, table, self._hints.chosen, self._take_first)
         for argument in self._kind.arguments():
             if kind := EDITORS[argument.entry]:
                 editor = self.editors[argument.name] = kind(argument, around)
                 editor.edited.connect(self._edit)
+                if isinstance(editor, OtherTableEditor):
+                    self._views.addWidget(editor.sheet)
                 self._form.addWidget(label(editor.title, "section"))
                 self._form.addWidget(editor, int(editor.grows))
         if not any(editor.grows for editor in self.editors.values()):

@@ -1,6 +1,6 @@
 """An editor for each kind of argument that holds a text or some columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from learnerapp.common.i18n import _
 from learnerapp.data.building import text_column
 from learnerapp.data.formulas.functions import FUNCTIONS
 from learnerapp.data.formulas.syntax import quoted
-from learnerapp.data.steps.base import Argument, Entry
+from learnerapp.data.steps.base import Argument, Entry, Step
 from learnerapp.data.steps.fields import Fields
 from learnerapp.data.table import Table
 from learnerapp.data.types.kinds import KIND_LABELS
@@ -33,6 +33,8 @@ class Surroundings:
     table: Table
     """What the step is given."""
     chosen: tuple[str, ...]
+    take_first: Callable[[Step, Fields], object]
+    """Takes another step, and then opens the dialog again with these fields changed."""
 
 
 class Editor(QWidget):
@@ -105,6 +107,8 @@ class FormulaEditor(Editor):
     def _explain(self) -> None:
         name = self.box.function_at_cursor()
         examples = _('Examples: [mass] / [volume], LN([dose]), [site] = "north", SUM([first]:[last])')
+        if self.name == "keep":
+            examples = _('Examples: [site] = "north", [dose] > 0, AND([total] >= 85, [total] <= 105)')
         self.about.setText(function_line(name) if name else examples)
 
 

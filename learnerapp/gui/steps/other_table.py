@@ -11,14 +11,16 @@ from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.steps.base import Argument
 from learnerapp.data.steps.edits import StepList
 from learnerapp.data.steps.fields import Fields
+from learnerapp.data.steps.formula import Formula
 from learnerapp.data.table import Table
 from learnerapp.gui.prompts import ask_to_open, table_formats
 from learnerapp.gui.steps.editors import Editor, Surroundings
 from learnerapp.gui.steps.files import ORIGINS, Origin, first_path, other_sheets
 from learnerapp.gui.steps.hosts import DraftSteps, Stepped
+from learnerapp.gui.steps.sheet import Sheet
 from learnerapp.gui.steps.step_list import StepPanel, add_step
 from learnerapp.gui.widgets.form import ComboBox
-from learnerapp.gui.widgets.parts import ElidedLabel, button, column, row
+from learnerapp.gui.widgets.parts import ElidedLabel, button, column, label, row
 from learnerapp.gui.widgets.reader import Reader
 
 
@@ -31,6 +33,7 @@ class OtherTableEditor(Editor):
         self._first = first_path(around.host.state.source)
         self._where: Fields = {}
         self._keys: tuple[str, ...] = ()
+        self._key_formula: Formula | None = None
         self._name = ElidedLabel()
         self.file_button = button(_("Choose a File…"), self._choose_file, "mdi6.folder-open-outline")
         self.sheets = ComboBox(_("Sheet"))
@@ -44,8 +47,20 @@ class OtherTableEditor(Editor):
         self._running = dialog.background(self._hold, self._refuse)
         self.steps = StepPanel(self.host, _("Steps for that table"), brief=True)
         self.aggregate_button = button(_("Aggregate That Table…"), self._aggregate, "mdi6.sigma", "primary")
+        self.number_button = button(_("Match by the Number in the Key"), self._match_numbers, "mdi6.numeric", "primary")
+        self.advice = label(role="warning", wrap=True)
+        self.sheet = Sheet(self.title, self.host)
+        """For the dialog to show."""
         files = row(self._name, self.file_button, grow=self._name)
-        parts = (self.sheets, self.options_button, self.reader, self.steps, self.aggregate_button)
+        parts = (
+            self.sheets,
+            self.options_button,
+            self.reader,
+            self.steps,
+            self.advice,
+            self.number_button,
+            self.aggregate_button,
+        )
         self.setLayout(column(files, *parts, gap=4))
         for part in parts:
             part.hide()
@@ -53,6 +68,18 @@ class OtherTableEditor(Editor):
     def follow(self, fields: Fields, error: LearnerError | None) -> None:
         self._keys = fields.get("other_on", ())
         self.aggregate_button.setVisible(error is not None and error.message.id == "repeated-keys")
+        self._key_formula = fields.get("key_formula")
+        self.number_button.setVisible(self._key_formula is not None)
+        advice = ""
+        if self._key_formula:
+            advice = _("Some keys have words after their number, and so find no match.")
+        elif fields.get("wrong_way_round"):
+            advice = _(
+                "Some keys of the other table have words after their number, and those rows would be lost. "
+                "To keep them, open that table first, and join this one to it."
+            )
+        self.advice.setText(advice)
+        self.advice.setVisible(bool(advice))
         if not self._begun:
             self._begun = True
             QTimer.singleShot(0, self, partial(self._begin, fields))
@@ -80,6 +107,7 @@ class OtherTableEditor(Editor):
     def _open(self, path: Path, sheet: str) -> None:
         self._path = path
         self.host.hold(Stepped(self.host.state.source, (), None))
+        self.sheet.cells.set_table(None)
         self.reader.open(path, sheet=sheet)
         self.options_button.show()
 
@@ -128,6 +156,8 @@ class OtherTableEditor(Editor):
     def _take_steps(self) -> None:
         state = self.host.state
         self.steps.refresh()
+        # At once, since rows that are picked there are taken to be those after these steps.
+        self.sheet.cells.set_table(state.table)
         if state.table is None:
             self._run(state.source, state.steps)
         else:
@@ -136,6 +166,10 @@ class OtherTableEditor(Editor):
 
     def _refuse(self, error: LearnerError) -> None:
         self.edited.emit({"prepared": None, "obstacle": error})
+
+    def _match_numbers(self) -> None:
+        if formula := self._key_formula:
+            self.around.take_first(formula, {"on": (formula.name,), "other_on": self._keys})
 
     def _aggregate(self) -> None:
         add_step(self.host, "aggregate", self._keys)

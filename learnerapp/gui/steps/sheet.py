@@ -42,7 +42,7 @@ class RolesModel(TableModel):
             return super().headerData(section, orientation, role)
         column = self.table.columns[section]
         if role == Role.DisplayRole:
-            return f"{column.label}\n{self._roles.get(column.name, '')}{self.marks.get(column.name, '')}"
+            return f"{column.label}\n{self._roles.get(column.name, '')}{self.marks.get(column.name, '')}".rstrip()
         if role == Role.ToolTipRole:
             return tip(column.label, _(KIND_LABELS[column.kind]), _("Right-click to change it."))
         return self._target if role == Role.DecorationRole and column.name in self._responses else None

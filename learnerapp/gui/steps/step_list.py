@@ -87,7 +87,7 @@ class StepPanel(QWidget):
         self._empty = label(empty, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         if brief:
-            self.list.setFixedHeight(4 * self.fontMetrics().height() + 8)
+            self.list.setFixedHeight(6 * self.fontMetrics().height() + 8)
         self._tools = row(self.add_button, STRETCH, *self.tools.values(), gap=0)
         self._column = column(label(title, "section"), self._tools, self.list, self._empty, gap=2, grow=self.list)
         if extra:
