@@ -56,9 +56,9 @@ def test_a_formula_is_completed_marked_previewed_and_undone(robot, begin):
     box = dialog.editors["formula"].box
     dialog.activateWindow()
     robot.wait_until(box.hasFocus, "the focus")
-    for keys in ("sq", "[wa", " / [cem"):
+    for keys, taking in (("sq", Qt.Key.Key_Tab), ("[wa", Qt.Key.Key_Return), (" / [cem", Qt.Key.Key_Tab)):
         QTest.keyClicks(box, keys)
-        QTest.keyClick(box.completer.popup(), Qt.Key.Key_Return)
+        QTest.keyClick(box.completer.popup(), taking)
     assert box.toPlainText() == "SQRT([water] / [cement]"
     assert "square root" in dialog.editors["formula"].about.text()
     QTest.keyClicks(box, ") + [sand] + 1")

@@ -63,14 +63,21 @@ class FormulaBox(QPlainTextEdit):
             marks[0].cursor, marks[0].format = cursor, look  # type: ignore[attr-defined]
         self.setExtraSelections(marks)
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab takes the offer, as in a spreadsheet."""
+        return not self._is_offering() and super().focusNextPrevChild(next)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        popup = self.completer.popup()
-        choosing = popup and popup.isVisible() and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Escape)
+        choosing = self._is_offering() and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Escape)
         if choosing or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # Left to the list of offers, or else to the dialog.
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+    def _is_offering(self) -> bool:
+        popup = self.completer.popup()
+        return bool(popup and popup.isVisible())
 
     def _before_cursor(self) -> str:
         """With finished columns and texts blanked out."""
