@@ -30,6 +30,8 @@ _FEW_VALUES = 10
 _NEAR_DAYS = 3_650
 _DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日期")
 _LIKE_POWER = re.compile(r"(\d+)E(\d+)")
+# 03A or 03部位1, among 01 and 02.
+_PADDED_CODE = re.compile(r"0\d+[ _-]?[^\W\d_]")
 _CODE_NAME = re.compile(r"well|plate|code|\bid\b|孔|编[号码]", re.IGNORECASE)
 _MOST_NOTICES_OF_A_KIND = 5
 # Fewer than in a numeric column: None, NA and - are all names of real classes.
@@ -175,6 +177,8 @@ def _guess_kind(cells: Cells) -> Kind:
     if not forms[NumberForm.PLAIN] + forms[NumberForm.STYLED] + forms[NumberForm.CODE]:
         # Bounds alone (≤50, >50) and a few ratios (1:10, 1:20) are labels.
         return Kind.NUMBER if len(values) > _FEW_VALUES and forms[NumberForm.WORD] <= 0.2 * meant else Kind.CATEGORY
+    if sum(bool(_PADDED_CODE.match(word)) for word in words) > 1:
+        return Kind.CATEGORY
     unread = forms[NumberForm.WORD] + dates
     measured = len(values) > _FEW_VALUES or any(value % 1 for value in values) or len(values) > 0.7 * meant
     few_words = unread <= 0.25 * meant or (len(words) <= 3 and len(values) > _FEW_VALUES and not dates)

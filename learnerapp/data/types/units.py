@@ -53,6 +53,7 @@ _SEVERAL = re.compile(rf"(?:{_PART.pattern}){{2,4}}")
 _UNCERTAINTY = re.compile(r" ?(?:±|\+/?-) ?[\d.,]*\d(?:[eE][-+]?\d+)?(?: ?\^?(?:[a-fA-F][a-hA-H]{0,3}|\*+)$)?")
 NAMED_UNIT = re.compile(r".*?[(\[（/_ ]([^()\[\]（）]+)[)\]）]?")
 """The unit at the end of a column's name."""
+_WEEKS_AND_DAYS = re.compile(r"(\d{1,2}) ?([wW周]) ?\+ ?([0-6]) ?[dD天]?")
 _CLOCK = re.compile(r"(?:(\d{1,4}):(?=\d\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
 
 
@@ -62,6 +63,8 @@ def read_quantity(text: str, decimal: str = ".") -> Parts:
     if clock := _CLOCK.fullmatch(text):
         sixtieths = int(clock[2]) * 60 + float(clock[3].replace(",", "."))
         return ((int(clock[1]) * 3600 + sixtieths, "s"),) if clock[1] else ((sixtieths / 60, TWO_PARTS),)
+    if weeks := _WEEKS_AND_DAYS.fullmatch(text):
+        return ((int(weeks[1]) + int(weeks[3]) / 7, weeks[2].lower()),)
     if _SEVERAL.fullmatch(text):
         parts = tuple((float(number), _spelling(unit)) for number, unit in _PART.findall(text))
         if ratio(parts[0][1], parts[1][1]) > 1:

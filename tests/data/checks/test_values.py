@@ -276,6 +276,7 @@ def test_what_the_user_sees_to_is_left_alone(saved):
         [f"{1000 + 37 * row}-ABCD{chr(65 + row)}" for row in range(15)],
         [f"{row}A" for row in range(1, 15)],
         [f"{row}号" for row in range(1, 15)],
+        [*(f"{row:02}" for row in range(1, 30)), "03部位1", "03部位2", "08严重风化点"],
         ["1st", "2nd", "3rd"],
         ["1980s", "1990s", "2000s"],
         ["5 mg", "10 mg", "placebo"],
@@ -287,6 +288,16 @@ def test_what_the_user_sees_to_is_left_alone(saved):
 )
 def test_codes_stay_as_typed(saved, labels):
     assert tidy(saved(pd.DataFrame({"c": labels * 3, "v": 1.5}))).c.tolist() == labels * 3
+
+
+@pytest.mark.parametrize("form", ["{}w+{}", "{}W+{}", "{}周+{}天"])
+def test_weeks_and_days_are_weeks_and_formulas_still_see_both(saved, form):
+    days = np.arange(77, 140)
+    whole = "{}周" if "周" in form else "{}w"
+    path = saved(pd.DataFrame({"age": [(form if n % 7 else whole).format(*divmod(n, 7)) for n in days], "v": 1.5}))
+    assert_allclose(tidy(path).age, days / 7)
+    by_formula = {"step": "formula", "name": "days", "formula": "SUM(7 * NUMBER([age], 1), NUMBER([age], 2))"}
+    assert_allclose(tidy(path, steps=[by_formula]).days, days)
 
 
 def test_dilutions_are_numbers(saved):
