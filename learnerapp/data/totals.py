@@ -34,7 +34,7 @@ _WORDS: dict[str, tuple[str, tuple[Statistic, ...]]] = {
     "cv": (r"^%? ?(?:cv|rsd)\b|变异系数", (lambda x: _SD(x) / _MEAN(x), lambda x: 100 * _SD(x) / _MEAN(x))),
     "min": (r"^min(?:imum)?\W?$|最小值", (partial(np.fmin.reduce, axis=0),)),
     "max": (r"^max(?:imum)?\W?$|最大值", (partial(np.fmax.reduce, axis=0),)),
-    "count": (r"^count\W?$|^计数$", (_count,)),
+    "count": (r"^(?:count|n)\W?$|^(?:计数|样本[数量])$", (_count,)),
 }
 _WORD = re.compile("|".join(f"(?P<{name}>{pattern})" for name, (pattern, _statistics) in _WORDS.items()))
 # Unlike Average or Max, these are no grades or names.

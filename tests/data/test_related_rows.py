@@ -140,3 +140,17 @@ def test_linked_rows_are_the_components_of_their_graph(seed):
     expected = connected_components(coo_array((np.ones(130), (first, second)), (200, 200)), directed=False)[1]
     found = connected(200, first, second)
     assert parted(found, expected) == parted(expected, found) == 0
+
+
+@pytest.mark.parametrize("label", ["S{}-{}", "样品{}_平行{}", "{} ({})"])
+def test_replicates_that_are_named_after_their_sample_stay_together(label):
+    frame, sample = replicates(each=2, noise=0.4, shuffled=True)
+    frame.insert(0, "Tube", list(map(label.format, sample, frame.groupby(sample).cumcount() + 1)))
+    codes = examined(from_frame(frame)).setup.groups.codes
+    assert (parted(codes, sample), len(set(codes))) == (0, 40)
+
+
+def test_such_names_alone_group_nothing():
+    frame = replicates(samples=80, each=1)[0]
+    frame.insert(0, "Well", [f"P{row // 4}-{row % 4 + 1}" for row in range(80)])
+    assert examined(from_frame(frame)).setup.groups is None

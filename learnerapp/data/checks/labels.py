@@ -14,7 +14,7 @@ from learnerapp.data.types.retyping import near_twins
 _MOST_LABELS = 20_000
 _SHORT_WORDS = {"no", "ok", "ja", "sí", "up", "on", "hi", "lo"}
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
-_NO_CLASS = {"na", "n.a", "null", "nan"}
+_NO_CLASS = {"na", "n.a", "null", "nan", "/", "-99", "-999", "-9999"}
 
 
 def letter_case(case: Case) -> Iterator[Proposal]:

@@ -251,7 +251,7 @@ def _repair(column: Column, id: str, text: Message, example: str, unit: str) -> 
 
 _WITH_UNITS = message("units-read", "In {columns}, cells such as {example} were read as numbers in {unit}.")
 _MULTIPLES = message("multiples-read", "In {columns}, cells such as {example} were written out as numbers.")
-_UNCERTAIN = message("plus-minus-read", "In {columns}, cells such as {example} were read as the number before the ±.")
+_UNCERTAIN = message("plus-minus-read", "In {columns}, cells such as {example} were read as their first number.")
 _PERCENT = message(
     "percent-read",
     "In {columns}, the numbers with no % sign are of the same size as {example}, so all were read as percentages.",

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from learnerapp.common.messages import Message, message
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.checks.base import Case, Proposal, Remedy
@@ -25,6 +25,9 @@ _FEWEST_UNNAMED_GROUPS = 8
 _MOST_MEASUREMENTS, _MOST_CELLS = 64, 16_000_000
 _MOST_REPLICATES = 12
 _FEWEST_COPIES, _SMALLEST_SHARE = 3, 0.02
+_REPLICATE_MARK = re.compile(
+    r"(?:[-_ .#]+(?:rep|r|平行|重复)? ?\d{1,2}|(?<=\d)[-_ ]?[a-f]|(?:rep|平行|重复) ?\d| ?\(\d\))$", re.I
+)
 _DIGIT = re.compile(r"\d")
 
 
@@ -35,7 +38,7 @@ def related_rows(case: Case) -> Iterator[Proposal]:
     if not setup.targets or not setup.predictors or setup.scheme.method in (Method.GROUPED, Method.TIME):
         return
     rows = _Rows(case.table, setup)
-    if len(rows.known) >= 2 * _FEWEST_GROUPS and (found := _by_column(rows) or _by_values(rows)):
+    if len(rows.known) >= 2 * _FEWEST_GROUPS and (found := _by_column(rows) or _by_stem(rows) or _by_values(rows)):
         name, codes, evidence = found
         everywhere = np.arange(len(case.table)) + len(codes)
         everywhere[rows.known] = codes
@@ -135,6 +138,33 @@ def _by_column(rows: _Rows) -> tuple[str, IntArray, Message] | None:
     copies = exact_copies([rows.values(each) for each in (*rows.setup.predictors, *rows.setup.targets) if each != name])
     merged = codes if copies is None else _merged(codes, copies)
     return name, merged if rows.can_be_dealt(merged, int(codes.max()) // 2) else codes, evidence
+
+
+def _by_stem(rows: _Rows) -> tuple[str, IntArray, Message] | None:
+    """Replicates are often named after their sample: S7-1 and S7-2. The rows must bear that out."""
+    for column in rows.table.columns:
+        tried = spread(column.levels, 20)
+        if column.name in rows.setup.targets or 2 * len(column.levels) < len(rows.known):
+            continue
+        if 2 * sum(bool(_REPLICATE_MARK.search(label)) for label in tried) < len(tried):
+            continue
+        stems, places = np.unique([_REPLICATE_MARK.sub("", label) for label in column.levels], return_inverse=True)
+        stemmed = Column(column.name, Kind.CATEGORY, np.append(places, np.nan)[column.codes], tuple(stems.tolist()))
+        codes = _codes(stemmed, replace(rows, table=rows.table.with_columns([stemmed])))
+        if codes is None or np.bincount(codes).mean() > _MOST_REPLICATES or _strength(stemmed, codes, rows) < 2:
+            continue
+        if rows.can_be_dealt(codes, _FEWEST_GROUPS):
+            pair = rows.known[codes == np.bincount(codes).argmax()][:2]
+            evidence = message(
+                "grouped-by-stem",
+                "Rows whose “{column}” differs only in its ending, such as {examples}, are repeated measurements. "
+                "Each of the {count} groups stays in one fold.",
+                column=column.name,
+                examples=listing(map(column.text, pair.tolist())),
+                count=int(codes.max()) + 1,
+            )
+            return "", codes, evidence
+    return None
 
 
 def _codes(column: Column, rows: _Rows) -> IntArray | None:

@@ -30,7 +30,8 @@ class NumberForm(IntEnum):
 NOT_DETECTED = re.compile(
     r"[<＜] ?(?:l?lo[dq]|[mr]?dl|m?ql)|b\.?d\.?l\.?|blo?q|blod|not? detect(?:ed|able)|non-?detect(?:ed)?"
     r"|undetect(?:ed|able)|below (?:l?lo[dq]|detection(?: limit)?|(?:the )?limit of detection)"
-    r"|未检[出到]|未检测[出到]|(?:低于|[<＜])检[出测]限",
+    r"|未检[出到]|未检测[出到]|(?:低于|[<＜])(?:检[出测]|定量)限|[痕微]量|traces?"
+    r"|(?:n\.?d\.?|未检出) ?[(（] ?[<＜] ?[\d.,]+[)）]",
     re.IGNORECASE,
 )
 _GAP = re.compile(

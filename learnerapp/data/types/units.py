@@ -50,7 +50,10 @@ _ONE = re.compile(rf"({_NUMBER}) ?({_UNIT})\.?")
 _PART = re.compile(rf"(\d+(?:\.\d+)?) ?({_WORD}) ?")
 _SEVERAL = re.compile(rf"(?:{_PART.pattern}){{2,4}}")
 # Letters or stars after it mark significant differences.
-_UNCERTAINTY = re.compile(r" ?(?:±|\+/?-) ?[\d.,]*\d(?:[eE][-+]?\d+)?(?: ?\^?(?:[a-fA-F][a-hA-H]{0,3}|\*+)$)?")
+_UNCERTAINTY = re.compile(
+    r" ?(?:±|\+/?-) ?[\d.,]*\d(?:[eE][-+]?\d+)?(?: ?\^?(?:[a-fA-F][a-hA-H]{0,3}|\*+)$)?"
+    r"|(?<=\d)(?: ?\(\d*[.,]\d+\)\**| ?\*{1,3})$"
+)
 NAMED_UNIT = re.compile(r".*?[(\[（/_ ]([^()\[\]（）]+)[)\]）]?")
 """The unit at the end of a column's name."""
 _WEEKS_AND_DAYS = re.compile(r"(\d{1,2}) ?([wW周]) ?\+ ?([0-6]) ?[dD天]?")
@@ -103,7 +106,7 @@ def _size(unit: str) -> tuple[tuple[str, ...], float]:
 
 def _bare(text: str) -> str:
     text = narrow(text)
-    if "±" in text or "+" in text:
+    if "±" in text or "+" in text or (text.endswith((")", "*")) and _UNCERTAINTY.search(text)):
         text = _UNCERTAINTY.sub("", text, count=1).replace("(", "").replace(")", "")
     return text
 

@@ -93,3 +93,30 @@ def test_a_code_in_the_response_of_a_test_file_is_not_scored(saved):
     with Session(saved(batches()), "y", test=saved(test, "test.csv"), jobs=1) as session:
         number = session.train("linear").index[0]
         assert session.test(number).r2_test.iloc[0] == pytest.approx(1)
+
+
+@pytest.mark.parametrize("form", ["{}*", "{} (0.12)", "{}(0.3)**"])
+def test_numbers_with_stars_or_a_deviation_in_brackets_are_numbers(saved, form):
+    fat = batches().fat
+    cells = [form.format(value) if row % 3 else value for row, value in enumerate(fat)]
+    assert tidy(saved(batches().assign(fat=cells))).fat.tolist() == fat.tolist()
+
+
+@pytest.mark.parametrize("mark", ["trace", "痕量", "ND (<0.1)"])
+def test_traces_are_low_values_among_numbers_and_labels_among_labels(saved, mark):
+    frame = batches().assign(protein=[mark, "none", "much", "some"] * 10, seen=[mark, "none"] * 20)
+    frame.loc[:1, "fat"] = [mark, 0.5]
+    assert tidy(saved(frame)).loc[0, ["fat", "protein", "seen"]].tolist() == [0.25, mark, mark]
+
+
+@pytest.mark.parametrize("mark", ["/", "-999"])
+def test_a_mark_for_a_gap_is_no_class(saved, mark):
+    with Session(saved(batches().assign(y=["hi", "lo", "hi", mark, "lo"] * 8)), "y", jobs=1) as session:
+        assert session.table.y.isna().tolist() == [False, False, False, True, False] * 8
+
+
+def test_a_row_of_counts_is_left_out_with_the_means(saved):
+    frame = batches()
+    frame.insert(0, "lot", [f"L{row}" for row in range(40)])
+    frame.loc[40], frame.loc[41] = ["Mean", *batches().mean().astype(float).round(2)], ["n", 40, 40, 40]
+    assert len(tidy(saved(frame))) == 40
