@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from learnerapp.data.doubts import Doubt
@@ -85,6 +85,10 @@ class Case:
     def steps_on(self, column: Column, kind: type[S]) -> list[S]:
         steps = (step for step in self.own_steps if isinstance(step, kind))
         return [step for step in steps if not self._names(column).isdisjoint(map(fold, step.columns))]
+
+    def is_read_before(self, column: Column, step: Step) -> bool:
+        """Whether a formula that comes before this own step reads the column."""
+        return bool(replace(self, own_steps=self.own_steps[: self.own_steps.index(step)])._formulas(column))
 
     def reads_as_text(self, column: Column) -> bool:
         return any(_TEXT_FUNCTION.search(fold(formula)) for formula in self._formulas(column))

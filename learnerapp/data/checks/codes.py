@@ -1,6 +1,7 @@
 """Numbers that stand for "no value": -999, an instrument's overload, a survey's skipped question."""
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 import numpy as np
 
@@ -23,8 +24,13 @@ _OVERLOAD = 1e30
 
 
 def missing_codes(case: Case) -> Iterator[Proposal]:
-    """A code is no blank. Where the user fills a column's blanks, it is looked at after that step."""
-    return _missing_codes(case, case.columns(Blanks, FillDown))
+    """A code is no blank. Where the user fills a column's blanks, it is looked at after that step if it can wait."""
+
+    def can_wait(column: Column) -> bool:
+        steps = [*case.steps_on(column, Blanks), *case.steps_on(column, FillDown)]
+        return any(not case.is_read_before(column, step) for step in steps)
+
+    return _missing_codes(case, filterfalse(can_wait, case.table.columns))
 
 
 def codes_after_filling(step: Blanks | FillDown, case: Case) -> Iterator[Proposal]:
@@ -36,7 +42,7 @@ def _missing_codes(case: Case, columns: Iterable[Column]) -> Iterator[Proposal]:
         if column.kind is not Kind.NUMBER:
             continue
         low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
-        if not (low in _SKIPS or {-low, high} & CODES or max(-low, high) >= _OVERLOAD):
+        if not (low in _SKIPS or high in _COMPANIONS or {-low, high} & CODES or max(-low, high) >= _OVERLOAD):
             continue
         sure, doubtful = _codes_among(*np.unique(column.values[~np.isnan(column.values)], return_counts=True))
         made = {step.means for step in case.steps_on(column, Blanks)}
@@ -99,6 +105,9 @@ def _codes_among(values: FloatArray, counts: IntArray) -> tuple[list[float], lis
         signed = side is below and rest[0] >= 0
         side = side & ~overloads & (signed | ((distances > APART * span) & (sizes > APART * np.abs(rest).max())))
         if not np.isin(sizes[side], list(CODES)).any():
+            is_repeated = side.any() and counts[side].sum() > 1 and len(rest) > 1 and values[side].min() > 100
+            if is_repeated and distances[side].min() > SURELY_APART * span and not _has_tail(rest):
+                doubtful += values[side].tolist()
             continue
         is_far, is_long = distances[side].min() > SURELY_APART * span, sizes[side].max() > 100
         times, codes = counts[side].sum(), values[side][np.argsort(-sizes[side])].tolist()

@@ -120,3 +120,16 @@ def test_a_row_of_counts_is_left_out_with_the_means(saved):
     frame.insert(0, "lot", [f"L{row}" for row in range(40)])
     frame.loc[40], frame.loc[41] = ["Mean", *batches().mean().astype(float).round(2)], ["n", 40, 40, 40]
     assert len(tidy(saved(frame))) == 40
+
+
+def test_a_formula_before_a_filling_step_never_sees_a_code(saved):
+    frame = batches()
+    frame.loc[0, "fat"] = -999
+    steps = [{"step": "formula", "name": "twice", "formula": "2 * [fat]"}, {"step": "fill_down", "columns": ["fat"]}]
+    assert np.isnan(tidy(saved(frame), steps).twice[0])
+
+
+def test_a_repeated_888_is_asked_about(saved):
+    frame = batches()
+    frame.loc[:1, "fat"] = 888
+    assert tidy(saved(frame), [], {"maybe-code:888": "gap"}).fat.isna().sum() == 2
