@@ -69,7 +69,7 @@ class NewSessionDialog(Dialog):
         self._shown: _Planned | None = None
         self._studies: Sequence[Study] = ()
         """Empty unless they are the result of all that is on show."""
-        self._starting = False
+        self._starting = self._columns_added = False
         self._findings_height = 0
         self._planning = self.background(self._show_roles, self._refused)
         self.reader = Reader(self.background)
@@ -165,6 +165,7 @@ class NewSessionDialog(Dialog):
     def _take_steps(self, before: Stepped) -> None:
         now, choices = self.host.state, self._choices
         choices = choices.renamed(new_names(before.table, now.table)) if before.table and now.table else choices
+        self._columns_added = bool(before.table and now.table and len(now.table.names) > len(before.table.names))
         self._choices = replace(choices, answers={**choices.answers, **now.answers})
         self._hold(now, self.host.setup)
         # At once, since rows that are picked there are taken to be those after these steps.
@@ -208,6 +209,10 @@ class NewSessionDialog(Dialog):
         ticks.locked, ticks.ticked = set(prospect.setup.targets), set(prospect.setup.predictors)
         self.columns.set_table(overview(figures, role_labels(prospect.found.table, prospect.setup)))
         self._show_findings(prospect)
+        if self._columns_added:
+            # They may stand below hundreds of others.
+            self._columns_added = False
+            QTimer.singleShot(1, self, self.columns.view.scrollToBottom)
         if self._choices.validation != self._validation():
             # The column that gave the groups or the order is no longer on offer.
             self._plan()
