@@ -31,7 +31,7 @@ class Variable:
     percent: bool = field(default=False, compare=False)
     """Whether its values are fractions that were typed as percentages."""
     mended: bool = field(default=False, compare=False)
-    """Whether new cells such as BDL or 2 mg are repaired. Not where training left such cells as gaps."""
+    """Whether new cells such as BDL, 2 mg or a blank below a label are repaired. Not where training had such gaps."""
 
     @property
     def label(self) -> str:
@@ -73,7 +73,9 @@ class Dataset:
 def variable_of(column: Column) -> Variable:
     low, high = (float(np.nan_to_num(extreme.reduce(column.values))) for extreme in (np.fmin, np.fmax))
     variable = Variable(column.name, column.kind, column.levels, low, high, column.month_first, column.unit)
-    if column.kind is not Kind.NUMBER or not column.has_spellings:
+    if column.kind is Kind.CATEGORY:
+        return replace(variable, mended=not np.isnan(column.values).any())
+    if column.kind is Kind.DATE or not column.has_spellings:
         return replace(variable, mended=column.kind is Kind.NUMBER)
     (codes, texts), gaps = column.spelled(), np.isnan(column.values)
     unread = (texts[code] for code in np.unique(codes[gaps & (codes >= 0)])[:_SAMPLE])

@@ -1,4 +1,4 @@
-"""The numbers that commonly stand for "no value", and finding them in new rows."""
+"""The numbers and labels that commonly stand for "no value", and finding them in new rows."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ _NINES = {float("9" * digits + end) for digits in range(2, 11) for end in ("", "
 CODES = _NINES | {999.25, 32767.0, 32768.0, 65535.0, 2147483647.0, 2147483648.0, 4294967295.0}
 SURELY_APART, APART = 4, 1.5
 """How far a code lies from the other values, in widths of their range."""
+NO_CLASS = {"na", "n.a", "null", "nan", "/", "-99", "-999", "-9999"}
 _ABSURD = 1e15
 
 

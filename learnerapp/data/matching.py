@@ -11,7 +11,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
-from learnerapp.data.gap_codes import unmeasured
+from learnerapp.data.gap_codes import NO_CLASS, unmeasured
 from learnerapp.data.mending import mend
 from learnerapp.data.table import Column, Kind, Table, show_value
 from learnerapp.data.types.cells import cells_of, text_cells
@@ -223,6 +223,9 @@ def overview_of(finding: Finding, table: Table) -> Message:
 def _truth(column: Column, response: Variable, notices: list[Message]) -> FloatArray | None:
     y = mend(column, read_as(column, response)[0], response)[0]
     y = np.where(unmeasured(y, response), np.nan, y)
+    if response.kind is Kind.CATEGORY:
+        marks = [code for code, label in enumerate(column.levels) if fold(label) in NO_CLASS and label != "Na"]
+        y[(y == UNSEEN) & np.isin(column.values, marks)] = np.nan
     blank = np.isnan(y)
     if blank.all():
         return None

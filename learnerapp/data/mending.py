@@ -7,7 +7,7 @@ import numpy as np
 from learnerapp.common.messages import Message, message
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.data.dataset import Variable
-from learnerapp.data.table import Column
+from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.numerals import NOT_DETECTED
 from learnerapp.data.types.units import NAMED_UNIT, ratio, read_quantity
@@ -17,7 +17,11 @@ _LARGEST_FRACTION = 1.5
 
 def mend(column: Column, values: FloatArray, trained: Variable) -> tuple[FloatArray, list[tuple[Message, BoolArray]]]:
     """The values that were meant, and a note for the rows in which that is a judgment."""
-    if not trained.mended or not (column.has_spellings or column.levels or trained.percent):
+    if (
+        trained.kind is not Kind.NUMBER
+        or not trained.mended
+        or not (column.has_spellings or column.levels or trained.percent)
+    ):
         return values, []
     cells = cells_of(column)
     meant, (is_low, has_sign) = np.full(len(cells.texts) + 1, np.nan), np.zeros((2, len(cells.texts) + 1), bool)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from learnerapp.common.messages import listing, message
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
+from learnerapp.data.gap_codes import NO_CLASS
 from learnerapp.data.steps.recode import Recode
 from learnerapp.data.types.labels import fold
 from learnerapp.data.types.retyping import near_twins
@@ -14,7 +15,6 @@ from learnerapp.data.types.retyping import near_twins
 _MOST_LABELS = 20_000
 _SHORT_WORDS = {"no", "ok", "ja", "sí", "up", "on", "hi", "lo"}
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ /]?)+")
-_NO_CLASS = {"na", "n.a", "null", "nan", "/", "-99", "-999", "-9999"}
 
 
 def letter_case(case: Case) -> Iterator[Proposal]:
@@ -43,7 +43,7 @@ def unknown_classes(case: Case) -> Iterator[Proposal]:
         if column.name not in case.setup.targets:
             continue
         meant = {"Na", *(new for step in case.steps_on(column, Recode) for new in step.map.values())}
-        marks = [level for level in column.levels if fold(level) in _NO_CLASS and level not in meant]
+        marks = [level for level in column.levels if fold(level) in NO_CLASS and level not in meant]
         others = [level for level in column.levels if level not in marks]
         if not marks:
             continue

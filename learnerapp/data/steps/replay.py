@@ -35,6 +35,7 @@ from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.steps.replaying import (
     Replayed,
     as_trained,
+    filled_down,
     look_up,
     mended_inputs,
     run_step,
@@ -129,6 +130,8 @@ class Replay:
             raise missing_columns(dict.fromkeys(name for names in plan.lacking.values() for name in names), rows.table)
         names, waiting = [v.name for v in (*wanted, *optional)], dict(plan.given)
         done = Replayed(without(table, waiting), rows.table, np.ones(len(table), bool), [], [])
+        read = {v.name: v for v in (*wanted, *self.inputs)}
+        done = filled_down(done, (read[name] for name in read.keys() - {v.name for v in optional}))
         done = as_trained(done, (v for v in self.inputs if v.name in plan.raw), set(names) - self.ambiguous)
         done = mended_inputs(done, (v for v in self.inputs if v.name in plan.raw), [each.step for each in plan.steps])
         if not any(isinstance(each.step, Transpose) for each in plan.steps):

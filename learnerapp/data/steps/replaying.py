@@ -10,12 +10,15 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.common.types import BoolArray
+from learnerapp.data.checks.base import Case
+from learnerapp.data.checks.blanks import labels_written_once
 from learnerapp.data.dataset import UNSEEN, Variable
 from learnerapp.data.gap_codes import unmeasured
 from learnerapp.data.groups import groups_of
 from learnerapp.data.matching import Finding, overview_of, read_as, unseen_note, unusable_note
 from learnerapp.data.mending import mend
 from learnerapp.data.steps.base import ColumnStep, Effect, Step
+from learnerapp.data.steps.gaps import FillDown
 from learnerapp.data.steps.join import Join
 from learnerapp.data.steps.needs import changed_by
 from learnerapp.data.steps.numbers import Numbers
@@ -55,6 +58,17 @@ def as_trained(done: Replayed, variables: Iterable[Variable], checked_later: Col
             column = convert(column, Kind.CATEGORY)[0]
         columns.append(column)
     return replace(done, table=done.table.with_columns(columns))
+
+
+def filled_down(done: Replayed, variables: Iterable[Variable]) -> Replayed:
+    """Labels that are written once above a run of blanks, in columns that had no blanks in training."""
+    names = {v.name for v in variables if v.kind is Kind.CATEGORY and v.mended and v.name in done.table}
+    if any(np.isnan(done.table.column(name).values).any() for name in names):
+        for proposal in labels_written_once(Case(done.table, ())):
+            if "on" in proposal.remedies and names.issuperset(proposal.doubt.columns):
+                done.notices.append(proposal.doubt.text)
+                done = replace(done, table=FillDown(proposal.doubt.columns).apply(done.table))
+    return done
 
 
 def mended_inputs(done: Replayed, variables: Iterable[Variable], steps: Sequence[Step]) -> Replayed:

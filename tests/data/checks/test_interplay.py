@@ -133,3 +133,17 @@ def test_a_repeated_888_is_asked_about(saved):
     frame = batches()
     frame.loc[:1, "fat"] = 888
     assert tidy(saved(frame), [], {"maybe-code:888": "gap"}).fat.isna().sum() == 2
+
+
+def test_new_labels_that_are_written_once_are_filled_down(saved):
+    frame = batches().assign(site=["east", "west"] * 20)
+    model = trained(saved(frame.assign(y=frame.y + 50 * (frame.site == "west"))))
+    new = saved({"site": ["west", "", "east", ""], "盐 (mg)": 50, "fat": 2}, "new.csv")
+    assert_allclose(model.predict(new).predicted_y, [160, 160, 110, 110])
+
+
+def test_a_mark_for_a_gap_in_a_test_file_is_no_error(saved):
+    frame = batches().assign(fat=[1, 9] * 20, y=["lo", "hi"] * 20)
+    test = frame[:8].assign(y=["lo", "NA", "/", "hi", "lo", "hi", "lo", "hi"])
+    with Session(saved(frame), "y", test=saved(test, "test.csv"), jobs=1) as session:
+        assert session.test(session.train("fine-tree").index[0]).accuracy_test.iloc[0] == 1
