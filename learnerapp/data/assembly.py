@@ -1,7 +1,5 @@
 """Turning a table and the user's choices into the problem that every model is given."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from learnerapp.common.errors import InputError
@@ -175,7 +173,7 @@ def _dataset(predictors: list[Column], response: Column, rows: IntArray) -> Data
     by_column = np.empty((len(predictors) + 1, len(rows)))
     variables = []
     for index, whole in enumerate((*predictors, response)):
-        column = with_used_levels(replace(whole, values=whole.values[rows]))
+        column = with_used_levels(whole.take(rows))
         by_column[index] = column.values
         variables.append(variable_of(column))
     x = np.ascontiguousarray(by_column[:-1].T)

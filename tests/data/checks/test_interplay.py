@@ -147,3 +147,9 @@ def test_a_mark_for_a_gap_in_a_test_file_is_no_error(saved):
     test = frame[:8].assign(y=["lo", "NA", "/", "hi", "lo", "hi", "lo", "hi"])
     with Session(saved(frame), "y", test=saved(test, "test.csv"), jobs=1) as session:
         assert session.test(session.train("fine-tree").index[0]).accuracy_test.iloc[0] == 1
+
+
+def test_percentages_are_known_where_rows_have_no_response(saved):
+    frame = batches().assign(fat=[f"{value}%" for value in batches().fat])
+    frame.loc[:9, "y"] = None
+    assert_allclose(trained(saved(frame)).predict(saved({"盐 (mg)": 50, "fat": ["2"]}, "new.csv")).predicted_y, 110)
