@@ -91,7 +91,7 @@ def test_every_function_has_a_case():
         ("[a] *", "ends too soon"),
         ("0 < [a] < 2", "AND"),
         ("[a]:[b] + 1", "only stand inside: SUM"),
-        ("[孕周（周）] * 7", "“11w.6” is a text.*NUMBER"),
+        ("LEFT([孕周（周）], 3) * 7", "“11w” is a text.*NUMBER"),
         ("YEAR([a])", "A date is needed"),
         ("__import__('os').getcwd()", "no meaning"),
         ("(" * 31 + "1" + ")" * 31, "30 deep"),
