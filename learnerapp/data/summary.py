@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.messages import listing
-from learnerapp.data.table import Column, Kind, Table, show_value
+from learnerapp.data.table import Column, Kind, Table, show_rounded, show_value
 from learnerapp.data.types.retyping import level_counts
 
 _MOST_LEVELS_COUNTED = 500
@@ -32,7 +32,8 @@ class ColumnSummary:
 
     def show(self, value: float) -> str:
         """One of low, high, mean and median as text."""
-        return f"{value:.6g}" if self.kind is Kind.NUMBER and value == value else show_value(value, self.kind, ())
+        is_number = self.kind is Kind.NUMBER and value == value
+        return show_rounded(value, 6) if is_number else show_value(value, self.kind, ())
 
     @property
     def range_text(self) -> str:

@@ -39,6 +39,11 @@ def show_value(value: float, kind: Kind, levels: tuple[str, ...]) -> str:
     return f"{value:.15g}"
 
 
+def show_rounded(value: float, digits: int) -> str:
+    """To so many significant digits, though a sum of millions is written out."""
+    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
+
+
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 

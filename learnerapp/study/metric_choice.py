@@ -24,7 +24,11 @@ def offered_metrics(study: Study) -> tuple[Metric, ...]:
 
 def usable_metrics(study: Study, candidates: Sequence[Metric]) -> tuple[Metric, ...]:
     """Those that a perfect model would have a score by."""
-    truth, classes = np.unique(study.dataset.y[study.problem.split.held[0]]), len(study.dataset.classes)
+    split, classes = study.problem.split, len(study.dataset.classes)
+    truth = np.unique(study.dataset.y[split.rows[(split.held_in >= 0).any(axis=0)]])
+    if not classes:
+        # The extremes and the value nearest to 0 decide, and the window cannot wait for a million.
+        truth = np.unique(truth[[0, int(np.abs(truth).argmin()), -1]])
     rows, perfect = np.arange(len(truth)), np.eye(classes)[truth.astype(np.int64)] if classes else truth[:, None]
     tally = Tally(Predictions(rows, rows, rows, truth, perfect, Decision(classes, True, study.positive)))
     return tuple(metric for metric in candidates if metric is study.metric or not np.isnan(metric.measure(tally)[0]))

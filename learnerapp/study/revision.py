@@ -128,6 +128,8 @@ def _roles(old: Study, table: Table, change: Change, suggested: bool) -> Roles:
     ticks = old.ticks
     if ticks is None:
         ticks = {name: name in old.setup.predictors for name in old.table.names if name not in old.setup.targets}
+    # What had to be predicted is seldom known for a new sample.
+    ticks = {**ticks, **{name: False for name in old.setup.targets if names.get(name) not in responses}}
     ticks = {names[name]: is_ticked for name, is_ticked in ticks.items() if name in names} | dict(change.predictors)
     validation = change.validation or old.setup
     scheme = validation.scheme

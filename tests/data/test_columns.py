@@ -8,7 +8,7 @@ import pytest
 
 from learnerapp.data.io.frames import from_frame, to_frame
 from learnerapp.data.summary import summarize
-from learnerapp.data.table import Kind
+from learnerapp.data.table import Kind, show_rounded
 from learnerapp.data.types.dates import read_date
 from learnerapp.data.types.numerals import read_number
 from learnerapp.data.types.retyping import near_twins, retype
@@ -160,3 +160,8 @@ def test_what_the_window_imports_is_light():
     imports = "".join(f"import learnerapp.data.{module};" for module in modules)
     code = f"{imports} import sys, learnerapp.export.tables; print({{'pandas', 'scipy'}} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_rounding_for_display_writes_out_large_sums():
+    shown = [show_rounded(value, 6) for value in (4554931.25, -999999.7, 1234.56789, 1.5e-7, 3e20)]
+    assert shown == ["4554931", "-1000000", "1234.57", "1.5e-07", "3e+20"]

@@ -251,6 +251,10 @@ def test_every_panel_survives_a_change_of_columns_response_and_task(robot, begin
     assert robot.context.study.setup.targets == {"strength": "regression"}
     column_menu(robot, data_panel(robot).view, "age", "Add as Another")
     column_menu(robot, robot.panel("data").view, "age", "Predict as a Quantity")
+    assert "grade" not in robot.context.study.setup.predictors
+    column_menu(robot, robot.panel("data").view, "grade", "Use as Predictor")
+    robot.settle()
+    assert "grade" in robot.context.study.setup.predictors
     column_menu(robot, robot.panel("data").view, "grade", "Do Not Use as Predictor")
     robot.settle()
     setup = robot.context.study.setup

@@ -104,6 +104,11 @@ def test_a_refused_change_changes_nothing(project):
     assert (project.studies, len(project.history.past)) == (before, past)
 
 
+def test_a_former_response_is_a_predictor_only_when_ticked(project):
+    assert "strength" not in change(project, responses={"age": None}).dataset.names
+    assert "strength" in change(project, predictors={"strength": True}).dataset.names
+
+
 def test_responses_change_in_place(project):
     change(project, responses={"strength": None, "wet": None, "age": None})
     assert [study.dataset.names for study in project.studies] == [("water", "cement", "slag")] * 3

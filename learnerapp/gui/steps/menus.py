@@ -81,9 +81,7 @@ def _offer_roles(menu: QMenu, host: StepHost, setup: Setup, names: tuple[str, ..
         return Change(responses={**now, **{name: now.get(name) for name in names}})
 
     def removed(now: Targets) -> Change:
-        # What was an outcome would not be known for new rows.
-        kept = {name: task for name, task in now.items() if name not in chosen}
-        return Change(responses=kept, predictors=dict.fromkeys(responses, False))
+        return Change(responses={name: task for name, task in now.items() if name not in chosen})
 
     def with_task(task: Task, now: Targets) -> Change:
         return Change(responses={name: task if name in chosen else own for name, own in now.items()})

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 from learnerapp.common.errors import InputError
 from learnerapp.common.types import IntArray
 from learnerapp.data.building import text_column
-from learnerapp.data.table import Kind, Table
+from learnerapp.data.table import Kind, Table, show_rounded
 from learnerapp.export.tables import as_tsv
 from learnerapp.gui.style import current_theme
 from learnerapp.gui.widgets.parts import tip
@@ -152,7 +152,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.ToolTipRole:
             return tip(column.typed(row))
         if column.kind is Kind.NUMBER and value == value and not column.has_spellings and value % 1:
-            return f"{value:.{self._digits}g}"
+            return show_rounded(value, self._digits)
         return column.typed(row)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
