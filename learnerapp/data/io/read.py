@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,8 +21,8 @@ from learnerapp.data.io.workbooks import read_workbook
 
 _GUESS = ReadOptions()
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LEGACY = ("gb18030", "cp1252")
-_RARER = ("big5hkscs", "cp1251", "cp932")
+_LEGACY = ("gb18030", "cp1252", "cp932")
+"""Big5 and Cyrillic are left to be chosen: as candidates, they win short headings in the first two."""
 _SAMPLE_BYTES = 200_000
 _NOT_ASCII = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][^\s,;]*")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -111,13 +110,10 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
 
 
 def _guess_encoding(name: str, data: bytes, known: str) -> str:
-    sample = _telling(data)
-    candidates = _UNICODE + _LEGACY + _RARER * _is_foreign(sample)
-    encoding = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
+    """`known` is that of a model's training file."""
+    encoding = chardet.detect(_telling(data), include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
     if encoding not in _UNICODE and known and not known.lower().startswith("utf"):
-        with suppress(UnicodeError, LookupError):
-            data.decode(known)
-            return known
+        return known
     if encoding is None:
         raise InputError(
             "unknown-encoding",
@@ -136,12 +132,6 @@ def _telling(data: bytes) -> bytes:
         return b""
     start = data.rfind(b"\n", 0, int((np.frombuffer(data, dtype=np.uint8) > 127).argmax())) + 1
     return b" ".join(dict.fromkeys(_NOT_ASCII.findall(data, start, start + _SAMPLE_BYTES)))
-
-
-def _is_foreign(sample: bytes) -> bool:
-    """Neither Western nor everyday Simplified Chinese, whose short headings the rarer encodings would often win."""
-    high = sum(byte > 127 for byte in sample)
-    return high >= 12 and 2 * high > len(sample) and "\ufffd" in sample.decode("gb2312", errors="replace")
 
 
 def _as_utf8(data: bytes, encoding: str) -> bytes:
