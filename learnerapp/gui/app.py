@@ -3,6 +3,7 @@
 import faulthandler
 from collections.abc import Callable
 from importlib import import_module
+from inspect import getmembers
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -29,7 +30,7 @@ _WITHOUT_QT = (
 )
 _WITH_QT = (
     *("learnerapp.gui.widgets.tables", "learnerapp.gui.steps.sheet", "learnerapp.gui.dialogs.new_session"),
-    *("pyqtgraph", "learnerapp.plots.qt.view"),
+    *("PySide6.QtCore", "PySide6.QtGui", "PySide6.QtWidgets", "pyqtgraph", "learnerapp.plots.qt.view"),
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery", "steps.dialog")),
 )
@@ -78,7 +79,9 @@ def warm_up(window: Window, when_ready: Callable[[], object] = lambda: None) -> 
 
     def import_in_turns(module: str, *others: str) -> None:
         """Not in a thread: PySide reads its table of types without the GIL, and crashes if another thread adds one."""
-        import_module(module)
+        imported = import_module(module)
+        if module.startswith("PySide6"):
+            getmembers(imported)  # PySide makes a class on first use, and pyqtgraph would use all at once.
         QTimer.singleShot(1, window, lambda: import_in_turns(*others) if others else _freeze_code(window))
 
     context.runner.start("", lambda activity: [*map(import_module, _WITHOUT_QT)], lambda done: go_on(), context.report)

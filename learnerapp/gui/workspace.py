@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSplitter
 
+from learnerapp.common import interpreter
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, PanelKind
@@ -15,6 +16,9 @@ from learnerapp.gui.saved_tabs import SavedTab, read_layout, write_layout
 from learnerapp.gui.tabs import Tabs
 from learnerapp.gui.widgets.parts import caption, tip
 from learnerapp.study.study import Study
+
+_PANELS_COLLECTED = 5
+"""Closed plots leave cycles, and collecting those of more panels at once would stall the window."""
 
 
 class Workspace(QSplitter):
@@ -124,7 +128,10 @@ class Workspace(QSplitter):
             panel.dispose()
 
         def delete_next() -> None:
+            if len(panels) % _PANELS_COLLECTED == _PANELS_COLLECTED - 1:
+                interpreter.collect_all()
             if panels:
+                del self._kinds[panels[-1]]
                 panels.pop().deleteLater()
                 QTimer.singleShot(1, self, delete_next)
             else:

@@ -36,10 +36,10 @@ def _even_counts(problem: Problem) -> IntArray | None:
     split, classes = problem.split, len(problem.dataset.classes)
     if not classes or split.folds < 2 or split.method is Method.TIME:
         return None
-    rows, folds, _units = split.held
-    cells = folds * classes + problem.dataset.y[rows].astype(np.int64)
+    labels = problem.dataset.y[split.rows].astype(np.int64)
+    cells = (split.held_in.astype(np.int64) * classes + labels)[split.held_in >= 0]
     held = np.bincount(cells, minlength=split.folds * classes).reshape(-1, classes)
-    sizes = np.bincount(problem.dataset.y[split.rows].astype(np.int64), minlength=classes)
+    sizes = np.bincount(labels, minlength=classes)
     counts = np.maximum(sizes - held.max(axis=0), 1)
     # With less than half the rows, the fits would no longer stand for the model.
     return counts if np.mean(np.count_nonzero(held, axis=1) == 1) >= 0.5 and 2 * counts.sum() >= sizes.sum() else None
