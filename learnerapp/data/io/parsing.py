@@ -20,7 +20,7 @@ from learnerapp.data.types.cells import Cells, number_cells, text_cells
 from learnerapp.data.types.columns import holds_labels
 from learnerapp.data.types.numerals import MOST_EXACT_DIGITS
 
-_BLOCK_CELLS = 500_000
+_BLOCK_CELLS = 200_000
 _FEWEST_BLOCK_ROWS = 2_000
 _MOST_MARKS = 16
 _NO_MARK = "\x1e"
