@@ -11,7 +11,8 @@ from pathlib import Path
 # The installers' builder writes it, for Python and the libraries that are not Python packages.
 RUNTIME_NOTICES = "runtime-notices.txt"
 
-_LICENSE_FILE = re.compile(r"\.dist-info/(licenses/|licen[cs]e|copying|notice)", re.IGNORECASE)
+# In a checkout, Learner's own is listed at the top.
+_LICENSE_FILE = re.compile(r"^license$|\.dist-info/(licenses/|licen[cs]e|copying|notice)", re.IGNORECASE)
 _ICON_FONT = "By the Pictogrammers group, under the Apache License 2.0, whose text stands above."
 
 
