@@ -37,13 +37,8 @@ def _widened(variable: Variable, more: FloatArray) -> Variable:
     return replace(variable, low=float(low), high=float(high))
 
 
-def finished_model(study: Study, card: Card) -> FinalModel:
-    """The model of a card that has been retrained on all rows."""
-    return finished_models([(study, card)])
-
-
 def finished_models(chosen: Sequence[tuple[Study, Card]]) -> FinalModel:
-    """The same for a card of each of a session's responses, as one model."""
+    """One model from a card for each response. The cards have been retrained on all rows."""
     first, *others = (_model(study, card) for study, card in chosen)
     model, study = replace(first, others=tuple(others)), chosen[0][0]
     wanted, optional = (

@@ -14,7 +14,7 @@ from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.prediction import predict
 from learnerapp.storage.files import load_model, save_model
-from learnerapp.study.final import finished_model
+from learnerapp.study.final import finished_models
 from learnerapp.study.study import Card
 from tests.data.tables import study_of
 
@@ -33,7 +33,7 @@ def check_every_preset(table, task, folder):
     for preset in presets(study.task):
         recipe = study.defaults.for_preset(preset.id)
         card = Card("2", recipe, final=fit_pipeline(problem, recipe, training))
-        model = replace(finished_model(study, card), validation={metric.id: 0.0 for metric in metrics(study.task)})
+        model = replace(finished_models([(study, card)]), validation={metric.id: 0.0 for metric in metrics(study.task)})
         save_model(model, folder / "model.lmodel")
         predictions = (
             predict(load_model(folder / "model.lmodel"), NewRows(new_rows)).tests[study.setup.response].predictions

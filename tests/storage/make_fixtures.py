@@ -18,7 +18,7 @@ from learnerapp.data.table import PackedSpellings
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.upgrades import FORMAT
-from learnerapp.study.final import finished_model, finished_models
+from learnerapp.study.final import finished_models
 from learnerapp.study.study import Card, Status
 from tests.learn.preprocessing.tables import absorbances
 from tests.storage.saved import FIXTURES, LAYOUT, observations
@@ -165,7 +165,7 @@ def main():
         save_session(study, folder / f"{name}.lsession", LAYOUT, [other] * (name == "steps"))
         expected[name] = {}
         for card in study.trained:
-            model = finished_model(study, card)
+            model = finished_models([(study, card)])
             save_model(model, folder / f"{name}-{card.number}.lmodel")
             expected[name][card.number] = observations(model, study.source)
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in expected.items())

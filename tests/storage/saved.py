@@ -14,7 +14,7 @@ from learnerapp.learn.prediction import predict
 from learnerapp.storage.archive import read_document, read_header, write_archive
 from learnerapp.storage.files import SavedSession, load_model, load_session
 from learnerapp.storage.schema import records_under
-from learnerapp.study.final import finished_model
+from learnerapp.study.final import finished_models
 
 FIXTURES = Path(__file__).with_name("fixtures")
 RELEASES = sorted(FIXTURES.iterdir())
@@ -76,6 +76,6 @@ def assert_predicts_as_when_saved(folder):
         assert saved.layout == LAYOUT
         assert [card.number for card in saved.study.trained] == list(cards)
         for card in saved.study.trained:
-            for model in (finished_model(saved.study, card), load_model(folder / f"{name}-{card.number}.lmodel")):
+            for model in (finished_models([(saved.study, card)]), load_model(folder / f"{name}-{card.number}.lmodel")):
                 for key, value in observations(model, saved.study.source).items():
                     np.testing.assert_allclose(value, cards[card.number][key], rtol=1e-5, atol=1e-7)

@@ -19,7 +19,7 @@ from learnerapp.learn.prediction import predict
 from learnerapp.plots.specs.base import View
 from learnerapp.session.drawing import check_needs
 from learnerapp.storage.codec import Document
-from learnerapp.study.final import finished_model
+from learnerapp.study.final import finished_models
 from learnerapp.study.results_table import measures
 from tests.plots.specs.kinds import charts_for
 
@@ -95,7 +95,7 @@ def use_study(study, cards):
         if card.search and card.result:
             _attempt(card.search.with_correction, study.problem, study.decision(card))
         if card.final:
-            _attempt(lambda card: use_model(finished_model(study, card), study.source), card)
+            _attempt(lambda card: use_model(finished_models([(study, card)]), study.source), card)
         if card.fitted:
             _attempt(describe_model, study.problem, card.recipe, card.fitted, study.decision(card))
         for kind in charts_for(study.task):

@@ -75,6 +75,8 @@ class ReadOptions:
     answers: Answers = field(default_factory=dict)
     conventions: Conventions = field(default_factory=Conventions)
     """Those of the training table, for a file that a model is to read."""
+    verbatim: bool = False
+    """Keep every cell's spelling too."""
 
     def answered(self, answers: Answers) -> "ReadOptions":
         """An answer takes the place of the option of the same name, which would overrule it."""
@@ -84,9 +86,6 @@ class ReadOptions:
             date_order=None if "date-order" in answers else self.date_order,
             answers={**self.answers, **answers},
         )
-
-    verbatim: bool = False
-    """Keep every cell's spelling too."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.forecasts import fold_shape, reduced_shape
 from learnerapp.learn.prediction import predict
 from learnerapp.storage.files import load_model, save_model
-from learnerapp.study.final import finished_model
+from learnerapp.study.final import finished_models
 from tests.explain.explained import chart_of, trained
 from tests.export.fitted import described, fitted_card, study_of, trial_plots
 from tests.export.spreadsheet import calculated
@@ -147,7 +147,7 @@ def test_from_a_session_to_a_model_file(tmp_path):
         number = session.train("pls", **EVERYTHING).index[0]
         session.retrain(number)
         study, card = session.study, session.study.card(number)
-    save_model(finished_model(study, card), tmp_path / "fat.lmodel")
+    save_model(finished_models([(study, card)]), tmp_path / "fat.lmodel")
     model = load_model(tmp_path / "fat.lmodel")
     assert [variable.name for variable in model.predictors] == list(FRAME.columns[:-1])
     predicted = predict(model, NewRows(STUDY.table)).table.column("predicted_Fat").values
