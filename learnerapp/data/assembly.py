@@ -1,5 +1,7 @@
 """Turning a table and the user's choices into the problem that every model is given."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from learnerapp.common.errors import InputError
@@ -23,6 +25,9 @@ FEWEST_ROWS = 5
 MOST_CLASSES = 500
 _ROWS_A_STRATUM = 5
 
+_STRETCHES = 30
+"""Of time. The first fold, which trains on a sixth of the rows, still has five."""
+
 
 def make_problem(table: Table, setup: Setup) -> Problem:
     """Without a response, the dataset has every row and a response of zeros, and nothing is held out."""
@@ -43,6 +48,11 @@ def make_problem(table: Table, setup: Setup) -> Problem:
     keys = key.values[rows] if key else setup.groups.codes[rows] if setup.groups else None
     split = make_split(dataset, setup.scheme, setup.test_share, setup.seed, keys, pool)
     notices += (notice for notice in dataset_notices(dataset, setup.scheme, split) if notice not in table.notices)
+    if split.method is Method.TIME:
+        times = key.values[dataset.table_rows] if key else dataset.table_rows
+        dataset = replace(dataset, groups=np.sort(times).searchsorted(times) * _STRETCHES // len(times))
+    elif keys is not None:
+        dataset = replace(dataset, groups=split.units)
     return Problem(dataset, split, setup.seed, tuple(notices))
 
 

@@ -49,6 +49,8 @@ class Dataset:
     """The response, or the index of the class. Never a gap."""
     table_rows: IntArray
     """Where each row stands in its table."""
+    groups: IntArray | None = None
+    """Rows that a model must keep together when it validates a choice of its own: a group, or a stretch of time."""
 
     def __len__(self) -> int:
         return len(self.y)
@@ -67,7 +69,8 @@ class Dataset:
         return tuple(variable.name for variable in self.predictors)
 
     def take(self, rows: IntArray) -> "Dataset":
-        return replace(self, x=self.x[rows], y=self.y[rows], table_rows=self.table_rows[rows])
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], table_rows=self.table_rows[rows], groups=groups)
 
 
 def variable_of(column: Column) -> Variable:

@@ -35,6 +35,7 @@ class Prepared:
     y: FloatArray
     """The log of the response, where the recipe asks for that."""
     classes: int
+    groups: IntArray | None
 
 
 def offered_predictors(dataset: Dataset, recipe: Recipe) -> IntArray:
@@ -61,7 +62,7 @@ def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None 
         used = np.sort(order[: settings["top"]])
     elif settings["drop_redundant"]:
         used = screened(dataset, used, spectra, settings)[0]
-    return Prepared(*learn_preparation(dataset, used, settings, spectra), y, len(dataset.classes))
+    return Prepared(*learn_preparation(dataset, used, settings, spectra), y, len(dataset.classes), dataset.groups)
 
 
 def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[Pipeline]:
@@ -77,7 +78,7 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
         y, weights = labels.astype(np.float64), _class_weights(first, seen, np.bincount(labels))[labels]
     source = prepared.preparation.groups
     dummy = np.arange(len(source)) >= prepared.preparation.numeric_width
-    data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed)
+    data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed, prepared.groups)
     shape = shape_of(y, len(source), len(seen))
     batch = [resolve(recipe.preset.parameters, recipe.settings, shape) for recipe in recipes]
     pipelines = [

@@ -115,6 +115,8 @@ def check_rows(dataset: Dataset, unseen: bool) -> None:
     require(len(dataset), "there are no rows")
     require_shape(dataset.x, len(dataset), len(dataset.predictors))
     require_indices(dataset.table_rows, np.iinfo(np.int32).max, len(dataset))
+    if dataset.groups is not None:
+        require_indices(dataset.groups, np.iinfo(np.int32).max, len(dataset))
     require(not np.isinf(dataset.x).any(), "a number is infinite")
     for variable, values in zip((*dataset.predictors, dataset.response), (*dataset.x.T, dataset.y), strict=True):
         if variable.kind is not Kind.NUMBER:

@@ -21,8 +21,10 @@ def all_rows(study: Study) -> Dataset:
         return dataset
     if dataset.classes:
         extra = extra.take(np.flatnonzero(extra.y != UNSEEN))
+    groups = dataset.groups
     return replace(
         dataset,
+        groups=None if groups is None else np.append(groups, np.full(len(extra), groups.max() + 1)),
         predictors=tuple(map(_widened, dataset.predictors, extra.x.T)),
         x=np.concatenate([dataset.x, extra.x]),
         y=np.concatenate([dataset.y, extra.y]),

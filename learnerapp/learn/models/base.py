@@ -28,6 +28,8 @@ class TrainingSet:
     """For each column, the predictor it came from. One category's columns are adjacent, one for each level."""
     dummy: BoolArray
     seed: int
+    groups: IntArray | None = None
+    """As Dataset.groups."""
 
 
 Varied = Callable[[slice, FloatArray], FloatArray]

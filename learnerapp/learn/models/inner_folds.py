@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from learnerapp.common.types import IntArray
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.models.base import TrainingSet
 
 _LARGE = 200_000
@@ -14,13 +14,23 @@ def fold_count(rows: int, columns: int, classes: int) -> int:
 
 
 def inner_folds(data: TrainingSet) -> list[tuple[IntArray, IntArray]]:
-    """Each fold's training rows and held-out rows, balanced by the response. Every class is in every training part.
+    """Each fold's training rows and held-out rows."""
+    count = fold_count(len(data.x), data.x.shape[1], data.classes)
+    folds = deal_folds(data.y, data.classes, data.groups, count, data.seed)
+    return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds[folds >= 0])]
 
-    So a class of one row is never held out, and where all classes are such there are no folds.
+
+def deal_folds(y: FloatArray, classes: int, groups: IntArray | None, count: int, seed: int) -> IntArray:
+    """Each row's fold, balanced by the response and with groups kept whole.
+
+    Every class is in every training part, so the rows of a class that one fold holds whole are in none, marked -1.
     """
-    shuffled = np.random.default_rng(data.seed).permutation(len(data.y))
-    dealt = shuffled[np.argsort(data.y[shuffled], kind="stable")]
-    labels = data.y[dealt].astype(np.int64) if data.classes else np.zeros(len(dealt), np.int64)
-    dealt = dealt[np.bincount(labels)[labels] > 1]
-    count = min(fold_count(len(data.x), data.x.shape[1], data.classes), len(dealt))
-    return [(np.setdiff1d(shuffled, dealt[fold::count]), dealt[fold::count]) for fold in range(count)]
+    several = groups is not None and np.ptp(groups) > 0
+    units = np.unique(groups, return_inverse=True)[1] if groups is not None and several else np.arange(len(y))
+    means = np.bincount(units, y) / np.bincount(units)
+    shuffled = np.random.default_rng(seed).permutation(len(means))
+    folds = (np.argsort(shuffled[np.argsort(means[shuffled], kind="stable")]) % count)[units]
+    for label in range(classes):
+        if len(np.unique(folds[y == label])) == 1:
+            folds[units == units[np.argmax(y == label)]] = -1
+    return folds

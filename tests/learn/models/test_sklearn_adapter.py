@@ -134,3 +134,10 @@ def test_scikit_learn_is_not_imported_by_models_that_do_not_use_it():
         "print('sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
+
+
+def test_inner_folds_keep_groups_whole():
+    groups = np.random.default_rng(0).integers(12, size=90)
+    folds = inner_folds(replace(training_set(np.zeros((90, 1)), groups % 2), groups=groups))
+    assert len(folds) == 5
+    assert all(set(groups[rows]).isdisjoint(groups[held]) for rows, held in folds)
