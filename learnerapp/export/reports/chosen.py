@@ -7,10 +7,11 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
+from learnerapp.data.table import Kind
 from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import can_describe, describe_model
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Listing, Paragraph
-from learnerapp.export.reports.tables import part_note, ranker_rows, setting_rows, table_grids
+from learnerapp.export.reports.tables import fitting_the_page, part_note, ranker_rows, setting_rows, table_grid
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.plots.specs.base import View
@@ -133,7 +134,8 @@ def _description(study: Study, card: Card) -> Iterator[Block]:
         yield Paragraph(str(which_fit(study, card)))
         yield from _equation(found.text)
         if len(found.coefficients) <= _MOST_COEFFICIENTS:
-            yield from table_grids(found.coefficients)
+            texts = sum(column.kind is not Kind.NUMBER for column in found.coefficients.columns)
+            yield from fitting_the_page(table_grid(found.coefficients, "", text_columns=texts))
         else:
             text = _("The {count} coefficients are too many to print. Save them from the Equation or rules tab.")
             yield Paragraph(text.format(count=len(found.coefficients)), minor=True)

@@ -10,6 +10,7 @@ from learnerapp.common.messages import listing
 from learnerapp.common.version import VERSION
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.data.steps.other_table import describe_fully
+from learnerapp.export.reports.catalogue import PARTS
 from learnerapp.export.reports.chosen import chosen_model, with_fit
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Report
 from learnerapp.export.reports.methods import methods_paragraph
@@ -35,7 +36,12 @@ def compose(study: Study, card: Card) -> Report:
         *_validation(study),
         *_comparison(study, card, describe_best_of_all(study, corrected) if corrected else ""),
         *chosen_model(study, fitted),
-        *_rankings(study),
+        *(
+            b
+            for part in PARTS
+            if part.offered(study, card) and part.usual(study, card)
+            for b in part.blocks(study, fitted)
+        ),
         Heading(_("Methods")),
         Paragraph(methods_paragraph(study, fitted, corrected)),
     )
@@ -120,7 +126,7 @@ def _comparison(study: Study, chosen: Card, expectation: str) -> Iterator[Block]
         yield Items(failed)
 
 
-def _rankings(study: Study) -> Iterator[Block]:
+def rankings(study: Study, card: Card) -> Iterator[Block]:
     if not study.rankings:
         return
     yield Heading(_("Feature ranking"))

@@ -39,6 +39,10 @@ class Grid:
     """The index of a row to stress."""
     headed: bool = True
     """The first row holds headings."""
+    caption: str = ""
+    """Without its number."""
+    note: str = ""
+    """Printed under it."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,14 @@ class Listing:
     text: str
 
 
-Block = Heading | Paragraph | Items | Grid | Figure | Listing
+@dataclass(frozen=True)
+class Procedure:
+    """How a table or figure was worked out, in a paper's past tense. It is moved to the Methods."""
+
+    text: str
+
+
+Block = Heading | Paragraph | Items | Grid | Figure | Listing | Procedure
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,9 @@ def part_note(shown: int, total: int) -> Iterator[Block]:
         yield Paragraph(text.format(shown=shown, total=total), minor=True)
 
 
-def table_grids(table: Table) -> Iterator[Grid]:
-    """Of a table whose text columns come first."""
+def table_grid(table: Table, caption: str, note: str = "", text_columns: int = 1) -> Grid:
     rows = [[_cell(column, row) for column in table.columns] for row in range(len(table))]
-    return fitting_the_page(Grid([table.names, *rows], sum(column.kind is not Kind.NUMBER for column in table.columns)))
+    return Grid([table.names, *rows], text_columns, caption=caption, note=note)
 
 
 def fitting_the_page(grid: Grid) -> Iterator[Grid]:
