@@ -7,7 +7,7 @@ import numpy as np
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.data.table import Column, Kind, with_unit
+from learnerapp.data.table import Column, Kind, column_label
 from learnerapp.data.types.numerals import NOT_DETECTED
 from learnerapp.data.types.units import read_quantity
 
@@ -35,7 +35,7 @@ class Variable:
 
     @property
     def label(self) -> str:
-        return with_unit(self.name, self.unit)
+        return column_label(self.name, self.unit)
 
 
 @saved_as("Dataset")

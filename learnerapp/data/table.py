@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
@@ -46,6 +47,12 @@ def show_rounded(value: float, digits: int) -> str:
 
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
+
+
+def column_label(name: str, unit: str) -> str:
+    """With the display name and unit that are in force."""
+    shown = displayed(name, unit)
+    return with_unit(shown.name, shown.unit)
 
 
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
@@ -93,7 +100,7 @@ class Column:
 
     @property
     def label(self) -> str:
-        return with_unit(self.name, self.unit)
+        return column_label(self.name, self.unit)
 
     @property
     def codes(self) -> IntArray:

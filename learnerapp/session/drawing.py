@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from learnerapp.common.display_names import displaying
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
 from learnerapp.jobs.activity import Activity
@@ -35,7 +36,13 @@ def check_needs(kind: ChartKind, view: View) -> None:
 
 def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:
     """Call it from the activity's thread. Options that the view does not give take their defaults."""
-    return replace(kind.drawing.build(analyzed(session, activity, kind, view)), row_numbers=view.row_numbers)
+    return built(kind, analyzed(session, activity, kind, view))
+
+
+def built(kind: ChartKind, view: View) -> Chart:
+    """From a view that has all that the chart needs."""
+    with displaying(view.study.presentation.names):
+        return replace(kind.drawing.build(view), row_numbers=view.row_numbers)
 
 
 def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> View:

@@ -79,7 +79,7 @@ def _caught_up(study: Study, now: Sequence[Study]) -> Study:
             return card
         if study.test_file is not current.test_file:
             later = replace(later, test=card.test, final=card.final)
-        return replace(later, starred=card.starred, threshold=card.threshold)
+        return replace(later, starred=card.starred, own_name=card.own_name, threshold=card.threshold)
 
     rankings = current.rankings if current else study.rankings
     return replace(study, cards=tuple(map(caught_up, study.cards)), rankings=rankings)

@@ -20,6 +20,7 @@ from learnerapp.data.table import Kind, Table
 from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
 from learnerapp.learn.recipe import Recipe
 from learnerapp.study.external_rows import with_test_file
+from learnerapp.study.figures import Presentation
 from learnerapp.study.metric_choice import with_metric
 from learnerapp.study.new import as_draft, examined_studies
 from learnerapp.study.study import Card, Study
@@ -85,6 +86,7 @@ def reexamined(old: Study, change: Change, suggested: bool = False) -> Examinati
 
 def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:
     """The fresh studies with the others' cards: whole where the models would learn the same, and else as drafts."""
+    fresh = [replace(study, presentation=_presentation(study, studies)) for study in fresh]
     return tuple(study if study.problem_or_none is None else _with_cards(study, studies) for study in fresh)
 
 
@@ -154,6 +156,14 @@ def _earlier(study: Study, studies: Sequence[Study]) -> Study | None:
             if before.ancestry[0] == now.ancestry[0]:
                 return old
     return None
+
+
+def _presentation(study: Study, studies: Sequence[Study]) -> Presentation:
+    """A display name is dropped once a step has given its column another name or unit."""
+    old = _earlier(study, studies) or studies[0]
+    before, now = ({column.name: column.unit for column in each.table.columns} for each in (old, study))
+    names = {name: shown for name, shown in old.presentation.names.items() if before.get(name) == now.get(name)}
+    return replace(old.presentation, names=names)
 
 
 def _reusing(study: Study, old: Study | None) -> Study:

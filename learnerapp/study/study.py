@@ -27,6 +27,7 @@ from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
 from learnerapp.learn.search import Search
+from learnerapp.study.figures import Presentation
 
 
 class Status(StrEnum):
@@ -60,11 +61,13 @@ class Card:
     """Fitted on all rows but the test rows, once something has needed it."""
     final: Pipeline | None = None
     """Retrained on all rows."""
+    own_name: str = ""
+    """What the user has named it."""
 
     @property
     def name(self) -> str:
         name = _(self.recipe.preset.name)
-        return _("Tuned {model}").format(model=name) if self.search else name
+        return self.own_name or (_("Tuned {model}").format(model=name) if self.search else name)
 
     @property
     def title(self) -> str:
@@ -110,6 +113,7 @@ class CardChanges(TypedDict, total=False):
     test: Evaluation | None
     fitted: Pipeline | None
     final: Pipeline | None
+    own_name: str
 
 
 @saved_as("Study", problem_or_none="posed")
@@ -143,6 +147,7 @@ class Study:
     """The columns that the user chose or left out. None where the checks have never run, as in format 1."""
     metric_id: str = ""
     """Empty for the task's usual one."""
+    presentation: Presentation = field(default_factory=Presentation)
 
     @property
     def metric(self) -> Metric:

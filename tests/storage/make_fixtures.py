@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from learnerapp.api.session import Session
+from learnerapp.common.display_names import DisplayName
 from learnerapp.common.messages import message
 from learnerapp.common.version import VERSION
 from learnerapp.data.io.frames import from_frame
@@ -18,6 +19,7 @@ from learnerapp.data.table import PackedSpellings
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.upgrades import FORMAT
+from learnerapp.study.figures import COMBINED, FigureSpec, Presentation
 from learnerapp.study.final import finished_models
 from learnerapp.study.study import Card, Status
 from tests.learn.preprocessing.tables import absorbances
@@ -151,10 +153,20 @@ def _with_drafts(study):
     return replace(study, cards=tuple(cards))
 
 
+def _presented(study):
+    roc = FigureSpec("roc", "2", "test", {"overlay": True}, {"size": 7.5}, "Healthy")
+    both = FigureSpec(COMBINED, panels=(roc, FigureSpec("confusion")), columns=1)
+    presentation = Presentation({"roc": {"x:Recall": "灵敏度"}}, {"Length": DisplayName("Leaf length", "cm")}, (both,))
+    return replace(
+        study, presentation=presentation, cards=(replace(study.cards[0], own_name="Chance"), *study.cards[1:])
+    )
+
+
 def main():
     studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
     studies["regression"] = _with_drafts(_regression())
     studies["spectra"], studies["leave-one-out"] = _spectra(), _leave_one_out()
+    studies["two-classes"] = _presented(studies["two-classes"])
     folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

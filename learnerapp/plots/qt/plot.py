@@ -131,7 +131,7 @@ class ChartPlot(pg.PlotItem):
         chart, legend, inner = self.chart, self.legend, width - 2 * _MARGIN
         heading = [(line, TITLE, Role.TEXT) for line in TITLE.wrap(chart.title, inner, 2)]
         heading += [(line, SMALL, Role.MUTED) for line in SMALL.wrap(chart.subtitle, inner, 2)]
-        footing = [(line, FINE, Role.MUTED) for line in FINE.wrap(chart.footnote, inner, 4)]
+        footing = [(line, FINE, Role.MUTED) for line in FINE.wrap(f"{chart.footnote} {chart.advice}".strip(), inner, 4)]
         top = _MARGIN + _depth(heading) + 7
         bottom = height - _MARGIN - (_depth(footing) + 5 if footing else 0)
         legend.fit(chart, self.look, inner, bottom - top)

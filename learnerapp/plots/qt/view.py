@@ -58,7 +58,7 @@ class ChartView(ChartCanvas):
             handle.dragged.connect(self._dragged)
         self._outline.setPen(pen(self._theme.text, 1.4))
         self.setAccessibleName(chart.title if chart else "")
-        self.setAccessibleDescription(f"{chart.subtitle} {chart.footnote}".strip() if chart else "")
+        self.setAccessibleDescription(f"{chart.subtitle} {chart.footnote} {chart.advice}".strip() if chart else "")
         self._follow_view()
 
     def set_theme(self, theme: Theme) -> None:

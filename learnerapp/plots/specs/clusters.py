@@ -40,6 +40,7 @@ _COMPONENTS = (Choice(":pc1", N_("First principal component")), Choice(":pc2", N
 _TRAITS = Parameter(
     "traits", N_("Columns"), N_("How many to show, of those that differ most."), "integer", 15, low=1, high=500
 )
+_ADVICE = ("all-noise", "one-cluster", "weak-clusters", "outlier-clusters")
 _TREE_PARAMETERS = (replace(CLUSTERS, only_when=None), DISTANCE, replace(LINKAGE, only_when=None))
 
 
@@ -72,7 +73,9 @@ def _chart(view: View, title: str, x: Axis, y: Axis, marks: list[Mark], *notes: 
     if not np.isnan(partition.silhouette):
         facts.append(_("Mean silhouette: {score}.").format(score=f"{partition.silhouette:.3f}"))
     subtitle = table_subtitle(view, settings, *names)
-    return Chart(title, x, y, tuple(marks), subtitle, footnote(found.notices, *facts, *notes))
+    told = [notice for notice in found.notices if notice.id not in _ADVICE]
+    advice = footnote(notice for notice in found.notices if notice.id in _ADVICE)
+    return Chart(title, x, y, tuple(marks), subtitle, footnote(told, *facts, *notes), advice=advice)
 
 
 def _name(found: Clustering, label: int) -> str:

@@ -64,7 +64,7 @@ def _build(view: View) -> Chart:
     notes = []
     if not view.on_test and any(card.search for card, _result in entries) and any(m.metric for m in measures):
         notes.append(_("Tuned models show their corrected score."))
-    undefined = [card.number for i, (card, _r) in enumerate(entries) if any(np.isnan(m.values[i]) for m in measures)]
+    undefined = [card.title for i, (card, _r) in enumerate(entries) if any(np.isnan(m.values[i]) for m in measures)]
     if undefined:
         notes.append(_("Not defined for these models: {numbers}.").format(numbers=listing(undefined, 8)))
     if len(measures) == 1:

@@ -1,5 +1,7 @@
 """Partial dependence: the model's average answer along one predictor, over the curves of single rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from learnerapp.common.i18n import N_, _
@@ -74,9 +76,9 @@ def _build(view: View) -> Chart:
             marks.append(Bundle(x, curves[drawn], name, 4, rows=dataset.table_rows[found.rows[drawn]]))
         marks.append(Line(x, curves.mean(axis=0), _("Average"), Role.TEXT, dots=dots))
     legend = dataset.response.label if show == _CLASSES.id else ""
-    return Chart(
-        _("Partial dependence"), axis, Axis(label), (*marks,), card.title, sentences(*notes), None, False, legend
-    )
+    chart = Chart(_("Partial dependence"), axis, Axis(label), (*marks,), card.title, sentences(*notes))
+    flat = _("This predictor makes no difference to the model on these rows.")
+    return replace(chart, legend_title=legend, advice=flat if (found.curves == found.curves[:, :1]).all() else "")
 
 
 def _along(variable: Variable, found: Dependence) -> tuple[Axis, FloatArray]:
@@ -91,8 +93,6 @@ def _notes(view: View, found: Dependence) -> list[str]:
     if view.study.dataset.predictors[found.predictor].kind is Kind.CATEGORY and len(found.values) < found.distinct:
         text = _("The {count} commonest of {levels} categories.")
         notes.append(text.format(count=len(found.values), levels=found.distinct))
-    if (found.curves == found.curves[:, :1]).all():
-        notes.append(_("This predictor makes no difference to the model on these rows."))
     return notes
 
 

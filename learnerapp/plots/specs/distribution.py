@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, complete, literal_choices
@@ -29,7 +30,7 @@ def column_chart(column: Column, by: Column | None = None) -> Chart:
     legend, rows, note = by.label if by else "", Axis(_("Count"), whole=True), gap_note(column.values)
     if column.kind is not Kind.CATEGORY:
         axis = Axis(column.label, dates=column.kind is Kind.DATE, whole=_is_whole(column.values))
-        title = _("Distribution of {name}").format(name=column.name)
+        title = _("Distribution of {name}").format(name=displayed(column.name).name)
         return Chart(title, axis, rows, histogram_bars(column.values, axis, by), footnote=note, legend_title=legend)
 
     codes = np.nan_to_num(column.values, nan=-1).astype(np.int64)
@@ -46,7 +47,7 @@ def column_chart(column: Column, by: Column | None = None) -> Chart:
         text = _("The {shown} commonest of {count} categories.")
         note = sentences(text.format(shown=len(shown), count=len(counts)), note)
     axis = Axis(column.label, reversed=True, categories=tuple(column.levels[code] for code in shown))
-    title = _("Rows by {name}").format(name=column.name)
+    title = _("Rows by {name}").format(name=displayed(column.name).name)
     return Chart(title, rows, axis, tuple(bars), footnote=note, legend_title=legend)
 
 

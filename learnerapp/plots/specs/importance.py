@@ -62,9 +62,9 @@ def _build(view: View) -> Chart:
             basis.format(value=metric.show(importance.unshuffled), count=importance.losses.shape[1]),
             sample_note(importance.rows, importance.of_rows),
             top_note(len(names), len(every)),
-            hidden if (means <= spread).all() else "",
             caution,
         ),
+        advice=hidden if (means <= spread).all() else "",
     )
 
 

@@ -47,6 +47,8 @@ class Axis:
     limits: tuple[float, float] | None = None
     """Low and high; None fits the marks."""
     hidden: bool = False
+    bounds: tuple[float | None, float | None] = (None, None)
+    """The user's own low and high, which go before `limits`."""
 
     @property
     def places(self) -> FloatArray:
@@ -256,6 +258,23 @@ class Marker:
 
 
 Mark = Line | Bundle | Points | Bars | Heatmap | Highlight | Reference | Segments | Boxes | Marker
+Listed = Line | Bundle | Points | Bars | Highlight | Reference | Segments | Marker
+"""The marks that a legend can show."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """How the user wants a chart drawn. Plots never set it."""
+
+    font: str = ""
+    size: float | None = None
+    """In points."""
+    palette: str = "color-blind"
+    colors: tuple[tuple[int, str], ...] = ()
+    """Series that have a color of their own, as #rrggbb."""
+    legend: str = "auto"
+    grid: bool = False
+    """In print."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,7 +285,9 @@ class Chart:
     marks: tuple[Mark, ...]
     """Drawn in this order."""
     subtitle: str = ""
+    """Facts joined by " · ", such as the model and the rows."""
     footnote: str = ""
+    """Sentences that describe the figure. On paper they are its caption."""
     scale: ColorScale | None = None
     """Needed by heat maps, and by points with values."""
     equal_aspect: bool = False
@@ -274,6 +295,17 @@ class Chart:
     legend_title: str = ""
     row_numbers: IntArray | None = None
     """What the table's rows are called, where that is not their place counted from 1."""
+    advice: str = ""
+    """Sentences for whoever looks at the screen: what to make of it, or what to try. Paper leaves them out."""
+    style: Style = Style()
+    panels: "tuple[Chart, ...]" = ()
+    """A combined figure is these alone, lettered a, b, c, in rows of `columns`."""
+    columns: int = 1
 
     def numbers_of(self, rows: IntArray) -> IntArray:
         return rows + 1 if self.row_numbers is None else self.row_numbers[rows]
+
+
+def legend_marks(chart: Chart) -> list[Listed]:
+    marks = [mark for mark in chart.marks if isinstance(mark, Listed) and mark.name]
+    return [mark for mark in marks if not isinstance(mark, Points | Bundle) or mark.in_legend]

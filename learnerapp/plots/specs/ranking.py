@@ -1,22 +1,29 @@
 """Predictors' scores as sorted bars, by one ranking method or by several side by side."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Choice, Parameter, Settings, complete, still_valid
+from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray
 from learnerapp.data.building import text_column
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.problem import Problem
 from learnerapp.data.table import Column, Kind, Table
+from learnerapp.jobs.job import Call, job_progress
 from learnerapp.learn.ranking.base import Ranking
-from learnerapp.learn.ranking.catalogue import find_ranker
+from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.learn.ranking.figures import MINUS_LOG_P, ranking_figures
+from learnerapp.learn.validation import rank_without_test_rows
+from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.marks import Axis, Bars, Chart
-from learnerapp.plots.specs.sources import sentences
 
 _USUAL_COUNT = 20
+BARS = Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", _USUAL_COUNT, 1, 1e6)
 
 
 def ranking_chart(
@@ -74,7 +81,8 @@ def ranking_chart(
         Axis(_("Predictor"), reversed=True, categories=names),
         tuple(bars),
         _("Sorted by {method}").format(method=methods[0]) if several else methods[0],
-        sentences(part if len(shown) < len(every) else "", pale),
+        part if len(shown) < len(every) else "",
+        advice=pale,
     )
 
 
@@ -94,3 +102,41 @@ def ranking_table(dataset: Dataset, rankings: Sequence[Ranking], fold_shares: Fl
     if fold_shares is not None:
         columns.append(Column(_("Folds that kept it (%)"), Kind.NUMBER, 100 * fold_shares[order]))
     return Table(_("Feature ranking"), tuple(columns))
+
+
+def _options(view: View) -> tuple[Parameter, ...]:
+    """The method, its settings, and a switch for each other method. They start from the latest ranking."""
+    offered, known = rankers(view.study.task), {ranking.method: ranking.settings for ranking in view.study.rankings}
+    choices = tuple(Choice(ranker.id, ranker.name) for ranker in offered)
+    method = Parameter("method", N_("Method"), "", "choice", next(reversed(known), DEFAULT_METHOD), choices=choices)
+    first = find_ranker(view.study.task, str(still_valid([method], view.options)["method"]))
+    settings = (replace(each, default=known.get(first.id, {}).get(each.id, each.default)) for each in first.parameters)
+    others = (Parameter(each.id, each.name, each.help, "switch", False) for each in offered if each is not first)
+    return method, BARS, *settings, *others
+
+
+def _request(view: View) -> Request:
+    study, options = view.study, complete(_options(view), view.options)
+    first = find_ranker(study.task, str(options["method"]))
+    known = {ranking.method: ranking for ranking in study.rankings}
+    wanted: list[tuple[str, Settings]] = [(first.id, {each.id: options[each.id] for each in first.parameters})]
+    for ranker in (ranker for ranker in rankers(study.task) if options.get(ranker.id)):
+        wanted.append((ranker.id, known[ranker.id].settings if ranker.id in known else complete(ranker.parameters, {})))
+    return Request((repr(wanted),), Call(_ranked, study.problem, wanted, study.rankings, job_progress))
+
+
+def _ranked(
+    problem: Problem, wanted: list[tuple[str, Settings]], known: Sequence[Ranking], progress: Progress
+) -> list[Ranking]:
+    return [
+        next((ranking for ranking in known if (ranking.method, ranking.settings) == (method, settings)), None)
+        or rank_without_test_rows(problem, method, settings, progress)
+        for method, settings in wanted
+    ]
+
+
+RANKING = Drawing(
+    lambda view: ranking_chart(view.study.dataset, view.analysis, count=view.options.get(BARS.id, BARS.default)),
+    options=_options,
+    request=_request,
+)

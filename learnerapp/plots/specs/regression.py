@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.tasks import Task
@@ -102,7 +103,8 @@ def _residuals(view: View) -> Chart:
     against = str(complete(_residual_options(view), view.options)["x"])
     sample, predicted = _predictions(view)
     residuals = sample.truth - predicted
-    residual_axis = Axis(with_unit(_("Residual (true − predicted)"), sample.source.response.unit))
+    unit = displayed(sample.source.response.name, sample.source.response.unit).unit
+    residual_axis = Axis(with_unit(_("Residual (true − predicted)"), unit))
     if against == _HISTOGRAM.id:
         bars: tuple[Mark, ...] = (*histogram_bars(residuals, residual_axis), Reference(x=0.0, color=Role.TEXT))
         return Chart(_("Residuals"), residual_axis, Axis(_("Count"), whole=True), bars, sample.subtitle, sample.note)

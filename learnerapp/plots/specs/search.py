@@ -12,8 +12,10 @@ from learnerapp.learn import search as searches
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.search import Search, Strategy
+from learnerapp.plots.specs.base import Drawing
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.marks import Axis, Chart, ColorScale, Heatmap, Highlight, Line, Mark, Points, Reference
+from learnerapp.plots.specs.sources import trained_card
 from learnerapp.study.study import Card
 
 _VIEWS = (Choice("settings", N_("Scores by setting")), Choice("progress", N_("Best so far")))
@@ -157,3 +159,9 @@ class _Drawing:
         places = np.array(values, dtype=np.float64)
         log = axis.log and bool(places.min() > 0 and places.max() > 20 * places.min())
         return Axis(parameter.text, log=log, whole=parameter.type == "integer"), places
+
+
+SEARCH = Drawing(
+    lambda view: search_chart(trained_card(view), view.options),
+    options=lambda view: search_options(view.card.search) if view.card and view.card.search else (),
+)

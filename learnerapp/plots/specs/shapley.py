@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings, complete
@@ -36,12 +37,12 @@ def value_text(variable: Variable, value: float) -> str:
     if np.isnan(value):
         text = _("(missing)")
     elif variable.kind is Kind.NUMBER:
-        text = f"{value:.6g} {variable.unit}".rstrip()
+        text = f"{value:.6g} {displayed(variable.name, variable.unit).unit}".rstrip()
     elif variable.kind is Kind.CATEGORY and value == UNSEEN:
         text = _(UNSEEN_NAME)
     else:
         text = show_value(value, variable.kind, variable.levels)
-    return f"{variable.name} = {text}"
+    return f"{displayed(variable.name).name} = {text}"
 
 
 def method_note(shapley: Shapley) -> str:

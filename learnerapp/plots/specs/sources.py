@@ -123,7 +123,7 @@ def tuning_note(view: View) -> str:
 
 
 def sentences(*notes: str) -> str:
-    return " ".join(filter(None, notes))
+    return " ".join(filter(None, notes)).replace("。 ", "。")
 
 
 def gap_note(*coordinates: FloatArray) -> str:

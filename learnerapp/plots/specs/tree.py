@@ -61,11 +61,12 @@ def _build(view: View) -> Chart:
         (mark,),
         card.title,
         sentences(
-            str(which_fit(study, card)),
+            _("Fitted on {count} rows.").format(count=len(latest_problem(study, card).split.rows)),
             _("n is the number of training rows that reach a node."),
             part.format(shown=len(boxes), total=total) if len(boxes) < total else "",
             components if pipeline.preparation.mixed else "",
         ),
+        advice=str(which_fit(study, card)) if study.has_test_rows else "",
     )
 
 

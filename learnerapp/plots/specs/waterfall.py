@@ -1,13 +1,24 @@
 """One row explained: the steps from the average prediction to the row's own."""
 
+import json
+from contextlib import suppress
+
 import numpy as np
 
-from learnerapp.common.i18n import _
+from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Choice, Parameter, literal_choices
 from learnerapp.explain.shapley import RowExplanation
+from learnerapp.explain.what_if import explain_typed
+from learnerapp.jobs.job import Call, job_progress
+from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.explaining import output_name
 from learnerapp.plots.specs.marks import Axis, Bars, Chart, Reference, show_number
 from learnerapp.plots.specs.shapley import method_note, value_text
+from learnerapp.plots.specs.sources import trained_card
+from learnerapp.study.latest_fit import latest_pipeline
+from learnerapp.study.rows import row_texts
 from learnerapp.study.study import Card, Study
 
 _USUAL_COUNT = 10
@@ -58,3 +69,33 @@ def row_chart(
         f"{card.title} · " + _("Predicted as {name}").format(name=predicted),
         method_note(shapley),
     )
+
+
+def _options(view: View) -> tuple[Parameter, ...]:
+    """The row is its predictors' values as a JSON object, since it may have been typed. By default it is the first."""
+    study = view.study
+    row = str(view.options.get("values") or json.dumps(row_texts(study, int(study.dataset.table_rows[0]), False)))
+    classes = (Choice(":predicted", N_("Predicted class")), *literal_choices(study.dataset.classes))
+    return (
+        Parameter("values", N_("Row"), "", "choice", row, choices=literal_choices([row])),
+        Parameter("class", N_("Class"), "", "choice", classes[0].id, choices=classes),
+    )
+
+
+def _request(view: View) -> Request:
+    study, card, texts = view.study, trained_card(view), {}
+    with suppress(ValueError, AttributeError):
+        texts = {name: str(text) for name, text in json.loads(view.options["values"]).items()}
+    if not texts.keys() >= set(study.dataset.names):
+        raise InputError("row-incomplete", "The row to explain needs a value for each predictor.")
+    call = Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), texts, job_progress)
+    return Request((view.options["values"], card.final), call)
+
+
+def _build(view: View) -> Chart:
+    classes, chosen = view.study.dataset.classes, view.options["class"]
+    output = classes.index(chosen) if chosen in classes else None
+    return row_chart(view.study, trained_card(view), view.analysis[0], output)
+
+
+ONE_ROW = Drawing(_build, options=_options, request=_request)

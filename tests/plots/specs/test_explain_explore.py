@@ -113,7 +113,7 @@ def test_importance_without_held_out_rows_says_so():
 
 def test_a_predictor_that_the_model_does_not_use_is_said_to_have_no_effect():
     study = trained(linear_table(30), "linear", {"select": "ftest", "top": 1})
-    assert "makes no difference" in chart_of("dependence", study, predictor="noise0").footnote
+    assert "makes no difference" in chart_of("dependence", study, predictor="noise0").advice
     with pytest.raises(InputError, match="noise0"):
         chart_of("shapley-dependence", study, predictor="noise0")
 
@@ -157,6 +157,6 @@ def test_a_dendrogram_names_its_rows_or_counts_those_of_its_branches(studies):
 def test_a_single_column_and_a_clustering_of_noise_alone_are_drawn():
     study = explored(table_of(x=[1, 2, 3, 21, 22, 24]))
     assert [points.rows.tolist() for points in chart_of("clusters", study).marks] == [[0, 1, 2], [3, 4, 5]]
-    assert "Every row is noise" in chart_of("clusters", study, method="dbscan", radius=1e-3).footnote
+    assert "Every row is noise" in chart_of("clusters", study, method="dbscan", radius=1e-3).advice
     with pytest.raises(InputError, match="Every row is noise"):
         chart_of("cluster-profile", study, method="dbscan", radius=1e-3)
