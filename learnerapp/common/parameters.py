@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from learnerapp.common.errors import InputError
@@ -42,6 +42,11 @@ class Shape:
     """Of the predictors' cells."""
     log_spread: float = 1.0
     """The spread of the response's log, where it has one."""
+    predictors: int | None = None
+    """How many there are if a category counts as one, where that is fewer than the features."""
+
+    def with_whole_categories(self) -> "Shape":
+        return replace(self, features=min(self.features, self.predictors or self.features), dummy_share=0.0)
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ class Parameter:
     """The value for files from before the parameter existed, where the default would change their models."""
     literal: bool = False
     """The label is users' text, and is not translated."""
+    whole_categories: str | None = None
+    """A switch under which the automatic value counts a category as one feature."""
 
     @property
     def text(self) -> str:
@@ -181,4 +188,11 @@ def still_valid(parameters: Iterable[Parameter], chosen: Settings) -> dict[str, 
 
 def resolve(parameters: Iterable[Parameter], settings: Settings, shape: Shape) -> dict[str, Value]:
     """These parameters' values, with each automatic one worked out for the data."""
-    return {p.id: p.automatic(shape) if p.automatic and settings[p.id] is None else settings[p.id] for p in parameters}
+
+    def value(p: Parameter) -> Value:
+        if p.automatic and settings[p.id] is None:
+            whole = p.whole_categories and settings[p.whole_categories]
+            return p.automatic(shape.with_whole_categories() if whole else shape)
+        return settings[p.id]
+
+    return {p.id: value(p) for p in parameters}

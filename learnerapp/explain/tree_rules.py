@@ -16,7 +16,7 @@ from learnerapp.data.types.numerals import number_text
 from learnerapp.explain.corrected import corrected_rows
 from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, one_line, quantities
 from learnerapp.learn.metrics.predictions import Decision
-from learnerapp.learn.models.tree.model import LEAF, Tree
+from learnerapp.learn.models.tree.model import LEAF, Tree, tested_columns
 from learnerapp.learn.pipeline import Pipeline
 
 
@@ -47,7 +47,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class Membership:
-    """What a path through the tree asks of a category: to be this level, or none of these."""
+    """What a path through the tree asks of a category: to be one of these levels, or none of them."""
 
     name: str
     labels: tuple[str, ...]
@@ -56,8 +56,13 @@ class Membership:
 
     def within(self, outer: "Condition") -> "Membership":
         assert isinstance(outer, Membership)
-        labels = self.labels if self.inside else outer.labels + self.labels
-        return replace(self, labels=labels, gaps=self.gaps and outer.gaps)
+        if self.inside:
+            labels = self.labels
+        elif outer.inside:
+            labels = tuple(label for label in outer.labels if label not in self.labels)
+        else:
+            labels = outer.labels + self.labels
+        return Membership(self.name, labels, self.inside or outer.inside, self.gaps and outer.gaps)
 
     def __str__(self) -> str:
         return _with_gaps(f"{self.name} {'=' if self.inside else '≠'} {', '.join(self.labels)}", self.gaps)
@@ -100,11 +105,11 @@ class TreeReader:
         column, threshold = int(self.tree.columns[node]), float(self.tree.thresholds[node])
         first = int(self.tree.children[node])
         if column >= self._preparation.numeric_width:
-            level = self._levels[column - self._preparation.numeric_width]
+            level, *more = (self._levels[i - self._preparation.numeric_width] for i in tested_columns(self.tree, node))
             if level.encoding.of_number and not level.is_gap:
-                inside, outside = self._on_level(replace(level, slot=level.encoding.gap_slot))
+                inside, outside = self._on_levels([replace(level, slot=level.encoding.gap_slot)])
                 return [(first, inside), (first + 1, outside)]
-            inside, outside = self._on_level(level)
+            inside, outside = self._on_levels([level, *more])
             return [(first + 1, inside), (first, outside)]
         if self._form.mixed:
             name, cut = component_name(column), f"{threshold:.6g}"
@@ -126,10 +131,12 @@ class TreeReader:
                 narrowed = condition.within(path[source]) if source in path else condition
                 waiting.append((child, path | {source: narrowed}))
 
-    def _on_level(self, level: Level) -> tuple[Membership, Membership]:
-        name, gaps = one_line(level.variable.name), level.predictor in self._gaps and not level.is_gap
-        here = level.slot == level.encoding.gap_slot
-        inside = Membership(name, (level.label,), True, gaps and here)
+    def _on_levels(self, chosen: list[Level]) -> tuple[Membership, Membership]:
+        gaps = chosen[0].predictor in self._gaps and not any(level.is_gap for level in chosen)
+        here = any(level.slot == level.encoding.gap_slot for level in chosen)
+        inside = Membership(
+            one_line(chosen[0].variable.name), tuple(level.label for level in chosen), True, gaps and here
+        )
         return inside, replace(inside, inside=False, gaps=gaps and not here)
 
     def _on_quantity(self, quantity: Quantity, cut: float) -> tuple[Interval, Interval]:

@@ -79,7 +79,7 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
     source = prepared.preparation.groups
     dummy = np.arange(len(source)) >= prepared.preparation.numeric_width
     data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed, prepared.groups)
-    shape = shape_of(y, len(source), len(seen))
+    shape = replace(shape_of(y, len(source), len(seen)), predictors=len(np.unique(source)))
     batch = [resolve(recipe.preset.parameters, recipe.settings, shape) for recipe in recipes]
     pipelines = [
         Pipeline(prepared.preparation, fitted, settings, prepared.classes, seen, first.probabilities)

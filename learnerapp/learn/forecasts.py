@@ -54,6 +54,7 @@ def _measured_shape(problem: Problem) -> Shape:
     return replace(
         shape_of(y, features, len(dataset.classes)),
         dummy_share=dummies / features,
+        predictors=len(dataset.predictors),
         gap_share=float(np.isnan(dataset.x[sample[:: 1 + len(sample) // 200]]).mean()),
         log_spread=shape_of(np.log(y), features, 0).spread if y.min() > 0 else 1.0,
     )

@@ -64,6 +64,35 @@ def test_each_row_meets_one_rule_and_that_gives_its_prediction(settings):
     assert all(word in rules for word in ("Site", "Sown", "or empty", "Mass = (empty)", "Site = (empty)"))
 
 
+def sites():
+    random = np.random.default_rng(0)
+    codes = random.integers(16, size=600)
+    frame = pd.DataFrame({"Site": [f"site no. {code}" for code in codes], "Yield": codes * 7 % 16 + random.random(600)})
+    return frame.assign(Site=frame["Site"].mask(codes == 3))
+
+
+@pytest.mark.parametrize("mark_gaps", [True, False])
+def test_rules_narrow_sets_of_levels_down_the_tree(mark_gaps):
+    frame = sites()
+    study = study_of(frame, "Yield", ["Site"])
+    card = fitted_card(study, "fine-tree", max_splits=7, mark_gaps=mark_gaps)
+    predicted, met = card.fitted.score(study.dataset.x)[:, 0], np.zeros(len(frame))
+    for condition, answer in re.findall(r"If (.*), then Yield = (.*); n", described(study, card).rules):
+        rows = rows_that_meet(condition, frame)
+        np.testing.assert_allclose(predicted[rows], float(answer), rtol=1e-5)
+        met += rows
+    assert (met == 1).all() and np.abs(predicted - frame["Yield"]).mean() < 1.5
+
+
+def test_a_drawn_set_is_wrapped_and_accounts_for_every_level():
+    study = study_of(sites(), "Yield", ["Site"])
+    card = replace(fitted_card(study, "fine-tree", max_splits=1), result=make_study().cards[0].result)
+    chart = TREE.build(View(study, card))
+    root = chart.marks[0].texts[0]
+    assert root.count("site ") + int(re.search(r"and (\d+) more", root)[1]) == card.fitted.fitted.sets[0].bit_count()
+    assert max(map(len, root.splitlines())) < 30 and "every level" in chart.footnote
+
+
 def test_rules_on_components_define_them():
     study = study_of(IRIS, "target", IRIS.columns[:4])
     card = fitted_card(study, "coarse-tree", pca="count", pca_components=1)

@@ -59,6 +59,9 @@ def _three_classes():
         session.train("bagged-trees,subspace-discriminant,subspace-knn", learners=2)
         session.rank("relieff")
         session.rank("anova")
+        session.set_options(predictors=["Site"])
+        session.train("fine-tree")
+        session.train("bagged-trees", learners=2)
         return _finished(session)
 
 

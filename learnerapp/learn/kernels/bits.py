@@ -7,5 +7,5 @@ from learnerapp.learn.kernels.compiling import compiled
 
 @compiled()
 def bit_length(value: int) -> int:
-    """Of a number from 1 to 2^53, read from its exponent as a float."""
+    """Of a number from 1 to 2^53 or a higher power of 2, read from its exponent as a float."""
     return int(np.float64(value).view(np.int64) >> 52) - 1022

@@ -1,12 +1,12 @@
 """A drawing of a single decision tree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, complete
-from learnerapp.explain.tree_rules import TreeReader
+from learnerapp.explain.tree_rules import Condition, Membership, TreeReader
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.colors import Color, Role
 from learnerapp.plots.specs.marks import Axis, Boxes, Chart
@@ -15,6 +15,7 @@ from learnerapp.study.latest_fit import latest_pipeline, latest_problem, which_f
 
 _MOST_BOXES = 1000
 _LONGEST_LINE = 24
+_LEVEL_LINES = 3
 _DEPTH = Parameter(
     "depth",
     N_("Levels shown"),
@@ -33,6 +34,7 @@ class _Box:
     parent: int = -1
     caption: str = ""
     question: str = ""
+    abridged: bool = False
     children: list["_Box"] = field(default_factory=list)
     x: float = 0.0
 
@@ -64,6 +66,7 @@ def _build(view: View) -> Chart:
             _("Fitted on {count} rows.").format(count=len(latest_problem(study, card).split.rows)),
             _("n is the number of training rows that reach a node."),
             part.format(shown=len(boxes), total=total) if len(boxes) < total else "",
+            _("The rules name every level of a long set.") if any(box.abridged for box in boxes) else "",
             components if pipeline.preparation.mixed else "",
         ),
         advice=str(which_fit(study, card)) if study.has_test_rows else "",
@@ -78,13 +81,28 @@ def _unfold(reader: TreeReader, depth: object) -> list[_Box]:
             break
         if not reader.is_leaf(box.node):
             (yes, condition), (no, _opposite) = reader.branches(box.node)
-            box.question = str(condition)
-            if len(box.question) > _LONGEST_LINE:
-                # A long line is cut at its end, which would lose the threshold.
-                box.question = box.question.replace(f"{condition.name} ", f"{condition.name}\n", 1)
+            box.question, box.abridged = _question(condition)
             box.children = [_Box(yes, box.depth + 1, index, _("Yes")), _Box(no, box.depth + 1, index, _("No"))]
             boxes += box.children
     return boxes
+
+
+def _question(condition: Condition) -> tuple[str, bool]:
+    """In short lines, since a long one is cut at its end; and whether levels were left out."""
+    if len(str(condition)) <= _LONGEST_LINE:
+        return str(condition), False
+    lines: list[list[str]] = []
+    if isinstance(condition, Membership):
+        for label in condition.labels:
+            if lines and len(", ".join([*lines[-1], label])) <= _LONGEST_LINE:
+                lines[-1].append(label)
+            else:
+                lines.append([label])
+        texts = [", ".join(line) for line in lines]
+        if len(lines) > _LEVEL_LINES:
+            texts[_LEVEL_LINES - 1 :] = [_("and {count} more").format(count=sum(map(len, lines[_LEVEL_LINES - 1 :])))]
+        condition = replace(condition, labels=(",\n".join(texts),))
+    return str(condition).replace(f"{condition.name} ", f"{condition.name}\n", 1), len(lines) > _LEVEL_LINES
 
 
 def _place(box: _Box, free: int) -> int:

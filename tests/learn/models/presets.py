@@ -18,7 +18,8 @@ def training_set(x, y, weights=None, source=None, seed=0):
 
 
 def shape_of(data):
-    return Shape(*data.x.shape, data.classes, 1.0 if data.classes else float(data.y.std()) or 1.0)
+    spread = 1.0 if data.classes else float(data.y.std()) or 1.0
+    return Shape(*data.x.shape, data.classes, spread, predictors=len(set(data.source)))
 
 
 def settings_for(preset, data, **given):

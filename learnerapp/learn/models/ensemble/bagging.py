@@ -14,7 +14,7 @@ from learnerapp.learn.models.tree.model import Forest
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
     largest = max(batch, key=lambda settings: settings["learners"])
     limits = Limits(largest["max_splits"], largest["min_leaf"], predictors=largest["predictors"])
-    grower, random, rows = Grower(data), np.random.default_rng(data.seed), len(data.y)
+    grower, random, rows = Grower(data, largest["level_sets"]), np.random.default_rng(data.seed), len(data.y)
     # Weights decide the draws: a deep tree would otherwise undo them by giving each heavy row a leaf of its own.
     chances, equal = data.weights / data.weights.sum(), np.ones(rows)
     trees = (

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
@@ -24,7 +25,7 @@ def fit_adaboost(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
 
 
 def fit_rusboost(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
-    return _fit(lambda data, limits, rate: _m2(data, limits, rate, _undersamples(data)), data, batch)
+    return _fit(partial(_m2, samples=_undersamples(data)), data, batch)
 
 
 def fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
@@ -34,17 +35,18 @@ def fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> list[Fore
 
 
 def _fit(
-    boost: Callable[[TrainingSet, Limits, float], Rounds], data: TrainingSet, batch: Sequence[Settings]
+    boost: Callable[[TrainingSet, Grower, Limits, float], Rounds], data: TrainingSet, batch: Sequence[Settings]
 ) -> list[Forest]:
     largest = max(batch, key=lambda settings: settings["learners"])
-    rounds = boost(data, Limits(largest["max_splits"], largest["min_leaf"]), largest["learning_rate"])
+    limits = Limits(largest["max_splits"], largest["min_leaf"])
+    rounds = boost(data, Grower(data, largest["level_sets"]), limits, largest["learning_rate"])
     trees, weights = zip(*islice(rounds, largest["learners"]), strict=True)
     forest = replace(Forest.of(trees, np.zeros(max(data.classes, 1))), weights=np.array(weights, np.float64))
     return [forest.first(settings["learners"]) for settings in batch]
 
 
-def _least_squares(data: TrainingSet, limits: Limits, rate: float) -> Rounds:
-    grower, residuals = Grower(data), data.y
+def _least_squares(data: TrainingSet, grower: Grower, limits: Limits, rate: float) -> Rounds:
+    residuals = data.y
     while True:
         tree = grower.grow(residuals, data.weights, limits)[0]
         yield tree, rate
@@ -62,8 +64,8 @@ def _learner_weight(loss: float, rate: float) -> float:
     return rate / 2 * math.log((1 - loss) / loss)
 
 
-def _m1(data: TrainingSet, limits: Limits, rate: float) -> Rounds:
-    grower, weights, signs = Grower(data), data.weights / data.weights.sum(), 2 * data.y - 1
+def _m1(data: TrainingSet, grower: Grower, limits: Limits, rate: float) -> Rounds:
+    weights, signs = data.weights / data.weights.sum(), 2 * data.y - 1
     for index in count():
         tree = grower.grow(data.y, weights, limits)[0]
         tree = replace(tree, values=np.where(tree.values[:, :1] >= tree.values[:, 1:], [1.0, -1.0], [-1.0, 1.0]))
@@ -77,8 +79,10 @@ def _m1(data: TrainingSet, limits: Limits, rate: float) -> Rounds:
         weights /= weights.sum()
 
 
-def _m2(data: TrainingSet, limits: Limits, rate: float, samples: Iterator[IntArray] | None = None) -> Rounds:
-    grower, truth = Grower(data), (np.arange(len(data.y)), data.y.astype(np.int64))
+def _m2(
+    data: TrainingSet, grower: Grower, limits: Limits, rate: float, samples: Iterator[IntArray] | None = None
+) -> Rounds:
+    truth = np.arange(len(data.y)), data.y.astype(np.int64)
     weights = np.repeat(data.weights[:, None], data.classes, axis=1)
     weights[truth] = 0
     for index in count():

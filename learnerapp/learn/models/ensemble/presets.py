@@ -12,6 +12,7 @@ from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset
 from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
 from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
 from learnerapp.learn.models.tree.presets import (
+    LEVEL_SETS,
     MAX_SPLITS,
     MIN_LEAF,
     growth_seconds,
@@ -69,6 +70,12 @@ PREDICTORS = Parameter(
     search=lambda shape: (1, max(2, shape.features)),
     grid=_column_counts,
 )
+_SPLIT_PREDICTORS = replace(
+    PREDICTORS,
+    whole_categories=LEVEL_SETS.id,
+    search=lambda shape: (1, max(2, shape.with_whole_categories().features)),
+    grid=lambda shape: _column_counts(shape.with_whole_categories()),
+)
 _DIMENSION = replace(
     PREDICTORS,
     id="dimension",
@@ -81,11 +88,13 @@ _BOOSTING_PARAMETERS = (
     _RATE,
     replace(MAX_SPLITS, default=20, grid=lambda shape: (1, 4, 10, 20, 50)),
     MIN_LEAF,
+    LEVEL_SETS,
 )
 
 
 def _trees_cost(shape: Shape, settings: Settings, rows: float, features: int) -> Cost:
     seen = replace(shape, rows=round(rows), features=features)
+    seen = seen.with_whole_categories() if settings["level_sets"] else seen
     sorting, splits = sorting_cost(shape), split_count(seen, settings)
     each = growth_seconds(seen, splits) + 10 * CALL + 10 * shape.rows * (2 + shape.classes) * PASS
     return Cost(
@@ -200,7 +209,7 @@ _GRADIENT = Algorithm(
     _SHARES,
 )
 _BAGGING = Algorithm(
-    (LEARNERS, PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS),
+    (LEARNERS, _SPLIT_PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS, LEVEL_SETS),
     _fit_bagging,
     _bagging_cost,
     _SHARES,

@@ -16,7 +16,7 @@ _MIN_PARENT = 10
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Tree]:
     largest = max(batch, key=lambda settings: settings["max_splits"])
     limits = Limits(largest["max_splits"], largest["min_leaf"], _MIN_PARENT, largest.get("criterion", "gini"))
-    whole, masses = Grower(data).grow(data.y, data.weights, limits)
+    whole, masses = Grower(data, largest["level_sets"]).grow(data.y, data.weights, limits)
     splits = ((whole.columns != LEAF) & (whole.children < 2 * settings["max_splits"]) for settings in batch)
     return [_keep_splits(whole, _merge_leaves(whole, split, masses) if data.classes else split) for split in splits]
 
@@ -45,4 +45,5 @@ def _keep_splits(tree: Tree, split: BoolArray) -> Tree:
         np.where(split, numbers[tree.children], 0)[kept],
         tree.values[kept],
         tree.rows[kept],
+        None if tree.sets is None else (tree.sets * split)[kept],
     )

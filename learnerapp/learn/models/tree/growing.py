@@ -7,11 +7,12 @@ import numpy as np
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.tree import splits
+from learnerapp.learn.models.tree import criteria, splits
+from learnerapp.learn.models.tree.level_sets import WIDEST
 from learnerapp.learn.models.tree.model import LEAF, Tree
 from learnerapp.learn.models.tree.rank_sort import rank_columns
 
-_CRITERIA = {"gini": splits.SQUARES, "deviance": splits.DEVIANCE, "twoing": splits.TWOING}
+_CRITERIA = {"gini": criteria.SQUARES, "deviance": criteria.DEVIANCE, "twoing": criteria.TWOING}
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Limits:
     criterion: str = "gini"
     """Regression trees leave it alone: for them it is least squares."""
     predictors: int | None = None
-    """How many columns are drawn for each split, if not all."""
+    """How many predictors are drawn for each split, if not all."""
 
 
 def threshold_between(lower: FloatArray, upper: FloatArray) -> FloatArray:
@@ -31,20 +32,36 @@ def threshold_between(lower: FloatArray, upper: FloatArray) -> FloatArray:
     return np.where(middle > lower, middle, upper)
 
 
-class Grower:
-    """Grows any number of trees on the same predictors."""
+def _predictor_starts(data: TrainingSet) -> IntArray:
+    """The first column of each number and of each category."""
+    follows = np.append(False, data.dummy[1:] & (np.diff(data.source) == 0))
+    starts = np.flatnonzero(~follows)
+    widths = np.diff(starts, append=len(follows))
+    return np.flatnonzero(~follows | np.repeat(widths > WIDEST, widths))
 
-    def __init__(self, data: TrainingSet) -> None:
-        rows, columns = data.x.shape
+
+class Grower:
+    """Grows any number of trees on the same predictors.
+
+    With `level_sets` a category is one predictor, whose levels a split divides in any way. Otherwise each of its 0/1
+    columns is a predictor.
+    """
+
+    def __init__(self, data: TrainingSet, level_sets: bool = False) -> None:
+        self.starts = _predictor_starts(data) if level_sets else np.arange(data.x.shape[1])
+        """Each predictor's first column. That is all there is to know of a category with two levels."""
+        rows, columns, widths = len(data.x), len(self.starts), np.diff(self.starts, append=data.x.shape[1])
         self._classes = data.classes
         self._labels = data.y.astype(np.uint32) if data.classes else np.zeros(rows, np.uint32)
         self._values = np.zeros((columns, rows))
         """Each column's value at each rank."""
         ranks, last_ranks = np.empty((columns, rows), np.uint32), np.empty(columns, np.int64)
         for block in row_blocks(columns, rows):
-            part = np.array(data.x[:, block].T, order="C")
+            part = np.ascontiguousarray(data.x.take(self.starts[block], axis=1).T)
             rank_columns(part, np.argsort(part, axis=1), ranks[block], self._values[block], last_ranks[block])
-        self._table = splits.RankedColumns(ranks, last_ranks)
+        for index in np.flatnonzero(widths > 2):
+            ranks[index] = data.x[:, self.starts[index] :][:, : widths[index]].argmax(axis=1)
+        self._table = splits.RankedColumns(ranks, last_ranks, widths > 2)
         random_state = np.random.default_rng(data.seed).integers(2**62, size=1)
         self._scratch = splits.new_scratch(rows, columns, max(data.classes, 1), random_state)
 
@@ -86,11 +103,14 @@ class Grower:
             parents = parents[(-gains[parents]).argsort(kind="stable")[: (most - count) // 2]]
             nodes = slice(count, count + 2 * len(parents))
             children[parents] = np.arange(nodes.start, nodes.stop, 2)
-            splits.divide(self._table.ranks, rows, spans[parents], cuts[parents], spare, spans[nodes])
+            splits.divide(self._table, rows, spans[parents], cuts[parents], spare, spans[nodes])
 
         split = children[:count] > 0
         column, upper, lower = cuts[:count].T
-        thresholds = threshold_between(self._values[column, lower], self._values[column, upper])
-        tested = np.where(split, column, LEAF).astype(np.int32)
-        tree = Tree(tested, np.where(split, thresholds, 0.0), children[:count], means[:count], sizes[:count])
-        return tree, masses[:count]
+        by_set = split & self._table.categorical[column]
+        by_value = split & ~by_set
+        thresholds = threshold_between(self._values[column, lower * by_value], self._values[column, upper * by_value])
+        thresholds = np.where(by_value, thresholds, 0.5 * by_set)
+        tested = np.where(split, self.starts[column], LEAF).astype(np.int32)
+        sets = upper * by_set if by_set.any() else None
+        return Tree(tested, thresholds, children[:count], means[:count], sizes[:count], sets), masses[:count]

@@ -19,7 +19,14 @@ LEAF = -1
 Nodes = NDArray[np.int32]
 
 
-def _check_nodes(columns: Nodes, thresholds: FloatArray, children: Nodes, features: int) -> None:
+def tested_columns(model: "Tree | Forest", node: int) -> list[int]:
+    """The columns whose sum a split compares with its threshold: just one, or those of a set of levels."""
+    column, bits = int(model.columns[node]), 0 if model.sets is None else int(model.sets[node])
+    return [column + place for place in range(bits.bit_length()) if bits >> place & 1] or [column]
+
+
+def _check_nodes(model: "Tree | Forest", features: int) -> None:
+    columns, thresholds, children = model.columns, model.thresholds, model.children
     require_shape(columns, None, dtype=np.int32)
     require_shape(children, len(columns), dtype=np.int32)
     require_finite(thresholds, len(columns))
@@ -28,6 +35,10 @@ def _check_nodes(columns: Nodes, thresholds: FloatArray, children: Nodes, featur
     first = children[parents]
     require(((first > parents) & (first < len(columns) - 1)).all(), "a child does not follow its parent")
     require(np.bincount(np.concatenate([first, first + 1]), minlength=1).max() <= 1, "a node has two parents")
+    if model.sets is not None:
+        require_shape(model.sets, len(columns), dtype=np.int64)
+        room = np.where(columns == LEAF, 0, np.minimum(features - columns, 63))
+        require(not (model.sets >> room).any(), "a split names no column")
 
 
 @saved_as("tree")
@@ -43,6 +54,11 @@ class Tree(Fitted):
     """Nodes by outputs: the class shares, or the mean, of the training rows that reach the node."""
     rows: IntArray
     """How many training rows reach each node."""
+    sets: IntArray | None = None
+    """For each node 0, or a set of one category's levels: bit i stands for the 0/1 column columns[node] + i.
+
+    The value that such a node tests is the sum of those columns, and its threshold is 0.5. None is all 0.
+    """
 
     @cached_property
     def _forest(self) -> "Forest":
@@ -55,7 +71,7 @@ class Tree(Fitted):
         return self._forest.varied(x)
 
     def check(self, features: int, outputs: int) -> None:
-        _check_nodes(self.columns, self.thresholds, self.children, features)
+        _check_nodes(self, features)
         require_finite(self.values, len(self.columns), outputs)
         require_shape(self.rows, len(self.columns), dtype=np.int64)
 
@@ -77,12 +93,14 @@ class Forest(Fitted):
     intercepts: FloatArray
     average: bool = False
     link: Link = Link.IDENTITY
+    sets: IntArray | None = None
 
     @classmethod
     def of(cls, trees: Iterable[Tree], intercepts: FloatArray) -> Self:
         """The plain sum of the trees. It takes them one at a time, and keeps only what scoring needs."""
         columns, thresholds, children, values, roots = [], [], [], [], []
         nodes = leaves = 0
+        own_sets: dict[int, IntArray] = {}
         for tree in trees:
             leaf = tree.columns == LEAF
             table, entries = _leaf_table(tree.values[leaf])
@@ -93,7 +111,12 @@ class Forest(Fitted):
             thresholds.append(tree.thresholds)
             children.append(links)
             values.append(table)
+            if tree.sets is not None:
+                own_sets[nodes] = tree.sets
             nodes, leaves = nodes + len(leaf), leaves + len(table)
+        sets = np.zeros(nodes, np.int64)
+        for root, own in own_sets.items():
+            sets[root : root + len(own)] = own
         return cls(
             np.array(roots, np.int64),
             np.ones(len(roots)),
@@ -103,6 +126,7 @@ class Forest(Fitted):
             np.concatenate(children),
             np.concatenate(values),
             intercepts,
+            sets=sets if own_sets else None,
         )
 
     def first(self, trees: int) -> Self:
@@ -119,6 +143,7 @@ class Forest(Fitted):
             thresholds=self.thresholds[:nodes],
             children=children,
             values=self.values[: children[columns == LEAF].max() + 1],
+            sets=self.sets[:nodes] if self.sets is not None and self.sets[:nodes].any() else None,
         )
 
     def score(self, x: FloatArray) -> FloatArray:
@@ -131,7 +156,8 @@ class Forest(Fitted):
 
         x = np.require(x, np.float64, ["C", "W"])
         whole = max(models, key=lambda model: len(model.roots))
-        nodes = whole.columns, whole.thresholds, whole.children, whole.values
+        sets = np.zeros(0, np.int64) if whole.sets is None else whole.sets
+        nodes = whole.columns, whole.thresholds, whole.children, whole.values, sets
         sums = np.zeros((len(x), len(whole.intercepts)))
         scores = {}
         for done, size in pairwise([0, *sorted({len(model.roots) for model in models})]):
@@ -142,10 +168,13 @@ class Forest(Fitted):
 
     def varied(self, x: FloatArray) -> Varied:
         usual, rescored, tested = self.score(x), super().varied(x), np.isin(np.arange(x.shape[1]), self.columns)
+        if self.sets is not None:
+            for place in range(int(self.sets.max()).bit_length()):
+                tested[self.columns[self.sets >> place & 1 == 1] + place] = True
         return lambda columns, values: rescored(columns, values) if tested[columns].any() else usual
 
     def check(self, features: int, outputs: int) -> None:
-        _check_nodes(self.columns, self.thresholds, self.children, features)
+        _check_nodes(self, features)
         require_indices(self.roots, len(self.columns), None)
         require(len(self.roots) and (np.diff(self.roots) > 0).all(), "the trees are out of order")
         require_finite(self.weights, len(self.roots))

@@ -38,6 +38,14 @@ MIN_LEAF = Parameter(
     log=True,
     search=lambda shape: (1, max(2, shape.rows // 2)),
 )
+LEVEL_SETS = Parameter(
+    "level_sets",
+    N_("Split categories into sets"),
+    N_("A split may send any set of a category's levels each way. Otherwise it parts one level from the rest."),
+    "switch",
+    True,
+    in_older_files=False,
+)
 _CRITERION = Parameter(
     "criterion",
     N_("Split criterion"),
@@ -88,9 +96,12 @@ def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
 
 _SHARES = frozenset({"max_splits"})
 _CLASSIFIER = Algorithm(
-    (replace(MAX_SPLITS, grid=10), replace(MIN_LEAF, grid=usual_leaf_sizes), _CRITERION), _fit, _cost, _SHARES
+    (replace(MAX_SPLITS, grid=10), replace(MIN_LEAF, grid=usual_leaf_sizes), _CRITERION, LEVEL_SETS),
+    _fit,
+    _cost,
+    _SHARES,
 )
-_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6)), _fit, _cost, _SHARES)
+_REGRESSOR = Algorithm((replace(MIN_LEAF, grid=12), replace(MAX_SPLITS, grid=6), LEVEL_SETS), _fit, _cost, _SHARES)
 
 _SIZES = (
     ("fine-tree", N_("Fine Tree"), N_("Many leaves that draw fine distinctions. It may overfit."), 100, 4),

@@ -10,23 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.learn.kernels.compiling import compiled
+from learnerapp.learn.models.tree.criteria import LIGHTEST_SIDE, SQUARES, split_gain
+from learnerapp.learn.models.tree.level_sets import WIDEST, Node, best_division, new_tallies, tally_levels
 from learnerapp.learn.models.tree.rank_sort import HALF, PADDING, Indices, Keys, sort_rows
-
-SQUARES, DEVIANCE, TWOING = range(3)
-"""Gini's index is the sum of squares of the class indicators, so SQUARES serves it and least squares alike."""
 
 _ROUNDING = 1e-12
 """Gains that differ by less than this share of the node's impurity are tied."""
-_LIGHTEST_SIDE = 1e-9
-"""With less than this share of a node's weight, a side's sums are rounding error."""
 
 
 class RankedColumns(NamedTuple):
     ranks: Indices
     """Columns by rows. A column's largest value has rank 0."""
     last_ranks: IntArray
+    categorical: BoolArray
+    """Which columns are whole categories, whose ranks are their levels."""
 
 
 class Sample(NamedTuple):
@@ -52,7 +51,7 @@ class Level(NamedTuple):
     sizes: IntArray
     impurities: FloatArray
     cuts: IntArray
-    """The best cut's column, and the ranks above and below its gap."""
+    """The best cut's column, and the ranks above and below its gap; for a category, the upper levels' bits."""
     gains: FloatArray
 
 
@@ -61,7 +60,7 @@ class Rules(NamedTuple):
     min_leaf: int
     min_parent: int
     predictors: int
-    """How many columns are drawn for each split."""
+    """How many predictors are drawn for each split."""
 
 
 class Scratch(NamedTuple):
@@ -75,6 +74,8 @@ class Scratch(NamedTuple):
     keys: Keys
     spare_keys: Keys
     tally: Indices
+    level_tallies: FloatArray
+    levels: IntArray
     labels: Indices
     counts: Indices
     amounts: FloatArray
@@ -85,7 +86,8 @@ def new_scratch(rows: int, columns: int, outputs: int, random_state: IntArray) -
     keys, spare_keys = np.empty((2, rows + PADDING), np.uint64)
     tally, labels, counts = np.empty((3, rows), np.uint32)
     class_sums, amounts = np.zeros((3, outputs)), np.empty((rows, 2))
-    return Scratch(random_state, np.arange(columns), class_sums, keys, spare_keys, tally, labels, counts, amounts)
+    sorting = keys, spare_keys, tally, new_tallies(outputs), np.zeros(WIDEST, np.int64)
+    return Scratch(random_state, np.arange(columns), class_sums, *sorting, labels, counts, amounts)
 
 
 @compiled(error_model="numpy")
@@ -119,21 +121,6 @@ def summarize(rows: Indices, sample: Sample, level: Level) -> None:
         masses[node], sizes[node], impurities[node] = mass, size, impurity if mixed else 0.0
 
 
-@compiled(error_model="numpy")
-def _class_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mass: float, mass: float) -> float:
-    lower_mass, gain = mass - upper_mass, 0.0
-    for k in range(len(totals)):
-        above, below = upper[k] / upper_mass, (totals[k] - upper[k]) / lower_mass
-        if criterion == TWOING:
-            gain += abs(above - below)
-            continue
-        if above > 0:
-            gain += upper_mass * above * math.log(above * mass / totals[k])
-        if below > 0:
-            gain += lower_mass * below * math.log(below * mass / totals[k])
-    return gain * gain * upper_mass * lower_mass / mass if criterion == TWOING else gain
-
-
 @compiled(error_model="numpy", fastmath={"contract"})
 def _best_cut(
     scratch: Scratch, found: int, mass: float, size: int, rules: Rules, bar: float, tie: float
@@ -150,7 +137,7 @@ def _best_cut(
     for k in range(len(totals)):
         upper[k] = 0
         squares += scales[k] * totals[k] * totals[k]
-    unsplit, lightest = squares / mass, _LIGHTEST_SIDE * mass
+    unsplit, lightest = squares / mass, LIGHTEST_SIDE * mass
     upper_mass, upper_squares, lower_squares, upper_size, best, chosen = 0.0, 0.0, squares, 0, 0.0, -1
     latest = 0.0
     for i in range(found):
@@ -173,7 +160,7 @@ def _best_cut(
         if criterion == SQUARES:
             gain = upper_squares / upper_mass + lower_squares / lower_mass - unsplit
         else:
-            gain = _class_gain(criterion, upper, totals, upper_mass, mass)
+            gain = split_gain(criterion, upper, totals, upper_mass, mass)
         if gain > bar:
             best, bar, chosen = gain, gain - tie, i
     return best, chosen
@@ -187,10 +174,10 @@ def find_splits(
 
     Ties go to the column tried first and to its lowest cut.
     """
-    ranks, last_ranks = table
+    ranks, last_ranks, categorical = table
     _, labels, weights, counts, amounts = sample
-    criterion, _, min_parent, predictors = rules
-    state, columns, class_sums, keys, spare_keys, tally, own_labels, own_counts, own_amounts = scratch
+    criterion, min_leaf, min_parent, predictors = rules
+    state, columns, class_sums, keys, spare_keys, tally, tallies, levels, own_labels, own_counts, own_amounts = scratch
     spans, _, masses, sizes, impurities, cuts, gains = level
     totals, scales = class_sums[0], class_sums[1]
     for node in range(len(spans)):
@@ -199,13 +186,16 @@ def find_splits(
             continue
         members = rows[spans[node, 0] : spans[node, 1]]
         totals.fill(0)
+        noise = 0.0
         # Copied side by side, they stay in the cache for all columns.
         for i, row in enumerate(members):
             own_labels[i], own_counts[i] = labels[row], counts[row]
             own_amounts[i, 0], own_amounts[i, 1] = amounts[row], weights[row]
             totals[labels[row]] += amounts[row]
+            noise += (weights[row] / mass) ** 2
         for k in range(len(totals)):
             scales[k] = 1 if criterion == SQUARES or not totals[k] else mass / totals[k]
+        noise *= impurities[node]
         tie, best = _ROUNDING * impurities[node], -math.inf
         for tried in range(len(columns)):
             if predictors < len(columns):
@@ -217,6 +207,15 @@ def find_splits(
                 pick = tried + ((((state[0] >> 33) & 0x7FFFFFFF) * (len(columns) - tried)) >> 31)
                 columns[tried], columns[pick] = columns[pick], columns[tried]
             column = columns[tried]
+            if categorical[column]:
+                present = tally_levels(ranks[column], members, own_labels, own_counts, own_amounts, tallies, levels)
+                if present > 1:
+                    here = Node(totals, mass, size, noise, tie, criterion, min_leaf)
+                    gain, bits = best_division(tallies, levels[:present], here)
+                    if gain > best + tie:
+                        best = gains[node] = gain
+                        cuts[node, 0], cuts[node, 1], cuts[node, 2] = column, bits, 0
+                continue
             found = sort_rows(ranks[column], last_ranks[column], members, keys, spare_keys, tally)
             gain, last = _best_cut(scratch, found, mass, size, rules, best + tie, tie)
             if last >= 0:
@@ -226,15 +225,17 @@ def find_splits(
 
 
 @compiled()
-def divide(ranks: Indices, rows: Indices, spans: IntArray, cuts: IntArray, spare: Indices, children: IntArray) -> None:
+def divide(
+    table: RankedColumns, rows: Indices, spans: IntArray, cuts: IntArray, spare: Indices, children: IntArray
+) -> None:
     """Move each node's lower rows ahead of its upper rows, and write the two spans."""
     for node in range(len(spans)):
         start, end = spans[node, 0], spans[node, 1]
-        rank_of, last_upper = ranks[cuts[node, 0]], cuts[node, 1]
+        rank_of, categorical, cut = table.ranks[cuts[node, 0]], table.categorical[cuts[node, 0]], cuts[node, 1]
         middle, uppers = start, 0
         for i in range(start, end):
             row = rows[i]
-            lower = int(rank_of[row] > last_upper)
+            lower = 1 - (cut >> np.int64(rank_of[row]) & 1) if categorical else int(rank_of[row] > cut)
             rows[middle] = spare[uppers] = row
             middle += lower
             uppers += 1 - lower

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.kernels.bits import bit_length
 from learnerapp.learn.kernels.compiling import compiled
 
 _BLOCK = 2048
@@ -20,14 +21,22 @@ def add_leaf_values(
     thresholds: FloatArray,
     children: NDArray[np.int32],
     values: FloatArray,
+    sets: IntArray,
     sums: FloatArray,
 ) -> None:
-    """Add to `sums` what each tree says of each row. The arrays are the fields of a Forest."""
+    """Add to `sums` what each tree says of each row. The arrays are a Forest's fields; `sets` may be empty."""
     for start in range(0, len(x), _BLOCK):
         for tree in range(len(roots)):
             for row in range(start, min(start + _BLOCK, len(x))):
                 node = np.uint32(roots[tree])
                 while columns[node] >= 0:
-                    node = np.uint32(children[node] + (x[row, np.uint32(columns[node])] >= thresholds[node]))
+                    column = np.uint32(columns[node])
+                    value = x[row, column]
+                    if len(sets) and sets[node]:
+                        value, bits = 0.0, sets[node]
+                        while bits:
+                            value += x[row, np.uint32(column + bit_length(bits & -bits) - 1)]
+                            bits &= bits - 1
+                    node = np.uint32(children[node] + (value >= thresholds[node]))
                 for k in range(values.shape[1]):
                     sums[row, targets[tree] + k] += weights[tree] * values[children[node], k]
