@@ -79,6 +79,7 @@ class Session:
     positive : the positive class; by default the rarest
     metric : the id of the metric that says which model is best; by default accuracy or RMSE. For responses of both
         tasks, a list of two
+    beta : of the metric f_beta: how many times as much as precision recall counts
     seed : fixes the split and all that is random
     jobs : how many worker processes to use; by default one for each core
     steps : a list of steps to do first, or the path of a JSON file that holds one
@@ -103,6 +104,7 @@ class Session:
         test: float | Data = 0.0,
         positive: object = None,
         metric: str | Iterable[str] | None = None,
+        beta: float = 2.0,
         seed: int = 0,
         jobs: int | None = None,
         steps: Steps = None,
@@ -130,6 +132,8 @@ class Session:
                 studies, new_rows(test, needs_for_testing(studies), None, lookups, answers=answers)
             )
         self._begin(with_metrics(studies, as_names(metric or ())), jobs)
+        for live in self.lives:
+            cards.set_beta(live, beta)
         if positive is not None:
             for live in [live for live in self.lives if str(positive) in live.study.dataset.classes] or self.lives:
                 cards.set_positive_class(live, str(positive))

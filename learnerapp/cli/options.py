@@ -143,6 +143,7 @@ model_options = _together(
         "--option", multiple=True, metavar="NAME=VALUE", help=_("A preparation option, such as pca=variance.")
     ),
     click.option("--positive", metavar="CLASS", help=_("The positive class; by default the rarest.")),
+    click.option("--beta", type=float, default=2.0, help=_("The beta of the F-beta score; by default 2.")),
     click.option("--export", type=OutputFile(".lmodel"), help=_("Save the best model, retrained on all rows.")),
 )
 
@@ -192,6 +193,7 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         test=_share_or_path(options["test"]),
         positive=options.get("positive"),
         metric=options.get("metric"),
+        beta=options.get("beta", 2.0),
         seed=options["seed"],
         jobs=options["jobs"],
         lookups=assignments(options["lookup"]),

@@ -26,6 +26,7 @@ from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, SearchAxis, Strategy
+from learnerapp.study.metric_choice import BETA
 from learnerapp.study.study import Card, Study
 
 _LINE = 100
@@ -218,6 +219,8 @@ def _session(study: Study, arguments: list[str], given: Mapping[str, object]) ->
         keywords["test"] = setup.test_share
     if dataset.classes:
         keywords["positive"] = dataset.classes[study.positive]
+    if study.beta != BETA.default:
+        keywords["beta"] = study.beta
     if study.metric_id:
         keywords["metric"] = study.metric_id
     return _call("session = learnerapp.Session", arguments, keywords | {"seed": setup.seed})

@@ -16,7 +16,7 @@ from learnerapp.learn.preprocessing.options import check_options, preparation_pa
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
-from learnerapp.study.metric_choice import with_metric
+from learnerapp.study.metric_choice import BETA, with_metric
 from learnerapp.study.new import about_response
 from learnerapp.study.study import Card, CardChanges, Status, Study
 
@@ -176,6 +176,11 @@ def set_metric(session: LiveSession, id: str) -> None:
 
     if study.metric is not old:
         session.update(replace(study, cards=tuple(map(following, study.cards))))
+
+
+@_undoable(N_("Beta of F-beta"))
+def set_beta(session: LiveSession, beta: object) -> None:
+    session.update(replace(session.study, beta=float(str(BETA.parse(beta)))))
 
 
 @_undoable(N_("Positive class"))

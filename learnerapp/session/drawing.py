@@ -55,7 +55,7 @@ def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: Vi
         return view
     request = kind.drawing.request(view)
     model = (view.card.recipe, view.card.threshold) if view.card and kind.needs in ("result", "fitted") else None
-    key = (request.call.function, request.key, request.call.arguments[0], model, view.study.positive)
+    key = (request.call.function, request.key, request.call.arguments[0], model, view.study.positive, view.study.beta)
     analysis = session.analyses.get(key)
     if analysis is None:
         if request.fits and view.card:

@@ -23,7 +23,7 @@ from learnerapp.learn.grids import (
     typical_points,
     wide_axes,
 )
-from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.metrics.catalogue import choosing_metric
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult, result_of
 from learnerapp.learn.search import Plan, Search, Strategy, Trial
@@ -92,7 +92,7 @@ def checked_forecast(session: LiveSession, recipe: Recipe, plan: Plan) -> tuple[
 
 def check_plan(session: LiveSession, recipe: Recipe, plan: Plan) -> None:
     problem = session.study.problem
-    find_metric(recipe.task, plan.metric)
+    choosing_metric(recipe.task, plan.metric)
     searched = {axis.parameter: axis.values for axis in plan.axes}
     if not searched:
         raise InputError("nothing-to-tune", "Choose at least one setting to search.")

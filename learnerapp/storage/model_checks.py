@@ -58,6 +58,7 @@ def check_recipe(recipe: Recipe, task: Task, classes: int) -> None:
 def check_decision(decision: Decision, classes: int) -> None:
     require(decision.classes == classes and 0 <= decision.positive < max(classes, 1), "a class is out of range")
     require(classes or not decision.probabilities, "a quantity has probabilities")
+    require(0 < decision.beta < 1e6, "beta is out of range")
     require(decision.threshold is None or classes == 2, "a threshold needs two classes")
     if decision.costs is not None:
         require_finite(decision.costs, classes, classes)

@@ -92,6 +92,7 @@ class _Checker:
             check_rows(test, unseen=True)
             check_rows(replace(test, predictors=dataset.predictors), unseen=True)
         self._recipe(study.defaults)
+        require(0 < study.beta < 1e6, "beta is out of range")
         require(study.metric.task is study.task, "the metric is for another task")
         require_unique([card.number for card in study.cards])
         for card in study.cards:

@@ -7,6 +7,7 @@ from functools import partial
 from learnerapp.common.i18n import _
 from learnerapp.learn.metrics.catalogue import find_metric, metrics
 from learnerapp.learn.metrics.evaluation import per_class
+from learnerapp.study.metric_choice import metric_name
 from learnerapp.study.results_table import Measure
 from learnerapp.study.study import Card, Study
 
@@ -25,6 +26,7 @@ def with_spreads(study: Study, columns: Sequence[Measure]) -> list[Measure]:
                 help=_("How much the score varies from fold to fold."),
                 value=partial(_spread, measure.id),
                 higher_is_better=False,
+                ideal=None,
                 why_undefined=_("It needs a score from at least two folds."),
             )
     return list(widened.values())
@@ -41,7 +43,7 @@ def class_measures(study: Study, index: int) -> list[Measure]:
     return [
         Measure(
             metric.id,
-            f"{_(metric.name)} ({study.dataset.classes[index]})",
+            f"{metric_name(study, metric)} ({study.dataset.classes[index]})",
             _(metric.help),
             partial(value, metric.id),
             metric.show,

@@ -9,7 +9,7 @@ from learnerapp.study.study import Card, Study
 def is_stale(study: Study, card: Card) -> bool:
     for evaluation in (card.result.validation, card.test) if card.result else ():
         used = evaluation and evaluation.predictions.decision
-        if used and (used.positive != study.positive or used.threshold != card.threshold):
+        if used and (used.positive, used.beta, used.threshold) != (study.positive, study.beta, card.threshold):
             return True
     return False
 

@@ -1,25 +1,59 @@
 """Choosing the metric by which a session's models are compared."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, message
+from learnerapp.common.parameters import Parameter
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.metrics.catalogue import Metric, find_metric, metrics
+from learnerapp.learn.metrics.catalogue import Metric, choosing_metric, find_metric, metrics, spelled
 from learnerapp.learn.metrics.predictions import Decision, Predictions
 from learnerapp.learn.metrics.tally import Tally
 from learnerapp.study.study import Study
 
 FOR_LOPSIDED = find_metric(Task.CLASSIFICATION, "balanced_accuracy")
 _LOPSIDED = 0.8
+BETA = Parameter(
+    "beta", N_("Beta of F-beta"), N_("How many times as much as precision recall counts."), "number", 2.0, 0.01, 100
+)
+_CALIBRATION = ("calibration_slope", "calibration_intercept")
+_IN_PAPERS = {
+    0: ("r2", "rmse", "mae", "mape", "bias", "rpd"),
+    2: ("auc", "accuracy", "recall", "specificity", "precision", "npv", "f1", "brier", *_CALIBRATION),
+    3: ("accuracy", "balanced_accuracy", "precision", "specificity", "f1", "auc", "kappa", "mcc", "brier", "log_loss"),
+}
+"""By the number of classes."""
+_OF_TWO_CLASSES = {"recall": N_("Sensitivity (recall)"), "precision": N_("Precision (PPV)")}
+
+
+def shown_metrics(study: Study) -> tuple[Metric, ...]:
+    """All that the session's tables can show."""
+    return tuple(dict.fromkeys([*metrics(study.task, len(study.dataset.classes)), study.metric]))
 
 
 def offered_metrics(study: Study) -> tuple[Metric, ...]:
-    return tuple(dict.fromkeys([*metrics(study.task, len(study.dataset.classes)), study.metric]))
+    """Those that can say which model is best."""
+    return tuple(metric for metric in shown_metrics(study) if metric.ideal is None)
+
+
+def paper_metrics(study: Study) -> tuple[Metric, ...]:
+    """The few that a paper on such a response reports, and the session's own, less those that no trained model has."""
+    usual = [find_metric(study.task, id) for id in _IN_PAPERS[min(len(study.dataset.classes), 3)]]
+    had = [metric for metric in usual if any(not math.isnan(card.score(metric.id)) for card in study.trained)]
+    return tuple(dict.fromkeys([*(had or usual), study.metric]))
+
+
+def metric_name(study: Study, metric: Metric) -> str:
+    """Translated, as a table of this session calls it."""
+    if metric.id.startswith("f_beta"):
+        return _(metric.name).replace(_("F-beta"), f"F{study.beta:g}")
+    return _(_OF_TWO_CLASSES.get(metric.id, metric.name) if len(study.dataset.classes) == 2 else metric.name)
 
 
 def usable_metrics(study: Study, candidates: Sequence[Metric]) -> tuple[Metric, ...]:
@@ -36,7 +70,7 @@ def usable_metrics(study: Study, candidates: Sequence[Metric]) -> tuple[Metric, 
 
 def with_metric(study: Study, id: str) -> Study:
     """Refuses a metric that no model could have on these rows, such as MAPE where the response can be 0."""
-    metric = find_metric(study.task, id)
+    metric = choosing_metric(study.task, id)
     if metric is study.metric:
         return study
     if not usable_metrics(study, [metric]):
@@ -53,8 +87,9 @@ def with_metrics(studies: Sequence[Study], ids: Sequence[str]) -> tuple[Study, .
     """Each response takes the metric that is for its task. One that is for none is refused."""
     chosen = list(studies)
     for id in ids:
-        spelled = id.strip().lower().replace("-", "_")
-        suited = [i for i, study in enumerate(chosen) if any(metric.id == spelled for metric in metrics(study.task))]
+        suited = [
+            i for i, study in enumerate(chosen) if any(metric.id == spelled(id) for metric in metrics(study.task))
+        ]
         for index in suited or [0]:
             chosen[index] = with_metric(chosen[index], id)
     return tuple(chosen)

@@ -14,7 +14,7 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
-from learnerapp.study.metric_choice import offered_metrics
+from learnerapp.study.metric_choice import metric_name, shown_metrics
 from learnerapp.study.study import Card, Status, Study
 
 STATUS_LABELS = {
@@ -40,6 +40,7 @@ class Measure:
     higher_is_better: bool
     default: bool = False
     why_undefined: str = ""
+    ideal: float | None = None
 
     def text(self, card: Card) -> str:
         value = self.value(card)
@@ -51,8 +52,8 @@ def measures(study: Study) -> list[Measure]:
     tuned = any(card.search for card in study.trained)
     tested = any(card.test for card in study.cards)
     columns = []
-    for metric in offered_metrics(study):
-        of = partial(_metric_measure, metric)
+    for metric in shown_metrics(study):
+        of = partial(_metric_measure, metric, metric_name(study, metric))
         columns.append(of("", "{metric}", lambda card: card.scores, metric.default_column or metric is main))
         if metric is main:
             columns.append(of("_spread", _("{metric} (SD across folds)"), _spread, False))
@@ -101,6 +102,8 @@ def place(measure: Measure, card: Card, worst_first: bool = False) -> float:
     value = measure.value(card)
     if value is None or math.isnan(value):
         return math.inf
+    if measure.ideal is not None:
+        return -abs(value - measure.ideal) if worst_first else abs(value - measure.ideal)
     return -value if measure.higher_is_better != worst_first else value
 
 
@@ -129,17 +132,18 @@ def results_table(cards: Sequence[Card], columns: Sequence[Measure]) -> Table:
 
 
 def _metric_measure(
-    metric: Metric, suffix: str, label: str, values: Callable[[Card], dict[str, float]], default: bool
+    metric: Metric, name: str, suffix: str, label: str, values: Callable[[Card], dict[str, float]], default: bool
 ) -> Measure:
     return Measure(
         metric.id + suffix,
-        label.format(metric=_(metric.name)),
+        label.format(metric=name),
         _(metric.help),
         lambda card: values(card).get(metric.id),
         metric.show,
         metric.higher_is_better and suffix != "_spread",
         default,
         _(metric.why_undefined),
+        None if suffix == "_spread" else metric.ideal,
     )
 
 

@@ -216,6 +216,7 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
 
     if classes and own and (positive := old.dataset.classes[old.positive]) in classes:
         study = replace(study, positive=classes.index(positive))
+    study = replace(study, beta=old.beta)
     with suppress(InputError):
         study = with_metric(study, old.metric.id)
     rankings = old.rankings if same_basis(study, old) else ()

@@ -9,7 +9,7 @@ from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.evaluation import TOTALS, per_class
 from learnerapp.learn.validation import TRAINING_SAMPLE
-from learnerapp.study.metric_choice import offered_metrics
+from learnerapp.study.metric_choice import metric_name, shown_metrics
 from learnerapp.study.study import Card, Study
 
 _CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
@@ -45,12 +45,12 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
     if card.test:
         columns.append((Cell(_("Test"), _("On the test rows, after fitting on all other rows.")), card.test.values))
     grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
-    for metric in offered_metrics(study):
+    for metric in shown_metrics(study):
         if everything or metric.default_column or metric is study.metric:
             cells = (
                 _cell(metric, values[metric.id]) if metric.id in values else Cell("") for _heading, values in columns
             )
-            grid.append([Cell(_(metric.name), _(metric.help)), *cells])
+            grid.append([Cell(metric_name(study, metric), _(metric.help)), *cells])
     return grid
 
 

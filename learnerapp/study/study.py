@@ -148,6 +148,8 @@ class Study:
     metric_id: str = ""
     """Empty for the task's usual one."""
     presentation: Presentation = field(default_factory=Presentation)
+    beta: float = 2.0
+    """Of the F-beta score."""
 
     @property
     def metric(self) -> Metric:
@@ -234,7 +236,9 @@ class Study:
     def decision(self, card: Card) -> Decision:
         classes = len(self.dataset.classes)
         recipe, is_baseline = card.recipe, card.recipe.preset_id == BASELINE
-        return Decision(classes, recipe.probabilities, self.positive, card.threshold, recipe.costs, is_baseline)
+        return Decision(
+            classes, recipe.probabilities, self.positive, card.threshold, recipe.costs, is_baseline, self.beta
+        )
 
     def best(self) -> Card | None:
         """The trained model with the best score; of equals, the first. A search in vain cannot win."""

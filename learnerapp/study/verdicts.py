@@ -107,7 +107,7 @@ def _optimism(study: Study, card: Card) -> list[Message]:
 def _against_baseline(study: Study, card: Card) -> list[Message]:
     metric, (baseline, p) = standing(study).yardstick, standing(study).baseline(card)
     said: dict[str, Argument] = {"metric": named(metric), "baseline": metric.show(baseline)}
-    if math.isnan(baseline):
+    if math.isnan(baseline) or math.isnan(card.score(metric.id)):
         return []
     if metric.merit(card.score(metric.id)) <= metric.merit(baseline) + 1e-12 * abs(baseline):
         text = message(

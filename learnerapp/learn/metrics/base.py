@@ -35,10 +35,14 @@ class Metric:
     is_count: bool = False
     """It counts rows, so `out_of` says all about its uncertainty where those are independent."""
     lowest: float = 0.0
-    is_root: bool = False
-    """Of the mean loss."""
+    power: float = 1.0
+    """Of the mean loss: a half for its root."""
     relative: int = 0
     """The loss is set against the response's mean deviation to this power."""
+    ideal: float | None = None
+    """The best value, where both more and less are worse. A useless model can have it, so it cannot choose one."""
+    synonyms: str = ""
+    """Other names, in any language, by which a search finds it."""
 
     def compute(self, predictions: Predictions) -> float:
         """NaN where the metric is undefined."""
@@ -47,13 +51,17 @@ class Metric:
     def measure(self, tally: Tally) -> FloatArray:
         """The value on each of the tally's resamples."""
         # A diverged model's errors overflow; that is its result, not a fault.
-        with np.errstate(over="ignore", invalid="ignore"):
-            return self.formula(tally)
+        with np.errstate(all="ignore"):
+            values = self.formula(tally)
+        # A score has no unit, so this little is what rounding left of 0.
+        return values if self.style == "quantity" else np.where(np.abs(values) < 1e-14, 0.0, values)
 
     def merit(self, value: float) -> float:
         """A key for sorting: larger is better, and undefined is worst."""
         if math.isnan(value):
             return -math.inf
+        if self.ideal is not None:
+            return -abs(value - self.ideal)
         return value if self.higher_is_better else -value
 
     def show(self, value: float) -> str:
@@ -63,4 +71,16 @@ class Metric:
             return f"{value:z.1%}" if abs(value) < 1e4 else f"{100 * value:.3g}%"
         if self.style == "score" and abs(value) < 1e3:
             return f"{value:z.3f}"
-        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:z.4g}"
+
+    def show_range(self, low: float, high: float) -> str:
+        """Empty where there is none. A dash would run into a minus sign."""
+        if math.isnan(low) or math.isnan(high):
+            return ""
+        ends = {"low": self.show(low), "high": self.show(high)}
+        return _("{low} to {high}").format(**ends) if low < 0 else "{low}–{high}".format(**ends)
+
+    def show_with(self, value: float, limits: tuple[float, float] | None) -> str:
+        """A value with its interval, as in "0.842 (0.790–0.884)"."""
+        span = self.show_range(*limits) if limits else ""
+        return f"{self.show(value)} ({span})" if span else self.show(value)

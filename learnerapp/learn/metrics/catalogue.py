@@ -9,15 +9,15 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
-from learnerapp.common.messages import listing
+from learnerapp.common.messages import listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.metrics import formulas
+from learnerapp.learn.metrics import calibration, formulas
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.metrics.tally import Tally
 
-__all__ = ["METRICS", "Metric", "find_metric", "main_metric", "metrics"]
+__all__ = ["METRICS", "Metric", "choosing_metric", "find_metric", "main_metric", "metrics", "spelled"]
 
 _NO_PREDICTIONS = N_("There are no usable predictions.")
 _NEVER_PREDICTED = N_("The model never predicts one of the classes.")
@@ -25,6 +25,8 @@ _ALWAYS_PREDICTED = N_("The model predicts the same class for every row.")
 _CLASS_ABSENT = N_("The class does not occur in these rows.")
 _ONE_CLASS = N_("These rows do not hold both the class and another one.")
 _CONSTANT = N_("The response has the same value in all these rows.")
+_NO_PROBABILITIES = N_("The model's scores are not probabilities.")
+_ALIASES = {"sensitivity": "recall", "ppv": "precision"}
 
 _AVERAGES = {
     "macro": N_("The average over the classes, each class counting the same."),
@@ -56,6 +58,15 @@ def _with_averages(
         )
         for name, (average, text) in zip(names[1:], _AVERAGES.items(), strict=True)
     ]
+
+
+def _with_any_beta(family: list[Metric]) -> list[Metric]:
+    """The F-scores of _with_averages(), with the beta that each set of predictions brings."""
+    plain, *averages = (
+        replace(metric, formula=formulas.f_beta(average), out_of=formulas.f_beta(average, support=True))
+        for metric, average in zip(family, ("plain", *_AVERAGES), strict=True)
+    )
+    return [replace(plain, by_class=formulas.f_beta("each")), *averages]
 
 
 def _of_loss(
@@ -122,6 +133,7 @@ METRICS = (
         N_("Of the rows predicted to be in a class, the share that truly are."),
         formulas.PRECISION,
         _NEVER_PREDICTED,
+        synonyms="PPV, positive predictive value, 阳性预测值, 查准率, 精确率, 精准率",
     ),
     *_with_averages(
         "recall",
@@ -129,6 +141,7 @@ METRICS = (
         N_("Of the rows truly in a class, the share that are found. Also called sensitivity."),
         formulas.RECALL,
         _CLASS_ABSENT,
+        synonyms="sensitivity, TPR, true positive rate, 灵敏度, 敏感度, 敏感性, 召回率, 查全率, 真阳性率",
     ),
     *_with_averages(
         "specificity",
@@ -136,6 +149,7 @@ METRICS = (
         N_("Of the rows outside a class, the share that are predicted to be outside it."),
         formulas.SPECIFICITY,
         _ONE_CLASS,
+        synonyms="TNR, true negative rate, 特异度, 特异性, 真阴性率",
     ),
     *_with_averages(
         "npv",
@@ -143,6 +157,7 @@ METRICS = (
         N_("Negative predictive value: of the rows predicted to be outside a class, the share that truly are."),
         formulas.NEGATIVE_PREDICTIVE_VALUE,
         _ALWAYS_PREDICTED,
+        synonyms="negative predictive value, 阴性预测值",
     ),
     *_with_averages(
         "f1",
@@ -153,13 +168,16 @@ METRICS = (
         style="score",
         default_column=True,
     ),
-    *_with_averages(
-        "f_beta",
-        (N_("F2"), N_("F2 (macro)"), N_("F2 (micro)"), N_("F2 (weighted)")),
-        N_("Like F1, with recall counting for more than precision (beta is 2)."),
-        formulas.f_score(2),
-        _CLASS_ABSENT,
-        style="score",
+    *_with_any_beta(
+        _with_averages(
+            "f_beta",
+            (N_("F-beta"), N_("F-beta (macro)"), N_("F-beta (micro)"), N_("F-beta (weighted)")),
+            N_("Like F1, with recall counting beta times as much as precision. Beta is 2 unless you set it."),
+            formulas.f_score(2),
+            _CLASS_ABSENT,
+            style="score",
+            synonyms="F2, Fβ",
+        )
     ),
     *_with_averages(
         "f_half",
@@ -175,6 +193,7 @@ METRICS = (
         N_("The area under the ROC curve: 1 separates the classes perfectly, and 0.5 is guessing."),
         formulas.AUC,
         _ONE_CLASS,
+        synonyms="ROC, AUROC, C statistic, C-index, 曲线下面积",
         style="score",
         default_column=True,
     ),
@@ -189,6 +208,7 @@ METRICS = (
         N_("The area under the precision-recall curve, which suits a rare class."),
         formulas.AVERAGE_PRECISION,
         _CLASS_ABSENT,
+        synonyms="AP, AUPRC, PR-AUC",
         style="score",
     ),
     Metric(
@@ -214,12 +234,53 @@ METRICS = (
         style="score",
     ),
     _of_loss(
+        "brier",
+        N_("Brier score"),
+        N_("The mean squared gap between the predicted probabilities and what happened: 0 is perfect."),
+        calibration.brier_losses,
+        task=Task.CLASSIFICATION,
+        why_undefined=_NO_PROBABILITIES,
+        style="score",
+    ),
+    _of_loss(
+        "log_loss",
+        N_("Log loss"),
+        N_("The mean of minus the log of the true class's probability: 0 is perfect, and sure mistakes cost most."),
+        calibration.log_losses,
+        task=Task.CLASSIFICATION,
+        why_undefined=_NO_PROBABILITIES,
+        style="score",
+        synonyms="cross-entropy, 交叉熵",
+    ),
+    Metric(
+        "calibration_slope",
+        N_("Calibration slope"),
+        N_("1 is ideal. Below 1 the probabilities are too extreme, and above 1 too cautious."),
+        Task.CLASSIFICATION,
+        calibration.SLOPE.plain,
+        N_("It needs probabilities that vary, and that do not separate the classes perfectly."),
+        style="score",
+        ideal=1,
+    ),
+    Metric(
+        "calibration_intercept",
+        N_("Calibration intercept"),
+        N_("0 is ideal. Below 0 the probabilities are too high on the whole, and above 0 too low."),
+        Task.CLASSIFICATION,
+        calibration.INTERCEPT.plain,
+        N_("It needs probabilities, and rows both inside and outside the class."),
+        style="score",
+        ideal=0,
+        synonyms="calibration-in-the-large",
+    ),
+    _of_loss(
         "rmse",
         N_("RMSE"),
         N_("Root mean squared error: the typical size of an error, in the units of the response."),
         formulas.squared_errors,
         lambda tally, squares: np.sqrt(tally.mean(squares)),
-        is_root=True,
+        power=0.5,
+        synonyms="RMSECV, RMSEP, 均方根误差",
         default_column=True,
     ),
     _of_loss(
@@ -278,6 +339,30 @@ METRICS = (
         why_undefined=_CONSTANT,
         style="score",
     ),
+    _of_loss(
+        "rpd",
+        N_("RPD"),
+        N_("Ratio of performance to deviation: the response's standard deviation over the RMSE. 1 is guessing."),
+        formulas.squared_errors,
+        formulas.performance_to_deviation,
+        relative=2,
+        power=-0.5,
+        why_undefined=_CONSTANT,
+        higher_is_better=True,
+        style="score",
+        synonyms="相对分析误差",
+    ),
+    Metric(
+        "bias",
+        N_("Bias"),
+        N_("The mean of predicted minus true: above 0, the model predicts too much on the whole."),
+        Task.REGRESSION,
+        formulas.bias,
+        _NO_PREDICTIONS,
+        style="quantity",
+        ideal=0,
+        synonyms="mean error, MBE",
+    ),
 )
 
 
@@ -286,10 +371,16 @@ def metrics(task: Task, classes: int = 0) -> tuple[Metric, ...]:
     return tuple(m for m in METRICS if m.task == task and not (classes > 2 and m.id.endswith("_macro")))
 
 
+def spelled(id: str) -> str:
+    """The id that users mean by what they typed."""
+    id = id.strip().lower().replace("-", "_")
+    return _ALIASES.get(id, id)
+
+
 @cache
 def find_metric(task: Task, id: str) -> Metric:
     known = {metric.id: metric for metric in metrics(task)}
-    found = known.get(id.strip().lower().replace("-", "_"))
+    found = known.get(spelled(id))
     if found is None:
         raise InputError(
             "unknown-metric",
@@ -298,6 +389,18 @@ def find_metric(task: Task, id: str) -> Metric:
             choices=listing(known, len(known)),
         )
     return found
+
+
+def choosing_metric(task: Task, id: str) -> Metric:
+    """As find_metric(), for one that is to say which model is best."""
+    metric = find_metric(task, id)
+    if metric.ideal is not None:
+        raise InputError(
+            "metric-cannot-choose",
+            "{metric} cannot say which model is best, since a useless model can have the ideal value.",
+            metric=message("label", metric.name),
+        )
+    return metric
 
 
 def main_metric(task: Task) -> Metric:

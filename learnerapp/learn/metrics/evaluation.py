@@ -51,4 +51,6 @@ def _deviations(table: FloatArray) -> FloatArray:
     count = defined.sum(axis=0, dtype=np.float64)
     with np.errstate(over="ignore", invalid="ignore"):
         squares = (table - ratio(table.sum(axis=0, where=defined), count)) ** 2
-        return np.sqrt(ratio(squares.sum(axis=0, where=defined), count - 1))
+        deviations = np.sqrt(ratio(squares.sum(axis=0, where=defined), count - 1))
+    # Equal scores can still differ in their last digits.
+    return np.where(deviations < 1e-14 * np.abs(table).max(axis=0, where=defined, initial=0), 0.0, deviations)

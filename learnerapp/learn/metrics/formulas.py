@@ -9,7 +9,7 @@ import numpy as np
 
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.predictions import Predictions
-from learnerapp.learn.metrics.tally import Counts, Tally, ratio, true_classes
+from learnerapp.learn.metrics.tally import Counts, Tally, distinct, ratio, true_classes
 
 
 def mistakes(predictions: Predictions) -> FloatArray:
@@ -41,6 +41,19 @@ def symmetric_errors(predictions: Predictions) -> FloatArray:
     return np.where(errors == 0, 0.0, ratio(2 * errors, np.abs(predictions.truth) + np.abs(predictions.predicted)))
 
 
+def bias(tally: Tally) -> FloatArray:
+    """The mean of ŷ - y. Least squares makes it 0 on training rows, but for rounding."""
+    truth = tally.predictions.truth
+    mean = tally.mean(tally.predictions.predicted - truth)
+    return np.where(np.abs(mean) < 1e-13 * tally.mean(np.abs(truth)), 0.0, mean)
+
+
+def performance_to_deviation(tally: Tally, squares: FloatArray) -> FloatArray:
+    """The sample standard deviation of the truth over the RMSE."""
+    rows = distinct(tally.predictions.rows)
+    return np.sqrt(tally.deviation(2) * rows / max(rows - 1, 1) / tally.mean(squares))
+
+
 def _shares(tally: Tally) -> tuple[FloatArray, FloatArray, FloatArray]:
     """Each class's share of the truth and of the predictions, and the agreement beyond what those give by chance."""
     tp, fp, fn, _tn = tally.counts
@@ -68,10 +81,6 @@ class ClassMeasure(ABC):
     @abstractmethod
     def each(self, tally: Tally) -> FloatArray:
         """Resamples by classes."""
-
-    @abstractmethod
-    def micro(self, tally: Tally) -> FloatArray:
-        """With all classes taken together."""
 
     def positive(self, tally: Tally) -> FloatArray:
         return self.each(tally)[:, tally.predictions.decision.positive]
@@ -147,6 +156,16 @@ class Area(ClassMeasure):
 
 def f_score(beta: float) -> Rate:
     return Rate(lambda c: c.tp, Support(lambda c: c.tp + (beta**2 * c.fn + c.fp) / (1 + beta**2)), counts_unseen=True)
+
+
+def f_beta(average: str, support: bool = False) -> Callable[[Tally], FloatArray]:
+    """One of the F-score's averages, or its support, with the beta of the predictions' decision."""
+
+    def formula(tally: Tally) -> FloatArray:
+        rate = f_score(tally.predictions.decision.beta)
+        return getattr(rate.support if support else rate, average)(tally)
+
+    return formula
 
 
 PRECISION = Rate(lambda c: c.tp, Support(lambda c: c.tp + c.fp))

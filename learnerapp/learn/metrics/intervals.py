@@ -5,7 +5,7 @@ near perfect. These come from formulas that allow for such mistakes, and need no
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from statistics import NormalDist
 
@@ -14,6 +14,7 @@ import numpy as np
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics import formulas
 from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.calibration import brier_losses
 from learnerapp.learn.metrics.chance import blocks, fold_dependence, jackknife_weights
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.metrics.tally import Tally, distinct
@@ -29,10 +30,12 @@ def interval(predictions: Predictions, metric: Metric, seed: int, around: float 
     return _Sample(predictions, seed).limits(metric, around)
 
 
-def intervals(predictions: Predictions, metrics: Iterable[Metric], seed: int) -> dict[str, Limits]:
+def intervals(
+    predictions: Predictions, metrics: Iterable[Metric], seed: int, around: Mapping[str, float] | None = None
+) -> dict[str, Limits]:
     """The interval() of each, by id."""
     sample = _Sample(predictions, seed)
-    return {metric.id: sample.limits(metric) for metric in metrics}
+    return {metric.id: sample.limits(metric, around[metric.id] if around else None) for metric in metrics}
 
 
 def t_quantile(freedom: int) -> float:
@@ -54,6 +57,12 @@ def wilson(share: float, rows: float) -> Limits:
         return share**2 / (share + _Z**2 / rows / 2 + reach)
 
     return lower(share), 1 - lower(1 - share)
+
+
+def _highest(metric: Metric, predictions: Predictions) -> float:
+    if metric.loss is not brier_losses:
+        return math.inf
+    return 1.0 if predictions.decision.classes == 2 else 2.0
 
 
 class _Sample:
@@ -113,10 +122,10 @@ class _Sample:
             pull + t_quantile(self._units - 1) * math.sqrt(variance + pull**2)
             for pull in (-float(pulls.min()), float(pulls.max()))
         )
-        low, high = (math.exp(step / 2 if metric.is_root else step) for step in (-down, up))
-        return (
-            (1 - (1 - value) * high, 1 - (1 - value) * low) if metric.higher_is_better else (value * low, value * high)
-        )
+        low, high = sorted(math.exp(step * metric.power) for step in (-down, up))
+        if metric.higher_is_better and metric.power > 0:
+            return 1 - (1 - value) * high, 1 - (1 - value) * low
+        return value * low, min(value * high, _highest(metric, predictions))
 
     def _reach(self, metric: Metric) -> float:
         """Half the width of the jackknife's t interval; NaN where leaving a unit out leaves the metric undefined."""
@@ -130,9 +139,9 @@ class _Sample:
     def _batches(self) -> list[Tally]:
         """Of many rows, parts with plenty of every class. Their spread does the jackknife's job far sooner."""
         predictions = self._predictions
-        if len(predictions.rows) < _MANY_ROWS or not predictions.decision.classes or self._units < self._rows:
+        if len(predictions.rows) < _MANY_ROWS or self._units < self._rows:
             return []
-        if np.unique(predictions.truth, return_counts=True)[1].min() < 10 * _BATCHES:
+        if predictions.decision.classes and np.unique(predictions.truth, return_counts=True)[1].min() < 10 * _BATCHES:
             return []
         block = blocks(predictions.units, _BATCHES, self._seed)
         return [Tally(predictions.take(np.flatnonzero(block == index))) for index in range(_BATCHES)]

@@ -24,6 +24,8 @@ class Decision:
     """True class by predicted class; None where every mistake costs 1."""
     ignores_predictors: bool = False
     """The model is the baseline."""
+    beta: float = 2.0
+    """How many times as much as precision recall counts in the F-beta score."""
 
     def predict(self, scores: FloatArray) -> FloatArray:
         if not self.classes:

@@ -17,7 +17,9 @@ def _request(view: View) -> Request:
     card, study = trained_card(view), view.study
     arguments, fits = (card.recipe, study.decision(card)), sum(SHARES) * refit_count(study.problem.split)
     return Request(
-        (study.positive, card.threshold), Call(learning_curve, study.problem, *arguments, job_progress), fits
+        (study.positive, study.beta, card.threshold),
+        Call(learning_curve, study.problem, *arguments, job_progress),
+        fits,
     )
 
 
@@ -46,7 +48,9 @@ def _line(rows: FloatArray, scores: list[CurveScores], metric: Metric, name: str
     values, spread = np.array([(score.values[metric.id], score.spread[metric.id]) for score in scores]).T
     low, high = values - spread, values + spread
     # A band stops where the metric does: scores that rise end at 1, and errors that fall end at 0.
-    low, high = (low, np.minimum(high, 1)) if metric.higher_is_better else (np.maximum(low, 0), high)
+    low, high = (
+        (low, np.minimum(high, 1)) if metric.higher_is_better and metric.power > 0 else (np.maximum(low, 0), high)
+    )
     return Line(rows, values, name, color, low, high, dots=True)
 
 

@@ -10,11 +10,11 @@ from learnerapp.common.parameters import Choice, Parameter, literal_choices
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.table import Kind
-from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.marks import Axis
+from learnerapp.study.metric_choice import metric_name, offered_metrics
 from learnerapp.study.study import Card
 
 UNSEEN_NAME = N_("(not in training)")
@@ -161,7 +161,6 @@ def predictor_choices(view: View) -> tuple[Choice, ...]:
 
 
 def metric_option(view: View, *more: Choice) -> Parameter:
-    offered = metrics(view.study.task, len(view.study.dataset.classes))
-    choices = (*(Choice(metric.id, metric.name) for metric in offered), *more)
+    choices = (*(Choice(m.id, metric_name(view.study, m), literal=True) for m in offered_metrics(view.study)), *more)
     default = view.study.metric.id
     return Parameter("metric", N_("Metric"), N_("The measure to plot."), "choice", default, choices=choices)

@@ -1,6 +1,7 @@
 """Outcomes for the metrics' tests."""
 
 import numpy as np
+from scipy.special import softmax
 
 from learnerapp.learn.metrics.predictions import Decision, Predictions
 
@@ -27,7 +28,8 @@ def random_predictions(seed, rows, classes, skill=1.0, **options):
         return predictions(truth, truth + random.normal(size=rows) / skill, **options)
     truth = random.permutation(np.arange(rows) % (classes + 1) % classes)
     scores = random.normal(size=(rows, classes)) + skill * np.eye(classes)[truth]
-    return predictions(truth, scores.round(1), **options)
+    scores = softmax(scores.round(1), axis=1) if options.get("probabilities") else scores.round(1)
+    return predictions(truth, scores, **options)
 
 
 def repeated(once, times):

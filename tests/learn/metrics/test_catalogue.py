@@ -13,7 +13,9 @@ from tests.learn.metrics.examples import random_predictions
 @pytest.mark.parametrize("metric", METRICS, ids=lambda metric: metric.id)
 def test_every_metric_prefers_the_better_model(metric):
     classes = 3 if metric.task is Task.CLASSIFICATION else 0
-    poor, good = (metric.compute(random_predictions(0, 200, classes, skill)) for skill in (0.5, 3))
+    poor, good = (metric.compute(random_predictions(0, 200, classes, s, probabilities=bool(classes))) for s in (0.5, 3))
+    if metric.ideal is not None:
+        good = metric.ideal
     assert metric.merit(good) > metric.merit(poor) > metric.merit(math.nan) == -math.inf
     assert metric.show(math.nan) == "n/a"
     assert metric.help.endswith(".")
@@ -31,6 +33,7 @@ def test_names_are_distinct():
         ("accuracy", 0.97333, "97.3%"),
         ("auc", 0.98265, "0.983"),
         ("r2", -1e-9, "0.000"),
+        ("bias", -0.0, "0"),
         ("r2", -2.5e8, "-250000000"),
         ("rmse", 0.000123456, "0.0001235"),
         ("mse", 123456.7, "123457"),

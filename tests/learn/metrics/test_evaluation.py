@@ -154,4 +154,7 @@ def test_weights_equal_copies_of_rows_in_any_order(seed, classes):
     expected = pooled(predictions(result.truth[rows], result.scores[rows]))
     total = "total_cost" if classes else "sse"
     expected[total] *= 25 / len(rows)
+    if not classes:
+        # Copies of a row add no degrees of freedom to the standard deviation.
+        expected["rpd"] *= np.sqrt(25 / 24 * (len(rows) - 1) / len(rows))
     assert_values(pooled(result, weights.astype(float)), **expected)

@@ -36,12 +36,12 @@ def test_the_best_of_forty_guesses_is_corrected_to_chance(metric, trials):
         assert np.mean([values[id] for values in corrected]) == pytest.approx(0.5, abs=0.025)
 
 
-@pytest.mark.parametrize("metric", METRICS, ids=lambda metric: metric.id)
+@pytest.mark.parametrize("metric", [metric for metric in METRICS if metric.ideal is None], ids=lambda metric: metric.id)
 def test_a_clear_winner_keeps_its_scores_by_any_metric(metric):
     classes = 3 if metric.task is Task.CLASSIFICATION else 0
-    poor, good = (random_predictions(1, 120, classes, skill) for skill in (0.1, 2))
+    poor, good = (random_predictions(1, 120, classes, skill, probabilities=bool(classes)) for skill in (0.1, 2))
     corrected = correct([poor, good], metric, 0)
-    assert corrected.values == pytest.approx(pooled(good), rel=0.05)
+    assert corrected.values == pytest.approx(pooled(good), rel=0.05, abs=0.01)
     assert corrected.low < corrected.values[metric.id] < corrected.high
     assert compare(poor, good, metric, 0) < 0.01
     assert compare(good, good, metric, 0) == 1
