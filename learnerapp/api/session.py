@@ -5,7 +5,6 @@ import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +26,7 @@ from learnerapp.api.inputs import (
 )
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
+from learnerapp.api.sets import share_and_tables
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, find_parameter
@@ -50,7 +50,7 @@ from learnerapp.session.training import train
 from learnerapp.storage.files import load_session
 from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.automatic import automatic_values
-from learnerapp.study.external_rows import needs_for_testing, with_test_file
+from learnerapp.study.external_rows import edited_test_files, needs_for_testing, with_test_file
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
@@ -75,7 +75,7 @@ class Session:
     exclude : columns to leave out
     validation : "kfold:5", "repeated:5x3", "holdout:0.25", "loo", "group:COLUMN", "time", "time:COLUMN" or "none"
     folds : the number of folds, for grouped and time-ordered validation
-    test : a share of the rows to set aside for testing, or another table
+    test : a share of the rows to set aside for testing, or another table; or several, as a list or by name
     positive : the positive class; by default the rarest
     metric : the id of the metric that says which model is best; by default accuracy or RMSE. For responses of both
         tasks, a list of two
@@ -101,7 +101,7 @@ class Session:
         exclude: Iterable[object] = (),
         validation: str = "kfold:5",
         folds: int | None = None,
-        test: float | Data = 0.0,
+        test: float | Data | Sequence[float | Data] | Mapping[str, float | Data] = 0.0,
         positive: object = None,
         metric: str | Iterable[str] | None = None,
         beta: float = 2.0,
@@ -116,9 +116,7 @@ class Session:
     ) -> None:
         scheme = parse_scheme(str(validation))
         scheme = replace(scheme, folds=scheme.folds if folds is None else whole_number("folds", folds, 2))
-        test, seed = 0.0 if test is None else test, whole_number("seed", seed, 0)
-        is_share = isinstance(test, Real)
-        share = float(test) if is_share else 0.0
+        (share, tables), seed = share_and_tables(test), whole_number("seed", seed, 0)
         predictors, exclude = None if predictors is None else as_names(predictors), as_names(exclude)
 
         def choose(table: Table) -> Roles:
@@ -127,10 +125,9 @@ class Session:
 
         found = as_source(data, steps, answers, **reading).examine(choose, bool(checks))
         studies = examined_studies(found if groups is None else with_groups(found, groups))
-        if not is_share:
-            studies = with_test_file(
-                studies, new_rows(test, needs_for_testing(studies), None, lookups, answers=answers)
-            )
+        for name, table in tables:
+            rows = new_rows(table, needs_for_testing(studies), None, lookups, answers=answers)
+            studies = with_test_file(studies, rows, name)
         self._begin(with_metrics(studies, as_names(metric or ())), jobs)
         for live in self.lives:
             cards.set_beta(live, beta)
@@ -392,8 +389,59 @@ class Session:
         cards.set_threshold(self.live, self._card(model), threshold)
         self._wait()
 
+    @property
+    def test_sets(self) -> list[str]:
+        """Their names. That of the test share is "test"."""
+        return list(dict.fromkeys(each.id for live in self.lives for each in live.study.test_sets))
+
+    def add_test_set(
+        self,
+        data: Data,
+        name: str | None = None,
+        *,
+        retrain: bool = True,
+        lookups: Mapping[str, Data] | None = None,
+        **reading: Any,
+    ) -> str:
+        """Add a table to test on, for all responses. Trained models stay trained; test() scores them on it.
+
+        Parameters
+        ----------
+        data : a pandas DataFrame, or the path of a table file
+        name : by default that of the file
+        retrain : False keeps its rows out of the model that retrain() gives
+        lookups : by the name of a joined table, the one to look its rows up in
+        **reading : for a file, as for Session
+
+        Returns
+        -------
+        Its name.
+        """
+        studies = [live.study for live in self._everyone]
+        rows = new_rows(data, needs_for_testing(studies), None, lookups, **{"answers": studies[0].answers, **reading})
+        added = with_test_file(studies, rows, str(name or ""), bool(retrain))
+        self._update_all(added)
+        announce(dict.fromkeys(str(notice) for study in added for notice in study.test_files[-1].notices))
+        return added[0].test_files[-1].name
+
+    def remove_test_set(self, name: str) -> None:
+        """Remove a test table and its scores. Trained models stay trained.
+
+        Parameters
+        ----------
+        name : one of `test_sets`, but not the test share
+        """
+        studies = [live.study for live in self._everyone]
+        files = {file.name: file for file in studies[0].test_files}
+        del files[one_of("name", name, files)]
+        self._update_all(edited_test_files(studies, files))
+
+    def _update_all(self, studies: Sequence[Study]) -> None:
+        for live, study in zip(self._everyone, studies, strict=True):
+            live.update(study)
+
     def test(self, models: str | Iterable[str] | None = None) -> pd.DataFrame:
-        """Score models on the test rows.
+        """Score models on every test set.
 
         Parameters
         ----------

@@ -121,7 +121,16 @@ session_options = _together(
     ),
     click.option("--folds", type=int, help=_("The number of folds of grouped or time-ordered validation.")),
     click.option(
-        "--test", default="0", metavar="SHARE|FILE", help=_("A share of the rows to test on, or a test table.")
+        "--test",
+        multiple=True,
+        metavar="SHARE|[NAME=]FILE",
+        help=_("A share of the rows to test on, or a test table. It can be repeated."),
+    ),
+    click.option(
+        "--external",
+        multiple=True,
+        metavar="[NAME=]FILE",
+        help=_("A test table that the exported model does not learn from. It can be repeated."),
     ),
     click.option(
         "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides the split and all other chance.")
@@ -190,7 +199,7 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         exclude=column_names(source.names, options["exclude"]),
         validation=options["validation"],
         folds=options["folds"],
-        test=_share_or_path(options["test"]),
+        test=[_share_or_table(text) for text in options["test"]],
         positive=options.get("positive"),
         metric=options.get("metric"),
         beta=options.get("beta", 2.0),
@@ -200,6 +209,8 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
     ) as session:
         if not several:
             require_one_response(session.lives[0].study.setup)
+        for name, path in map(_named_file, options["external"]):
+            session.add_test_set(path, name, retrain=False, lookups=assignments(options["lookup"]))
         cards.set_options_of_each(session.lives, _preparation(options))
         finished = False
         try:
@@ -223,11 +234,19 @@ def _save(session: Session, file: SessionFile) -> None:
         click.echo(text.format(name=file.path.name, path=other), err=True)
 
 
-def _share_or_path(text: str) -> float | Path:
+def _share_or_table(text: str) -> float | dict[str, Path]:
     try:
         return float(text)
     except ValueError:
-        return Path(text)
+        return dict([_named_file(text)])
+
+
+def _named_file(text: str) -> tuple[str, Path]:
+    """From NAME=FILE, unless the whole text is the path of a file."""
+    name, equals, rest = text.partition("=")
+    name, path = (name, Path(rest)) if equals and not Path(text).exists() else ("", Path(text))
+    note_input(path)
+    return name, path
 
 
 def _preparation(options: dict[str, Any]) -> dict[str, str]:

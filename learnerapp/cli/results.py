@@ -45,7 +45,7 @@ def study_json(study: Study) -> dict[str, Any]:
 
 
 def card_json(study: Study, card: Card) -> dict[str, Any]:
-    result = card.result
+    result, tests = card.result, {each.id: test.values for each, test in study.tests_of(card)}
     return {
         "number": card.number,
         "preset": card.recipe.preset_id,
@@ -59,7 +59,7 @@ def card_json(study: Study, card: Card) -> dict[str, Any]:
         else {},
         "spread": result.validation.spread if result else {},
         "training": result.training.values if result else {},
-        **({"test": card.test.values} if card.test else {}),
+        **({"test": next(iter(tests.values())), "tests": tests} if tests else {}),
         "notices": remarks(study, card),
     }
 

@@ -27,6 +27,7 @@ from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, SearchAxis, Strategy
 from learnerapp.study.metric_choice import BETA
+from learnerapp.study.sets import ExternalTable
 from learnerapp.study.study import Card, Study
 
 _LINE = 100
@@ -86,7 +87,7 @@ def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
 
 def _from_dataset(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[str]:
     """The rows and columns that were used, read with pandas."""
-    data, test = (f"{stem}.script-{part}.csv" for part in ("data", "test"))
+    data = f"{stem}.script-data.csv"
     tables[data] = _training_table(study)
     name = study.dataset.response.name
     others = [each for each in (name, _key_column(study)) if each]
@@ -96,12 +97,23 @@ def _from_dataset(study: Study, stem: str, tables: dict[str, Table]) -> Iterator
         f"predictors=data.columns.drop({others!r})",
         f"task={study.task.value!r}",
     ]
-    if study.test_file is not None:
-        tables[test] = _table_of(study.test_file)
-        arguments.append(f"test=read({test!r})")
     yield from _reader(tables[data])
     yield f"data = read({data!r})"
     yield _session(study, [*arguments, *_groups(study, study.dataset.table_rows, stem, tables)], {})
+    for part, file in _test_files(study):
+        assert file.dataset is not None
+        tables[test := f"{stem}.script-{part}.csv"] = _table_of(file.dataset)
+        yield _adding(file, [f"read({test!r})"])
+
+
+def _test_files(study: Study) -> Iterator[tuple[str, ExternalTable]]:
+    """Those in use, each with its part of a file's name."""
+    for number, file in enumerate((file for file in study.test_files if file.dataset), 1):
+        yield "test" if number == 1 else f"test-{number}", file
+
+
+def _adding(file: ExternalTable, arguments: list[str]) -> str:
+    return _call("session.add_test_set", arguments, {"name": file.name} | ({} if file.in_final else {"retrain": False}))
 
 
 def _from_source(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[str]:
@@ -125,20 +137,21 @@ def _from_source(study: Study, stem: str, tables: dict[str, Table]) -> Iterator[
     yield f"data = Path(__file__).with_name({saved(study.source, 'data')!r})"
     yield "\n".join(["steps = [", *(f"    {entry!r}," for entry in written(study.steps)), "]"])
     arguments, tasks = ["data", "steps=steps"], {name: task.value for name, task in setup.targets.items()}
-    if (test := study.test_input) and study.test_file is not None:
-        table = test.table.with_columns(
-            replace(test.table.column(own), name=name) for name, own in test.mapping.items()
-        )
-        lookups = (
-            f"{files[name]!r}: data.with_name({saved(other, f'table-{len(tables)}')!r})"
-            for name, other in test.lookups.items()
-            if name in files
-        )
-        arguments += [f"test=data.with_name({saved(table, 'test')!r})", f"lookups={{{', '.join(lookups)}}}"]
     keywords = {"response": list(tasks), "task": tasks, "predictors": list(study.dataset.names)}
     arguments += _groups(study, np.arange(len(study.table)), stem, tables)
     session = _session(study, arguments, keywords | _AS_WRITTEN | {"kinds": _types(study.source)})
     yield f"{session}[{setup.response!r}]" if setup.responses else session
+    for part, file in _test_files(study):
+        if test := file.given:
+            table = test.table.with_columns(
+                replace(test.table.column(own), name=name) for name, own in test.mapping.items()
+            )
+            lookups = (
+                f"{files[name]!r}: data.with_name({saved(other, f'table-{len(tables)}')!r})"
+                for name, other in test.lookups.items()
+                if name in files
+            )
+            yield _adding(file, [f"data.with_name({saved(table, part)!r})", f"lookups={{{', '.join(lookups)}}}"])
 
 
 def _groups(study: Study, rows: IntArray, stem: str, tables: dict[str, Table]) -> Iterator[str]:

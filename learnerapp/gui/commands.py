@@ -17,7 +17,7 @@ from learnerapp.gui.panels.catalogue import PANELS
 
 if TYPE_CHECKING:
     from learnerapp.gui import model_actions, outputs
-    from learnerapp.gui.dialogs import about, features, manual, options, report, roles, tune, validation
+    from learnerapp.gui.dialogs import about, features, manual, options, report, roles, sets, tune, validation
     from learnerapp.gui.panels import predict
     from learnerapp.gui.steps import actions
 else:
@@ -27,6 +27,7 @@ else:
     options = Lazy("learnerapp.gui.dialogs.options")
     report = Lazy("learnerapp.gui.dialogs.report")
     roles = Lazy("learnerapp.gui.dialogs.roles")
+    sets = Lazy("learnerapp.gui.dialogs.sets")
     actions = Lazy("learnerapp.gui.steps.actions")
     tune = Lazy("learnerapp.gui.dialogs.tune")
     validation = Lazy("learnerapp.gui.dialogs.validation")
@@ -280,9 +281,9 @@ _FINISHING = (
     Command(
         "test-file",
         N_("Test File"),
-        N_("Take the test rows from another table."),
+        N_("Add another table as a test set. There can be several, and trained models stay trained."),
         "mdi6.table-arrow-left",
-        validation.choose_test_file,
+        sets.choose_test_file,
     ),
     Command(
         "test-share",
@@ -292,9 +293,17 @@ _FINISHING = (
         validation.edit_test_share,
     ),
     Command(
+        "test-sets",
+        N_("Test Sets"),
+        N_("Rename or remove test files, and choose which of them the final model learns from."),
+        "mdi6.table-multiple",
+        sets.edit_test_sets,
+        needs.test_sets,
+    ),
+    Command(
         "test",
         N_("Test Selected"),
-        N_("Fit the selected model on all other rows and score it on the test rows."),
+        N_("Fit the selected model on the training rows and score it on every test set."),
         "mdi6.check",
         model_actions.run_selected_test,
         needs.selected_untested,
@@ -312,7 +321,7 @@ _FINISHING = (
     Command(
         "retrain",
         N_("Retrain on All"),
-        N_("Fit the selected model on every row, test rows included, for real use."),
+        N_("Fit the selected model on all rows, test rows included. Under Test Sets, a test file can be kept out."),
         "mdi6.database-check-outline",
         model_actions.retrain,
         needs.selected_not_final,

@@ -87,15 +87,18 @@ def _test_rows(context: Context) -> str:
     return response(context) or _unless(context.study.has_test_rows, _("Choose a test file or a test share first."))
 
 
+def test_sets(context: Context) -> str:
+    return response(context) or ("" if context.study.test_files else _test_rows(context))
+
+
 def selected_untested(context: Context) -> str:
     card = context.current and context.current.card
     missing = _test_rows(context) or selected_trained(context)
-    return missing or _unless(card and not card.test, _("This model has been tested already."))
+    return missing or _unless(card and context.study.untested(card), _("This model has been tested already."))
 
 
 def any_untested(context: Context) -> str:
-    testable = [study for study in context.project.studies if study.has_test_rows] if context.current else []
-    if any(not card.test for study in testable for card in study.trained):
+    if context.current and any(study.untested(card) for study in context.project.studies for card in study.cards):
         return ""
     return _test_rows(context) or any_trained(context) or _("Every model has been tested.")
 

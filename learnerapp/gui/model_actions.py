@@ -15,6 +15,7 @@ from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 from learnerapp.session import cards, finishing
 from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train, training_seconds
+from learnerapp.study.final import describe_final_rows
 from learnerapp.study.study import Card
 
 _WORTH_A_WARNING = 180
@@ -139,6 +140,8 @@ def retrain(context: Context) -> None:
     def start(chosen: list[tuple[LiveSession, Card]]) -> None:
         several = _("Retrained on all rows: {models}") if len(context.project.sessions) > 1 else ""
         text, models = several or _("{model} has been retrained on all {rows} rows."), finishing.describe_chosen(chosen)
+        if context.study.test_files and not several:
+            text, models = "{models}", describe_final_rows(context.study)
         finishing.retrain(
             chosen, lambda model: context.notify(text.format(model=card.title, rows=model.rows, models=models))
         )

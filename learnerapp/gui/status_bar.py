@@ -86,6 +86,6 @@ def _facts(study: "Study") -> str:
         _("Seed {seed}").format(seed=study.setup.seed),
     ]
     if study.has_test_rows:
-        rows = study.problem.split.test_rows if study.test_file is None else study.test_file
-        facts.insert(-1, _("Test rows: {count}").format(count=len(rows)))
+        counts = " + ".join(f"{len(each.rows):,}" for each in study.test_sets)
+        facts.insert(-1, _("Test rows: {count}").format(count=counts))
     return "   ·   ".join(facts)

@@ -67,7 +67,7 @@ _TABS = {
         Group(N_("Files"), (("load-steps", "save-steps", "save-clean"),)),
     ),
     N_("Test"): (
-        Group(N_("Test rows"), ("test-file", "test-share")),
+        Group(N_("Test rows"), ("test-file", "test-share", "test-sets")),
         Group(N_("Test"), ("test-all", "test", "stop")),
         Group(N_("Test results"), ("show-results", *_plots("test"))),
         _PREDICT,

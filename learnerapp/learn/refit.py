@@ -1,5 +1,8 @@
 """What a worker does for a validated recipe: fit it outside the folds, and test it."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import numpy as np
 
 from learnerapp.data.dataset import Dataset
@@ -20,10 +23,15 @@ def fit_and_test(
     problem: Problem,
     recipe: Recipe,
     fitted: Pipeline | None,
-    test_file: Dataset | None,
+    sets: Mapping[str, Dataset | None],
     decision: Decision,
-) -> tuple[Pipeline, Evaluation]:
+) -> tuple[Pipeline, dict[str, Evaluation]]:
+    """`sets` holds a test file's rows, or None for the test share, by id."""
     fitted = fitted or fit_without_test_rows(problem, recipe)
-    source = problem.dataset if test_file is None else test_file
-    rows = problem.split.test_rows if test_file is None else np.arange(len(test_file))
-    return fitted, evaluate(predictions_on(source, rows, fitted.score(source.x[rows]), decision))
+    tests = {}
+    for id, file in sets.items():
+        source = file or problem.dataset
+        rows = np.arange(len(file)) if file else problem.split.test_rows
+        predictions = predictions_on(source, rows, fitted.score(source.x[rows]), decision)
+        tests[id] = evaluate(predictions if file else replace(predictions, units=problem.split.units[rows]))
+    return fitted, tests

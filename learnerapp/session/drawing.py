@@ -29,9 +29,10 @@ def check_needs(kind: ChartKind, view: View) -> None:
     if kind.needs in ("result", "fitted") and (card is None or card.result is None):
         raise InputError("needs-result", "Select a trained model to see this plot.")
     if view.on_test:
-        study.require_test_rows()
-    if view.on_test and not (any(c.test for c in study.cards) if kind.needs == "models" else card and card.test):
-        raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
+        tested = study.row_set(view.set_id).id
+        cards = study.cards if kind.needs == "models" else [card]
+        if not any(each and tested in each.tests for each in cards):
+            raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
 
 
 def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:

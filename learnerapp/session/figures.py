@@ -14,6 +14,7 @@ from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.paper import PaperFigure, combined, for_paper
 from learnerapp.session.drawing import built, check_needs
 from learnerapp.study.figures import COMBINED, FigureSpec
+from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
 
 Draw = Callable[[ChartKind, View], Chart]
@@ -59,7 +60,7 @@ def figure_view(
         raise InputError("figure-kind", "There is no plot “{name}” for this response.", name=spec.kind)
     if spec.model:
         card = study.card(spec.model)
-    view = View(study, card or (study.best() if study.trained else None), bool(spec.set))
+    view = View(study, card or (study.best() if study.trained else None), spec.set or VALIDATION)
     check_needs(kind, view)
     view = replace(view, options=spec.options)
     parameters = kind.drawing.options(view)

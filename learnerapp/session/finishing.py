@@ -12,26 +12,32 @@ from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.forecasts import fit_seconds, fold_cost, fold_shape
+from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.prediction import PredictedTable, predict
 from learnerapp.learn.refit import fit_and_test, fit_without_test_rows
 from learnerapp.session.session import LiveSession
 from learnerapp.study.decisions import is_stale, rescored
-from learnerapp.study.final import all_rows, finished_models
+from learnerapp.study.final import all_rows, final_adds_rows, finished_models
 from learnerapp.study.study import Card, Study
 
 
 def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
-    """Fit each card on all rows but the test rows, and score it on those."""
+    """Fit each card on all rows but the test rows, and score it on each test set that it has no score for."""
     study = session.study
     study.require_test_rows()
-    untested = [card for card in cards if card.result and not card.test]
+    untested = [card for card in cards if study.untested(card)]
+
+    def store(card: Card, fitted: Pipeline, tests: dict[str, Evaluation]) -> None:
+        if now := session.find(card.number):
+            session.update_if_current(study, card, fitted=fitted, tests={**now.tests, **tests})
 
     def work(activity: Activity) -> None:
         shape, seconds = fold_shape(study.problem), [fit_seconds(study.problem, card.recipe) for card in untested]
         activity.expect(max([sum(seconds) / activity.executor.workers, *seconds]))
         for card in untested:
-            call = Call(fit_and_test, study.problem, card.recipe, card.fitted, study.test_file, study.decision(card))
+            sets = {each.id: each.source if each.file else None for each in study.untested(card)}
+            call = Call(fit_and_test, study.problem, card.recipe, card.fitted, sets, study.decision(card))
             activity.submit(Job(call, shares_data=True, bytes=fold_cost(shape, card.recipe).bytes), card)
         failure = None
         for done, event in enumerate((event for event in activity.events() if event.finished), 1):
@@ -44,8 +50,7 @@ def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
                     cause=event.result.message,
                 )
             else:
-                fitted, test = event.result
-                activity.post(partial(session.update_if_current, study, event.tag, fitted=fitted, test=test))
+                activity.post(partial(store, event.tag, *event.result))
         if failure:
             raise failure
 
@@ -106,7 +111,7 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
     """The card with its model of all rows. Call it from the activity's thread."""
     if card.final is None:
         final: Pipeline | None
-        if study.has_test_rows:
+        if final_adds_rows(study):
             activity.expect(fit_seconds(study.problem, card.recipe))
             final = activity.call(Job(Call(fit_dataset, all_rows(study), card.recipe, study.problem.seed), Urgency.NOW))
         else:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.data.steps.other_table import TwoTableStep
+from learnerapp.study.external_rows import carrying_tests
+from learnerapp.study.inputs import tables_of_test_files
 from learnerapp.study.revision import same_basis
 from learnerapp.study.study import Card, Status, Study
 
@@ -57,10 +59,10 @@ def _push(states: list[State], state: State, change: str, neighbor: Sequence[Stu
 def _large_arrays(studies: Sequence[Study]) -> Iterator[np.ndarray]:
     first = studies[0]
     others = [step.other for step in first.steps if isinstance(step, TwoTableStep)]
-    tables = [first.table, *others, *([first.test_input.table] if first.test_input else [])]
+    tables = [first.table, *others, *tables_of_test_files(first)]
     yield from (column.values for table in tables for column in table.columns)
     for study in studies:
-        yield from (dataset.x for dataset in (study.problem_or_none and study.dataset, study.test_file) if dataset)
+        yield from (each.source.x for each in (study.sets if study.problem_or_none else ()))
         for card in study.cards:
             yield from [card.result.validation.predictions.scores] if card.result else []
             yield from (trial.scored.held for trial in (card.search.trials if card.search else ()) if trial.scored)
@@ -77,8 +79,9 @@ def _caught_up(study: Study, now: Sequence[Study]) -> Study:
             return replace(card, status=Status.STOPPED) if card.running else card
         if later.status is card.status is Status.DRAFT:
             return card
-        if study.test_file is not current.test_file:
-            later = replace(later, test=card.test, final=card.final)
+        if study.test_files != current.test_files:
+            later = carrying_tests(current, study)(later)
+            later = replace(later, tests={**card.tests, **later.tests}, final=later.final or card.final)
         return replace(later, starred=card.starred, own_name=card.own_name, threshold=card.threshold)
 
     rankings = current.rankings if current else study.rankings

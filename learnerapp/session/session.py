@@ -12,6 +12,7 @@ from learnerapp.common.parameters import Value
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 from learnerapp.study.decisions import is_stale, rescored
+from learnerapp.study.sets import TEST_SHARE
 from learnerapp.study.study import Card, CardChanges, Status, Study
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class LiveSession:
         """By toolstrip tab, the choices that its plots have in common."""
         self.activities: list[Activity] = []
         self._rescoring = False
+        self._test_set = TEST_SHARE
         self.update(study)
 
     @property
@@ -60,6 +62,16 @@ class LiveSession:
     @property
     def busy(self) -> bool:
         return any(activity.title for activity in self.activities)
+
+    @property
+    def test_set(self) -> str:
+        """The id of the set that the Test tab's plots show."""
+        ids = [each.id for each in self.study.test_sets] or [TEST_SHARE]
+        return self._test_set if self._test_set in ids else ids[0]
+
+    def show_test_set(self, id: str) -> None:
+        self._test_set = id
+        self.changed.emit()
 
     def find(self, number: str | None) -> Card | None:
         return next((card for card in self.study.cards if card.number == number), None)
@@ -85,7 +97,7 @@ class LiveSession:
     def update_if_current(self, basis: Study, card: Card, **changes: Unpack[CardChanges]) -> None:
         """Store what was worked out for `card` as it stood in `basis`, unless it or the data have changed since."""
         now = self.find(card.number)
-        same_data = self.study.problem_or_none is basis.problem_or_none and self.study.test_file is basis.test_file
+        same_data = self.study.problem_or_none is basis.problem_or_none and self.study.test_files == basis.test_files
         if now and now.recipe is card.recipe and same_data:
             self.update_card(card.number, **changes)
 
@@ -164,8 +176,8 @@ class LiveSession:
 
         def store(card: Card, new: Card) -> None:
             now = self.find(card.number)
-            if now and now.result is card.result and now.test is card.test:
-                self.update_card(card.number, result=new.result, test=new.test, search=new.search)
+            if now and now.result is card.result and now.tests == card.tests:
+                self.update_card(card.number, result=new.result, tests=new.tests, search=new.search)
 
         def done(_: None) -> None:
             self._rescoring = False

@@ -31,6 +31,8 @@ from learnerapp.storage.data_checks import (
     require_unique,
 )
 from learnerapp.storage.model_checks import check_decision, check_pipeline, check_recipe, check_values
+from learnerapp.study.inputs import tables_of_test_files
+from learnerapp.study.sets import RESERVED_NAMES
 from learnerapp.study.study import Card, Status, Study
 
 _CARD_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
@@ -42,13 +44,16 @@ def check_studies(studies: Sequence[Study]) -> None:
     for table in {first.table, first.source}:
         check_table(table)
     check_steps(first.steps)
-    if first.test_input:
-        for table in (first.test_input.table, *first.test_input.lookups.values()):
-            check_table(table)
+    for table in tables_of_test_files(first):
+        check_table(table)
+    require_unique([*RESERVED_NAMES, "", *(file.name for file in first.test_files)])
     require([study.setup for study in studies] == first.setup.each(), "the responses disagree")
     require_unique([study.setup.response for study in studies])
     for study in studies:
-        shared = [(each.table, each.source, each.steps, each.test_input) for each in (study, first)]
+        shared = [
+            (each.table, each.source, each.steps, [(file.name, file.given) for file in each.test_files])
+            for each in (study, first)
+        ]
         require(shared[0] == shared[1], "the responses have different tables")
         _check_study(study)
 
@@ -57,10 +62,11 @@ def _check_study(study: Study) -> None:
     check_setup(study.setup, study.table)
     check_messages(text for doubt in study.doubts for text in (doubt.text, *doubt.options.values()))
     require(all(doubt.answer in ("", *doubt.options) for doubt in study.doubts), "an answer is not on offer")
-    check_messages((*study.left_out, *study.test_notices))
+    check_messages((*study.left_out, *(notice for file in study.test_files for notice in file.notices)))
     if study.problem_or_none is None:
         require(study.setup.response is None, "the problem is missing")
-        require(not (study.cards or study.rankings) and study.test_file is None, "there are models of nothing")
+        tested = any(file.dataset is not None for file in study.test_files)
+        require(not (study.cards or study.rankings or tested), "there are models of nothing")
         check_recipe(study.defaults, study.task, 0)
     else:
         check_problem(study.problem_or_none, study.setup, study.table)
@@ -86,7 +92,7 @@ class _Checker:
     def check(self) -> None:
         study, dataset = self._study, self._dataset
         require(0 <= study.positive < max(self._classes, 1), "a class is out of range")
-        if (test := study.test_file) is not None:
+        for test in (file.dataset for file in study.test_files if file.dataset is not None):
             require((test.names, test.response) == (dataset.names, dataset.response), "the test file has other columns")
             check_variables(test.predictors, test.response)
             check_rows(test, unseen=True)
@@ -112,17 +118,17 @@ class _Checker:
         check_messages([card.error])
         require(card.error or card.status is not Status.FAILED, "a failure has no cause")
         require((card.result is not None) == (card.status is Status.TRAINED), "a status is wrong")
-        require(card.result or not card.test, "an untrained model was tested")
+        require(card.result or not card.tests, "an untrained model was tested")
         if card.search:
             self._search(card.search)
             require(not card.result or card.search.best is not None, "a tuned model has no winner")
         if card.result:
             self._result(card.result)
-        if card.test:
-            study = self._study
-            self._evaluation(card.test, study.test_source)
-            rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
-            require(np.array_equal(card.test.predictions.rows, rows), "a test is of other rows")
+        tests = self._study.tests_of(card)
+        require(len(tests) == len(card.tests), "a test is of an unknown set")
+        for tested, test in tests:
+            self._evaluation(test, tested.source)
+            require(np.array_equal(test.predictions.rows, tested.rows), "a test is of other rows")
         for pipeline in filter(None, {card.fitted, card.final}):
             check_pipeline(pipeline, self._dataset.predictors, self._classes)
 

@@ -7,9 +7,9 @@ from learnerapp.study.study import Card, Study
 
 
 def is_stale(study: Study, card: Card) -> bool:
-    for evaluation in (card.result.validation, card.test) if card.result else ():
-        used = evaluation and evaluation.predictions.decision
-        if used and (used.positive, used.beta, used.threshold) != (study.positive, study.beta, card.threshold):
+    for evaluation in (card.result.validation, *card.tests.values()) if card.result else ():
+        used = evaluation.predictions.decision
+        if (used.positive, used.beta, used.threshold) != (study.positive, study.beta, card.threshold):
             return True
     return False
 
@@ -24,6 +24,6 @@ def rescored(study: Study, card: Card) -> Card:
     return replace(
         card,
         result=replace(card.result, validation=validation, training=training),
-        test=card.test and decided_anew(card.test, decision),
+        tests={id: decided_anew(test, decision) for id, test in card.tests.items()},
         search=card.search and card.search.with_correction(study.problem, decision),
     )

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.fingerprints import fingerprints
 from learnerapp.data.steps.replay import make_replay
@@ -14,22 +16,52 @@ from learnerapp.learn.final_model import FinalModel
 from learnerapp.study.study import Card, Study
 
 
+def final_files(study: Study) -> list[Dataset]:
+    """The test files' rows that retraining learns from."""
+    return [file.dataset for file in study.test_files if file.dataset and file.in_final]
+
+
+def final_adds_rows(study: Study) -> bool:
+    """Whether retraining learns from more rows than the models that are tested."""
+    return bool(len(study.problem.split.test_rows) or final_files(study))
+
+
 def all_rows(study: Study) -> Dataset:
-    """Every row with a known response: the dataset, with its test share, and the test file."""
-    dataset, extra = study.dataset, study.test_file
-    if extra is None:
-        return dataset
-    if dataset.classes:
-        extra = extra.take(np.flatnonzero(extra.y != UNSEEN))
-    groups = dataset.groups
-    return replace(
-        dataset,
-        groups=None if groups is None else np.append(groups, np.full(len(extra), groups.max() + 1)),
-        predictors=tuple(map(_widened, dataset.predictors, extra.x.T)),
-        x=np.concatenate([dataset.x, extra.x]),
-        y=np.concatenate([dataset.y, extra.y]),
-        table_rows=np.concatenate([dataset.table_rows, extra.table_rows]),
+    """Every row with a known response: the dataset, with its test share, and the test files that are not kept out."""
+    dataset = study.dataset
+    for extra in final_files(study):
+        extra = extra.take(_learnable(extra))
+        dataset = replace(
+            dataset,
+            predictors=tuple(map(_widened, dataset.predictors, extra.x.T)),
+            x=np.concatenate([dataset.x, extra.x]),
+            y=np.concatenate([dataset.y, extra.y]),
+            table_rows=np.concatenate([dataset.table_rows, extra.table_rows]),
+        )
+    return dataset
+
+
+def describe_final_rows(study: Study) -> str:
+    """Which sets retraining learns from, and which it leaves out."""
+    counts = [(_("Training"), len(study.problem.split.rows))]
+    for each in study.test_sets:
+        if each.file is None or each.file.in_final:
+            counts.append((each.name, len(_learnable(each.source) if each.file else each.rows)))
+    text = _("The final model, which predicts and is exported, learns from {count} rows: {sets}.").format(
+        count=f"{sum(count for _name, count in counts):,}",
+        sets=" + ".join(_("{name} ({count})").format(name=name, count=f"{count:,}") for name, count in counts),
     )
+    if kept_out := kept_out_names(study):
+        return _("{sentence} It never learns from: {names}.").format(sentence=text, names=kept_out)
+    return text
+
+
+def kept_out_names(study: Study) -> str:
+    return listing((file.name for file in study.test_files if file.dataset and not file.in_final), 20)
+
+
+def _learnable(extra: Dataset) -> IntArray:
+    return np.flatnonzero(extra.y != UNSEEN) if extra.classes else np.arange(len(extra))
 
 
 def _widened(variable: Variable, more: FloatArray) -> Variable:

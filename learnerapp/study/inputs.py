@@ -9,8 +9,12 @@ from learnerapp.study.study import Study
 
 
 def input_tables(study: Study) -> list[Table]:
-    tests = [study.test_input.table, *study.test_input.lookups.values()] if study.test_input else []
-    return [study.source, *_joined(study.steps), *tests]
+    return [study.source, *_joined(study.steps), *tables_of_test_files(study)]
+
+
+def tables_of_test_files(study: Study) -> list[Table]:
+    given = [file.given for file in study.test_files if file.given]
+    return [table for rows in given for table in (rows.table, *rows.lookups.values())]
 
 
 def _joined(steps: Iterable[Step]) -> Iterator[Table]:

@@ -7,7 +7,7 @@ import numpy as np
 from learnerapp.common.messages import Message, message
 from learnerapp.data.problem import Problem
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.study.final import all_rows
+from learnerapp.study.final import all_rows, final_adds_rows, kept_out_names
 from learnerapp.study.study import Card, Study
 
 
@@ -29,12 +29,12 @@ def latest_problem(study: Study, card: Card) -> Problem:
 
 
 def includes_test_rows(study: Study, card: Card) -> bool:
-    return study.has_test_rows and card.final is not None
+    return final_adds_rows(study) and card.final is not None
 
 
 def awaits_retraining(study: Study, card: Card) -> bool:
     """Whether saved predictions will come from another fit than the latest."""
-    return study.has_test_rows and card.final is None
+    return final_adds_rows(study) and card.final is None
 
 
 def which_fit(study: Study, card: Card) -> Message:
@@ -45,6 +45,12 @@ def which_fit(study: Study, card: Card) -> Message:
             "This is the model fitted on the {rows} rows that are not test rows. Saved predictions come from the model "
             "retrained on all rows, and so can differ.",
             rows=rows,
+        )
+    if kept_out := kept_out_names(study):
+        return message(
+            "fit-without-sets",
+            "This is the model fitted on all rows but those of: {names}. Saved predictions come from it.",
+            names=kept_out,
         )
     if includes_test_rows(study, card):
         return message(

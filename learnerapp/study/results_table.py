@@ -15,6 +15,7 @@ from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
 from learnerapp.study.metric_choice import metric_name, shown_metrics
+from learnerapp.study.sets import RowSet
 from learnerapp.study.study import Card, Status, Study
 
 STATUS_LABELS = {
@@ -50,7 +51,7 @@ class Measure:
 def measures(study: Study) -> list[Measure]:
     main = study.metric
     tuned = any(card.search for card in study.trained)
-    tested = any(card.test for card in study.cards)
+    tested = {id for card in study.cards for id in card.tests}
     columns = []
     for metric in shown_metrics(study):
         of = partial(_metric_measure, metric, metric_name(study, metric))
@@ -59,8 +60,9 @@ def measures(study: Study) -> list[Measure]:
             columns.append(of("_spread", _("{metric} (SD across folds)"), _spread, False))
             columns.append(of("_training", _("{metric} (training)"), _training, False))
             columns.append(of("_raw", _("{metric} (uncorrected)"), _uncorrected, tuned))
-        if study.has_test_rows:
-            columns.append(of("_test", _("{metric} (test)"), _test, tested and metric is main))
+        for each in study.test_sets:
+            suffix, label = _test_column(study, each)
+            columns.append(of(suffix, label, partial(_test, each.id), each.id in tested and metric is main))
     return [
         *columns,
         Measure(
@@ -159,8 +161,16 @@ def _uncorrected(card: Card) -> dict[str, float]:
     return card.result.validation.values if card.result and card.search else {}
 
 
-def _test(card: Card) -> dict[str, float]:
-    return card.test.values if card.test else {}
+def _test(set_id: str, card: Card) -> dict[str, float]:
+    return card.tests[set_id].values if set_id in card.tests else {}
+
+
+def _test_column(study: Study, tested: RowSet) -> tuple[str, str]:
+    """The suffix of its id, and its label. A session's only test set, or else its test share, is plain "_test"."""
+    if len(study.test_files) + bool(study.setup.test_share) == 1:
+        return "_test", _("{metric} (test)")
+    name = tested.name.replace("{", "{{").replace("}", "}}")
+    return f"_test_{tested.id}" if tested.file else "_test", _("{metric} ({set})").replace("{set}", name)
 
 
 def _of_result(value: Callable[[ValidationResult], float]) -> Callable[[Card], float | None]:

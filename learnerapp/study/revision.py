@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.messages import message
 from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.checks.roles import Roles, suggest_response, suggest_task
@@ -19,7 +18,7 @@ from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Kind, Table
 from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
 from learnerapp.learn.recipe import Recipe
-from learnerapp.study.external_rows import with_test_file
+from learnerapp.study.external_rows import carrying_tests, with_files_of
 from learnerapp.study.figures import Presentation
 from learnerapp.study.metric_choice import with_metric
 from learnerapp.study.new import as_draft, examined_studies
@@ -61,20 +60,7 @@ def revised(studies: Sequence[Study], change: Change) -> tuple[Study, ...]:
         # The response is gone, as after aggregating. Further steps may yet be needed to make one.
         with suppress(InputError):
             fresh = studies_for(change, suggested=True)
-    fresh = tuple(_reusing(study, _earlier(study, studies)) for study in fresh)
-    if fresh[0].problem_or_none is None or fresh[0].setup.test_share:
-        return fresh
-    if old.test_input is None:
-        # A session of format 1 holds its test rows only as they were coded for its predictors.
-        if old.test_file is None or _variables(fresh[0]) != _variables(old):
-            return fresh
-        kept = replace(fresh[0], test_file=old.test_file, test_name=old.test_name, test_notices=old.test_notices)
-        return kept, *fresh[1:]
-    try:
-        return with_test_file(fresh, old.test_input)
-    except InputError as error:
-        why = message("test-file-unusable", "The test file cannot be used now. {cause}", cause=error.message)
-        return tuple(replace(study, test_input=old.test_input, test_notices=(why,)) for study in fresh)
+    return with_files_of(old, [_reusing(study, _earlier(study, studies)) for study in fresh])
 
 
 def reexamined(old: Study, change: Change, suggested: bool = False) -> Examination:
@@ -94,10 +80,6 @@ def same_basis(first: Study, second: Study) -> bool:
     """Whether the results of one hold for the other. revised() keeps a split only where they do."""
     problems = first.problem_or_none, second.problem_or_none
     return problems[0] is not None and problems[1] is not None and problems[0].split is problems[1].split
-
-
-def _variables(study: Study) -> object:
-    return study.dataset.predictors, study.dataset.response
 
 
 def new_names(old: Table, new: Table) -> dict[str, str]:
@@ -160,7 +142,7 @@ def _earlier(study: Study, studies: Sequence[Study]) -> Study | None:
 
 def _presentation(study: Study, studies: Sequence[Study]) -> Presentation:
     """A display name is dropped once a step has given its column another name or unit."""
-    old = _earlier(study, studies) or studies[0]
+    old = _earlier(study, studies) or (*studies, study)[0]
     before, now = ({column.name: column.unit for column in each.table.columns} for each in (old, study))
     names = {name: shown for name, shown in old.presentation.names.items() if before.get(name) == now.get(name)}
     return replace(old.presentation, names=names)
@@ -206,11 +188,10 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
             return recipe
         return replace(recipe, predictors=predictors or None, costs=recipe.costs if same_classes else None)
 
+    carry = carrying_tests(old, study) if same_basis(study, old) else as_draft
+
     def moved(card: Card) -> Card:
-        if not same_basis(study, old):
-            card = as_draft(card)
-        elif not _same_test(study, old):
-            card = replace(card, test=None, final=None)
+        card = carry(card)
         search = card.search and replace(card.search, base=fitting(card.search.base))
         return replace(card, recipe=fitting(card.recipe), search=search)
 
@@ -221,10 +202,3 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
         study = with_metric(study, old.metric.id)
     rankings = old.rankings if same_basis(study, old) else ()
     return replace(study, defaults=fitting(old.defaults), cards=tuple(map(moved, old.cards)), rankings=rankings)
-
-
-def _same_test(first: Study, second: Study) -> bool:
-    if first.test_file is None or second.test_file is None:
-        return first.test_file is second.test_file
-    pairs = ((first.test_file.x, second.test_file.x), (first.test_file.y, second.test_file.y))
-    return all(np.array_equal(*pair, equal_nan=True) for pair in pairs)

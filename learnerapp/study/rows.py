@@ -10,19 +10,22 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.study.study import Card, Study
 
 
-def rows_table(study: Study, card: Card | None, rows: IntArray, of_test_file: bool) -> Table:
-    """The rows with their numbers, and first the truth and the card's held-out prediction where there are any."""
+def rows_table(study: Study, card: Card | None, rows: IntArray, test_file: str) -> Table:
+    """The rows with their numbers, and first the truth and the card's held-out prediction where there are any.
+
+    `test_file` names the set that they are from, and is empty for the session's own table.
+    """
     rows = np.unique(rows)
-    table = _test_rows(study, rows) if of_test_file else study.table.take(rows)
-    numbers = rows + 1 if of_test_file else table.row_numbers()
+    table = _test_rows(study, test_file, rows) if test_file else study.table.take(rows)
+    numbers = rows + 1 if test_file else table.row_numbers()
     leading = [Column(_("Row"), Kind.NUMBER, numbers.astype(np.float64))]
     if study.problem_or_none is None:
         return Table(table.name, (*leading, *table.columns))
     response = study.dataset.response
     leading.append(table.column(response.name))
     if card and card.result:
-        source = study.test_source if of_test_file else study.dataset
-        evaluations = [card.test] if of_test_file else [card.result.validation, None if study.test_file else card.test]
+        sets = [each for each in study.sets if each.file_name == test_file]
+        source, evaluations = sets[0].source, [card.evaluation(each.id) for each in sets]
         predicted = np.full(max(source.table_rows[-1], rows.max(initial=0)) + 1, np.nan)
         for predictions in (evaluation.predictions for evaluation in evaluations if evaluation):
             # Backwards, so that under repeated validation the first repeat stays.
@@ -38,20 +41,20 @@ def place_of(table: Table, number: int, downward: bool = False) -> int:
     return int(np.clip(place, 0, len(table) - 1))
 
 
-def row_texts(study: Study, row: int, of_test_file: bool) -> dict[str, str]:
+def row_texts(study: Study, row: int, test_file: str) -> dict[str, str]:
     """A row's cells, by predictor."""
-    if not of_test_file and not 0 <= row < len(study.table):
+    if not test_file and not 0 <= row < len(study.table):
         raise InputError("no-such-row", "The table has rows 1 to {count}.", count=len(study.table))
-    table = _test_rows(study, np.array([row])) if of_test_file else study.table
-    return {name: table.column(name).text(0 if of_test_file else row) for name in study.dataset.names}
+    table = _test_rows(study, test_file, np.array([row])) if test_file else study.table
+    return {name: table.column(name).text(0 if test_file else row) for name in study.dataset.names}
 
 
-def _test_rows(study: Study, rows: IntArray) -> Table:
-    test = study.test_file
+def _test_rows(study: Study, name: str, rows: IntArray) -> Table:
+    test = next((file.dataset for file in study.test_files if file.name == name), None)
     if test is None or not np.isin(rows, test.table_rows).all():
         raise InputError("test-file-changed", "The test file has changed since these rows were picked.")
     test = test.take(np.searchsorted(test.table_rows, rows))
-    return Table(study.test_name, (*map(_column, test.predictors, test.x.T), _column(test.response, test.y)))
+    return Table(name, (*map(_column, test.predictors, test.x.T), _column(test.response, test.y)))
 
 
 def _column(variable: Variable, values: FloatArray) -> Column:

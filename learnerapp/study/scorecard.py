@@ -42,8 +42,8 @@ def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
         training = Cell(_("Training (sample)"), _("On up to 1,000 of the rows that the folds' models learned from."))
     # A total over a sample cannot be compared with one over all rows.
     columns.append((training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}))
-    if card.test:
-        columns.append((Cell(_("Test"), _("On the test rows, after fitting on all other rows.")), card.test.values))
+    about = _("On the test rows, after fitting on the training rows.")
+    columns += [(Cell(each.name, about), test.values) for each, test in study.tests_of(card)]
     grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
     for metric in shown_metrics(study):
         if everything or metric.default_column or metric is study.metric:

@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import TypedDict
+
+import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -17,7 +20,6 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.doubts import Answers, Doubt
 from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.steps.base import Step
-from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Table
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation
@@ -28,6 +30,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
 from learnerapp.learn.search import Search
 from learnerapp.study.figures import Presentation
+from learnerapp.study.sets import TEST_SHARE, VALIDATION, ExternalTable, RowSet
 
 
 class Status(StrEnum):
@@ -39,7 +42,7 @@ class Status(StrEnum):
     STOPPED = "stopped"
 
 
-@saved_as("Card")
+@saved_as("card")
 @dataclass(frozen=True, eq=False)
 class Card:
     """One entry of the model list."""
@@ -56,7 +59,8 @@ class Card:
     chosen_from: str = ""
     """The number of the tuned model from whose search this point was picked, if it was."""
     result: ValidationResult | None = None
-    test: Evaluation | None = None
+    tests: Mapping[str, Evaluation] = field(default_factory=dict)
+    """By the id of each test set that it has been scored on."""
     fitted: Pipeline | None = None
     """Fitted on all rows but the test rows, once something has needed it."""
     final: Pipeline | None = None
@@ -98,6 +102,10 @@ class Card:
     def score(self, metric: str) -> float:
         return self.scores.get(metric, math.nan)
 
+    def evaluation(self, set_id: str) -> Evaluation | None:
+        """Its predictions for a set of rows, if it has any."""
+        return self.result.validation if self.result and set_id == VALIDATION else self.tests.get(set_id)
+
 
 class CardChanges(TypedDict, total=False):
     """The fields of a card that can change, as keyword arguments that mypy checks."""
@@ -110,13 +118,13 @@ class CardChanges(TypedDict, total=False):
     search: Search | None
     chosen_from: str
     result: ValidationResult | None
-    test: Evaluation | None
+    tests: Mapping[str, Evaluation]
     fitted: Pipeline | None
     final: Pipeline | None
     own_name: str
 
 
-@saved_as("Study", problem_or_none="posed")
+@saved_as("study")
 @dataclass(frozen=True, eq=False)
 class Study:
     table: Table
@@ -128,18 +136,13 @@ class Study:
     left_out: tuple[Message, ...] = ()
     """Why columns such as row numbers are not among the predictors."""
     positive: int = 0
-    test_file: Dataset | None = None
-    """Test rows from another table. They take the place of the test share."""
-    test_name: str = ""
-    test_notices: tuple[Message, ...] = ()
+    test_files: tuple[ExternalTable, ...] = ()
     cards: tuple[Card, ...] = ()
     rankings: tuple[Ranking, ...] = ()
     """The latest of each method, on the rows that are not test rows."""
     steps: tuple[Step, ...] = ()
     """What was done to the table as it was read, to make `table` of it."""
     before_steps: Table | None = None
-    test_input: NewRows | None = None
-    """What `test_file` was made from, so that it can be made again after a change to the data."""
     doubts: tuple[Doubt, ...] = ()
     """What was repaired, and what was asked."""
     answers: Answers = field(default_factory=dict)
@@ -176,15 +179,27 @@ class Study:
         return self.problem.dataset
 
     @property
-    def has_test_rows(self) -> bool:
-        return self.test_file is not None or (
-            self.problem_or_none is not None and len(self.problem_or_none.split.test_rows) > 0
+    def test_sets(self) -> tuple[RowSet, ...]:
+        """The test share if there is one, and then the test files that can be used."""
+        if self.problem_or_none is None:
+            return ()
+        name, rows = _("Internal test") if self.test_files else _("Test"), self.problem.split.test_rows
+        return (RowSet(TEST_SHARE, name, self.dataset, rows), *self._file_sets) if len(rows) else self._file_sets
+
+    @cached_property
+    def _file_sets(self) -> tuple[RowSet, ...]:
+        return tuple(
+            RowSet(f.name, f.name, f.dataset, np.arange(len(f.dataset)), f) for f in self.test_files if f.dataset
         )
 
     @property
-    def test_source(self) -> Dataset:
-        """The dataset that the rows of test predictions point into."""
-        return self.dataset if self.test_file is None else self.test_file
+    def sets(self) -> tuple[RowSet, ...]:
+        """Validation, whose rows are those that models learn from, and then the test sets."""
+        return RowSet(VALIDATION, _("Validation"), self.dataset, self.problem.split.rows), *self.test_sets
+
+    @property
+    def has_test_rows(self) -> bool:
+        return bool(self.test_sets)
 
     @property
     def trained(self) -> tuple[Card, ...]:
@@ -201,13 +216,34 @@ class Study:
         notices = self.table.notices
         unused = unused_columns(self.source, self.table, self.steps, self.setup) if notices else ()
         own = self.problem_or_none.notices if self.problem_or_none else ()
-        return by_gravity([*about_used(notices, unused), *self.left_out, *own, *self.test_notices])
+        of_files = (notice for file in self.test_files for notice in file.notices)
+        return by_gravity([*about_used(notices, unused), *self.left_out, *own, *of_files])
 
     def card(self, number: str) -> Card:
         for card in self.cards:
             if card.number == number:
                 return card
         raise InputError("unknown-model", "The session has no model {number}.", number=number)
+
+    def row_set(self, id: str) -> RowSet:
+        sets = {each.id: each for each in self.sets}
+        if id not in sets:
+            self.require_test_rows()
+            raise InputError(
+                "unknown-set",
+                "There is no set named “{name}”. Choose from: {choices}.",
+                name=id,
+                choices=listing(sets, 20),
+            )
+        return sets[id]
+
+    def tests_of(self, card: Card) -> list[tuple[RowSet, Evaluation]]:
+        """In the order of the sets."""
+        return [(each, card.tests[each.id]) for each in self.test_sets if each.id in card.tests]
+
+    def untested(self, card: Card) -> list[RowSet]:
+        """The sets that a trained card has yet to be scored on."""
+        return [each for each in self.test_sets if card.result and each.id not in card.tests]
 
     def require_test_rows(self) -> None:
         if not self.has_test_rows:

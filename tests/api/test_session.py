@@ -131,7 +131,7 @@ def test_a_test_table_is_scored_and_joins_the_final_fit():
     with learnerapp.Session(IRIS.drop(test.index), test=test, jobs=1) as session:
         number = session.train("fine-knn").index[0]
         held = session.test(number)
-        assert session.study.card(number).test.predictions.truth[0] == -1
+        assert session.study.card(number).tests["external"].predictions.truth[0] == -1
         assert 0.85 < held["accuracy_test"].item() <= 49 / 50
         assert session.retrain(number).record.rows == 149
 

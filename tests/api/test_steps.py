@@ -80,13 +80,13 @@ def test_a_missing_column_is_named_as_the_raw_table_has_it(trained):
 def test_the_saved_session_and_its_script_repeat_the_steps(trained):
     with Session.open(trained[0] / "a.lsession") as session:
         study, card = session.study, session.study.best()
-        assert len(study.test_file) == (mixes(30, 2).water < 380).sum()
+        assert len(study.test_sets[0].rows) == (mixes(30, 2).water < 380).sum()
         pd.testing.assert_frame_equal(session.table, tidy(mixes(80, 0), STEPS))
     script = write_script(study, card, trained[0] / "again.py")[0]
     run = runpy.run_path(str(script))
     with run["session"]:
         assert (run["results"].rmse, run["results"].rmse_test) == pytest.approx(
-            (card.score("rmse"), card.test.values["rmse"])
+            (card.score("rmse"), card.tests["external"].values["rmse"])
         )
     assert "[cement] / [water]" in script.read_text("utf-8")
 

@@ -13,6 +13,7 @@ from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.explain.dependence import partial_dependence
 from learnerapp.explain.perturbation import EncodedModel
 from learnerapp.explain.shapley import MOST_PLAYERS, explain_row, explain_rows
+from learnerapp.study.sets import ExternalTable
 from tests.explain.explained import SITE_EFFECTS, analyzed, blobs, linear_table, table_of, trained
 
 
@@ -53,7 +54,9 @@ def test_importance_on_test_rows_follows_the_test_file():
     study = trained(linear_table(), "linear", test_share=0.25)
     assert analyzed("importance", study, rows="test").analysis.rows == len(study.problem.split.test_rows)
     one_site = study.dataset.take(np.flatnonzero(study.dataset.x[:, -1] == 1))
-    losses = analyzed("importance", replace(study, test_file=one_site), rows="test").analysis.losses
+    losses = analyzed(
+        "importance", replace(study, test_files=(ExternalTable("site", None, one_site),)), rows="site"
+    ).analysis.losses
     assert losses[1].min() > 1
     assert losses[-1] == pytest.approx(0, abs=1e-9)
 

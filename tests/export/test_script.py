@@ -28,7 +28,8 @@ def assert_script_repeats(session, number, folder):
         repeated = again.study.card(run["model"])
     assert repeated.recipe.settings == card.recipe.settings
     np.testing.assert_allclose(repeated.result.validation.predictions.scores, card.result.validation.predictions.scores)
-    assert not card.test or repeated.test.values == pytest.approx(card.test.values, nan_ok=True)
+    for id, test in card.tests.items():
+        assert repeated.tests[id].values == pytest.approx(test.values, nan_ok=True)
     expected = session.predict(FRAME, number).drop(index=9).filter(regex="^(predicted|score)_")
     pd.testing.assert_frame_equal(run["predictions"][expected.columns], expected.reset_index(drop=True))
     return repeated, paths[0].read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from sklearn.datasets import load_iris
 
 from learnerapp.data.splits.split import Method
 from learnerapp.data.table import Kind
-from learnerapp.gui.dialogs import validation
+from learnerapp.gui.dialogs import sets, validation
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.documents import open_path
 from learnerapp.gui.panels.predict import ModelDialog
@@ -185,7 +185,7 @@ def test_a_test_file_a_confusion_cells_rows_and_a_new_scheme(robot, begin, tmp_p
     frame[::5].rename(columns={"种类": "label"}).to_csv(tmp_path / "test.csv", index=False)
     robot.press("test-file")
     robot.choose_file(tmp_path / "test.csv")
-    dialog = settled_dialog(robot, validation.TestFileDialog)
+    dialog = settled_dialog(robot, sets.TestFileDialog)
     assert not dialog.ok.isEnabled()
     robot.choose(dialog.file.mapping.fields["种类"], "label")
     robot.settle()
@@ -205,7 +205,7 @@ def test_a_test_file_a_confusion_cells_rows_and_a_new_scheme(robot, begin, tmp_p
     robot.choose(dialog.form.fields["group"], "site")
     study = start(robot, dialog)
     assert [card.number for card in study.cards] == numbers
-    assert (study.trained, study.test_file.names) == ((), study.dataset.names)
+    assert (study.trained, study.test_sets[0].source.names) == ((), study.dataset.names)
     assert "site" not in study.dataset.names
     robot.press("train-all")
     robot.settle()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from learnerapp.gui.dialogs import validation
+from learnerapp.gui.dialogs import sets
 from learnerapp.gui.documents import open_path
 from learnerapp.gui.panels.predict import ModelDialog
 from learnerapp.plots.specs.tabulate import chart_table
@@ -84,10 +84,10 @@ def test_a_file_is_given_for_a_joined_table_in_a_session_a_saved_model_and_a_tes
 
     robot.press("test-file")
     robot.choose_file(tmp_path / "new.csv")
-    dialog = robot.find(validation.TestFileDialog)
+    dialog = robot.find(sets.TestFileDialog)
     complete(dialog.file)
     robot.click(dialog.ok)
-    np.testing.assert_allclose(3 * robot.context.study.test_file.x[:, 0], new.credit)
+    np.testing.assert_allclose(3 * robot.context.study.test_sets[0].source.x[:, 0], new.credit)
 
 
 def test_own_rows_come_first_and_a_typed_row_is_raw(robot):

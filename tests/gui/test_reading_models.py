@@ -55,7 +55,7 @@ def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_p
     *inputs, formula = (cell.value for cell in openpyxl.load_workbook(tmp_path / "formula.xlsx").active[2])
     assert calculated(inputs, [formula])[-1] == pytest.approx(design[0] @ expected)
 
-    one = opened(robot, "one-row", (4, False))
+    one = opened(robot, "one-row", (4, ""))
 
     def predicted():
         return pytest.approx(float(one.prediction.text().split(": ")[1]), rel=1e-3)

@@ -44,7 +44,7 @@ def test_they_are_trained_compared_tested_predicted_and_reopened_together(robot,
         robot.settle()
     robot.press("test-all")
     robot.settle()
-    assert all(card.test for each in sessions for card in each.study.trained)
+    assert all(card.tests for each in sessions for card in each.study.trained)
 
     labelled(9, 1).drop(columns=RESPONSES).to_csv(tmp_path / "new.csv", index=False)
     robot.press("predict")

@@ -159,7 +159,7 @@ def test_options_and_costs_reach_a_draft_and_test_all_scores_the_test_rows(robot
     card = session.study.card("3")
     assert card.fitted.preparation.steps[-1].components.shape == (30, 2)
     assert card.score("recall") > 0.98 > session.study.card("2.6").score("recall")
-    assert {len(card.test.predictions.rows) for card in session.study.cards} == {114}
+    assert {len(card.tests["test"].predictions.rows) for card in session.study.cards} == {114}
     robot.press("show-confusion-test")
     assert robot.panel("confusion-test").drawn
 

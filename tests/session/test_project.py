@@ -129,9 +129,9 @@ def test_a_test_file_follows_the_steps(project):
     other = labelled(20, 1)
     project.adopt("Test", with_test_file(project.studies, NewRows(as_table(other))))
     assert len(project.session.study.trained) == 3
-    np.testing.assert_allclose(change(project, RATIO).test_file.x[:, -1], other.cement / other.water)
+    np.testing.assert_allclose(change(project, RATIO).test_sets[0].source.x[:, -1], other.cement / other.water)
     setup = replace(project.session.study.setup, test_share=0.2)
-    assert change(project, validation=setup).test_file is None
+    assert [each.id for each in change(project, validation=setup).test_sets] == ["test", "external"]
 
 
 def test_memory_stays_bounded(project, monkeypatch):

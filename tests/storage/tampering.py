@@ -100,8 +100,8 @@ def use_study(study, cards):
             _attempt(describe_model, study.problem, card.recipe, card.fitted, study.decision(card))
         for kind in charts_for(study.task):
             if kind.drawing.request is None and (kind.needs != "fitted" or card.fitted):
-                for on_test in {False, kind.for_test}:
-                    _attempt(draw, kind, View(study, card, on_test))
+                for each in study.sets if kind.for_test else study.sets[:1]:
+                    _attempt(draw, kind, View(study, card, each.id))
 
 
 def draw(kind, view):

@@ -10,7 +10,8 @@ from learnerapp.data.steps.base import Step
 from learnerapp.learn.models.base import Fitted
 from learnerapp.learn.preprocessing.base import Transform
 from learnerapp.storage.files import load_model, load_session, save_session
-from learnerapp.storage.schema import fields_of, kinds_of
+from learnerapp.storage.schema import fields_of, kinds_of, records_under
+from learnerapp.storage.upgrades import RETIRED
 from tests.storage.saved import (
     CURRENT,
     RELEASES,
@@ -30,7 +31,7 @@ def test_every_choice_that_format_1_could_save_is_still_known():
     for tag, saved in json.loads((RELEASES[0] / "schema.json").read_bytes()).items():
         for name, spelled in saved.items():
             if choices := re.fullmatch(r"(?!UnionType)[A-Z]\w+\[(.*)]", spelled):
-                enumeration = fields_of(saved_records()[tag])[name].form
+                enumeration = fields_of((saved_records() | records_under(*RETIRED))[tag])[name].form
                 assert set(choices[1].split(", ")) <= {member.value for member in enumeration}
 
 

@@ -53,7 +53,8 @@ def add_a_metric(source):
     append(source / "learn/metrics/catalogue.py", NEW_METRIC)
     return """
 for card in study.trained:
-    assert card.scores["hits"] == card.scores["accuracy"] and card.test.values["hits"] == card.test.values["accuracy"]
+    (test,) = card.tests.values()
+    assert card.scores["hits"] == card.scores["accuracy"] and test.values["hits"] == test.values["accuracy"]
 assert math.isnan(model.validation["hits"])
 """
 

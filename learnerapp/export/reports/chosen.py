@@ -53,9 +53,10 @@ def chosen_model(study: Study, card: Card) -> Iterator[Block]:
         yield Heading(_("Each class against the rest, in validation"), 3)
         yield _grid(classes[: _MOST_ROWS + 1])
         yield from part_note(_MOST_ROWS, len(classes) - 1)
-    for on_test in (False, True) if card.test else (False,):
-        yield Heading(_("Test plots") if on_test else _("Validation plots"), 3)
-        yield from (_plot(kind, View(study, card, on_test)) for kind in map(find_chart, MAIN_PLOTS[study.task]))
+    for each in (each for each in study.sets if card.evaluation(each.id)):
+        tested = _("Plots: {set}").format(set=each.name) if study.test_files else _("Test plots")
+        yield Heading(tested if each.id in card.tests else _("Validation plots"), 3)
+        yield from (_plot(kind, View(study, card, each.id)) for kind in map(find_chart, MAIN_PLOTS[study.task]))
     yield from _search(card)
     if can_describe(card.recipe):
         yield from _description(study, card)

@@ -92,9 +92,11 @@ def _data(study: Study) -> Iterator[Block]:
 
 def _validation(study: Study) -> Iterator[Block]:
     split = study.problem.split
-    tested = str(len(split.test_rows))
-    if study.test_file is not None:
-        tested = _("{count}, from {table}").format(count=len(study.test_file), table=study.test_name)
+    from_file = _("{count}, from {table}")
+    counts = (
+        from_file.format(count=len(s.rows), table=s.name) if s.file else str(len(s.rows)) for s in study.test_sets
+    )
+    tested = "; ".join(counts) or "0"
     yield Heading(_("Validation"))
     facts = [
         (_("Scheme"), describe_scheme(study.setup.scheme, study.setup.groups)),

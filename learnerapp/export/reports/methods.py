@@ -199,13 +199,13 @@ def _scores(study: Study, card: Card, best_of_all: CorrectedMetrics | None) -> I
             low=metric.show(best_of_all.low),
             high=metric.show(best_of_all.high),
         )
-    if card.test:
-        if study.test_file is None:
+    for tested, test in study.tests_of(card):
+        if tested.file is None:
             text = _("Refitted without the {count} test rows, the chosen model's {metric} on them was {score}.")
         else:
-            text = _("On {count} test rows from a separate table, the refitted model's {metric} was {score}.")
+            text = _("On {count} test rows from a separate table ({table}), the refitted model's {metric} was {score}.")
         yield text.format(
-            count=len(card.test.predictions.rows), metric=name, score=metric.show(card.test.values[metric.id])
+            count=len(tested.rows), table=tested.name, metric=name, score=metric.show(test.values[metric.id])
         )
 
 

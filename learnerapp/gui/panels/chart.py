@@ -3,7 +3,7 @@
 from typing import Any
 
 from learnerapp.common.errors import InputError, LearnerError
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, Value, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
@@ -16,9 +16,12 @@ from learnerapp.gui.widgets.stage import Stage
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.kind import ChartKind
 from learnerapp.plots.specs.marks import Chart, Pick
+from learnerapp.plots.specs.sources import set_choices
 from learnerapp.session import cards
 from learnerapp.session.drawing import analyzed, check_needs, draw
+from learnerapp.study.sets import VALIDATION
 
+_SET = ":set"
 _WITH_DECISION = ("roc", "precision-recall")
 
 
@@ -35,6 +38,8 @@ class ChartPanel(Panel):
         self.figure.picked.connect(self._picked)
         self.figure.marker_moved.connect(self._threshold_moved)
         self.stage = Stage(self.figure)
+        self.sets = ParameterForm(stacked=True)
+        self.sets.edited.connect(lambda _id, chosen: self.session.show_test_set(chosen))
         self.form = ParameterForm(stacked=True)
         self.form.edited.connect(self._choose)
         self.decision = DecisionForm(context, stacked=True, with_threshold=not on_test)
@@ -47,14 +52,19 @@ class ChartPanel(Panel):
             lambda table: save_table(context, table, file_stem(context, _(kind.name))), context.report
         )
         about = label(_(kind.help), "muted", wrap=True)
-        self.setLayout(with_side(self.stage, self.form, self.decision, about, STRETCH, self._outputs))
+        self.setLayout(with_side(self.stage, self.sets, self.form, self.decision, about, STRETCH, self._outputs))
 
     @property
     def drawn(self) -> bool:
         return self.stage.ready and self._drawing.activity is None
 
+    @property
+    def _set_id(self) -> str:
+        return self.session.test_set if self._on_test else VALIDATION
+
     def refresh(self) -> None:
-        view = View(self.session.study, self.card, self._on_test)
+        view = View(self.session.study, self.card, self._set_id)
+        self._offer_sets()
         self.decision.show_card(self.card if self.kind.id in _WITH_DECISION else None)
         try:
             check_needs(self.kind, view)
@@ -68,7 +78,7 @@ class ChartPanel(Panel):
         slow = self.kind.drawing.request is not None or self.kind.needs == "fitted"
         subject = (self._basis(view), view.options)
         # A plot may overlay the other models, but what a worker computes depends on one at most.
-        others = [] if slow else [(card.result, card.test) for card in view.study.cards]
+        others = [] if slow else [(card.result, card.tests) for card in view.study.cards]
         self._drawing.request(
             (subject, others),
             lambda activity: draw(self.session, activity, self.kind, view),
@@ -78,16 +88,26 @@ class ChartPanel(Panel):
         self._outputs.setEnabled(self.stage.ready)
 
     def state(self) -> dict[str, Any]:
-        return dict(self._chosen)
+        return {**self._chosen, **({_SET: self._set_id} if self._on_test else {})}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._chosen.update(state)
+        self._chosen.update({id: value for id, value in state.items() if id != _SET})
+        if _SET in state:
+            self.session.show_test_set(str(state[_SET]))
+
+    def _offer_sets(self) -> None:
+        choices = set_choices(self.session.study.test_sets if self._on_test else ())
+        help = N_("The set that the plots of the Test tab show.")
+        offered = [Parameter(_SET, N_("Test set"), help, "choice", None, choices=choices)] * (len(choices) > 1)
+        self.sets.set(offered, {_SET: self._set_id})
+        self.sets.setVisible(bool(offered))
 
     def _basis(self, view: View) -> object:
         study, card = view.study, view.card
+        rows = study.problem_or_none, study.positive, study.test_files, view.set_id
         if self.kind.needs in ("table", "models") or card is None:
-            return study.problem_or_none, study.positive
-        return study.problem_or_none, study.positive, card.number, card.result, card.test if self._on_test else None
+            return rows
+        return rows, card.number, card.result, card.tests.get(view.set_id)
 
     def _with_options(self, view: View) -> View:
         """With the choices that are still among those on offer."""
@@ -96,7 +116,7 @@ class ChartPanel(Panel):
             self._offered_for, self._offered = basis, self.kind.drawing.options(view)
         options = still_valid(self._offered, self._chosen)
         self.form.set(self._offered, options)
-        return View(view.study, view.card, view.on_test, options)
+        return View(view.study, view.card, view.set_id, options)
 
     def _choose(self, id: str, value: Value) -> None:
         self._chosen[id] = value
@@ -113,8 +133,8 @@ class ChartPanel(Panel):
 
     def _picked(self, pick: Pick) -> None:
         if len(pick.rows):
-            study = self.session.study
-            self.context.open_panel("rows", (pick, self.card, self._on_test and study.test_file is not None))
+            file = self.session.study.row_set(self._set_id).file_name if self._on_test else ""
+            self.context.open_panel("rows", (pick, self.card, file))
         elif self.kind.needs == "models" and self.session.find(str(pick.key)):
             self.session.select(str(pick.key))
 

@@ -155,4 +155,4 @@ class DataPanel(Panel):
 
     def _explain(self, index: Index) -> None:
         if self.card and self.card.result:
-            self.context.open_panel("one-row", (self.cells.table_row(index.row()), False))
+            self.context.open_panel("one-row", (self.cells.table_row(index.row()), ""))

@@ -84,17 +84,17 @@ class OneRowPanel(Panel):
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
         side = holder(column(tools, self.source, self.form, classes, self._fit, self.figure.buttons(), grow=self.form))
         self.setLayout(with_side(self.stage, side, width=340))
-        self._load(int(study.dataset.table_rows[0]), False)
+        self._load(int(study.dataset.table_rows[0]), "")
 
-    def receive(self, argument: tuple[int, bool]) -> None:
-        """A row's place in its table, and whether that is the test file."""
+    def receive(self, argument: tuple[int, str]) -> None:
+        """A row's place in its table, and the name of that if it is a test file."""
         self._load(*argument)
         self.refresh()
 
     def refresh(self) -> None:
         study, card = self.session.study, self.card
         if self.form.row.predictors != study.dataset.predictors:
-            self._load(place_of(study.table, self.number.value()), False)
+            self._load(place_of(study.table, self.number.value()), "")
         texts = self.form.row.texts
         self._fit.setText(str(which_fit(study, card)) if card and card.result else "")
         edited = texts != self._original
@@ -118,17 +118,17 @@ class OneRowPanel(Panel):
         self._explaining.forget()
         self.stage.show_message(text)
 
-    def _load(self, place: int, of_test_file: bool) -> None:
+    def _load(self, place: int, test_file: str) -> None:
         study = self.session.study
-        texts = row_texts(study, place, of_test_file)
-        if of_test_file:
-            origin = _("Row {number} of {table}.").format(number=place + 1, table=study.test_name)
+        texts = row_texts(study, place, test_file)
+        if test_file:
+            origin = _("Row {number} of {table}.").format(number=place + 1, table=test_file)
         else:
             response = study.table.column(study.dataset.response.name)
             origin = _("In the table, {response} is {value}.").format(
                 response=response.label, value=response.typed(place) or _("(blank)")
             )
-        self._begin(0 if of_test_file else study.table.row_number(place), texts, origin)
+        self._begin(0 if test_file else study.table.row_number(place), texts, origin)
 
     def _begin(self, number: int, texts: dict[str, str], origin: str) -> None:
         self._original, self._origin, self._number = texts, origin, number
@@ -139,7 +139,7 @@ class OneRowPanel(Panel):
 
     def _numbered(self, number: int) -> None:
         if number:
-            self._load(place_of(self.session.study.table, number, downward=number < self._number), False)
+            self._load(place_of(self.session.study.table, number, downward=number < self._number), "")
             if self._number != number:
                 self.context.notify(_("A step has left row {number} out.").format(number=number))
         else:

@@ -82,7 +82,7 @@ class PredictPanel(Panel):
             chosen = self._chosen()
             retrain, about = retraining(chosen), describe_chosen(chosen) if len(studies) > 1 else ""
             if self._finishing.request(
-                ([(own.number, own.result, own.threshold) for _session, own in chosen], study.test_file),
+                ([(own.number, own.result, own.threshold) for _session, own in chosen], study.test_files),
                 lambda activity: (card.title, about, retrain(activity)),
                 _("Retraining on all data"),
             ):

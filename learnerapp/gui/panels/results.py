@@ -152,7 +152,8 @@ class ResultsPanel(Panel):
         for control in (self._chooser, self.spreads):
             control.setVisible(index < 0)
         shown = (
-            [(c.number, c.recipe, c.status, c.result, c.test) for c in study.cards],
+            [(c.number, c.recipe, c.status, c.result, c.tests) for c in study.cards],
+            study.test_files,
             dict(self._choices),
             self.spreads.isChecked(),
             self._of_class,

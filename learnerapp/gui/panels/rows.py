@@ -25,7 +25,7 @@ from learnerapp.study.study import Card
 class RowsPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._of_test_file = False
+        self._test_file = ""
         self._rows = np.zeros(0, np.int64)
         self.model = TableModel(digits=6)
         self.view = TableView(_("Rows"), self.model)
@@ -48,20 +48,20 @@ class RowsPanel(Panel):
         self._finding = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.stage))
 
-    def receive(self, argument: tuple[Pick, Card | None, bool]) -> None:
-        """What was picked, the card that the plot showed, and whether the rows are a test file's."""
-        pick, card, of_test_file = argument
-        study, self._of_test_file = self.session.study, of_test_file
+    def receive(self, argument: tuple[Pick, Card | None, str]) -> None:
+        """What was picked, the card that the plot showed, and the rows' test file if they are from one."""
+        pick, card, test_file = argument
+        study, self._test_file = self.session.study, test_file
         self._title.setText("   ·   ".join(pick.description.splitlines()))
         self._finding.request(
-            pick, lambda activity: (rows_table(study, card, pick.rows, of_test_file), np.unique(pick.rows))
+            pick, lambda activity: (rows_table(study, card, pick.rows, test_file), np.unique(pick.rows))
         )
         self.refresh()
 
     def refresh(self) -> None:
         self.explain_button.setVisible(bool(self.card and self.card.result))
-        self.exclude_button.setVisible(not self._of_test_file)
-        self.exclude_all_button.setVisible(not self._of_test_file and len(self._rows) > 1)
+        self.exclude_button.setVisible(not self._test_file)
+        self.exclude_all_button.setVisible(not self._test_file and len(self._rows) > 1)
         self.exclude_button.setEnabled(self._finding.answered and self.view.selectionModel().hasSelection())
         self.exclude_all_button.setEnabled(self._finding.answered)
 
@@ -78,8 +78,8 @@ class RowsPanel(Panel):
     def _explain(self) -> None:
         if self.model.table and self.card and self.card.result:
             number = self.model.table.columns[0].values[max(0, self.view.currentIndex().row())]
-            place = int(number) - 1 if self._of_test_file else place_of(self.session.study.table, int(number))
-            self.context.open_panel("one-row", (place, self._of_test_file))
+            place = int(number) - 1 if self._test_file else place_of(self.session.study.table, int(number))
+            self.context.open_panel("one-row", (place, self._test_file))
 
     def _save(self) -> None:
         if self.model.table:

@@ -23,6 +23,7 @@ from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
 from learnerapp.study.automatic import automatic_texts
+from learnerapp.study.final import describe_final_rows
 from learnerapp.study.results_table import STATUS_LABELS
 from learnerapp.study.scorecard import Grid, class_grid
 from learnerapp.study.study import Card, Status
@@ -33,6 +34,7 @@ class SummaryPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._shown: Card | None = None
+        self._test_files = context.study.test_files
         self._metric, self.advice = context.study.metric, MetricAdvice(context.session)
         self.title = label(role="heading", wrap=True)
         self._guidance = label(role="muted", wrap=True)
@@ -66,11 +68,11 @@ class SummaryPanel(Panel):
         self.stage.show_content()
         self.decision.show_card(card)
         self.advice.refresh()
-        if card is not self._shown or study.metric is not self._metric:
+        if card is not self._shown or study.metric is not self._metric or study.test_files != self._test_files:
             if not self._shown or self._shown.result is not card.result:
                 self._show_verdicts(([], []))
                 self._judging.forget()
-            self._shown, self._metric = card, study.metric
+            self._shown, self._metric, self._test_files = card, study.metric, study.test_files
             self._show_card(card)
         if card.result:
             basis = (card.result, study.metric, [other.result for other in study.trained])
@@ -106,6 +108,8 @@ class SummaryPanel(Panel):
                 remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
             if card.final:
                 remarks.append(("good", _("It has been retrained on all the data, and is ready to predict or export.")))
+                if self.session.study.has_test_rows:
+                    remarks.append(("neutral", describe_final_rows(self.session.study)))
             return remarks
         if card.status is not Status.DRAFT or card.search:
             return [("neutral", _(STATUS_LABELS[card.status]))]

@@ -205,7 +205,7 @@ class SessionSteps(StepHost):
 
     def _basis(self) -> object:
         studies = self._project.studies
-        return self.context.project, [(each.table, each.problem_or_none, each.test_input) for each in studies]
+        return self.context.project, [(each.table, each.problem_or_none, each.test_files) for each in studies]
 
     def _work(self, label: str, new_steps: _NewSteps) -> _Work:
         def change_of(activity: Activity, study: Study) -> Change:

@@ -9,6 +9,7 @@ from learnerapp.common.types import IntArray
 from learnerapp.data.table import Table
 from learnerapp.jobs.job import Call
 from learnerapp.plots.specs.marks import Chart
+from learnerapp.study.sets import VALIDATION, RowSet
 from learnerapp.study.study import Card, Study
 
 
@@ -18,15 +19,24 @@ class View:
 
     study: Study
     card: Card | None = None
-    on_test: bool = False
+    set_id: str = VALIDATION
+    """Of one of the study's `sets`."""
     options: Settings = field(default_factory=dict)
     analysis: Any = None
     """The result of the chart's Request, if it makes one."""
 
     @property
+    def on_test(self) -> bool:
+        return self.set_id != VALIDATION
+
+    @property
+    def row_set(self) -> RowSet:
+        return self.study.row_set(self.set_id)
+
+    @property
     def row_numbers(self) -> IntArray | None:
         """As Table.numbers, for the table that its rows are from."""
-        return None if self.on_test and self.study.test_file is not None else self.study.table.numbers
+        return None if self.on_test and self.row_set.file else self.study.table.numbers
 
 
 @dataclass(frozen=True, eq=False)

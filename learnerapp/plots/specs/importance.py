@@ -1,9 +1,11 @@
 """Permutation importance as sorted bars."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Choice, Parameter, Settings, complete
+from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.data.splits.split import Method
 from learnerapp.explain.importance import Importance, Shuffling, importance_on_test, validation_importance
 from learnerapp.explain.learning_curve import refit_count
@@ -12,16 +14,14 @@ from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.explaining import SHOWN, THOROUGH, sample_note, top_note
 from learnerapp.plots.specs.marks import Axis, Bars, Chart
-from learnerapp.plots.specs.sources import metric_option, sentences, trained_card, tuning_note
-
-_VALIDATION, _TEST = Choice("validation", N_("Validation data")), Choice("test", N_("Test data"))
-_ROWS = Parameter(
-    "rows", N_("Rows"), N_("The held-out rows that are shuffled."), "choice", "validation", choices=(_VALIDATION, _TEST)
-)
+from learnerapp.plots.specs.sources import metric_option, rows_name, sentences, set_choices, trained_card, tuning_note
+from learnerapp.study.sets import VALIDATION
 
 
 def _options(view: View) -> tuple[Parameter, ...]:
-    return metric_option(view), *([_ROWS] if view.study.has_test_rows else []), SHOWN, THOROUGH
+    help, choices = N_("The held-out rows that are shuffled."), set_choices(view.study.sets)
+    rows = Parameter("rows", N_("Rows"), help, "choice", VALIDATION, choices=choices)
+    return metric_option(view), *([rows] if view.study.has_test_rows else []), SHOWN, THOROUGH
 
 
 def _request(view: View) -> Request:
@@ -29,11 +29,13 @@ def _request(view: View) -> Request:
     options: Settings = complete(_options(view), view.options)
     shuffling = Shuffling(options["metric"], options["thorough"])
     arguments = (card.recipe, study.decision(card), shuffling)
-    if options.get("rows") != _TEST.id:
+    shuffled = study.row_set(options.get("rows", VALIDATION))
+    if shuffled.id == VALIDATION:
         call = Call(validation_importance, study.problem, *arguments, job_progress)
         return Request((shuffling,), call, refit_count(study.problem.split))
-    call = Call(importance_on_test, study.problem, *arguments, card.fitted, study.test_file, job_progress)
-    return Request((shuffling, study.test_file), call, card.fitted is None)
+    file = shuffled.source if shuffled.file else None
+    call = Call(importance_on_test, study.problem, *arguments, card.fitted, file, job_progress)
+    return Request((shuffling, file), call, card.fitted is None)
 
 
 def _build(view: View) -> Chart:
@@ -46,9 +48,9 @@ def _build(view: View) -> Chart:
     places = np.arange(len(order), dtype=np.float64)
     label = _("Fall in {metric} when shuffled") if metric.higher_is_better else _("Rise in {metric} when shuffled")
 
-    on_test = options.get("rows") == _TEST.id
-    rows, caution = (_TEST.text, "") if on_test else (_VALIDATION.text, tuning_note(view))
-    if not on_test and view.study.problem.split.method is Method.RESUBSTITUTION:
+    shown = replace(view, set_id=options.get("rows", VALIDATION))
+    rows, caution = rows_name(shown), tuning_note(shown)
+    if not shown.on_test and view.study.problem.split.method is Method.RESUBSTITUTION:
         rows, caution = _("Training data"), _("No rows were held out, so noise that the model memorized counts too.")
     hidden = _("No predictor matters on its own: either others stand in for it, or the model has learned nothing.")
     basis = _("Unshuffled: {value}. Whiskers span one standard deviation across {count} shuffles.")

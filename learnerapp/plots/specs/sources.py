@@ -1,5 +1,6 @@
 """The rows and predictions that a view stands for, and the words that say which they are."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from learnerapp.learn.pipeline import Pipeline
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.marks import Axis
 from learnerapp.study.metric_choice import metric_name, offered_metrics
+from learnerapp.study.sets import RowSet
 from learnerapp.study.study import Card
 
 UNSEEN_NAME = N_("(not in training)")
@@ -68,10 +70,8 @@ def _spread(variable: Variable, values: FloatArray, seed: int) -> tuple[Axis, Fl
     return axis, np.where(unseen, len(variable.levels), values) + jitter
 
 
-def find_evaluation(card: Card | None, on_test: bool) -> Evaluation | None:
-    if card is None or card.result is None:
-        return None
-    return card.test if on_test else card.result.validation
+def find_evaluation(card: Card | None, set_id: str) -> Evaluation | None:
+    return card.evaluation(set_id) if card else None
 
 
 def trained_card(view: View) -> Card:
@@ -88,7 +88,7 @@ def fitted_pipeline(view: View) -> Pipeline:
 
 
 def evaluation_of(view: View) -> Evaluation:
-    evaluation = find_evaluation(trained_card(view), view.on_test)
+    evaluation = find_evaluation(trained_card(view), view.set_id)
     if evaluation is None:
         raise InputError("chart-needs-test", "Test the selected model to see this plot.")
     return evaluation
@@ -96,7 +96,7 @@ def evaluation_of(view: View) -> Evaluation:
 
 def evaluated_cards(view: View) -> list[tuple[Card, Evaluation]]:
     """Every model that has predictions for the view's rows."""
-    found = [(card, result) for card in view.study.cards if (result := find_evaluation(card, view.on_test))]
+    found = [(card, result) for card in view.study.cards if (result := find_evaluation(card, view.set_id))]
     if not found and view.on_test:
         raise InputError("chart-needs-tests", "Test some models to see this plot.")
     if not found:
@@ -105,11 +105,13 @@ def evaluated_cards(view: View) -> list[tuple[Card, Evaluation]]:
 
 
 def source_of(view: View) -> Dataset:
-    return view.study.test_source if view.on_test else view.study.dataset
+    return view.row_set.source
 
 
 def rows_name(view: View) -> str:
-    return _("Test data") if view.on_test else _("Validation data")
+    if not view.on_test:
+        return _("Validation data")
+    return view.row_set.name if view.study.test_files else _("Test data")
 
 
 def model_subtitle(view: View) -> str:
@@ -144,16 +146,14 @@ def predicted_sample(view: View) -> PlottedRows:
 def sample_of(view: View, predictions: bool) -> PlottedRows:
     """With predictions if they are wanted and there are any. Test rows appear only in a view of the test data."""
     study = view.study
-    if predictions and find_evaluation(view.card, view.on_test):
+    if predictions and find_evaluation(view.card, view.set_id):
         return predicted_sample(view)
-    if not view.on_test:
-        return PlottedRows(
-            study.dataset, study.problem.split.rows, None, study.table.name, row_numbers=view.row_numbers
-        )
-    if not study.has_test_rows:
-        raise InputError("chart-needs-test-rows", "Set test rows aside, or open a test file, to see this plot.")
-    rows = study.problem.split.test_rows if study.test_file is None else np.arange(len(study.test_file))
-    return PlottedRows(study.test_source, rows, None, rows_name(view), row_numbers=view.row_numbers)
+    shown, subtitle = view.row_set, rows_name(view) if view.on_test else study.table.name
+    return PlottedRows(shown.source, shown.rows, None, subtitle, row_numbers=view.row_numbers)
+
+
+def set_choices(sets: Iterable[RowSet]) -> tuple[Choice, ...]:
+    return tuple(Choice(each.id, each.name, literal=True) for each in sets)
 
 
 def predictor_choices(view: View) -> tuple[Choice, ...]:

@@ -74,7 +74,7 @@ def row_chart(
 def _options(view: View) -> tuple[Parameter, ...]:
     """The row is its predictors' values as a JSON object, since it may have been typed. By default it is the first."""
     study = view.study
-    row = str(view.options.get("values") or json.dumps(row_texts(study, int(study.dataset.table_rows[0]), False)))
+    row = str(view.options.get("values") or json.dumps(row_texts(study, int(study.dataset.table_rows[0]), "")))
     classes = (Choice(":predicted", N_("Predicted class")), *literal_choices(study.dataset.classes))
     return (
         Parameter("values", N_("Row"), "", "choice", row, choices=literal_choices([row])),

@@ -120,7 +120,7 @@ def test_totals_under_a_small_table(tmp_path, foot):
 def test_a_total_in_a_test_file_is_not_scored(saved):
     test = with_summaries(clean(1), ROWS, [("sum", {})])
     with Session(saved(clean()), test=saved(test, "test.csv"), jobs=1) as session:
-        assert len(session.study.test_file) == ROWS
+        assert len(session.study.test_sets[0].rows) == ROWS
 
 
 def test_every_new_row_is_predicted(saved):

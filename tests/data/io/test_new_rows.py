@@ -45,4 +45,4 @@ def test_test_rows_find_their_response_in_a_table_that_is_given():
         [name] = [step.other_name for step in session.study.steps if step.id == "join"]
         assert not needs_for_predicting([session.study]).replay.joins
     with Session(old, "strength", steps=steps, test=new, lookups={name: new_labels[::-1]}) as session:
-        np.testing.assert_allclose(session.study.test_file.y, new_labels.strength)
+        np.testing.assert_allclose(session.study.test_sets[0].source.y, new_labels.strength)

@@ -22,6 +22,7 @@ from learnerapp.export.reports.writing import write_report
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.storage.files import save_session
 from learnerapp.study.final import all_rows
+from learnerapp.study.sets import ExternalTable
 from tests.plots.specs.studies import make_study
 
 NAME = "温度 <script>alert(1)</script> {{ 7*7 }} \x07"
@@ -139,9 +140,9 @@ def test_what_cannot_be_reported_is_refused(study, tmp_path):
 
 def test_a_retrained_equation_counts_the_rows_of_a_test_file(study):
     extra = study.dataset.take(np.arange(10))
-    study = replace(study, test_file=replace(extra, y=extra.y + 4), test_name="new.csv")
+    study = replace(study, test_files=(ExternalTable("new.csv", None, replace(extra, y=extra.y + 4)),))
     card = study.card("2")
-    card = replace(card, test=None, final=fit_dataset(all_rows(study), card.recipe, 7))
+    card = replace(card, tests={}, final=fit_dataset(all_rows(study), card.recipe, 7))
     values = np.vstack([FRAME.to_numpy(), FRAME.to_numpy()[:10] + np.array([0, 0, 4])])
     expected = np.linalg.lstsq(np.column_stack([np.ones(90), values[:, :2]]), values[:, 2])[0]
     document = compose(replace(study, cards=(card,)), card)

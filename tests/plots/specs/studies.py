@@ -78,13 +78,15 @@ def _card(problem, number, preset, random):
     result = ValidationResult(validation, validation, 3 / 8**number, 1e4 * number, 2000 * number, np.ones(6))
     preset = preset if dataset.task is Task.CLASSIFICATION or "tree" in preset else "linear"
     recipe = default_recipe(dataset.task, preset)
-    return Card(f"2.{number}", recipe, Status.TRAINED, result=result, test=test)
+    return Card(f"2.{number}", recipe, Status.TRAINED, result=result, tests={"test": test})
 
 
 def build(id, study, on_test=False, card=0, **options):
     """A chart as the window makes it, running its request first."""
     kind = find_chart(id)
-    view = View(study, study.cards[card] if study.cards else None, on_test, options)
+    view = View(
+        study, study.cards[card] if study.cards else None, study.sets[-1].id if on_test else "validation", options
+    )
     view = replace(view, options=complete(kind.drawing.options(view), options))
     if kind.drawing.request:
         request = kind.drawing.request(view)

@@ -10,6 +10,7 @@ from learnerapp.data.splits.split import Method
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.results import predictions_on
 from learnerapp.plots.specs.marks import Bundle, Line, Marker, Points
+from learnerapp.study.sets import ExternalTable
 from tests.plots.specs.studies import SKIPPED, build, make_study, marks_of
 
 TWO, THREE = make_study(2), make_study(3)
@@ -24,7 +25,7 @@ def with_test_file(study, truth):
     file = replace(study.dataset.take(rows), y=np.array(truth, float), table_rows=rows)
     file.x[0, 4] = UNSEEN
     test = evaluate(predictions_on(file, rows, np.eye(3)[rows % 3], validated(study).decision))
-    return replace(study, test_file=file, cards=(replace(card, test=test),))
+    return replace(study, test_files=(ExternalTable("new", None, file),), cards=(replace(card, tests={"new": test}),))
 
 
 @pytest.mark.parametrize(("show", "normalize"), [("counts", None), ("true", "true"), ("predicted", "pred")])

@@ -47,7 +47,7 @@ def test_a_tuned_model_is_compared_by_its_corrected_score():
     (bars,) = build("compare", study).marks
     assert (bars.keys[-1], bars.low[-1], bars.values[-1], bars.high[-1]) == ("2.1", 0.3, 0.4, 0.5)
     assert np.isnan(build("compare", study, metric="f1").marks[0].low[-1])
-    assert card.test.values["accuracy"] in build("compare", study, on_test=True).marks[0].values
+    assert card.tests["test"].values["accuracy"] in build("compare", study, on_test=True).marks[0].values
     assert "optimistic" in build("confusion", study).footnote
 
 
