@@ -1,13 +1,15 @@
 """The rows that models learn from, as one matrix."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.data.table import Column, Kind, column_label
+from learnerapp.data.table import Column, Kind, column_label, with_unit
 from learnerapp.data.types.numerals import NOT_DETECTED
 from learnerapp.data.types.units import read_quantity
 
@@ -36,6 +38,12 @@ class Variable:
     @property
     def label(self) -> str:
         return column_label(self.name, self.unit)
+
+    def label_in(self, phrase: str) -> str:
+        """For a phrase such as "Predicted {response}", which the unit follows."""
+        shown = displayed(self.name, self.unit)
+        # Chinese sets Latin words off by a space, but not its own.
+        return with_unit(re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", phrase.format(response=shown.name)), shown.unit)
 
 
 @saved_as("Dataset")

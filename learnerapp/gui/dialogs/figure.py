@@ -16,6 +16,7 @@ from learnerapp.gui.widgets.parts import STRETCH, column, label, row
 from learnerapp.jobs.job import Call
 from learnerapp.plots.qt import figures
 from learnerapp.plots.specs.marks import Chart
+from learnerapp.plots.specs.sizes import RESOLUTIONS, SIZES_MM
 
 _PREVIEW = QSize(480, 360)
 _SIZE = (
@@ -25,16 +26,16 @@ _SIZE = (
         N_("One column of a journal is about 85 mm wide, and two are 170 mm."),
         "number",
         figures.WIDTH_MM,
-        *figures.SIZES_MM,
+        *SIZES_MM,
     ),
-    Parameter("height", N_("Height (mm)"), N_("The height on paper."), "number", figures.HEIGHT_MM, *figures.SIZES_MM),
+    Parameter("height", N_("Height (mm)"), N_("The height on paper."), "number", figures.HEIGHT_MM, *SIZES_MM),
     Parameter(
         "dpi",
         N_("Resolution (dpi)"),
         N_("Journals ask for 300 or 600 for PNG files."),
         "integer",
         figures.DPI,
-        *figures.RESOLUTIONS,
+        *RESOLUTIONS,
     ),
 )
 

@@ -1,6 +1,7 @@
 """An axis whose labels never overlap or leave the page."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from learnerapp.common.types import FloatArray
-from learnerapp.plots.qt.items import Inert
+from learnerapp.plots.qt.items import Inert, enter_scene
 from learnerapp.plots.qt.look import Look, pen
 from learnerapp.plots.qt.ranges import Span, linear
 from learnerapp.plots.qt.text import BODY, FINE, SMALL, TINY, Face, Label, as_markup
@@ -33,8 +34,8 @@ class ChartAxis(Inert, pg.AxisItem):
         super().__init__(orientation, maxTickLength=_TICK, showValues=False)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickAlpha=255)
-        self.label.setFont(face.font)
-        self._face, self.factor, self._look = face, 1.0, Look(LIGHT)
+        self._usual = self._face = face
+        self.factor, self._look = 1.0, Look(LIGHT)
         self.spec, self.full = Axis(), (0.0, 1.0)
         self.ticks: list[Tick] = []
         """With their places in the scene."""
@@ -44,8 +45,12 @@ class ChartAxis(Inert, pg.AxisItem):
     def set_axis(self, spec: Axis, span: Span, look: Look, lined: bool) -> None:
         self.factor = 1e9 ** -math.trunc(math.log10(span[1] - span[0]) / 9)
         self.spec, self.full, self._look = spec, (span[0] * self.factor, span[1] * self.factor), look
-        self.setPen(pen(look.theme.muted, 1 if look.screen else 0.8) if lined and not spec.hidden else None)
+        self.setPen(
+            (pen(look.theme.muted) if look.screen else pen(look.theme.text, 0.8)) if lined and not spec.hidden else None
+        )
         self.setTextPen(look.theme.text)
+        self._face = look.face(self._usual)
+        self.label.setFont(self._face.font)
 
     @property
     def length(self) -> float:
@@ -81,13 +86,25 @@ class ChartAxis(Inert, pg.AxisItem):
             left = self.orientation == "left"
             depth = _OFFSET + self._fit_beside(box.right() - _OFFSET if left else box.left() + 5, room, float(left))
         self.setTicks([[(float(np.clip(self.at(place), *sorted(self.range))), text) for place, text in self.ticks]])
-        text = "" if self.spec.hidden else self._face.elide(self.spec.label, self.length + (16 if level else 8))
+        face, whole, reach = self._face, "" if self.spec.hidden else self.spec.label, self.length + (16 if level else 8)
+        if level and not self._look.screen:
+            reach = max(reach, 2 * min(box.center().x(), page_width - box.center().x()) - 8)
+        # The stock label is the outermost line. In print, where nothing can be hovered, there may be more.
+        lines = face.wrap(whole, reach, 1 if self._look.screen else 3)
+        text, *inner = (lines if self.orientation == "left" else lines[::-1]) or [""]
         if self.labelText != as_markup(text):
             self.setLabel(as_markup(text))
-            self.resizeEvent()
+        self.resizeEvent()
         middle = self.label.sceneBoundingRect().center()
-        self.title = Label(text, middle.x(), middle.y(), self._face, angle=0 if level else 90, whole=self.spec.label)
-        return math.ceil(depth + (self._face.height + 5 if text else 0))
+        self.title = Label(text, middle.x(), middle.y(), face, angle=0 if level else 90, whole=whole)
+        right, down = {"bottom": (0, -1), "left": (1, 0), "right": (-1, 0)}[self.orientation]
+        self.labels += [
+            replace(
+                self.title, text=line, x=middle.x() + n * right * face.height, y=middle.y() + n * down * face.height
+            )
+            for n, line in enumerate(inner, 1)
+        ]
+        return math.ceil(depth + (len(lines) * face.height + 5 if text else 0))
 
     def boundingRect(self) -> QRectF:
         return self.rect().adjusted(-200, -20, 200, 20)
@@ -103,7 +120,7 @@ class ChartAxis(Inert, pg.AxisItem):
         for stroke, start, end in (line, *ticks):
             painter.setPen(stroke)
             painter.drawLine(start, end)
-        painter.resetTransform()
+        enter_scene(painter)
         for label in self.labels:
             label.write(painter, self._look.theme.text)
 
@@ -127,34 +144,45 @@ class ChartAxis(Inert, pg.AxisItem):
         shown = np.flatnonzero((values >= min(self.range)) & (values <= max(self.range)))
         places = self.places(values[shown])
         pitch = float(np.abs(np.diff(places)).min()) if len(shown) > 1 else self.length
-        face = next((face for face in (SMALL, FINE, TINY, Face(8), Face(7)) if 1.15 * face.size <= pitch), TINY)
+        faces = [self._look.face(face) for face in (SMALL, FINE, TINY, Face(8), Face(7))]
+        face = next((face for face in faces if 1.15 * face.size <= pitch), faces[2])
         step = 1 if pitch >= 1.15 * face.size else math.ceil(1.3 * 1.15 * face.size / max(pitch, 1e-6))
         ticks = [(float(x), self.spec.categories[i]) for x, i in zip(places[::step], shown[::step], strict=True)]
         return ticks, pitch, face
 
     def _fit_beside(self, x: float, room: float, anchor: float) -> float:
         if self.spec.categories:
-            self.ticks, _pitch, face = self._categories()
+            self.ticks, pitch, face = self._categories()
         else:
-            self.ticks, face = self._numbers(max(3, min(9, int(self.length / 30)))), SMALL
-        self.labels = [Label(short, x, y, face, anchor, whole=text) for y, short, text in self._shortened(face, room)]
+            self.ticks, pitch, face = self._numbers(max(3, min(9, int(self.length / 30)))), 0, self._look.small
+        self.labels = []
+        for y, short, text in self._shortened(face, room):
+            lines = (
+                face.wrap(text, room, 2) if not self._look.screen and short != text and pitch >= 2.2 * face.size else []
+            )
+            lines = lines if lines and _is_whole(lines, text) else [short]
+            top = y - (len(lines) - 1) * 0.55 * face.size
+            self.labels += [
+                Label(line, x, top + 1.1 * n * face.size, face, anchor, whole=text) for n, line in enumerate(lines)
+            ]
         return self._longest()
 
     def _fit_below(self, top: float, room: float, page_width: float) -> float:
         """Level if the labels fit, else slanted, else upright."""
+        small = self._look.small
         if not self.spec.categories:
             for most in range(max(3, min(10, int(self.length / 36))), 0, -1):
                 self.ticks = self._numbers(most)
-                halves = [(x, SMALL.width(text) / 2 + 1) for x, text in self.ticks]
+                halves = [(x, small.width(text) / 2 + 1) for x, text in self.ticks]
                 if all(abs(b - a) >= s + t + 8 for (a, s), (b, t) in pairwise(halves)):
                     break
             self.labels = [
-                Label(text, min(max(x, half), page_width - half), top + SMALL.size / 2)
+                Label(text, min(max(x, half), page_width - half), top + small.size / 2, small)
                 for (x, half), (_x, text) in zip(halves, self.ticks, strict=True)
             ]
-            return SMALL.size
+            return small.size
         self.ticks, pitch, face = self._categories()
-        if pitch >= 2 * SMALL.size and (level := _level(self.ticks, pitch, top, page_width)):
+        if pitch >= 2 * small.size and (level := _level(self.ticks, pitch, top, page_width, self._look)):
             self.labels = level
             return max(label.y + label.face.size / 2 for label in level) - top
         if pitch * _SLANT < 1.2 * face.size:
@@ -176,20 +204,24 @@ class ChartAxis(Inert, pg.AxisItem):
         return max((label.box.width() for label in self.labels), default=0)
 
 
-def _level(ticks: list[Tick], pitch: float, top: float, page_width: float) -> list[Label]:
+def _level(ticks: list[Tick], pitch: float, top: float, page_width: float, look: Look) -> list[Label]:
     """Level labels of one or two lines, if every word fits whole."""
-    for face in (SMALL, FINE):
+    for face in (look.small, look.fine):
         labels: list[Label] = []
         for x, text in ticks:
             lines = face.wrap(text, min(pitch - 4, 2 * x - 2, 2 * (page_width - x) - 2), 2)
-            if "".join("".join(lines).split()) != "".join(text.split()) or _splits_a_word(lines, text):
+            if not _is_whole(lines, text):
                 break
-            labels += [Label(line, x, top + face.size / 2 + n * face.height, face) for n, line in enumerate(lines)]
+            labels += [
+                Label(line, x, top + face.size / 2 + n * face.height, face, whole=text) for n, line in enumerate(lines)
+            ]
         else:
             return labels
     return []
 
 
-def _splits_a_word(lines: list[str], text: str) -> bool:
+def _is_whole(lines: list[str], text: str) -> bool:
+    """Whether the lines hold all of the text, and split no word."""
     joint = lines[0][-1:] + lines[1][:1] if len(lines) > 1 else " "
-    return joint.isascii() and " ".join(lines) != text
+    splits_a_word = joint.isascii() and " ".join(lines) != text
+    return "".join("".join(lines).split()) == "".join(text.split()) and not splits_a_word

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.plots.qt.axes import ChartAxis
-from learnerapp.plots.qt.items import FillsView, ScenePainter
+from learnerapp.plots.qt.items import Drawing, FillsView, ScenePainter
 from learnerapp.plots.qt.look import Look, ink_on, pen
 from learnerapp.plots.qt.plot import ChartPlot
-from learnerapp.plots.qt.text import FINE, Label
+from learnerapp.plots.qt.series import bar_fill, hatch
+from learnerapp.plots.qt.text import Label
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.marks import Bars
 
@@ -66,7 +67,9 @@ def add_bars(plot: ChartPlot, mark: Bars) -> None:
     faded = np.zeros(len(mark.values), dtype=bool) if mark.faded is None else mark.faded
     # Whiskers need a lighter bar to stand out against.
     kinds = ((faded, 0.3), (~faded, 1.0 if mark.low is None else 0.62))
-    parts = [(own, plot.add(Columns(look, look.color(mark.color, opacity)))) for own, opacity in kinds if own.any()]
+    parts = [(own, plot.add(Columns(look, bar_fill(look, mark, opacity)))) for own, opacity in kinds if own.any()]
+    if look.theme.gray:
+        plot.add(Drawing(lambda painter: _hatch_bars(plot, mark, painter)))
     whiskers = None if mark.low is None else plot.add(Whiskers(look))
     position, value, reach = ("y", "x", "right") if mark.horizontal else ("x", "y", "top")
 
@@ -98,17 +101,27 @@ def add_bars(plot: ChartPlot, mark: Bars) -> None:
     plot.fitters.append(fit)
 
 
+def _hatch_bars(plot: ChartPlot, mark: Bars, painter: QPainter) -> None:
+    middles, thickness, starts, ends = bar_places(plot, mark)
+    half = (thickness - (thickness > 6)) / 2
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for index in np.flatnonzero(np.isfinite(ends) & (ends != starts)) if thickness >= 3 else ():
+        corners = (middles[index] - half, starts[index]), (middles[index] + half, ends[index])
+        box = QRectF(*(QPointF(*(corner[::-1] if mark.horizontal else corner)) for corner in corners))
+        hatch(painter, mark, box.normalized().intersected(plot.area))
+
+
 def _caption(
     plot: ChartPlot, mark: Bars, shown: BoolArray, middles: FloatArray, tips: FloatArray, lengths: FloatArray
 ) -> None:
     for index in np.flatnonzero(shown):
         text, way = mark.captions[index], np.sign(lengths[index] or (1 if mark.horizontal else -1))
         if mark.horizontal:
-            beyond = Label(text, tips[index] + 4 * way, middles[index], FINE, float(way < 0), role=Role.MUTED)
+            beyond = Label(text, tips[index] + 4 * way, middles[index], plot.look.fine, float(way < 0), role=Role.MUTED)
             # In a narrow plot the longest bars leave no room beyond them.
-            if not plot.caption(beyond) and mark.low is None and FINE.width(text) + 8 < abs(lengths[index]):
+            if not plot.caption(beyond) and mark.low is None and plot.look.fine.width(text) + 8 < abs(lengths[index]):
                 faded = mark.faded is not None and mark.faded[index]
-                within = Label(text, tips[index] - 4 * way, middles[index], FINE, float(way > 0))
-                plot.caption(within, color=None if faded else ink_on(plot.look.color(mark.color)))
+                within = Label(text, tips[index] - 4 * way, middles[index], plot.look.fine, float(way > 0))
+                plot.caption(within, color=None if faded else ink_on(bar_fill(plot.look, mark)))
         else:
-            plot.caption(Label(text, middles[index], tips[index] + 8 * way, FINE, role=Role.MUTED))
+            plot.caption(Label(text, middles[index], tips[index] + 8 * way, plot.look.fine, role=Role.MUTED))

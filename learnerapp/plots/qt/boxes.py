@@ -11,7 +11,7 @@ from learnerapp.common.types import FloatArray
 from learnerapp.plots.qt.items import Curve, Drawing, strokes
 from learnerapp.plots.qt.look import Look, pen
 from learnerapp.plots.qt.plot import ChartPlot
-from learnerapp.plots.qt.text import FINE, SMALL, Label
+from learnerapp.plots.qt.text import Face, Label
 from learnerapp.plots.specs.colors import Color
 from learnerapp.plots.specs.marks import Boxes
 
@@ -34,11 +34,13 @@ def _draw_boxes(plot: ChartPlot, mark: Boxes, painter: QPainter) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     crowded = look.screen and len(shown) > _MOST_TEXTS
     texts = (
-        {} if crowded else {i: [SMALL.elide(line, _WIDEST_TEXT) for line in mark.texts[i].splitlines()] for i in shown}
+        {}
+        if crowded
+        else {i: [look.small.elide(line, _WIDEST_TEXT) for line in mark.texts[i].splitlines()] for i in shown}
     )
-    shrink = _shrink(across, down, x, y, {index: _size(lines) for index, lines in texts.items()})
+    shrink = _shrink(across, down, x, y, {index: _size(look.small, lines) for index, lines in texts.items()})
     # A vector file can be enlarged, so it keeps its text however small.
-    if crowded or (shrink * SMALL.size * look.density < 6 and not look.vector):
+    if crowded or (shrink * look.small.size * look.density < 6 and not look.vector):
         side = min(9.0, max(2.0, 0.7 * min(across, down)))
         for index in shown:
             box = QRectF(x[index] - side / 2, y[index] - side / 2, side, side)
@@ -50,14 +52,14 @@ def _draw_boxes(plot: ChartPlot, mark: Boxes, painter: QPainter) -> None:
         painter.scale(shrink, shrink)
         _draw_box(painter, look, mark.colors[index], lines)
         if mark.captions and (parent := mark.parents[index]) >= 0:
-            text = FINE.elide(mark.captions[index], max(_size(lines)[0], across / shrink))
+            text = look.fine.elide(mark.captions[index], max(_size(look.small, lines)[0], across / shrink))
             elbow = (y[parent] - y[index]) / 2 / shrink
-            Label(text, 0, elbow + 7 * np.sign(elbow), FINE).write(painter, look.theme.muted)
+            Label(text, 0, elbow + 7 * np.sign(elbow), look.fine).write(painter, look.theme.muted)
         painter.restore()
 
 
-def _size(lines: list[str]) -> tuple[float, float]:
-    return max(map(SMALL.width, lines), default=0) + 12, len(lines) * SMALL.height + 8
+def _size(face: Face, lines: list[str]) -> tuple[float, float]:
+    return max(map(face.width, lines), default=0) + 12, len(lines) * face.height + 8
 
 
 def _shrink(across: float, down: float, x: FloatArray, y: FloatArray, sizes: dict[int, tuple[float, float]]) -> float:
@@ -72,7 +74,7 @@ def _shrink(across: float, down: float, x: FloatArray, y: FloatArray, sizes: dic
 
 def _draw_box(painter: QPainter, look: Look, color: Color, lines: list[str]) -> None:
     """Around the painter's origin."""
-    width, height = _size(lines)
+    width, height = _size(look.small, lines)
     box = QRectF(-width / 2, -height / 2, width, height)
     for outline, ground in (
         (Qt.PenStyle.NoPen, QColor(look.theme.surface)),
@@ -82,4 +84,4 @@ def _draw_box(painter: QPainter, look: Look, color: Color, lines: list[str]) -> 
         painter.setBrush(ground)
         painter.drawRoundedRect(box, 4, 4)
     for number, line in enumerate(lines):
-        Label(line, 0, (number - (len(lines) - 1) / 2) * SMALL.height).write(painter, look.theme.text)
+        Label(line, 0, (number - (len(lines) - 1) / 2) * look.small.height, look.small).write(painter, look.theme.text)

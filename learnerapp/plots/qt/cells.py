@@ -99,7 +99,8 @@ def _write_values(plot: ChartPlot, mark: Heatmap, cells: IntArray, colors: Pixel
     width, height, (rows, columns) = plot.x_axis.unit, plot.y_axis.unit, cells.T
     texts = [cell_text(mark, value) for value in mark.values[rows, columns].tolist()]
     longest = max(texts, key=len, default="")
-    faces = map(Face, range(int(min(15, max(11, height / 4), height - 2)), 6, -1))
+    largest = max(plot.look.small.size, min(15, height / 4) if plot.look.screen else 0)
+    faces = (Face(size, family=plot.look.font) for size in range(int(min(largest, height - 2)), 6, -1))
     if face := next((face for face in faces if face.width(longest) <= width - min(8, 0.15 * width)), None):
         written = zip(texts, *plot.places(columns + mark.left, rows + mark.top), colors[rows, columns], strict=True)
         plot.captions += [(Label(text, x, y, face), ink_on(as_color(pixel))) for text, x, y, pixel in written]

@@ -1,16 +1,28 @@
 """pyqtgraph's items, adapted to give the same picture on screen and in files. A unit of the scene is 1/96 inch."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QBrush, QPainter, QPainterPath
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QTransform
 
 from learnerapp.common.types import FloatArray
 from learnerapp.plots.qt.look import Pixels
 from learnerapp.plots.qt.ranges import Span
+
+scene_to_device: ContextVar[QTransform | None] = ContextVar("scene_to_device", default=None)
+"""Set while a scene is drawn as a part of a page."""
+
+
+def enter_scene(painter: QPainter) -> QTransform:
+    """Have an item's painter work in the scene's units. Gives the way there from the item's own."""
+    page = scene_to_device.get() or QTransform()
+    to_scene = painter.transform() * page.inverted()[0]
+    painter.setTransform(page)
+    return to_scene
 
 
 class ScenePainter:
@@ -21,8 +33,7 @@ class ScenePainter:
     """
 
     def __init__(self, painter: QPainter) -> None:
-        self._painter, self._to_scene = painter, painter.transform()
-        painter.resetTransform()
+        self._painter, self._to_scene = painter, enter_scene(painter)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._painter, name)
@@ -89,7 +100,7 @@ class Drawing(FillsView, pg.GraphicsObject):
         self._draw = draw
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
-        painter.resetTransform()
+        enter_scene(painter)
         self._draw(painter)
 
 

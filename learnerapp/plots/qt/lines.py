@@ -4,19 +4,21 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QBrush
+from PySide6.QtGui import QBrush, QPainter
 
 from learnerapp.common.types import FloatArray
-from learnerapp.plots.qt.items import Curve, Rule, strokes
+from learnerapp.plots.qt.items import Curve, Drawing, Rule, strokes
 from learnerapp.plots.qt.look import DASHED, pen
 from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.ranges import full_spans
-from learnerapp.plots.qt.symbols import Scatter, even_size
-from learnerapp.plots.qt.text import FINE, Label
+from learnerapp.plots.qt.series import is_marked, line_dashes
+from learnerapp.plots.qt.symbols import Scatter, draw_symbol, even_size
+from learnerapp.plots.qt.text import Label
 from learnerapp.plots.specs.marks import Bundle, Line, Reference, Segments
 
 _LONGEST_WIDE_LINES = 25_000
 """Beyond this much line, in all, the screen draws hairlines."""
+_MARKER_PITCH = 60.0
 
 
 def add_line(plot: ChartPlot, mark: Line) -> None:
@@ -30,7 +32,7 @@ def add_line(plot: ChartPlot, mark: Line) -> None:
         plot.add(Curve(*outline, pen=None, fillLevel="enclosed", brush=look.color(mark.color, 0.16)))
     curve, (path_x, path_y) = plot.add(Curve()), _stepped(mark, x, y)
     lines = sum(isinstance(other, Line) for other in plot.chart.marks)
-    dashes = DASHED if mark.dashed else look.theme.dashes(mark.color)
+    dashes = line_dashes(look, plot.chart, mark)
 
     def fit() -> None:
         across, down = path_x * plot.x_axis.unit, path_y * plot.y_axis.unit
@@ -39,7 +41,9 @@ def add_line(plot: ChartPlot, mark: Line) -> None:
             grain = 2.0 if look.screen else 0.2
             kept[1:-1] = ((np.diff(np.floor(across / grain)) != 0) | (np.diff(np.floor(down / grain)) != 0))[:-1]
         length = np.nansum(np.hypot(np.diff(across[kept]), np.diff(down[kept])))
-        width = 0 if look.screen and length * lines > _LONGEST_WIDE_LINES else 1.8 if lines <= 8 else 1.3
+        width = (
+            0 if look.screen and length * lines > _LONGEST_WIDE_LINES else 1.8 if lines <= 8 and look.screen else 1.3
+        )
         curve.setData(path_x[kept], path_y[kept], pen=pen(look.color(mark.color), width, dashes))
 
     plot.fitters.append(fit)
@@ -55,6 +59,22 @@ def add_line(plot: ChartPlot, mark: Line) -> None:
             brush=[QBrush(look.color(mark.color))] * count,
         )
         plot.fitters.append(lambda: dots.setVisible(len(x) <= plot.area.width() / 3))
+    elif is_marked(look, plot.chart, mark):
+        plot.add(Drawing(lambda painter: _mark_along(plot, mark, painter)))
+
+
+def _mark_along(plot: ChartPlot, mark: Line, painter: QPainter) -> None:
+    """Evenly by length, and staggered, so that the symbols of close curves do not cover each other."""
+    x, y = _stepped(mark, *plot.places(mark.x, mark.y))
+    known = np.isfinite(x + y)
+    if not known.any():
+        return
+    along = np.r_[0, np.nan_to_num(np.hypot(np.diff(x), np.diff(y)), posinf=0).cumsum()][known]
+    spots = np.arange((int(mark.color) * 0.382 + 0.3) % 1, along[-1] / _MARKER_PITCH)[:200] * _MARKER_PITCH
+    symbol = plot.look.theme.symbol(mark.color)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for at_x, at_y in zip(np.interp(spots, along, x[known]), np.interp(spots, along, y[known]), strict=True):
+        draw_symbol(painter, symbol, even_size(symbol, 6), plot.look.color(mark.color), at_x, at_y)
 
 
 def _stepped(mark: Line, x: FloatArray, y: FloatArray) -> tuple[FloatArray, FloatArray]:
@@ -66,7 +86,7 @@ def add_bundle(plot: ChartPlot, mark: Bundle) -> None:
     lines = sum(len(other.y) for other in plot.chart.marks if isinstance(other, Bundle))
     opacity = min(0.8, max(0.15, 6 / math.sqrt(lines + 1)))
     color = look.color(mark.color, min(1.0, opacity + 0.4) if mark.dashed else opacity)
-    stroke = pen(color, 0 if look.screen else 0.8, DASHED if mark.dashed else ())
+    stroke = pen(color, 0 if look.screen else 0.8, line_dashes(look, plot.chart, mark))
     # As single segments, which Qt draws several times faster than a line that crosses the plot again and again.
     ends = ((along[:, :-1].ravel(), along[:, 1:].ravel()) for along in np.broadcast_arrays(x, y))
     plot.add(Curve(*(strokes(*pair) for pair in ends), pen=stroke))
@@ -88,9 +108,15 @@ def add_segments(plot: ChartPlot, mark: Segments) -> None:
         for head, index in zip(heads, drawn, strict=False):
             head.setStyle(angle=math.degrees(angles[index]) + 180)
         for index in drawn[:200] if mark.captions else ():
-            text, right, down = FINE.elide(mark.captions[index], 140), math.cos(angles[index]), math.sin(angles[index])
-            outward = Label(text, to_x[index] + 4 * right, to_y[index] + 8 * down, FINE, (1 - right) / 2)
-            beside = (Label(text, to_x[index], to_y[index] + step, FINE, float(right > 0)) for step in (-10, 10))
+            text, right, down = (
+                plot.look.fine.elide(mark.captions[index], 140),
+                math.cos(angles[index]),
+                math.sin(angles[index]),
+            )
+            outward = Label(text, to_x[index] + 4 * right, to_y[index] + 8 * down, plot.look.fine, (1 - right) / 2)
+            beside = (
+                Label(text, to_x[index], to_y[index] + step, plot.look.fine, float(right > 0)) for step in (-10, 10)
+            )
             plot.caption(outward, *beside)
 
     plot.fitters.append(fit)

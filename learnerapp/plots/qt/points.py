@@ -13,7 +13,7 @@ from learnerapp.plots.qt.items import Picture
 from learnerapp.plots.qt.look import Pixels, as_color, as_pixel
 from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.symbols import Scatter, symbol_of
-from learnerapp.plots.qt.text import FINE, Label
+from learnerapp.plots.qt.text import Label
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.marks import Points
 
@@ -33,6 +33,7 @@ def add_points(plot: ChartPlot, marks: list[Points]) -> None:
     owners = np.repeat(np.arange(len(marks)), [len(mark.x) for mark in marks])
     x, y, colors = np.hstack([mark.x for mark in marks]), np.hstack([mark.y for mark in marks]), np.hstack(inks)
     kinds = np.array([mark.symbol for mark in marks])
+    unvalued = np.hstack([np.zeros(len(m.x), bool) if m.values is None else np.isnan(m.values) for m in marks])
     firsts = np.searchsorted(owners, np.arange(len(marks)))
 
     def fit() -> None:
@@ -52,12 +53,17 @@ def add_points(plot: ChartPlot, marks: list[Points]) -> None:
                 shown &= ~own
             crowd.show_in(picture)
         size = float(np.clip(1.25 * (area.width() * area.height() / max(count, 1)) ** 0.25, 2.0, 7.5))
+        size = size if look.screen else max(0.8 * size, 2.8)
         symbols, sizes = map(np.array, zip(*(symbol_of(look.theme, mark, size) for mark in marks), strict=True))
         opacities = np.where(kinds == "series", 255 if count < 40 else 204 if count < 1500 else 166, 255)
         own = owners[shown]
         distinct, which = np.unique(colors[shown] & 0xFFFFFF | opacities[own] << 24, return_inverse=True)
         brushes = [QBrush(as_color(pixel)) for pixel in distinct]
-        styles = {"symbol": symbols[own], "size": sizes[own], "brush": [brushes[index] for index in which.tolist()]}
+        styles = {
+            "symbol": np.where(unvalued[shown], "open o", symbols[own]),
+            "size": sizes[own],
+            "brush": [brushes[index] for index in which.tolist()],
+        }
         scatter.fragmentAtlas.clear()
         scatter.setData(*plot.to_view(x[shown], y[shown]), **styles)
 
@@ -68,9 +74,11 @@ def _caption(plot: ChartPlot, texts: list[str], x: FloatArray, y: FloatArray) ->
     spots = [QRectF(at_x - 3, at_y - 3, 6, 6) for at_x, at_y in zip(x.tolist(), y.tolist(), strict=True)]
     plot.taken += spots
     for text, spot in zip(texts, spots, strict=True):
-        text, middle = FINE.elide(text, 150), spot.center()
+        text, middle = plot.look.fine.elide(text, 150), spot.center()
         sides = ((7, 0, 0.0), (-7, 0, 1.0), (0, -11, 0.5), (0, 11, 0.5))
-        plot.caption(*(Label(text, middle.x() + right, middle.y() + down, FINE, at) for right, down, at in sides))
+        plot.caption(
+            *(Label(text, middle.x() + right, middle.y() + down, plot.look.fine, at) for right, down, at in sides)
+        )
 
 
 class _Crowd:

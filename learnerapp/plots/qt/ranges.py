@@ -36,7 +36,14 @@ def full_spans(chart: Chart) -> tuple[Span, Span]:
     if chart.equal_aspect and not snug:
         # Equal units must not squeeze the plot into a sliver.
         x, y = _at_least(x, 0.6 * (y[1] - y[0])), _at_least(y, 0.6 * (x[1] - x[0]))
-    return x, y
+    return _bounded(chart.x, x), _bounded(chart.y, y)
+
+
+def _bounded(axis: Axis, span: Span) -> Span:
+    """With the user's limits, unless they leave nothing to show."""
+    own = linear(axis, np.array(axis.bounds, dtype=np.float64))
+    low, high = np.where(np.isfinite(own), own, span).tolist()
+    return (low, high) if 1e-12 * abs(high) < high - low < 1e300 else span
 
 
 def linear(axis: Axis, values: FloatArray) -> FloatArray:

@@ -55,8 +55,8 @@ class ChartCanvas(pg.GraphicsView):
         for handle in self.handles:
             self.removeItem(handle)
         self.setBackground(look.theme.surface)
-        plot.set_frame(chart, look)
-        if plot.framed:
+        plot.set_frame(chart, look.styled(chart.style))
+        if plot.framed and (look.screen or chart.style.grid):
             _add_grid(plot)
         for kind, run in groupby(chart.marks, type):
             if kind is marks.Points:

@@ -5,9 +5,9 @@ from typing import Any
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPainterPathStroker, QTransform
 
-from learnerapp.plots.qt.items import FillsView
+from learnerapp.plots.qt.items import FillsView, enter_scene
 from learnerapp.plots.qt.look import Look
 from learnerapp.plots.qt.theme import Theme
 from learnerapp.plots.specs.marks import Points
@@ -24,11 +24,22 @@ def _circles(rule: Qt.FillRule, *radii: float) -> QPainterPath:
 HANDLE = _circles(Qt.FillRule.WindingFill, 6, 2.1, 0.6)
 """Outlined, it is a ring around a dot."""
 Symbols["ring"] = _circles(Qt.FillRule.OddEvenFill, 0.5, 0.385)
+Symbols["open o"] = _circles(Qt.FillRule.OddEvenFill, 0.5, 0.35)
+
+
+def _outline(symbol: str) -> QPainterPath:
+    # Qt's geometry is inexact for shapes as small as one unit.
+    shape, stroker = QTransform.fromScale(100, 100).map(Symbols[symbol]), QPainterPathStroker()
+    stroker.setWidth(30)
+    return QTransform.fromScale(0.01, 0.01).map(shape.intersected(stroker.createStroke(shape)))
+
+
+Symbols.update({f"open {symbol}": _outline(symbol) for symbol in ("s", "t1", "d", "t", "p", "t2")})
 
 
 def even_size(symbol: str, size: float) -> float:
     """The size at which a series' symbol looks as large as a circle."""
-    return size * {"o": 1.0, "s": 0.88, "d": 1.3, "p": 1.12}.get(symbol, 1.15)
+    return size * {"o": 1.0, "s": 0.88, "d": 1.3, "p": 1.12}.get(symbol.removeprefix("open "), 1.15)
 
 
 def symbol_of(theme: Theme, mark: Points, size: float) -> tuple[str, float]:
@@ -58,8 +69,7 @@ class Scatter(FillsView, pg.ScatterPlotItem):
         if self._look.screen:
             super().paint(painter, *rest)
             return
-        to_scene = painter.transform()
-        painter.resetTransform()
+        to_scene = enter_scene(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for x, y, size, symbol, brush in self.data[["x", "y", "size", "symbol", "brush"]].tolist():
             place = to_scene.map(QPointF(x, y))

@@ -16,12 +16,15 @@ from learnerapp.plots.qt.theme import Theme
 from learnerapp.plots.specs.colors import Role
 
 JOURNAL_FAMILIES = ("Arial", "Helvetica", "Liberation Sans")
+_SERIF_FAMILIES = ("Times New Roman", "Liberation Serif", "SimSun", "Songti SC", "Noto Serif CJK SC")
 
 
 @dataclass(frozen=True)
 class Face:
     size: int
     bold: bool = False
+    family: str = ""
+    """Empty for the usual one."""
 
     @property
     def height(self) -> float:
@@ -126,6 +129,11 @@ class PlainLabel(pg.LabelItem):
         self.setGeometry(box)
 
 
+def fallback_families(family: str) -> tuple[str, ...]:
+    """For the signs that a font lacks. Chinese journals pair Times with Song."""
+    return _SERIF_FAMILIES if re.search(r"(?i)times|(?<!sans )serif", family) else JOURNAL_FAMILIES
+
+
 def as_markup(text: str) -> str:
     """pyqtgraph's labels and Qt's tooltips read HTML, in which “<=50K” would vanish."""
     return f"<span style='white-space:pre'>{html.escape(text)}</span>" if text else ""
@@ -149,7 +157,8 @@ def _more_context(start: int, end: int) -> tuple[int, int]:
 @cache
 def _font(face: Face) -> QFont:
     font = QFont()
-    font.setFamilies([*filter(QFontDatabase.hasFamily, JOURNAL_FAMILIES), bundled_family()])
+    usual = filter(QFontDatabase.hasFamily, fallback_families(face.family))
+    font.setFamilies([*filter(None, [face.family]), *usual, bundled_family()])
     font.setPixelSize(face.size)
     font.setBold(face.bold)
     # Hinted widths depend on the resolution, and one layout has to hold at all of them.

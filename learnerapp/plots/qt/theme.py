@@ -1,12 +1,19 @@
 """The app's colors, for the window and its plots alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from learnerapp.plots.specs.colors import Color, Role
 
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "t2")
 """As pyqtgraph names them: circle, square, triangle up, diamond, triangle down, pentagon, triangle right."""
 _DASHES = ((), (4.0, 2.0), (1.0, 1.6), (5.0, 1.6, 1.0, 1.6))
+_PALETTES = {
+    "contrast": ("#004488", "#bb5566", "#ddaa33", "#228833", "#66ccee", "#aa3377", "#ee7733", "#999999"),
+    "classic": ("#1f77b4", "#d62728", "#2ca02c", "#ff7f0e", "#9467bd", "#8c564b", "#e377c2", "#17becf"),
+}
+_GRAYS = {False: ("#000000", "#606060", "#8c8c8c"), True: ("#ffffff", "#b8b8b8", "#8c8c8c")}
+"""On a light ground, and on a dark one."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,20 @@ class Theme:
     """From Okabe and Ito's and Paul Tol's palettes, which readers with color blindness can tell apart."""
     diverging: tuple[str, ...]
     """Evenly spaced stops from low through neutral to high."""
+    gray: bool = False
+    """Series differ by their dashes, symbols and hatching."""
+
+    def with_palette(self, palette: str, colors: tuple[tuple[int, str], ...]) -> "Theme":
+        """`colors` are those of single series."""
+        if palette == "grayscale":
+            grays = _GRAYS[self.dark]
+            roles: dict[str, Any] = dict.fromkeys(("text", "accent", "good", "warning", "error"), grays[0])
+            grid = "#363636" if self.dark else "#ebebeb"
+            return replace(self, series=grays, muted=grays[1], grid=grid, gray=True, **roles)
+        series = list(_PALETTES.get(palette, self.series))
+        for index, color in colors:
+            series[index % len(series)] = color
+        return replace(self, series=tuple(series))
 
     def color(self, color: Color) -> str:
         if isinstance(color, Role):
@@ -40,11 +61,15 @@ class Theme:
 
     def symbol(self, color: Color) -> str:
         """There are 7 symbols and 10 colors, so 70 series differ in one or the other."""
-        return "o" if isinstance(color, Role) else _SYMBOLS[color % len(_SYMBOLS)]
+        if isinstance(color, Role):
+            return "o"
+        return ("open " if self.gray and color % 2 else "") + _SYMBOLS[color % len(_SYMBOLS)]
 
     def dashes(self, color: Color) -> tuple[float, ...]:
         """Lines are solid until the colors run out."""
-        return () if isinstance(color, Role) else _DASHES[color // len(self.series) % len(_DASHES)]
+        if isinstance(color, Role):
+            return ()
+        return _DASHES[(color if self.gray else color // len(self.series)) % len(_DASHES)]
 
 
 LIGHT = Theme(
@@ -86,3 +111,5 @@ DARK = Theme(
     ),
     diverging=("#ffab66", "#a65e2c", "#2b313a", "#2f6fa3", "#7cc4fa"),
 )
+
+PAPER = replace(LIGHT, text="#000000", muted="#444444")

@@ -25,6 +25,8 @@ class ChartView(ChartCanvas):
 
     picked = Signal(Pick)
     marker_moved = Signal(float)
+    label_chosen = Signal(str, str)
+    """A double click on some text: its part of the chart, and the text."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -131,7 +133,9 @@ class ChartView(ChartCanvas):
         self.viewport().update()
 
     def _clicked(self, event: Any) -> None:
-        if event.double():
+        if event.double() and (part := self.plot.part_at(event.scenePos())):
+            self.label_chosen.emit(*part)
+        elif event.double():
             self.reset_zoom()
         elif event.button() == Qt.MouseButton.LeftButton:
             self.plot.arrange()

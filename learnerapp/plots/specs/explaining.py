@@ -38,7 +38,7 @@ def chosen_output(view: View, options: Settings) -> int:
 
 def output_name(dataset: Dataset, probabilities: bool, output: int) -> str:
     if not dataset.classes:
-        return _("Predicted {response}").format(response=dataset.response.label)
+        return dataset.response.label_in(_("Predicted {response}"))
     text = _("Probability of {name}") if probabilities else _("Score of {name}")
     return text.format(name=dataset.classes[output])
 

@@ -132,7 +132,7 @@ class Points:
     name: str = ""
     color: Color = 0
     values: FloatArray | None = None
-    """Colors each point through the chart's scale, in place of `color`; NaN is gray."""
+    """Colors each point through the chart's scale, in place of `color`; NaN is an open gray circle."""
     symbol: Literal["series", "cross", "ring", "star"] = "series"
     """A ring or a star is larger, and singles points out."""
     rows: IntArray | None = None

@@ -38,7 +38,7 @@ def for_paper(study: Study, chart: Chart, spec: FigureSpec) -> PaperFigure:
     shown = with_names(replace(shown, marks=tuple(_still(study, mark) for mark in shown.marks)), plain, plain)
     title, notes = plain(shown.title or chart.title), plain(shown.footnote)
     parts = [plain(part) for part in shown.subtitle.split(" · ") if part not in ("", study.table.name)]
-    validation = describe_scheme(study.setup.scheme)
+    validation = describe_scheme(study.setup.scheme, study.setup.groups)
     about = _("; ").join(validation if part == _("Validation data") else part for part in parts)
     lead = _("{title} ({about})").format(title=title, about=about) if about else title
     shown = replace(
@@ -55,7 +55,7 @@ def combined(panels: Sequence[PaperFigure], columns: int, edits: Settings) -> Pa
     """One font and size hold for all panels, and so do the colors and grid lines where `edits` name them."""
     whole = edited(Chart("", Axis(hidden=True), Axis(hidden=True), ()), edits)
     shared: dict[str, Any] = {"font": whole.style.font, "size": whole.style.size}
-    shared |= {"palette": whole.style.palette, "colors": ()} if "colors" in edits else {}
+    shared |= {"palette": whole.style.palette} if "colors" in edits else {}
     shared |= {"grid": whole.style.grid} if "grid" in edits else {}
     charts = tuple(replace(panel.chart, style=replace(panel.chart.style, **shared)) for panel in panels)
     captions = (

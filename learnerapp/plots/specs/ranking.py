@@ -72,7 +72,11 @@ def ranking_chart(
                 captions=() if several else tuple(f"{score:z.{decimals}f}" for score in scores.tolist()),
             )
         )
-    score_name = MINUS_LOG_P if find_ranker(dataset.task, rankings[0].method).statistic else _("Importance score")
+    score_name = (
+        MINUS_LOG_P.replace("-", "−")
+        if find_ranker(dataset.task, rankings[0].method).statistic
+        else _("Importance score")
+    )
     part = _("Ranks {first} to {last} of {count}.").format(first=first + 1, last=first + len(shown), count=len(every))
     pale = _("Pale bars are not kept.") if faded is not None and faded.any() else ""
     return Chart(

@@ -41,10 +41,10 @@ def _predictions(view: View) -> tuple[PlottedRows, FloatArray]:
 
 
 def _response_axes(sample: PlottedRows) -> dict[str, Axis]:
-    name = sample.source.response.label
+    response = sample.source.response
     return {
-        _TRUE.id: Axis(_("True {response}").format(response=name)),
-        _PREDICTED.id: Axis(_("Predicted {response}").format(response=name)),
+        _TRUE.id: Axis(response.label_in(_("True {response}"))),
+        _PREDICTED.id: Axis(response.label_in(_("Predicted {response}"))),
     }
 
 

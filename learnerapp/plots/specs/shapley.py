@@ -127,7 +127,7 @@ def _summary(view: View) -> Chart:
         rows=np.tile(dataset.table_rows[rows], len(order)),
         labels=tuple(value_text(v, value) for v, column in zip(variables, x, strict=True) for value in column),
     )
-    gray = _("Categories and missing values are gray.") if np.isnan(shades).any() else ""
+    gray = _("Open circles are categories or missing values.") if np.isnan(shades).any() else ""
     return Chart(
         _("Shapley summary"),
         _value_axis(view, output),

@@ -69,7 +69,7 @@ def test_an_svg_clips_the_marks_and_nothing_else(chart):
     root = ElementTree.fromstring(figure_svg(chart))
     (clip,) = root.findall(".//{*}clipPath/{*}path")
     left, top, right, _top, _right, bottom = map(float, re.findall(r"[\d.]+", clip.get("d"))[:6])
-    assert 20 < left < 100 < 400 < right < 600
+    assert 20 < left < 100 < 400 < right < float(root.get("viewBox").split()[2]) - 5
     assert 10 < top < 100 < 350 < bottom < 430
     clipped = [shape for group in root.findall(".//{*}g[@clip-path]") for shape in group.iter()]
     assert any(shape.tag.endswith("polyline") for shape in clipped)

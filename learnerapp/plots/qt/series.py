@@ -1,0 +1,59 @@
+"""What tells series apart besides their colors: dashes, symbols along lines, and hatching."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from learnerapp.plots.qt.look import DASHED, Look, pen
+from learnerapp.plots.specs.marks import Bars, Bundle, Chart, Line
+
+_GRAY_BARS = (
+    ("#a6a6a6", ""),
+    ("#ffffff", "/"),
+    ("#4d4d4d", ""),
+    ("#ffffff", "/\\"),
+    ("#e3e3e3", ""),
+    ("#c4c4c4", "\\"),
+)
+_HATCH_PITCH = 5.0
+
+
+def line_dashes(look: Look, chart: Chart, mark: Line | Bundle) -> tuple[float, ...]:
+    """Where dashes have a meaning of their own, such as test rows, they do not also stand in for colors."""
+    if mark.dashed:
+        return DASHED
+    kin = [other for other in chart.marks if isinstance(other, type(mark))]
+    dashed = any(other.dashed and isinstance(other.color, int) for other in kin)
+    if look.theme.gray:
+        return () if dashed or len(kin) == 1 else look.theme.dashes(mark.color)
+    return look.theme.dashes(mark.color) if isinstance(mark, Line) else ()
+
+
+def is_marked(look: Look, chart: Chart, mark: Line) -> bool:
+    """Whether symbols stand along it."""
+    colors = {other.color for other in chart.marks if isinstance(other, Line) and isinstance(other.color, int)}
+    return look.theme.gray and mark.color in colors and len(colors) > 1
+
+
+def bar_fill(look: Look, mark: Bars, opacity: float = 1.0) -> QColor:
+    color = QColor(_gray_bar(mark)[0]) if look.theme.gray else look.color(mark.color)
+    color.setAlphaF(opacity)
+    return color
+
+
+def hatch(painter: QPainter, mark: Bars, box: QRectF) -> None:
+    """A gray bar's outline and pattern. As lines, since a pattern brush would be a bitmap in a vector file."""
+    width, height = box.width(), box.height()
+    painter.setPen(pen("#000000", 0.6))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box)
+    for way in _gray_bar(mark)[1]:
+        left, step = (box.left(), 1) if way == "/" else (box.right(), -1)
+        for reach in np.arange(_HATCH_PITCH / 2, width + height, _HATCH_PITCH).tolist():
+            first, last = max(0.0, reach - height), min(reach, width)
+            top = box.top() + reach
+            painter.drawLine(QLineF(left + step * first, top - first, left + step * last, top - last))
+
+
+def _gray_bar(mark: Bars) -> tuple[str, str]:
+    return _GRAY_BARS[mark.color % len(_GRAY_BARS) if isinstance(mark.color, int) else 4]
