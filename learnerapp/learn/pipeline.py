@@ -39,9 +39,16 @@ class Pipeline:
         return score_together([self], x)[0]
 
     def automatic_values(self, settings: Settings) -> dict[str, Span]:
-        """What became of those of a recipe's settings that are automatic."""
+        """What became of those of a recipe's settings that are automatic.
+
+        One that the fit chose anew for each column is also given for each source, as "id:source".
+        """
         used = {id: value for id, value in self.hyperparameters.items() if settings[id] is None}
         used = {id: self.fitted.chosen.get(id) if value is None else value for id, value in used.items()}
+        for id, values in self.fitted.chosen.items():
+            if isinstance(values, np.ndarray) and np.ptp(values):
+                source = self.preparation.source
+                used |= {f"{id}:{own}": values[source == own] for own in np.unique(source).tolist()}
         return {id: (float(np.min(value)), float(np.max(value))) for id, value in used.items() if value is not None}
 
     def all_classes(self, scores: FloatArray) -> FloatArray:

@@ -65,7 +65,7 @@ def join(parts: Sequence[FoldScores]) -> FoldScores:
         None if parts[0].even is None else np.concatenate([part.even for part in parts if part.even is not None]),
         {
             id: (min(ends), max(ends))
-            for id in parts[0].automatic
+            for id in {id: None for part in parts for id in part.automatic}
             if (ends := [end for part in parts for end in part.automatic.get(id, ())])
         },
     )

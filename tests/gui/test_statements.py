@@ -1,5 +1,12 @@
 """Choosing the metric, typing a range and tuning in vain, by clicking."""
 
+import re
+
+import numpy as np
+import pandas as pd
+from PySide6.QtWidgets import QLabel
+
+from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.gui.documents import open_path
 from tests.gui.test_importing import settled_dialog, start
@@ -56,6 +63,18 @@ def test_the_summary_shows_the_value_of_an_automatic_setting(robot, begin):
     robot.select(number)
     robot.context.open_panel("summary")
     assert robot.panel("summary").hyperparameters.fields["components"].placeholderText() == "4 (auto)"
+
+
+def test_the_summary_and_the_methods_give_each_predictors_length_scale(robot, begin):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 3)), columns=["idle", "slow", "fast"])
+    session = begin(frame.assign(y=np.sin(2 * frame["fast"]) + np.sin(0.7 * frame["slow"])))
+    robot.pick("models", "ard-gpr")
+    robot.context.open_panel("summary")
+    robot.click(robot.panel("summary").train_button)
+    robot.settle()
+    [note] = (text for each in robot.panel("summary").findChildren(QLabel) if "own length" in (text := each.text()))
+    assert re.findall(r"(\w+) \(\d", note) == ["fast", "slow", "idle"]
+    assert note in methods_paragraph(session.study, session.card, None)
 
 
 def test_a_new_session_of_lopsided_classes_suggests_a_metric_and_takes_the_chosen_one(robot, tmp_path):

@@ -22,7 +22,7 @@ from learnerapp.learn.preprocessing.spectrum import DERIVATIVES, window_length
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, Strategy
-from learnerapp.study.automatic import automatic_texts
+from learnerapp.study.automatic import automatic_texts, length_scale_notes
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
 
@@ -76,6 +76,7 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     settings = settings_text(setting_rows(recipe.preset.parameters, recipe.settings, automatic_texts(study, card)))
     text = _("The chosen model was {model} ({settings}).") if settings else _("The chosen model was {model}.")
     yield text.format(model=card.name, settings=settings)
+    yield from length_scale_notes(study, card, 50)
     yield from _preparation(study, recipe)
     if recipe.predictors is not None:
         yield _("It was given a fixed list of {count} of the predictors.").format(count=len(recipe.predictors))

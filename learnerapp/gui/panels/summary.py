@@ -22,7 +22,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
-from learnerapp.study.automatic import automatic_texts
+from learnerapp.study.automatic import automatic_texts, length_scale_notes
 from learnerapp.study.final import describe_final_rows
 from learnerapp.study.results_table import STATUS_LABELS
 from learnerapp.study.scorecard import Grid, class_grid
@@ -104,6 +104,7 @@ class SummaryPanel(Panel):
             return [("error", str(card.error))]
         if card.result:
             remarks = [("neutral", str(notice)) for notice in card.result.notices]
+            remarks += [("neutral", note) for note in length_scale_notes(self.session.study, card, 12)]
             if card.recipe.settings["drop_redundant"] and card.recipe.ranking_key is None:
                 remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
             if card.final:

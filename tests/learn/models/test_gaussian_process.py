@@ -80,3 +80,23 @@ def test_rounding_from_a_far_outlier_does_not_break_the_factorization():
 def test_a_scale_for_each_of_more_columns_than_rows_finds_the_useful_one():
     x, y = blobs(40, 60, 0)
     assert fit("matern-52-gpr", training_set(x, y), isotropic=False).length_scales.argmin() in (0, 59)
+
+
+def test_the_ard_presets_length_scales_are_scikit_learns():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(120, 3))
+    y = np.sin(3 * x[:, 0]) + np.sin(x[:, 1]) + np.sin(0.6 * x[:, 2]) + 0.1 * random.normal(size=120)
+    peer = GaussianProcessRegressor(ConstantKernel() * Matern([1, 1, 1], nu=2.5) + WhiteKernel(0.1)).fit(x, y).kernel_
+    model = fit("ard-gpr", training_set(x, y), basis="zero")
+    assert model.length_scales == pytest.approx(peer.k1.k2.length_scale, rel=0.05)
+    assert model.noise == pytest.approx(peer.k2.noise_level**0.5, rel=0.03)
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+@pytest.mark.parametrize("preset", ["exponential-gpr", "rational-quadratic-gpr", "ard-gpr"])
+def test_the_rough_search_predicts_as_the_exact_one(preset, noise, monkeypatch):
+    x, y = blobs(450, 3, 0)
+    data = training_set(x[:350], y[:350] + noise * np.random.default_rng(1).normal(size=350))
+    exact = fit(preset, data)
+    monkeypatch.setattr(gaussian_process, "is_rough", lambda rows, settings: True)
+    assert rmse(fit(preset, data), x[350:], exact.score(x[350:])[:, 0]) < 0.06 * exact.noise

@@ -23,12 +23,13 @@ from learnerapp.learn.models.gaussian_process.likelihood import (
     factorize,
 )
 from learnerapp.learn.models.gaussian_process.model import GaussianProcess
-from learnerapp.learn.models.gaussian_process.presets import EXACT_ROWS, LANDMARKS, LIKELIHOOD_ROWS
+from learnerapp.learn.models.gaussian_process.presets import EXACT_ROWS, LANDMARKS, LIKELIHOOD_ROWS, is_rough
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.svm.model import KernelExpansion
 
 _SCOUTING_ROWS = 200
+_ROUGH_SCOUTING_ROWS = 700
 _LEAST_NOISE = 0.01
 """As a share of the response's standard deviation."""
 
@@ -48,11 +49,16 @@ def _fit(data: TrainingSet, settings: Settings) -> GaussianProcess:
     axes = _trend_axes(x[subset]) if settings["basis"] == "linear" else np.zeros((x.shape[1], 0))
     basis = np.column_stack([x @ axes, np.ones((len(x), int(settings["basis"] != "zero")))])
 
-    def likelihood(rows: IntArray) -> Likelihood:
-        return Likelihood(KernelForm(settings["kernel"]), x[rows], y[rows], data.weights[rows], basis[rows])
+    def likelihood(rows: IntArray, rough: bool) -> Likelihood:
+        return Likelihood(KernelForm(settings["kernel"]), x[rows], y[rows], data.weights[rows], basis[rows], rough)
 
-    scout = likelihood(order[:_SCOUTING_ROWS]) if len(x) > 1.5 * _SCOUTING_ROWS else None
-    best = _most_likely(likelihood(subset), scout, x, y, settings, response.deviation)
+    rough = is_rough(len(subset), settings)
+    sizes = [size for size in (_SCOUTING_ROWS, rough * _ROUGH_SCOUTING_ROWS) if 0 < 1.5 * size < len(subset)]
+    stages = [likelihood(order[:size], rough and size > _SCOUTING_ROWS) for size in (*sizes, len(subset))]
+    best = _most_likely(stages, x, y, settings, response.deviation)
+    del stages
+    if len(x) == len(subset) and best.factor.itemsize < x.itemsize:
+        best = likelihood(subset, rough=False).at(best.point)
     scales = np.exp(best.point[SCALES:]) * np.ones(x.shape[1])
     kernel = Kernel(best.kernel.form, 1.0, best.kernel.mixture)
     signal, noise = math.exp(best.point[SIGNAL]), math.exp(best.point[NOISE])
@@ -81,9 +87,9 @@ def _trend_axes(x: FloatArray) -> FloatArray:
 
 
 def _most_likely(
-    full: Likelihood, scout: Likelihood | None, x: FloatArray, y: FloatArray, settings: Settings, deviation: float
+    stages: list[Likelihood], x: FloatArray, y: FloatArray, settings: Settings, deviation: float
 ) -> LikelihoodPoint:
-    """Climb from several length scales, on a few scouting rows if there are many, then finish from the best."""
+    """Climb from several length scales, on the fewest rows, then go on from the best with more and more rows."""
     variances = x.var(axis=0)
     reach = math.log(variances.sum() or 1) / 2
     power = math.log(np.mean(y**2) or 1)
@@ -97,15 +103,17 @@ def _most_likely(
     if settings["kernel"] != KernelForm.RATIONAL_QUADRATIC:
         low[MIXTURE] = high[MIXTURE] = 0
 
-    first = scout or full
+    first, full = stages[0], stages[-1]
     starts = np.unique([np.clip(start + shift * np.eye(4)[SCALES], low, high) for shift in (-2.0, 0.0)], axis=0)
-    peaks = [first.maximize(first.at(point), low, high, 0.02 if scout else 1e-3) for point in starts]
+    peaks = [first.maximize(first.at(point), low, high, 1e-3 if first is full else 0.02) for point in starts]
     best = min(peaks, key=lambda peak: peak.value)
-    if scout:
+    for stage in stages[1:]:
         # A few rows can look like pure noise where many do not, and from there no slope leads back.
         doubtful = best.point[NOISE] > math.log(0.5) or best.point[SCALES] < reach - 2
-        best = min(map(full.at, [best.point, *(starts if doubtful else [])]), key=lambda place: place.value)
-    best = full.maximize(best, low, high, 0.02 if scout else 1e-6)
+        best = min(map(stage.at, [best.point, *(starts if doubtful else [])]), key=lambda place: place.value)
+        best = stage.maximize(best, low, high, 0.02)
+    if first is full:
+        best = full.maximize(best, low, high, 1e-6)
     if settings["isotropic"] or x.shape[1] < 2:
         return best
     # Each column's scale starts where all columns count alike, whatever their units.
@@ -131,8 +139,9 @@ def _condition(
 
 
 def _covariance(kernel: Kernel, x: FloatArray) -> FloatArray:
-    compare, covariance = kernel.form.against(x), np.empty((len(x), len(x)))
+    """Its upper triangle, which is all that is factorized."""
+    (left, right), covariance = kernel.form.factors(x), np.zeros((len(x), len(x)))
     for block in row_blocks(len(x), len(x)):
-        covariance[block] = kernel.of(compare(x[block]))
+        covariance[block, block.start :] = kernel.of(kernel.form.product(left[block], right[block.start :]))
     np.fill_diagonal(covariance, 1)
     return covariance

@@ -2,16 +2,21 @@
 
 The average of the observed and expected information (Gilmour, Thompson and Cullis, 1995) costs only products with
 vectors once the gradient is known, and reaches the optimum in a handful of factorizations.
+
+With many rows the search is rough: it works in single precision where the noise allows, and estimates the inverse
+covariance from random probes (Hutchinson, 1990). That moves the optimum by a small part of its standard error.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import get_lapack_funcs, lapack
 
 from learnerapp.common.types import FloatArray
+from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.kernels.gram import solve_gram
 from learnerapp.learn.kernels.kernel_functions import Kernel, KernelForm
 
@@ -20,6 +25,9 @@ SIGNAL, NOISE, MIXTURE, SCALES = range(4)
 
 _STEPS = 100
 _LONGEST_STEP = 2.0
+_PROBES = 64
+_SINGLE_RATIO = 1e3
+"""Single precision serves while the signal's variance is at most so many times the noise's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,28 +45,36 @@ class LikelihoodPoint:
 
 
 class Likelihood:
-    def __init__(self, form: KernelForm, x: FloatArray, y: FloatArray, weights: FloatArray, basis: FloatArray) -> None:
+    def __init__(
+        self, form: KernelForm, x: FloatArray, y: FloatArray, weights: FloatArray, basis: FloatArray, rough: bool
+    ) -> None:
         self._form, self._x, self._y, self._weights, self._basis = form, x, y, weights, basis
-        self._squares = self._distances(x)
+        self._probes = np.random.default_rng(0).choice([-1.0, 1.0], (_PROBES, len(x))).T if rough else None
+        self._squares = cache(partial(_distances, form, x))
 
     def at(self, point: FloatArray) -> LikelihoodPoint:
         signal, noise, mixture, scale = map(math.exp, point[: SCALES + 1])
-        squares = self._squares
+        single = self._probes is not None and signal * self._weights.max() < _SINGLE_RATIO * noise
         if len(point) > SCALES + 1:
-            squares, scale = self._distances(self._x * np.exp(-point[SCALES:])), 1.0
+            squares, scale = _distances(self._form, self._x * np.exp(-point[SCALES:]), single), 1.0
+        else:
+            squares = self._squares(single)
         kernel = Kernel(self._form, scale, mixture)
-        correlations = kernel.of(squares)
+        correlations = _by_rows(kernel.of, squares)
         factor = factorize(lambda: correlations * signal, noise / self._weights)
-        solved = lapack.dpotrs(factor, np.column_stack([self._basis, self._y]), lower=True)[0]
+        solved = _lapack("potrs", factor, np.column_stack([self._basis, self._y])).astype(np.float64)
         normal = self._basis.T @ solved
-        trend = np.linalg.lstsq(normal[:, :-1], normal[:, -1])[0]
+        trend = np.asarray(np.linalg.lstsq(normal[:, :-1], normal[:, -1])[0], np.float64)
         duals = solved[:, -1] - solved[:, :-1] @ trend
-        value = float((self._y - self._basis @ trend) @ duals / 2 + np.log(factor.diagonal()).sum())
+        value = float((self._y - self._basis @ trend) @ duals / 2 + np.log(factor.diagonal(), dtype=np.float64).sum())
         return LikelihoodPoint(point, value, trend, duals, kernel, squares, correlations, factor)
 
     def maximize(self, here: LikelihoodPoint, low: FloatArray, high: FloatArray, tolerance: float) -> LikelihoodPoint:
         """Climb within the bounds, until a step promises less than `tolerance` in log likelihood."""
         damping = 0.01
+        if self._probes is not None:
+            # The probes' own error promises about this much.
+            tolerance = max(tolerance, (len(low) + 2) / _PROBES)
         for _ in range(_STEPS):
             gradient, root = self._derivatives(here)
             while True:
@@ -77,34 +93,42 @@ class Likelihood:
             here = there
         return here
 
-    def _distances(self, x: FloatArray) -> FloatArray:
-        squares = self._form.against(x)(x)
-        np.fill_diagonal(squares, 0)
-        return squares
+    def _inverse(self, factor: FloatArray) -> tuple[FloatArray, FloatArray]:
+        """The inverse covariance's diagonal, and a matrix that holds half of each pair of its other entries."""
+        if self._probes is None:
+            triangle = lapack.dpotri(factor, lower=True)[0].T
+            return triangle.diagonal(), triangle
+        solved = _lapack("trtrs", factor, self._probes, trans=1)
+        halves = solved @ (solved.T / (2 * _PROBES))
+        return 2 * halves.diagonal(), halves
 
     def _derivatives(self, here: LikelihoodPoint) -> tuple[FloatArray, FloatArray]:
         """The gradient of the value, and a matrix whose cross-products are the average information."""
-        point, duals = here.point, here.duals
+        point, duals = here.point, here.duals.astype(here.factor.dtype)
         signal, noises = math.exp(point[SIGNAL]), math.exp(point[NOISE]) / self._weights
-        # One triangle of the inverse covariance; the other is zero.
-        inverse = lapack.dpotri(here.factor, lower=True)[0].T
+        diagonal, inverse = self._inverse(here.factor)
         # For each derivative of the covariance: its trace with the inverse, and its product with the duals.
         traces, images = np.zeros(len(point)), np.zeros((len(duals), len(point)))
-        traces[NOISE], images[:, NOISE] = noises @ inverse.diagonal(), noises * duals
+        traces[NOISE], images[:, NOISE] = noises @ diagonal, noises * duals
         traces[SIGNAL] = len(duals) - traces[NOISE]
         images[:, SIGNAL] = self._y - self._basis @ here.trend - images[:, NOISE]
         if self._form is KernelForm.RATIONAL_QUADRATIC:
-            change = here.kernel.mixture_slope(here.squares, here.correlations)
+            change = _by_rows(here.kernel.mixture_slope, here.squares, here.correlations)
             traces[MIXTURE], images[:, MIXTURE] = 2 * signal * np.vdot(inverse, change), signal * (change @ duals)
-        slope = here.kernel.slope(here.squares, here.correlations)
+        slope = _by_rows(here.kernel.slope, here.squares, here.correlations)
         if len(point) == SCALES + 1:
             slope *= here.squares
             traces[SCALES], images[:, SCALES] = 2 * signal * np.vdot(inverse, slope), signal * (slope @ duals)
         else:
-            x = self._x * np.exp(-point[SCALES:])
-            images[:, SCALES:] = signal * _times_squared_differences(slope * duals, x)
-            traces[SCALES:] = 2 * signal * _times_squared_differences(slope * inverse, x).sum(axis=0)
-        whitened = lapack.dtrtrs(here.factor, images, lower=True)[0]
+            x = (self._x * np.exp(-point[SCALES:])).astype(slope.dtype)
+            np.fill_diagonal(slope, 0)
+            # For each row i and column c, the sum over j of slope[i, j] duals[j] (x[i, c] - x[j, c])².
+            sums = (slope @ duals)[:, None] * x**2 - 2 * x * (slope @ (duals[:, None] * x))
+            images[:, SCALES:] = signal * (sums + slope @ (duals[:, None] * x**2))
+            slope *= inverse
+            sums = (slope.sum(axis=0) + slope.sum(axis=1)) @ x**2 - 2 * np.einsum("ij,ij->j", x, slope @ x)
+            traces[SCALES:] = 2 * signal * sums
+        whitened = _lapack("trtrs", here.factor, images).astype(np.float64)
         return (traces - duals @ images) / 2, whitened / math.sqrt(2)
 
 
@@ -114,15 +138,31 @@ def factorize(build: Callable[[], FloatArray], noises: FloatArray) -> FloatArray
     for share in (1e-13, 1e-10, 1e-7, 1e-4, 2):
         covariance = build()
         np.fill_diagonal(covariance, covariance.diagonal() + np.maximum(noises, share * len(noises) * covariance[0, 0]))
-        factor, failed = lapack.dpotrf(covariance.T, lower=True, overwrite_a=True)
+        factor, failed = get_lapack_funcs("potrf", (covariance,))(covariance.T, lower=True, overwrite_a=True)
         if not failed:
             break
     return factor
 
 
-def _times_squared_differences(matrix: FloatArray, x: FloatArray) -> FloatArray:
-    """For each row i and column c, the sum over j of matrix[i, j] (x[i, c] - x[j, c])²."""
-    return matrix.sum(axis=1)[:, None] * x**2 - 2 * x * (matrix @ x) + matrix @ x**2
+def _lapack(name: str, factor: FloatArray, right: FloatArray, **options: int) -> FloatArray:
+    """Solve with a lower factor, in its precision."""
+    return get_lapack_funcs(name, (factor,))(factor, right, lower=True, **options)[0]
+
+
+def _distances(form: KernelForm, x: FloatArray, single: bool) -> FloatArray:
+    compare, squares = form.against(x), np.empty((len(x), len(x)), np.float32 if single else np.float64)
+    for block in row_blocks(len(x), len(x)):
+        squares[block] = compare(x[block])
+    np.fill_diagonal(squares, 0)
+    return squares
+
+
+def _by_rows(function: Callable[..., FloatArray], *matrices: FloatArray) -> FloatArray:
+    """A function of each entry, worked out in blocks that stay in the cache."""
+    values = np.empty_like(matrices[0])
+    for block in row_blocks(*values.shape):
+        values[block] = function(*(matrix[block] for matrix in matrices))
+    return values
 
 
 def _bounded_step(

@@ -20,6 +20,11 @@ EXACT_ROWS = 8000
 LANDMARKS = 1500
 
 
+def is_rough(rows: int, settings: Settings) -> bool:
+    """Whether an exact search for the hyperparameters would be too slow."""
+    return rows > (1200 if settings["isotropic"] else 500)
+
+
 def _by_likelihood(shape: Shape) -> None:
     """Left unset, so that the fit estimates it."""
 
@@ -82,12 +87,12 @@ _PARAMETERS = (
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     rows = min(shape.rows, LIKELIHOOD_ROWS)
-    step = 30 * CALL + 10 * rows**2 * PASS + rows**3 * PRODUCT
+    step = 30 * CALL + 6 * rows**2 * PASS + rows**3 * PRODUCT * (0.2 if is_rough(rows, settings) else 1)
     scouting = 3000 * CALL
     if settings["isotropic"]:
         seconds = scouting + 6 * step + 5 * rows**2 * shape.features * PRODUCT
     else:
-        seconds = 3 * scouting + 30 * (step + 15 * rows * shape.features * (rows + min(rows, shape.features)) * PRODUCT)
+        seconds = 3 * scouting + 20 * (step + 4 * rows * shape.features * (rows + min(rows, shape.features)) * PRODUCT)
     size, note = 6 * rows**2, None
     if shape.rows > EXACT_ROWS:
         seconds += shape.rows * LANDMARKS * (10 * PASS + 2.5 * (LANDMARKS + shape.features) * PRODUCT)
@@ -117,7 +122,7 @@ def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
 
 _ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
 
-PRESETS = tuple(
+_ISOTROPIC = tuple(
     Preset(f"{kernel}-gpr", name, guidance, Task.REGRESSION, FAMILY, _ALGORITHM, {"kernel": kernel})
     for kernel, name, guidance in (
         (
@@ -129,4 +134,17 @@ PRESETS = tuple(
         ("exponential", N_("Exponential GPR"), N_("A rough fit that can follow sudden changes.")),
         ("rational-quadratic", N_("Rational Quadratic GPR"), N_("A smooth fit with both broad and fine detail.")),
     )
+)
+PRESETS = (
+    *_ISOTROPIC,
+    Preset(
+        "ard-gpr",
+        N_("ARD GPR"),
+        N_("Learns a length scale for each predictor, and so ignores useless ones. Slower, and often more accurate."),
+        Task.REGRESSION,
+        FAMILY,
+        _ALGORITHM,
+        {"kernel": "matern-52", "isotropic": False},
+        in_matlab=False,
+    ),
 )
