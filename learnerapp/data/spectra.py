@@ -23,6 +23,15 @@ _SPECTRAL = re.compile(
     r"(?<![a-z])(nm|[uµμ]m|cm\W{0,2}[1⁻]|ppm|k?ev|[kmgt]?hz|m/z|[nm]ir)(?![a-z])|wave(len|num)|raman|波长|波数|光谱|纳米",
     re.IGNORECASE,
 )
+_UNITS = {
+    "nm": r"(?<![a-z])nm(?![a-z])|纳米",
+    "μm": r"(?<![a-z])[uµμ]m(?![a-z])",
+    "cm⁻¹": r"(?<![a-z])cm\W{0,2}[1⁻]",
+    "ppm": r"ppm",
+    "wavelength": r"wavelen|波长",
+    "wavenumber": r"wavenum|波数",
+}
+_OTHER_UNIT = re.compile(r"(?<![a-z])(k?ev|[kmgt]?hz|m/z)(?![a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +73,16 @@ def find_spectra(dataset: Dataset, among: IntArray | None = None, asked: bool = 
         if columns.follow_in_order(run):
             plain.append(Channels(numeric[run], np.arange(len(run), dtype=np.float64)))
     return sorted(plain or (doubtful if asked else []), key=lambda channels: channels.predictors[0])
+
+
+def channel_numbers(names: Sequence[str]) -> tuple[FloatArray, str]:
+    """Where a spectrum's names say that its channels lie, and in what unit if any; or else their count from 1."""
+    for run, numbers, wording in _numbered_runs(names):
+        if len(run) == len(names):
+            other = _OTHER_UNIT.search(wording)
+            known = (unit for unit, pattern in _UNITS.items() if re.search(pattern, wording, re.IGNORECASE))
+            return numbers, next(known, other[0] if other else "")
+    return np.arange(1.0, len(names) + 1), ""
 
 
 def spectrum_notices(dataset: Dataset) -> Iterator[Message]:

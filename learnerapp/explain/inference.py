@@ -38,7 +38,7 @@ def uncertainty(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Uncerta
     """Of a model fitted on all but the test rows. Raises FitError with the reason where the theory does not hold."""
     _check_method(problem, recipe, pipeline)
     assert isinstance(pipeline.fitted, Linear)
-    terms = _terms(problem, recipe, pipeline)
+    terms = _terms(training_set(problem, recipe, pipeline), recipe)
     data = terms.data
     means, gram = terms.moments(data.weights)
     if len(independent_columns(gram[:-1, :-1])) < len(terms):
@@ -81,7 +81,13 @@ def _after_selection() -> FitError:
     return FitError("errors-selected", "The terms were chosen on these same rows, so the p-values would be too small.")
 
 
-def _terms(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Terms:
+def is_least_squares(recipe: Recipe) -> bool:
+    """Without a penalty or robust weights, though perhaps of chosen terms."""
+    return "terms" in recipe.settings and not recipe.settings.get("robust")
+
+
+def training_set(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> TrainingSet:
+    """What a model of all but the test rows was fitted to, without any weights."""
     preparation, rows = pipeline.preparation, problem.dataset.take(problem.split.rows)
     y = (
         np.searchsorted(pipeline.seen, rows.y).astype(np.float64)
@@ -90,15 +96,18 @@ def _terms(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Terms:
     )
     source = preparation.groups
     dummy = np.arange(len(source)) >= preparation.numeric_width
-    data = TrainingSet(preparation.transform(rows.x), y, len(pipeline.seen), np.ones(len(y)), source, dummy, 0)
+    return TrainingSet(preparation.transform(rows.x), y, len(pipeline.seen), np.ones(len(y)), source, dummy, 0)
+
+
+def _terms(data: TrainingSet, recipe: Recipe) -> Terms:
     columns, kind = usable_columns(data), recipe.settings.get("terms", "linear")
     if kind != "linear" and len(columns) > PRODUCT_COLUMNS:
         raise _after_selection()
     terms = build_terms(data, columns, kind)
-    if len(terms) >= len(y) - 1:
+    if len(terms) >= len(data.y) - 1:
         raise FitError("errors-few-rows", "There are too few rows for this many terms.")
     count = (len(terms) + 1) * max(data.classes - 1, 1)
-    if count > _MOST_COEFFICIENTS or len(y) * count**2 > _MOST_WORK:
+    if count > _MOST_COEFFICIENTS or len(data.y) * count**2 > _MOST_WORK:
         raise FitError("errors-too-large", "With this many terms and rows they would take too long to work out.")
     return terms
 

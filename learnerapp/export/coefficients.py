@@ -1,96 +1,102 @@
-"""The table of a linear model's coefficients, with their tests where those are valid."""
+"""The tables of a linear model: its coefficients and their tests, its fit, and the inflation of its variances."""
 
 import numpy as np
 
-from learnerapp.common.errors import FitError
-from learnerapp.common.i18n import _
-from learnerapp.common.messages import Message, message
-from learnerapp.common.types import FloatArray
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.data.building import text_column
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Column, Kind, Table
-from learnerapp.explain.inference import Uncertainty, uncertainty
-from learnerapp.explain.original_units import Term, in_original_units
-from learnerapp.export.linear_equation import Equation, Meaning
+from learnerapp.explain.coefficients import Coefficients, WaldTests
+from learnerapp.explain.fit_statistics import Inflation
+from learnerapp.explain.linear_equation import Meaning
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.learn.recipe import Recipe
+
+STATISTICS = {
+    "rows": N_("Observations"),
+    "r2": "R²",
+    "adjusted_r2": N_("Adjusted R²"),
+    "residual_sd": N_("Residual standard error"),
+    "f": "F",
+    "likelihood_ratio": N_("Likelihood-ratio χ²"),
+    "df": N_("Model degrees of freedom"),
+    "residual_df": N_("Residual degrees of freedom"),
+    "p": N_("p-value"),
+    "mcfadden_r2": "McFadden R²",
+    "cox_snell_r2": "Cox-Snell R²",
+    "nagelkerke_r2": "Nagelkerke R²",
+    "log_likelihood": N_("Log likelihood"),
+    "aic": "AIC",
+    "bic": "BIC",
+}
 
 
-def coefficient_table(problem: Problem, recipe: Recipe, pipeline: Pipeline, equation: Equation) -> Table:
+def coefficient_table(problem: Problem, pipeline: Pipeline, found: Coefficients) -> Table:
     """A row for each term of each sum. Its notices say what the tests assume, or why there are none."""
-    polynomial = equation.polynomial
-    try:
-        found = uncertainty(problem, recipe, pipeline)
-    except FitError as reason:
-        notice = message("no-errors", "Standard errors and p-values are not given. {reason}", reason=reason.message)
-        return _table(equation, polynomial.terms, [], [notice])
-    spread = [
-        in_original_units(pipeline.preparation, problem.dataset.predictors, root, found.products)
-        for root in found.roots
-    ]
-    # An estimate of exactly 0 is no term of the equation, but has a standard error all the same.
-    terms = spread[0].terms
-    errors = np.concatenate([np.linalg.norm(each.coefficients, axis=1) for each in spread])
-    estimates = _estimates(equation, terms)
-    tests = _tests(estimates, errors, found)
-    if equation.meaning is Meaning.LOG_ODDS or equation.factor:
-        # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
-        is_ratio = np.tile([bool(term) for term in terms], len(spread))
-        name = _("Multiplier") if equation.factor else _("Odds ratio")
-        logs = {
-            name: estimates,
-            _("{ratio}, lower 95%").format(ratio=name): tests[1].values,
-            _("{ratio}, upper 95%").format(ratio=name): tests[2].values,
-        }
-        tests += (
-            Column(heading, Kind.NUMBER, np.exp(np.where(is_ratio & (abs(values) < 700), values, np.nan)))
-            for heading, values in logs.items()
-        )
-    return _table(equation, terms, tests, _assumptions(problem, pipeline, found))
-
-
-def _estimates(equation: Equation, terms: tuple[Term, ...]) -> FloatArray:
-    polynomial = equation.polynomial
-    rows = dict(zip(polynomial.terms, polynomial.coefficients[:, equation.shown], strict=True))
-    return np.array([rows.get(term, np.zeros(len(equation.shown))) for term in terms]).T.ravel()
-
-
-def _table(equation: Equation, terms: tuple[Term, ...], tests: list[Column], notices: list[Message]) -> Table:
-    names = [equation.polynomial.name(term) or _("(Intercept)") for term in terms]
-    columns = [
-        _labels(_("Term"), names * len(equation.shown)),
-        Column(_("Estimate"), Kind.NUMBER, _estimates(equation, terms)),
-        *tests,
-    ]
+    equation, tests = found.equation, found.tests
+    names = [equation.polynomial.name(term) or _("(Intercept)") for term in found.terms]
+    columns = [text_column(_("Term"), names * len(equation.shown))]
     if equation.meaning is not Meaning.QUANTITY:
-        columns.insert(0, _labels(_("Equation"), [equation.names[out] for out in equation.shown for _term in terms]))
+        columns.insert(
+            0, text_column(_("Equation"), [equation.names[out] for out in equation.shown for _name in names])
+        )
+    numbers = {_("Estimate"): found.estimates}
+    if isinstance(tests, WaldTests):
+        notices = _assumptions(problem, pipeline, tests)
+        numbers |= {
+            _("Standard error"): tests.errors,
+            _("Lower 95%"): tests.low,
+            _("Upper 95%"): tests.high,
+            "z" if tests.freedom is None else "t": found.estimates / tests.errors,
+            _("p-value"): tests.p,
+        }
+        if found.are_logs:
+            name = _("Multiplier") if equation.factor else _("Odds ratio")
+            headings = name, _("{ratio}, lower 95%").format(ratio=name), _("{ratio}, upper 95%").format(ratio=name)
+            # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
+            is_ratio = np.array([bool(term) for term in found.terms])
+            for heading, logs in zip(headings, (found.estimates, tests.low, tests.high), strict=True):
+                numbers[heading] = np.exp(np.where(is_ratio & (abs(logs) < 700), logs, np.nan))
+    else:
+        notices = [message("no-errors", "Standard errors and p-values are not given. {reason}", reason=tests)]
+    columns += (Column(heading, Kind.NUMBER, values.ravel()) for heading, values in numbers.items())
     return Table(_("Coefficients"), tuple(columns), tuple(notices))
 
 
-def _labels(name: str, texts: list[str]) -> Column:
-    codes: dict[str, int] = {}
-    values = np.array([codes.setdefault(text, len(codes)) for text in texts], np.float64)
-    return Column(name, Kind.CATEGORY, values, tuple(codes))
+def statistics_table(statistics: dict[str, float]) -> Table:
+    # A p that is too small for a float is not 0.
+    values = [max(value, 1e-300) if id == "p" else value for id, value in statistics.items()]
+    columns = (
+        text_column(_("Statistic"), [_(STATISTICS[id]) for id in statistics]),
+        Column(_("Value"), Kind.NUMBER, np.array(values)),
+    )
+    notice = message("own-fit", "These describe the fit to the training rows, and are not validation scores.")
+    return Table(_("Model fit"), columns, (notice,))
 
 
-def _tests(estimates: FloatArray, errors: FloatArray, found: Uncertainty) -> list[Column]:
-    from scipy.special import ndtr, ndtri, stdtr, stdtrit
+def inflation_table(found: Inflation) -> Table:
+    bounded, general = np.isfinite(found.factors), bool((found.freedom > 1).any())
+    numbers = {"GVIF" if general else "VIF": np.where(bounded, found.factors, np.nan)}
+    notices = [message("vif", "A variance inflation factor (VIF) is 1 / (1 − R²) of one predictor on all the others.")]
+    if general:
+        numbers |= {_("df"): found.freedom, "GVIF^(1/(2 df))": np.where(bounded, found.adjusted, np.nan)}
+        notices.append(
+            message(
+                "gvif",
+                "The generalized VIF (GVIF) takes a category's levels together, and equals the VIF where df is 1. The "
+                "square of the last column is on the scale of a VIF.",
+            )
+        )
+    if not bounded.all():
+        names = listing(np.array(found.names)[~bounded], 20)
+        notices.append(
+            message("vif-infinite", "It is infinite for these, which others determine: {names}.", names=names)
+        )
+    columns = [Column(heading, Kind.NUMBER, values) for heading, values in numbers.items()]
+    return Table(_("Collinearity"), (text_column(_("Predictor"), found.names), *columns), tuple(notices))
 
-    statistics = estimates / errors
-    if found.freedom is None:
-        name, tails, reach = "z", ndtr(-abs(statistics)), ndtri(0.975)
-    else:
-        name, tails, reach = "t", stdtr(found.freedom, -abs(statistics)), stdtrit(found.freedom, 0.975)
-    numbers = {
-        _("Standard error"): errors,
-        _("Lower 95%"): estimates - reach * errors,
-        _("Upper 95%"): estimates + reach * errors,
-        name: statistics,
-        _("p-value"): 2 * tails,
-    }
-    return [Column(heading, Kind.NUMBER, values) for heading, values in numbers.items()]
 
-
-def _assumptions(problem: Problem, pipeline: Pipeline, found: Uncertainty) -> list[Message]:
+def _assumptions(problem: Problem, pipeline: Pipeline, found: WaldTests) -> list[Message]:
     if found.freedom is None:
         notices = [message("wald-tests", "The p-values are from Wald tests, which assume many independent rows.")]
     else:

@@ -12,16 +12,17 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Table, show_value
+from learnerapp.explain.coefficients import coefficients_of
 from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, spectra_of, symbol
+from learnerapp.explain.fit_statistics import fit_statistics, variance_inflation
+from learnerapp.explain.linear_equation import Meaning
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.explain.tree_rules import TreeReader
-from learnerapp.export.coefficients import coefficient_table
+from learnerapp.export.coefficients import coefficient_table, inflation_table, statistics_table
 from learnerapp.export.definitions import Made, definitions, spectrum_definitions
 from learnerapp.export.formulas import FormulaSheet, formula_sheet
-from learnerapp.export.linear_equation import Meaning, equation_of
 from learnerapp.export.notation import as_latex, as_text, digits_needed
 from learnerapp.learn.metrics.predictions import Decision
-from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.models.linear.model import Linear, no_products
 from learnerapp.learn.models.svm.one_vs_one import OneVsOne
 from learnerapp.learn.models.tree import presets as tree
@@ -29,6 +30,7 @@ from learnerapp.learn.models.tree.model import Tree
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.recipe import Recipe
+from learnerapp.plots.specs.conditions import is_linear
 
 _PRECISION = 1e-4
 """The written equation is off by at most this share of the response's range, or this much in a class's sum."""
@@ -44,11 +46,12 @@ class ModelDescription:
     excel: FormulaSheet | None = None
     rules: str = ""
     notices: tuple[Message, ...] = ()
+    statistics: Table | None = None
+    inflation: Table | None = None
 
 
 def can_describe(recipe: Recipe) -> bool:
-    straight = "linear" in (recipe.settings.get("kernel"), recipe.settings.get("boundary"))
-    return straight or recipe.preset.family in (linear.FAMILY, tree.FAMILY)
+    return is_linear(recipe) or recipe.preset.family == tree.FAMILY
 
 
 def describe_model(
@@ -94,9 +97,9 @@ def _describe_linear(
     problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision, made: Made
 ) -> ModelDescription:
     dataset, response = problem.dataset, problem.dataset.response
-    equation = equation_of(dataset, pipeline, decision)
-    polynomial = equation.polynomial
-    table = coefficient_table(problem, recipe, pipeline, equation)
+    found = coefficients_of(problem, recipe, pipeline, decision)
+    equation, polynomial = found.equation, found.equation.polynomial
+    table = coefficient_table(problem, pipeline, found)
     notices = [*table.notices, *_term_notices(dataset, pipeline, polynomial)]
     if isinstance(pipeline.fitted, Linear) and (strength := pipeline.fitted.chosen_lambda):
         notices.append(message("chosen-lambda", "Cross-validation chose lambda = {value}.", value=strength))
@@ -127,7 +130,19 @@ def _describe_linear(
     reach = 1 if dataset.classes else (response.high - response.low) / (2 * response.high if equation.factor else 1)
     written = polynomial, names, digits_needed(polynomial, _PRECISION * reach), equation.factor
     text = "\n\n".join([as_text(*written), *definitions(polynomial.used, pipeline.preparation, dataset)])
-    return ModelDescription(table, text, as_latex(*written), excel, notices=tuple(notices))
+    statistics, inflation = (
+        fit_statistics(problem, recipe, pipeline, found),
+        variance_inflation(problem, recipe, pipeline),
+    )
+    return ModelDescription(
+        table,
+        text,
+        as_latex(*written),
+        excel,
+        notices=tuple(notices),
+        statistics=statistics_table(statistics) if statistics else None,
+        inflation=inflation_table(inflation) if inflation else None,
+    )
 
 
 def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> ModelDescription:

@@ -16,8 +16,8 @@ from learnerapp.data.table import Kind
 from learnerapp.data.types.dates import EXCEL_1970
 from learnerapp.data.types.numerals import NumberForm, number_text, read_number
 from learnerapp.explain.factors import Factor, Level, Quantity
+from learnerapp.explain.linear_equation import Equation, Meaning
 from learnerapp.export.definitions import Made
-from learnerapp.export.linear_equation import Equation, Meaning
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.preprocessing.power import Power
 

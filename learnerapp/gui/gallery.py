@@ -151,5 +151,9 @@ def model_sections(context: Context) -> Sections:
 
 def plot_sections(context: Context) -> Sections:
     kinds = [kind for kind in PANELS.values() if kind.gallery == "learn" and applies(kind, context.study)]
-    entries = [Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id)) for k in kinds]
+    entries = [
+        Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id))
+        for k in kinds
+        if k.offered(context.study)
+    ]
     return [(_("Plots and results"), entries)]

@@ -175,9 +175,11 @@ class Tour:
     def _look_at_every_panel(self) -> None:
         robot, study = self._robot, self._context.study
         linear = ("logistic-regression", "linear")
-        special = {"tree": ("coarse-tree",), "equation": linear}
+        special = {"tree": ("coarse-tree",), "vip": ("pls",)} | dict.fromkeys(
+            ("equation", "forest", "nomogram"), linear
+        )
         for kind in PANELS.values():
-            if not applies(kind, study) or kind.on_test or not kind.gallery:
+            if not applies(kind, study) or kind.on_test or not kind.gallery or not kind.offered(study):
                 continue
             wanted = special.get(kind.id, ())
             robot.select(next((c for c in study.cards if c.recipe.preset_id in wanted), study.cards[-1]).number)

@@ -75,7 +75,7 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
             raise FitError(
                 "one-class-fold", "A fold trains on one class only. Choose another validation scheme, or add rows."
             )
-        y, weights = labels.astype(np.float64), _class_weights(first, seen, np.bincount(labels))[labels]
+        y, weights = labels.astype(np.float64), class_weights(first, seen, np.bincount(labels))[labels]
     source = prepared.preparation.groups
     dummy = np.arange(len(source)) >= prepared.preparation.numeric_width
     data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed, prepared.groups)
@@ -102,7 +102,7 @@ def _with_log_response(pipeline: Pipeline, prepared: Prepared) -> Pipeline:
     return replace(pipeline, log_response=LogResponse.learn(prepared.y[rows] - logs))
 
 
-def _class_weights(recipe: Recipe, seen: IntArray, counts: IntArray) -> FloatArray:
+def class_weights(recipe: Recipe, seen: IntArray, counts: IntArray) -> FloatArray:
     weights = 1 / counts if recipe.settings["balance"] else np.ones(len(seen))
     if recipe.costs is not None and not recipe.probabilities:
         # Without probabilities there is no expected cost to minimize, so costly classes weigh more instead.

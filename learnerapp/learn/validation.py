@@ -19,6 +19,7 @@ from learnerapp.learn.even_folds import even_counts, even_rows
 from learnerapp.learn.fitting import Prepared, fit_batch, prepare, rank_predictors
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.pipeline import Span, score_together
+from learnerapp.learn.preprocessing.screening import corrected
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import rank
 from learnerapp.learn.recipe import Recipe
@@ -83,8 +84,11 @@ def training_samples(problem: Problem, whole: bool = False) -> list[IntArray]:
     return [random.permutation(problem.split.fold(fold)[0])[:most] for fold in range(folds)]
 
 
-def rank_without_test_rows(problem: Problem, method: str, settings: Settings, progress: Progress) -> Ranking:
-    return rank(problem.dataset.take(problem.split.rows), method, settings, problem.seed, progress)
+def rank_without_test_rows(
+    problem: Problem, method: str, settings: Settings, corrections: Settings, progress: Progress
+) -> Ranking:
+    rows = corrected(problem.dataset.take(problem.split.rows), corrections)
+    return replace(rank(rows, method, settings, problem.seed, progress), corrections=corrections)
 
 
 def rank_folds(problem: Problem, recipe: Recipe, folds: range) -> list[IntArray]:

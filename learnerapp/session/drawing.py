@@ -6,15 +6,19 @@ from typing import Any
 
 from learnerapp.common.display_names import displaying
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.learn.forecasts import fit_seconds
+from learnerapp.learn.models.catalogue import presets
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.kind import ChartKind
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.session.finishing import with_fitted
 from learnerapp.session.session import LiveSession
+from learnerapp.study.study import Study
 
 _ANALYSES_KEPT = 12
 
@@ -28,11 +32,24 @@ def check_needs(kind: ChartKind, view: View) -> None:
         raise InputError("needs-models", "Train some models to see this plot.")
     if kind.needs in ("result", "fitted") and (card is None or card.result is None):
         raise InputError("needs-result", "Select a trained model to see this plot.")
+    if card and not kind.suits_model(card.recipe):
+        raise InputError(
+            "needs-other-model",
+            "This plot is not for {model}. It needs one of these: {others}.",
+            model=card.title,
+            others=listing(
+                [other.title for other in study.trained if kind.suits_model(other.recipe)] or _suited(kind, study)
+            ),
+        )
     if view.on_test:
         tested = study.row_set(view.set_id).id
         cards = study.cards if kind.needs == "models" else [card]
         if not any(each and tested in each.tests for each in cards):
             raise InputError("needs-test", "Press Test Selected or Test All to see this plot.")
+
+
+def _suited(kind: ChartKind, study: Study) -> list[str]:
+    return [_(each.name) for each in presets(study.task) if kind.suits_model(study.defaults.for_preset(each.id))]
 
 
 def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:

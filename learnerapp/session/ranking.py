@@ -7,15 +7,13 @@ from learnerapp.common.parameters import Settings, complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.learn.forecasts import ranking_shape
+from learnerapp.learn.preprocessing.screening import corrections_of
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.validation import rank_without_test_rows
 from learnerapp.session.session import LiveSession
+from learnerapp.study.rankings import known_ranking
 from learnerapp.study.study import Study
-
-
-def known_ranking(study: Study, method: str, settings: Settings) -> Ranking | None:
-    return next((known for known in study.rankings if (known.method, known.settings) == (method, settings)), None)
 
 
 def ranking_seconds(study: Study, method: str, settings: Settings) -> float:
@@ -32,7 +30,9 @@ def ranked(session: LiveSession, activity: Activity, study: Study, method: str, 
     if known := known_ranking(study, method, settings):
         return known
     activity.expect(ranking_seconds(study, method, settings))
-    call = Call(rank_without_test_rows, study.problem, method, settings, job_progress)
+    call = Call(
+        rank_without_test_rows, study.problem, method, settings, corrections_of(study.defaults.settings), job_progress
+    )
     ranking = activity.call(Job(call, Urgency.NOW, shares_data=True))
     activity.post(partial(_keep, session, study, ranking))
     return ranking

@@ -187,6 +187,7 @@ class _Checker:
         ranker = find_ranker(self._study.task, ranking.method)
         require(ranker.id == ranking.method, "a ranking method is misspelled")
         check_values(ranker.parameters, ranking.settings)
+        check_values([p for p in self._study.defaults.parameters if p.id in ranking.corrections], ranking.corrections)
         require_shape(ranking.scores, self._predictors)
         if ranking.tests is not None:
             require_shape(ranking.tests, self._predictors, 3)

@@ -39,13 +39,15 @@ def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_p
     trained(robot, "linear")
     panel, rows = opened(robot, "equation"), session.study.problem.split.rows
     assert "45 rows that are not test rows" in panel.fit.text()
-    assert panel.model.table.column("Estimate").values == pytest.approx(np.linalg.lstsq(design[rows], y[rows])[0])
+    assert panel.coefficients.model.table.column("Estimate").values == pytest.approx(
+        np.linalg.lstsq(design[rows], y[rows])[0]
+    )
     robot.click(panel.retrain_button)
     robot.settle()
     expected = np.linalg.lstsq(design, y)[0]
     assert "test rows included" in panel.fit.text()
-    assert panel.model.table.column("Estimate").values == pytest.approx(expected)
-    robot.click(panel.copy_button)
+    assert panel.coefficients.model.table.column("Estimate").values == pytest.approx(expected)
+    robot.click(panel.coefficients.copy_button)
     robot.settle()
     assert QApplication.clipboard().text().startswith("Term\tEstimate\tStandard error")
     robot.bring_to_front(panel.tabs, panel.excel)

@@ -16,7 +16,7 @@ from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
 
 if TYPE_CHECKING:
-    from learnerapp.study.study import Card
+    from learnerapp.study.study import Card, Study
 
 _SIDE, _SIDE_WIDTH = "side", 210
 
@@ -96,3 +96,5 @@ class PanelKind:
     on_test: bool = False
     needs_several: bool = False
     """It is offered only where the session has several responses."""
+    offered: Callable[["Study"], bool] = lambda study: True
+    """Whether the gallery of plots lists it, where it applies."""

@@ -140,6 +140,7 @@ def _of_chart(kind: ChartKind, on_test: bool) -> PanelKind:
         of_one_model=kind.needs in ("response", "result", "fitted"),
         needs_response=kind.needs != "table",
         on_test=on_test,
+        offered=kind.offered,
     )
 
 

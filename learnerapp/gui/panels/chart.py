@@ -104,7 +104,7 @@ class ChartPanel(Panel):
 
     def _basis(self, view: View) -> object:
         study, card = view.study, view.card
-        rows = study.problem_or_none, study.positive, study.test_files, view.set_id
+        rows = study.problem_or_none, study.positive, study.test_files, view.set_id, study.defaults
         if self.kind.needs in ("table", "models") or card is None:
             return rows
         return rows, card.number, card.result, card.tests.get(view.set_id)

@@ -1,8 +1,11 @@
 """A linear model's coefficients and equation, or a tree's rules."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
 
 from learnerapp.common.i18n import _
+from learnerapp.data.table import Table
 from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import ModelDescription, can_describe, describe_model
 from learnerapp.export.formulas import FormulaSheet
@@ -19,6 +22,7 @@ from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency
+from learnerapp.plots.specs.catalogue import find_chart
 from learnerapp.session.finishing import retrain, with_fitted
 from learnerapp.study.latest_fit import awaits_retraining, latest_pipeline, latest_problem, which_fit
 from learnerapp.study.study import Card, Study
@@ -50,19 +54,51 @@ class TextPage(QWidget):
         self._context.notify(_("The text has been copied."))
 
 
+class TablePage(QWidget):
+    """A table to copy or save."""
+
+    def __init__(self, panel: Panel, name: str, hint: str = "", *tools: QWidget) -> None:
+        """Without a hint, the table's notices stand under it."""
+        super().__init__()
+        self._context, self._hint, self.model = panel.context, hint, TableModel(digits=5)
+        self.view = TableView(name, self.model)
+        self.view.verticalHeader().hide()
+        self.copy_button = button(_("Copy"), self._copy, "mdi6.content-copy")
+        self._copying = panel.background(self._copied, panel.context.report)
+        self._about = label(role="muted", wrap=True)
+        save = button(_("Save Table…"), self._save, "mdi6.table-arrow-right")
+        buttons = row(*tools, STRETCH, save, self.copy_button)
+        self.setLayout(column(self.view, self._about, buttons, margin=GAP, grow=self.view))
+
+    def show_table(self, table: Table | None) -> None:
+        self.model.set_table(table)
+        self._about.setText(self._hint or " ".join(map(str, table.notices if table else ())))
+
+    def _copy(self) -> None:
+        if table := self.model.table:
+            self._copying.request(object(), lambda activity: as_tsv(table))
+
+    def _copied(self, text: str) -> None:
+        QApplication.clipboard().setText(text)
+        self._context.notify(_("The table has been copied."))
+
+    def _save(self) -> None:
+        if table := self.model.table:
+            save_table(self._context, table, file_stem(self._context, table.name))
+
+
 class EquationPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.model = TableModel(digits=5)
-        self.table = TableView(_("Coefficients"), self.model)
-        self.table.verticalHeader().hide()
-        self.copy_button = button(_("Copy"), self._copy_table, "mdi6.content-copy")
-        units = label(_("Each term is in the table's own units, unless it names a transform."), "muted", wrap=True)
-        tools = row(units, button(_("Save Table…"), self._save, "mdi6.table-arrow-right"), self.copy_button, grow=units)
+        self.plot_buttons = {
+            kind: button(_(kind.name), partial(context.open_panel, kind.id), kind.icon)
+            for kind in map(find_chart, ("forest", "nomogram", "spectral-coefficients", "vip"))
+        }
+        units = _("Each term is in the table's own units, unless it names a transform.")
+        self.coefficients = TablePage(self, _("Coefficients"), units, *self.plot_buttons.values())
+        self.statistics, self.inflation = TablePage(self, _("Model fit")), TablePage(self, _("Collinearity (VIF)"))
         self.drawing_button = button(_("Show the Drawing"), lambda: context.open_panel("tree"), "mdi6.sitemap-outline")
-        self.text = TextPage(
-            context, _("Equation"), _("Each term is in the table's own units, unless it names a transform.")
-        )
+        self.text = TextPage(context, _("Equation"), units)
         self.latex = TextPage(context, "LaTeX", _("It needs the amsmath package, and XeLaTeX for Chinese."))
         self.sheet: FormulaSheet | None = None
         self.excel_button = button(_("Save Workbook…"), self._save_workbook, "mdi6.microsoft-excel")
@@ -72,8 +108,7 @@ class EquationPanel(Panel):
         self.rules = TextPage(context, _("Rules"), about_rules, self.drawing_button)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(_("Equation or rules"))
-        self.tabs.addTab(holder(column(self.table, tools, margin=GAP)), _("Coefficients"))
-        for page in (self.text, self.latex, self.rules):
+        for page in (self.coefficients, self.statistics, self.inflation, self.text, self.latex, self.rules):
             self.tabs.addTab(page, page.view.accessibleName())
         self.tabs.addTab(self.excel, _("Excel formula"))
         self._title = label(role="heading", wrap=True)
@@ -83,7 +118,6 @@ class EquationPanel(Panel):
         main = holder(column(self._title, self.tabs, margin=MARGIN))
         self.stage = Stage(holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, width=250)))
         self._describing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
-        self._copying = self.background(self._copied, context.report)
         self.setLayout(column(self.stage))
 
     def refresh(self) -> None:
@@ -100,6 +134,8 @@ class EquationPanel(Panel):
             self._title.setText(card.title)
             self.fit.setText(str(which_fit(study, card)))
             self.retrain_button.setVisible(awaits_retraining(study, card))
+            for kind, plot_button in self.plot_buttons.items():
+                plot_button.setVisible(kind.suits_model(card.recipe) and kind.suits_data(study))
             self._describing.request(
                 (card.result, card.final, study.positive, card.threshold),
                 lambda activity: self._describe(activity, study, card),
@@ -119,12 +155,22 @@ class EquationPanel(Panel):
         )
 
     def _show(self, found: ModelDescription) -> None:
-        self.model.set_table(found.coefficients)
+        tables = {
+            self.coefficients: found.coefficients,
+            self.statistics: found.statistics,
+            self.inflation: found.inflation,
+        }
+        for table_page, table in tables.items():
+            table_page.show_table(table)
         texts = {self.text: found.text, self.latex: found.latex, self.rules: found.rules}
         for page, text in texts.items():
             page.show_text(text)
         self.sheet, current = found.excel, self.tabs.currentIndex()
-        offered = [found.coefficients is not None, *map(bool, texts.values()), found.excel is not None]
+        offered = [
+            *(table is not None for table in tables.values()),
+            *map(bool, texts.values()),
+            found.excel is not None,
+        ]
         for index, visible in enumerate(offered):
             self.tabs.setTabVisible(index, visible)
         self.tabs.setCurrentIndex(current if offered[current] else offered.index(True))
@@ -134,18 +180,6 @@ class EquationPanel(Panel):
     def _retrain(self) -> None:
         if self.card:
             retrain([(self.session, self.card)])
-
-    def _copy_table(self) -> None:
-        if table := self.model.table:
-            self._copying.request(object(), lambda activity: as_tsv(table))
-
-    def _copied(self, text: str) -> None:
-        QApplication.clipboard().setText(text)
-        self.context.notify(_("The table has been copied."))
-
-    def _save(self) -> None:
-        if self.model.table:
-            save_table(self.context, self.model.table, file_stem(self.context, _("Coefficients")))
 
     def _save_workbook(self) -> None:
         if sheet := self.sheet:

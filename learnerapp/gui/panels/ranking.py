@@ -26,10 +26,17 @@ from learnerapp.jobs.activity import LONG_WAIT
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import TOP
+from learnerapp.learn.preprocessing.screening import corrections_of
 from learnerapp.learn.ranking.base import Ranker, Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.plots.specs.marks import Pick
-from learnerapp.plots.specs.ranking import ranking_chart, ranking_table
+from learnerapp.plots.specs.ranking import (
+    BY_WAVELENGTH,
+    ranking_chart,
+    ranking_spectrum,
+    ranking_table,
+    wavelength_options,
+)
 from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan
 
@@ -61,7 +68,8 @@ class RankingPanel(Panel):
         )
         self.method, self.options, self.counts = ParameterForm(), ParameterForm(), ParameterForm()
         self.method.set([self._method], {})
-        self.counts.set(_COUNTS, {"top": min(10, (len(study.dataset.names) + 1) // 2)})
+        self._counts = (*_COUNTS, *wavelength_options(study))
+        self.counts.set(self._counts, {"top": min(10, (len(study.dataset.names) + 1) // 2)})
         self.method.edited.connect(self.refresh)
         self.options.edited.connect(self._set_option)
         self.counts.edited.connect(self._tick_top)
@@ -97,7 +105,8 @@ class RankingPanel(Panel):
             box.setVisible(id != first.id)
         others = [ranker for ranker in self._rankers if ranker is not first and self.beside[ranker.id].isChecked()]
         wanted = [(ranker.id, self._settings(ranker)) for ranker in (first, *others)]
-        key, seconds = (study.problem_or_none, wanted), sum(ranking_seconds(study, *each) for each in wanted)
+        key = study.problem_or_none, wanted, corrections_of(study.defaults.settings)
+        seconds = sum(ranking_seconds(study, *each) for each in wanted)
         if seconds > LONG_WAIT and key != self._allowed:
             self._ranking.forget()
             text = _("Ranking should take about {time}.").format(time=show_seconds(seconds))
@@ -118,7 +127,7 @@ class RankingPanel(Panel):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.method.set([self._method], still_valid([self._method], state))
-        self.counts.set(_COUNTS, still_valid(_COUNTS, state))
+        self.counts.set(self._counts, still_valid(self._counts, state))
         for id, box in self.beside.items():
             box.setChecked(bool(state.get(id)))
 
@@ -184,7 +193,11 @@ class RankingPanel(Panel):
         if self.stage.ready:
             counts: Settings = self.counts.values
             dataset, kept = self.session.study.dataset, self.list.model.ticked
-            self.figure.set_chart(ranking_chart(dataset, self._rankings, 0, counts["bars"], kept, self._fold_shares()))
+            self.figure.set_chart(
+                ranking_spectrum(dataset, self._rankings, counts.get("spectrum"), kept)
+                if counts.get(BY_WAVELENGTH.id)
+                else ranking_chart(dataset, self._rankings, 0, counts["bars"], kept, self._fold_shares())
+            )
 
     def _tick_top(self, edited: str = "top") -> None:
         if self.stage.ready and edited == "top":

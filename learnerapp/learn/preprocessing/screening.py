@@ -9,6 +9,7 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.types import IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.log_response import LOG_RESPONSE, fitted_response
 from learnerapp.learn.preprocessing.redundancy import REDUNDANCY, distinct_predictors
 from learnerapp.learn.preprocessing.spectrum import SPECTRA, WINDOW, Spectrum, learn_spectrum, spectra_among
 
@@ -41,6 +42,21 @@ def screened(
         return offered, remaining
     kept = distinct_predictors(remaining, settings)
     return offered[kept], _narrowed(remaining, kept)
+
+
+def corrections_of(settings: Settings) -> Settings:
+    """Those of the options in force that change what a ranking sees of the spectra and the response."""
+    spectral = (SPECTRA, WINDOW) if settings[SPECTRA.id] != OFF else ()
+    found = {p.id: settings[p.id] for p in spectral if p.applies(settings)}
+    return found | ({LOG_RESPONSE.id: True} if settings.get(LOG_RESPONSE.id) else {})
+
+
+def corrected(dataset: Dataset, corrections: Settings) -> Dataset:
+    """With every predictor kept."""
+    every, settings = np.arange(len(dataset.predictors)), {"spectra": OFF, "drop_redundant": False, **corrections}
+    if spectra := learn_spectra(dataset, every, settings):
+        dataset = screened(dataset, every, spectra, settings)[1]
+    return replace(dataset, y=fitted_response(dataset, settings))
 
 
 def screening_key(settings: Settings) -> Hashable:

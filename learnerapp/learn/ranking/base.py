@@ -1,7 +1,7 @@
 """The record that describes a ranking method, and the result of one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, Settings, Shape
@@ -24,6 +24,8 @@ class Ranking:
     notices: tuple[Message, ...] = ()
     tests: FloatArray | None = None
     """Where the score is -ln p: for each predictor, the statistic and its degrees of freedom (two of them for F)."""
+    corrections: Settings = field(default_factory=dict)
+    """The options that changed the spectra or the response before they were ranked; see screening.corrections_of."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,7 @@ from learnerapp.plots.specs.marks import (
     Pick,
     Points,
     Segments,
+    Surface,
 )
 
 REACH = 10.0
@@ -105,6 +106,11 @@ def _hit(plot: ChartPlot, mark: Mark, place: QPointF) -> Hit | None:
             return _bar(plot, mark, place)
         case Heatmap():
             return _cell(plot, mark, place)
+        case Surface():
+            x, y = (each.ravel() for each in np.meshgrid(mark.x, mark.y))
+            index, spot, _distance = nearest(plot, x, y, place)
+            value = _reading(Axis(plot.chart.scale.label if plot.chart.scale else ""), mark.values.flat[index])
+            return Hit(Pick(description=describe(plot.chart, x[index], y[index], value)), spot, REACH / 2)
         case Segments() if mark.captions:
             index, spot, distance = nearest(plot, mark.to_x, mark.to_y, place)
             text = describe(plot.chart, mark.to_x[index], mark.to_y[index], mark.captions[index])

@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QPainter
 
 from learnerapp.common.types import FloatArray
 from learnerapp.plots.qt.items import Curve, Drawing, Rule, strokes
-from learnerapp.plots.qt.look import DASHED, pen
+from learnerapp.plots.qt.look import DASHED, as_color, pen
 from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.ranges import full_spans
 from learnerapp.plots.qt.series import is_marked, line_dashes
@@ -16,6 +16,7 @@ from learnerapp.plots.qt.symbols import Scatter, draw_symbol, even_size
 from learnerapp.plots.qt.text import Label
 from learnerapp.plots.specs.marks import Bundle, Line, Reference, Segments
 
+_SHADES = 24
 _LONGEST_WIDE_LINES = 25_000
 """Beyond this much line, in all, the screen draws hairlines."""
 _MARKER_PITCH = 60.0
@@ -86,10 +87,17 @@ def add_bundle(plot: ChartPlot, mark: Bundle) -> None:
     lines = sum(len(other.y) for other in plot.chart.marks if isinstance(other, Bundle))
     opacity = min(0.8, max(0.15, 6 / math.sqrt(lines + 1)))
     color = look.color(mark.color, min(1.0, opacity + 0.4) if mark.dashed else opacity)
-    stroke = pen(color, 0 if look.screen else 0.8, line_dashes(look, plot.chart, mark))
-    # As single segments, which Qt draws several times faster than a line that crosses the plot again and again.
-    ends = ((along[:, :-1].ravel(), along[:, 1:].ravel()) for along in np.broadcast_arrays(x, y))
-    plot.add(Curve(*(strokes(*pair) for pair in ends), pen=stroke))
+    parts = [(color, y)]
+    if mark.values is not None and (scale := plot.chart.scale):
+        # One item for each of a few shades, since an item for each line would stall the window.
+        step = (scale.high - scale.low) / _SHADES or 1
+        inks = look.shades(scale, scale.low + step * np.round((mark.values - scale.low) / step), color)
+        parts = [(as_color(ink & 0xFFFFFF | 0xC0000000), y[inks == ink]) for ink in dict.fromkeys(inks.tolist())]
+    for ink, own in parts:
+        stroke = pen(ink, 0 if look.screen else 0.8, line_dashes(look, plot.chart, mark))
+        # As single segments, which Qt draws several times faster than a line that crosses the plot again and again.
+        ends = ((along[:, :-1].ravel(), along[:, 1:].ravel()) for along in np.broadcast_arrays(x, own))
+        plot.add(Curve(*(strokes(*pair) for pair in ends), pen=stroke))
 
 
 def add_segments(plot: ChartPlot, mark: Segments) -> None:

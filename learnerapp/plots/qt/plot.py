@@ -15,11 +15,12 @@ from learnerapp.plots.qt.corners import CORNERS, corner_box, free_corner
 from learnerapp.plots.qt.legend import ChartLegend, in_a_corner
 from learnerapp.plots.qt.look import Look
 from learnerapp.plots.qt.ranges import full_spans
+from learnerapp.plots.qt.side_text import SideColumns
 from learnerapp.plots.qt.text import SMALL, TITLE, Face, Label, PlainLabel
 from learnerapp.plots.qt.theme import LIGHT
 from learnerapp.plots.qt.zoom import ChartViewBox
 from learnerapp.plots.specs.colors import Role
-from learnerapp.plots.specs.marks import Axis, Chart, Heatmap, legend_marks
+from learnerapp.plots.specs.marks import Axis, Chart, Heatmap, Ruler, legend_marks
 
 BLANK = Chart("", Axis(hidden=True), Axis(hidden=True), ())
 _GAP = 14.0
@@ -35,6 +36,7 @@ class ChartPlot(pg.PlotItem):
         self.x_axis, self.y_axis, self.legend = x, y, ChartLegend(self)
         self.chart, self.look = BLANK, Look(LIGHT)
         self.color_bar: ColorBar | None = None
+        self.side = SideColumns(self)
         self.fitters: list[Callable[[], None]] = []
         """They suit the marks to the size of the plot and the range in view, whenever either has changed."""
         self.taken: list[QRectF] = []
@@ -60,11 +62,11 @@ class ChartPlot(pg.PlotItem):
         """All the text outside the area."""
         axes = [self.x_axis, self.y_axis, *([self.color_bar.axis] if self.color_bar and self._has_bar else [])]
         along = [label for axis in axes for label in (*axis.labels, axis.title)]
-        return [*along, *self.legend.labels, *(title.label for title in self._titles)]
+        return [*along, *self.side.labels, *self.legend.labels, *(title.label for title in self._titles)]
 
     @property
     def framed(self) -> bool:
-        return not any(isinstance(mark, Heatmap) for mark in self.chart.marks)
+        return not any(isinstance(mark, Heatmap | Ruler) for mark in self.chart.marks)
 
     @property
     def _margin(self) -> float:
@@ -225,7 +227,7 @@ class ChartPlot(pg.PlotItem):
             needed = [
                 max(self.y_axis.fit(beside * page.width(), page.width()), self.least_depths[0]),
                 max(self.x_axis.fit(beneath, page.width()), self.least_depths[1]),
-                _GAP + bar.fit(area.right() + _GAP, area.top(), area.height()) if bar else 0.0,
+                self.side.fit() + (_GAP + bar.fit(area.right() + _GAP, area.top(), area.height()) if bar else 0.0),
             ]
             guesses += 1
             needed = needed if guesses <= 2 else list(map(max, depths, needed))

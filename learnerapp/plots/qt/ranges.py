@@ -17,6 +17,7 @@ from learnerapp.plots.specs.marks import (
     Points,
     Reference,
     Segments,
+    Surface,
 )
 
 Span = tuple[float, float]
@@ -30,7 +31,7 @@ def full_spans(chart: Chart) -> tuple[Span, Span]:
     """The ranges of x and y that show every mark."""
     reaches = [reach for mark in chart.marks for reach in _reaches(mark)]
     bars = [mark for mark in chart.marks if isinstance(mark, Bars)]
-    snug = any(isinstance(mark, Heatmap) for mark in chart.marks)
+    snug = any(isinstance(mark, Heatmap | Surface) for mark in chart.marks)
     x = _span(chart.x, [x for x, _y in reaches], [bar for bar in bars if bar.horizontal], snug)
     y = _span(chart.y, [y for _x, y in reaches], [bar for bar in bars if not bar.horizontal], snug)
     if chart.equal_aspect and not snug:
@@ -56,7 +57,7 @@ def _reaches(mark: Mark) -> Iterator[tuple[FloatArray, FloatArray]]:
     match mark:
         case Line():
             yield from ((mark.x, y) for y in (mark.y, mark.low, mark.high) if y is not None)
-        case Points() | Bundle():
+        case Points() | Bundle() | Surface():
             yield mark.x, mark.y
         case Bars():
             along = np.hstack([mark.positions - mark.width / 2, mark.positions + mark.width / 2])

@@ -17,6 +17,8 @@ from learnerapp.plots.qt.items import Curve, Drawing, lattice
 from learnerapp.plots.qt.look import Look, pen
 from learnerapp.plots.qt.plot import BLANK, ChartPlot
 from learnerapp.plots.qt.points import add_points
+from learnerapp.plots.qt.rulers import add_ruler
+from learnerapp.plots.qt.surface import add_surface
 from learnerapp.plots.specs import marks
 
 # Qt merges mouse moves already; pyqtgraph's own limit would drop the last one of a drag.
@@ -31,6 +33,8 @@ _ADDERS: dict[type, Callable[[ChartPlot, Any], None]] = {
     marks.Heatmap: add_heatmap,
     marks.Highlight: add_highlight,
     marks.Boxes: add_boxes,
+    marks.Ruler: add_ruler,
+    marks.Surface: add_surface,
 }
 
 
@@ -61,7 +65,7 @@ class ChartCanvas(pg.GraphicsView):
         for kind, run in groupby(chart.marks, type):
             if kind is marks.Points:
                 add_points(plot, [mark for mark in run if isinstance(mark, marks.Points)])
-            elif kind is not marks.Marker:
+            elif kind not in (marks.Marker, marks.SideText):
                 for mark in run:
                     _ADDERS[kind](plot, mark)
         plot.add(Drawing(plot.write_captions))

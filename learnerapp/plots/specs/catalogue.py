@@ -2,6 +2,7 @@
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.tasks import Task
+from learnerapp.plots.specs import conditions
 from learnerapp.plots.specs.kind import ChartKind
 
 CHARTS = (
@@ -33,6 +34,16 @@ CHARTS = (
         "mdi6.scatter-plot-outline",
         "learn",
         "regression:RESIDUALS",
+        tasks=(Task.REGRESSION,),
+        for_test=True,
+    ),
+    ChartKind(
+        "qq",
+        N_("Normal Q-Q plot"),
+        N_("Residuals that follow a normal distribution lie along the line. Residuals also shows their histogram."),
+        "mdi6.chart-bell-curve",
+        "learn",
+        "normality:QUANTILE_PLOT",
         tasks=(Task.REGRESSION,),
         for_test=True,
     ),
@@ -116,6 +127,59 @@ CHARTS = (
         "learn",
         "tree:TREE",
         needs="fitted",
+    ),
+    ChartKind(
+        "forest",
+        N_("Forest plot"),
+        N_("A linear model's coefficients, or a logistic model's odds ratios, with their confidence intervals."),
+        "mdi6.align-horizontal-center",
+        "learn",
+        "forest:FOREST",
+        needs="fitted",
+        suits_data=conditions.has_no_spectrum,
+        suits_model=conditions.has_effects,
+    ),
+    ChartKind(
+        "nomogram",
+        N_("Nomogram"),
+        N_("A linear or logistic model as scales, from which a prediction can be read with a ruler."),
+        "mdi6.ruler",
+        "learn",
+        "nomogram:NOMOGRAM",
+        needs="fitted",
+        suits_data=conditions.suits_nomogram,
+        suits_model=conditions.has_effects,
+    ),
+    ChartKind(
+        "spectra",
+        N_("Spectra"),
+        N_("The rows' spectra, as measured or as corrected, colored by the response."),
+        "mdi6.waveform",
+        "learn",
+        "spectra:SPECTRA_PLOT",
+        needs="response",
+        suits_data=conditions.has_spectrum,
+    ),
+    ChartKind(
+        "spectral-coefficients",
+        N_("Spectral coefficients"),
+        N_("A linear or PLS model's coefficient at each wavelength."),
+        "mdi6.sine-wave",
+        "learn",
+        "spectra:SLOPES",
+        needs="fitted",
+        suits_data=conditions.has_spectrum,
+        suits_model=conditions.is_linear,
+    ),
+    ChartKind(
+        "vip",
+        N_("PLS VIP"),
+        N_("How much each predictor or wavelength adds to a PLS model. Those above 1 add more than the average one."),
+        "mdi6.chart-areaspline",
+        "learn",
+        "spectra:VIP",
+        needs="fitted",
+        suits_model=conditions.is_pls,
     ),
     ChartKind(
         "distribution",

@@ -47,6 +47,10 @@ def sample_note(count: int, rows: int) -> str:
     return _("A random sample of {count} of the {rows} rows.").format(count=count, rows=rows) if count < rows else ""
 
 
+def fit_note(view: View) -> str:
+    return _("The model was fitted on {rows} rows.").format(rows=len(view.study.problem.split.rows))
+
+
 def top_note(count: int, predictors: int) -> str:
     text = _("The first {count} of {predictors} predictors.")
     return text.format(count=count, predictors=predictors) if count < predictors else ""

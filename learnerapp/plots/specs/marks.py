@@ -121,6 +121,8 @@ class Bundle:
     rows: IntArray | None = None
     """The table row of each line."""
     in_legend: bool = True
+    values: FloatArray | None = None
+    """Colors each line through the chart's scale, in place of `color`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -257,7 +259,54 @@ class Marker:
     color: Color = 0
 
 
-Mark = Line | Bundle | Points | Bars | Heatmap | Highlight | Reference | Segments | Boxes | Marker
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """A level scale at y, with a tick at each x. A tick without a text is a small one."""
+
+    y: float
+    x: FloatArray
+    texts: tuple[str, ...]
+    """The outermost are always written, and the others in this order where there is room."""
+    categories: bool = False
+    """No text may be left out, so those that would overlap are listed together."""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class SideText:
+    """A column to the right of the plot, with a text for each category of y. The y axis leaves room for its heading."""
+
+    heading: str
+    texts: tuple[str, ...]
+    name: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Values on a grid, colored through the chart's scale, with contour lines. The grid ascends."""
+
+    x: FloatArray
+    y: FloatArray
+    values: FloatArray
+    """y by x."""
+    name: str = ""
+
+
+Mark = (
+    Line
+    | Bundle
+    | Points
+    | Bars
+    | Heatmap
+    | Highlight
+    | Reference
+    | Segments
+    | Boxes
+    | Marker
+    | Ruler
+    | SideText
+    | Surface
+)
 Listed = Line | Bundle | Points | Bars | Highlight | Reference | Segments | Marker
 """The marks that a legend can show."""
 

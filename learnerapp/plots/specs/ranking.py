@@ -15,15 +15,60 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.jobs.job import Call, job_progress
+from learnerapp.learn.preprocessing.screening import corrections_of
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.learn.ranking.figures import MINUS_LOG_P, ranking_figures
 from learnerapp.learn.validation import rank_without_test_rows
 from learnerapp.plots.specs.base import Drawing, Request, View
-from learnerapp.plots.specs.marks import Axis, Bars, Chart
+from learnerapp.plots.specs.conditions import has_spectrum
+from learnerapp.plots.specs.marks import Axis, Bars, Chart, Line, Mark, Points
+from learnerapp.plots.specs.wavelengths import correction_name, spectrum_options, wavelengths_of
+from learnerapp.study.rankings import known_ranking
+from learnerapp.study.study import Study
 
 _USUAL_COUNT = 20
 BARS = Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", _USUAL_COUNT, 1, 1e6)
+BY_WAVELENGTH = Parameter(
+    "by_wavelength", N_("Against wavelength"), N_("Shows the score of every channel of the spectrum."), "switch", True
+)
+
+
+def wavelength_options(study: Study) -> tuple[Parameter, ...]:
+    return (BY_WAVELENGTH, *spectrum_options(study.dataset)) if has_spectrum(study) else ()
+
+
+def ranking_spectrum(
+    dataset: Dataset, rankings: Sequence[Ranking], first_channel: object = None, kept: Collection[str] = ()
+) -> Chart:
+    """The scores of one spectrum's channels, with the `kept` ones marked. A vertex picks its predictor's name."""
+    along, several = wavelengths_of(dataset, first_channel), len(rankings) > 1
+    methods = [_(find_ranker(dataset.task, ranking.method).name) for ranking in rankings]
+    names = np.insert(np.array(dataset.names)[along.channels.predictors], along.cuts, "")
+    scores = [along.of(each.scores / ((np.abs(each.scores).max() or 1) if several else 1)) for each in rankings]
+    marks: list[Mark] = [
+        Line(along.x, own, methods[color] if several else "", color, keys=tuple(names.tolist()))
+        for color, own in enumerate(scores)
+    ]
+    if (own := np.isin(names, list(kept))).any():
+        marks.append(Points(along.x[own], scores[0][own], _("Kept"), len(marks), keys=tuple(names[own].tolist())))
+    subtitle = _subtitle(rankings[0], "" if several else methods[0])
+    return Chart(_("Feature ranking"), along.axis, _score_axis(dataset, rankings), tuple(marks), subtitle)
+
+
+def _score_axis(dataset: Dataset, rankings: Sequence[Ranking]) -> Axis:
+    if len(rankings) > 1:
+        return Axis(_("Score relative to the method's highest"))
+    return Axis(
+        MINUS_LOG_P.replace("-", "−")
+        if find_ranker(dataset.task, rankings[0].method).statistic
+        else _("Importance score")
+    )
+
+
+def _subtitle(ranking: Ranking, method: str) -> str:
+    log = _("Log of the response") if ranking.corrections.get("log_response") else ""
+    return " · ".join(filter(None, (method, correction_name(ranking.corrections), log)))
 
 
 def ranking_chart(
@@ -72,19 +117,14 @@ def ranking_chart(
                 captions=() if several else tuple(f"{score:z.{decimals}f}" for score in scores.tolist()),
             )
         )
-    score_name = (
-        MINUS_LOG_P.replace("-", "−")
-        if find_ranker(dataset.task, rankings[0].method).statistic
-        else _("Importance score")
-    )
     part = _("Ranks {first} to {last} of {count}.").format(first=first + 1, last=first + len(shown), count=len(every))
     pale = _("Pale bars are not kept.") if faded is not None and faded.any() else ""
     return Chart(
         _("Feature ranking"),
-        Axis(_("Score relative to the method's highest") if several else score_name),
+        _score_axis(dataset, rankings),
         Axis(_("Predictor"), reversed=True, categories=names),
         tuple(bars),
-        _("Sorted by {method}").format(method=methods[0]) if several else methods[0],
+        _subtitle(rankings[0], _("Sorted by {method}").format(method=methods[0]) if several else methods[0]),
         part if len(shown) < len(every) else "",
         advice=pale,
     )
@@ -116,7 +156,7 @@ def _options(view: View) -> tuple[Parameter, ...]:
     first = find_ranker(view.study.task, str(still_valid([method], view.options)["method"]))
     settings = (replace(each, default=known.get(first.id, {}).get(each.id, each.default)) for each in first.parameters)
     others = (Parameter(each.id, each.name, each.help, "switch", False) for each in offered if each is not first)
-    return method, BARS, *settings, *others
+    return method, BARS, *wavelength_options(view.study), *settings, *others
 
 
 def _request(view: View) -> Request:
@@ -126,21 +166,25 @@ def _request(view: View) -> Request:
     wanted: list[tuple[str, Settings]] = [(first.id, {each.id: options[each.id] for each in first.parameters})]
     for ranker in (ranker for ranker in rankers(study.task) if options.get(ranker.id)):
         wanted.append((ranker.id, known[ranker.id].settings if ranker.id in known else complete(ranker.parameters, {})))
-    return Request((repr(wanted),), Call(_ranked, study.problem, wanted, study.rankings, job_progress))
+    corrections = corrections_of(study.defaults.settings)
+    asked = [known_ranking(study, *each) or each for each in wanted]
+    return Request((repr((wanted, corrections)),), Call(_ranked, study.problem, asked, corrections, job_progress))
 
 
 def _ranked(
-    problem: Problem, wanted: list[tuple[str, Settings]], known: Sequence[Ranking], progress: Progress
+    problem: Problem, asked: list[Ranking | tuple[str, Settings]], corrections: Settings, progress: Progress
 ) -> list[Ranking]:
     return [
-        next((ranking for ranking in known if (ranking.method, ranking.settings) == (method, settings)), None)
-        or rank_without_test_rows(problem, method, settings, progress)
-        for method, settings in wanted
+        each if isinstance(each, Ranking) else rank_without_test_rows(problem, *each, corrections, progress)
+        for each in asked
     ]
 
 
-RANKING = Drawing(
-    lambda view: ranking_chart(view.study.dataset, view.analysis, count=view.options.get(BARS.id, BARS.default)),
-    options=_options,
-    request=_request,
-)
+def _build(view: View) -> Chart:
+    options, dataset = complete(_options(view), view.options), view.study.dataset
+    if options.get(BY_WAVELENGTH.id):
+        return ranking_spectrum(dataset, view.analysis, options.get("spectrum"))
+    return ranking_chart(dataset, view.analysis, count=int(str(options[BARS.id])))
+
+
+RANKING = Drawing(_build, options=_options, request=_request)

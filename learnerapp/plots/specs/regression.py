@@ -2,17 +2,15 @@
 
 import numpy as np
 
-from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
-from learnerapp.data.table import with_unit
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.colors import Role
-from learnerapp.plots.specs.distribution import histogram_bars
 from learnerapp.plots.specs.marks import Axis, Chart, Mark, Points, Reference, Segments
+from learnerapp.plots.specs.normality import residual_histogram, residuals_of
 from learnerapp.plots.specs.sources import (
     ROW,
     PlottedRows,
@@ -102,12 +100,9 @@ def _residual_options(view: View) -> tuple[Parameter, ...]:
 def _residuals(view: View) -> Chart:
     against = str(complete(_residual_options(view), view.options)["x"])
     sample, predicted = _predictions(view)
-    residuals = sample.truth - predicted
-    unit = displayed(sample.source.response.name, sample.source.response.unit).unit
-    residual_axis = Axis(with_unit(_("Residual (true − predicted)"), unit))
+    residual_axis, residuals = residuals_of(sample)
     if against == _HISTOGRAM.id:
-        bars: tuple[Mark, ...] = (*histogram_bars(residuals, residual_axis), Reference(x=0.0, color=Role.TEXT))
-        return Chart(_("Residuals"), residual_axis, Axis(_("Count"), whole=True), bars, sample.subtitle, sample.note)
+        return residual_histogram(sample)
     if against in (_TRUE.id, _PREDICTED.id):
         axis, x = _response_axes(sample)[against], sample.truth if against == _TRUE.id else predicted
     else:

@@ -10,7 +10,22 @@ from learnerapp.common.types import FloatArray
 from learnerapp.data.building import text_column
 from learnerapp.data.names import unique_names
 from learnerapp.data.table import Column, Kind, Table
-from learnerapp.plots.specs.marks import Axis, Bars, Boxes, Bundle, Chart, Heatmap, Line, Mark, Marker, Points, Segments
+from learnerapp.plots.specs.marks import (
+    Axis,
+    Bars,
+    Boxes,
+    Bundle,
+    Chart,
+    Heatmap,
+    Line,
+    Mark,
+    Marker,
+    Points,
+    Ruler,
+    Segments,
+    SideText,
+    Surface,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +53,8 @@ def chart_table(chart: Chart) -> Table:
         columns.append(Column(name, Kind.NUMBER, np.hstack([np.empty(0), *pieces])))
     if any(part.labels for part in parts):
         columns.append(text_column(_("Label"), [text for p in parts for text in p.labels or [""] * len(p.x)]))
+    for side in (mark for mark in chart.marks if isinstance(mark, SideText)):
+        columns.append(text_column(side.heading, [side.texts[row] for p in parts for row in chart.y.nearest(p.y)]))
     names, _notices = unique_names([column.name for column in columns])
     return Table(chart.title, tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True)))
 
@@ -51,6 +68,7 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
             rows = np.arange(len(mark.y)) + 1 if mark.rows is None else chart.numbers_of(mark.rows)
             name = _("Line") if mark.rows is None else _("Row")
             numbers: dict[str, FloatArray | None] = {name: np.repeat(rows, len(mark.x)).astype(np.float64)}
+            numbers[value] = None if mark.values is None else np.repeat(mark.values, len(mark.x))
             return _Part(mark.name, np.tile(mark.x, len(mark.y)), mark.y.ravel(), numbers)
         case Points():
             numbers = {
@@ -68,6 +86,11 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
             return _Part(mark.name, mark.to_x, mark.to_y, {_("From x"): mark.x, _("From y"): mark.y}, mark.captions)
         case Boxes():
             return _Part("", mark.x, mark.y, labels=mark.texts)
+        case Ruler():
+            return _Part("", mark.x, np.full(len(mark.x), mark.y), labels=mark.texts)
+        case Surface():
+            x, y = (each.ravel() for each in np.meshgrid(mark.x, mark.y))
+            return _Part(mark.name, x, y, {value: mark.values.ravel()})
         case Marker():
             return _Part(mark.name, np.array(mark.at[:1]), np.array(mark.at[1:]))
     return None

@@ -97,7 +97,7 @@ def build(id, study, on_test=False, card=0, **options):
 def own_kinds(task):
     """The kinds that these studies hold enough for: they have no searches and no fitted models."""
     offered = [kind for kind in charts_for(task) if kind.tab == "learn" or kind.id == "distribution"]
-    return [kind for kind in offered if kind.needs != "fitted"]
+    return [kind for kind in offered if kind.needs != "fitted" and kind.id != "spectra"]
 
 
 def marks_of(chart, kind):

@@ -71,7 +71,7 @@ def real_study(request):
 
 
 def test_every_kind_draws_a_real_session(qapp, real_study):
-    for kind in charts_for(real_study.task):
+    for kind in (kind for kind in charts_for(real_study.task) if kind.offered(real_study)):
         try:
             chart = build(kind.id, real_study, card=-1)
         except InputError:  # Some plots are for one kind of model.

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.data.dataset import Dataset
 from learnerapp.explain.factors import one_line, symbol
@@ -39,7 +40,8 @@ class Equation:
 
 def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equation:
     model = pipeline.fitted.machines if isinstance(pipeline.fitted, OneVsOne) else pipeline.fitted
-    assert isinstance(model, Linear)
+    if not isinstance(model, Linear):
+        raise InputError("no-equation", "Only linear models have an equation, and only single trees have rules.")
     table = np.vstack([model.intercepts, model.coefficients])
     classes = [one_line(dataset.classes[index]) for index in pipeline.seen]
     shown = list(range(table.shape[1]))
