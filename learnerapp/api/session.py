@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from learnerapp.api.figures import Figure, plot_spec
 from learnerapp.api.inputs import (
     Data,
     Steps,
@@ -27,6 +28,7 @@ from learnerapp.api.inputs import (
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.api.sets import share_and_tables
+from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, find_parameter
@@ -44,6 +46,7 @@ from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
 from learnerapp.learn.search import Strategy
 from learnerapp.session import cards, finishing, tuning
+from learnerapp.session.presentation import rename_model, set_display_names
 from learnerapp.session.ranking import ranked
 from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train
@@ -51,11 +54,13 @@ from learnerapp.storage.files import load_session
 from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.external_rows import edited_test_files, needs_for_testing, with_test_file
+from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
 from learnerapp.study.search_summary import in_vain_note
+from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Status, Study
 
 MOST_JOBS = 256
@@ -480,6 +485,53 @@ class Session:
         """
         return self.retrain(model).predict(data)
 
+    def figure(self, plot: str, model: str | None = None, rows: str = VALIDATION, **options: Any) -> Figure:
+        """A plot as a figure for a paper, to edit and to save.
+
+        Parameters
+        ----------
+        plot : the id of a plot, such as "roc" or "residuals"; "combined-1" is the session's first combined figure
+        model : the number of a model; by default the best
+        rows : "validation", "test" or the name of a test table
+        **options : the plot's options
+        """
+        return self._figure(plot_spec(self.study, plot, model, rows, options))
+
+    def combine(self, figures: Iterable[Figure], columns: int = 2) -> Figure:
+        """One figure of several, as panels a, b, c.
+
+        Parameters
+        ----------
+        figures : from figure(), of any of the session's responses
+        columns : how many panels stand side by side
+        """
+        panels = tuple(panel for figure in figures for panel in figure.spec.panels or [figure.spec])
+        return self._figure(FigureSpec(COMBINED, panels=panels, columns=whole_number("columns", columns, 1, 4)))
+
+    def rename(self, model: str, name: str) -> None:
+        """Name a model in tables, legends and reports.
+
+        Parameters
+        ----------
+        model : the number of a model
+        name : its name; an empty one brings the usual name back
+        """
+        rename_model(self.live, self._card(model), str(name))
+
+    def set_display_name(self, column: object, name: str | None = None, unit: str | None = None) -> None:
+        """Set what plots and reports call a column. Data and results keep its own name, and no value is converted.
+
+        Parameters
+        ----------
+        column : the column's own name
+        name : the name to show; by default its own
+        unit : the unit to show; by default its own
+        """
+        study = self.lives[0].study
+        own = study.table.column(one_of("column", column, study.table.names))
+        shown = DisplayName(str(name or own.name), own.unit if unit is None else str(unit))
+        set_display_names(self._everyone, {**study.presentation.names, own.name: shown})
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Save the table, the models and their results, for the window or Session.open().
 
@@ -489,6 +541,9 @@ class Session:
         """
         file = self._files.setdefault(Path(path).resolve(), SessionFile.at(Path(path)))
         file.save([live.study for live in self._everyone])
+
+    def _figure(self, spec: FigureSpec) -> Figure:
+        return Figure(spec, [*dict.fromkeys([self.lives[0], *self._everyone])], self._wait)
 
     def _parts(self, numbers: object) -> list[Self]:
         """One for each response. Models' numbers mean something for one response only."""

@@ -20,6 +20,7 @@ _COMMANDS = {
     "rank": "learnerapp.cli.rank:rank",
     "predict": "learnerapp.cli.predict:predict",
     "cluster": "learnerapp.cli.cluster:cluster",
+    "figure": "learnerapp.cli.figure:figure",
     "report": "learnerapp.cli.report:report",
     "self-test": "learnerapp.cli.self_test:self_test",
 }

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from learnerapp.common.records import saved_as
 
-_JOINTS = re.compile(r"(\s[=≠<>≤≥×]\s|: |\n|²$)")
+_JOINTS = re.compile(r"(“[^”]*”|\s[=≠<>≤≥×]\s|: |[\[\]\n]|²$|(?<=\w)\((?=[^()]*\)$)|(?<=[^()])\)$)")
 
 
 @saved_as("DisplayName")
@@ -43,13 +43,13 @@ def displayed(name: str, unit: str = "") -> DisplayName:
 
 
 def displayed_term(text: str) -> str:
-    """For a column's name, or a term made of such names: “sex = f”, “age × dose” or “age < 50”."""
+    """For a column's name, or a term made of such names: [sex = f], age × dose, ln(age) or age < 50."""
     names = _in_force.get() or {}
     if not names or text in names:
         return displayed(text).name
     parts = _JOINTS.split(text)
     # What follows an equals sign is a category.
-    for index in range(0, len(parts), 2):
-        if index == 0 or parts[index - 1].strip() not in ("=", "≠", ":"):
-            parts[index] = displayed(parts[index]).name
+    for index, part in enumerate(parts):
+        if (name := part.strip("“”")) in names and "".join(parts[:index]).strip()[-1:] not in ("=", "≠", ":"):
+            parts[index] = names[name].name
     return "".join(parts)

@@ -17,13 +17,14 @@ from learnerapp.gui.panels.catalogue import PANELS
 
 if TYPE_CHECKING:
     from learnerapp.gui import model_actions, outputs
-    from learnerapp.gui.dialogs import about, features, manual, options, report, roles, sets, tune, validation
+    from learnerapp.gui.dialogs import about, features, manual, names, options, report, roles, sets, tune, validation
     from learnerapp.gui.panels import predict
     from learnerapp.gui.steps import actions
 else:
     about = Lazy("learnerapp.gui.dialogs.about")
     features = Lazy("learnerapp.gui.dialogs.features")
     manual = Lazy("learnerapp.gui.dialogs.manual")
+    names = Lazy("learnerapp.gui.dialogs.names")
     options = Lazy("learnerapp.gui.dialogs.options")
     report = Lazy("learnerapp.gui.dialogs.report")
     roles = Lazy("learnerapp.gui.dialogs.roles")
@@ -109,6 +110,14 @@ _TABLE = (
     *(
         Command(f"step-{id}", title, help, icon, partial(Context.open_panel, id="data", argument=id), needs.session)
         for id, title, icon, help in HEADINGS.values()
+    ),
+    Command(
+        "display-names",
+        N_("Display Names"),
+        N_("The names and units that plots, tables and reports show for the columns."),
+        "mdi6.label-outline",
+        names.ask_display_names,
+        needs.session,
     ),
     Command(
         "roles",
@@ -245,6 +254,16 @@ _MODELS = (
         model_actions.star,
         needs.selected,
         "Ctrl+B",
+    ),
+    Command(
+        "rename-model",
+        N_("Rename Model"),
+        N_("Give the selected model a name of your own."),
+        "mdi6.form-textbox",
+        names.ask_model_name,
+        needs.selected,
+        "F2",
+        in_list_only=True,
     ),
     Command(
         "duplicate",

@@ -57,7 +57,7 @@ _TABS = {
                 "step-formula",
                 _steps("blanks fill_down recode"),
                 _steps("rename retype drop"),
-                _steps("numbers not_detected"),
+                (*_steps("numbers not_detected"), "display-names"),
             ),
         ),
         Group(N_("Rows"), _steps("filter exclude")),

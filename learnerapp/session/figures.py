@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import still_valid
+from learnerapp.common.parameters import Settings, still_valid
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.catalogue import CHARTS
@@ -72,13 +72,27 @@ def figure_view(
     return kind, replace(view, options=options)
 
 
+def pinned(
+    study: Study, kind: ChartKind, card: Card | None, set_id: str = VALIDATION, options: Settings | None = None
+) -> FigureSpec:
+    """Names a plot as it is now, whichever model or response is selected later."""
+    return FigureSpec(
+        kind.id,
+        card.number if card and kind.needs in ("response", "result", "fitted") else "",
+        "" if set_id == VALIDATION else set_id,
+        dict(options or {}),
+        response=str(study.setup.response) if study.setup.responses else "",
+    )
+
+
 def figure_name(study: Study, spec: FigureSpec) -> str:
     """For lists in the window. It draws nothing."""
     if spec.kind == COMBINED:
         return " + ".join(dict.fromkeys(_kind_name(panel) for panel in spec.panels)) or _("Combined figure")
     own = spec.response in ("", study.setup.response)
     model = next((card.title for card in study.cards if own and card.number == spec.model), spec.model)
-    return " · ".join(filter(None, (_kind_name(spec), spec.response, model, spec.set)))
+    rows = next((each.name for each in study.test_sets if each.id == spec.set), spec.set)
+    return " · ".join(filter(None, (_kind_name(spec), spec.response, model, rows)))
 
 
 def _kind_name(spec: FigureSpec) -> str:

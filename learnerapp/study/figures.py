@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.parameters import Settings
 from learnerapp.common.records import saved_as
+from learnerapp.study.sets import VALIDATION
 
 COMBINED = "combined"
 EVERY_FIGURE = ""
@@ -22,7 +23,7 @@ class FigureSpec:
     model: str = ""
     """A card's number; empty for the model at hand, or else the best."""
     set: str = ""
-    """The name of a test set; empty for validation."""
+    """The id of a test set; empty for validation."""
     options: Settings = field(default_factory=dict)
     edits: Settings = field(default_factory=dict)
     """Its own, which go over those that the user has made to this kind of plot in the window."""
@@ -34,7 +35,7 @@ class FigureSpec:
     @property
     def key(self) -> str:
         """Under which a study keeps its edits. They hold for every model, and so outlast training."""
-        return f"{self.kind} {self.set}".strip()
+        return self.kind if self.set in ("", VALIDATION) else f"{self.kind} {self.set}"
 
 
 @saved_as("Presentation")

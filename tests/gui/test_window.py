@@ -106,11 +106,12 @@ def test_the_threshold_is_dragged_on_the_roc_curve_and_the_figure_is_saved(robot
     assert session.card.score("recall") == before
     figure.save()
     dialog = robot.find(FigureDialog)
+    robot.choose(dialog.form.fields["column"], "Another width")
     robot.enter(dialog.form.fields["width"], "127")
     robot.click(dialog.ok)
     robot.choose_file(tmp_path / "图 1.png")
     robot.settle()
-    assert QImage(str(tmp_path / "图 1.png")).width() == 1500
+    assert QImage(str(tmp_path / "图 1.png")).width() == 3000
 
 
 def test_a_pinned_plot_stays_on_its_model_beside_the_selected_one(robot, begin):

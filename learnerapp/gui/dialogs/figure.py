@@ -1,87 +1,71 @@
-"""Saving a chart as a figure of a chosen size."""
+"""Saving a figure at a journal's size, and copying it or its caption."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Parameter, Settings, still_valid
+from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.exporting import write_file
 from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.gui.widgets.parts import STRETCH, column, label, row
+from learnerapp.gui.widgets.parts import button, column, holder, label, row
+from learnerapp.gui.widgets.preview import PaperPreview, chosen_size, remember_size
 from learnerapp.jobs.job import Call
-from learnerapp.plots.qt import figures
-from learnerapp.plots.specs.marks import Chart
-from learnerapp.plots.specs.sizes import RESOLUTIONS, SIZES_MM
-
-_PREVIEW = QSize(480, 360)
-_SIZE = (
-    Parameter(
-        "width",
-        N_("Width (mm)"),
-        N_("One column of a journal is about 85 mm wide, and two are 170 mm."),
-        "number",
-        figures.WIDTH_MM,
-        *SIZES_MM,
-    ),
-    Parameter("height", N_("Height (mm)"), N_("The height on paper."), "number", figures.HEIGHT_MM, *SIZES_MM),
-    Parameter(
-        "dpi",
-        N_("Resolution (dpi)"),
-        N_("Journals ask for 300 or 600 for PNG files."),
-        "integer",
-        figures.DPI,
-        *RESOLUTIONS,
-    ),
-)
+from learnerapp.plots.qt.figures import DPI, figure_image, save_figure
+from learnerapp.plots.qt.page import natural_height
+from learnerapp.plots.specs.paper import PaperFigure
+from learnerapp.plots.specs.sizes import SIZE, figure_size
 
 
-def figure_size(context: Context) -> tuple[float, float, int]:
-    """The width, height and resolution that were last chosen."""
-    size: Settings = still_valid(_SIZE, context.preferences.get("figure", {}))
-    return size["width"], size["height"], size["dpi"]
+def copy_figure(context: Context, figure: PaperFigure) -> None:
+    width, _height, _dpi = figure_size(chosen_size(context, figure.chart))
+    image = figure_image(figure.chart, width, natural_height(figure.chart, width), min(DPI, round(40_000 / width)))
+    QApplication.clipboard().setImage(image)
+    context.notify(_("The figure has been copied."))
+
+
+def copy_caption(context: Context, figure: PaperFigure) -> None:
+    QApplication.clipboard().setText(figure.caption)
+    context.notify(_("The caption has been copied."))
 
 
 class FigureDialog(Dialog):
-    def __init__(self, context: Context, chart: Chart) -> None:
+    def __init__(self, context: Context, figure: PaperFigure) -> None:
         super().__init__(context, _("Save Figure"), _("Save…"))
-        self._chart = chart
-        self._preview = label()
-        self._preview.setFixedSize(_PREVIEW)
-        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.form = ParameterForm(stacked=True)
-        self.form.set(_SIZE, dict(zip(("width", "height", "dpi"), figure_size(context), strict=True)))
+        self._figure = figure
+        self.preview, self.form = PaperPreview(self.background), ParameterForm(stacked=True)
+        self.form.set(SIZE, chosen_size(context, figure.chart))
         self.form.edited.connect(self._resized)
         hint = label(
-            _("Choose PNG, SVG or PDF in the next step. SVG and PDF stay sharp at any size."), "muted", wrap=True
+            _("Choose PNG, TIFF, SVG or PDF in the next step. SVG and PDF stay sharp at any size."), "muted", wrap=True
         )
-        self.lay_out(row(self._preview, column(self.form, hint, STRETCH), gap=16), width=720)
-        self._show_preview()
+        self.caption = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.caption.setPlainText(figure.caption)
+        self.caption.setAccessibleName(_("Caption"))
+        self.copy_button = button(_("Copy Caption"), lambda: copy_caption(context, figure), "mdi6.text-short")
+        parts = self.form, hint, label(_("Caption"), "section"), self.caption, self.copy_button
+        side = holder(column(*parts, grow=self.caption))
+        side.setFixedWidth(260)
+        self.lay_out(row(self.preview, side, gap=16, grow=self.preview), width=820, height=540)
+        self.preview.show_chart(figure.chart, self.form.values)
 
     def apply(self) -> bool:
         if self.form.commit():
-            formats = {_("PNG image"): [".png"], _("SVG drawing"): [".svg"], _("PDF document"): [".pdf"]}
-            ask_to_save(self.context, self.windowTitle(), self._chart.title, formats, self._save)
+            formats = {
+                _("PNG image"): [".png"],
+                _("TIFF image"): [".tif", ".tiff"],
+                _("SVG drawing"): [".svg"],
+                _("PDF document"): [".pdf"],
+            }
+            ask_to_save(self.context, self.windowTitle(), self._figure.title, formats, self._save)
         return False
 
     def _resized(self) -> None:
-        self.context.preferences.set("figure", self.form.values)
-        self._show_preview()
-
-    def _show_preview(self) -> None:
-        width, height, _dpi = figure_size(self.context)
-        image = figures.figure_image(self._chart, width, height, min(400, max(50, round(25_000 / max(width, height)))))
-        ratio = self.devicePixelRatioF()
-        scaled = image.scaled(
-            _PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-        )
-        scaled.setDevicePixelRatio(ratio)
-        self._preview.setPixmap(QPixmap.fromImage(scaled))
+        remember_size(self.context, self._figure.chart, self.form.values)
+        self.preview.show_chart(self._figure.chart, self.form.values)
 
     def _save(self, path: Path) -> None:
-        write_file(self.context, path, Call(figures.save_figure, self._chart, path, *figure_size(self.context)))
+        write_file(self.context, path, Call(save_figure, self._figure.chart, path, *figure_size(self.form.values)))
         self.accept()

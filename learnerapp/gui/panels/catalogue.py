@@ -12,6 +12,7 @@ from learnerapp.plots.specs.kind import ChartKind
 if TYPE_CHECKING:
     from learnerapp.gui.panels import (
         chart,
+        combined,
         data,
         equation,
         one_row,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from learnerapp.study.study import Study
 else:
     chart = Lazy("learnerapp.gui.panels.chart")
+    combined = Lazy("learnerapp.gui.panels.combined")
     data = Lazy("learnerapp.gui.panels.data")
     equation = Lazy("learnerapp.gui.panels.equation")
     one_row = Lazy("learnerapp.gui.panels.one_row")
@@ -115,6 +117,15 @@ _OWN = (
         predict.PredictPanel,
         gallery="learn",
         of_one_model=True,
+    ),
+    PanelKind(
+        "combined",
+        N_("Combined figure"),
+        N_("Several plots as one figure, with panels a, b, c."),
+        "mdi6.view-dashboard-outline",
+        combined.CombinedPanel,
+        gallery="learn",
+        needs_response=False,
     ),
     PanelKind(
         "one-row",

@@ -19,6 +19,8 @@ from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.plots.specs.sources import set_choices
 from learnerapp.session import cards
 from learnerapp.session.drawing import analyzed, check_needs, draw
+from learnerapp.session.figures import pinned
+from learnerapp.study.figures import FigureSpec
 from learnerapp.study.sets import VALIDATION
 
 _SET = ":set"
@@ -76,12 +78,13 @@ class ChartPanel(Panel):
             self._refuse(error)
             return
         slow = self.kind.drawing.request is not None or self.kind.needs == "fitted"
-        subject = (self._basis(view), view.options)
+        subject = (self._basis(view), view.options, view.study.presentation.names, view.card and view.card.title)
         # A plot may overlay the other models, but what a worker computes depends on one at most.
-        others = [] if slow else [(card.result, card.tests) for card in view.study.cards]
+        others = [] if slow else [(card.result, card.tests, card.own_name) for card in view.study.cards]
+        spec = pinned(view.study, self.kind, view.card, view.set_id, view.options)
         self._drawing.request(
             (subject, others),
-            lambda activity: draw(self.session, activity, self.kind, view),
+            lambda activity: (draw(self.session, activity, self.kind, view), spec),
             _(self.kind.name) if slow else "",
         )
         self.stage.show_background(self._drawing, self.refresh)
@@ -122,8 +125,8 @@ class ChartPanel(Panel):
         self._chosen[id] = value
         self.context.refresh_now()
 
-    def _show(self, chart: Chart) -> None:
-        self.figure.set_chart(chart)
+    def _show(self, drawn: tuple[Chart, FigureSpec]) -> None:
+        self.figure.show_figure(*drawn)
         self.stage.show_content()
         self._outputs.setEnabled(True)
 

@@ -22,9 +22,13 @@ from learnerapp.gui.widgets.parts import ElidedLabel, column, holder, row, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import Index, TableModel, TableView
 from learnerapp.plots.specs.base import View
-from learnerapp.plots.specs.distribution import DISTRIBUTION
+from learnerapp.plots.specs.catalogue import find_chart
 from learnerapp.plots.specs.marks import Chart
+from learnerapp.session.drawing import built
 from learnerapp.session.summaries import summaries
+from learnerapp.study.figures import FigureSpec
+
+_PLOT = find_chart("distribution")
 
 
 class DataPanel(Panel):
@@ -78,15 +82,17 @@ class DataPanel(Panel):
 
     def refresh(self) -> None:
         study, name, table = self.session.study, self._column, self._table
+        names = study.presentation.names
+        self.cells.show_names(names)
+        self.summary.show_names(names, in_cells=True)
         self.steps.refresh()
         self._arrange()
         self._summarizing.request(
             study.setup,
             lambda activity: overview(summaries(activity, table), role_labels(table, study.setup), with_averages=True),
         )
-        self._drawing.request(
-            (name, study.problem_or_none), lambda activity: DISTRIBUTION.build(View(study, options={"column": name}))
-        )
+        view = View(study, options={"column": name})
+        self._drawing.request((name, study.problem_or_none, names), lambda activity: built(_PLOT, view))
 
     def state(self) -> dict[str, Any]:
         sizes = self._both.sizes()
@@ -150,7 +156,7 @@ class DataPanel(Panel):
             self.refresh()
 
     def _show(self, chart: Chart) -> None:
-        self.figure.set_chart(chart)
+        self.figure.show_figure(chart, FigureSpec(_PLOT.id, options={"column": self._column}))
         self.stage.show_content()
 
     def _explain(self, index: Index) -> None:

@@ -122,6 +122,8 @@ class EquationPanel(Panel):
 
     def refresh(self) -> None:
         study, card = self.session.study, self.card
+        for page in (self.coefficients, self.inflation):
+            page.model.show_names(study.presentation.names, in_cells=True)
         if card is None or card.result is None:
             self._wait(_("Select a trained model to see its equation or rules."))
         elif not can_describe(card.recipe):

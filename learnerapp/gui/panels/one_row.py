@@ -1,11 +1,13 @@
 """One row explained, with values that can be changed to see what the model would then predict."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QSpinBox
 
+from learnerapp.common.display_names import displaying
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
 from learnerapp.explain.shapley import RowExplanation
@@ -23,6 +25,7 @@ from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.plots.specs.marks import Pick
 from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
+from learnerapp.study.figures import FigureSpec
 from learnerapp.study.latest_fit import latest_pipeline, which_fit
 from learnerapp.study.rows import place_of, row_texts
 from learnerapp.study.study import Card, Study
@@ -106,7 +109,15 @@ class OneRowPanel(Panel):
         elif not any(texts.values()):
             self._wait(_("Type the row's values on the right, or choose a row by its number."))
         else:
-            basis = (card.result, card.final, study.positive, card.threshold, texts)
+            basis = (
+                card.result,
+                card.final,
+                study.positive,
+                card.threshold,
+                texts,
+                card.title,
+                study.presentation.names,
+            )
             self._explaining.request(basis, lambda activity: self._explain(activity, study, card, texts), _("One row"))
             # The old answer stays, disabled, through an edit, so that the change can be seen.
             keeps = self._answer is not None and self._answer.card.result is card.result and self.stage.ready
@@ -173,7 +184,11 @@ class OneRowPanel(Panel):
         if answer := self._answer:
             chosen = self.explained_class.currentIndex()
             output = chosen - 1 if chosen else None
-            self.figure.set_chart(row_chart(answer.study, answer.card, answer.explanation, output))
+            options = {"values": json.dumps(self.form.row.texts)}
+            options |= {} if output is None else {"class": answer.study.dataset.classes[output]}
+            with displaying(answer.study.presentation.names):
+                chart = row_chart(answer.study, answer.card, answer.explanation, output)
+            self.figure.show_figure(chart, FigureSpec("one-row", answer.card.number, options=options))
 
     def _picked(self, pick: Pick) -> None:
         names = self.session.study.dataset.names

@@ -1,6 +1,7 @@
 """Ranking the predictors, and keeping the best of them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QSplitter
@@ -31,6 +32,7 @@ from learnerapp.learn.ranking.base import Ranker, Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, find_ranker, rankers
 from learnerapp.plots.specs.marks import Pick
 from learnerapp.plots.specs.ranking import (
+    BARS,
     BY_WAVELENGTH,
     ranking_chart,
     ranking_spectrum,
@@ -39,11 +41,9 @@ from learnerapp.plots.specs.ranking import (
 )
 from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan
+from learnerapp.study.figures import FigureSpec
 
-_COUNTS = (
-    TOP,
-    Parameter("bars", N_("Bars to show"), N_("How many bars to show."), "integer", 20, 1, 1e6),
-)
+_COUNTS = (TOP, BARS)
 
 
 class RankingPanel(Panel):
@@ -99,6 +99,7 @@ class RankingPanel(Panel):
 
     def refresh(self) -> None:
         study, first = self.session.study, self._ranker
+        self.list.model.show_names(study.presentation.names, in_cells=True)
         self.options.set(first.parameters, self._settings(first))
         self._about.setText(_(first.help))
         for id, box in self.beside.items():
@@ -193,11 +194,19 @@ class RankingPanel(Panel):
         if self.stage.ready:
             counts: Settings = self.counts.values
             dataset, kept = self.session.study.dataset, self.list.model.ticked
-            self.figure.set_chart(
-                ranking_spectrum(dataset, self._rankings, counts.get("spectrum"), kept)
-                if counts.get(BY_WAVELENGTH.id)
-                else ranking_chart(dataset, self._rankings, 0, counts["bars"], kept, self._fold_shares())
+            if counts.get(BY_WAVELENGTH.id):
+                chart = partial(ranking_spectrum, dataset, self._rankings, counts.get("spectrum"))
+            else:
+                chart = partial(
+                    ranking_chart, dataset, self._rankings, 0, counts["bars"], fold_shares=self._fold_shares()
+                )
+            first, *others = self._rankings
+            options = {id: value for id, value in counts.items() if id != TOP.id} | {"method": first.method}
+            spec = FigureSpec(
+                "ranking", options={**options, **first.settings, **{each.method: True for each in others}}
             )
+            # The ticks are a choice in the making, which paper knows nothing of.
+            self.figure.show_figure(chart(kept=kept), spec, chart())
 
     def _tick_top(self, edited: str = "top") -> None:
         if self.stage.ready and edited == "top":

@@ -59,6 +59,7 @@ class RowsPanel(Panel):
         self.refresh()
 
     def refresh(self) -> None:
+        self.model.show_names(self.session.study.presentation.names)
         self.explain_button.setVisible(bool(self.card and self.card.result))
         self.exclude_button.setVisible(not self._test_file)
         self.exclude_all_button.setVisible(not self._test_file and len(self._rows) > 1)

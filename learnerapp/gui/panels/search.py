@@ -28,6 +28,7 @@ from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.plots.specs.search import search_chart, search_options
 from learnerapp.session.training import train
 from learnerapp.session.tuning import adopt_trial
+from learnerapp.study.figures import FigureSpec
 from learnerapp.study.search_summary import cut_short_note, headline, in_vain_note, latest_search_from, trials_table
 from learnerapp.study.study import Card
 
@@ -83,8 +84,10 @@ class SearchPanel(Panel):
             self.form.set(search_options(search), options)
             # While the search runs, a picture that is being drawn is finished first.
             if not (self._drawing.activity and card.number in self.session.working):
+                spec = FigureSpec("search", card.number, options=options)
                 self._drawing.request(
-                    (search, options), lambda activity: (search, search_chart(card, options), trials_table(search))
+                    (search, options, card.title),
+                    lambda activity: (search, search_chart(card, options), spec, trials_table(search)),
                 )
             self._enable_buttons()
             return
@@ -107,9 +110,9 @@ class SearchPanel(Panel):
     def restore(self, state: dict[str, Any]) -> None:
         self._chosen = state
 
-    def _show(self, drawn: tuple[Search, Chart, Table]) -> None:
-        search, chart, table = drawn
-        self.figure.set_chart(chart)
+    def _show(self, drawn: tuple[Search, Chart, FigureSpec, Table]) -> None:
+        search, chart, spec, table = drawn
+        self.figure.show_figure(chart, spec)
         if search is not self._search:
             self._search = search
             self._list(table)

@@ -78,7 +78,25 @@ class _LiveDelegate(QStyledItemDelegate):
         return field
 
 
-class _GridView(TableView):
+class GridView(TableView):
+    """Typing in a cell takes effect at once."""
+
+    def __init__(self, name: str, grid: Grid) -> None:
+        super().__init__(name, grid)
+        self.setItemDelegate(_LiveDelegate(self))
+        self.setEditTriggers(TableView.EditTrigger.AllEditTriggers ^ TableView.EditTrigger.SelectedClicked)
+        self.clicked.connect(self.edit_at_once)
+        self.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(40)
+        for place in range(grid.columnCount()):
+            if place == 0 or place in grid.typed:
+                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+            else:
+                header.resizeSection(place, header.sectionSizeHint(place))
+        self.setMinimumWidth(sum(map(header.sectionSizeHint, range(1, grid.columnCount()))) + 130)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """As in a spreadsheet, Enter goes down a row."""
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -100,20 +118,7 @@ class GridEditor(Editor):
 
     def __init__(self, argument: Argument, around: Surroundings, grid: Grid, take: Callable[[], object]) -> None:
         super().__init__(argument, around)
-        self.grid, self.view = grid, _GridView(self.title, grid)
-        self.view.setItemDelegate(_LiveDelegate(self))
-        self.view.setEditTriggers(TableView.EditTrigger.AllEditTriggers ^ TableView.EditTrigger.SelectedClicked)
-        self.view.clicked.connect(self.view.edit_at_once)
-        self.view.setSelectionMode(TableView.SelectionMode.SingleSelection)
-        self.view.verticalHeader().hide()
-        header = self.view.horizontalHeader()
-        header.setMinimumSectionSize(40)
-        for place in range(grid.columnCount()):
-            if place == 0 or place in grid.typed:
-                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
-            else:
-                header.resizeSection(place, header.sectionSizeHint(place))
-        self.view.setMinimumWidth(sum(map(header.sectionSizeHint, range(1, grid.columnCount()))) + 130)
+        self.grid, self.view = grid, GridView(self.title, grid)
         self.filter = QLineEdit(placeholderText=_("Filter by name"), clearButtonEnabled=True)
         self.filter.setAccessibleName(self.filter.placeholderText())
         self.filter.textChanged.connect(self._narrow)

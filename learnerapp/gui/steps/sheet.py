@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
+from learnerapp.common.display_names import displaying
 from learnerapp.common.i18n import _
 from learnerapp.data.overview import role_labels
 from learnerapp.data.problem import Setup
@@ -42,7 +43,8 @@ class RolesModel(TableModel):
             return super().headerData(section, orientation, role)
         column = self.table.columns[section]
         if role == Role.DisplayRole:
-            return f"{column.label}\n{self._roles.get(column.name, '')}{self.marks.get(column.name, '')}".rstrip()
+            with displaying(self.names):
+                return f"{column.label}\n{self._roles.get(column.name, '')}{self.marks.get(column.name, '')}".rstrip()
         if role == Role.ToolTipRole:
             return tip(column.label, _(KIND_LABELS[column.kind]), _("Right-click to change it."))
         return self._target if role == Role.DecorationRole and column.name in self._responses else None

@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
+from learnerapp.common.display_names import DisplayNames, displayed_term, displaying
 from learnerapp.common.errors import InputError
 from learnerapp.common.types import IntArray
 from learnerapp.data.building import text_column
@@ -124,6 +125,15 @@ class TableModel(QAbstractTableModel):
         self.table: Table | None = None
         self._digits = digits
         self.rows: IntArray | None = None
+        self.names: DisplayNames = {}
+        self._names_in_cells = False
+
+    def show_names(self, names: DisplayNames, in_cells: bool = False) -> None:
+        """The display names for its headings, or for a table that lists columns, for those in its first column."""
+        if names != self.names:
+            self.layoutAboutToBeChanged.emit()
+            self.names, self._names_in_cells = names, in_cells
+            self.layoutChanged.emit()
 
     def set_table(self, table: Table | None, rows: IntArray | None = None) -> None:
         """With `rows`, those only."""
@@ -153,14 +163,21 @@ class TableModel(QAbstractTableModel):
             return tip(column.typed(row))
         if column.kind is Kind.NUMBER and value == value and not column.has_spellings and value % 1:
             return show_rounded(value, self._digits)
-        return column.typed(row)
+        return self._displayed(column.typed(row), self._names_in_cells and index.column() == 0)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if self.table is None or role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return self.table.columns[section].name if section < self.columnCount() else None
+            name = self.table.columns[section].name if section < self.columnCount() else ""
+            return self._displayed(name, not self._names_in_cells) or None
         return str(self.table.row_number(self.table_row(section))) if section < self.rowCount() else None
+
+    def _displayed(self, text: str, is_name: bool) -> str:
+        if not (is_name and self.names):
+            return text
+        with displaying(self.names):
+            return displayed_term(text)
 
 
 _ANSWERED = frozenset(map(int, (Role.DisplayRole, Role.TextAlignmentRole, Role.ForegroundRole, Role.ToolTipRole)))

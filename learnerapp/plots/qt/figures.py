@@ -75,6 +75,15 @@ def figure_png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> byt
     return _content(buffer)
 
 
+def preview_png(chart: Chart, width_mm: float, height_mm: float | None, pixels: int) -> bytes:
+    """With about that many pixels along its longer side."""
+    ensure_application()
+    height_mm = height_mm or natural_height(chart, width_mm)
+    return figure_png(
+        chart, width_mm, height_mm, max(RESOLUTIONS[0], round(pixels * MM_AN_INCH / max(width_mm, height_mm)))
+    )
+
+
 def figure_svg(chart: Chart, width_mm: float = WIDTH_MM, height_mm: float = HEIGHT_MM, dpi: int = DPI) -> str:
     """A whole SVG document, whose text can be searched and edited."""
     _pixels(width_mm, height_mm, dpi)
@@ -135,16 +144,16 @@ def _tiff(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
 
 def _pdf(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
     _pixels(width_mm, height_mm, dpi)
-    page, buffer = page_size(chart, width_mm, height_mm), QBuffer()
+    buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(chart.title)
     size = QSizeF(width_mm, height_mm)
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    writer.setResolution(units_an_inch(chart, width_mm))
+    writer.setResolution(254)
     with QPainter(writer) as painter:
-        paint_figure(painter, chart, QRectF(0, 0, page.width(), page.height()), width_mm, dpi)
+        paint_figure(painter, chart, QRectF(0, 0, 10 * width_mm, 10 * height_mm), width_mm, dpi)
     return _content(buffer)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from learnerapp.common.i18n import _
 from learnerapp.plots.qt.items import Inert
 from learnerapp.plots.qt.look import DASHED, Look, pen
-from learnerapp.plots.qt.series import bar_fill, hatch, is_marked, line_dashes
+from learnerapp.plots.qt.series import bar_fill, hatch, is_marked, line_dashes, series_color
 from learnerapp.plots.qt.symbols import HANDLE, draw_symbol, symbol_of
 from learnerapp.plots.qt.text import Face, Label, PlainLabel
 from learnerapp.plots.specs.colors import Role
@@ -59,7 +59,7 @@ class Swatch(pg.ItemSample):
         self.setPos(QPointF(x, y) - self.boundingRect().center())
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
-        mark, theme, color = self.item, self._look.theme, self._look.color(self.item.color)
+        mark, theme, color = self.item, self._look.theme, series_color(self._look, self._chart, self.item)
         sample, square = QLineF(-SWATCH / 2, 0, SWATCH / 2, 0), QRectF(-4.5, -4.5, 9, 9)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(self.boundingRect().center())
@@ -100,6 +100,8 @@ class ChartLegend(Inert, pg.LegendItem):
         self._ground: QColor | None = None
         super().__init__(frame=False)
         self.setParentItem(parent)
+        # Or it would keep its size on a page that scales the figure.
+        self.setFlag(self.GraphicsItemFlag.ItemIgnoresTransformations, False)
         self._parts: list[pg.GraphicsWidget] = []
 
     @property
@@ -135,7 +137,9 @@ class ChartLegend(Inert, pg.LegendItem):
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
         if self._ground:
-            painter.fillRect(self.boundingRect(), self._ground)
+            painter.setPen(pen("#b4b4b4", 0.6))
+            painter.setBrush(self._ground)
+            painter.drawRect(self.boundingRect())
 
     def clear(self) -> None:
         for part in self._parts:

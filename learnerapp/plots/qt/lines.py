@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QBrush, QPainter
+from PySide6.QtGui import QBrush, QPainter, QTransform
 
 from learnerapp.common.types import FloatArray
 from learnerapp.plots.qt.items import Curve, Drawing, Rule, strokes
 from learnerapp.plots.qt.look import DASHED, as_color, pen
 from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.ranges import full_spans
-from learnerapp.plots.qt.series import is_marked, line_dashes
+from learnerapp.plots.qt.series import is_marked, line_dashes, series_color
 from learnerapp.plots.qt.symbols import Scatter, draw_symbol, even_size
 from learnerapp.plots.qt.text import Label
 from learnerapp.plots.specs.marks import Bundle, Line, Reference, Segments
@@ -86,7 +86,7 @@ def add_bundle(plot: ChartPlot, mark: Bundle) -> None:
     look, (x, y) = plot.look, plot.to_view(mark.x, mark.y)
     lines = sum(len(other.y) for other in plot.chart.marks if isinstance(other, Bundle))
     opacity = min(0.8, max(0.15, 6 / math.sqrt(lines + 1)))
-    color = look.color(mark.color, min(1.0, opacity + 0.4) if mark.dashed else opacity)
+    color = series_color(look, plot.chart, mark, min(1.0, opacity + 0.4) if mark.dashed else opacity)
     parts = [(color, y)]
     if mark.values is not None and (scale := plot.chart.scale):
         # One item for each of a few shades, since an item for each line would stall the window.
@@ -105,16 +105,12 @@ def add_segments(plot: ChartPlot, mark: Segments) -> None:
     color, width = look.color(mark.color), 1.1 if len(mark.x) <= 300 else 0 if look.screen else 0.7
     plot.add(Curve(*map(strokes, starts, ends), pen=pen(color, width)))
     drawn = np.flatnonzero(np.hypot(ends[0] - starts[0], ends[1] - starts[1]) > 0)
-    heads = [
-        plot.add(pg.ArrowItem(pos=(ends[0][index], ends[1][index]), headLen=7.5, tipAngle=40, pen=None, brush=color))
-        for index in (drawn if mark.arrows else ())
-    ]
+    if mark.arrows:
+        plot.add(Drawing(lambda painter: _draw_heads(plot, mark, painter)))
 
     def fit() -> None:
         (x, y), (to_x, to_y) = plot.places(mark.x, mark.y), plot.places(mark.to_x, mark.to_y)
         angles = np.arctan2(to_y - y, to_x - x)
-        for head, index in zip(heads, drawn, strict=False):
-            head.setStyle(angle=math.degrees(angles[index]) + 180)
         for index in drawn[:200] if mark.captions else ():
             text, right, down = (
                 plot.look.fine.elide(mark.captions[index], 140),
@@ -128,6 +124,16 @@ def add_segments(plot: ChartPlot, mark: Segments) -> None:
             plot.caption(outward, *beside)
 
     plot.fitters.append(fit)
+
+
+def _draw_heads(plot: ChartPlot, mark: Segments, painter: QPainter) -> None:
+    """Not as ArrowItems, which keep their size on a page that scales the figure."""
+    head = pg.makeArrowPath(headLen=7.5, tipAngle=40, tailLen=None)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for x, y, to_x, to_y in zip(*plot.places(mark.x, mark.y), *plot.places(mark.to_x, mark.to_y), strict=True):
+        if (x, y) != (to_x, to_y):
+            place = QTransform().translate(to_x, to_y).rotateRadians(math.atan2(y - to_y, x - to_x))
+            painter.fillPath(place.map(head), plot.look.color(mark.color))
 
 
 def add_reference(plot: ChartPlot, mark: Reference) -> None:

@@ -98,4 +98,4 @@ def pen(color: QColor | str, width: float = 1.0, dashes: tuple[float, ...] = ())
 def ink_on(ground: QColor) -> str:
     """A text color that can be read on that ground."""
     brightness = 0.299 * ground.redF() + 0.587 * ground.greenF() + 0.114 * ground.blueF()
-    return "#14181e" if brightness > 0.54 else "#ffffff"
+    return "#000000" if brightness > 0.54 else "#ffffff"

@@ -36,10 +36,10 @@ class Cell:
     least_depths: tuple[float, float] = (0.0, 0.0)
 
 
-def units_an_inch(chart: Chart, width_mm: float) -> int:
+def units_an_inch(chart: Chart, width_mm: float) -> float:
     """Of the scene. Unless a size was chosen, type grows with a figure that is wider than a page."""
     points = chart.style.size or USUAL_POINTS * max(1.0, width_mm / _POSTER_MM)
-    return round(72 * SMALL.size / points)
+    return 72 * SMALL.size / points
 
 
 def page_size(chart: Chart, width_mm: float, height_mm: float) -> QSizeF:

@@ -84,7 +84,9 @@ class ChartPlot(pg.PlotItem):
         axes, in_view = (self.x_axis, self.y_axis), self.vb.viewRect()
         before = [(axis.spec, axis.full) for axis in axes]
         self.chart, self.look, self.fitters, self._arranged = chart, look, [], None
-        for axis, spec, span in zip(axes, (chart.x, chart.y), full_spans(chart), strict=True):
+        for axis, spec, span in zip(
+            axes, (chart.x, chart.y), full_spans(chart, not look.screen and self.width() < 450), strict=True
+        ):
             axis.set_axis(spec, span, look, self.framed)
         zoomed = self.vb.zoomed
         self.vb.set_chart(chart, self.x_axis.full, self.y_axis.full, look)
@@ -135,7 +137,7 @@ class ChartPlot(pg.PlotItem):
         parts += [(part, axis.title) for part, axis in axes.items()]
         parts += [("scale", self.color_bar.axis.title)] if self.color_bar and self._has_bar else []
         for part, axis in axes.items():
-            parts += [("name" if axis.spec.categories else f"{part}-low", label) for label in axis.labels]
+            parts += [("name" if axis.spec.categories else f"{part}_low", label) for label in axis.labels]
         for label in self.legend.labels:
             parts.append(("legend" if label.whole == self.chart.legend_title else "name", label))
         for part, label in parts:

@@ -27,13 +27,15 @@ _PADDING = 0.04
 _CAPTION_ROOM = 0.14
 
 
-def full_spans(chart: Chart) -> tuple[Span, Span]:
-    """The ranges of x and y that show every mark."""
+def full_spans(chart: Chart, narrow: bool = False) -> tuple[Span, Span]:
+    """The ranges of x and y that show every mark. In a `narrow` plot, the bars' captions take a larger share."""
     reaches = [reach for mark in chart.marks for reach in _reaches(mark)]
     bars = [mark for mark in chart.marks if isinstance(mark, Bars)]
     snug = any(isinstance(mark, Heatmap | Surface) for mark in chart.marks)
-    x = _span(chart.x, [x for x, _y in reaches], [bar for bar in bars if bar.horizontal], snug)
-    y = _span(chart.y, [y for _x, y in reaches], [bar for bar in bars if not bar.horizontal], snug)
+    x = _span(
+        chart.x, [x for x, _y in reaches], [bar for bar in bars if bar.horizontal], snug, (1 + narrow) * _CAPTION_ROOM
+    )
+    y = _span(chart.y, [y for _x, y in reaches], [bar for bar in bars if not bar.horizontal], snug, _CAPTION_ROOM)
     if chart.equal_aspect and not snug:
         # Equal units must not squeeze the plot into a sliver.
         x, y = _at_least(x, 0.6 * (y[1] - y[0])), _at_least(y, 0.6 * (x[1] - x[0]))
@@ -77,7 +79,7 @@ def _reaches(mark: Mark) -> Iterator[tuple[FloatArray, FloatArray]]:
             yield from ((mark.x + side, mark.y + side) for side in (-0.45, 0.45))
 
 
-def _span(axis: Axis, pieces: list[FloatArray], bars: list[Bars], snug: bool) -> Span:
+def _span(axis: Axis, pieces: list[FloatArray], bars: list[Bars], snug: bool, caption_room: float) -> Span:
     """`bars` are those whose length runs along this axis."""
     values = np.array(axis.limits) if axis.limits else np.hstack([axis.places, *(piece.ravel() for piece in pieces)])
     values = linear(axis, values)
@@ -88,7 +90,7 @@ def _span(axis: Axis, pieces: list[FloatArray], bars: list[Bars], snug: bool) ->
         return low - half, high + half
     if axis.limits or snug:
         return low, high
-    below = above = (high - low) * (_CAPTION_ROOM if any(bar.captions for bar in bars) else _PADDING)
+    below = above = (high - low) * (caption_room if any(bar.captions for bar in bars) else _PADDING)
     if bars and not axis.log:
         below, above = below * (low != 0), above * (high != 0)
     elif bars:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from learnerapp.plots.qt.look import DASHED, Look, pen
-from learnerapp.plots.specs.marks import Bars, Bundle, Chart, Line
+from learnerapp.plots.specs.marks import Bars, Bundle, Chart, Line, Listed, Points
 
 _GRAY_BARS = (
     ("#a6a6a6", ""),
@@ -16,6 +16,16 @@ _GRAY_BARS = (
     ("#c4c4c4", "\\"),
 )
 _HATCH_PITCH = 5.0
+
+
+def series_color(look: Look, chart: Chart, mark: Listed, opacity: float = 1.0) -> QColor:
+    """Crowds of gray lines need shades that lie far apart, and the first must not hide a black line."""
+    if not (look.theme.gray and isinstance(mark, Bundle) and isinstance(mark.color, int)):
+        return look.color(mark.color, opacity)
+    order = [*dict.fromkeys(other.color for other in chart.marks if isinstance(other, Bundle))]
+    color = QColor(("#b8b8b8", look.theme.text, "#707070")[order.index(mark.color) % 3])
+    color.setAlphaF(opacity)
+    return color
 
 
 def line_dashes(look: Look, chart: Chart, mark: Line | Bundle) -> tuple[float, ...]:
@@ -30,9 +40,13 @@ def line_dashes(look: Look, chart: Chart, mark: Line | Bundle) -> tuple[float, .
 
 
 def is_marked(look: Look, chart: Chart, mark: Line) -> bool:
-    """Whether symbols stand along it."""
+    """Whether symbols stand along it. Where dashes will do, they are kept for points that mean something."""
     colors = {other.color for other in chart.marks if isinstance(other, Line) and isinstance(other.color, int)}
-    return look.theme.gray and mark.color in colors and len(colors) > 1
+    if not (look.theme.gray and mark.color in colors and len(colors) > 1):
+        return False
+    lines = [other for other in chart.marks if isinstance(other, Line) and other.color in colors]
+    dashes_do = len({line_dashes(look, chart, other) for other in lines}) == len(lines)
+    return not (dashes_do and any(isinstance(other, Points) and other.color in colors for other in chart.marks))
 
 
 def bar_fill(look: Look, mark: Bars, opacity: float = 1.0) -> QColor:

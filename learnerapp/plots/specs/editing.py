@@ -8,11 +8,13 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from learnerapp.common.display_names import displayed_term, displaying
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
-from learnerapp.common.parameters import Choice, Parameter, Settings, still_valid
-from learnerapp.plots.specs.marks import Axis, Boxes, Chart, Mark, Style, legend_marks
+from learnerapp.common.parameters import Choice, Parameter, Settings, Value, still_valid
+from learnerapp.plots.specs.marks import Axis, Boxes, Bundle, Chart, Listed, Mark, Points, Style, legend_marks
 from learnerapp.study.figures import FigureSpec
 from learnerapp.study.study import Study
 
@@ -71,11 +73,12 @@ STYLE = (
 )
 SHARED_STYLE = (FONT, "size", "colors", "grid")
 """What the figures of one paper have in common."""
-_COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+COLOR = re.compile(r"#[0-9a-fA-F]{6}")
+_LIMITS = {"x_low": N_("X from"), "x_high": N_("X to"), "y_low": N_("Y from"), "y_high": N_("Y to")}
 
 
 def edit_key(part: str, original: str) -> str:
-    """The parts: title, x, y, scale, legend, name (an entry or a category), color, and x-low, y-high and so on."""
+    """The parts: title, x, y, scale, legend, name (an entry or a category), color, and x_low, y_high and so on."""
     return f"{part}:{original}"
 
 
@@ -95,6 +98,51 @@ def names_of(chart: Chart) -> list[str]:
     return [*dict.fromkeys([*(mark.name for mark in legend_marks(chart)), *chart.x.categories, *chart.y.categories])]
 
 
+def series_of(chart: Chart) -> dict[str, int]:
+    """By name, the series that have a color of the palette. Of those without a name, only the first color counts."""
+    shaded = [mark for mark in chart.marks if isinstance(mark, Points | Bundle) and mark.values is not None]
+    marks = (mark for mark in chart.marks if isinstance(mark, Listed) and mark not in shaded)
+    return {mark.name: mark.color for mark in marks if isinstance(mark.color, int) and (mark.name or mark.color == 0)}
+
+
+def text_of(edits: Settings, part: str, original: str) -> str:
+    value = edits.get(edit_key(part, original))
+    return value if isinstance(value, str) else original
+
+
+def limit_parameters(chart: Chart) -> tuple[Parameter, ...]:
+    """For the axes of numbers. Their values are as the axis shows them, so 50 is 50%."""
+    help, axes = N_("Leave it empty to fit the data."), axes_of(chart)
+    return tuple(
+        Parameter(id, label, help, "number", None, automatic=lambda shape: None)
+        for id, label in _LIMITS.items()
+        if (axis := axes.get(id[0])) and not (axis.categories or axis.dates)
+    )
+
+
+def limit_edit(chart: Chart, id: str, value: Value) -> tuple[str, float | None]:
+    """The key and value of the edit, from one of limit_parameters()."""
+    axis = axes_of(chart)[id[0]]
+    return edit_key(id, axis.label), None if value is None else float(value) / (100 if axis.percent else 1)
+
+
+def limits_of(chart: Chart, edits: Settings) -> dict[str, float | None]:
+    """The reverse of limit_edit()."""
+    axes = {each.id: axes_of(chart)[each.id[0]] for each in limit_parameters(chart)}
+    values = {id: _limit(edits.get(edit_key(id, axis.label))) for id, axis in axes.items()}
+    return {id: value * 100 if value and axes[id].percent else value for id, value in values.items()}
+
+
+def check_limits(chart: Chart, edits: Settings) -> None:
+    limits = limits_of(chart, edits)
+    for part, axis in axes_of(chart).items():
+        ends = [end for end in (limits.get(f"{part}_low"), limits.get(f"{part}_high")) if end is not None]
+        if len(ends) == 2 and ends[0] >= ends[1]:
+            raise InputError("limits-reversed", "An axis must run from a lower number to a higher one.")
+        if axis.log and min(ends, default=1) <= 0:
+            raise InputError("limits-not-positive", "The limits of a logarithmic axis must be above 0.")
+
+
 def with_display_names(study: Study, chart: Chart) -> Chart:
     """Axis labels have them already, from the `label` of their column."""
     with displaying(study.presentation.names):
@@ -111,19 +159,17 @@ def edited(chart: Chart, edits: Settings) -> Chart:
     if not edits:
         return chart
 
-    def text(part: str, original: str) -> str:
-        value = edits.get(edit_key(part, original))
-        return value if isinstance(value, str) else original
+    text = partial(text_of, edits)
 
     def name(original: str) -> str:
         return text("name", original) if original else ""
 
     def axis(part: str, original: Axis) -> Axis:
-        low, high = (_limit(edits.get(edit_key(f"{part}-{end}", original.label))) for end in ("low", "high"))
+        low, high = (_limit(edits.get(edit_key(f"{part}_{end}", original.label))) for end in ("low", "high"))
         return replace(original, label=text(part, original.label), bounds=(low, high))
 
     style, font = still_valid(STYLE, edits), edits.get(FONT)
-    own = [(mark.color, str(edits.get(edit_key("color", mark.name)))) for mark in legend_marks(chart)]
+    own = [(series, str(edits.get(edit_key("color", name)))) for name, series in series_of(chart).items()]
     chart = with_names(chart, name, name)
     return replace(
         chart,
@@ -136,7 +182,7 @@ def edited(chart: Chart, edits: Settings) -> Chart:
             font if isinstance(font, str) else "",
             None if style["size"] is None else float(style["size"]),
             str(style["colors"]),
-            tuple((series, color) for series, color in own if isinstance(series, int) and _COLOR.fullmatch(color)),
+            tuple((series, color) for series, color in own if COLOR.fullmatch(color)),
             str(style["legend"]),
             bool(style["grid"]),
         ),

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings, still_valid
 from learnerapp.data.splits.schemes import describe_scheme
@@ -18,7 +19,7 @@ from learnerapp.plots.specs.sources import sentences
 from learnerapp.study.figures import FigureSpec
 from learnerapp.study.study import Study
 
-MOST_PANELS = 12
+_MOST_PANELS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +52,14 @@ def for_paper(study: Study, chart: Chart, spec: FigureSpec) -> PaperFigure:
     return PaperFigure(shown, sentences(_sentence(lead), notes), title)
 
 
+def check_panels(count: int) -> None:
+    if count > _MOST_PANELS:
+        raise InputError("too-many-panels", "A figure can have at most {most} panels.", most=_MOST_PANELS)
+
+
 def combined(panels: Sequence[PaperFigure], columns: int, edits: Settings) -> PaperFigure:
     """One font and size hold for all panels, and so do the colors and grid lines where `edits` name them."""
+    check_panels(len(panels))
     whole = edited(Chart("", Axis(hidden=True), Axis(hidden=True), ()), edits)
     shared: dict[str, Any] = {"font": whole.style.font, "size": whole.style.size}
     shared |= {"palette": whole.style.palette} if "colors" in edits else {}

@@ -1,5 +1,6 @@
 import os
 import re
+import struct
 import subprocess
 import sys
 from dataclasses import replace
@@ -7,13 +8,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgRenderer
 
 from learnerapp.common.errors import FileError, InputError
-from learnerapp.plots.qt.figures import figure_image, figure_svg, save_figure
+from learnerapp.plots.qt.figures import figure_image, figure_svg, paint_figure, save_figure
 from learnerapp.plots.qt.fonts import bundled_family, load_fonts
-from learnerapp.plots.specs.marks import Bars, Line, Points
+from learnerapp.plots.specs.marks import Bars, Line, Points, Style
 from tests.plots.qt.gallery import MARKUP, cloud, gallery, marked_up, plain
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -66,11 +68,11 @@ def test_vector_files_hold_no_bitmaps_and_their_lines_scale_with_them(tmp_path, 
 @pytest.mark.parametrize("chart", [marked_up(), replace(CHART, title=""), replace(plain(), title="")])
 def test_an_svg_clips_the_marks_and_nothing_else(chart):
     """Qt's own renderer ignores clips, so a picture would not show this."""
-    root = ElementTree.fromstring(figure_svg(chart))
+    root = ElementTree.fromstring(figure_svg(replace(chart, style=Style(grid=True))))
     (clip,) = root.findall(".//{*}clipPath/{*}path")
     left, top, right, _top, _right, bottom = map(float, re.findall(r"[\d.]+", clip.get("d"))[:6])
     assert 20 < left < 100 < 400 < right < float(root.get("viewBox").split()[2]) - 5
-    assert 10 < top < 100 < 350 < bottom < 430
+    assert 5 < top < 100 < 350 < bottom < 430
     clipped = [shape for group in root.findall(".//{*}g[@clip-path]") for shape in group.iter()]
     assert any(shape.tag.endswith("polyline") for shape in clipped)
     assert {shape.text for shape in clipped if shape.tag.endswith("text")} <= {f"{MARKUP} caption"}
@@ -136,3 +138,68 @@ def test_a_command_can_draw_without_a_display():
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
     code = "from learnerapp.plots.qt.application import *; assert ensure_application() is ensure_application()"
     assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0
+
+
+def test_a_tiff_is_compressed_without_loss(tmp_path):
+    for name in ("a.tif", "a.png"):
+        save_figure(CHART, tmp_path / name, 85, None, 200)
+    content = (tmp_path / "a.tif").read_bytes()
+    (start,) = struct.unpack_from("<I", content, 4)
+    entries = (struct.unpack_from("<HHIH", content, start + 2 + 12 * index) for index in range(content[start]))
+    tags = {tag: value for tag, _type, _count, value in entries}
+    width, compression, samples, lzw = 256, 259, 277, 5
+    assert (tags[width], tags[compression], tags[samples]) == (669, lzw, 3)
+    tiff, png = QImage(str(tmp_path / "a.tif")), QImage(str(tmp_path / "a.png"))
+    assert (tiff == png, round(tiff.dotsPerMeterX() * 0.0254)) == (True, 200)
+
+
+@pytest.mark.parametrize(("width", "size"), [(60, None), (170, None), (85, 7), (130, 10.5)])
+def test_type_has_its_size_in_points_at_any_width(width, size):
+    root = ElementTree.fromstring(figure_svg(replace(CHART, style=Style(size=size)), width, 60))
+    points_a_unit = width / 25.4 * 72 / float(root.get("viewBox").split()[2])
+    sizes = {float(text.get("font-size")) * points_a_unit for text in root.findall(".//{*}text")}
+    assert list(sizes) == [pytest.approx(size or 8, abs=0.001)]
+
+
+@pytest.mark.parametrize("name", list(gallery()))
+def test_grayscale_holds_no_color(name):
+    document = figure_svg(replace(gallery()[name], style=Style(palette="grayscale")), dpi=50)
+    colors = np.array([list(bytes.fromhex(color)) for color in re.findall(r'="#(\w{6})"', document)])
+    assert np.ptp(colors, axis=1).max() <= 1
+
+
+def test_gray_lines_differ_in_their_dashes():
+    x = np.arange(5.0)
+    chart = plain(*(Line(x, x * index, str(index), index) for index in range(4)))
+    document = figure_svg(replace(chart, style=Style(palette="grayscale")))
+    assert len(set(re.findall(r'stroke-dasharray="([\d.,]+)"', document))) == 3
+
+
+@pytest.mark.parametrize("slope", [1, -1])
+def test_a_legend_in_a_corner_covers_no_point(slope):
+    x = np.linspace(0, 1, 50)
+    root = ElementTree.fromstring(figure_svg(plain(Points(x, slope * x, "Series")), 85, 70))
+    (label,) = [text for text in root.iter() if text.text == "Series"]
+    (group,) = [group for group in root.iter() if label in group]
+    left, top = map(float, group.get("transform")[7:-1].split(",")[4:])
+    points = np.array([[float(dot.get("cx")), float(dot.get("cy"))] for dot in root.findall(".//{*}circle")[:50]])
+    assert points[:, 1].min() - 15 < top < points[:, 1].max()
+    assert np.hypot(*(points - [left, top]).T).min() > 50
+
+
+def test_a_panel_looks_as_the_plot_does_alone():
+    whole = replace(CHART, panels=(gallery()["bars"], CHART), columns=2)
+    panel = ink(figure_image(whole, 203.2, 76.2, 99))[13:, 396:]
+    alone = ink(figure_image(CHART, 101.6, 76.2 - 13 / 99 * 25.4, 99))
+    assert np.corrcoef(panel.sum(axis=1), alone.sum(axis=1))[0, 1] > 0.9
+    assert len(ElementTree.fromstring(figure_svg(whole)).findall(".//{*}clipPath")) == 2
+
+
+@pytest.mark.parametrize("name", ["loadings", "grid", "grouped"])
+def test_a_page_that_scales_a_figure_scales_all_of_it(name):
+    expected = figure_image(gallery()[name], 127, 101.6, 200)
+    drawn = QImage(expected.size(), expected.format())
+    with QPainter(drawn) as painter:
+        paint_figure(painter, gallery()[name], QRectF(drawn.rect()), 127, 200)
+    blocks = [ink(image).reshape(80, 10, 100, 10).mean(axis=(1, 3)) for image in (expected, drawn)]
+    assert np.abs(blocks[0] - blocks[1]).max() < 45

@@ -44,7 +44,7 @@ def test_advice_stays_on_the_screen():
 
 
 def test_an_edit_holds_only_while_the_axis_shows_the_same():
-    study = presented(NUMBERS, edits={"residuals": {"x:Predicted Yield": "Fitted", "x-low:Predicted Yield": 20}})
+    study = presented(NUMBERS, edits={"residuals": {"x:Predicted Yield": "Fitted", "x_low:Predicted Yield": 20}})
     axis = paper_figure(study, FigureSpec("residuals")).chart.x
     assert (axis.label, axis.bounds) == ("Fitted", (20, None))
     axis = paper_figure(study, FigureSpec("residuals", options={"x": "Mass"})).chart.x
@@ -70,6 +70,9 @@ def test_display_names_reach_axes_and_categories_but_not_the_apps_own_words():
     assert {"Dry mass", "Grain"} < set(paper_figure(study, FigureSpec("correlation")).chart.x.categories)
     with displaying(names):
         terms = [displayed_term(text) for text in ("Mass × Yield", "Site = Mass", "2 < Mass ≤ 3", "Massive")]
+        assert displayed_term("[Mass = 1] × “Yield”") == "[Dry mass = 1] × Grain"
+        assert displayed_term("ln(Mass)") == "ln(Dry mass)"
+        assert displayed_term("Mass (of the pot)") == "Mass (of the pot)"
     assert terms == ["Dry mass × Grain", "Site = Mass", "2 < Dry mass ≤ 3", "Massive"]
 
 
