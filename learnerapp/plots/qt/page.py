@@ -17,9 +17,10 @@ from learnerapp.plots.qt.plot import ChartPlot
 from learnerapp.plots.qt.scene import ChartCanvas
 from learnerapp.plots.qt.text import SMALL, TITLE, Face, Label
 from learnerapp.plots.qt.theme import PAPER
-from learnerapp.plots.specs.marks import Bars, Boxes, Chart, Points
+from learnerapp.plots.specs.marks import Bars, Boxes, Chart, Points, Ruler
 
 MM_AN_INCH = 25.4
+_RULER_PITCH = 30.0
 _POSTER_MM, _PAGE_MM = 210.0, 230.0
 _LETTER = 13.0
 """The height that a panel's letter takes."""
@@ -134,6 +135,8 @@ def _wanted_height(chart: Chart, width: float) -> float:
             wanted = min(across * shape.height() / shape.width(), _TALLEST_PLOT)
         elif rows and chart.x.categories:
             wanted = max(min(across * rows / len(chart.x.categories), _TALLEST_PLOT), min(rows, 40) * 13.0)
+        elif any(isinstance(mark, Ruler) for mark in chart.marks):
+            wanted = rows * _RULER_PITCH
         elif rows:
             wrapped = any(label.whole != label.text for label in plot.y_axis.labels)
             swarms = any(isinstance(mark, Points) and len(mark.x) > 20 * rows for mark in chart.marks)

@@ -72,10 +72,11 @@ def real_study(request):
 
 def test_every_kind_draws_a_real_session(qapp, real_study):
     for kind in (kind for kind in charts_for(real_study.task) if kind.offered(real_study)):
+        last = max(place for place, card in enumerate(real_study.cards) if kind.suits_model(card.recipe))
         try:
-            chart = build(kind.id, real_study, card=-1)
-        except InputError:  # Some plots are for one kind of model.
-            chart = build(kind.id, real_study, card=-2)
+            chart = build(kind.id, real_study, card=last)
+        except InputError:  # Some plots are for a tuned model, or an untuned one.
+            chart = build(kind.id, real_study, card=last - 1)
         assert chart.title, kind.id
         assert len(chart_table(chart)) > 0, kind.id
         assert "<text" in figure_svg(chart), kind.id
