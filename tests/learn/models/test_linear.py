@@ -11,6 +11,7 @@ from learnerapp.common.parameters import Shape
 from learnerapp.common.tasks import Task
 from learnerapp.learn.models.catalogue import find_preset
 from learnerapp.learn.models.linear.presets import PRODUCT_COLUMNS
+from learnerapp.learn.models.linear.sweeping import SweptMatrix
 from tests.learn.models.presets import blobs, fit, training_set
 
 
@@ -106,3 +107,24 @@ def test_pls_stops_at_the_rank_of_the_table():
     table = np.hstack([x, x, x @ np.ones((3, 2))])
     model = fit("pls", training_set(table, y), components=8)
     assert predictions(model, table) == pytest.approx(LinearRegression().fit(x, y).predict(x))
+
+
+def test_delayed_sweeps_leave_what_least_squares_would():
+    random = np.random.default_rng(0)
+    table = random.normal(size=(300, 121))
+    table[:, 119] = table[:, 0] - table[:, 118]
+    correlations = np.corrcoef(table.T)
+    swept = SweptMatrix(correlations.copy())
+    for terms in np.split(np.arange(100), 20):
+        swept.sweep(terms, 1)
+    swept.sweep(np.arange(10, 15), -1)
+
+    def unexplained(terms):
+        return 1 / np.linalg.inv(correlations[np.ix_([*terms, -1], [*terms, -1])])[-1, -1]
+
+    inside = [*range(10), *range(15, 100)]
+    gains, usable = swept.gains(np.array([10, 11, 118, 119]), np.array([0, 2, 2, 4]), entering=True)
+    after = [unexplained(inside + more) for more in ([10, 11], [], [118])]
+    assert swept.response[-1] - gains == pytest.approx(after) and usable.tolist() == [True, True, True, False]
+    [loss], _ = swept.gains(np.arange(3), np.array([0, 3]), entering=False)
+    assert swept.response[-1] + loss == pytest.approx(unexplained(inside[3:]))

@@ -118,3 +118,13 @@ def test_a_weak_lasso_converges_on_spectra():
     data = training_set(amounts @ bands + 0.002 * random.normal(size=(60, 400)), amounts[:, 0] + amounts[:, 1])
     expected = LassoLars(alpha=1e-4 * deviation(data), max_iter=5000).fit(data.x, data.y).coef_
     assert fit("lasso", data, **{"lambda": 1e-4}).coefficients[:, 0] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("strength", [1e-7, 1e-3, 1e-1])
+def test_ridge_on_very_many_random_features_is_scikit_learns(strength):
+    x, y = blobs(150, 3, 0)
+    data = training_set(x + 1e6, y, np.random.default_rng(0).uniform(0.5, 2, 150))
+    model = fit("least-squares-kernel", data, features=4096, **{"lambda": strength})
+    features = np.cos(data.x @ model.frequencies + model.phases) * np.sqrt(2 / 4096)
+    expected = Ridge(strength * 150).fit(features, y, data.weights).predict(features)
+    assert model.score(data.x)[:, 0] == pytest.approx(expected, abs=2e-3)

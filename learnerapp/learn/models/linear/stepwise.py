@@ -6,17 +6,17 @@ after another in, so a product must also lower the leave-one-out error.
 """
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from scipy.special import fdtrc
 
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
-from learnerapp.learn.kernels.gram import independent_columns, solve_gram
+from learnerapp.learn.kernels.gram import solve_gram
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.linear.presets import STEPWISE_COLUMNS
+from learnerapp.learn.models.linear.sweeping import SweptMatrix
 from learnerapp.learn.models.linear.terms import Terms, build_terms, most_correlated, usable_columns
 
 _FEW_ROWS = 5000
@@ -50,8 +50,12 @@ class _Search:
 
     def __init__(self, terms: Terms, means: FloatArray, gram: FloatArray) -> None:
         data = terms.data
-        unit = np.where(gram.diagonal() > 0, gram.diagonal(), 1) ** -0.5
-        self._swept = gram * unit * unit[:, None]
+        self._unit = np.where(gram.diagonal() > 0, gram.diagonal(), 1) ** -0.5
+        correlations = gram * self._unit
+        correlations *= self._unit[:, None]
+        self._swept = SweptMatrix(correlations)
+        self._fit: tuple[FloatArray, FloatArray] | None = None
+        """The residuals and leverages of the present terms, where they are known."""
         self._rows, self._terms = len(data.x), terms
         self._means, self._gram = means, gram
         self.inside = np.zeros(len(terms), np.bool_)
@@ -61,8 +65,7 @@ class _Search:
             names[column + 1] = names[column]
         singles = np.column_stack([np.full(len(terms.columns), -1), names[terms.columns]])
         effects, self._effect = np.unique(np.vstack([singles, names[terms.products]]), axis=0, return_inverse=True)
-        self._members = [np.flatnonzero(self._effect == effect) for effect in range(len(effects))]
-        self._firsts = np.unique(self._effect, return_index=True)[1]
+        self._by_effect = np.argsort(self._effect, kind="stable")
         self._lone = np.bincount(self._effect) == 1
         self._is_product = effects[:, 0] >= 0
         self._barred = np.zeros(len(effects), np.bool_)
@@ -70,9 +73,10 @@ class _Search:
 
     def enter(self, terms: IntArray) -> None:
         self._sweep(self._estimable(terms), 1)
+        self._fit = None
 
     def add(self, threshold: float, most: int) -> bool:
-        present, error, size = self._present(), self._swept[-1, -1], self.inside.sum()
+        present, error, size = self._present(), self._swept.response[-1], self.inside.sum()
         allowed = ~present & ~self._barred
         allowed[self._is_product] &= present[self._parents].all(axis=1)
         gains, counts = self._changes(allowed, entering=True)
@@ -84,15 +88,15 @@ class _Search:
         ratios = gains / counts / (np.maximum(error - gains, 1e-15) / freedom)
         p_values = fdtrc(counts, freedom, ratios)
         order = np.lexsort((-ratios, p_values))
-        before = cache(lambda: self._left_out_errors(np.flatnonzero(self.inside)))
         for effect in candidates[order[p_values[order] < threshold]].tolist():
-            members = self._members[effect]
-            if self._is_product[effect] and (self._rows <= _FEW_ROWS or not self._lone[effect]):
-                after = self._left_out_errors(np.append(np.flatnonzero(self.inside), self._estimable(members)))
-                self._barred[effect] = np.nansum(after**2 - before() ** 2) >= 0
-            if not self._barred[effect]:
+            members = self._estimable(np.flatnonzero(self._effect == effect))
+            if not self._is_product[effect] or (self._rows > _FEW_ROWS and self._lone[effect]):
                 self.enter(members)
                 return True
+            if self._lowers_left_out_error(members):
+                self._sweep(members, 1)
+                return True
+            self._barred[effect] = True
         return False
 
     def remove(self, threshold: float) -> bool:
@@ -102,49 +106,52 @@ class _Search:
         candidates, freedom = np.flatnonzero(counts), self._rows - 1 - self.inside.sum()
         if not len(candidates):
             return False
-        ratios = losses[candidates] / counts[candidates] / (max(self._swept[-1, -1], 1e-12) / freedom)
+        ratios = losses[candidates] / counts[candidates] / (max(self._swept.response[-1], 1e-12) / freedom)
         p_values = fdtrc(counts[candidates], freedom, ratios)
         if p_values.max() <= threshold:
             return False
-        members = self._members[candidates[p_values.argmax()]]
-        self._sweep(members[self.inside[members]], -1)
+        self._sweep(np.flatnonzero(self.inside & (self._effect == candidates[p_values.argmax()])), -1)
+        self._fit = None
         return True
 
-    def _left_out_errors(self, kept: IntArray) -> FloatArray:
-        """Each row's error, had these terms been fitted without it. NaN for a row that alone decides a term."""
-        data, gram, values = self._terms.data, self._gram[np.ix_(kept, kept)], np.zeros(len(self._terms))
-        inverse = solve_gram(gram, np.eye(len(kept)))
-        values[kept] = inverse @ self._gram[kept, -1]
-        residuals = data.y - self._terms.model(values, self._means).score(data.x)[:, 0]
-        rest = 1 - self._terms.leverages(kept, self._means, inverse)
-        return residuals / np.where(rest > 1e-8, rest, np.nan)
+    def _lowers_left_out_error(self, terms: IntArray) -> bool:
+        """If it does, the fit with these terms is remembered, and they must enter."""
+        kept, weights = np.flatnonzero(self.inside), self._terms.data.weights
+        residuals, leverages = self._fit or self._fit_anew(kept)
+        rows = self._swept.rows(terms)
+        # What the terms in the model leave unexplained of the new ones.
+        mixtures = np.vstack([-rows[:, kept].T, np.eye(len(terms))])
+        both = np.append(kept, terms)
+        remainders = self._terms.sums(both, self._means, mixtures * self._unit[both, None])
+        solved = remainders @ np.linalg.inv(rows[:, terms])
+        after = residuals - solved @ rows[:, -1] / self._unit[-1], leverages + weights * np.vecdot(solved, remainders)
+        lowers = np.nansum(_left_out(*after) ** 2 - _left_out(residuals, leverages) ** 2) < 0
+        self._fit = after if lowers else (residuals, leverages)
+        return bool(lowers)
+
+    def _fit_anew(self, kept: IntArray) -> tuple[FloatArray, FloatArray]:
+        inverse = solve_gram(self._gram[np.ix_(kept, kept)], np.eye(len(kept)))
+        fitted = self._means[-1] + self._terms.sums(kept, self._means, inverse @ self._gram[kept, -1:])[:, 0]
+        return self._terms.data.y - fitted, self._terms.leverages(kept, self._means, inverse)
 
     def _present(self) -> BoolArray:
-        return np.bincount(self._effect[self.inside], minlength=len(self._members)) > 0
+        return np.bincount(self._effect[self.inside], minlength=len(self._is_product)) > 0
 
     def _estimable(self, terms: IntArray) -> IntArray:
-        # Sweeping leaves more rounding than one factorization, hence the wider margin.
-        return terms[independent_columns(self._swept[np.ix_(terms, terms)], np.full(len(terms), 100.0))]
+        return terms[self._swept.gains(terms, np.array([0, len(terms)]), entering=True)[1]]
 
     def _changes(self, allowed: BoolArray, entering: bool) -> tuple[FloatArray, IntArray]:
         """For each allowed effect, the change in the sum of squared errors and in the number of terms."""
-        changes, counts = np.zeros(len(allowed)), np.zeros(len(allowed), np.int64)
-        pivots = np.abs(self._swept.diagonal()[self._firsts])
-        lone = allowed & self._lone & (pivots > 1e-9)
-        changes[lone], counts[lone] = self._swept[-1, self._firsts[lone]] ** 2 / pivots[lone], 1
-        for effect in np.flatnonzero(allowed & ~self._lone):
-            members = self._members[effect]
-            members = self._estimable(members) if entering else members[self.inside[members]]
-            pulls = self._swept[-1, members]
-            changes[effect] = abs(pulls @ np.linalg.solve(self._swept[np.ix_(members, members)], pulls))
-            counts[effect] = len(members)
-        return changes, counts
+        terms = self._by_effect[(allowed[self._effect] & (self.inside != entering))[self._by_effect]]
+        effects = self._effect[terms]
+        changes, usable = self._swept.gains(terms, effects.searchsorted(np.arange(len(allowed) + 1)), entering)
+        return changes, np.bincount(effects[usable], minlength=len(allowed))
 
     def _sweep(self, terms: IntArray, sign: int) -> None:
-        """Bring the terms into the model (sign 1) or take them out (sign -1)."""
-        inverse = np.linalg.inv(self._swept[np.ix_(terms, terms)])
-        solved = inverse @ self._swept[terms]
-        self._swept -= np.dot(self._swept[terms].T, solved)
-        self._swept[terms], self._swept[:, terms] = sign * solved, sign * solved.T
-        self._swept[np.ix_(terms, terms)] = -inverse
+        self._swept.sweep(terms, sign)
         self.inside[terms] = sign > 0
+
+
+def _left_out(residuals: FloatArray, leverages: FloatArray) -> FloatArray:
+    """Each row's error, had the model been fitted without it. NaN for a row that alone decides a term."""
+    return residuals / np.where(leverages < 1 - 1e-8, 1 - leverages, np.nan)

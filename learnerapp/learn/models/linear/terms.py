@@ -70,10 +70,25 @@ class Terms:
 
         def distances(rows: FloatArray) -> FloatArray:
             rows = np.column_stack([rows, np.ones(len(rows))])
-            centered = rows[:, factors[:, 0]] * rows[:, factors[:, 1]] - means[kept]
+            centered = rows.take(factors[:, 0], axis=1) * rows.take(factors[:, 1], axis=1) - means[kept]
             return np.einsum("ij,ij->i", centered @ inverse, centered)
 
-        return self.data.weights * (1 / len(self.data.x) + by_blocks(distances, self.data.x, len(self)))
+        return self.data.weights * (1 / len(self.data.x) + by_blocks(distances, self.data.x, len(kept)))
+
+    def sums(self, kept: IntArray, means: FloatArray, coefficients: FloatArray) -> FloatArray:
+        """Rows by outputs: the kept terms, less their means, times a table of coefficients."""
+        x, single = self.data.x, kept < len(self.columns)
+        singles, products = (
+            np.zeros((x.shape[1], coefficients.shape[1])),
+            self.products[kept[~single] - len(self.columns)],
+        )
+        singles[self.columns[kept[single]]] = coefficients[single]
+
+        def of(rows: FloatArray) -> FloatArray:
+            paired = rows.take(products[:, 0], axis=1) * rows.take(products[:, 1], axis=1)
+            return rows @ singles + paired @ coefficients[~single]
+
+        return by_blocks(of, x, len(kept)) - means[kept] @ coefficients
 
     def model(self, values: FloatArray, means: FloatArray) -> Linear:
         """The model with a coefficient for each term that passes through the means."""
