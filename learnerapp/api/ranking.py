@@ -15,9 +15,11 @@ from learnerapp.api.inputs import (
     choose_columns,
     require_one_response,
 )
+from learnerapp.common.limits import usable_cores
 from learnerapp.data.checks.roles import Roles
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Table
+from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.ranking import catalogue
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
@@ -43,7 +45,7 @@ def rank(
     ----------
     frame : a pandas DataFrame, or the path of a table file
     response : the column to predict; by default the last usable one
-    method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
+    method : "relieff", "mrmr", "nca", "forest", "lasso", "chi2", "ftest", "anova" or "kruskal"
     task : "classification" or "regression"; by default the one that suits the response
     predictors : the columns to learn from; by default all but identifiers and empty ones
     exclude : columns to leave out
@@ -60,7 +62,8 @@ def rank(
     study = examined_studies(as_source(frame, steps, answers).examine(choose))[0]
     require_one_response(study.setup)
     problem = study.problem
-    ranking = catalogue.rank(problem.dataset, method, options, seed)
+    with using_threads(usable_cores()):
+        ranking = catalogue.rank(problem.dataset, method, options, seed)
     announce((*study.notices, *ranking.notices))
     labels = {str(label): label for label in frame.columns} if isinstance(frame, pd.DataFrame) else {}
     return as_series(ranking, [labels.get(name, name) for name in problem.dataset.names])

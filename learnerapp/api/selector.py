@@ -29,7 +29,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
 
     Parameters
     ----------
-    method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
+    method : "relieff", "mrmr", "nca", "forest", "lasso", "chi2", "ftest", "anova" or "kruskal"
     n_features_to_select : how many to keep; all of them, if there are fewer
     options : the method's settings, such as {"neighbors": 20}
     task : "classification" or "regression"; by default it is inferred from y, as the app does

@@ -370,7 +370,7 @@ class Session:
 
         Parameters
         ----------
-        method : "relieff", "mrmr", "nca", "chi2", "ftest", "anova" or "kruskal"
+        method : "relieff", "mrmr", "nca", "forest", "lasso", "chi2", "ftest", "anova" or "kruskal"
         **options : the method's settings
         """
         study, found = self.study, list[Ranking]()

@@ -8,6 +8,7 @@ from time import perf_counter
 
 import numpy as np
 
+from learnerapp.common.limits import usable_cores
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
@@ -17,6 +18,7 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.learn.even_folds import even_counts, even_rows
 from learnerapp.learn.fitting import Prepared, fit_batch, prepare, rank_predictors
+from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.pipeline import Span, score_together
 from learnerapp.learn.preprocessing.screening import corrected
@@ -85,10 +87,11 @@ def training_samples(problem: Problem, whole: bool = False) -> list[IntArray]:
 
 
 def rank_without_test_rows(
-    problem: Problem, method: str, settings: Settings, corrections: Settings, progress: Progress
+    problem: Problem, method: str, settings: Settings, corrections: Settings, progress: Progress, cores: int = 1
 ) -> Ranking:
     rows = corrected(problem.dataset.take(problem.split.rows), corrections)
-    return replace(rank(rows, method, settings, problem.seed, progress), corrections=corrections)
+    with using_threads(min(cores, usable_cores())):
+        return replace(rank(rows, method, settings, problem.seed, progress), corrections=corrections)
 
 
 def rank_folds(problem: Problem, recipe: Recipe, folds: range) -> list[IntArray]:

@@ -30,9 +30,8 @@ def ranked(session: LiveSession, activity: Activity, study: Study, method: str, 
     if known := known_ranking(study, method, settings):
         return known
     activity.expect(ranking_seconds(study, method, settings))
-    call = Call(
-        rank_without_test_rows, study.problem, method, settings, corrections_of(study.defaults.settings), job_progress
-    )
+    corrections, cores = corrections_of(study.defaults.settings), activity.executor.workers
+    call = Call(rank_without_test_rows, study.problem, method, settings, corrections, job_progress, cores)
     ranking = activity.call(Job(call, Urgency.NOW, shares_data=True))
     activity.post(partial(_keep, session, study, ranking))
     return ranking

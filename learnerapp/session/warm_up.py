@@ -22,7 +22,7 @@ def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ra
     # One of each algorithm, and task by task, so that two workers seldom compile the same kernel side by side.
     chosen = sorted({preset.algorithm: preset for preset in presets}.values(), key=lambda preset: preset.task)
     calls = [(Call(warm_preset, preset.task, preset.id, job_progress), preset.algorithm.library) for preset in chosen]
-    calls += [(Call(warm_ranker, ranker.tasks[0], ranker.id, job_progress), "") for ranker in rankers]
+    calls += [(Call(warm_ranker, ranker.tasks[0], ranker.id, job_progress), ranker.library) for ranker in rankers]
 
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.

@@ -43,3 +43,5 @@ class Ranker:
     """For a method that picks predictors one by one: takes, in place of the seed, how many to pick."""
     statistic: str = ""
     """For a method whose score is -ln p, the name of its test's statistic."""
+    library: str = ""
+    """A package that it imports and that is slow to load."""

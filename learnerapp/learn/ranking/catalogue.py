@@ -59,6 +59,16 @@ _AS_MATLAB = Parameter(
     "switch",
     False,
 )
+_TREES = Parameter(
+    "trees", N_("Number of trees"), N_("More trees give steadier scores."), "integer", 100, low=1, high=10_000
+)
+_PENALTY = replace(
+    _LAMBDA,
+    help=N_("Larger values push more scores to zero. Auto chooses by cross-validation."),
+    low=1e-9,
+    automatic=lambda shape: None,
+    only_when=None,
+)
 
 
 def _mrmr(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
@@ -83,6 +93,18 @@ def _nca(dataset: Dataset, settings: Settings, seed: int, progress: Progress) ->
     from learnerapp.learn.ranking.nca import rank
 
     return rank(dataset, settings, seed, progress)
+
+
+def _forest(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.by_models import forest
+
+    return forest(dataset, settings, seed, progress)
+
+
+def _lasso(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
+    from learnerapp.learn.ranking.by_models import lasso
+
+    return lasso(dataset, settings, seed, progress)
 
 
 def _chi_square(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
@@ -177,6 +199,25 @@ RANKERS = (
         _kruskal_wallis,
         effort.univariate_seconds,
         statistic="H",
+    ),
+    Ranker(
+        "forest",
+        N_("Random Forest"),
+        N_("Measures how much worse a forest predicts unseen rows when a predictor is shuffled."),
+        BOTH_TASKS,
+        (_TREES,),
+        _forest,
+        effort.forest_seconds,
+    ),
+    Ranker(
+        "lasso",
+        N_("Lasso"),
+        N_("Fits a linear model that drops the least useful predictors, and scores the rest by their coefficients."),
+        BOTH_TASKS,
+        (_PENALTY,),
+        _lasso,
+        effort.lasso_seconds,
+        library="sklearn",
     ),
 )
 

@@ -42,7 +42,7 @@ def best_first(scores: FloatArray) -> IntArray:
 
 
 def filled(dataset: Dataset) -> tuple[FloatArray, tuple[Message, ...]]:
-    """A copy of the predictors for measuring distances. A gap is the column's median."""
+    """A copy of the predictors for measuring distances or fitting. A gap is the column's median."""
     x = np.array(dataset.x, order="C")
     gaps = np.isnan(x)
     for j in np.flatnonzero(gaps.any(axis=0)):
@@ -89,6 +89,13 @@ def unit_range(values: FloatArray) -> FloatArray:
     moved = values - values.min(axis=0)
     span = moved.max(axis=0)
     return np.divide(moved, np.where(span > 0, span, 1), out=moved)
+
+
+def z_scores(values: FloatArray) -> FloatArray:
+    """Of columns that vary, however large or small their numbers are."""
+    values = unit_range(values)
+    values /= values.std(axis=0, ddof=1)
+    return values - values.mean(axis=0)
 
 
 def many_levels(dataset: Dataset) -> tuple[Message, ...]:

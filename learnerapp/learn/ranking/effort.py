@@ -3,11 +3,14 @@
 import math
 
 from learnerapp.common.parameters import Settings, Shape
-from learnerapp.learn.kernels.rates import CALL, PASS, SORT, VECTOR
+from learnerapp.learn.kernels.rates import CALL, PASS, PRODUCT, SORT, VECTOR
 
 NCA_FOLDS = 5
 NCA_LAMBDAS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 """The values that tuning tries, in units of 1 / rows."""
+
+FOREST_ROWS, FOREST_HELD_ROWS = 5000, 2000
+"""The most rows that one tree is grown on, and is scored on."""
 
 _FEWEST_ROWS = 500
 _RELIEFF_BUDGET = 1e12
@@ -47,6 +50,25 @@ def nca_seconds(shape: Shape, settings: Settings) -> float:
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
     """Where every predictor is relevant, as in a spectrum. Irrelevant ones cost next to nothing."""
     return univariate_seconds(shape, settings) + shape.features**2 * (50 + shape.rows / 2) * PASS
+
+
+def forest_predictors(features: int, classes: int) -> int:
+    """How many are drawn for each split."""
+    return math.ceil(math.sqrt(features) if classes else features / 3)
+
+
+def forest_seconds(shape: Shape, settings: Settings) -> float:
+    grown, held = min(0.63 * shape.rows, FOREST_ROWS), min(0.37 * shape.rows, FOREST_HELD_ROWS)
+    levels, used = 1.5 * math.log2(grown + 2), min(shape.features, grown / 4)
+    growing = levels * (3 * CALL + 5 * grown * (forest_predictors(shape.features, shape.classes) + 3) * PASS)
+    scoring = used * (5 * CALL + 3 * held * levels * PASS)
+    return univariate_seconds(shape, settings) + settings["trees"] * (growing + scoring + 30 * shape.rows * PASS)
+
+
+def lasso_seconds(shape: Shape, settings: Settings) -> float:
+    cell = 40 * max(shape.classes, 1) * PASS + min(shape.rows, shape.features) * PRODUCT
+    fits = 1 if settings.get("lambda") else 10
+    return univariate_seconds(shape, settings) + fits * (300 * CALL + shape.rows * shape.features * cell)
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:

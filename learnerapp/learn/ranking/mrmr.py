@@ -9,11 +9,14 @@ from learnerapp.common.progress import Progress
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
+from learnerapp.learn.kernels.threads import in_threads, shared_out
 from learnerapp.learn.ranking import columns
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.information import Variables, informations, pack
 
 _BINS = 256
+_THREAD_CELLS = 100_000
+"""Less work than this is not worth handing to another thread."""
 _FIRST_PICKS = 10
 _CHANCE = 0.05
 _DWARFED = 10
@@ -75,8 +78,13 @@ def code(dataset: Dataset) -> Variables:
     """The predictors, then the response, in bins."""
     categorical = np.append(columns.categorical(dataset), dataset.task is Task.CLASSIFICATION)
     codes = np.empty((len(categorical), len(dataset)), np.int32)
-    for j, values in enumerate([*dataset.x.T, dataset.y]):
-        codes[j] = columns.discrete(values, categorical[j], _BINS)
+    values = [*dataset.x.T, dataset.y]
+
+    def fill(some: IntArray) -> None:
+        for j in some.tolist():
+            codes[j] = columns.discrete(values[j], categorical[j], _BINS)
+
+    list(in_threads(fill, shared_out(np.arange(len(values)), 1 + _THREAD_CELLS // len(dataset))))
     return pack(codes, categorical)
 
 
@@ -92,6 +100,9 @@ def relevance(variables: Variables, look_ahead: bool) -> FloatArray:
 
 
 def _information(variables: Variables, one: int, others: IntArray, look_ahead: FloatArray) -> FloatArray:
-    out = np.empty(len(others))
-    informations(variables, one, others, look_ahead, out)
-    return out
+    def of(some: IntArray) -> FloatArray:
+        out = np.empty(len(some))
+        informations(variables, one, some, look_ahead, out)
+        return out
+
+    return np.concatenate(list(in_threads(of, shared_out(others, 1 + _THREAD_CELLS // variables.codes.shape[1]))))

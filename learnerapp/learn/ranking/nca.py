@@ -1,5 +1,7 @@
 """Feature weights by neighborhood component analysis, with the penalty given or tuned."""
 
+from itertools import product
+
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
@@ -11,6 +13,7 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
+from learnerapp.learn.kernels.threads import in_threads
 from learnerapp.learn.ranking import columns
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.effort import NCA_FOLDS, NCA_LAMBDAS, nca_rows
@@ -37,11 +40,13 @@ def rank(dataset: Dataset, settings: Settings, seed: int, progress: Progress) ->
         )
         notices += (notice,)
     penalty, done = 1 / rows if settings["lambda"] is None else settings["lambda"], 0.0
-    if settings["tune"] and rows >= NCA_FOLDS:
-        done = 0.95
-        penalty = _tune(data, random, lambda share: progress(done * share))
-        notices += (message("nca-lambda", "Cross-validation chose lambda = {value}.", value=penalty),)
-    weights, converged = fit(data, penalty, lambda share: progress(done + (1 - done) * share))
+    # The optimizer's tiny products would only set more threads spinning.
+    with threadpool_limits(1, "blas"):
+        if settings["tune"] and rows >= NCA_FOLDS:
+            done = 0.95
+            penalty = _tune(data, random, lambda share: progress(done * share))
+            notices += (message("nca-lambda", "Cross-validation chose lambda = {value}.", value=penalty),)
+        weights, converged = fit(data, penalty, lambda share: progress(done + (1 - done) * share))
     if not converged:
         notices += (message("nca-unsettled", "The weights were still changing when NCA reached its limit of steps."),)
     if not weights.any():
@@ -77,19 +82,14 @@ def fit(data: Neighborhood, penalty: float, progress: Progress) -> tuple[FloatAr
 
     options = {"maxiter": _MOST_STEPS, "ftol": 1e-8, "gtol": 1e-6, "maxls": 10}
     start = np.ones(len(data.table))
-    # The optimizer's tiny products would only set more threads spinning.
-    with threadpool_limits(1, "blas"):
-        result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
+    result = minimize(data.objective, start, (penalty,), "L-BFGS-B", jac=True, callback=report, options=options)
     spreads = np.where(data.categorical, 1, data.table.std(axis=1))
     return np.abs(result.x) * (result.x**2 * spreads > _ZERO), steps < _MOST_STEPS
 
 
 def _centered(values: FloatArray, standardize: bool) -> FloatArray:
     """Centring changes no difference, and keeps dates and the like within the digits of a float32."""
-    if standardize:
-        values = columns.unit_range(values)
-        values /= values.std(axis=0, ddof=1)
-    return values - values.mean(axis=0)
+    return columns.z_scores(values) if standardize else values - values.mean(axis=0)
 
 
 def _tune(data: Neighborhood, random: np.random.Generator, progress: Progress) -> float:
@@ -99,12 +99,16 @@ def _tune(data: Neighborhood, random: np.random.Generator, progress: Progress) -
     # Dealing the rows out in order of the response balances the folds.
     dealt = shuffled[np.argsort(data.y[shuffled], kind="stable")]
     penalties = np.array(NCA_LAMBDAS[::-1]) / rows
-    errors = np.zeros(len(penalties))
-    for fold in range(NCA_FOLDS):
+
+    def error(trial: tuple[int, float]) -> float:
+        fold, penalty = trial
         held_out = dealt[fold::NCA_FOLDS]
         training = np.setdiff1d(dealt, held_out)
         part, whole = data.take(training), data.take(np.append(training, held_out))
-        for index, penalty in enumerate(penalties):
-            progress((fold + index / len(penalties)) / NCA_FOLDS)
-            errors[index] += whole.held_out_error(fit(part, penalty, no_progress)[0], len(training))
+        return whole.held_out_error(fit(part, penalty, no_progress)[0], len(training))
+
+    errors = np.zeros(len(penalties))
+    for done, own in enumerate(in_threads(error, list(product(range(NCA_FOLDS), penalties)))):
+        errors[done % len(penalties)] += own
+        progress((done + 1) / NCA_FOLDS / len(penalties))
     return float(penalties[errors.argmin()])

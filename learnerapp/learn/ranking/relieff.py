@@ -1,6 +1,6 @@
 """ReliefF, and RReliefF for regression (Robnik-Šikonja and Kononenko 2003)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,12 +10,15 @@ from learnerapp.common.progress import Progress
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
+from learnerapp.learn.kernels.threads import in_threads
 from learnerapp.learn.ranking import columns
 from learnerapp.learn.ranking import relieff_kernels as relief
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.effort import relieff_queries
 
 _BLOCK = 32
+_PARTS = 128
+"""The most parts that threads share. It does not depend on how many they are, so neither does the rounding."""
 _RANK_SCALE = 50
 """In regression, the neighbor of rank r weighs exp(-(r / this)²)."""
 
@@ -48,13 +51,15 @@ def _classification(
     slot_class = np.repeat(np.arange(len(sizes)), np.minimum(sizes, k))
     miss = (sizes / np.minimum(sizes, k))[slot_class]
     hit = -1 / np.clip(sizes - 1, 1, k)
-    sums = np.zeros(x.shape[1])
-    # In a class of k rows or fewer a row is listed as its own last neighbor, where it adds differences of 0.
-    for rows, neighbors in _neighbors(x, categorical, labels, queries, k, progress):
-        own = labels[rows, None]
+
+    def differences(rows: IntArray, neighbors: IntArray) -> FloatArray:
+        # In a class of k rows or fewer a row is listed as its own last neighbor, where it adds differences of 0.
+        own, sums = labels[rows, None], np.zeros(x.shape[1])
         weights = np.where(slot_class == own, hit[own], miss / (len(x) - sizes[own]))
         relief.add_differences(x, rows, neighbors, weights, sums)
-    return sums / len(queries)
+        return sums
+
+    return _sum_over_neighbors(differences, x, categorical, labels, queries, k, progress) / len(queries)
 
 
 def _regression(
@@ -63,32 +68,52 @@ def _regression(
     k, y = min(k, len(x) - 1), columns.unit_range(y)
     by_rank = np.exp(-((np.arange(1, k + 1) / _RANK_SCALE) ** 2))
     by_rank /= by_rank.sum()
-    sums, totals = np.zeros((2, x.shape[1])), np.zeros((2, 1))
-    for rows, neighbors in _neighbors(x, categorical, np.zeros(len(x), dtype=np.int64), queries, k, progress):
-        change = np.abs(y[neighbors] - y[rows, None])
+
+    def differences(rows: IntArray, neighbors: IntArray) -> FloatArray:
+        """With the sum of the weights as a last column."""
+        change, sums = np.abs(y[neighbors] - y[rows, None]), np.zeros((2, x.shape[1] + 1))
         for side, weights in enumerate((by_rank * change, by_rank * (1 - change))):
-            relief.add_differences(x, rows, neighbors, weights, sums[side])
-            totals[side] += weights.sum()
-    where_it_changes, where_it_stays = sums / np.where(totals > 0, totals, 1)
+            relief.add_differences(x, rows, neighbors, weights, sums[side, :-1])
+            sums[side, -1] = weights.sum()
+        return sums
+
+    sums = _sum_over_neighbors(differences, x, categorical, np.zeros(len(x), np.int64), queries, k, progress)
+    where_it_changes, where_it_stays = sums[:, :-1] / np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
     return where_it_changes - where_it_stays
 
 
-def _neighbors(
-    x: FloatArray, categorical: BoolArray, labels: IntArray, queries: IntArray, k: int, progress: Progress
-) -> Iterator[tuple[IntArray, IntArray]]:
-    """Blocks of query rows, with each one's k nearest rows of every class, class after class."""
+def _sum_over_neighbors(
+    function: Callable[[IntArray, IntArray], FloatArray],
+    x: FloatArray,
+    categorical: BoolArray,
+    labels: IntArray,
+    queries: IntArray,
+    k: int,
+    progress: Progress,
+) -> FloatArray:
+    """The function takes a block of query rows, and each one's k nearest rows of every class, class after class."""
     by_class = np.argsort(labels, kind="stable")
     position = np.argsort(by_class)
     table = relief.fixed_point(x, categorical, by_class)
     sizes = np.append(0, np.bincount(labels))
     bounds, slots = np.cumsum(sizes), np.cumsum(np.minimum(sizes, k))
-    block, nearest = relief.aligned(_BLOCK, len(x)), np.empty((_BLOCK, slots[-1]), np.int64)
-    for first in range(0, len(queries), _BLOCK):
-        progress(first / len(queries))
-        rows = queries[first : first + _BLOCK]
-        # The last block is filled up with repeats, as the kernel takes its queries in pairs.
-        places = position.take(rows.take(np.arange(_BLOCK), mode="clip"))
-        relief.distances(table, places, block)
-        block[np.arange(_BLOCK), places] = relief.FAR
-        relief.shortlist(block, table.rounding, bounds, slots, nearest)
-        yield rows, by_class[nearest[: len(rows)]]
+
+    def of_blocks(firsts: IntArray) -> FloatArray:
+        block, nearest = relief.aligned(_BLOCK, len(x)), np.empty((_BLOCK, slots[-1]), np.int64)
+        total = np.zeros(1)
+        for first in firsts.tolist():
+            rows = queries[first : first + _BLOCK]
+            # The last block is filled up with repeats, as the kernel takes its queries in pairs.
+            places = position.take(rows.take(np.arange(_BLOCK), mode="clip"))
+            relief.distances(table, places, block)
+            block[np.arange(_BLOCK), places] = relief.FAR
+            relief.shortlist(block, table.rounding, bounds, slots, nearest)
+            total = total + function(rows, by_class[nearest[: len(rows)]])
+        return total
+
+    firsts = np.arange(0, len(queries), _BLOCK)
+    parts, total = np.array_split(firsts, min(_PARTS, 1 + len(firsts) // 8)), np.zeros(1)
+    for done, sums in enumerate(in_threads(of_blocks, parts)):
+        progress(done / len(parts))
+        total = total + sums
+    return total

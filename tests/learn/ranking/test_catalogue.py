@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Shape
 from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.ranking.catalogue import RANKERS, find_ranker, rank
 from tests.learn.ranking.datasets import dataset
 
@@ -92,3 +93,17 @@ def test_bad_requests_are_refused_plainly():
         rank(mixed(False), "chi2")
     with pytest.raises(InputError, match="Number of neighbors must be a whole number"):
         rank(mixed(True), "relieff", {"neighbors": 0})
+
+
+@pytest.mark.parametrize("classes", [True, False])
+@pytest.mark.parametrize(
+    ("method", "settings", "shape"),
+    [("relieff", {}, (900, 6)), ("nca", {}, (500, 4)), ("nca", {"tune": True}, (40, 3)), ("mrmr", {}, (12_000, 30))],
+)
+def test_threads_change_no_score(method, settings, shape, classes):
+    random = np.random.default_rng(0)
+    signal = random.normal(size=shape[0])
+    data = dataset(signal[:, None] + random.normal(size=shape), signal > 0 if classes else signal, classes)
+    with using_threads(3):
+        shared = rank(data, method, settings)
+    np.testing.assert_array_equal(shared.scores, rank(data, method, settings).scores)
