@@ -27,13 +27,13 @@ from learnerapp.api.inputs import (
 )
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
-from learnerapp.api.sets import share_and_tables
+from learnerapp.api.sets import description_of, share_and_tables
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, find_parameter
 from learnerapp.data.checks.roles import Roles
-from learnerapp.data.io.frames import to_frame
+from learnerapp.data.io.frames import to_frame, to_frame_as_typed
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
 from learnerapp.jobs.pool import Pool
@@ -55,6 +55,7 @@ from learnerapp.storage.session_file import SessionFile
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.external_rows import edited_test_files, needs_for_testing, with_test_file
 from learnerapp.study.figures import COMBINED, FigureSpec
+from learnerapp.study.held_out import held_out_table
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.responses import compare_responses
@@ -465,6 +466,32 @@ class Session:
                 finishing.run_tests(part.live, own)
         self._wait()
         return self._results(chosen)
+
+    def held_out(self, model: str | None = None, test_set: str | None = None) -> pd.DataFrame:
+        """The table's rows with `fold`, `predicted_<response>` and `score_<class>`, as validation predicted them.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        test_set : one of `test_sets`, for its rows and predictions instead; the model must have been tested
+        """
+        own = {part.live: part._card(model) for part in self._parts(model)}
+        chosen = [(live.study, own.get(live)) for live in self._everyone]
+        return to_frame_as_typed(held_out_table(chosen, VALIDATION if test_set is None else str(test_set))[0])
+
+    def describe(self, by: object = None, summary: str = "auto", rows: str | None = None) -> pd.DataFrame:
+        """A paper's first table, as text. Its `attrs` hold the `note` and the `method`.
+
+        Parameters
+        ----------
+        by : "class", "set", "none" or a categorical predictor; by default the first of these that there is
+        summary : "mean" or "median" for all numbers; "auto" chooses by a test of normality
+        rows : "training" or one of `test_sets`; by default the whole of the session's table
+        """
+        found = description_of(self.study, by, summary, rows)
+        frame = to_frame(found.table).astype(object).fillna("")
+        frame.attrs.update(note=found.note, method=found.method)
+        return frame
 
     def retrain(self, model: str | None = None) -> Model:
         """A model retrained on all rows, test rows included. With several responses it predicts them all.

@@ -101,7 +101,10 @@ def _as_json(found: Clustering, grouping: Grouping) -> dict[str, Any]:
         "columns": found.plane.names,
         "sizes": partition.sizes.tolist(),
         "noise": partition.noise,
-        "tried": [{"clusters": count, "silhouette": score} for count, score in partition.tried.items()],
+        "tried": [
+            {"clusters": count, "silhouette": score, "within": partition.within[count]}
+            for count, score in partition.tried.items()
+        ],
         "profile": [{"name": t.name, "means": m} for t, m in zip(profile.traits, profile.means.tolist(), strict=True)],
     }
 

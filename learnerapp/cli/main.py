@@ -15,6 +15,7 @@ _COMMANDS = {
     "models": "learnerapp.cli.models:models",
     "inspect": "learnerapp.cli.inspect:inspect",
     "tidy": "learnerapp.cli.tidy:tidy",
+    "describe": "learnerapp.cli.describe:describe",
     "train": "learnerapp.cli.train:train",
     "tune": "learnerapp.cli.tune:tune",
     "rank": "learnerapp.cli.rank:rank",

@@ -64,6 +64,14 @@ class OutputFile(click.Path):
         return path
 
 
+_TABLE_OUTPUT = OutputFile(".csv", ".xlsx", ".mat")
+
+
+def _outputs_by_set(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, Path]]:
+    parts = (text.partition("=") if "=" in text else ("", "", text) for text in texts)
+    return [(name, _TABLE_OUTPUT.convert(path, option, context)) for name, _equals, path in parts]
+
+
 table_options = _together(
     click.argument("table", type=FILE),
     click.option("--sheet", help=_("The sheet of a workbook.")),
@@ -124,12 +132,16 @@ session_options = _together(
         "--test",
         multiple=True,
         metavar="SHARE|[NAME=]FILE",
+        is_eager=True,
+        callback=lambda context, option, texts: list(map(_share_or_table, texts)),
         help=_("A share of the rows to test on, or a test table. It can be repeated."),
     ),
     click.option(
         "--external",
         multiple=True,
         metavar="[NAME=]FILE",
+        is_eager=True,
+        callback=lambda context, option, texts: list(map(_named_file, texts)),
         help=_("A test table that the exported model does not learn from. It can be repeated."),
     ),
     click.option(
@@ -153,6 +165,16 @@ model_options = _together(
     ),
     click.option("--positive", metavar="CLASS", help=_("The positive class; by default the rarest.")),
     click.option("--beta", type=float, default=2.0, help=_("The beta of the F-beta score; by default 2.")),
+    click.option(
+        "--held-out", type=_TABLE_OUTPUT, help=_("Save the best model's held-out predictions, with their folds.")
+    ),
+    click.option(
+        "--test-predictions",
+        multiple=True,
+        callback=_outputs_by_set,
+        metavar="[SET=]FILE",
+        help=_("Save the best model's predictions for a test set. It can be repeated."),
+    ),
     click.option("--export", type=OutputFile(".lmodel"), help=_("Save the best model, retrained on all rows.")),
 )
 
@@ -199,7 +221,7 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         exclude=column_names(source.names, options["exclude"]),
         validation=options["validation"],
         folds=options["folds"],
-        test=[_share_or_table(text) for text in options["test"]],
+        test=options["test"],
         positive=options.get("positive"),
         metric=options.get("metric"),
         beta=options.get("beta", 2.0),
@@ -209,7 +231,7 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
     ) as session:
         if not several:
             require_one_response(session.lives[0].study.setup)
-        for name, path in map(_named_file, options["external"]):
+        for name, path in options["external"]:
             session.add_test_set(path, name, retrain=False, lookups=assignments(options["lookup"]))
         cards.set_options_of_each(session.lives, _preparation(options))
         finished = False

@@ -16,6 +16,7 @@ from learnerapp.learn.final_model import privacy_notices
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.intervals import intervals
 from learnerapp.study.automatic import automatic_values
+from learnerapp.study.final import describe_final_rows
 from learnerapp.study.results_table import STATUS_LABELS, measures
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
@@ -96,4 +97,5 @@ def export_model(session: Session, cards: Sequence[Card], path: Path) -> None:
     model.save(path)
     titles = listing((card.title for card in cards), 20)
     click.echo(_("Saved {model}, retrained on all rows, to {path}").format(model=titles, path=path), err=True)
+    announce(dict.fromkeys(describe_final_rows(live.study) for live in session.lives if live.study.test_files))
     announce(privacy_notices(model.record))

@@ -6,6 +6,7 @@ from typing import Any
 import click
 import pandas as pd
 
+from learnerapp.cli.held_out import prediction_files, write_predictions
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
@@ -34,6 +35,7 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options, several=True) as session:
+        files = prediction_files(session, options)
         trained = session.train(models, **_settings([live.study.task for live in session.lives], changes))
         if any(live.study.has_test_rows for live in session.lives):
             session.test()
@@ -46,6 +48,8 @@ def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
         ]
         bests = [study.best() for study in asked]
         # Before the printing, which a closed pipe cuts short.
+        if any(bests):
+            write_predictions(session, bests, files)
         if options["export"] and all(bests):
             export_model(session, [card for card in bests if card], options["export"])
         if options["as_json"]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from learnerapp.cli.held_out import prediction_files, write_predictions
 from learnerapp.cli.options import assignments, model_options, open_session, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
@@ -44,6 +45,7 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
     axes = assignments(grid + more_axes)
     with open_session(options) as session:
         plan = {name: options[name] for name in ("search", "metric", "iterations", "time_limit", "nested")}
+        files = prediction_files(session, options)
         number = session.tune(model, axes, **plan)
         if session.study.has_test_rows:
             session.test()
@@ -54,6 +56,7 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
             click.echo(note, err=True)
         finished = (card.search.in_vain and untuned_card(study, card)) or card
         # Before the printing, which a closed pipe cuts short.
+        write_predictions(session, [finished], files)
         if options["export"]:
             export_model(session, [finished], options["export"])
         if options["as_json"]:

@@ -21,3 +21,13 @@ def show_bytes(size: float) -> str:
 
 def show_speed(a_second: float) -> str:
     return f"{float(f'{a_second:.2g}'):,.0f}"
+
+
+def show_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else ">0.999" if p > 0.999 else f"{p:.3f}"
+
+
+def state_p(p: float) -> str:
+    """As it stands in a sentence."""
+    text = show_p(p)
+    return f"p = {text}" if text[0].isdigit() else f"p {text[0]} {text[1:]}"

@@ -7,6 +7,8 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, complete
 
 KMEANS, HIERARCHICAL, DBSCAN = "kmeans", "hierarchical", "dbscan"
 MOST_CLUSTERS = 100
+_LEAVES = 55
+"""As many as can be labeled across a page."""
 
 METHOD = Parameter(
     "method",
@@ -71,6 +73,15 @@ NEIGHBORS = Parameter(
     high=1000,
     only_when=("method", (DBSCAN,)),
 )
+LEAVES = Parameter(
+    "leaves",
+    N_("Most leaves"),
+    N_("With more rows than this, close rows share a leaf. Zoom in where not all labels fit."),
+    "integer",
+    _LEAVES,
+    low=2,
+    high=500,
+)
 CLUSTER_PARAMETERS = (METHOD, CLUSTERS, DISTANCE, LINKAGE, RADIUS, NEIGHBORS)
 
 
@@ -84,6 +95,8 @@ class Grouping:
     linkage: str
     radius: float | None
     neighbors: int
+    leaves: int = _LEAVES
+    """Of the dendrogram."""
 
 
 def values_of(parameters: tuple[Parameter, ...], given: Settings) -> Settings:
@@ -95,4 +108,4 @@ def grouping_of(given: Settings) -> Grouping:
     """Checked, and equal for settings that differ only where the method does not look."""
     settings = values_of(CLUSTER_PARAMETERS, given)
     values: Settings = {p.id: settings[p.id] if p.applies(settings) else p.default for p in CLUSTER_PARAMETERS}
-    return Grouping(**values)
+    return Grouping(**values, **values_of((LEAVES,), given))

@@ -35,6 +35,8 @@ class Partition:
     """The mean silhouette by the number of clusters."""
     dendrogram: Dendrogram | None
     radius: float | None
+    within: dict[int, float]
+    """The sample's sum of squares within clusters, by their number, from 1."""
 
     @property
     def count(self) -> int:

@@ -17,9 +17,18 @@ class Correlations:
     names: tuple[str, ...]
     values: FloatArray
     """NaN where a pair has too few rows, or one of it is constant on them."""
-    fewest_rows: int
+    counts: FloatArray
+    """How many rows each pair has."""
     ranked_once: bool
     """Ranks were taken over each column's own values, and not again over the rows that each pair shares."""
+    p: FloatArray
+    """Two-sided, from Student's t. NaN on the diagonal."""
+    adjusted_p: FloatArray
+    """By Benjamini and Hochberg's method, over all pairs."""
+
+    @property
+    def fewest_rows(self) -> int:
+        return int(self.counts.min())
 
 
 def correlations(table: Table, names: tuple[str, ...], method: str, progress: Progress = no_progress) -> Correlations:
@@ -33,10 +42,20 @@ def correlations(table: Table, names: tuple[str, ...], method: str, progress: Pr
     progress(0.2)
     uneven = method == "spearman" and counts.min() < len(table)
     if uneven and known.size * len(names) <= _MOST_RERANKED:
-        return Correlations(names, frame.corr("spearman", FEWEST_ROWS).to_numpy(), int(counts.min()), False)
+        return _tested(names, frame.corr("spearman", FEWEST_ROWS).to_numpy(), counts, False)
     frame = frame.rank() if method == "spearman" else frame
     centered = (frame - frame.mean()).fillna(0).to_numpy()
-    return Correlations(names, _pearson(centered, known, counts), int(counts.min()), bool(uneven))
+    return _tested(names, _pearson(centered, known, counts), counts, bool(uneven))
+
+
+def _tested(names: tuple[str, ...], values: FloatArray, counts: FloatArray, ranked_once: bool) -> Correlations:
+    from scipy import special, stats
+
+    p, adjusted = np.full((2, *values.shape), np.nan)
+    pairs = np.nonzero(np.triu(~np.isnan(values), 1))
+    p[pairs] = special.betainc(counts[pairs] / 2 - 1, 0.5, np.clip(1 - values[pairs] ** 2, 0, 1))
+    adjusted[pairs] = stats.false_discovery_control(p[pairs])
+    return Correlations(names, values, counts, ranked_once, np.fmax(p, p.T), np.fmax(adjusted, adjusted.T))
 
 
 def _pearson(x: FloatArray, known: FloatArray, counts: FloatArray) -> FloatArray:

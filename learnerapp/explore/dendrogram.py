@@ -7,8 +7,6 @@ import numpy as np
 from learnerapp.common.types import FloatArray, IntArray
 
 MIXED = -1
-_MOST_ROWS = 200
-_BRANCHES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +20,14 @@ class Dendrogram:
     """The table rows under each leaf."""
 
 
-def dendrogram_of(tree: FloatArray, labels: IntArray, rows: IntArray) -> Dendrogram:
-    """`tree` is SciPy's linkage of the table's `rows`. Where they are many, a leaf is a whole branch."""
+def dendrogram_of(tree: FloatArray, labels: IntArray, rows: IntArray, most: int) -> Dendrogram:
+    """`tree` is SciPy's linkage of the table's `rows`. Where they are over `most`, a leaf may be a whole branch."""
     from scipy.cluster import hierarchy
 
     clusters = labels.tolist()
     for left, right in tree[:, :2].astype(np.int64).tolist():
         clusters.append(clusters[left] if clusters[left] == clusters[right] else MIXED)
-    shown = len(rows) if len(rows) <= _MOST_ROWS else max(_BRANCHES, int(labels.max()) + 1)
+    shown = min(len(rows), max(most, int(labels.max()) + 1))
     drawn = hierarchy.dendrogram(tree, shown, "lastp", no_plot=True, link_color_func=lambda node: str(clusters[node]))
     nodes = hierarchy.to_tree(tree, rd=True)[1]
     return Dendrogram(

@@ -61,9 +61,17 @@ class _Points:
 
 
 @dataclass(frozen=True, eq=False)
+class _Tried:
+    """By the number of clusters."""
+
+    silhouettes: dict[int, float] = field(default_factory=dict)
+    within: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class _Found:
     labels: IntArray
-    tried: dict[int, float] = field(default_factory=dict)
+    tried: _Tried = field(default_factory=_Tried)
     tree: FloatArray | None = None
     radius: float | None = None
 
@@ -86,8 +94,8 @@ def partition(x: FloatArray, sample: IntArray, grouping: Grouping, seed: int, pr
         found = methods[grouping.method](points, grouping, progress)
         labels = _largest_first(found.labels)
         silhouettes = points.silhouettes(labels[sample])
-    dendrogram = None if found.tree is None else dendrogram_of(found.tree, labels[sample], sample)
-    return Partition(labels, sample, silhouettes, found.tried, dendrogram, found.radius)
+    dendrogram = None if found.tree is None else dendrogram_of(found.tree, labels[sample], sample, grouping.leaves)
+    return Partition(labels, sample, silhouettes, found.tried.silhouettes, dendrogram, found.radius, found.tried.within)
 
 
 def _directions(x: FloatArray) -> FloatArray:
@@ -126,8 +134,8 @@ def _hierarchical(points: _Points, grouping: Grouping, progress: Progress) -> _F
 
 def _best_division(
     points: _Points, divide: Callable[[int], IntArray], wanted: int | None, progress: Progress
-) -> tuple[int, IntArray, dict[int, float]]:
-    """The number of clusters, the sample's labels, and the silhouette of each number that was tried."""
+) -> tuple[int, IntArray, _Tried]:
+    """The number of clusters, the sample's labels, and how each number that was tried did."""
     x = points.x[points.sample]
     distinct = len(np.unique(np.round(x / (np.abs(x).max() or 1), 7), axis=0))
     most = min(distinct, len(x) - 1, options.MOST_CLUSTERS)
@@ -152,7 +160,13 @@ def _best_division(
     if wanted and wanted not in scores:
         attempt(wanted)
     chosen = wanted or max(scores, key=scores.__getitem__)
-    return chosen, labels[chosen], scores
+    within = {count: _within(x, own) for count, own in {1: np.zeros(len(x), np.int64), **labels}.items()}
+    return chosen, labels[chosen], _Tried(scores, within)
+
+
+def _within(x: FloatArray, labels: IntArray) -> float:
+    members = (x[labels == label] for label in np.unique(labels))
+    return float(sum(((own - own.mean(axis=0)) ** 2).sum() for own in members))
 
 
 def _by_density(points: _Points, grouping: Grouping, progress: Progress) -> _Found:

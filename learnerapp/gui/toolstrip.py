@@ -69,7 +69,7 @@ _TABS = {
     N_("Test"): (
         Group(N_("Test rows"), ("test-file", "test-share", "test-sets")),
         Group(N_("Test"), ("test-all", "test", "stop")),
-        Group(N_("Test results"), ("show-results", *_plots("test"))),
+        Group(N_("Test results"), ("show-results", *_plots("test"), "show-held-out")),
         _PREDICT,
         _EXPORT,
     ),

@@ -16,7 +16,7 @@ def rows_table(study: Study, card: Card | None, rows: IntArray, test_file: str) 
     `test_file` names the set that they are from, and is empty for the session's own table.
     """
     rows = np.unique(rows)
-    table = _test_rows(study, test_file, rows) if test_file else study.table.take(rows)
+    table = coded_table(study, test_file, rows) if test_file else study.table.take(rows)
     numbers = rows + 1 if test_file else table.row_numbers()
     leading = [Column(_("Row"), Kind.NUMBER, numbers.astype(np.float64))]
     if study.problem_or_none is None:
@@ -45,20 +45,21 @@ def row_texts(study: Study, row: int, test_file: str) -> dict[str, str]:
     """A row's cells, by predictor."""
     if not test_file and not 0 <= row < len(study.table):
         raise InputError("no-such-row", "The table has rows 1 to {count}.", count=len(study.table))
-    table = _test_rows(study, test_file, np.array([row])) if test_file else study.table
+    table = coded_table(study, test_file, np.array([row])) if test_file else study.table
     return {name: table.column(name).text(0 if test_file else row) for name in study.dataset.names}
 
 
-def _test_rows(study: Study, name: str, rows: IntArray) -> Table:
+def coded_table(study: Study, name: str, rows: IntArray) -> Table:
+    """Rows of a test file, as the models see them."""
     test = next((file.dataset for file in study.test_files if file.name == name), None)
     if test is None or not np.isin(rows, test.table_rows).all():
         raise InputError("test-file-changed", "The test file has changed since these rows were picked.")
     test = test.take(np.searchsorted(test.table_rows, rows))
-    return Table(name, (*map(_column, test.predictors, test.x.T), _column(test.response, test.y)))
+    return Table(name, (*map(as_column, test.predictors, test.x.T), as_column(test.response, test.y)))
 
 
-def _column(variable: Variable, values: FloatArray) -> Column:
+def as_column(variable: Variable, values: FloatArray) -> Column:
     if variable.kind is not Kind.CATEGORY:
         return Column(variable.name, variable.kind, values, unit=variable.unit)
-    levels = (*variable.levels, _("(unseen)"))
+    levels = (*variable.levels, _("(unseen)")) if (values < 0).any() else variable.levels
     return Column(variable.name, variable.kind, np.where(values < 0, len(variable.levels), values), levels)

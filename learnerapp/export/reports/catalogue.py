@@ -43,4 +43,18 @@ class ReportPart:
         return list(make(study, card))
 
 
-PARTS: tuple[ReportPart, ...] = (ReportPart("rankings", N_("Feature ranking"), "content:rankings", usual=always),)
+def _few_predictors(study: Study, card: Card) -> bool:
+    return len(study.defaults.predictors or study.dataset.predictors) <= 25
+
+
+PARTS: tuple[ReportPart, ...] = (
+    ReportPart("description", N_("Descriptive statistics"), "description:by_class", usual=_few_predictors),
+    ReportPart(
+        "description-by-set",
+        N_("Descriptive statistics by set"),
+        "description:by_set",
+        offered=lambda study, card: study.has_test_rows,
+        usual=lambda study, card: bool(study.test_files) and _few_predictors(study, card),
+    ),
+    ReportPart("rankings", N_("Feature ranking"), "content:rankings", usual=always),
+)

@@ -82,7 +82,9 @@ class TestFileDialog(Dialog):
         for session in self.context.project.sessions:
             session.show_test_set(named.name)
         if self.context.study.trained:
-            self.context.notify(_("Press Test All to score the models on “{name}”.").format(name=named.name))
+            self.context.notify(
+                _("Added the test set “{name}”. Test All scores the models on it.").format(name=named.name)
+            )
         return True
 
     def _align(self) -> None:

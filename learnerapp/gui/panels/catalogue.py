@@ -14,7 +14,9 @@ if TYPE_CHECKING:
         chart,
         combined,
         data,
+        description,
         equation,
+        held_out,
         one_row,
         predict,
         ranking,
@@ -29,6 +31,8 @@ else:
     chart = Lazy("learnerapp.gui.panels.chart")
     combined = Lazy("learnerapp.gui.panels.combined")
     data = Lazy("learnerapp.gui.panels.data")
+    description = Lazy("learnerapp.gui.panels.description")
+    held_out = Lazy("learnerapp.gui.panels.held_out")
     equation = Lazy("learnerapp.gui.panels.equation")
     one_row = Lazy("learnerapp.gui.panels.one_row")
     predict = Lazy("learnerapp.gui.panels.predict")
@@ -125,6 +129,24 @@ _OWN = (
         "mdi6.view-dashboard-outline",
         combined.CombinedPanel,
         gallery="learn",
+        needs_response=False,
+    ),
+    PanelKind(
+        "held-out",
+        N_("Held-out predictions"),
+        N_("The selected model's prediction for each row of validation or of a test set, with its fold."),
+        "mdi6.table-check",
+        held_out.HeldOutPanel,
+        gallery="learn",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "description",
+        N_("Descriptive statistics"),
+        N_("A paper's Table 1: each column by class or by set, with the usual tests."),
+        "mdi6.table-account",
+        description.DescriptionPanel,
+        gallery="explore",
         needs_response=False,
     ),
     PanelKind(

@@ -83,7 +83,7 @@ class ChartPanel(Panel):
         others = [] if slow else [(card.result, card.tests, card.own_name) for card in view.study.cards]
         spec = pinned(view.study, self.kind, view.card, view.set_id, view.options)
         self._drawing.request(
-            (subject, others),
+            (subject, others, view.study.defaults.predictors),
             lambda activity: (draw(self.session, activity, self.kind, view), spec),
             _(self.kind.name) if slow else "",
         )
@@ -114,7 +114,7 @@ class ChartPanel(Panel):
 
     def _with_options(self, view: View) -> View:
         """With the choices that are still among those on offer."""
-        basis = (self._basis(view), dict(self._chosen), len(view.study.trained))
+        basis = (self._basis(view), dict(self._chosen), len(view.study.trained), view.study.defaults)
         if basis != self._offered_for:
             self._offered_for, self._offered = basis, self.kind.drawing.options(view)
         options = still_valid(self._offered, self._chosen)

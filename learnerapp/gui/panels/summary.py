@@ -108,9 +108,11 @@ class SummaryPanel(Panel):
             if card.recipe.settings["drop_redundant"] and card.recipe.ranking_key is None:
                 remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
             if card.final:
-                remarks.append(("good", _("It has been retrained on all the data, and is ready to predict or export.")))
-                if self.session.study.has_test_rows:
-                    remarks.append(("neutral", describe_final_rows(self.session.study)))
+                ready, study = (
+                    _("It has been retrained on all the data, and is ready to predict or export."),
+                    self.session.study,
+                )
+                remarks.append(("good", describe_final_rows(study) if study.has_test_rows else ready))
             return remarks
         if card.status is not Status.DRAFT or card.search:
             return [("neutral", _(STATUS_LABELS[card.status]))]

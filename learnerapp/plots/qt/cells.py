@@ -98,6 +98,8 @@ def _draw_cells(plot: ChartPlot, mark: Heatmap, colors: Pixels, painter: QPainte
 def _write_values(plot: ChartPlot, mark: Heatmap, cells: IntArray, colors: Pixels) -> None:
     width, height, (rows, columns) = plot.x_axis.unit, plot.y_axis.unit, cells.T
     texts = [cell_text(mark, value) for value in mark.values[rows, columns].tolist()]
+    if mark.texts is not None:
+        texts = [text if own is None else own for text, own in zip(texts, mark.texts[rows, columns], strict=True)]
     longest = max(texts, key=len, default="")
     largest = max(plot.look.small.size, min(15, height / 4) if plot.look.screen else 0)
     faces = (Face(size, family=plot.look.font) for size in range(int(min(largest, height - 2)), 6, -1))

@@ -25,6 +25,7 @@ from learnerapp.plots.specs.marks import (
     Points,
     Segments,
     Surface,
+    show_number,
 )
 
 REACH = 10.0
@@ -177,4 +178,6 @@ def _cell(plot: ChartPlot, mark: Heatmap, place: QPointF) -> Hit | None:
         mark.name or (plot.chart.scale.label if plot.chart.scale else ""), cell_text(mark, mark.values[row, column])
     )
     text = _joined(_reading(plot.chart.y, row + mark.top), _reading(plot.chart.x, column + mark.left), value)
+    details = {name: values[row, column] for name, values in mark.details.items()}
+    text = _joined(text, *(named(name, show_number(number)) for name, number in details.items() if number == number))
     return Hit(Pick(rows, key, text), cell_box(plot, column + mark.left, row + mark.top))

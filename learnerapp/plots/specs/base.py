@@ -46,7 +46,7 @@ class Request:
     key: tuple[Any, ...]
     """Hashable. With the data, and the card's recipe if the chart needs a model, it identifies the result."""
     call: Call[Any]
-    """Its first argument is the study's problem or its table, which workers keep."""
+    """Workers keep its first argument, which is the study's problem or its table unless it is small."""
     fits: float = 0.0
     """Roughly how many times it fits the card's model."""
 

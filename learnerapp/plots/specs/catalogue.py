@@ -261,6 +261,15 @@ CHARTS = (
         needs="fitted",
     ),
     ChartKind(
+        "box-plot",
+        N_("Box plot"),
+        N_("One column in each class or each set, with a test of the difference."),
+        "mdi6.chart-waterfall",
+        "explore",
+        "box:BOX_PLOT",
+        needs="table",
+    ),
+    ChartKind(
         "correlation",
         N_("Correlation"),
         N_("Which numeric columns rise and fall together."),
@@ -312,6 +321,15 @@ CHARTS = (
         "mdi6.family-tree",
         "explore",
         "clusters:DENDROGRAM",
+        needs="table",
+    ),
+    ChartKind(
+        "elbow",
+        N_("Elbow plot"),
+        N_("The spread within clusters for each number of them. Past the bend, more clusters gain little."),
+        "mdi6.chart-ppf",
+        "explore",
+        "clusters:ELBOW",
         needs="table",
     ),
     ChartKind(

@@ -12,8 +12,10 @@ from learnerapp.data.table import Kind
 from learnerapp.explore.cluster_options import (
     CLUSTER_PARAMETERS,
     CLUSTERS,
+    DBSCAN,
     DISTANCE,
     HIERARCHICAL,
+    LEAVES,
     LINKAGE,
     METHOD,
     grouping_of,
@@ -23,7 +25,7 @@ from learnerapp.explore.clustering import NOISE, Clustering, cluster, with_clust
 from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
-from learnerapp.plots.specs.dendrogram import leaf_axis, tree_marks
+from learnerapp.plots.specs.dendrogram import leaf_axis, leaf_label_option, tree_marks
 from learnerapp.plots.specs.exploring import (
     MOST_SERIES,
     column_of,
@@ -54,7 +56,7 @@ def _settings(view: View) -> Settings:
 
 def _request(view: View) -> Request:
     study, settings = view.study, _settings(view)
-    space, grouping = space_of(view, settings), grouping_of(settings)
+    space, grouping = space_of(view, settings), grouping_of({**view.options, **settings})
     described = (column_of(study, study.setup.response),) if study.setup.response else ()
     key = (space, grouping, study.setup.response, study.task)
     return Request(key, Call(cluster, study.table, space, grouping, described, job_progress))
@@ -126,15 +128,25 @@ def _silhouette(view: View) -> Chart:
         means = np.array([partition.silhouettes[labels == label].mean() for label in numbers])
         bars = Bars(np.arange(1.0, len(means) + 1), means, labels=tuple(_name(found, label) for label in numbers))
         return _chart(view, _("Silhouette"), Axis(_("Cluster"), whole=True), y_axis, [bars])
-    counts, scores = np.array(sorted(partition.tried.items())).T
-    chosen = counts == partition.count
-    ring = Points(counts[chosen], scores[chosen], _("In use"), 1, symbol="ring")
+    return _by_count(view, _("Silhouette"), y_axis, partition.tried)
+
+
+def _elbow_options(view: View) -> tuple[Parameter, ...]:
+    """DBSCAN is not told a number of clusters."""
+    method = replace(METHOD, choices=tuple(choice for choice in METHOD.choices if choice.id != DBSCAN))
+    return method, CLUSTERS, DISTANCE, LINKAGE, *space_options(view)
+
+
+def _elbow(view: View) -> Chart:
+    return _by_count(view, _("Elbow plot"), Axis(_("Within-cluster sum of squares")), view.analysis.partition.within)
+
+
+def _by_count(view: View, title: str, y_axis: Axis, by_count: dict[int, float]) -> Chart:
+    counts, values = np.array(sorted(by_count.items())).T
+    chosen = counts == view.analysis.partition.count
+    ring = Points(counts[chosen], values[chosen], _("In use"), 1, symbol="ring")
     return _chart(
-        view,
-        _("Silhouette"),
-        Axis(_("Number of clusters"), whole=True),
-        y_axis,
-        [Line(counts, scores, dots=True), ring],
+        view, title, Axis(_("Number of clusters"), whole=True), y_axis, [Line(counts, values, dots=True), ring]
     )
 
 
@@ -169,10 +181,11 @@ def _as_tree(view: View) -> View:
 def _dendrogram(view: View) -> Chart:
     partition = view.analysis.partition
     tree, names = partition.dendrogram, [_name(view.analysis, label) for label in range(partition.count)]
-    marks, leaves = tree_marks(tree, partition.labels, names), leaf_axis(view.study, tree)
+    label = str(values_of((leaf_label_option(view.study),), view.options)["leaf_label"])
+    marks, leaves = tree_marks(tree, partition.labels, names), leaf_axis(view.study, tree, label)
     top = _("Only the top {count} branches are drawn.").format(count=len(tree.leaves))
     note = top if len(tree.leaves) < len(partition.sample) else ""
-    chart = _chart(_as_tree(view), _("Dendrogram"), Axis(_("Linkage distance")), leaves, marks, note)
+    chart = _chart(_as_tree(view), _("Dendrogram"), leaves, Axis(_("Linkage distance")), marks, note)
     return replace(chart, legend_title=_("Cluster"))
 
 
@@ -185,8 +198,9 @@ CLUSTER_MAP = Drawing(
 DENDROGRAM = replace(
     CLUSTER_MAP,
     build=_dendrogram,
-    options=lambda view: (*_TREE_PARAMETERS, *space_options(view)),
+    options=lambda view: (*_TREE_PARAMETERS, *space_options(view), leaf_label_option(view.study), LEAVES),
     request=lambda view: _request(_as_tree(view)),
 )
+ELBOW = replace(CLUSTER_MAP, build=_elbow, options=_elbow_options)
 SILHOUETTE = replace(CLUSTER_MAP, build=_silhouette, options=_options)
 CLUSTER_PROFILE = replace(CLUSTER_MAP, build=_profile, options=lambda view: (*_options(view), _TRAITS))

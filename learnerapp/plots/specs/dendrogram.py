@@ -1,15 +1,19 @@
-"""A tree of merges as brackets, colored by cluster, with its leaves named down the side."""
+"""A tree of merges as brackets, colored by cluster, with its leaves named below it."""
 
 import numpy as np
 
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import N_, _
+from learnerapp.common.parameters import Parameter, literal_choices
 from learnerapp.common.types import IntArray
 from learnerapp.data.table import Kind
 from learnerapp.explore.dendrogram import MIXED, Dendrogram
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.exploring import column_of, label_column
 from learnerapp.plots.specs.marks import Axis, Mark, Points, Reference, Segments
+from learnerapp.plots.specs.sources import ROW
 from learnerapp.study.study import Study
+
+_MOST_LISTED = 4
 
 
 def tree_marks(tree: Dendrogram, labels: IntArray, names: list[str]) -> list[Mark]:
@@ -22,29 +26,39 @@ def tree_marks(tree: Dendrogram, labels: IntArray, names: list[str]) -> list[Mar
         rows = firsts[places] if whole_rows else None
         marks += [
             _brackets(tree, label),
-            Points(np.zeros(len(places)), places.astype(np.float64), name, label, rows=rows),
+            Points(places.astype(np.float64), np.zeros(len(places)), name, label, rows=rows),
         ]
     merges, between = tree.heights[:, 1], tree.clusters == MIXED
     cut = (merges[between].min() + merges[~between].max(initial=0)) / 2
-    return [*marks, Reference(x=float(cut))]
+    return [*marks, Reference(y=float(cut))]
 
 
-def leaf_axis(study: Study, tree: Dendrogram) -> Axis:
-    """A row goes by its name where a text column tells all rows apart, and otherwise by its number and label."""
+def leaf_label_option(study: Study) -> Parameter:
+    """By default a text column that tells nearly all rows apart."""
+    table = study.table
+    own = (c.name for c in table.columns if c.kind is Kind.CATEGORY and len(c.levels) >= 0.9 * len(table))
+    help, choices = N_("The column that names the rows."), (ROW, *literal_choices(table.names))
+    return Parameter("leaf_label", N_("Label by"), help, "choice", next(own, ROW.id), choices=choices)
+
+
+def leaf_axis(study: Study, tree: Dendrogram, column: str) -> Axis:
+    """A leaf of a few rows lists them, and a larger one counts them. Numbers are followed by the rows' class."""
     table, label = study.table, label_column(study)
-    own = next((c for c in table.columns if c.kind is Kind.CATEGORY and len(c.levels) == len(table)), None)
     group = column_of(study, label) if label else None
 
     def name(rows: IntArray) -> str:
-        if len(rows) > 1:
-            return _("{count} rows").format(count=len(rows))
-        number, row = _("Row {number}").format(number=table.row_number(rows[0])), int(rows[0])
-        return own.text(row) if own else " · ".join(filter(None, (number, group.text(row) if group else "")))
+        if column != ROW.id and len(rows) <= _MOST_LISTED:
+            return ", ".join(table.column(column).typed(row) or "–" for row in np.sort(rows).tolist())
+        numbers = ", ".join(str(table.row_number(row)) for row in np.sort(rows)[:_MOST_LISTED])
+        text = _("Row {number}").format(number=numbers)
+        shared = group.text(int(rows[0])) if group and len(np.unique(group.values[rows])) == 1 else ""
+        counted = _("{count} rows").format(count=len(rows))
+        return " · ".join(filter(None, (text if len(rows) <= _MOST_LISTED else counted, shared)))
 
-    return Axis(reversed=True, categories=tuple(map(name, tree.leaves)), limits=(-1, len(tree.leaves)))
+    return Axis(categories=tuple(map(name, tree.leaves)), limits=(-1, len(tree.leaves)))
 
 
 def _brackets(tree: Dendrogram, label: int) -> Segments:
-    x, y = tree.heights[tree.clusters == label], tree.places[tree.clusters == label]
+    y, x = tree.heights[tree.clusters == label], tree.places[tree.clusters == label]
     color = Role.MUTED if label == MIXED else label
     return Segments(x[:, :-1].ravel(), y[:, :-1].ravel(), x[:, 1:].ravel(), y[:, 1:].ravel(), color=color)

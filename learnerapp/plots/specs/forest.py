@@ -9,6 +9,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete, literal_choices
 from learnerapp.common.types import FloatArray
+from learnerapp.common.units import show_p
 from learnerapp.data.problem import Problem
 from learnerapp.explain.coefficients import Coefficients, WaldTests, coefficients_of, quantity_values
 from learnerapp.explain.factors import Factor, Level, symbol
@@ -85,7 +86,7 @@ def _build(view: View) -> Chart:
     marks: list[Mark] = [Reference(x=float(found.are_logs), color=Role.TEXT), Points(values[0], places, labels=texts)]
     if isinstance(tests, WaldTests):
         marks.insert(1, Segments(values[1], places, values[2], places, color=0))
-        p_values = tuple("<0.001" if p < 0.001 else f"{p:.3f}" for p in tests.p[output, shown])
+        p_values = tuple(map(show_p, tests.p[output, shown]))
         marks += [SideText(_("{name} (95% CI)").format(name=heading), texts), SideText("p", p_values)]
         about = _("Lines are 95% confidence intervals.")
         if found.are_logs and (sums.min() < sums[0].min() - _WIDEST or sums.max() > sums[0].max() + _WIDEST):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.table import Kind, show_value
@@ -193,6 +194,10 @@ class Heatmap:
     rows: IntArray | None = None
     row_cells: IntArray | None = None
     """For each of the table rows in `rows`, the flat index of the cell that picks it."""
+    texts: NDArray[np.object_] | None = None
+    """Shaped as `values`: what is written in a cell in place of its value, or None."""
+    details: dict[str, FloatArray] = field(default_factory=dict)
+    """By name, further numbers of each cell, for hovering and for the saved data."""
 
 
 @dataclass(frozen=True)

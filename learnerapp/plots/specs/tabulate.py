@@ -81,7 +81,8 @@ def _part(chart: Chart, mark: Mark) -> _Part | None:
             return _Part(mark.name, x, y, {_("Lower"): mark.low, _("Upper"): mark.high}, mark.labels)
         case Heatmap():
             y, x = np.indices(mark.values.shape, dtype=np.float64).reshape(2, -1)
-            return _Part(mark.name, x + mark.left, y + mark.top, {value: mark.values.ravel()})
+            numbers = {name: values.ravel() for name, values in ({value: mark.values} | mark.details).items()}
+            return _Part(mark.name, x + mark.left, y + mark.top, numbers)
         case Segments():
             return _Part(mark.name, mark.to_x, mark.to_y, {_("From x"): mark.x, _("From y"): mark.y}, mark.captions)
         case Boxes():

@@ -52,7 +52,7 @@ def test_every_choice_gives_a_chart_with_data_or_a_reason(studies, name, id):
             chart = kind.drawing.build(replace(view, analysis=results[key]))
         except InputError as reason:
             assert options
-            assert reason.message.id in ("chart-needs-clusters", "undefined-metric")
+            assert reason.message.id in ("chart-needs-clusters", "chart-needs-positive", "undefined-metric")
         else:
             assert chart.title
             assert len(chart_table(chart)) > 0
@@ -63,7 +63,7 @@ def test_every_choice_gives_a_chart_with_data_or_a_reason(studies, name, id):
     [
         ("classes", ["shapley-importance", "shapley-summary", "shapley-dependence"]),
         ("explored", ["pca-scree", "pca-scores", "pca-loadings"]),
-        ("explored", ["clusters", "dendrogram", "silhouette", "cluster-profile"]),
+        ("explored", ["clusters", "dendrogram", "elbow", "silhouette", "cluster-profile"]),
     ],
 )
 def test_related_charts_share_one_computation(studies, name, ids):
@@ -147,11 +147,14 @@ def test_labels_and_scores_are_appended_to_the_table(studies):
 
 
 def test_a_dendrogram_names_its_rows_or_counts_those_of_its_branches(studies):
-    chart = chart_of("dendrogram", studies["explored"])
+    chart = chart_of("dendrogram", studies["explored"], leaves=200)
     for leaves, group in zip(marks_of(chart, Points), ("G0", "G1", "G2"), strict=True):
-        assert [chart.y.show(place) for place in leaves.y] == [f"Row {row + 1} · {group}" for row in leaves.rows]
-    branches = chart_of("dendrogram", explored(blobs((150, 100)))).y.categories
-    assert sum(int(name.split()[0]) if name.endswith("rows") else 1 for name in branches) == 250
+        assert [chart.x.show(place) for place in leaves.x] == [f"Row {row + 1} · {group}" for row in leaves.rows]
+    branches = chart_of("dendrogram", explored(blobs((150, 100)))).x.categories
+    assert len(branches) == 55
+    assert sum(int(name.split()[0]) if name[0].isdigit() else name.count(",") + 1 for name in branches) == 250
+    named = explored(table_of(x=[1, 2, 3, 21, 22, 24], site=(range(6), "abcdef")))
+    assert set(chart_of("dendrogram", named, leaves=2).x.categories) == {"a, b, c", "d, e, f"}
 
 
 def test_a_single_column_and_a_clustering_of_noise_alone_are_drawn():

@@ -1,0 +1,60 @@
+"""A paper's first table: the data by class or by set, with the usual tests."""
+
+from typing import Any
+
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Value, still_valid
+from learnerapp.explore.description import ColumnSummary, description_options, summaries
+from learnerapp.explore.description_text import Description, describe
+from learnerapp.explore.groups import GroupedRows
+from learnerapp.gui.context import Context
+from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.parts import STRETCH, label
+from learnerapp.gui.widgets.titled_table import TitledTable
+from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+
+
+class DescriptionPanel(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        # Shared with the box plot and the correlations.
+        self._chosen = self.session.shared_options.setdefault("explore", {})
+        self._offered_for: object = None
+        self.table, self.form = TitledTable(context, _("Descriptive statistics")), ParameterForm(stacked=True)
+        self.form.edited.connect(self._choose)
+        self._method = label(role="muted", wrap=True)
+        self._describing = self.background(self._show, self.table.refuse)
+        self.setLayout(with_side(self.table, self.form, self.table.buttons, self._method, STRETCH))
+
+    def refresh(self) -> None:
+        study = self.session.study
+        data = study.problem_or_none, study.test_files, study.defaults, study.presentation.names
+        if (basis := (data, [card.result for card in study.trained], dict(self._chosen))) != self._offered_for:
+            self._offered_for, offered = basis, description_options(study)
+            self.form.set(offered, still_valid(offered, self._chosen))
+        options = self.form.values
+
+        def work(activity: Activity) -> Description:
+            def summarize(rows: GroupedRows, summary: str) -> list[ColumnSummary]:
+                return activity.call(Job(Call(summaries, rows, summary, job_progress), Urgency.NOW))
+
+            return describe(study, options, summarize)
+
+        self._describing.request((data, options), work, _("Descriptive statistics"))
+        self.table.show_background(self._describing, self.refresh)
+
+    def state(self) -> dict[str, Any]:
+        return dict(self._chosen)
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self._chosen.update(state)
+
+    def _choose(self, id: str, value: Value) -> None:
+        self._chosen[id] = value
+        self.context.refresh_now()
+
+    def _show(self, found: Description) -> None:
+        self.table.show_table(found.table, found.table.name, found.note)
+        self._method.setText(found.method)
