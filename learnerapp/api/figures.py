@@ -16,9 +16,8 @@ from learnerapp.plots.specs import editing
 from learnerapp.plots.specs.catalogue import CHARTS
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.paper import PaperFigure
-from learnerapp.plots.specs.sizes import COLUMNS_MM, SIZE, figure_size
-from learnerapp.session.drawing import draw
-from learnerapp.session.figures import Draw, figure_view, paper_figure, pinned
+from learnerapp.plots.specs.sizes import COLUMNS_MM, SIZE, figure_size, is_wide
+from learnerapp.session.figures import draw_in_workers, figure_view, paper_figure, pinned
 from learnerapp.session.presentation import set_combined, set_edits
 from learnerapp.session.session import LiveSession
 from learnerapp.study.figures import COMBINED, FigureSpec
@@ -109,12 +108,12 @@ class Figure:
         ----------
         path : a .png, .tif, .svg or .pdf file
         width : "single", "1.5" or "double" for a journal's columns (85, 130 and 170 mm), or a number of millimeters;
-            by default one column, or two for panels side by side
+            by default one column, or two for panels side by side, trees, forest plots and nomograms
         height : in millimeters; by default the one that suits the plot
         dpi : the resolution of PNG and TIFF files
         """
         chart = self._paper().chart
-        width = width or ("double" if chart.columns > 1 else "single")
+        width = width or ("double" if is_wide(chart) else "single")
         size: Settings = {"column": width} if str(width) in COLUMNS_MM else {"column": "other", "width": width}
         size = complete(SIZE, {**size, "height": height, "dpi": dpi})
         call = Call(_DRAWING.save_figure, chart, Path(path).absolute(), *figure_size(size))
@@ -130,17 +129,17 @@ class Figure:
 
     def _paper(self) -> PaperFigure:
         studies = [live.study for live in self._lives]
-        return self._run(lambda activity: paper_figure(studies[0], self.spec, None, studies, self._drawer(activity)))
+        return self._run(
+            lambda activity: paper_figure(studies[0], self.spec, None, studies, draw_in_workers(self._lives, activity))
+        )
 
     def _unedited(self) -> Chart:
         if self.spec.kind == COMBINED:
             return self._paper().chart
         kind, view = figure_view(self._lives[0].study, self.spec)
-        return editing.with_display_names(view.study, self._run(lambda activity: self._drawer(activity)(kind, view)))
-
-    def _drawer(self, activity: Activity) -> Draw:
-        lives = {live.study.setup.response: live for live in self._lives}
-        return lambda kind, view: draw(lives[view.study.setup.response], activity, kind, view)
+        return editing.with_display_names(
+            view.study, self._run(lambda activity: draw_in_workers(self._lives, activity)(kind, view))
+        )
 
     def _run(self, work: Callable[[Activity], T]) -> T:
         results: list[T] = []

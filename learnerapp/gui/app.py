@@ -24,6 +24,7 @@ _FIRST_PAINT_MS = 100
 """All else waits this long, so as not to compete with the first painting."""
 _WITHOUT_QT = (
     *(f"learnerapp.session.{name}" for name in ("warm_up", "training", "drawing", "summaries")),
+    *("learnerapp.session.figures", "learnerapp.session.presentation"),
     *("learnerapp.storage.recovery", "learnerapp.study.planning", "learnerapp.export.tables"),
     *(f"learnerapp.study.{name}" for name in ("results_table", "scorecard", "verdicts")),
     *(kind.module for kind in CHARTS),
@@ -31,6 +32,7 @@ _WITHOUT_QT = (
 _WITH_QT = (
     *("learnerapp.gui.widgets.tables", "learnerapp.gui.steps.sheet", "learnerapp.gui.dialogs.new_session"),
     *("PySide6.QtCore", "PySide6.QtGui", "PySide6.QtWidgets", "pyqtgraph", "learnerapp.plots.qt.view"),
+    *("learnerapp.plots.qt.figures", "learnerapp.gui.dialogs.figure_editor"),
     *(f"learnerapp.gui.panels.{name}" for name in ("summary", "results", "chart", "data")),
     *(f"learnerapp.gui.{name}" for name in ("card_list", "workspace", "gallery", "steps.dialog")),
 )

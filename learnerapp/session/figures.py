@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings, still_valid
+from learnerapp.jobs.activity import Activity
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.catalogue import CHARTS
 from learnerapp.plots.specs.kind import ChartKind
 from learnerapp.plots.specs.marks import Chart
-from learnerapp.plots.specs.paper import PaperFigure, combined, for_paper
-from learnerapp.session.drawing import built, check_needs
+from learnerapp.plots.specs.paper import PaperFigure, check_panels, combined, for_paper
+from learnerapp.session.drawing import built, check_needs, draw
+from learnerapp.session.session import LiveSession
 from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
@@ -30,6 +33,12 @@ def draw_here(kind: ChartKind, view: View) -> Chart:
     return built(kind, view)
 
 
+def draw_in_workers(sessions: Sequence[LiveSession], activity: Activity) -> Draw:
+    """For the activity's thread. Each response's session keeps its own fits and analyses."""
+    by_response = {session.study.setup.response: session for session in sessions}
+    return lambda kind, view: draw(by_response[view.study.setup.response], activity, kind, view)
+
+
 def paper_figure(
     study: Study, spec: FigureSpec, card: Card | None = None, others: Sequence[Study] = (), draw: Draw = draw_here
 ) -> PaperFigure:
@@ -40,10 +49,26 @@ def paper_figure(
     if spec.kind == COMBINED:
         if not spec.panels:
             raise InputError("no-panels", "Choose the plots to combine.")
-        panels = [paper_figure(study, panel, card, others, draw) for panel in spec.panels]
+        drawn = drawn_panels(study, spec.panels, card, others, draw)
+        panels = [for_paper(*each, panel) for each, panel in zip(drawn, spec.panels, strict=True)]
         return combined(panels, spec.columns, study.presentation.edits_of(spec))
     kind, view = figure_view(study, spec, card, others)
     return for_paper(view.study, draw(kind, view), spec)
+
+
+def drawn_panels(
+    study: Study, panels: Sequence[FigureSpec], card: Card | None, others: Sequence[Study], draw: Draw
+) -> list[tuple[Study, Chart]]:
+    """Each one's own study and its chart, unedited."""
+    check_panels(len(panels))
+    drawn = []
+    for letter, panel in zip(ascii_lowercase, panels, strict=False):
+        try:
+            kind, view = figure_view(study, panel, card, others)
+            drawn.append((view.study, draw(kind, view)))
+        except InputError as error:
+            raise InputError("in-panel", "Panel {letter}: {cause}", letter=letter, cause=error.message) from error
+    return drawn
 
 
 def figure_view(

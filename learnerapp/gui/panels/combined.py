@@ -26,8 +26,7 @@ from learnerapp.plots.specs.catalogue import CHARTS
 from learnerapp.plots.specs.editing import with_display_names
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.paper import PaperFigure, combined, for_paper
-from learnerapp.session.drawing import draw
-from learnerapp.session.figures import figure_name, figure_view, pinned
+from learnerapp.session.figures import draw_in_workers, drawn_panels, figure_name, pinned
 from learnerapp.session.presentation import set_combined
 from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.sets import VALIDATION
@@ -179,9 +178,8 @@ class CombinedPanel(Panel):
 
     def _build(self, studies: list[Study], plots: list[FigureSpec], activity: Activity) -> _Built:
         own = studies[self._sessions.index(self.session)]
-        views = [figure_view(own, plot, others=studies) for plot in plots]
-        places = [studies.index(view.study) for _kind, view in views]
-        return [(at, draw(self._sessions[at], activity, *view)) for at, view in zip(places, views, strict=True)]
+        drawn = drawn_panels(own, plots, None, studies, draw_in_workers(self._sessions, activity))
+        return [(studies.index(study), chart) for study, chart in drawn]
 
     def _take(self, built: _Built) -> None:
         self._built = built
@@ -232,6 +230,7 @@ class CombinedPanel(Panel):
         self.menu.clear()
         posed = study.problem_or_none is not None
         kinds = [kind for kind in CHARTS if kind.needs == "table" or (posed and study.task in kind.tasks)]
+        kinds = [kind for kind in kinds if kind.suits_data(study) and (not card or kind.suits_model(card.recipe))]
         groups = [
             (_("Learn"), VALIDATION, [kind for kind in kinds if kind.tab == "learn" or kind.id == "ranking"]),
             *((each.name, each.id, [kind for kind in kinds if kind.for_test]) for each in study.test_sets),

@@ -70,6 +70,8 @@ class ResponsesPanel(Panel):
     def refresh(self) -> None:
         chosen = [(session.study, session.chosen) for session in self._sessions]
         state = [(card, study.metric, study.trained) for study, card in chosen]
+        self.chosen.model.show_names(self.session.study.presentation.names, in_cells=True)
+        self.presets.model.show_names(self.session.study.presentation.names)
         if state != self._shown:
             self._shown = state
             self.chosen.show_table(partial(compare_responses, chosen))

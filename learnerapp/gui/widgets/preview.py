@@ -13,14 +13,14 @@ from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.plots.qt.figures import preview_png
 from learnerapp.plots.specs.marks import Chart
-from learnerapp.plots.specs.sizes import SIZE, figure_size
+from learnerapp.plots.specs.sizes import SIZE, figure_size, is_wide
 
 _PIXELS = 1300
 
 
 def chosen_size(context: Context, chart: Chart) -> Settings:
-    """The values of SIZE that were last chosen. Combined figures have their own, and start two columns wide."""
-    start = {"column": "double"} if chart.columns > 1 else {}
+    """The values of SIZE that were last chosen. Wide figures have their own."""
+    start = {"column": "double"} if is_wide(chart) else {}
     return still_valid(SIZE, start | context.preferences.get(_preference(chart), {}))
 
 
@@ -30,7 +30,7 @@ def remember_size(context: Context, chart: Chart, size: Settings) -> None:
 
 
 def _preference(chart: Chart) -> str:
-    return "combined-figure-size" if chart.columns > 1 else "figure-size"
+    return "wide-figure-size" if is_wide(chart) else "figure-size"
 
 
 class PaperPreview(QWidget):

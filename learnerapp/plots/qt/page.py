@@ -135,6 +135,7 @@ def _wanted_height(chart: Chart, width: float) -> float:
             wanted = min(across * shape.height() / shape.width(), _TALLEST_PLOT)
         elif rows and chart.x.categories:
             wanted = max(min(across * rows / len(chart.x.categories), _TALLEST_PLOT), min(rows, 40) * 13.0)
+            wanted = min(wanted, max(across, rows * _ROW_PITCH))
         elif any(isinstance(mark, Ruler) for mark in chart.marks):
             wanted = rows * _RULER_PITCH
         elif rows:

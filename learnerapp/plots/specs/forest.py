@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, complete, literal_choices
@@ -137,8 +138,10 @@ def _value_axis(view: View, found: Coefficients, output: int) -> tuple[Axis, str
         text = _("Odds ratio of {response} = {name} vs. {other}")
         return Axis(text.format(response=dataset.response.label, name=name, other=base), log=True), "OR"
     if equation.factor:
-        return Axis(_("Multiplier of {response}").format(response=dataset.response.label), log=True), _("Multiplier")
-    return Axis(_("Change in {response}").format(response=dataset.response.label)), _("Coefficient")
+        return Axis(_("Multiplier of {response}").format(response=displayed(dataset.response.name).name), log=True), _(
+            "Multiplier"
+        )
+    return Axis(dataset.response.label_in(_("Change in {response}"))), _("Coefficient")
 
 
 def _name(factor: Factor) -> str:

@@ -4,6 +4,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import _
 from learnerapp.common.types import FloatArray
 from learnerapp.data.table import with_unit
@@ -19,7 +20,8 @@ _NORMAL = NormalDist()
 
 def residuals_of(sample: PlottedRows) -> tuple[Axis, FloatArray]:
     assert sample.predicted is not None
-    label = with_unit(_("Residual (true − predicted)"), sample.source.response.unit)
+    response = sample.source.response
+    label = with_unit(_("Residual (true − predicted)"), displayed(response.name, response.unit).unit)
     return Axis(label), sample.truth - sample.predicted
 
 

@@ -59,7 +59,6 @@ def check_panels(count: int) -> None:
 
 def combined(panels: Sequence[PaperFigure], columns: int, edits: Settings) -> PaperFigure:
     """One font and size hold for all panels, and so do the colors and grid lines where `edits` name them."""
-    check_panels(len(panels))
     whole = edited(Chart("", Axis(hidden=True), Axis(hidden=True), ()), edits)
     shared: dict[str, Any] = {"font": whole.style.font, "size": whole.style.size}
     shared |= {"palette": whole.style.palette} if "colors" in edits else {}

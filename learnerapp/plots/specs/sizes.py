@@ -2,6 +2,7 @@
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings
+from learnerapp.plots.specs.marks import Boxes, Chart, Ruler, SideText
 
 SIZES_MM = (30.0, 1000.0)
 RESOLUTIONS = (50, 2400)
@@ -50,6 +51,11 @@ SIZE = (
         *RESOLUTIONS,
     ),
 )
+
+
+def is_wide(chart: Chart) -> bool:
+    """Whether it starts two columns wide: panels side by side, a tree, a nomogram, or a plot with a table beside it."""
+    return chart.columns > 1 or any(isinstance(mark, Boxes | Ruler | SideText) for mark in chart.marks)
 
 
 def figure_size(settings: Settings) -> tuple[float, float | None, int]:

@@ -13,8 +13,11 @@ from PySide6.QtGui import QFont, QImage, QPainter, QRawFont
 from PySide6.QtSvg import QSvgRenderer
 
 from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.parameters import find_parameter
 from learnerapp.plots.qt.figures import figure_image, figure_svg, paint_figure, save_figure
 from learnerapp.plots.qt.fonts import bundled_family, load_fonts
+from learnerapp.plots.qt.page import natural_height
+from learnerapp.plots.specs.editing import STYLE
 from learnerapp.plots.specs.marks import Bars, Line, Points, Style
 from tests.plots.qt.gallery import MARKUP, cloud, gallery, marked_up, plain
 
@@ -203,3 +206,17 @@ def test_a_page_that_scales_a_figure_scales_all_of_it(name):
         paint_figure(painter, gallery()[name], QRectF(drawn.rect()), 127, 200)
     blocks = [ink(image).reshape(80, 10, 100, 10).mean(axis=(1, 3)) for image in (expected, drawn)]
     assert np.abs(blocks[0] - blocks[1]).max() < 45
+
+
+def test_any_style_at_any_size_can_be_drawn():
+    random = np.random.default_rng(0)
+    places, palettes = ([choice.id for choice in find_parameter(STYLE, id).choices] for id in ("legend", "colors"))
+    for chart in [*gallery().values()] * 2:
+        style = Style("", random.choice([5, 8, 36]), random.choice(palettes), (), random.choice(places))
+        bounds = tuple(random.choice([None, -1e300, 0, 1, 1e300], 2))
+        chart = replace(chart, style=style, x=replace(chart.x, bounds=bounds))
+        chart = replace(chart, panels=(chart,) * 3, columns=3) if random.random() < 0.2 else chart
+        width = float(random.choice([30, 85, 400]))
+        height = natural_height(chart, width)
+        assert 30 <= height <= 1000
+        assert ink(figure_image(chart, width, height, 50)).any()
