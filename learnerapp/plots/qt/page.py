@@ -11,6 +11,7 @@ from string import ascii_lowercase
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
+from learnerapp.common.errors import InputError
 from learnerapp.plots.qt.items import scene_to_device
 from learnerapp.plots.qt.look import USUAL_POINTS, Look
 from learnerapp.plots.qt.plot import ChartPlot
@@ -22,6 +23,7 @@ from learnerapp.plots.specs.marks import Bars, Boxes, Chart, Points, Ruler
 MM_AN_INCH = 25.4
 _RULER_PITCH = 30.0
 _POSTER_MM, _PAGE_MM = 210.0, 230.0
+_LEAST_SIDE = 80.0
 _LETTER = 13.0
 """The height that a panel's letter takes."""
 _TALLEST_PLOT, _ROW_PITCH, _NEARLY_EVEN = 400.0, 16.0, 30.0
@@ -82,6 +84,7 @@ def paint_cell(painter: QPainter, cell: Cell, density: float, vector: bool) -> N
     """At the painter's origin, in the scene's units. `density` is the pixels to one of those."""
     canvas, top = _canvas(), _LETTER * bool(cell.letter)
     whole = QRectF(0, 0, cell.box.width(), cell.box.height() - top)
+    _check_room(whole.size())
     canvas.plot.setGeometry(whole)
     canvas.plot.least_depths = cell.least_depths
     canvas.show_chart(cell.chart, Look(PAPER, density, vector))
@@ -105,8 +108,17 @@ def _canvas() -> ChartCanvas:
     return ChartCanvas()
 
 
+def _check_room(size: QSizeF) -> None:
+    if min(size.width(), size.height()) < _LEAST_SIDE:
+        raise InputError(
+            "figure-crowded",
+            "The figure is too small for its text. Make it larger, or use a smaller font or fewer panels.",
+        )
+
+
 def _measured(chart: Chart, size: QSizeF) -> ChartPlot:
     """The frame alone, which is quick."""
+    _check_room(size)
     plot = _canvas().plot
     plot.setGeometry(QRectF(0, 0, size.width(), size.height()))
     plot.least_depths = (0.0, 0.0)
@@ -148,5 +160,5 @@ def _wanted_height(chart: Chart, width: float) -> float:
             wanted = max(wanted, 14.0 * min(len(plot.legend.entries.swatches), 25))
         if abs(wanted - plot.free.height()) < 2:
             break
-        height += wanted - plot.free.height()
+        height = max(_LEAST_SIDE + 1, height + wanted - plot.free.height())
     return height

@@ -217,7 +217,8 @@ class ChartPlot(pg.PlotItem):
         beside = (0.2 if self.chart.x.categories else 0.34) + (0 if self.look.screen else 0.16)
         beneath = min(0.17 * page.height(), 130) if self.look.screen else min(0.5 * page.height(), 170)
         while True:
-            left, below, right = depths
+            # Labels that leave the plot no room are cut off by the page instead.
+            left, below, right = min(depths[0], room.width() - 30), min(depths[1], page.height() - 40), depths[2]
             free = room.adjusted(left, 0, -max(right, least_right), -below)
             area, self.free, self.depths = self._shaped(free), free.size(), (left, below)
             self.y_axis.setWidth(left)

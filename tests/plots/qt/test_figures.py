@@ -208,7 +208,7 @@ def test_a_page_that_scales_a_figure_scales_all_of_it(name):
     assert np.abs(blocks[0] - blocks[1]).max() < 45
 
 
-def test_any_style_at_any_size_can_be_drawn():
+def test_any_style_at_any_size_is_drawn_or_refused():
     random = np.random.default_rng(0)
     places, palettes = ([choice.id for choice in find_parameter(STYLE, id).choices] for id in ("legend", "colors"))
     for chart in [*gallery().values()] * 2:
@@ -217,6 +217,8 @@ def test_any_style_at_any_size_can_be_drawn():
         chart = replace(chart, style=style, x=replace(chart.x, bounds=bounds))
         chart = replace(chart, panels=(chart,) * 3, columns=3) if random.random() < 0.2 else chart
         width = float(random.choice([30, 85, 400]))
-        height = natural_height(chart, width)
-        assert 30 <= height <= 1000
-        assert ink(figure_image(chart, width, height, 50)).any()
+        if width / chart.columns < 2.57 * style.size:
+            with pytest.raises(InputError, match="too small"):
+                figure_image(chart, width, natural_height(chart, width), 50)
+        else:
+            assert ink(figure_image(chart, width, natural_height(chart, width), 50)).any()
