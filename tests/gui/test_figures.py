@@ -1,5 +1,6 @@
 """Editing, naming, combining and saving figures by clicking."""
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -41,7 +42,7 @@ def test_a_figure_is_edited_in_place_and_keeps_its_edits(robot, tmp_path):
     figure = robot.panel("predicted-actual").figure
     editor = double_click(robot, figure, lambda plot: plot.x_axis.title)
     QTest.keyClicks(editor.focusWidget(), "Measured <b>")
-    robot.enter(editor.texts["title"], "Field trial")
+    robot.enter(editor.texts["title"], "田间试验")
     robot.bring_to_front(editor.tabs, editor.limits)
     robot.enter(editor.limits.fields["x_low"], "30")
     robot.enter(editor.limits.fields["x_high"], "20")
@@ -60,7 +61,7 @@ def test_a_figure_is_edited_in_place_and_keeps_its_edits(robot, tmp_path):
     robot.wait_until(lambda: editor.preview.drawn, "the preview")
     robot.click(editor.ok)
     robot.settle()
-    assert (figure.chart.title, figure.chart.x.label) == ("Field trial", "Measured <b>")
+    assert (figure.chart.title, figure.chart.x.label) == ("田间试验", "Measured <b>")
     assert (legend_marks(figure.chart)[0].name, figure.plot.vb.viewRange()[0]) == ("Plots", [5, 20])
     assert figure.plot.look.theme.gray
 
@@ -71,7 +72,7 @@ def test_a_figure_is_edited_in_place_and_keeps_its_edits(robot, tmp_path):
     save_session(robot.context.study, tmp_path / "a.lsession")
     study = load_session(tmp_path / "a.lsession").study
     chart = paper_figure(study, FigureSpec("predicted-actual")).chart
-    assert (chart.title, chart.x.label, chart.x.bounds) == ("Field trial", "Measured <b>", (5, 20))
+    assert (chart.title, chart.x.label, chart.x.bounds) == ("田间试验", "Measured <b>", (5, 20))
     assert paper_figure(study, FigureSpec("residuals")).chart.style.size == 10
 
     panel = robot.panel("predicted-actual")
@@ -122,6 +123,9 @@ def test_named_models_and_columns_show_in_a_combined_figure(robot, tmp_path):
     first, second = panel.paper().chart.panels
     assert (first.y.label, second.x.label) == ("Fitted", "Predicted Grain (t/ha)")
 
+    press(robot, panel, "Copy Figure")
+    robot.settle()
+    assert QApplication.clipboard().image().width() == pytest.approx(2000, abs=5)
     press(robot, panel, "Save Figure…")
     dialog = robot.find(FigureDialog)
     robot.enter(dialog.form.fields["dpi"], "100")

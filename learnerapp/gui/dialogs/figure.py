@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from learnerapp.common.i18n import _
@@ -12,18 +13,23 @@ from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import button, column, holder, label, row
 from learnerapp.gui.widgets.preview import PaperPreview, chosen_size, remember_size
-from learnerapp.jobs.job import Call
-from learnerapp.plots.qt.figures import DPI, figure_image, save_figure
-from learnerapp.plots.qt.page import natural_height
+from learnerapp.jobs.job import Call, Job, Urgency
+from learnerapp.plots.qt.figures import fitted_png, save_figure
 from learnerapp.plots.specs.paper import PaperFigure
 from learnerapp.plots.specs.sizes import SIZE, figure_size
+
+_PIXELS_COPIED = 2000
 
 
 def copy_figure(context: Context, figure: PaperFigure) -> None:
     width, _height, _dpi = figure_size(chosen_size(context, figure.chart))
-    image = figure_image(figure.chart, width, natural_height(figure.chart, width), min(DPI, round(40_000 / width)))
-    QApplication.clipboard().setImage(image)
-    context.notify(_("The figure has been copied."))
+
+    def copy(png: bytes) -> None:
+        QApplication.clipboard().setImage(QImage.fromData(png))
+        context.notify(_("The figure has been copied."))
+
+    job = Job(Call(fitted_png, figure.chart, width, None, _PIXELS_COPIED), Urgency.NOW)
+    context.runner.run_job(_("Copy Figure"), job, copy, context.report)
 
 
 def copy_caption(context: Context, figure: PaperFigure) -> None:

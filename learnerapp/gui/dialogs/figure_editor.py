@@ -106,7 +106,7 @@ class FigureEditor(Dialog):
         form = QFormLayout()
         for part, field in self.texts.items():
             field.setAccessibleName(_(_LABELS[part]))
-            field.textEdited.connect(partial(self._set_text, part))
+            field.textChanged.connect(partial(self._set_text, part))
             form.addRow(label(_(_LABELS[part])), field)
         if not editing.names_of(self._chart):
             self.names_view.setParent(self)
@@ -131,6 +131,8 @@ class FigureEditor(Dialog):
 
     def _set_text(self, part: str, text: str) -> None:
         original = self._labels[part]
+        if text == editing.text_of(self._all, part, original):
+            return
         # Whoever writes a title wants to see it.
         if part == "title" and edit_key(part, original) not in self._all and not self._chart.panels:
             self._set("show_title", True, False)

@@ -11,7 +11,7 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.style import current_theme
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.jobs.job import Call, Job, Urgency
-from learnerapp.plots.qt.figures import preview_png
+from learnerapp.plots.qt.figures import fitted_png
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.sizes import SIZE, figure_size, is_wide
 
@@ -55,7 +55,7 @@ class PaperPreview(QWidget):
 
     def show_chart(self, chart: Chart, size: Settings) -> None:
         width, height, _dpi = figure_size(size)
-        self._next = Call(preview_png, chart, width, height, _PIXELS)
+        self._next = Call(fitted_png, chart, width, height, _PIXELS)
         # To cancel the picture that is being drawn would end its worker.
         if not self._busy:
             self._draw_next()

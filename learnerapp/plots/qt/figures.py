@@ -75,7 +75,7 @@ def figure_png(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> byt
     return _content(buffer)
 
 
-def preview_png(chart: Chart, width_mm: float, height_mm: float | None, pixels: int) -> bytes:
+def fitted_png(chart: Chart, width_mm: float, height_mm: float | None, pixels: int) -> bytes:
     """With about that many pixels along its longer side."""
     ensure_application()
     height_mm = height_mm or natural_height(chart, width_mm)
