@@ -14,6 +14,7 @@ from learnerapp.data.dataset import Variable
 from learnerapp.data.io.frames import cell_text, to_frame, to_frame_as_typed
 from learnerapp.learn import final_model as core
 from learnerapp.learn.prediction import predict
+from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.storage import files
 
 
@@ -39,7 +40,7 @@ class Model:
     def __getitem__(self, response: str) -> "Model":
         """The model of one of its responses."""
         own = self.record.each[self.responses.index(one_of("response", response, self.responses))]
-        return Model(replace(own, replay=self.record.replay, others=()))
+        return Model(replace(own, replay=self.record.replay, inputs=self.record.inputs, others=()))
 
     @property
     def response(self) -> str:
@@ -56,6 +57,7 @@ class Model:
         mapping: Mapping[str, object] | None = None,
         *,
         lookups: Mapping[str, Data] | None = None,
+        level: float = USUAL_LEVEL,
         **reading: Any,
     ) -> pd.DataFrame:
         """Predict every row of a table, which can be as raw as the training table was.
@@ -65,15 +67,17 @@ class Model:
         data : a pandas DataFrame, or the path of a table file
         mapping : by predictor, the column that holds it under another name
         lookups : by the name of a table that was joined for training, the table to look these rows up in
+        level : the share of new rows that the intervals, or the sets of classes, are to cover
         **reading : for a file: sheet, encoding, header_row, separator, decimal, date_order, variable,
             response_variable, kinds; and `answers`, for any table
 
         Returns
         -------
-        The table, followed by predicted_<response>, a score for each class, and notes.
+        The table, followed by predicted_<response>, a score for each class, lower_<response> and upper_<response>
+        or for classes possible_<response>, and notes.
         """
         rows = new_rows(data, self.record.needs, mapping, lookups, **reading)
-        prediction = predict(self.record, rows)
+        prediction = predict(self.record, rows, level=level)
         announce(prediction.notices)
         table = prediction.table
         own = table.columns[: -prediction.added]

@@ -21,7 +21,16 @@ from learnerapp.common.i18n import _
 from learnerapp.data.steps.replay import after_steps
 from learnerapp.export.tables import write_table
 from learnerapp.learn import prediction
+from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.storage.files import load_model
+
+level_option = click.option(
+    "--level",
+    type=float,
+    default=USUAL_LEVEL,
+    show_default=True,
+    help=_("The share of new rows that the intervals, or the sets of classes, are to cover."),
+)
 
 
 @click.command(help=_("Predict the rows of a table with a saved model."))
@@ -31,7 +40,8 @@ from learnerapp.storage.files import load_model
 @click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
 @lookup_option
-def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any) -> None:
+@level_option
+def predict(model: Path, output: Path, mapping: tuple[str, ...], level: float, **options: Any) -> None:
     record = load_model(model)
     new = new_rows(
         options["table"],
@@ -43,7 +53,7 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
     )
     if options["steps"]:
         new = after_steps(new, as_steps(options["steps"], options["table"]), record.replay)
-    predicted = prediction.predict(record, new)
+    predicted = prediction.predict(record, new, level=level)
     write_table(predicted.table, output)
     announce(predicted.notices)
     rows, noted = len(predicted.table), int(np.count_nonzero(~np.isnan(predicted.table.columns[-1].values)))
@@ -51,7 +61,7 @@ def predict(model: Path, output: Path, mapping: tuple[str, ...], **options: Any)
         notices = [str(notice) for notice in predicted.notices]
         tests = {name: test.values for name, test in predicted.tests.items()}
         scores = {"test": tests.get(record.response.name)} | ({"tests": tests} if record.others else {})
-        print_json({"rows": rows, "noted": noted, "output": str(output), "notices": notices} | scores)
+        print_json({"rows": rows, "noted": noted, "output": str(output), "level": level, "notices": notices} | scores)
         return
     click.echo(
         _("Rows predicted: {rows}; with a note: {noted}. Saved to {path}").format(rows=rows, noted=noted, path=output)

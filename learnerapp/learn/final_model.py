@@ -11,8 +11,11 @@ from learnerapp.data.dataset import Variable
 from learnerapp.data.steps.replay import Needs, Replay
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.optimization.inputs import InputSpace
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.uncertainty.conformal import ConformalIntervals, ConformalSets, Nonconformity
+from learnerapp.learn.uncertainty.novelty import NoveltyDetector
 
 
 @saved_as("Model")
@@ -36,6 +39,18 @@ class FinalModel:
     """The models of the session's further responses."""
     metric_id: str = ""
     """The session's; empty for the task's usual one."""
+    intervals: ConformalIntervals | None = None
+    class_sets: ConformalSets | None = None
+    resubstituted: bool = False
+    """It has neither, since no rows were held out. Older files have neither, too."""
+    novelty: NoveltyDetector | None = None
+    inputs: InputSpace | None = None
+    """Of this model and the others."""
+
+    @property
+    def errors(self) -> Nonconformity | None:
+        conformal = self.intervals or self.class_sets
+        return conformal.errors if conformal else None
 
     @property
     def metric(self) -> Metric:

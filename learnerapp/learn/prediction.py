@@ -19,6 +19,8 @@ from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Evaluation, Predictions
+from learnerapp.learn.sureness import sureness_columns, unusual_rows, why_unsure
+from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL, checked_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class PredictedTable:
     table: Table
     """The input's rows and columns, followed by the added columns."""
     added: int
-    """How many were added: for each response the prediction and a score for each class, and then the notes."""
+    """How many were added: each response's prediction and class scores, then the intervals and sets, then the notes."""
     notices: tuple[Message, ...]
     tests: dict[str, Evaluation]
     """By name, for the responses that the table holds."""
@@ -34,25 +36,35 @@ class PredictedTable:
     """The predictors that have no value in any row."""
     identifier: str | None = None
     """The column that names the rows."""
+    answers: tuple[tuple[Column, ...], ...] = ()
+    """For each response, its added columns that hold the prediction, and then its interval or its set of classes."""
 
 
-def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) -> PredictedTable:
+def predict(
+    model: FinalModel, rows: NewRows, progress: Progress = no_progress, level: float = USUAL_LEVEL
+) -> PredictedTable:
     """Every row is predicted, after the steps that the model's predictors need."""
-    needs = model.needs
+    needs, level = model.needs, checked_level(level)
     done = model.replay.run(rows, needs.predictors, needs.responses)
     findings = {(each.note.id, each.column.name): each for each in done.findings if each.where.any()}
     notices = [*rows.table.notices, *_unused_mapping(model, rows.mapping), *done.notices]
     notices += (overview_of(finding, done.table) for finding in findings.values())
-    added, tests = list[Column](), {}
+    added, tests, answers, unusual = list[Column](), {}, list[list[Column]](), np.zeros(len(done.table), bool)
     for own in model.each:
         response, blank_levels = own.response, own.pipeline.preparation.blank_levels
         aligned = align(done.table, own.predictors, response, blank_levels=blank_levels)
         scores = own.pipeline.score(aligned.x)
         prefix = f"score_{response.name}" if model.others else "score"
         added.append(Column(f"predicted_{response.name}", response.kind, own.decision.predict(scores), response.levels))
+        answers.append([added[-1], *sureness_columns(own, aligned.x, scores, level)])
         added += (Column(f"{prefix}_{name}", Kind.NUMBER, scores[:, at]) for at, name in enumerate(response.levels))
         findings = findings | {(each.note.id, each.column.name): each for each in aligned.notes.findings}
-        notices += [notice for notice in aligned.notices if notice not in notices]
+        said = [*aligned.notices, why_unsure(own, level)]
+        for finding in list(unusual_rows(own, aligned, unusual)):
+            findings[finding.note.id, response.name] = finding
+            said.append(overview_of(finding, done.table))
+            unusual |= finding.where
+        notices += [notice for notice in said if notice and notice not in notices]
         if aligned.y is not None:
             known = np.flatnonzero(~np.isnan(aligned.y))
             scored = Predictions(known, np.zeros_like(known), known, aligned.y[known], scores[known], own.decision)
@@ -64,15 +76,29 @@ def predict(model: FinalModel, rows: NewRows, progress: Progress = no_progress) 
         notices.append(
             message("not-probabilities", "This model's scores are not probabilities. Higher means likelier.")
         )
+    if findings and any(own.intervals and not why_unsure(own, level) for own in model.each):
+        notices.append(
+            message(
+                "intervals-of-noted-rows",
+                "The intervals hold for rows like the training rows, and may be too narrow for a row with a note.",
+            )
+        )
+    added += (column for own in answers for column in own[1:])
     added.append(
         Column("notes", Kind.CATEGORY, *_notes(RowNotes([*findings.values()], len(done.table)), len(done.table)))
     )
     taken = set(done.shown.names)
-    added = [replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added]
+    named = {c: replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added}
     used = match_columns([variable.name for variable in needs.variables], rows.table, rows.mapping).values()
-    table = replace(done.shown, columns=(*as_they_came(done.shown, set(used)), *added), notices=(), verbatim={})
+    table = replace(
+        done.shown, columns=(*as_they_came(done.shown, set(used)), *named.values()), notices=(), verbatim={}
+    )
     empty = tuple(v.name for v in needs.predictors if np.isnan(done.table.column(v.name).values).all())
-    return PredictedTable(table, len(added), tuple(notices), tests, empty, _identifier(done.shown, model, rows.mapping))
+    identifier, final = (
+        _identifier(done.shown, model, rows.mapping),
+        tuple(tuple(named[c] for c in own) for own in answers),
+    )
+    return PredictedTable(table, len(added), tuple(notices), tests, empty, identifier, final)
 
 
 def describe_scores(model: FinalModel, tests: Mapping[str, Evaluation]) -> list[str]:

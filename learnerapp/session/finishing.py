@@ -78,7 +78,7 @@ def retraining(chosen: Sequence[tuple[LiveSession, Card]]) -> Callable[[Activity
             # The scores may not have caught up with a threshold that was set a moment ago.
             current = rescored(study, card) if is_stale(study, card) else card
             finished.append((study, with_final(session, activity, study, current)))
-        return finished_models(finished)
+        return finished_models(finished, lambda call: activity.call(Job(call, Urgency.NOW)))
 
     return work
 
@@ -121,8 +121,8 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
     return card
 
 
-def prediction_job(model: FinalModel, rows: NewRows) -> Job[PredictedTable]:
-    return Job(Call(predict, model, rows, job_progress), Urgency.NOW, shares_data=True)
+def prediction_job(model: FinalModel, rows: NewRows, level: float) -> Job[PredictedTable]:
+    return Job(Call(predict, model, rows, job_progress, level), Urgency.NOW, shares_data=True)
 
 
 def _require_trained(card: Card) -> None:

@@ -8,6 +8,7 @@ from learnerapp.common.invariants import require, require_finite, require_indice
 from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
+from learnerapp.data.table import Kind
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.pipeline import Pipeline
@@ -28,6 +29,16 @@ def checked_model(model: FinalModel) -> FinalModel:
     require_shape(model.fingerprints, None, dtype=np.int64)
     require(model.rows > 0, "there were no training rows")
     check_replay(model.replay)
+    if model.intervals:
+        require(not classes, "classes have no intervals")
+        model.intervals.check(len(model.predictors))
+    if model.class_sets:
+        model.class_sets.check(classes)
+    if model.novelty:
+        model.novelty.check(model.predictors)
+    if model.inputs:
+        check_variables(model.inputs.variables, Variable("", Kind.NUMBER))
+        model.inputs.check()
     for other in model.others:
         require(not other.others, "models are nested")
         checked_model(other)

@@ -1,5 +1,6 @@
 """From a card that has been retrained on all rows to the model that is exported."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from learnerapp.data.steps.replay import make_replay
 from learnerapp.data.table import Kind
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.study.study import Card, Study
+from learnerapp.study.uncertainty import Run, input_space, with_uncertainty
 
 
 def final_files(study: Study) -> list[Dataset]:
@@ -71,21 +73,22 @@ def _widened(variable: Variable, more: FloatArray) -> Variable:
     return replace(variable, low=float(low), high=float(high))
 
 
-def finished_models(chosen: Sequence[tuple[Study, Card]]) -> FinalModel:
+def finished_models(chosen: Sequence[tuple[Study, Card]], run: Run = operator.call) -> FinalModel:
     """One model from a card for each response. The cards have been retrained on all rows."""
-    first, *others = (_model(study, card) for study, card in chosen)
+    first, *others = (_model(study, card, run) for study, card in chosen)
     model, study = replace(first, others=tuple(others)), chosen[0][0]
     wanted, optional = (
         [variable.name for variable in part] for part in (model.needs.predictors, model.needs.responses)
     )
-    return replace(model, replay=make_replay(study.source, study.steps, wanted, optional))
+    model = replace(model, replay=make_replay(study.source, study.steps, wanted, optional))
+    return replace(model, inputs=input_space(model, [study for study, _card in chosen], run))
 
 
-def _model(study: Study, card: Card) -> FinalModel:
+def _model(study: Study, card: Card, run: Run) -> FinalModel:
     assert card.final is not None
     dataset = all_rows(study)
     used = card.final.preparation.used
-    return FinalModel(
+    model = FinalModel(
         card.recipe,
         tuple(dataset.predictors[index] for index in used),
         dataset.response,
@@ -96,3 +99,4 @@ def _model(study: Study, card: Card) -> FinalModel:
         np.unique(fingerprints(np.column_stack([dataset.x[:, used], dataset.y]))),
         metric_id=study.metric_id,
     )
+    return with_uncertainty(model, study, card, dataset, run)

@@ -102,6 +102,16 @@ def _spectra():
         return _finished(session)
 
 
+def _uneven_errors():
+    """Enough rows for intervals that follow the prediction, and for clumps of rows."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"Dose": random.uniform(1, 9, 130), "Heat": random.normal(size=130)}).round(2)
+    frame["Yield"] = (frame["Dose"] + random.normal(0, frame["Dose"] ** 2 / 40)).round(2)
+    with Session(frame, "Yield", validation="kfold:2", jobs=1) as session:
+        session.train("linear")
+        return _finished(session)
+
+
 def _with_steps():
     """Every kind of step, two responses and a test table."""
     wide = plants(36, 0)[["Length", "宽度", "Site", "Healthy", "Yield"]].rename_axis("Plant").reset_index()
@@ -170,6 +180,7 @@ def main():
     studies["regression"] = _with_drafts(_regression())
     studies["spectra"], studies["leave-one-out"] = _spectra(), _leave_one_out()
     studies["two-classes"] = _presented(studies["two-classes"])
+    studies["uneven-errors"] = _uneven_errors()
     folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

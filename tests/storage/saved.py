@@ -25,9 +25,10 @@ LAYOUT = '{"tabs": ["混淆矩阵"]}'
 def observations(model, table):
     """A model's main scores, and the prediction and class scores of the table's first rows."""
     prediction = predict(model, NewRows(table))
+    added = [c for c in prediction.table.columns[-prediction.added :] if c.name.startswith(("predicted_", "score_"))]
     return {
         "validation": model.validation.get("accuracy", model.validation.get("rmse")),
-        "predictions": [column.values[:8].tolist() for column in prediction.table.columns[-prediction.added : -1]],
+        "predictions": [column.values[:8].tolist() for column in added],
     }
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import LearnerError
@@ -19,6 +20,7 @@ from learnerapp.gui.prompts import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.dropping import FileDrops
+from learnerapp.gui.widgets.level import LevelChooser
 from learnerapp.gui.widgets.new_rows import NewRowsForm
 from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.remark import Remarks
@@ -43,7 +45,8 @@ class Predictor(QWidget):
         """Gives the rows, while they come from the session."""
         self._absent: list[str] = []
         self.file, self.typing = NewRowsForm(context, make_background, stacked=True), RowForm()
-        for signal in (self.file.changed, self.typing.row.edited):
+        self.level = LevelChooser()
+        for signal in (self.file.changed, self.typing.row.edited, self.level.changed):
             signal.connect(self.refresh)
         self.typing.hide()
         self._predicting = make_background(self._show, self._refuse)
@@ -65,7 +68,7 @@ class Predictor(QWidget):
         self._offer = holder(row(self.absence, self.retrain_button, grow=self.absence))
         top = row(self.title, self.save_button, grow=self.title)
         main = holder(column(top, self.about, self.warning, self._offer, self.stage, margin=MARGIN, grow=self.stage))
-        side = (label(_("Rows to predict"), "section"), self.sources, self.typing, self.file)
+        side = (label(_("Rows to predict"), "section"), self.sources, self.typing, self.file, self.level.labeled())
         self.setLayout(with_side(main, *side, STRETCH, width=270))
         FileDrops(self, self.open)
 
@@ -99,7 +102,7 @@ class Predictor(QWidget):
     def refresh(self) -> None:
         model, typed = self.model, not self.typing.isHidden()
         self.file.offer(model.needs if model else None)
-        rows, own, texts = self.file.rows, self.own_rows, self.typing.row.texts
+        rows, own, texts, level = self.file.rows, self.own_rows, self.typing.row.texts, self.level.value
         if model and (rows or own or (typed and any(texts.values()))):
 
             def new_rows() -> NewRows:
@@ -107,8 +110,8 @@ class Predictor(QWidget):
                 return rows or (own() if own else NewRows(typed_row(asked, texts), finished=finished))
 
             if self._predicting.request(
-                (model, self.file.said, own, texts),
-                lambda activity: activity.call(prediction_job(model, new_rows())),
+                (model, self.file.said, own, texts, level),
+                lambda activity: activity.call(prediction_job(model, new_rows(), level)),
                 _("Predicting"),
             ):
                 self._forget()
@@ -146,7 +149,8 @@ class Predictor(QWidget):
         given, (*added, notes) = table.columns[: -prediction.added], table.columns[-prediction.added :]
         # On screen the rows' names and the answers come first. The saved file has the input's own columns first.
         names = [column for column in given if column.name == prediction.identifier]
-        added.sort(key=lambda column: not column.name.startswith("predicted_"))
+        answers = [column for own in prediction.answers for column in own]
+        added = [*(c for c in answers if not np.isnan(c.values[:1]).all()), *(c for c in added if c not in answers)]
         shown = (*names, *added, *([notes] if notes.levels else []), *(c for c in given if c not in names))
         self.results.set_table(replace(table, columns=shown))
         if self.own_rows:

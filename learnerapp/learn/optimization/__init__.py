@@ -1,0 +1,1 @@
+"""Finding the inputs for which a finished model predicts what is wanted."""

@@ -1,0 +1,189 @@
+"""Telling rows that are unlike the training rows, though each of their cells may be in range. It keeps no row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from learnerapp.common.invariants import require, require_finite, require_indices
+from learnerapp.common.records import saved_as
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.dataset import Variable
+from learnerapp.data.table import Kind
+from learnerapp.learn.uncertainty.cloud import Cloud, fit_cloud
+
+FEWEST_ROWS = 20
+_FOLDS, _BLOCK_CELLS = 5, 2_000_000
+_ROWS_A_LEVEL, _MOST_LEVELS = 5, 50
+_ORDINARY, _MARGIN = 0.99, 1.15
+"""A limit lies this far beyond the distance that so many held-out rows stay within."""
+_MOST_BEYOND_BULK = 4.0
+"""Times the distance of nine rows in ten, so that a few spoiled training rows do not excuse all others."""
+_CHANCE = 1e-3
+"""No limit is tighter than what Gaussian rows pass this often."""
+_EXPECTED_PAIRS, _PAIRED_COLUMNS, _MOST_PAIRS = 8.0, 40, 500
+_FARTHEST = 1e6
+
+
+@saved_as("level-shift")
+@dataclass(frozen=True, eq=False)
+class LevelShift:
+    """How a category moves the numbers, in their standard deviations."""
+
+    column: int
+    shifts: FloatArray
+    """Levels by numbers. NaN for a level with too few rows to tell, and a last row for gaps."""
+
+    def of(self, x: FloatArray) -> FloatArray:
+        codes = x[:, self.column]
+        shifts = self.shifts[np.where(codes >= 0, codes, -1).astype(np.int64)]
+        shifts[codes < 0] = np.nan
+        return shifts
+
+
+@dataclass(frozen=True, eq=False)
+class Oddities:
+    strangeness: FloatArray
+    """By row: 1 is the limit of what is ordinary."""
+    cells: IntArray
+    """By row, the column that fits the others least."""
+    pairs: IntArray
+    """By row, the first two columns whose values never met in training, or -1."""
+
+
+@saved_as("novelty-detector")
+@dataclass(frozen=True, eq=False)
+class NoveltyDetector:
+    numeric: IntArray
+    means: FloatArray
+    spreads: FloatArray
+    shifts: tuple[LevelShift, ...]
+    cloud: Cloud | None
+    """None where there are no numbers."""
+    limits: FloatArray
+    """Of the cloud's distances: the row's, that to a clump, and then each cell's."""
+    pair_columns: IntArray
+    pair_values: FloatArray
+    """Pairs of labels that no training row has together, though by chance many would."""
+
+    def examine(self, x: FloatArray) -> Oddities:
+        strangeness, cells, pairs = np.zeros(len(x)), np.zeros(len(x), np.int64), np.full((len(x), 2), -1)
+        step = max(_BLOCK_CELLS // x.shape[1], 1)
+        for rows in (slice(start, start + step) for start in range(0, len(x) if self.cloud else 0, step)):
+            ratios = self.distances(x[rows]) / self.limits
+            strangeness[rows], cells[rows] = ratios.max(axis=1), self.numeric[ratios[:, 2:].argmax(axis=1)]
+        for (first, second), (one, other) in zip(self.pair_columns[::-1], self.pair_values[::-1], strict=True):
+            pairs[(x[:, first] == one) & (x[:, second] == other)] = first, second
+        return Oddities(np.where(pairs[:, 0] < 0, strangeness, np.maximum(strangeness, 2)), cells, pairs)
+
+    def distances(self, x: FloatArray) -> FloatArray:
+        """0 for a row that cannot be judged: most of its numbers are gaps, or a level of it is hardly known."""
+        assert self.cloud is not None
+        z = self.standardized(x)
+        judged, found = np.isnan(z).mean(axis=1) <= 0.5, np.zeros((len(x), 2 + len(self.numeric)))
+        found[judged] = np.column_stack(self.cloud.distances(z[judged]))
+        return found
+
+    def standardized(self, x: FloatArray) -> FloatArray:
+        with np.errstate(over="ignore"):
+            z = ((x[:, self.numeric] - self.means) / self.spreads).clip(-_FARTHEST, _FARTHEST)
+        return z - sum(each.of(x) for each in self.shifts)
+
+    def with_usual_numbers(self, x: FloatArray, random: np.random.Generator) -> FloatArray:
+        """The rows with their numbers drawn anew, as training might have had them with these categories."""
+        x = x.copy()
+        if self.cloud:
+            z = self.cloud.draw(len(x), random) + sum(np.nan_to_num(each.of(x)) for each in self.shifts)
+            x[:, self.numeric] = self.means + self.spreads * z
+        return x
+
+    def check(self, variables: Sequence[Variable]) -> None:
+        require_indices(self.numeric, len(variables), None)
+        count = len(self.numeric)
+        for each in (self.means, self.spreads):
+            require_finite(each, count)
+        require_finite(self.limits, 2 + count)
+        require((self.spreads > 0).all() and (self.limits > 0).all(), "a spread is wrong")
+        for shift in self.shifts:
+            levels = variables[shift.column].levels if 0 <= shift.column < len(variables) else ()
+            require(levels, "an index is out of range")
+            require_finite(np.nan_to_num(shift.shifts, posinf=np.inf, neginf=np.inf), len(levels) + 1, count)
+        if self.cloud:
+            require(count, "sizes disagree")
+            self.cloud.check(count)
+        require_indices(self.pair_columns, len(variables), None, 2)
+        require_finite(self.pair_values, len(self.pair_columns), 2)
+
+
+def fit_novelty(x: FloatArray, variables: Sequence[Variable], units: IntArray) -> NoveltyDetector | None:
+    """The limits come from held-out units, since new rows lie farther out than those that were fitted."""
+    from scipy.stats import chi2
+
+    if len(x) < FEWEST_ROWS:
+        return None
+    lows, highs = np.fmin.reduce(x), np.fmax.reduce(x)
+    # New rows are mostly later ones, so dates say nothing.
+    varying = (highs > lows) & [variable.kind is Kind.NUMBER for variable in variables]
+    flags = varying & ((x == lows) | (x == highs) | np.isnan(x)).all(axis=0)
+    labels = [index for index, variable in enumerate(variables) if variable.levels or flags[index]]
+    numeric, units = np.flatnonzero(varying), np.unique(units, return_inverse=True)[1]
+    means, spreads = np.nanmean(x[:, numeric], axis=0), np.nanstd(x[:, numeric], axis=0)
+    pairs = _absent_pairs(x, labels[:_PAIRED_COLUMNS], (units.max() + 1) / len(x))
+    numeric, means, spreads = (each[(spreads > 0) & np.isfinite(spreads)] for each in (numeric, means, spreads))
+    blank = NoveltyDetector(numeric, means, spreads, (), None, np.ones(2 + len(numeric)), *pairs)
+    if not len(numeric) or not (whole := _with_cloud(blank, x, variables)).cloud:
+        return blank
+    units = units if units.max() + 1 >= _FOLDS else np.arange(len(x))
+    parts = np.random.default_rng(0).permutation(units.max() + 1)[units] % _FOLDS
+    folds = ((_with_cloud(blank, x[parts != part], variables), x[parts == part]) for part in range(_FOLDS))
+    held = np.vstack([np.zeros((0, len(blank.limits))), *(own.distances(rows) for own, rows in folds if own.cloud)])
+    held = held[held[:, 0] > 0]
+    if len(held) < FEWEST_ROWS:
+        return blank
+    # Each cell has its own yardstick, so that one column with long tails does not blunt the others.
+    cells = np.maximum(np.quantile(held[:, 2:], _ORDINARY, axis=0), np.sqrt(chi2.ppf(_ORDINARY, 1)))
+    least_cell = np.sqrt(chi2.isf(_CHANCE / len(numeric), 1) / chi2.ppf(_ORDINARY, 1))
+    cells *= max(_limit((held[:, 2:] / cells).max(axis=1)), least_cell)
+    least = np.sqrt(chi2.isf(_CHANCE, [len(numeric), max(whole.cloud.clump_centers.shape[1], 1)]))
+    return replace(whole, limits=np.append(np.maximum([_limit(held[:, 0]), _limit(held[:, 1])], least), cells))
+
+
+def _limit(distances: FloatArray) -> float:
+    level = min(_ORDINARY * (1 + 1 / len(distances)), 1)
+    return float(min(_MARGIN * np.quantile(distances, level), _MOST_BEYOND_BULK * np.quantile(distances, 0.9)))
+
+
+def _with_cloud(blank: NoveltyDetector, x: FloatArray, variables: Sequence[Variable]) -> NoveltyDetector:
+    """The cloud is of what the categories leave unexplained."""
+    from sklearn.linear_model import Ridge
+
+    codes, common = dict[int, IntArray](), dict[int, BoolArray]()
+    for index, variable in enumerate(variables):
+        if 1 < len(variable.levels) <= _MOST_LEVELS:
+            own = np.where(x[:, index] >= 0, x[:, index], len(variable.levels)).astype(np.int64)
+            enough = np.bincount(own, minlength=len(variable.levels) + 1) >= _ROWS_A_LEVEL
+            if enough[own].mean() >= 0.9 and sum(map(len, common.values())) + len(enough) <= len(x) / _ROWS_A_LEVEL:
+                codes[index], common[index] = own, enough
+    if codes:
+        dummies = np.hstack([np.eye(len(common[index]))[own] for index, own in codes.items()])
+        slopes = Ridge().fit(dummies, np.nan_to_num(blank.standardized(x))).coef_.reshape(-1, dummies.shape[1]).T
+        slopes = np.where(np.concatenate([*common.values()])[:, None], slopes, np.nan)
+        parts = np.split(np.ascontiguousarray(slopes), np.cumsum([*map(len, common.values())])[:-1])
+        blank = replace(blank, shifts=tuple(map(LevelShift, codes, parts)))
+    z = blank.standardized(x)
+    z = z[np.isnan(z).mean(axis=1) <= 0.5]
+    return replace(blank, cloud=fit_cloud(z) if len(z) >= FEWEST_ROWS / 2 else None)
+
+
+def _absent_pairs(x: FloatArray, columns: Sequence[int], independent: float) -> tuple[IntArray, FloatArray]:
+    """`independent` is the number of units for each row."""
+    coded, found = {column: np.unique(x[~np.isnan(x[:, column]), column]) for column in columns}, []
+    dummies = {c: (x[:, c, None] == values).astype(float) for c, values in coded.items() if len(values) <= _MOST_LEVELS}
+    for first, second in combinations(dummies, 2):
+        together = dummies[first].T @ dummies[second]
+        expected = np.outer(together.sum(axis=1), together.sum(axis=0)) / max(together.sum(), 1) * independent
+        for one, other in np.argwhere((together == 0) & (expected >= _EXPECTED_PAIRS)):
+            found.append((expected[one, other], first, second, coded[first][one], coded[second][other]))
+    table = np.array(sorted(found, reverse=True)[:_MOST_PAIRS], np.float64).reshape(-1, 5)
+    return table[:, 1:3].astype(np.int64), np.ascontiguousarray(table[:, 3:])
