@@ -1,7 +1,7 @@
 """A finished model, as programs use it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +9,13 @@ from typing import Any
 
 import pandas as pd
 
-from learnerapp.api.inputs import Data, announce, new_rows, one_of
+from learnerapp.api.inputs import Data, announce, as_names, new_rows, one_of, whole_number
 from learnerapp.data.dataset import Variable
 from learnerapp.data.io.frames import cell_text, to_frame, to_frame_as_typed
 from learnerapp.learn import final_model as core
-from learnerapp.learn.prediction import predict
+from learnerapp.learn.prediction import PredictedTable, predict
+from learnerapp.learn.optimization.candidates import optimize
+from learnerapp.learn.optimization.goal import MOST_CANDIDATES, USUAL_COUNT, Aim, Goal
 from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.storage import files
 
@@ -81,10 +83,67 @@ class Model:
         announce(prediction.notices)
         table = prediction.table
         own = table.columns[: -prediction.added]
+        as_given = isinstance(data, pd.DataFrame) and own == rows.table.columns
+        return self._with_predictions(data if as_given else to_frame_as_typed(replace(table, columns=own)), prediction)
+
+    def optimize(
+        self,
+        goal: object = "maximize",
+        *,
+        target: object = None,
+        response: str | None = None,
+        fixed: Mapping[str, object] | None = None,
+        ranges: Mapping[str, Iterable[object]] | None = None,
+        whole: Mapping[str, bool] | Iterable[str] = (),
+        constraints: str | Iterable[str] = (),
+        near_data: bool = True,
+        candidates: int = USUAL_COUNT,
+        level: float = USUAL_LEVEL,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Find the inputs, as they are before any formula steps, for which the model predicts what is wanted.
+
+        Parameters
+        ----------
+        goal : "maximize" or "minimize"
+        target : a value to hit instead, or the class whose score is maximized or minimized
+        response : the one to optimize; by default the first
+        fixed : by column, the value to keep it at
+        ranges : by input or response, (lowest, highest), where None leaves an end as it is; or the labels to allow
+        whole : the inputs that take whole numbers, or True or False by input; by default as in training
+        constraints : conditions in the formula language, such as "[a] + [b] = 100"
+        near_data : False allows combinations that are unlike the training rows
+        candidates : how many to look for
+        level : of the intervals, or the sets of classes
+        seed : decides where the search starts
+
+        Returns
+        -------
+        A row for each candidate, best first: its inputs, followed by the columns that predict() adds.
+        """
+        own, aim = self if response is None else self[response], Aim(one_of("goal", goal, Aim))
+        wanted = Goal(
+            Aim.TARGET if target is not None and not own.record.response.levels else aim,
+            _typed(target),
+            own.response,
+            {str(name): _typed(value) for name, value in (fixed or {}).items()},
+            {str(name): tuple(map(_typed, _several(ends))) for name, ends in (ranges or {}).items()},
+            dict(whole) if isinstance(whole, Mapping) else dict.fromkeys(as_names(whole), True),
+            tuple(as_names(constraints)),
+            bool(near_data),
+            whole_number("candidates", candidates, 1, MOST_CANDIDATES),
+            level,
+            whole_number("seed", seed, 0),
+        )
+        found = optimize(self.record, wanted)
+        announce((*found.warnings, *found.notices))
+        table = found.predicted.table
+        return self._with_predictions(to_frame(replace(table, columns=table.columns[: -found.predicted.added])), found.predicted)
+
+    def _with_predictions(self, given: pd.DataFrame, prediction: PredictedTable) -> pd.DataFrame:
+        table, place = prediction.table, 0
         added = to_frame(replace(table, columns=table.columns[-prediction.added :]))
         added.isetitem(-1, added.iloc[:, -1].astype("str").fillna(""))
-        as_given = isinstance(data, pd.DataFrame) and own == rows.table.columns
-        given, place = data if as_given else to_frame_as_typed(replace(table, columns=own)), 0
         for response in self.record.needs.responses:
             if response.levels:
                 predicted = added.iloc[:, place].cat.codes.to_numpy()
@@ -110,6 +169,14 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     path : a .lmodel file
     """
     return Model(files.load_model(Path(path)))
+
+
+def _typed(value: object) -> str:
+    return "" if value is None else str(value)
+
+
+def _several(values: object) -> Iterable[object]:
+    return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
 
 
 def _labels(response: Variable, given: pd.DataFrame) -> pd.Index:

@@ -20,6 +20,7 @@ _COMMANDS = {
     "tune": "learnerapp.cli.tune:tune",
     "rank": "learnerapp.cli.rank:rank",
     "predict": "learnerapp.cli.predict:predict",
+    "optimize": "learnerapp.cli.optimize:optimize",
     "cluster": "learnerapp.cli.cluster:cluster",
     "figure": "learnerapp.cli.figure:figure",
     "report": "learnerapp.cli.report:report",

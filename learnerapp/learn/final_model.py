@@ -53,6 +53,11 @@ class FinalModel:
         return conformal.errors if conformal else None
 
     @property
+    def input_space(self) -> InputSpace:
+        """An older file knows only each column's range."""
+        return self.inputs or InputSpace(self.needs.typed[0])
+
+    @property
     def metric(self) -> Metric:
         return find_metric(self.recipe.task, self.metric_id) if self.metric_id else main_metric(self.recipe.task)
 

@@ -17,7 +17,7 @@ from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.editing import as_labels, with_used_levels
 from learnerapp.jobs.job import Call
 from learnerapp.learn.final_model import FinalModel
-from learnerapp.learn.optimization.inputs import InputSpace
+from learnerapp.learn.optimization.inputs import InputSpace, find_mixture
 from learnerapp.learn.uncertainty.conformal import fit_intervals, fit_sets
 from learnerapp.learn.uncertainty.novelty import NoveltyDetector, fit_novelty
 from learnerapp.study.study import Card, Study
@@ -66,7 +66,7 @@ def input_space(model: FinalModel, studies: Sequence[Study], run: Run) -> InputS
     novelty: NoveltyDetector | None = model.novelty
     if tuple(variables) != model.predictors or model.replay.steps:
         novelty = run(Call(fit_novelty, np.column_stack(x), variables, _units(study, rows[sample])))
-    return InputSpace(tuple(variables), tuple(whole), novelty)
+    return InputSpace(tuple(variables), tuple(whole), novelty, *find_mixture(np.column_stack(x), variables))
 
 
 def _as_read(study: Study, variable: Variable, rows: IntArray) -> Column:

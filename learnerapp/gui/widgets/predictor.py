@@ -145,14 +145,8 @@ class Predictor(QWidget):
 
     def _show(self, prediction: PredictedTable) -> None:
         assert self.model is not None
-        self.prediction, table = prediction, prediction.table
-        given, (*added, notes) = table.columns[: -prediction.added], table.columns[-prediction.added :]
-        # On screen the rows' names and the answers come first. The saved file has the input's own columns first.
-        names = [column for column in given if column.name == prediction.identifier]
-        answers = [column for own in prediction.answers for column in own]
-        added = [*(c for c in answers if not np.isnan(c.values[:1]).all()), *(c for c in added if c not in answers)]
-        shown = (*names, *added, *([notes] if notes.levels else []), *(c for c in given if c not in names))
-        self.results.set_table(replace(table, columns=shown))
+        self.prediction = prediction
+        self.results.set_table(prediction.for_reading())
         if self.own_rows:
             # The responses that these rows do have were trained on, so scores would mean nothing.
             own = _("These are the table's rows that lack a response. To predict others, open a file.")

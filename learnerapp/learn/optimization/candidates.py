@@ -1,0 +1,75 @@
+"""The best inputs for a goal, with what the model predicts for them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from learnerapp.common.errors import InputError
+from learnerapp.common.messages import Message, listing, message
+from learnerapp.common.progress import Progress, no_progress
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
+from learnerapp.learn.optimization.problem import Assessment, InputProblem
+from learnerapp.learn.optimization.search import CandidateSearch
+from learnerapp.learn.prediction import PredictedTable, predict
+from learnerapp.learn.uncertainty.conformal import checked_level
+
+_ON_TARGET = 5e-3
+"""Of the spread of the predictions."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    predicted: PredictedTable
+    """The inputs, best first, as predicting them gives them."""
+    response: int
+    """The place of the one that was optimized."""
+    warnings: tuple[Message, ...]
+    notices: tuple[Message, ...]
+
+
+def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) -> Candidates:
+    checked_level(goal.level)
+    if not 1 <= goal.count <= MOST_CANDIDATES:
+        raise InputError("bad-count", "The number of candidates must be from 1 to {most}.", most=MOST_CANDIDATES)
+    problem = InputProblem(model, goal)
+    search = CandidateSearch(problem)
+    found = search.candidates(progress)
+    predicted = predict(model, problem.landscape.rows(found.x), level=goal.level)
+    said = [*problem.notices, *_remarks(problem, search, found)]
+    said += (notice for notice in predicted.notices if notice.id != "noted-rows")
+    grave = ("not-near-data", "target-missed", "no-effect", "unchecked-nearness")
+    warnings, notices = (tuple(each for each in said if (each.id in grave) == wanted) for wanted in (True, False))
+    return Candidates(replace(predicted, notices=(), identifier=None), model.each.index(problem.own), warnings, notices)
+
+
+def _remarks(problem: InputProblem, search: CandidateSearch, found: Assessment) -> Iterator[Message]:
+    goal, response, free = problem.goal, problem.own.response, [problem.bounds[at] for at in problem.free]
+    is_value = goal.aim is Aim.TARGET and not response.levels
+    if is_value and found.losses[0] > _ON_TARGET * search.spread:
+        yield message(
+            "target-missed",
+            "No inputs were found for which “{response}” is {target}. These candidates come closest.",
+            response=response.name,
+            target=goal.target,
+        )
+    if not search.spread and not search.effects.any():
+        yield message("no-effect", "The model predicts the same for all the values that were tried.")
+    if goal.near_data and problem.landscape.space.novelty is None:
+        yield message(
+            "unchecked-nearness",
+            "Each input was kept within its range, but this model cannot tell whether their combination is like the "
+            "training rows.",
+        )
+    ends = [
+        own.variable.name
+        for own, value, effect in zip(free, found.x[0, problem.free], search.effects, strict=True)
+        if effect and not own.codes and value in (own.low, own.high) and own.high - own.low > own.whole
+    ]
+    if ends and not is_value:
+        yield message("at-range-end", "The best candidate lies at an end of the range of: {names}.", names=listing(ends, 8))
+    if whole := [own.variable.name for own in free if own.whole and not goal.whole]:
+        yield message("kept-whole", "These were kept to whole numbers, as in training: {names}.", names=listing(whole, 8))
+    yield message(
+        "confirm-candidates",
+        "A search favors inputs at which the model errs on the hopeful side. Confirm a candidate by experiment.",
+    )
