@@ -13,9 +13,9 @@ from learnerapp.api.inputs import Data, announce, as_names, new_rows, one_of, wh
 from learnerapp.data.dataset import Variable
 from learnerapp.data.io.frames import cell_text, to_frame, to_frame_as_typed
 from learnerapp.learn import final_model as core
-from learnerapp.learn.prediction import PredictedTable, predict
 from learnerapp.learn.optimization.candidates import optimize
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, USUAL_COUNT, Aim, Goal
+from learnerapp.learn.prediction import PredictedTable, predict
 from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.storage import files
 
@@ -138,7 +138,9 @@ class Model:
         found = optimize(self.record, wanted)
         announce((*found.warnings, *found.notices))
         table = found.predicted.table
-        return self._with_predictions(to_frame(replace(table, columns=table.columns[: -found.predicted.added])), found.predicted)
+        return self._with_predictions(
+            to_frame(replace(table, columns=table.columns[: -found.predicted.added])), found.predicted
+        )
 
     def _with_predictions(self, given: pd.DataFrame, prediction: PredictedTable) -> pd.DataFrame:
         table, place = prediction.table, 0

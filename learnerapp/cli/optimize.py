@@ -13,7 +13,7 @@ from learnerapp.cli.output import json_option, print_json, print_table
 from learnerapp.cli.predict import level_option
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.data.table import Column, Kind, show_rounded
+from learnerapp.data.table import Column, Kind
 from learnerapp.export.tables import write_table
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.optimization import candidates
@@ -66,8 +66,8 @@ def optimize(model: Path, **options: Any) -> None:
         about = {"response": record.each[found.response].response.name, "level": goal.level}
         print_json(about | {"candidates": listed, "notices": list(map(str, notices))})
         return
-    columns, given = predicted.for_reading(found.response).columns, predicted.table.columns[: -predicted.added]
-    rows = ([_shown(column, row, column in given) for column in columns] for row in range(len(predicted.table)))
+    columns = found.for_reading.columns
+    rows = ([column.text(row) for column in columns] for row in range(len(predicted.table)))
     print_table([c.name for c in columns], rows, [at for at, c in enumerate(columns) if c.kind is Kind.NUMBER])
 
 
@@ -115,7 +115,3 @@ def _value(column: Column, row: int) -> Any:
     if np.isnan(column.values[row]):
         return None
     return float(column.values[row]) if column.kind is Kind.NUMBER else column.text(row)
-
-
-def _shown(column: Column, row: int, in_full: bool) -> str:
-    return column.text(row) if in_full or column.kind is not Kind.NUMBER else show_rounded(column.values[row], 5)

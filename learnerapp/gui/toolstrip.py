@@ -73,7 +73,11 @@ _TABS = {
         _PREDICT,
         _EXPORT,
     ),
-    N_("Explain"): (Group(N_("Why the selected model predicts what it does"), _plots("explain")), _EXPORT),
+    N_("Explain"): (
+        Group(N_("Why the selected model predicts what it does"), _plots("explain")),
+        Group(N_("Best inputs"), ("show-optimize",)),
+        _EXPORT,
+    ),
     N_("Explore"): (Group(N_("Data"), ("new", "show-data")), Group(N_("Structure in the data"), _plots("explore"))),
 }
 

@@ -32,9 +32,10 @@ def all_rows(study: Study) -> Dataset:
     """Every row with a known response: the dataset, with its test share, and the test files that are not kept out."""
     dataset = study.dataset
     for extra in final_files(study):
-        extra = extra.take(_learnable(extra))
+        extra, groups = extra.take(_learnable(extra)), dataset.groups
         dataset = replace(
             dataset,
+            groups=None if groups is None else np.append(groups, np.full(len(extra), groups.max() + 1)),
             predictors=tuple(map(_widened, dataset.predictors, extra.x.T)),
             x=np.concatenate([dataset.x, extra.x]),
             y=np.concatenate([dataset.y, extra.y]),

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         equation,
         held_out,
         one_row,
+        optimize,
         predict,
         ranking,
         responses,
@@ -35,6 +36,7 @@ else:
     held_out = Lazy("learnerapp.gui.panels.held_out")
     equation = Lazy("learnerapp.gui.panels.equation")
     one_row = Lazy("learnerapp.gui.panels.one_row")
+    optimize = Lazy("learnerapp.gui.panels.optimize")
     predict = Lazy("learnerapp.gui.panels.predict")
     ranking = Lazy("learnerapp.gui.panels.ranking")
     responses = Lazy("learnerapp.gui.panels.responses")
@@ -137,6 +139,15 @@ _OWN = (
         N_("The selected model's prediction for each row of validation or of a test set, with its fold."),
         "mdi6.table-check",
         held_out.HeldOutPanel,
+        gallery="learn",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "optimize",
+        N_("Optimize"),
+        N_("Find the inputs for which the selected model predicts the best result."),
+        "mdi6.bullseye-arrow",
+        optimize.OptimizePanel,
         gallery="learn",
         of_one_model=True,
     ),

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from PySide6.QtWidgets import QTabWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
@@ -14,18 +16,17 @@ from learnerapp.data.assembly import blank_response_rows
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.panels.base import Panel
+from learnerapp.gui.panels.final import FinalModelPanel, model_title
 from learnerapp.gui.widgets.new_rows import OpenedFile
+from learnerapp.gui.widgets.optimizer import Optimizer
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, set_role
 from learnerapp.gui.widgets.predictor import Predictor
-from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.final_model import FinalModel
-from learnerapp.session.finishing import chosen_cards, describe_chosen, retraining, untrained_responses
+from learnerapp.session.finishing import untrained_responses
 from learnerapp.session.project import Project
-from learnerapp.session.session import LiveSession
 from learnerapp.session.training import train_without
 from learnerapp.study.external_rows import needs_for_predicting
-from learnerapp.study.study import Card, Study
+from learnerapp.study.study import Study
 
 _last_rows: WeakKeyDictionary[Project, tuple[object, OpenedFile | None, bool]] = WeakKeyDictionary()
 """Panels are made anew for other data or another response, and go on with the same rows. No file keeps them."""
@@ -39,21 +40,20 @@ def predict_with_model(context: Context, model: FinalModel, name: str) -> None:
     context.show(ModelDialog(context, model, name))
 
 
-class PredictPanel(Panel):
+class PredictPanel(FinalModelPanel):
     def __init__(self, context: Context) -> None:
-        super().__init__(context)
+        super().__init__(context, _("Select a trained model to predict with it."))
         self._project, studies = context.project, context.project.studies
-        self._sessions, self._blank = self._project.sessions, _blank_rows(studies)
+        self._blank = _blank_rows(studies)
         self._basis = studies[0].steps, studies[0].setup.predictors
         self.predictor = Predictor(context, self.background)
         text = _("Rows Without a Response ({count})").format(count=len(self._blank))
         self.blank_button = button(text, self._use_blank_rows, "mdi6.help-box-outline", "flat")
         self.predictor.sources.insertWidget(0, self.blank_button)
         self.blank_button.setVisible(len(self._blank) > 0)
-        self.stage = Stage(self.predictor)
-        self._finishing = self.background(self._use, lambda error: self.stage.show_message(str(error)))
+        self.predictor.retrain_without = self._retrain_without
         self._planning = self.background(self.predictor.file.set_needs, context.report)
-        self.setLayout(column(self.stage))
+        self.lay_out(self.predictor)
         basis, opened, own = _last_rows.get(self._project, (None, None, False))
         if opened:
             self.predictor.file.resume(opened if basis == self._basis else replace(opened, reading=None))
@@ -70,44 +70,22 @@ class PredictPanel(Panel):
         _last_rows[self._project] = self._basis, self.predictor.file.opened, self.predictor.own_rows is not None
         super().dispose()
 
+    def set_model(self, model: FinalModel | None, title: str = "", about: str = "") -> None:
+        self.predictor.set_model(model, title, about)
+
     def refresh(self) -> None:
-        study, card, studies = self.session.study, self.card, [session.study for session in self._sessions]
+        studies, missing = [session.study for session in self._sessions], untrained_responses(self._sessions)
         self._planning.request(self._basis, lambda activity: needs_for_predicting(studies))
-        awaited = [card if session is self.session else session.card for session in self._sessions]
-        if training := [each.title for each in awaited if each and each.running]:
-            self._wait(_("Waiting for {models} to be trained.").format(models=listing(training)))
-        elif card is None or card.result is None:
-            self._wait(_("Select a trained model to predict with it."))
-        else:
-            chosen = self._chosen()
-            retrain, about = retraining(chosen), describe_chosen(chosen) if len(studies) > 1 else ""
-            if self._finishing.request(
-                ([(own.number, own.result, own.threshold) for _session, own in chosen], study.test_files),
-                lambda activity: (card.title, about, retrain(activity)),
-                _("Retraining on all data"),
-            ):
-                self.predictor.set_model(None)
-            missing = untrained_responses(self._sessions)
-            text = _("These responses have no trained model, and are not predicted: {names}.")
-            self.predictor.warning.set([text.format(names=listing(missing, 20))] if missing else [], "warning")
-            self.predictor.retrain_without = self._retrain_without
-            self.stage.show_background(self._finishing, self.refresh)
-            self.predictor.refresh()
+        super().refresh()
+        text = _("These responses have no trained model, and are not predicted: {names}.")
+        self.predictor.warning.set([text.format(names=listing(missing, 20))] if missing else [], "warning")
+        self.predictor.refresh()
 
-    def _chosen(self) -> list[tuple[LiveSession, Card]]:
-        return [(s, (self.card or own) if s is self.session else own) for s, own in chosen_cards(self._sessions)]
+    def state(self) -> dict[str, Any]:
+        return {"level": self.predictor.level.value}
 
-    def _wait(self, text: str) -> None:
-        self._finishing.forget()
-        self.predictor.set_model(None)
-        self.stage.show_message(text)
-
-    def _use(self, finished: tuple[str, str, FinalModel]) -> None:
-        title, about, model = finished
-        self.predictor.set_model(
-            model, _title(title, model) if not about else _("A model for each response, trained on all rows"), about
-        )
-        self.stage.show_content()
+    def restore(self, state: dict[str, Any]) -> None:
+        self.predictor.level.value = state.get("level")
 
     def _use_blank_rows(self) -> None:
         table = self.session.study.table
@@ -123,10 +101,6 @@ class PredictPanel(Panel):
 def _blank_rows(studies: Sequence[Study]) -> IntArray:
     lacking = (blank_response_rows(s.table, s.setup) for s in studies if len(s.dataset) < len(s.table))
     return reduce(np.union1d, lacking, np.zeros(0, np.int64))
-
-
-def _title(name: str, model: FinalModel) -> str:
-    return _("{model}, trained on all {rows} rows").format(model=name, rows=model.rows)
 
 
 class ModelDialog(Dialog):
@@ -150,10 +124,15 @@ class ModelDialog(Dialog):
             each = (f"{own.response.name}: {_(own.recipe.preset.name)} · {_score(own)}" for own in model.each)
             self.predictor.set_model(model, _("A model for each response, trained on all rows"), "; ".join(each))
         else:
-            self.predictor.set_model(model, f"{_title(_(model.recipe.preset.name), model)} · {_score(model)}")
+            self.predictor.set_model(model, f"{model_title(_(model.recipe.preset.name), model)} · {_score(model)}")
         context.changed.connect(self.predictor.refresh)
-        body = holder(column(self.predictor), "surface")
-        self.lay_out(needs, body, width=1100, height=640, grow=body)
+        self.optimizer, self.tabs = Optimizer(context, self.background), QTabWidget()
+        self.optimizer.set_model(model, name)
+        context.changed.connect(self.optimizer.refresh)
+        self.tabs.setAccessibleName(name)
+        for title, page in ((_("Predict"), self.predictor), (_("Optimize"), self.optimizer)):
+            self.tabs.addTab(holder(column(page), "surface"), title)
+        self.lay_out(needs, self.tabs, width=1100, height=640, grow=self.tabs)
 
 
 def _score(model: FinalModel) -> str:

@@ -1,11 +1,9 @@
 """Predicting with a model: where the rows come from, and what it says of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.errors import LearnerError

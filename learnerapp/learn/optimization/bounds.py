@@ -57,7 +57,9 @@ def bounds_of(variable: Variable, allowed: Sequence[str] | None, whole: bool | N
     """`allowed` is as in Goal.ranges."""
     if variable.kind is Kind.CATEGORY:
         if not variable.levels and not allowed:
-            raise InputError("no-labels", "Fix “{column}”: the model keeps no list of its labels.", column=variable.name)
+            raise InputError(
+                "no-labels", "Fix “{column}”: the model keeps no list of its labels.", column=variable.name
+            )
         if whole is not None:
             raise InputError("whole-category", "“{column}” is a category, not a number.", column=variable.name)
         return Bounds(variable, 0, 0, codes=label_codes(variable, allowed or variable.levels))
@@ -80,7 +82,9 @@ def ends_of(variable: Variable, texts: Sequence[str], low: float, high: float) -
     """An empty text leaves its end where it is."""
     if len(texts) != 2:
         raise InputError("bad-range", "The range of “{column}” needs two ends, as in 10:20.", column=variable.name)
-    low, high = (number_of(variable, text) if text.strip() else end for text, end in zip(texts, (low, high), strict=True))
+    low, high = (
+        number_of(variable, text) if text.strip() else end for text, end in zip(texts, (low, high), strict=True)
+    )
     if low > high:
         raise InputError(
             "empty-range",

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
+from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
 from learnerapp.learn.optimization.problem import Assessment, InputProblem
@@ -26,6 +29,20 @@ class Candidates:
     warnings: tuple[Message, ...]
     notices: tuple[Message, ...]
 
+    @property
+    def for_reading(self) -> Table:
+        """The goal's answer, the inputs in full, and then all else. What is predicted is rounded."""
+        columns, answer = self.predicted.for_reading(self.response).columns, self.predicted.answers[self.response]
+        inputs = self.predicted.table.columns[: -self.predicted.added]
+        order = dict.fromkeys([*(c for c in answer if c in columns), *inputs, *columns])
+        return Table("", tuple(column if column in inputs else _rounded(column) for column in order))
+
+
+def _rounded(column: Column) -> Column:
+    if column.kind is not Kind.NUMBER:
+        return column
+    return replace(column, values=np.array([float(show_rounded(v, 4)) for v in column.values.tolist()]))
+
 
 def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) -> Candidates:
     checked_level(goal.level)
@@ -45,7 +62,8 @@ def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) ->
 def _remarks(problem: InputProblem, search: CandidateSearch, found: Assessment) -> Iterator[Message]:
     goal, response, free = problem.goal, problem.own.response, [problem.bounds[at] for at in problem.free]
     is_value = goal.aim is Aim.TARGET and not response.levels
-    if is_value and found.losses[0] > _ON_TARGET * search.spread:
+    reached = is_value and found.losses[0] <= _ON_TARGET * search.spread
+    if is_value and not reached:
         yield message(
             "target-missed",
             "No inputs were found for which “{response}” is {target}. These candidates come closest.",
@@ -65,10 +83,18 @@ def _remarks(problem: InputProblem, search: CandidateSearch, found: Assessment) 
         for own, value, effect in zip(free, found.x[0, problem.free], search.effects, strict=True)
         if effect and not own.codes and value in (own.low, own.high) and own.high - own.low > own.whole
     ]
-    if ends and not is_value:
-        yield message("at-range-end", "The best candidate lies at an end of the range of: {names}.", names=listing(ends, 8))
+    if ends and not reached:
+        yield message(
+            "at-range-end", "The best candidate lies at an end of the range of: {names}.", names=listing(ends, 8)
+        )
+    if search.is_held_back(found) and not reached:
+        yield message(
+            "held-near-data", "The best candidate is as unlike the training rows as staying near them allows."
+        )
     if whole := [own.variable.name for own in free if own.whole and not goal.whole]:
-        yield message("kept-whole", "These were kept to whole numbers, as in training: {names}.", names=listing(whole, 8))
+        yield message(
+            "kept-whole", "These were kept to whole numbers, as in training: {names}.", names=listing(whole, 8)
+        )
     yield message(
         "confirm-candidates",
         "A search favors inputs at which the model errs on the hopeful side. Confirm a candidate by experiment.",

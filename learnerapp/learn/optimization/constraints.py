@@ -35,7 +35,7 @@ def formula_constraints(formula: str, table: Table) -> list[Constraint]:
         return list(_parts(formula, parse(formula), table))
     except InputError as error:
         raise InputError(
-            "bad-constraint", "In the constraint {text}: {cause}", text=formula.strip(), cause=error.message
+            "bad-constraint", "In the condition {text}: {cause}", text=formula.strip(), cause=error.message
         ) from error
 
 
@@ -68,8 +68,6 @@ def _parts(formula: str, node: Node, table: Table) -> Iterator[Constraint]:
         for part in node.children[is_call:]:
             yield from _parts(formula, part, table)
         return
-    if node.data != "comparison" and name not in ("AND", "OR", "NOT", "IF") and not name.startswith(("IS", "CONT")):
-        raise InputError("no-comparison", "It must compare two things, as in [water] / [cement] <= 0.5.")
     text = formula[node.meta.start_pos : node.meta.end_pos]
     references = references_of(text, table)
 
@@ -79,7 +77,9 @@ def _parts(formula: str, node: Node, table: Table) -> Iterator[Constraint]:
     def unmet(rows: Table) -> FloatArray:
         return np.broadcast_to(1 - value(node, rows).as_truth(), len(rows))
 
-    if is_call or any(value(side, table).kind is not Kind.NUMBER for side in node.children[::2]):
+    if not np.isin(np.nan_to_num(value(node, table).read_as(Kind.NUMBER)), (0, 1)).all():
+        raise InputError("no-comparison", "It must compare two things, as in [water] / [cement] <= 0.5.")
+    if node.data != "comparison" or any(value(side, table).kind is not Kind.NUMBER for side in node.children[::2]):
         yield Constraint(text, columns_in(references), unmet)
         return
     left, sign, right = node.children

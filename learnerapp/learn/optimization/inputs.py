@@ -1,16 +1,16 @@
 """The columns that an experimenter sets, as they were before any formula, and what training saw of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from collections.abc import Sequence
-from learnerapp.common.types import FloatArray
-from learnerapp.data.table import Kind
+
 from learnerapp.common.invariants import require
 from learnerapp.common.records import saved_as
+from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Variable
+from learnerapp.data.table import Kind
 from learnerapp.learn.uncertainty.novelty import NoveltyDetector
-
 
 _MOST_PARTS, _ROUNDING = 60, 0.03
 

@@ -13,6 +13,9 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.optimization.inputs import InputSpace
 
+_FAR, _BELOW_ZERO = 0.5, 0.1
+"""In widths of the response's range."""
+
 
 @dataclass(frozen=True, eq=False)
 class Trials:
@@ -68,21 +71,32 @@ class Landscape:
         """By row, how many predictors have no value, as after dividing by 0."""
         return np.asarray(np.isnan(trials.x(self.model.needs.predictors)).sum(axis=1), np.float64)
 
-    def strangeness(self, x: FloatArray, trials: Trials) -> FloatArray:
-        """By row: up to 1, it is like the training rows. What the user has set beyond their range is not held against it."""
-        variables, found = self.space.variables, [np.zeros(len(x))]
+    def strangeness(self, x: FloatArray, trials: Trials, own: FinalModel, scores: FloatArray) -> FloatArray:
+        """By row: up to 1, it is like the training rows. A value that the user put out of range does not count."""
+        variables, response, found = self.space.variables, own.response, [np.zeros(len(x))]
         within = x.clip(*np.array([(-np.inf, np.inf) if v.levels else (v.low, v.high) for v in variables]).T)
-        trials = trials if np.array_equal(within, x) else self.trials(within)
+        if not np.array_equal(within, x):
+            trials = self.trials(within)
+            scores = own.pipeline.score(trials.x(own.predictors))
+        if not response.levels:
+            # Only by extrapolating does a model predict what is far from all that it saw.
+            width = response.high - response.low or 1
+            low = max(response.low - _FAR * width, -_BELOW_ZERO * width if response.low >= 0 else -np.inf)
+            found.append(_beyond(scores[:, 0], low, response.high + _FAR * width, width))
         if self.space.novelty:
             found.append(self.space.novelty.examine(within, every_row=True).strangeness)
-        for own in self.model.each:
-            if own.novelty and own.novelty is not self.space.novelty:
-                found.append(own.novelty.examine(trials.x(own.predictors), every_row=True).strangeness)
+        for each in self.model.each:
+            if each.novelty and each.novelty is not self.space.novelty:
+                found.append(each.novelty.examine(trials.x(each.predictors), every_row=True).strangeness)
         if self.model.replay.steps:
             found.append(2 * trials.filtered)
             for variable in self.model.needs.predictors:
                 values = np.nan_to_num(trials.x([variable])[:, 0], nan=variable.low)
                 ends = (0, np.inf) if variable.kind is Kind.CATEGORY else (variable.low, variable.high)
-                beyond = abs(values - values.clip(*ends)) / (variable.high - variable.low or 1)
-                found.append(np.where(beyond > 1e-9, 1 + beyond, 0))
+                found.append(_beyond(values, ends[0], ends[1], variable.high - variable.low or 1))
         return np.asarray(np.max(found, axis=0))
+
+
+def _beyond(values: FloatArray, low: float, high: float, width: float) -> FloatArray:
+    beyond = abs(values - values.clip(low, high)) / width
+    return np.where(beyond > 1e-9, 1 + beyond, 0)

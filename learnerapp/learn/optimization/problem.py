@@ -49,7 +49,9 @@ class InputProblem:
             if name in allowed or not text.strip():
                 raise InputError("fixed-and-range", "Give “{column}” either one value or one range.", column=name)
             allowed[name] = (text,) if kinds[name] is Kind.CATEGORY else (text, text)
-        self.bounds = [bounds_of(v, allowed.get(v.name), whole.get(v.name), v.name in space.whole) for v in space.variables]
+        self.bounds = [
+            bounds_of(v, allowed.get(v.name), whole.get(v.name), v.name in space.whole) for v in space.variables
+        ]
         self.free = [index for index, own in enumerate(self.bounds) if own.is_free]
         if not 0 < len(self.free) <= _MOST_FREE:
             raise InputError(
@@ -67,7 +69,9 @@ class InputProblem:
         self.constraints += self._mixture(table)
         self._sizes = np.array([_usual_size(each.miss(table)) for each in self.constraints])
         self._predicted = {name for each in self.constraints for name in each.reads}.intersection(self._responses)
-        self._exact = [at for at, c in enumerate(self.constraints) if c.is_equation and self._predicted.isdisjoint(c.reads)]
+        self._exact = [
+            at for at, c in enumerate(self.constraints) if c.is_equation and self._predicted.isdisjoint(c.reads)
+        ]
         self._equations = Equations(self._equation_misses, self.bounds, self._moving_equations(x[:50]))
 
     @property
@@ -82,8 +86,8 @@ class InputProblem:
         for at, each in enumerate(self.constraints):
             misses[:, at] -= each.is_equation * (TOLERANCE if at in self._exact else _PREDICTED_TOLERANCE)
         misses = np.column_stack([np.nan_to_num(misses, nan=_NO_VALUE).clip(0), self.landscape.gaps(trials)])
-        losses = self._loss(self.own.pipeline.score(trials.x(self.own.predictors)))
-        return Assessment(x, losses, misses, self.landscape.strangeness(x, trials))
+        scores = self.own.pipeline.score(trials.x(self.own.predictors))
+        return Assessment(x, self._loss(scores), misses, self.landscape.strangeness(x, trials, self.own, scores))
 
     def points_of(self, x: FloatArray) -> FloatArray:
         return np.column_stack([self.bounds[at].share_of(x[:, at]) for at in self.free])
@@ -155,7 +159,9 @@ def _loss_of(model: FinalModel, goal: Goal) -> Callable[[FloatArray], FloatArray
         return lambda scores: sign * scores[:, 0]
     if not goal.target and len(response.levels) > 2:
         raise InputError(
-            "class-needed", "Say which class is wanted. The classes are: {classes}.", classes=listing(response.levels, 20)
+            "class-needed",
+            "Say which class is wanted. The classes are: {classes}.",
+            classes=listing(response.levels, 20),
         )
     [index] = label_codes(response, [goal.target]) if goal.target else [model.decision.positive]
     if model.decision.probabilities:

@@ -20,7 +20,7 @@ _DISTANCES = (0.3, 0.2, 0.2, 0.1)
 """How far the second, third and later candidates lie from the others, as a share of the range of some input."""
 _MATTERS = 0.1
 """An input sets candidates apart only if it moves the loss by this share of what the strongest one does."""
-_FIRST_GENERATIONS, _LATER_GENERATIONS, _PROBES = 250, 80, 60
+_FIRST_GENERATIONS, _LATER_GENERATIONS, _PROBES = 300, 100, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +64,9 @@ class CandidateSearch:
                 found = [each for each in found if self._distances(each.place[None], [best])[0] >= _DISTANCES[-1]]
             found = sorted([*found, best], key=lambda each: each.cost)
         return self._finished(np.array([each.point for each in found]))
+
+    def is_held_back(self, found: Assessment) -> bool:
+        return self._allowed == _NEAR and found.strangeness[0] > 0.98 * _NEAR
 
     def _first(self, progress: Progress) -> _Best:
         problem, best = self._problem, self._evolve([], 0, _FIRST_GENERATIONS, progress)
@@ -153,7 +156,8 @@ class CandidateSearch:
     def _finished(self, points: FloatArray) -> Assessment:
         """With short numbers, where that costs next to nothing."""
         exact, tidy = self._problem.assess(points), self._problem.assess(points, tidy=True)
-        as_good = self._costs(tidy, [], 0) <= self._costs(exact, [], 0) + 1e-3
+        as_good = ~tidy.misses.any(axis=1) & (tidy.losses <= exact.losses + 2e-3 * self.spread)
+        as_good &= tidy.strangeness <= 1.03 * self._allowed
         order = np.argsort(np.where(as_good, tidy.losses, exact.losses), kind="stable")
         parts = zip(vars(tidy).values(), vars(exact).values(), strict=True)
         return Assessment(*(np.where(as_good, own.T, other.T).T[order] for own, other in parts))

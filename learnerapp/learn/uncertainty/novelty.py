@@ -70,7 +70,9 @@ class NoveltyDetector:
     def examine(self, x: FloatArray, every_row: bool = False) -> Oddities:
         """With `every_row`, a level that is hardly known counts as an average one."""
         if every_row:
-            return replace(self, shifts=tuple(replace(s, shifts=np.nan_to_num(s.shifts)) for s in self.shifts)).examine(x)
+            return replace(self, shifts=tuple(replace(s, shifts=np.nan_to_num(s.shifts)) for s in self.shifts)).examine(
+                x
+            )
         strangeness, cells, pairs = np.zeros(len(x)), np.zeros(len(x), np.int64), np.full((len(x), 2), -1)
         step = max(_BLOCK_CELLS // x.shape[1], 1)
         for rows in (slice(start, start + step) for start in range(0, len(x) if self.cloud else 0, step)):
