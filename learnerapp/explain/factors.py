@@ -12,6 +12,7 @@ from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.preprocessing.base import Curve
+from learnerapp.learn.preprocessing.clipping import Clipping
 from learnerapp.learn.preprocessing.encoding import Encoding
 from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.preparation import Preparation
@@ -61,9 +62,8 @@ class Quantity:
             return _("bin({column})").format(column=self.subject)
         if self.curve is None:
             return self.number
-        return (_("power({column})") if isinstance(self.curve, Power) else _("normal({column})")).format(
-            column=self.number
-        )
+        names = {Power: _("power({column})"), Clipping: _("clip({column})")}
+        return names.get(type(self.curve), _("normal({column})")).format(column=self.number)
 
     @property
     def largest(self) -> float:

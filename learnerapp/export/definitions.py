@@ -11,6 +11,7 @@ from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.data.table import Kind, show_value
 from learnerapp.data.types.numerals import number_text
 from learnerapp.explain.factors import Factor, Level, Quantity, one_line, spectra_of
+from learnerapp.learn.preprocessing.clipping import Clipping
 from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.preprocessing.quantiles import Quantiles
@@ -37,6 +38,8 @@ def definitions(factors: Sequence[Factor], preparation: Preparation, dataset: Da
             "YJ(z, λ) is the Yeo-Johnson transform: ((1 + z)^λ - 1) / λ where z ≥ 0, and -((1 - z)^(2 - λ) - 1) / "
             "(2 - λ) where z < 0. With an exponent of 0, these become ln(1 + z) and -ln(1 - z)."
         )
+    if clipped := [_clipped(own, own.curve) for own in quantities if isinstance(own.curve, Clipping)]:
+        yield "\n".join(clipped)
     if any(isinstance(quantity.curve, Quantiles) for quantity in quantities):
         yield _(
             "normal(x) is the normal score of the rank that x would have among the training rows. It has no formula."
@@ -80,3 +83,10 @@ def _power(quantity: Quantity, curve: Power) -> str:
     center, scale, power = (float(array[quantity.column]) for array in (curve.center, curve.scale, curve.powers))
     shifted = f"{quantity.number} {'+' if center < 0 else '-'} {number_text(abs(center))}"
     return f"{quantity.name} = YJ(({shifted}) / {number_text(scale)}, {number_text(power)})"
+
+
+def _clipped(quantity: Quantity, curve: Clipping) -> str:
+    low, high, unit = (float(array[quantity.column]) for array in (curve.low, curve.high, curve.units))
+    held = f"min(max({quantity.number}, {number_text(low)}), {number_text(high)})"
+    logged = f"ln(1 + ({held} {'+' if low < 0 else '-'} {number_text(abs(low))}) / {number_text(unit)})"
+    return f"{quantity.name} = {logged if unit else held}"

@@ -62,7 +62,12 @@ def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None 
         used = np.sort(order[: settings["top"]])
     elif settings["drop_redundant"]:
         used = screened(dataset, used, spectra, settings)[0]
-    return Prepared(*learn_preparation(dataset, used, settings, spectra), y, len(dataset.classes), dataset.groups)
+    return Prepared(
+        *learn_preparation(dataset, used, settings, spectra, native=recipe.native_categories),
+        y,
+        len(dataset.classes),
+        dataset.groups,
+    )
 
 
 def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[Pipeline]:
@@ -76,8 +81,7 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
                 "one-class-fold", "A fold trains on one class only. Choose another validation scheme, or add rows."
             )
         y, weights = labels.astype(np.float64), class_weights(first, seen, np.bincount(labels))[labels]
-    source = prepared.preparation.groups
-    dummy = np.arange(len(source)) >= prepared.preparation.numeric_width
+    source, dummy = prepared.preparation.groups, prepared.preparation.dummies
     data = TrainingSet(prepared.x, y, len(seen), weights / weights.mean(), source, dummy, seed, prepared.groups)
     shape = replace(shape_of(y, len(source), len(seen)), predictors=len(np.unique(source)))
     batch = [resolve(recipe.preset.parameters, recipe.settings, shape) for recipe in recipes]

@@ -46,6 +46,10 @@ class Recipe:
         return self.task is Task.CLASSIFICATION and self.preset.algorithm.probabilities(self.settings)
 
     @property
+    def native_categories(self) -> bool:
+        return self.preset.algorithm.native_categories(self.settings)
+
+    @property
     def ranking_key(self) -> Hashable:
         """Equal for recipes that rank a fold's predictors alike; None where there is no selection."""
         if self.settings["select"] == OFF:
@@ -71,7 +75,7 @@ class Recipe:
     def preparation_key(self) -> Hashable:
         """Equal for recipes that prepare a fold alike."""
         values = tuple(self.settings[p.id] for p in preparation_parameters(self.task) if p.applies(self.settings))
-        return values, self.predictors, self.ranking_key
+        return values, self.predictors, self.ranking_key, self.native_categories
 
     @property
     def batch_key(self) -> Hashable:

@@ -102,6 +102,10 @@ def _preparation(study: Study, recipe: Recipe) -> Iterator[str]:
             "Yeo-Johnson power transform, fitted by maximum likelihood."
         ),
         ("transform", "quantile"): _("Numeric predictors were mapped to a normal distribution by their quantiles."),
+        ("transform", "clip"): _("Extreme values of numeric predictors were clipped."),
+        ("transform", "log"): _(
+            "Extreme values of numeric predictors were clipped, and right-skewed predictors were log-transformed."
+        ),
         ("scaling", "zscore"): _("Numeric predictors were standardized to z-scores."),
         ("scaling", "range"): _("Numeric predictors were scaled to the range 0 to 1."),
         ("binning", "width"): _("Numeric predictors were cut into {bins} bins of equal width."),

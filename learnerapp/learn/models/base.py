@@ -31,6 +31,10 @@ class TrainingSet:
     groups: IntArray | None = None
     """As Dataset.groups."""
 
+    def take(self, rows: IntArray) -> "TrainingSet":
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], weights=self.weights[rows], groups=groups)
+
 
 Varied = Callable[[slice, FloatArray], FloatArray]
 """The scores of certain rows, given other values for some of their columns."""
@@ -117,6 +121,8 @@ class Algorithm:
     """
     probabilities: Callable[[Settings], bool] = lambda settings: True
     """Whether the class scores are probabilities."""
+    native_categories: Callable[[Settings], bool] = lambda settings: False
+    """Whether it is given every gap marked, and a category of many levels as what each level says of the response."""
     library: str = ""
     """A package that fit() imports and that is slow to load. Short fits are left to the workers that have it."""
 

@@ -10,8 +10,10 @@ from learnerapp.learn.models.discriminant import presets as discriminant
 from learnerapp.learn.models.ensemble import extra_trees
 from learnerapp.learn.models.ensemble import presets as ensemble
 from learnerapp.learn.models.gaussian_process import presets as gaussian_process
+from learnerapp.learn.models.gradient_boosting import presets as gradient_boosting
 from learnerapp.learn.models.kernel_approximation import presets as kernel
-from learnerapp.learn.models.linear import elastic_net, lasso_logistic
+from learnerapp.learn.models.kernel_ridge import presets as kernel_ridge
+from learnerapp.learn.models.linear import elastic_net, lasso_logistic, ridge_logistic
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.models.naive_bayes import presets as naive_bayes
 from learnerapp.learn.models.neighbors import presets as neighbors
@@ -33,11 +35,14 @@ _MODULES = (
     gaussian_process,
     kernel,
     ensemble,
+    gradient_boosting,
     network,
     # Cards are numbered in this order, so a new model goes last. The gallery still shows it with its family.
     extra_trees,
     elastic_net,
     lasso_logistic,
+    ridge_logistic,
+    kernel_ridge,
 )
 PRESETS: tuple[Preset, ...] = tuple(preset for module in _MODULES for preset in module.PRESETS)
 

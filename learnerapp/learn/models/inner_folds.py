@@ -1,11 +1,16 @@
 """Cross-validation within a fold's training rows, for a model that chooses one of its own settings."""
 
+import math
+from collections.abc import Callable, Iterable
+
 import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.models.base import TrainingSet
+from learnerapp.learn.models.base import Fitted, TrainingSet
 
 _LARGE = 200_000
+_ENOUGH_HELD = 5000
+_PATIENCE = 2
 
 
 def fold_count(rows: int, columns: int, classes: int) -> int:
@@ -14,23 +19,43 @@ def fold_count(rows: int, columns: int, classes: int) -> int:
 
 
 def inner_folds(data: TrainingSet) -> list[tuple[IntArray, IntArray]]:
-    """Each fold's training rows and held-out rows."""
+    """Each fold's training rows and held-out rows. Every class is in every training part.
+
+    So a class of one row is never held out, and where all classes are such there are no folds.
+    """
     count = fold_count(len(data.x), data.x.shape[1], data.classes)
-    folds = deal_folds(data.y, data.classes, data.groups, count, data.seed)
+    folds = deal_folds(data.y, data.groups, count, data.seed)
+    for label in range(data.classes):
+        if len(np.unique(folds[data.y == label])) == 1:
+            folds[np.argmax(data.y == label)] = -1
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds[folds >= 0])]
 
 
-def deal_folds(y: FloatArray, classes: int, groups: IntArray | None, count: int, seed: int) -> IntArray:
-    """Each row's fold, balanced by the response and with groups kept whole.
-
-    Every class is in every training part, so the rows of a class that one fold holds whole are in none, marked -1.
-    """
-    several = groups is not None and np.ptp(groups) > 0
-    units = np.unique(groups, return_inverse=True)[1] if groups is not None and several else np.arange(len(y))
+def deal_folds(y: FloatArray, groups: IntArray | None, count: int, seed: int) -> IntArray:
+    """Each row's fold, balanced by `y`. Groups stay whole, unless there is only one."""
+    units = np.arange(len(y)) if groups is None or not np.ptp(groups) else np.unique(groups, return_inverse=True)[1]
     means = np.bincount(units, y) / np.bincount(units)
     shuffled = np.random.default_rng(seed).permutation(len(means))
-    folds = (np.argsort(shuffled[np.argsort(means[shuffled], kind="stable")]) % count)[units]
-    for label in range(classes):
-        if len(np.unique(folds[y == label])) == 1:
-            folds[units == units[np.argmax(y == label)]] = -1
-    return folds
+    return (np.argsort(shuffled[np.argsort(means[shuffled], kind="stable")]) % count)[units]
+
+
+def best_step(data: TrainingSet, path: Callable[[TrainingSet], Iterable[Fitted]]) -> int:
+    """Follow a path of ever more flexible models in the folds together, and tell where their held-out loss is least."""
+    folds = inner_folds(data)
+    folds = folds[: 1 + int(np.cumsum([len(held) for _rows, held in folds]).searchsorted(_ENOUGH_HELD))]
+    tests = [data.take(held) for _rows, held in folds]
+    lowest, best = math.inf, 0
+    for step, models in enumerate(zip(*(path(data.take(rows)) for rows, _held in folds), strict=True)):
+        loss = sum(map(_loss, models, tests))
+        if loss < 0.999 * lowest:
+            lowest, best = loss, step
+        elif step >= best + _PATIENCE:
+            break
+    return best
+
+
+def _loss(model: Fitted, data: TrainingSet) -> float:
+    scores = model.score(data.x)
+    if not data.classes:
+        return float(data.weights @ (scores[:, 0] - data.y) ** 2)
+    return float(-data.weights @ np.log(np.maximum(scores[np.arange(len(scores)), data.y.astype(np.int64)], 1e-15)))

@@ -4,6 +4,7 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, Curve
+from learnerapp.learn.preprocessing.clipping import CLIP, LOG, Clipping
 from learnerapp.learn.preprocessing.power import Power
 from learnerapp.learn.preprocessing.quantiles import Quantiles
 
@@ -16,9 +17,15 @@ TRANSFORM = Parameter(
     ),
     "choice",
     OFF,
-    choices=(OFF_CHOICE, Choice("power", Power.name), Choice("quantile", Quantiles.name)),
+    choices=(
+        OFF_CHOICE,
+        Choice("power", Power.name),
+        Choice("quantile", Quantiles.name),
+        Choice(CLIP, Clipping.name),
+        Choice(LOG, N_("Clip outliers, and take logs of skewed predictors")),
+    ),
 )
 
 
 def learn_curve(numbers: FloatArray, settings: Settings) -> Curve | None:
-    return Power.learn(numbers, settings) or Quantiles.learn(numbers, settings)
+    return Power.learn(numbers, settings) or Quantiles.learn(numbers, settings) or Clipping.learn(numbers, settings)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.invariants import require, require_indices
+from learnerapp.common.invariants import require, require_finite, require_indices
 from learnerapp.common.parameters import Parameter
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
-from learnerapp.learn.ranking.columns import MANY_GAPS
 
 FEW_LEVELS = 20
 """A category with more levels than this has its rare ones pooled."""
@@ -42,10 +41,12 @@ class Encoding:
     gap_slot: int
     of_number: bool = False
     """The predictor is a number, and all its values share one column."""
+    table: FloatArray | None = None
+    """Slots by columns: the numbers that stand for each slot, in place of a 0/1 column of its own."""
 
     @property
     def width(self) -> int:
-        return max(int(self.slots.max()), self.gap_slot) + 1
+        return max(int(self.slots.max()), self.gap_slot) + 1 if self.table is None else self.table.shape[1]
 
     @property
     def marks_gaps(self) -> bool:
@@ -56,10 +57,19 @@ class Encoding:
         gaps = np.isnan(codes)
         return np.where(gaps, self.gap_slot, self.slots[np.where(gaps | self.of_number, 0, codes).astype(np.int64)])
 
+    def write(self, codes: FloatArray, zeros: FloatArray) -> None:
+        if self.table is None:
+            zeros[np.arange(len(codes)), self.columns(codes)] = 1
+        else:
+            zeros[:] = self.table[self.columns(codes)]
+
     def check(self, variable: Variable) -> None:
         require((variable.kind is Kind.CATEGORY) != self.of_number, "a kind is wrong")
         require_indices(self.slots, len(variable.levels) + 1, len(variable.levels) + 1)
         require(0 <= self.gap_slot <= self.slots.max() + 1, "an index is out of range")
+        if self.table is not None:
+            require_finite(self.table, max(int(self.slots.max()), self.gap_slot) + 1, None)
+            require(self.width, "sizes disagree")
 
 
 def learn_encoding(dataset: Dataset, predictor: int, mark_gaps: bool) -> Encoding:
@@ -80,9 +90,9 @@ def learn_encoding(dataset: Dataset, predictor: int, mark_gaps: bool) -> Encodin
     return Encoding(predictor, slots, gap_slot)
 
 
-def learn_gap_marks(dataset: Dataset, numeric: IntArray) -> list[Encoding]:
-    """For the numbers that are often missing. Of those that are missing in the very same rows, one says it all."""
+def learn_gap_marks(dataset: Dataset, numeric: IntArray, least: float) -> list[Encoding]:
+    """For the numbers with this share of gaps. Of those that are missing in the very same rows, one says it all."""
     gaps = np.isnan(dataset.x)
     shares = gaps.mean(axis=0)[numeric]
-    patterns = {gaps[:, index].tobytes(): index for index in numeric[(shares >= MANY_GAPS) & (shares < 1)][::-1]}
+    patterns = {gaps[:, index].tobytes(): index for index in numeric[(shares >= least) & (shares < 1)][::-1]}
     return [Encoding(int(index), np.zeros(1, np.int64), 1, of_number=True) for index in sorted(patterns.values())]

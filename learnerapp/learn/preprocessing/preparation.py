@@ -9,13 +9,16 @@ import numpy as np
 from learnerapp.common.invariants import require, require_indices
 from learnerapp.common.parameters import Settings
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.preprocessing.base import OFF, Curve, LearnedTransform, LinearForm, Transform
+from learnerapp.learn.preprocessing.clipping import Clipping
 from learnerapp.learn.preprocessing.discretization import Discretization
 from learnerapp.learn.preprocessing.encoding import Encoding, learn_encoding, learn_gap_marks
 from learnerapp.learn.preprocessing.imputation import Imputation
+from learnerapp.learn.preprocessing.level_summaries import has_many_levels, learn_level_summary
+from learnerapp.learn.preprocessing.log_response import fitted_response
 from learnerapp.learn.preprocessing.neighbor_filling import NeighborFilling
 from learnerapp.learn.preprocessing.pca import Projection
 from learnerapp.learn.preprocessing.power import Power
@@ -24,6 +27,7 @@ from learnerapp.learn.preprocessing.scaling import Scaling
 from learnerapp.learn.preprocessing.screening import LearnedSpectrum
 from learnerapp.learn.preprocessing.spectrum import Spectrum
 from learnerapp.learn.preprocessing.subset import Subset
+from learnerapp.learn.ranking.columns import MANY_GAPS
 
 TRANSFORMS: tuple[type[LearnedTransform], ...] = (
     NeighborFilling,
@@ -31,10 +35,12 @@ TRANSFORMS: tuple[type[LearnedTransform], ...] = (
     Discretization,
     Power,
     Quantiles,
+    Clipping,
     Scaling,
     Projection,
 )
 """In the order in which they are learned and applied, after any spectra have been corrected."""
+_FEWEST_GAPS = 3
 
 
 @saved_as("preparation")
@@ -92,6 +98,12 @@ class Preparation:
         groups[len(groups) - len(marks) :] += after * marks.astype(np.int64)
         return groups
 
+    @property
+    def dummies(self) -> BoolArray:
+        """For each output column, whether it is one of a category's 0/1 columns."""
+        plain = np.repeat([e.table is None for e in self.encodings], [e.width for e in self.encodings])
+        return np.append(np.zeros(self.numeric_width, bool), plain.astype(bool))
+
     def transform(self, x: FloatArray) -> FloatArray:
         return self.with_categories(apply_steps(self.steps, x.take(self.numeric, axis=1)), x)
 
@@ -102,7 +114,7 @@ class Preparation:
         encoded = np.zeros((len(x), start + sum(encoding.width for encoding in self.encodings)))
         encoded[:, :start] = numbers
         for encoding in self.encodings:
-            encoded[np.arange(len(x)), start + encoding.columns(x[:, encoding.predictor])] = 1
+            encoding.write(x[:, encoding.predictor], encoded[:, start : start + encoding.width])
             start += encoding.width
         return encoded
 
@@ -112,9 +124,9 @@ class Preparation:
         start = LinearForm(np.ones(count), np.zeros(count), np.full(count, np.nan), np.arange(count))
         return reduce(lambda form, step: step.written(form), self.steps, start)
 
-    def narrowed(self) -> "Preparation":
-        """The same, for rows that hold the used predictors only."""
-        used = self.used
+    def narrowed(self, used: IntArray | None = None) -> "Preparation":
+        """The same, for rows that hold only these predictors: by default those that it uses."""
+        used = self.used if used is None else used
         encodings = tuple(replace(e, predictor=int(np.searchsorted(used, e.predictor))) for e in self.encodings)
         return replace(self, numeric=np.searchsorted(used, self.numeric), encodings=encodings)
 
@@ -153,8 +165,12 @@ def learn_preparation(
     settings: Settings,
     spectra: Sequence[LearnedSpectrum] = (),
     mark_numbers: bool = True,
+    native: bool = False,
 ) -> tuple[Preparation, FloatArray]:
-    """From training rows alone. It also gives those rows as the preparation transforms them."""
+    """From training rows alone. It also gives those rows as the preparation transforms them.
+
+    `native` is as Algorithm.native_categories.
+    """
     categorical = np.array([dataset.predictors[index].kind is Kind.CATEGORY for index in used], dtype=bool)
     numeric, steps = _reading(used[~categorical], spectra)
     # Indexing lays each column out in one piece, so that its sums are pairwise and lose no digits.
@@ -165,12 +181,22 @@ def learn_preparation(
         if not binned and (step := kind.learn(numbers, settings)):
             numbers = step.apply(numbers)
             steps.append(step)
-    encodings = [learn_encoding(dataset, int(index), settings["mark_gaps"]) for index in used[categorical]]
+    categories, y = used[categorical].tolist(), fitted_response(dataset, settings)
+    many = [index for index in categories if native and has_many_levels(dataset, index)]
+    summaries = {index: learn_level_summary(dataset, index, y) for index in many}
+    encodings = [
+        summaries[index][0] if index in summaries else learn_encoding(dataset, index, settings["mark_gaps"])
+        for index in categories
+    ]
     if settings["mark_gaps"] and mark_numbers:
         channels = [index for spectrum in spectra for index in spectrum.predictors]
-        encodings += learn_gap_marks(dataset, np.setdiff1d(used[~categorical], channels))
+        least = min(_FEWEST_GAPS / len(y), MANY_GAPS) if native else MANY_GAPS
+        encodings += learn_gap_marks(dataset, np.setdiff1d(used[~categorical], channels), least)
     preparation = Preparation(numeric, tuple(steps), tuple(encodings))
-    return preparation, preparation.with_categories(np.ascontiguousarray(numbers), dataset.x)
+    x = preparation.with_categories(np.ascontiguousarray(numbers), dataset.x)
+    for index, (_encoding, columns) in summaries.items():
+        x[:, preparation.source == index] = columns
+    return preparation, x
 
 
 def _reading(wanted: IntArray, spectra: Sequence[LearnedSpectrum]) -> tuple[IntArray, list[Transform]]:

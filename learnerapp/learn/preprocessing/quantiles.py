@@ -33,10 +33,10 @@ class Quantiles(Curve):
         if settings["transform"] != "quantile" or not numbers.shape[1]:
             return None
         from scipy.special import ndtri
-        from sklearn.preprocessing import QuantileTransformer
 
         count = min(len(numbers), _MOST_QUANTILES)
-        found = QuantileTransformer(n_quantiles=count, subsample=None).fit(numbers).quantiles_
+        # What scikit-learn's QuantileTransformer finds, several times sooner and without importing it.
+        found = np.quantile(np.sort(numbers, axis=0), np.linspace(0, 1, count), axis=0)
         quantiles = np.maximum.accumulate(found.T, axis=1)
         ranks = np.array([(own.searchsorted(own) + own.searchsorted(own, "right") - 1) / 2 for own in quantiles])
         # scikit-learn sends the two ends to ±5.2, which makes outliers of them. Here they lie half a rank inside.

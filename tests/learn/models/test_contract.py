@@ -29,7 +29,7 @@ def table(preset, rows=45, columns=3, seed=0):
 
 def short(preset):
     """Settings that stop long fits early, for tests that are not about accuracy."""
-    return {p.id: min(p.default, 20) for p in preset.parameters if p.id in ("iterations", "learners")}
+    return {p.id: min(p.default or 20, 20) for p in preset.parameters if p.id in ("iterations", "learners")}
 
 
 def fit_and_score(preset, data, x, **given):

@@ -54,7 +54,9 @@ def test_rusboost_finds_the_rare_class_that_adaboost_misses():
 def test_gradient_boosting_equals_scikit_learns_where_each_value_has_a_bin(classes):
     x, y = blobs(600, 4, classes)
     data = training_set((x * 8).round(), y, np.random.default_rng(0).uniform(0.5, 2, 600))
-    scores = fit("gradient-boosting", data, learners=8, max_splits=6).score(data.x)
+    scores = fit(
+        "gradient-boosting", data, learners=8, max_splits=6, growth="leaf-wise", learning_rate=0.1, min_leaf=20
+    ).score(data.x)
     kind = ensemble.HistGradientBoostingClassifier if classes else ensemble.HistGradientBoostingRegressor
     peer = kind(max_iter=8, max_leaf_nodes=7).fit(data.x, y, data.weights)
     np.testing.assert_allclose(
@@ -71,7 +73,7 @@ def test_gradient_boosting_equals_scikit_learns_where_each_value_has_a_bin(class
 )
 def test_new_rows_are_predicted_as_well_as_by_scikit_learn(id, peer):
     x, y = blobs(2000, 6, 0)
-    ours = fit(id, training_set(x[:600], y[:600]), learners=50).score(x[600:])[:, 0]
+    ours = fit(id, training_set(x[:600], y[:600]), learners=50 if id == "random-forest" else None).score(x[600:])[:, 0]
     theirs = peer.fit(x[:600], y[:600]).predict(x[600:])
     assert np.std(ours - y[600:]) < 1.08 * np.std(theirs - y[600:])
 

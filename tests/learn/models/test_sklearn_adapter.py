@@ -121,7 +121,8 @@ def test_the_equation_names_the_chosen_penalty(id, classes):
 
 @pytest.mark.parametrize("task", BOTH_TASKS)
 def test_they_come_after_every_other_model_and_are_not_quick(task):
-    last = find_group(task, "all")[-2:]
+    ids = [preset.id for preset in find_group(task, "all")]
+    last = find_group(task, "all")[1 + ids.index("trilayered-neural-network") :][:2]
     assert {preset.id for preset in last} < {"extra-trees", "elastic-net", "lasso-logistic-regression"}
     assert not set(last) & set(find_group(task, "quick"))
 

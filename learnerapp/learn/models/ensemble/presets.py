@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Parameter, Settings, Shape
-from learnerapp.common.tasks import BOTH_TASKS, Task
-from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS
+from learnerapp.common.tasks import Task
+from learnerapp.learn.kernels.rates import CALL, PASS
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
 from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
@@ -23,7 +23,7 @@ from learnerapp.learn.models.tree.presets import (
 
 FAMILY = Family("ensemble", N_("Ensembles"), "mdi6.forest")
 
-_SPLIT_BYTES = 100
+SPLIT_BYTES = 100
 _DRAWN_SHARE = 1 - 1 / math.e
 """Of the rows, those that a bootstrap sample holds."""
 
@@ -45,7 +45,7 @@ LEARNERS = Parameter(
     search=lambda shape: (10, 500),
     grid=lambda shape: (10, 30, 100, 200),
 )
-_RATE = Parameter(
+RATE = Parameter(
     "learning_rate",
     N_("Learning rate"),
     N_("The size of each learner's correction. A lower rate needs more learners."),
@@ -85,7 +85,7 @@ _DIMENSION = replace(
 )
 _BOOSTING_PARAMETERS = (
     LEARNERS,
-    _RATE,
+    RATE,
     replace(MAX_SPLITS, default=20, grid=lambda shape: (1, 4, 10, 20, 50)),
     MIN_LEAF,
     LEVEL_SETS,
@@ -98,7 +98,7 @@ def _trees_cost(shape: Shape, settings: Settings, rows: float, features: int) ->
     sorting, splits = sorting_cost(shape), split_count(seen, settings)
     each = growth_seconds(seen, splits) + 10 * CALL + 10 * shape.rows * (2 + shape.classes) * PASS
     return Cost(
-        sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * _SPLIT_BYTES
+        sorting.seconds + settings["learners"] * each, sorting.bytes + settings["learners"] * splits * SPLIT_BYTES
     )
 
 
@@ -110,16 +110,6 @@ def _bagging_cost(shape: Shape, settings: Settings) -> Cost:
     cost = _trees_cost(shape, settings, _DRAWN_SHARE * shape.rows, min(settings["predictors"], shape.features))
     # Deep trees are lopsided, and their many small nodes cost more by the row.
     return replace(cost, seconds=1.4 * cost.seconds)
-
-
-def _gradient_cost(shape: Shape, settings: Settings) -> Cost:
-    sorting, splits = sorting_cost(shape), split_count(shape, settings)
-    trees = settings["learners"] * (shape.classes if shape.classes > 2 else 1)
-    bins = shape.features * min(255, max(64, shape.rows / 3))
-    each = 10 * CALL + (2 * shape.rows * (shape.features + 20) + 4 * splits * bins) * PASS
-    return Cost(
-        sorting.seconds + trees * each, sorting.bytes + 6 * NUMBER * splits * bins + trees * splits * _SPLIT_BYTES
-    )
 
 
 def _subspace(shape: Shape, settings: Settings) -> Shape:
@@ -154,12 +144,6 @@ def _fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> Sequence
     return fit_least_squares(data, batch)
 
 
-def _fit_gradient_boosting(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.gradient_boosting import fit
-
-    return fit(data, batch)
-
-
 def _fit_bagging(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
     from learnerapp.learn.models.ensemble.bagging import fit
 
@@ -188,26 +172,6 @@ _ADABOOST = Algorithm(
 )
 _RUSBOOST = replace(_ADABOOST, fit=_fit_rusboost)
 _LEAST_SQUARES = Algorithm(_BOOSTING_PARAMETERS, _fit_least_squares, _boosting_cost, _SHARES)
-_GRADIENT = Algorithm(
-    (
-        LEARNERS,
-        _RATE,
-        replace(
-            MAX_SPLITS,
-            default=30,
-            high=1000,
-            automatic=None,
-            search=lambda shape: (1, 255),
-            help=N_("More splits follow finer detail, and overfit sooner."),
-            grid=lambda shape: (1, 4, 10, 30),
-        ),
-        # The customary 20 rows a leaf would leave a small table with no split at all.
-        replace(MIN_LEAF, default=None, automatic=lambda shape: max(1, min(20, shape.rows // 10))),
-    ),
-    _fit_gradient_boosting,
-    _gradient_cost,
-    _SHARES,
-)
 _BAGGING = Algorithm(
     (LEARNERS, _SPLIT_PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS, LEVEL_SETS),
     _fit_bagging,
@@ -287,17 +251,4 @@ PRESETS = (
     ),
     _FOREST,
     replace(_FOREST, task=Task.REGRESSION, automatic={"predictors": lambda shape: math.ceil(shape.features / 3)}),
-    *(
-        Preset(
-            "gradient-boosting",
-            N_("Gradient Boosting"),
-            N_("Modern boosting on binned predictors. Often the most accurate on large tables."),
-            task,
-            FAMILY,
-            _GRADIENT,
-            {"learners": 100},
-            in_matlab=False,
-        )
-        for task in BOTH_TASKS
-    ),
 )

@@ -4,14 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import lapack
 
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.kernels.blocks import row_blocks
-from learnerapp.learn.kernels.gram import center_columns, solve_gram, tall_blocks, weighted_gram
+from learnerapp.learn.kernels.gram import center_columns
 from learnerapp.learn.kernels.kernel_functions import Kernel, KernelForm
-from learnerapp.learn.kernels.landmarks import Landmarks
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.gaussian_process.likelihood import (
     MIXTURE,
@@ -20,10 +17,10 @@ from learnerapp.learn.models.gaussian_process.likelihood import (
     SIGNAL,
     Likelihood,
     LikelihoodPoint,
-    factorize,
 )
 from learnerapp.learn.models.gaussian_process.model import GaussianProcess
-from learnerapp.learn.models.gaussian_process.presets import EXACT_ROWS, LANDMARKS, LIKELIHOOD_ROWS, is_rough
+from learnerapp.learn.models.gaussian_process.posterior import condition
+from learnerapp.learn.models.gaussian_process.presets import LIKELIHOOD_ROWS, is_rough
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.svm.model import KernelExpansion
@@ -65,7 +62,7 @@ def _fit(data: TrainingSet, settings: Settings) -> GaussianProcess:
     rows, duals, trend = subset, signal * best.duals, best.trend
     del best
     if len(x) > len(subset):
-        rows, duals = _condition(kernel, x / scales, y - basis @ trend, noise / signal / data.weights, order)
+        rows, duals = condition(kernel, x / scales, y - basis @ trend, noise / signal / data.weights, order)
 
     slopes = response.deviation * (axes @ trend[: axes.shape[1]])
     intercept = level + response.deviation * trend[axes.shape[1] :].sum() - means @ slopes
@@ -120,28 +117,3 @@ def _most_likely(
     units = np.log(np.where(variances > 0, variances, 1) * len(variances)) / 2
     point = np.append(best.point[:SCALES], units + np.clip(best.point[SCALES] - reach, -2, 2))
     return full.maximize(full.at(point), np.append(low[:SCALES], units - 9), np.append(high[:SCALES], units + 9), 0.02)
-
-
-def _condition(
-    kernel: Kernel, x: FloatArray, residuals: FloatArray, noises: FloatArray, order: IntArray
-) -> tuple[IntArray, FloatArray]:
-    """The rows and coefficients of the posterior mean given every row, with noise relative to the signal."""
-    if len(x) <= EXACT_ROWS:
-        factor = factorize(lambda: _covariance(kernel, x), noises)
-        return np.arange(len(x)), lapack.dpotrs(factor, residuals, lower=True)[0]
-    landmarks = Landmarks(kernel, x, order[:LANDMARKS])
-    gram, right = np.eye(len(landmarks.rows)), np.zeros(len(landmarks.rows))
-    for block in tall_blocks(len(x), len(gram)):
-        features = landmarks.features(x[block])
-        gram += weighted_gram(features, 1 / noises[block])
-        right += (residuals[block] / noises[block]) @ features
-    return landmarks.rows, landmarks.coefficients(solve_gram(gram, right))
-
-
-def _covariance(kernel: Kernel, x: FloatArray) -> FloatArray:
-    """Its upper triangle, which is all that is factorized."""
-    (left, right), covariance = kernel.form.factors(x), np.zeros((len(x), len(x)))
-    for block in row_blocks(len(x), len(x)):
-        covariance[block, block.start :] = kernel.of(kernel.form.product(left[block], right[block.start :]))
-    np.fill_diagonal(covariance, 1)
-    return covariance

@@ -1,4 +1,4 @@
-"""The lasso under the two losses for which scikit-learn has no quick solver: the hinge, and that of several classes."""
+"""Penalized fits for which scikit-learn has no quick solver: the hinge loss, and that of several classes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,21 +44,25 @@ def margin_loss(margins: Margins, rounding: float) -> Loss:
     return loss
 
 
-def descend(x: FloatArray, losses: list[Loss], lasso: float, start: FloatArray, tolerance: float = 1e-5) -> FloatArray:
-    """Minimize mean loss + lasso sum(|b|), under each of the losses in turn. The columns must be centered.
+def descend(
+    x: FloatArray, losses: list[Loss], lasso: float, start: FloatArray, tolerance: float = 1e-5, ridge: float = 0.0
+) -> FloatArray:
+    """Minimize mean loss + lasso sum(|b|) + ridge |b|²/2, under each of the losses in turn.
 
-    The start and the result are outputs by columns, with the intercepts as one more column.
+    The columns must be centered. The start and the result are outputs by columns, and then the intercepts.
     """
     # The search runs in units that give every column the same curvature, so that their own do not slow it.
-    curvatures = _CURVATURE * np.append(np.einsum("ij,ij->j", x, x) / len(x), 1)
+    ridges = np.append(np.full(x.shape[1], ridge), 0)
+    curvatures = _CURVATURE * np.append(np.einsum("ij,ij->j", x, x) / len(x), 1) + ridges
     units = np.where(curvatures > 0, curvatures, 1) ** -0.5
 
     def objective(loss: Loss, point: FloatArray) -> tuple[float, FloatArray]:
         table = point.reshape(start.shape) * units
         value, slopes = loss(table[:, :-1] @ x.T + table[:, -1:])
-        return value / len(x), (np.column_stack([slopes @ x, slopes.sum(axis=1)]) * (units / len(x))).ravel()
+        pulls, gradient = ridges * table, np.column_stack([slopes @ x, slopes.sum(axis=1)]) / len(x)
+        return value / len(x) + float(np.vdot(pulls, table)) / 2, ((gradient + pulls) * units).ravel()
 
     point, prices = (start / units).ravel(), np.tile(np.append(lasso * units[:-1], 0), len(start))
     for loss in losses:
-        point = minimize(partial(objective, loss), point, _ITERATIONS, tolerance, lasso=prices)
+        point = minimize(partial(objective, loss), point, _ITERATIONS, tolerance, lasso=prices if lasso else None)
     return point.reshape(start.shape) * units

@@ -1,7 +1,6 @@
 """Lasso Logistic Regression, which chooses its penalty by the log loss of held-out rows."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +9,13 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings, Shape
 from learnerapp.common.tasks import Task
 from learnerapp.learn.models.base import Algorithm, Cost, Fitted, Preset, TrainingSet
-from learnerapp.learn.models.inner_folds import fold_count, inner_folds
+from learnerapp.learn.models.inner_folds import best_step, fold_count
 from learnerapp.learn.models.linear.costs import penalized_seconds, table_bytes
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.linear.presets import FAMILY
 from learnerapp.learn.models.parameters import VALIDATED_LAMBDA
 
-_HALVINGS, _PATIENCE = 12, 2
+_HALVINGS = 12
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
@@ -35,20 +34,13 @@ def _choose_lambda(data: TrainingSet) -> float:
     truth = data.y[:, None] == np.arange(data.classes)
     pulls = (data.weights * (truth - np.average(truth, axis=0, weights=data.weights)).T) @ (data.x - data.x[0])
     largest = float(np.abs(pulls).max()) / len(data.y) or 1.0
-    folds = inner_folds(data)
-    parts = [replace(data, x=data.x[rows], y=data.y[rows], weights=data.weights[rows]) for rows, _ in folds]
-    models: list[Linear | None] = [None] * len(folds)
-    lowest, best = math.inf, 0
-    for step in range(1, _HALVINGS + 1):
-        loss = 0.0
-        for fold, (_, held) in enumerate(folds):
-            model = models[fold] = fit_lasso(parts[fold], largest / 2**step, 1e-3 / 2 ** (step / 2), models[fold])
-            loss -= data.weights[held] @ np.log(np.maximum(model.score(data.x[held])[truth[held]], 1e-15))
-        if loss < 0.999 * lowest:
-            lowest, best = loss, step
-        elif step >= best + _PATIENCE:
-            break
-    return largest / 2**best
+
+    def path(part: TrainingSet) -> Iterator[Linear]:
+        model = None
+        for step in range(1, _HALVINGS + 1):
+            yield (model := fit_lasso(part, largest / 2**step, 1e-3 / 2 ** (step / 2), model))
+
+    return largest / 2 ** (1 + best_step(data, path))
 
 
 def _cost(shape: Shape, settings: Settings) -> Cost:

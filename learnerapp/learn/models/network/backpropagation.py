@@ -11,6 +11,7 @@ import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.learn.kernels.compiling import compiled
+from learnerapp.learn.kernels.exponential import exp32
 
 RELU, TANH, SIGMOID = range(3)
 _ZERO, _ONE, _TWO = np.float32(0), np.float32(1), np.float32(2)
@@ -138,17 +139,6 @@ def _correlate(deltas: Singles, x: Singles, out: Singles) -> None:
 
 
 @compiled(fastmath=True, error_model="numpy")
-def _exp(value: np.float32) -> np.float32:
-    """exp() to float32 precision between -30 and 30, in arithmetic that compiles to vector code."""
-    value = min(max(value, np.float32(-30)), np.float32(30))
-    power = np.int32(value * np.float32(1.442695041) + np.float32(127.5))
-    rest = value - np.float32(power - 127) * np.float32(0.693147181)
-    series = np.float32(1 / 24) + rest * (np.float32(1 / 120) + rest * np.float32(1 / 720))
-    series = _ONE + rest * (_ONE + rest * (np.float32(1 / 2) + rest * (np.float32(1 / 6) + rest * series)))
-    return series * np.int32(power << 23).view(np.float32)
-
-
-@compiled(fastmath=True, error_model="numpy")
 def _activate(layer: Singles, activation: int) -> None:
     values = layer.reshape(layer.size)
     if activation == RELU:
@@ -158,7 +148,7 @@ def _activate(layer: Singles, activation: int) -> None:
     # tanh(v) = 2 sigmoid(2 v) - 1
     gain = _TWO if activation == TANH else _ONE
     for i in range(len(values)):
-        values[i] = gain / (_ONE + _exp(-gain * values[i])) - (gain - _ONE)
+        values[i] = gain / (_ONE + exp32(-gain * values[i])) - (gain - _ONE)
 
 
 @compiled(fastmath=True, error_model="numpy")
@@ -193,7 +183,7 @@ def _output_loss(sums: Singles, targets: Singles, shares: Singles, deltas: Singl
     for output in range(outputs):
         for k in range(width):
             lag = sums[output, k] - top[k]
-            deltas[output, k] = _exp(lag)
+            deltas[output, k] = exp32(lag)
             total[k] += deltas[output, k]
             loss -= shares[k] * targets[output, k] * lag
     for k in range(width):

@@ -94,6 +94,12 @@ class Forest(Fitted):
     average: bool = False
     link: Link = Link.IDENTITY
     sets: IntArray | None = None
+    chosen_rounds: int | None = None
+    """Where boosting chose their number by cross-validation."""
+
+    @property
+    def chosen(self) -> dict[str, FloatArray | float | None]:
+        return {"learners": self.chosen_rounds}
 
     @classmethod
     def of(cls, trees: Iterable[Tree], intercepts: FloatArray) -> Self:

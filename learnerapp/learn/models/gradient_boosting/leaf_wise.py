@@ -1,6 +1,5 @@
-"""Gradient boosting with Newton steps on binned predictors. Every size of a batch is a first part of the largest."""
+"""Boosting trees that grow best leaf first: one for each class and round, on all rows and columns."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,38 +8,34 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.binning import equal_count_edges
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.ensemble import histogram_trees
-from learnerapp.learn.models.linear.model import Link
+from learnerapp.learn.models.gradient_boosting import histogram_trees
 from learnerapp.learn.models.response import constant_sums
 from learnerapp.learn.models.tree.growing import threshold_between
 from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
 
 
-def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
-    largest = max(batch, key=lambda settings: settings["learners"])
-    # Of two classes only the second needs trees, as its sum is then the log odds.
-    targets = [1] if data.classes == 2 else list(range(max(data.classes, 1)))
-    intercepts, link = constant_sums(data)
-    forest = replace(
-        Forest.of(_boost(data, largest, targets, intercepts, link), intercepts),
-        targets=np.array(targets * largest["learners"], np.int64),
-        link=link,
-    )
-    return [forest.first(settings["learners"] * len(targets)) for settings in batch]
+class LeafWiseBooster:
+    def __init__(self, data: TrainingSet, settings: Settings) -> None:
+        self._data, self._grower = data, _BinnedGrower(data.x, settings)
+        # Of two classes only the second needs trees, as its sum is then the log odds.
+        self._targets = [1] if data.classes == 2 else list(range(max(data.classes, 1)))
+        self._intercepts, self._link = constant_sums(data)
+        self._sums = np.repeat(self._intercepts[:, None], len(data.y), axis=1)
+        self._trees: list[Tree] = []
 
-
-def _boost(
-    data: TrainingSet, settings: Settings, targets: list[int], intercepts: FloatArray, link: Link
-) -> Iterator[Tree]:
-    grower = _BinnedGrower(data.x, settings)
-    sums = np.repeat(intercepts[:, None], len(data.y), axis=1)
-    for _ in range(settings["learners"]):
-        predictions = link.apply(sums.T).T
-        for k in targets:
-            predicted = predictions[k]
-            gradients = predicted - (data.y == k if data.classes else data.y)
-            curvatures = predicted * (1 - predicted) if data.classes else 1
-            yield grower.grow(np.stack([data.weights * gradients, data.weights * curvatures]), sums[k])
+    def after(self, rounds: int) -> Forest:
+        """Boost on, up to so many rounds in all."""
+        data = self._data
+        while len(self._trees) < rounds * len(self._targets):
+            predictions = self._link.apply(self._sums.T).T
+            for k in self._targets:
+                predicted = predictions[k]
+                gradients = predicted - (data.y == k if data.classes else data.y)
+                curvatures = predicted * (1 - predicted) if data.classes else 1
+                slopes = np.stack([data.weights * gradients, data.weights * curvatures])
+                self._trees.append(self._grower.grow(slopes, self._sums[k]))
+        targets = np.array(self._targets * rounds, np.int64)
+        return replace(Forest.of(self._trees, self._intercepts), targets=targets, link=self._link)
 
 
 def _thresholds(values: FloatArray) -> FloatArray:

@@ -1,0 +1,1 @@
+"""Kernel ridge regression, for quantities and for classes."""
