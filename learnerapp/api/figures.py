@@ -6,10 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import pandas as pd
+
 from learnerapp.api.inputs import one_of
 from learnerapp.common.errors import InputError
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Settings, Value, complete, find_parameter
+from learnerapp.data.io.frames import to_frame
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.plots.specs import editing
@@ -17,6 +20,7 @@ from learnerapp.plots.specs.catalogue import CHARTS
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.paper import PaperFigure
 from learnerapp.plots.specs.sizes import COLUMNS_MM, SIZE, figure_size, is_wide
+from learnerapp.plots.specs.tabulate import chart_table
 from learnerapp.session.figures import draw_in_workers, figure_view, paper_figure, pinned
 from learnerapp.session.presentation import set_combined, set_edits
 from learnerapp.session.session import LiveSession
@@ -42,6 +46,10 @@ class Figure:
     def caption(self) -> str:
         """What the figure shows: its title, its model and rows, and its notes."""
         return self._paper().caption
+
+    def data(self) -> pd.DataFrame:
+        """A row for each point, bar or cell of a single plot. Its columns are named as the axes are."""
+        return to_frame(chart_table(self._unedited()))
 
     def edit(
         self,
@@ -142,10 +150,14 @@ class Figure:
         )
 
     def _run(self, work: Callable[[Activity], T]) -> T:
-        results: list[T] = []
-        self._lives[0].start("", work, results.append)
-        self._wait()
-        return results[0]
+        return finished_work(self._lives[0], self._wait, work)
+
+
+def finished_work(live: LiveSession, wait: Callable[[], None], work: Callable[[Activity], T]) -> T:
+    results: list[T] = []
+    live.start("", work, results.append)
+    wait()
+    return results[0]
 
 
 def plot_spec(study: Study, plot: str, model: str | None, rows: str, options: Settings) -> FigureSpec:

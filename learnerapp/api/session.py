@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from learnerapp.api.explanations import Explanation
 from learnerapp.api.figures import Figure, plot_spec
 from learnerapp.api.inputs import (
     Data,
@@ -511,6 +512,15 @@ class Session:
         model : the number of a model; by default the best
         """
         return self.retrain(model).predict(data)
+
+    def explain(self, model: str | None = None) -> Explanation:
+        """A model's coefficients and their tests, fit statistics, VIF, VIP, Shapley values and LIME, as data frames.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        """
+        return Explanation(self.live, self._card(model), self._wait)
 
     def figure(self, plot: str, model: str | None = None, rows: str = VALIDATION, **options: Any) -> Figure:
         """A plot as a figure for a paper, to edit and to save.

@@ -22,6 +22,7 @@ _COMMANDS = {
     "predict": "learnerapp.cli.predict:predict",
     "optimize": "learnerapp.cli.optimize:optimize",
     "cluster": "learnerapp.cli.cluster:cluster",
+    "explain": "learnerapp.cli.explain:explain",
     "figure": "learnerapp.cli.figure:figure",
     "report": "learnerapp.cli.report:report",
     "self-test": "learnerapp.cli.self_test:self_test",

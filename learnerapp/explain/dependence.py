@@ -18,6 +18,8 @@ from learnerapp.learn.pipeline import Pipeline
 MOST_VALUES = 40
 _FEWEST_ROWS, _MOST_ROWS = 50, 1_000
 _MOST_CELLS = 2_000_000
+_GRID, _FEW_VALUES, _MOST_LEVELS = 25, 5, 12
+_FEWEST_JOINT_ROWS, _MOST_JOINT_ROWS = 20, 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ def partial_dependence(
     dataset, training = problem.dataset, problem.split.rows
     budget = affordable_rows(pipeline, len(training))
     if predictor is None:
-        predictor = _most_influential(problem, pipeline, budget, part_of(progress, 0, 0.5))
+        predictor = _by_influence(problem, pipeline, budget, part_of(progress, 0, 0.5))[0]
         progress = part_of(progress, 0.5, 1)
     column = dataset.x[training, predictor]
     values, distinct = _values(dataset.predictors[predictor], column[~np.isnan(column)])
@@ -68,23 +70,83 @@ def partial_dependence(
     )
 
 
-def _most_influential(problem: Problem, pipeline: Pipeline, budget: int, progress: Progress) -> int:
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The values that one of two predictors runs through."""
+
+    variable: Variable
+    values: FloatArray
+    discrete: bool
+    partial: bool
+    """Its rarer categories are left out."""
+    seen: FloatArray
+    """Its value in each training row."""
+
+
+@dataclass(frozen=True, eq=False)
+class JointDependence:
+    sweeps: tuple[Sweep, Sweep]
+    means: FloatArray
+    """The first predictor's values by the second's by outputs."""
+    rows: int
+
+
+def joint_dependence(
+    problem: Problem, pipeline: Pipeline, first: int | None, second: int | None, progress: Progress = no_progress
+) -> JointDependence:
+    """A predictor that is not given is the most influential of the others."""
+    problem = replace(problem, dataset=corrected_dataset(problem.dataset, pipeline))
+    pipeline, dataset, training = after_correction(pipeline), problem.dataset, problem.split.rows
+    budget, pair = affordable_rows(pipeline, len(training)), [first, second]
+    if None in pair:
+        ranked = _by_influence(problem, pipeline, budget, part_of(progress, 0, 0.2))
+        spare = (
+            index for index in [*ranked, *np.setdiff1d(range(len(dataset.predictors)), ranked)] if index not in pair
+        )
+        pair, progress = [next(spare, None) if own is None else own for own in pair], part_of(progress, 0.2, 1)
+    first, second = pair
+    if first is None or second is None or first == second:
+        raise InputError("needs-two-predictors", "This plot needs two different predictors.")
+    across, up = (_sweep(dataset.predictors[index], dataset.x[training, index]) for index in (first, second))
+    most = min(budget / len(across.values), _MOST_CELLS / len(dataset.predictors)) / len(up.values)
+    rows = sample_rows(training, within(most, _FEWEST_JOINT_ROWS, _MOST_JOINT_ROWS), problem.seed)
+    x, means = np.tile(dataset.x[rows], (len(up.values), 1)), []
+    x[:, second] = np.repeat(up.values, len(rows))
+    for value in across.values.tolist():
+        x[:, first] = value
+        means.append(pipeline.score(x).reshape(len(up.values), len(rows), -1).mean(axis=1))
+        progress(len(means) / len(across.values))
+    return JointDependence((across, up), np.array(means), len(rows))
+
+
+def _sweep(variable: Variable, column: FloatArray) -> Sweep:
+    known = column[~np.isnan(column)]
+    values, distinct = _values(variable, known, _MOST_LEVELS)
+    if variable.kind is Kind.CATEGORY or distinct <= _FEW_VALUES:
+        return Sweep(variable, values, True, len(values) < distinct, column)
+    low, high = np.quantile(known, [0.01, 0.99])
+    low, high = (low, high) if high > low else (values[0], values[-1])
+    return Sweep(variable, np.linspace(low, high, _GRID), False, False, column)
+
+
+def _by_influence(problem: Problem, pipeline: Pipeline, budget: int, progress: Progress) -> list[int]:
     used = pipeline.preparation.used
     pairs = np.random.default_rng(problem.seed).choice(
         problem.split.rows, (2, within(budget / 4 / len(used), 16, 1000))
     )
     x, others = problem.dataset.x[pairs[..., None], used]
-    return int(used[influence(EncodedModel(pipeline), x, others, problem.seed, progress).argmax()])
+    moves = influence(EncodedModel(pipeline), x, others, problem.seed, progress)
+    return list(used[np.argsort(-moves, kind="stable")].tolist())
 
 
-def _values(variable: Variable, known: FloatArray) -> tuple[FloatArray, int]:
+def _values(variable: Variable, known: FloatArray, most: int = MOST_VALUES) -> tuple[FloatArray, int]:
     values, counts = np.unique(known, return_counts=True)
     if not len(values):
         raise InputError("empty-predictor", "“{name}” has no values in the training rows.", name=variable.name)
-    if len(values) <= MOST_VALUES:
+    if len(values) <= most:
         return values, len(values)
     if variable.kind is Kind.CATEGORY:
-        return np.sort(values[np.argsort(-counts, kind="stable")[:MOST_VALUES]]), len(values)
+        return np.sort(values[np.argsort(-counts, kind="stable")[:most]]), len(values)
     # Even steps alone would miss where a skewed predictor's rows are, and quantiles alone would miss its tail.
-    quantiles = np.quantile(values, np.linspace(0, 1, MOST_VALUES // 2 + 2)[1:-1])
-    return np.union1d(np.linspace(values[0], values[-1], MOST_VALUES // 2), quantiles), len(values)
+    quantiles = np.quantile(values, np.linspace(0, 1, most // 2 + 2)[1:-1])
+    return np.union1d(np.linspace(values[0], values[-1], most // 2), quantiles), len(values)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -60,6 +61,16 @@ class EncodedModel:
             return encoded
         numbers, categories = np.split(encoded, [self._numbers], axis=1)
         return np.hstack([apply_steps(self._mixing, numbers.copy()), categories])
+
+    def before_mixing(self, coefficients: FloatArray, intercepts: FloatArray) -> dict[str, Any]:
+        """Those of the same linear model of components, for encoded rows."""
+        (step,) = self._mixing
+        assert isinstance(step, Projection)
+        slopes = step.components @ coefficients[: self._mixed]
+        return {
+            "coefficients": np.vstack([slopes, coefficients[self._mixed :]]),
+            "intercepts": intercepts - step.mean @ slopes,
+        }
 
     def score(self, encoded: FloatArray) -> FloatArray:
         return self._pipeline.all_classes(self._pipeline.fitted.score(self.mix(encoded)))

@@ -1,7 +1,5 @@
 """Shapley values: each predictor's share in how far a prediction lies from the average one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +9,13 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Variable
 from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
+from learnerapp.explain.coalitions import shapley_values
 from learnerapp.explain.corrected import after_correction, corrected_dataset, corrected_rows
+from learnerapp.explain.exact_shapley import OutputScale, SumModel, sum_model
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.log_response import LogResponse
 
@@ -25,8 +26,8 @@ _COALITIONS = 2**_FEW_PLAYERS
 _FEWEST_ROWS, _MOST_ROWS = 30, 200
 _FEWEST_REFERENCES, _USUAL_REFERENCES, _MOST_REFERENCES = 10, 40, 100
 _FEWEST_PAIRS, _MOST_PAIRS = 16, 1_000
-_MOST_FITS = 1_000
-"""shap solves one least-squares problem for each row and class."""
+_MOST_EXACT_WORK, _MOST_CELLS = 500_000_000, 20_000_000
+"""Rows times leaves or terms, and rows times columns."""
 _CANDIDATES, _DRAWS = 500, 300
 _SCREENING_SHARE = 0.2
 
@@ -51,7 +52,9 @@ class Shapley:
     scores: FloatArray
     references: int
     exact: bool
-    """Whether every coalition was tried, rather than a sample."""
+    """Whether every coalition counts, rather than a sample."""
+    scale: OutputScale = OutputScale.OWN
+    """Of the values, the base and the scores."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,23 +66,64 @@ class RowExplanation:
 
 
 def explain_rows(
-    problem: Problem, pipeline: Pipeline, thorough: bool = False, progress: Progress = no_progress
+    problem: Problem,
+    pipeline: Pipeline,
+    thorough: bool = False,
+    progress: Progress = no_progress,
+    rows: IntArray | None = None,
 ) -> tuple[IntArray, Shapley]:
-    """A sample of the dataset's rows that are not test rows, and their Shapley values."""
-    budget, effort = 2 * affordable_rows(pipeline, len(problem.split.rows), thorough), 4 if thorough else 1
-    each = min(2 ** min(len(pipeline.preparation.chosen), 30), effort * _COALITIONS) * _USUAL_REFERENCES
-    most = min(budget / each, effort * _MOST_FITS / max(pipeline.classes, 1))
-    rows = sample_rows(problem.split.rows, within(most, effort * _FEWEST_ROWS, effort * _MOST_ROWS), problem.seed)
+    """Rows of the dataset, and their Shapley values. By default, as many training rows as take a few seconds."""
+    training, effort = problem.split.rows, 4 if thorough else 1
+    if (summed := _as_sum(pipeline)) is not None:
+        cells = len(pipeline.preparation.source) * max(pipeline.classes, 1)
+        most = max(min(effort * _MOST_EXACT_WORK // summed.terms, _MOST_CELLS // cells), _MOST_ROWS)
+        own = sample_rows(training, most, problem.seed) if rows is None else rows
+        if found := _exact(problem, pipeline, summed, problem.dataset.x[own], effort * _MOST_REFERENCES, progress):
+            return own, found
+    budget = 2 * affordable_rows(pipeline, len(training), thorough)
+    if rows is None:
+        each = min(2 ** min(len(pipeline.preparation.chosen), 30), effort * _COALITIONS) * _USUAL_REFERENCES
+        rows = sample_rows(training, within(budget / each, effort * _FEWEST_ROWS, effort * _MOST_ROWS), problem.seed)
     return rows, _explain(problem, pipeline, problem.dataset.x[rows], budget, effort * _COALITIONS, progress)
 
 
 def explain_row(
     problem: Problem, pipeline: Pipeline, decision: Decision, row: FloatArray, progress: Progress = no_progress
 ) -> RowExplanation:
-    """`row` is coded as in Dataset.x. The base stays the same whatever the row, so edits can be compared."""
+    """`row` is coded as in Dataset.x. The base stays the same whatever the row, so edits can be compared.
+
+    The values add up to the prediction or the probability itself, and never to a logarithm.
+    """
+    summed, shapley = _as_sum(pipeline), None
+    if summed and summed.scale is OutputScale.OWN:
+        shapley = _exact(problem, pipeline, summed, row[None], _MOST_REFERENCES, progress)
     budget = affordable_rows(pipeline, len(problem.split.rows)) // 10
-    shapley = _explain(problem, pipeline, row[None], budget, 2 * _COALITIONS, progress)
+    shapley = shapley or _explain(problem, pipeline, row[None], budget, 2 * _COALITIONS, progress)
     return RowExplanation(float(decision.predict(shapley.scores)[0]), shapley.scores[0], shapley)
+
+
+def _as_sum(pipeline: Pipeline) -> SumModel | None:
+    return sum_model(pipeline, EncodedModel(after_correction(pipeline)))
+
+
+def _exact(
+    problem: Problem, pipeline: Pipeline, summed: SumModel, x: FloatArray, count: int, progress: Progress
+) -> Shapley | None:
+    """A linear model is set against all training rows, and trees against `count` of them."""
+    used, model = pipeline.preparation.chosen, EncodedModel(replace(after_correction(pipeline), log_response=None))
+    linear, x = isinstance(summed.sums, Linear), corrected_rows(x, pipeline)[:, used]
+    most = max(_MOST_CELLS // len(model.owners), _CANDIDATES) if linear else _CANDIDATES
+    candidates = corrected_dataset(
+        problem.dataset.take(sample_rows(problem.split.rows, most, problem.seed + 1)), pipeline
+    )
+    references = _typical(model, candidates.x[:, used], most if linear else count, np.random.default_rng(problem.seed))
+    rows, references = model.encode(x), model.encode(references)
+    values = summed.shapley(rows, references, model.owners, progress)
+    if values is None:
+        return None
+    variables, scores = tuple(candidates.predictors[index] for index in used), summed.score(rows)
+    base, rest = summed.score(references).mean(axis=0), np.zeros_like(scores)
+    return Shapley(used, variables, x, values, rest, 0, base, scores, len(references), True, summed.scale)
 
 
 def _explain(
@@ -104,10 +148,9 @@ def _explain(
     player_of[own] = np.arange(len(own))
 
     values, rows, references = [], model.encode(x), model.encode(references)
-    with _seeded(problem.seed):
-        for row in rows:
-            values.append(_row_values(model, row, references, player_of[model.owners], coalitions, log))
-            progress(len(values) / len(x))
+    for row in rows:
+        values.append(_row_values(model, row, references, player_of[model.owners], coalitions, log, random))
+        progress(len(values) / len(x))
     shares, rest = np.split(np.array(values), [len(own)], axis=1)
     usual, scores = (log.restore(model.score(each)) if log else model.score(each) for each in (references, rows))
     base, others = usual.mean(axis=0), len(used) - len(own)
@@ -125,27 +168,22 @@ def _row_values(
     player_of: IntArray,
     coalitions: int,
     log: LogResponse | None,
+    random: np.random.Generator,
 ) -> FloatArray:
-    """Players by outputs, from encoded rows. shap sees only who is in a coalition, so no value can mislead it."""
-    # Its exact and permutation explainers compile for seconds in every new process; this one needs no compiling.
-    from shap import KernelExplainer
-
-    ends = model.score(np.vstack([row, references]))
+    """Players by outputs, from encoded rows."""
     # Rows that mix two others can have logs whose exponentials would swamp the sum. So the difference from each
     # reference is shared out in proportion to the shares of the difference in logs.
-    slopes = log.slopes(ends[:1], ends[1:]) if log else np.ones((1, 1))
+    slopes = log.slopes(model.score(row[None]), model.score(references)) if log else np.ones((1, 1))
 
     def worth(members: FloatArray) -> FloatArray:
         mixed = np.where(members[:, None, player_of] > 0, row, references)
         scores = model.score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1)
         return (scores * slopes).mean(axis=1)
 
-    # shap rounds values below 1e-10 to 0, which a response in small units would not survive.
-    unit = np.abs(ends).max() * slopes.max() or 1.0
     players = int(player_of.max()) + 1
-    explainer = KernelExplainer(lambda sets: by_blocks(worth, sets, references.size) / unit, np.zeros((1, players)))
-    values = explainer.shap_values(np.ones(players), nsamples=coalitions, l1_reg=False)
-    return unit * values.reshape(players, -1)
+    return shapley_values(
+        lambda sets: by_blocks(worth, sets.astype(np.float64), references.size), players, coalitions, random
+    )
 
 
 def _typical(model: EncodedModel, x: FloatArray, count: int, random: np.random.Generator) -> FloatArray:
@@ -159,14 +197,3 @@ def _typical(model: EncodedModel, x: FloatArray, count: int, random: np.random.G
         spread = columns.std(axis=0)
         mismatch += np.mean((draws @ ((columns - columns.mean(axis=0)) / np.where(spread, spread, 1))) ** 2, axis=1)
     return x[draws[mismatch.argmin()]]
-
-
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """shap draws from NumPy's global generator."""
-    state = np.random.get_state()
-    np.random.seed(seed % 2**32)
-    try:
-        yield
-    finally:
-        np.random.set_state(state)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         description,
         equation,
         held_out,
+        lime,
         one_row,
         optimize,
         predict,
@@ -35,6 +36,7 @@ else:
     description = Lazy("learnerapp.gui.panels.description")
     held_out = Lazy("learnerapp.gui.panels.held_out")
     equation = Lazy("learnerapp.gui.panels.equation")
+    lime = Lazy("learnerapp.gui.panels.lime")
     one_row = Lazy("learnerapp.gui.panels.one_row")
     optimize = Lazy("learnerapp.gui.panels.optimize")
     predict = Lazy("learnerapp.gui.panels.predict")
@@ -166,6 +168,15 @@ _OWN = (
         N_("Why the model predicts what it does for one row, and what would change that."),
         "mdi6.magnify-scan",
         one_row.OneRowPanel,
+        gallery="explain",
+        of_one_model=True,
+    ),
+    PanelKind(
+        "lime",
+        "LIME",
+        N_("A simple model of a few predictors that imitates the selected model near one row."),
+        "mdi6.target",
+        lime.LimePanel,
         gallery="explain",
         of_one_model=True,
     ),

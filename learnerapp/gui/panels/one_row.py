@@ -2,14 +2,17 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from learnerapp.common.display_names import displaying
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
+from learnerapp.common.parameters import Settings
+from learnerapp.explain.lime import Lime
 from learnerapp.explain.shapley import RowExplanation
 from learnerapp.explain.what_if import explain_typed
 from learnerapp.gui.context import Context
@@ -22,7 +25,7 @@ from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
-from learnerapp.plots.specs.marks import Pick
+from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
 from learnerapp.study.figures import FigureSpec
@@ -34,10 +37,10 @@ _SCORES_LISTED, _NOTES_LISTED = 4, 3
 
 
 @dataclass(frozen=True, eq=False)
-class _Answer:
+class RowAnswer:
     study: Study
     card: Card
-    explanation: RowExplanation
+    explanation: RowExplanation | Lime
     notes: tuple[Message, ...]
 
 
@@ -48,10 +51,13 @@ class _Form(RowForm):
 
 
 class OneRowPanel(Panel):
-    def __init__(self, context: Context) -> None:
+    plot = "one-row"
+    """The id of its ChartKind."""
+
+    def __init__(self, context: Context, *options: QWidget) -> None:
         super().__init__(context)
         study = self.session.study
-        self._answer: _Answer | None = None
+        self._answer: RowAnswer | None = None
         self._original: dict[str, str] = {}
         self._origin, self._number = "", 0
         self.number = QSpinBox(minimum=0, maximum=study.table.row_number(len(study.table) - 1))
@@ -85,7 +91,9 @@ class OneRowPanel(Panel):
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
         self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
-        side = holder(column(tools, self.source, self.form, classes, self._fit, self.figure.buttons(), grow=self.form))
+        side = holder(
+            column(tools, self.source, self.form, classes, *options, self._fit, self.figure.buttons(), grow=self.form)
+        )
         self.setLayout(with_side(self.stage, side, width=340))
         self._load(int(study.dataset.table_rows[0]), "")
 
@@ -109,7 +117,9 @@ class OneRowPanel(Panel):
         elif not any(texts.values()):
             self._wait(_("Type the row's values on the right, or choose a row by its number."))
         else:
+            settings = self._settings()
             basis = (
+                settings,
                 card.result,
                 card.final,
                 study.positive,
@@ -118,7 +128,9 @@ class OneRowPanel(Panel):
                 card.title,
                 study.presentation.names,
             )
-            self._explaining.request(basis, lambda activity: self._explain(activity, study, card, texts), _("One row"))
+            self._explaining.request(
+                basis, lambda activity: self._explain(activity, study, card, texts, settings), _("One row")
+            )
             # The old answer stays, disabled, through an edit, so that the change can be seen.
             keeps = self._answer is not None and self._answer.card.result is card.result and self.stage.ready
             self.stage.content.setEnabled(self._explaining.answered)
@@ -161,13 +173,30 @@ class OneRowPanel(Panel):
         self.form.row.set(self.form.row.predictors, self._original)
         self.refresh()
 
-    def _explain(self, activity: Activity, study: Study, card: Card, texts: dict[str, str]) -> _Answer:
-        card = card if card.final else with_fitted(self.session, activity, study, card)
-        call = Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), texts, job_progress)
-        job = Job(call, Urgency.NOW, shares_data=True)
-        return _Answer(study, card, *activity.call(job))
+    def _settings(self) -> Settings:
+        """What its computation depends on, beside the model and the row."""
+        return {}
 
-    def _show(self, answer: _Answer) -> None:
+    def _call(self, study: Study, card: Card, texts: dict[str, str], settings: Settings) -> Call[Any]:
+        return Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), texts, job_progress)
+
+    def _chart(self, answer: RowAnswer) -> Chart:
+        assert isinstance(answer.explanation, RowExplanation)
+        chosen = self.explained_class.currentIndex()
+        return row_chart(answer.study, answer.card, answer.explanation, chosen - 1 if chosen else None)
+
+    def _class_option(self) -> dict[str, str]:
+        chosen = self.explained_class.currentIndex()
+        return {"class": self.session.study.dataset.classes[chosen - 1]} if chosen else {}
+
+    def _explain(
+        self, activity: Activity, study: Study, card: Card, texts: dict[str, str], settings: Settings
+    ) -> RowAnswer:
+        card = card if card.final else with_fitted(self.session, activity, study, card)
+        job = Job(self._call(study, card, texts, settings), Urgency.NOW, shares_data=True)
+        return RowAnswer(study, card, *activity.call(job))
+
+    def _show(self, answer: RowAnswer) -> None:
         self._answer = answer
         dataset, explanation = answer.study.dataset, answer.explanation
         value = dataset.classes[int(explanation.prediction)] if dataset.classes else f"{explanation.prediction:z.6g}"
@@ -182,13 +211,10 @@ class OneRowPanel(Panel):
 
     def _draw(self) -> None:
         if answer := self._answer:
-            chosen = self.explained_class.currentIndex()
-            output = chosen - 1 if chosen else None
-            options = {"values": json.dumps(self.form.row.texts)}
-            options |= {} if output is None else {"class": answer.study.dataset.classes[output]}
+            options = {"values": json.dumps(self.form.row.texts), **self._settings(), **self._class_option()}
             with displaying(answer.study.presentation.names):
-                chart = row_chart(answer.study, answer.card, answer.explanation, output)
-            self.figure.show_figure(chart, FigureSpec("one-row", answer.card.number, options=options))
+                chart = self._chart(answer)
+            self.figure.show_figure(chart, FigureSpec(self.plot, answer.card.number, options=options))
 
     def _picked(self, pick: Pick) -> None:
         names = self.session.study.dataset.names
@@ -197,7 +223,7 @@ class OneRowPanel(Panel):
             self.form.setCurrentIndex(self.form.row.index(names.index(str(pick.key)), 1))
 
 
-def _scores_text(answer: _Answer) -> str:
+def _scores_text(answer: RowAnswer) -> str:
     """The likeliest classes first."""
     classes, scores = answer.study.dataset.classes, answer.explanation.scores
     listed = [f"{classes[index]} {scores[index]:z.3f}" for index in np.argsort(-scores[: len(classes)], kind="stable")]

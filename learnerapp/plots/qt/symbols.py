@@ -44,7 +44,12 @@ def even_size(symbol: str, size: float) -> float:
 
 def symbol_of(theme: Theme, mark: Points, size: float) -> tuple[str, float]:
     """The symbol and size of a mark's points, where round points have that size."""
-    special = {"cross": ("x", max(1.55 * size, 3.75)), "ring": ("ring", 14.7), "star": ("star", 16.0)}
+    special = {
+        "cross": ("x", max(1.55 * size, 3.75)),
+        "ring": ("ring", 14.7),
+        "star": ("star", 16.0),
+        "dot": ("o", 2.6),
+    }
     symbol = theme.symbol(mark.color)
     return special.get(mark.symbol, (symbol, even_size(symbol, size)))
 

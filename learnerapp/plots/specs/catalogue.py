@@ -217,6 +217,15 @@ CHARTS = (
         needs="fitted",
     ),
     ChartKind(
+        "lime",
+        "LIME",
+        N_("A simple model of a few predictors that imitates the selected model near one row."),
+        "mdi6.target",
+        "panel",
+        "lime:LIME",
+        needs="fitted",
+    ),
+    ChartKind(
         "importance",
         N_("Permutation importance"),
         N_("How much worse held-out rows are predicted once a predictor is shuffled. Near-copies hide each other."),
@@ -231,6 +240,15 @@ CHARTS = (
         "mdi6.chart-bell-curve-cumulative",
         "explain",
         "dependence:DEPENDENCE",
+        needs="fitted",
+    ),
+    ChartKind(
+        "surface",
+        N_("Response surface"),
+        N_("The average prediction as two predictors run through their values, which shows how they interact."),
+        "mdi6.terrain",
+        "explain",
+        "joint_dependence:JOINT_DEPENDENCE",
         needs="fitted",
     ),
     ChartKind(

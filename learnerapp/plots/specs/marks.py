@@ -136,8 +136,8 @@ class Points:
     color: Color = 0
     values: FloatArray | None = None
     """Colors each point through the chart's scale, in place of `color`; NaN is an open gray circle."""
-    symbol: Literal["series", "cross", "ring", "star"] = "series"
-    """A ring or a star is larger, and singles points out."""
+    symbol: Literal["series", "cross", "ring", "star", "dot"] = "series"
+    """A ring or a star is larger, and singles points out. A dot is small, and stays in the background."""
     rows: IntArray | None = None
     keys: tuple[Key, ...] = ()
     labels: tuple[str, ...] = ()

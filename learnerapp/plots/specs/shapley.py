@@ -10,7 +10,9 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
+from learnerapp.data.splits.split import sample_rows
 from learnerapp.data.table import Kind, show_value
+from learnerapp.explain.exact_shapley import OutputScale
 from learnerapp.explain.shapley import Shapley, explain_rows
 from learnerapp.jobs.job import Call, job_progress
 from learnerapp.plots.specs.base import Drawing, Request, View
@@ -30,6 +32,7 @@ from learnerapp.plots.specs.sources import UNSEEN_NAME, PlottedRows, fitted_pipe
 
 _MOST_STACKED = 10
 _SWARM_BINS = 60
+_MOST_POINTS = 3_000
 
 
 def value_text(variable: Variable, value: float) -> str:
@@ -59,7 +62,9 @@ def _request(view: View) -> Request:
 
 def _footnote(view: View, *more: str) -> str:
     rows, shapley = view.analysis
-    return sentences(sample_note(len(rows), len(view.study.problem.split.rows)), method_note(shapley), *more)
+    several = shapley.scale is OutputScale.LOG_ODDS and len(view.study.dataset.classes) > 2
+    odds = _("A class's odds are against the geometric mean of the other classes.") if several else ""
+    return sentences(sample_note(len(rows), len(view.study.problem.split.rows)), method_note(shapley), odds, *more)
 
 
 def _left_out(view: View, sizes: FloatArray, rest: FloatArray, shown: int) -> list[str]:
@@ -71,9 +76,26 @@ def _left_out(view: View, sizes: FloatArray, rest: FloatArray, shown: int) -> li
     return [top_note(shown, len(view.study.dataset.predictors)), shared]
 
 
+def _output_name(view: View, output: int) -> str:
+    dataset, scale = view.study.dataset, view.analysis[1].scale
+    if scale is OutputScale.LOG_ODDS:
+        return _("Log odds of {name}").format(name=dataset.classes[output])
+    name = output_name(dataset, trained_card(view).recipe.probabilities, output)
+    return f"ln({name})" if scale is OutputScale.LOG else name
+
+
 def _value_axis(view: View, output: int) -> Axis:
-    name = output_name(view.study.dataset, trained_card(view).recipe.probabilities, output)
-    return Axis(_("Shapley value: {output}").format(output=name))
+    return Axis(_("Shapley value: {output}").format(output=_output_name(view, output)))
+
+
+def _drawn(view: View) -> tuple[IntArray, Shapley, str]:
+    """The rows that get a point, their values, and a note if those are not all."""
+    rows, shapley = view.analysis
+    if len(rows) <= _MOST_POINTS:
+        return rows, shapley, ""
+    own = sample_rows(np.arange(len(rows)), _MOST_POINTS, view.study.setup.seed)
+    some = replace(shapley, x=shapley.x[own], values=shapley.values[own], scores=shapley.scores[own])
+    return rows[own], some, _("{count} of the rows are drawn.").format(count=len(own))
 
 
 def _predictor_axis(view: View, predictors: IntArray) -> Axis:
@@ -85,25 +107,28 @@ def _importance(view: View) -> Chart:
     options: Settings = complete((SHOWN, THOROUGH), view.options)
     shapley: Shapley = view.analysis[1]
     dataset = view.study.dataset
-    sizes = np.abs(shapley.values).mean(axis=0)
+    # The values of two classes mirror each other.
+    several, output = len(dataset.classes) > 2, view.study.positive if dataset.classes else 0
+    outputs = slice(None) if several else slice(output, output + 1)
+    sizes = np.abs(shapley.values[:, :, outputs]).mean(axis=0)
     totals = sizes.sum(axis=1)
     order = np.argsort(-totals, kind="stable")[: options["shown"]]
     axis = _predictor_axis(view, shapley.predictors[order])
-    stacked = 0 < len(dataset.classes) <= _MOST_STACKED
+    stacked = several and len(dataset.classes) <= _MOST_STACKED
     parts = sizes[order].T if stacked else totals[None, order]
     bases = parts.cumsum(axis=0) - parts
     bars = tuple(
         Bars(axis.places, parts[index], name, index, horizontal=True, base=bases[index], keys=axis.categories)
         for index, name in enumerate(dataset.classes if stacked else [""])
     )
-    label = _("Mean absolute Shapley value, summed over the classes")
+    label = _("Mean absolute Shapley value: {output}").format(output=_output_name(view, output))
     return Chart(
         _("Shapley importance"),
-        Axis(label if dataset.classes else _("Mean absolute Shapley value")),
+        Axis(_("Mean absolute Shapley value, summed over the classes") if several else label),
         axis,
         bars,
         trained_card(view).title,
-        _footnote(view, *_left_out(view, totals, shapley.rest, len(order))),
+        _footnote(view, *_left_out(view, totals, shapley.rest[:, outputs], len(order))),
         legend_title=dataset.response.label,
     )
 
@@ -114,9 +139,8 @@ def _summary_options(view: View) -> tuple[Parameter, ...]:
 
 def _summary(view: View) -> Chart:
     options: Settings = complete(_summary_options(view), view.options)
-    (rows, shapley), dataset, output = view.analysis, view.study.dataset, chosen_output(view, options)
-    values = shapley.values[:, :, output]
-    sizes = np.abs(values).mean(axis=0)
+    (rows, shapley, some), dataset, output = _drawn(view), view.study.dataset, chosen_output(view, options)
+    values, sizes = shapley.values[:, :, output], np.abs(view.analysis[1].values[:, :, output]).mean(axis=0)
     order = np.argsort(-sizes, kind="stable")[: options["shown"]]
     variables, x = [shapley.variables[index] for index in order], shapley.x.T[order]
     shades = np.concatenate([_standing(variable, column) for variable, column in zip(variables, x, strict=True)])
@@ -127,23 +151,35 @@ def _summary(view: View) -> Chart:
         rows=np.tile(dataset.table_rows[rows], len(order)),
         labels=tuple(value_text(v, value) for v, column in zip(variables, x, strict=True) for value in column),
     )
-    gray = _("Open circles are categories or missing values.") if np.isnan(shades).any() else ""
+    gray = (
+        _("Open circles are missing values, or predictors of more than two categories.")
+        if np.isnan(shades).any()
+        else ""
+    )
+    axis, pairs = _predictor_axis(view, shapley.predictors[order]), [len(own.levels) == 2 for own in variables]
+    names = (
+        f"{name} = {own.levels[1]}" if pair else name
+        for name, own, pair in zip(axis.categories, variables, pairs, strict=True)
+    )
+    high = _("Of two categories, the one that is named counts as high.") if any(pairs) else ""
     return Chart(
         _("Shapley summary"),
         _value_axis(view, output),
-        _predictor_axis(view, shapley.predictors[order]),
+        replace(axis, categories=tuple(names)),
         (Reference(x=0), swarms),
         trained_card(view).title,
-        _footnote(view, *_left_out(view, sizes, shapley.rest[:, output], len(order)), gray),
+        _footnote(view, *_left_out(view, sizes, shapley.rest[:, output], len(order)), some, high, gray),
         ColorScale(_("Predictor value"), 0, 1, ends=(_("Low"), _("High"))),
     )
 
 
 def _standing(variable: Variable, values: FloatArray) -> FloatArray:
     """From 0 to 1 by rank, so that an outlier does not take the whole color scale."""
+    if variable.kind is Kind.CATEGORY:
+        return values if len(variable.levels) == 2 else np.full(len(values), np.nan)
     distinct = np.unique(values[~np.isnan(values)])
     ranks = np.searchsorted(distinct, values) / (len(distinct) - 1) if len(distinct) > 1 else 0.5
-    return np.where(np.isnan(values) | (variable.kind is Kind.CATEGORY), np.nan, ranks)
+    return np.where(np.isnan(values), np.nan, ranks)
 
 
 def _swarm(values: FloatArray, span: float) -> FloatArray:
@@ -162,7 +198,7 @@ def _dependence_options(view: View) -> tuple[Parameter, ...]:
 
 def _dependence(view: View) -> Chart:
     options: Settings = complete(_dependence_options(view), view.options)
-    (rows, shapley), dataset, output = view.analysis, view.study.dataset, chosen_output(view, options)
+    (rows, shapley, some), dataset, output = _drawn(view), view.study.dataset, chosen_output(view, options)
     names, values = [dataset.predictors[index].name for index in shapley.predictors], shapley.values[:, :, output]
     name = names[np.abs(values).mean(axis=0).argmax()] if options["predictor"] == STRONGEST.id else options["predictor"]
     if name not in names:
@@ -176,14 +212,14 @@ def _dependence(view: View) -> Chart:
     if (corrected := shapley.variables[names.index(name)].name) != name:
         axis, x = Axis(corrected), shapley.x[:, names.index(name)]
     scores, y_axis = shapley.scores[:, output], _value_axis(view, output)
-    label = output_name(dataset, trained_card(view).recipe.probabilities, output)
+    label = _output_name(view, output)
     return Chart(
         _("Shapley dependence"),
         axis,
         y_axis,
         (Reference(y=0), Points(x, values[:, names.index(name)], values=scores, rows=dataset.table_rows[rows])),
         trained_card(view).title,
-        _footnote(view, gap_note(x)),
+        _footnote(view, some, gap_note(x)),
         ColorScale(label, float(scores.min()), float(scores.max())),
     )
 

@@ -1,6 +1,7 @@
 """One row explained: the steps from the average prediction to the row's own."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, literal_choices
+from learnerapp.common.types import FloatArray
 from learnerapp.explain.shapley import RowExplanation
 from learnerapp.explain.what_if import explain_typed
 from learnerapp.jobs.job import Call, job_progress
@@ -42,20 +44,7 @@ def row_chart(
         steps = np.append(steps, np.delete(values, order).sum() + shapley.rest[0, output])
     starts = base + steps.cumsum() - steps
     steps = np.where(np.abs(steps) > 1e-9 * np.abs(steps).max(), steps, 0)
-    bars = tuple(
-        Bars(
-            own.astype(np.float64),
-            steps[own],
-            name,
-            color,
-            horizontal=True,
-            base=starts[own],
-            keys=tuple(keys[index] for index in own),
-            captions=tuple(f"{step:+.3g}".replace("-", "−") if step else "0" for step in steps[own]),
-        )
-        for name, color, chosen in ((_("Raises"), 0, steps >= 0), (_("Lowers"), 1, steps < 0))
-        if len(own := np.flatnonzero(chosen))
-    )
+    bars = signed_bars(steps, keys, starts)
     ends = (
         Reference(x=base, name=_("Average: {value}").format(value=show_number(base))),
         Reference(x=score, name=_("This row: {value}").format(value=show_number(score)), color=Role.GOOD),
@@ -71,7 +60,25 @@ def row_chart(
     )
 
 
-def _options(view: View) -> tuple[Parameter, ...]:
+def signed_bars(steps: FloatArray, keys: Sequence[str], starts: FloatArray | None = None) -> tuple[Bars, ...]:
+    """One under the other, in one color for those that raise and another for those that lower."""
+    return tuple(
+        Bars(
+            own.astype(np.float64),
+            steps[own],
+            name,
+            color,
+            horizontal=True,
+            base=np.zeros(len(own)) if starts is None else starts[own],
+            keys=tuple(keys[index] for index in own.tolist()),
+            captions=tuple(f"{step:+.3g}".replace("-", "−") if step else "0" for step in steps[own]),
+        )
+        for name, color, chosen in ((_("Raises"), 0, steps >= 0), (_("Lowers"), 1, steps < 0))
+        if len(own := np.flatnonzero(chosen))
+    )
+
+
+def row_options(view: View) -> tuple[Parameter, ...]:
     """The row is its predictors' values as a JSON object, since it may have been typed. By default it is the first."""
     study = view.study
     row = str(view.options.get("values") or json.dumps(row_texts(study, int(study.dataset.table_rows[0]), "")))
@@ -82,20 +89,28 @@ def _options(view: View) -> tuple[Parameter, ...]:
     )
 
 
-def _request(view: View) -> Request:
-    study, card, texts = view.study, trained_card(view), {}
+def row_of(view: View) -> dict[str, str]:
+    texts = {}
     with suppress(ValueError, AttributeError):
         texts = {name: str(text) for name, text in json.loads(view.options["values"]).items()}
-    if not texts.keys() >= set(study.dataset.names):
+    if not texts.keys() >= set(view.study.dataset.names):
         raise InputError("row-incomplete", "The row to explain needs a value for each predictor.")
-    call = Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), texts, job_progress)
+    return texts
+
+
+def class_of(view: View) -> int | None:
+    classes, chosen = view.study.dataset.classes, view.options["class"]
+    return classes.index(chosen) if chosen in classes else None
+
+
+def _request(view: View) -> Request:
+    study, card = view.study, trained_card(view)
+    call = Call(explain_typed, study.problem, latest_pipeline(card), study.decision(card), row_of(view), job_progress)
     return Request((view.options["values"], card.final), call)
 
 
 def _build(view: View) -> Chart:
-    classes, chosen = view.study.dataset.classes, view.options["class"]
-    output = classes.index(chosen) if chosen in classes else None
-    return row_chart(view.study, trained_card(view), view.analysis[0], output)
+    return row_chart(view.study, trained_card(view), view.analysis[0], class_of(view))
 
 
-ONE_ROW = Drawing(_build, options=_options, request=_request)
+ONE_ROW = Drawing(_build, options=row_options, request=_request)
