@@ -4,7 +4,7 @@ import os
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,13 +26,14 @@ from learnerapp.api.inputs import (
     whole_number,
     with_groups,
 )
+from learnerapp.api.intervals import interval_frame
 from learnerapp.api.model import Model
 from learnerapp.api.ranking import as_series
 from learnerapp.api.sets import description_of, share_and_tables
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import Parameter, find_parameter
+from learnerapp.common.parameters import find_parameter
 from learnerapp.data.checks.roles import Roles
 from learnerapp.data.io.frames import to_frame, to_frame_as_typed
 from learnerapp.data.splits.schemes import parse_scheme
@@ -59,11 +60,13 @@ from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.held_out import held_out_table
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
+from learnerapp.study.pairs import compare_cards
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import measures
 from learnerapp.study.search_summary import in_vain_note
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Status, Study
+from learnerapp.study.thresholds import parse_threshold
 
 MOST_JOBS = 256
 
@@ -383,18 +386,49 @@ class Session:
         announce(found[0].notices)
         return as_series(found[0], study.dataset.names)
 
-    def set_threshold(self, model: str, threshold: float | None) -> None:
+    def set_threshold(self, model: str, threshold: float | str | None) -> float | None:
         """Set the decision threshold of a model of two classes.
 
         Parameters
         ----------
         model : the number of a model
-        threshold : the score from which the positive class is predicted; None for the usual rule
+        threshold : the score from which the positive class is predicted; None for the usual rule; or "youden",
+            "sensitivity:0.9" or "specificity:0.9" to choose it on the validation predictions, each of which is then
+            classified by a threshold that it did not help to choose
+
+        Returns
+        -------
+        The threshold for test rows and new rows.
         """
-        if threshold is not None:
-            threshold = float(str(Parameter("threshold", "threshold", "", "number", None).parse(threshold)))
-        cards.set_threshold(self.live, self._card(model), threshold)
+        cards.set_threshold(self.live, self._card(model), parse_threshold(threshold))
         self._wait()
+        return self.study.decision(self._card(model)).threshold
+
+    def intervals(self, model: str | None = None, on: str = VALIDATION) -> pd.DataFrame:
+        """A row for each metric, with a model's `value` and its 95% interval from `low` to `high`.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best. A tuned model's validation scores are corrected.
+        on : "validation", "test" for the test share, or the name of a test table
+        """
+        return interval_frame(self.study, self._card(model), str(on))
+
+    def compare_models(
+        self, first: str, second: str, on: str = VALIDATION, metrics: str | Iterable[str] | None = None
+    ) -> pd.DataFrame:
+        """A row for each metric, with both scores, their `difference`, its interval `low` to `high`, `p` and `test`.
+
+        Parameters
+        ----------
+        first : the number of a model
+        second : the number of the model whose scores are subtracted
+        on : "validation", "test" for the test share, or the name of a test table
+        metrics : the ids of metrics; by default those that a paper usually shows
+        """
+        chosen = [find_metric(self.study.task, id) for id in as_names(metrics or ())]
+        found = compare_cards(self.study, self._card(first), self._card(second), str(on), chosen)
+        return pd.DataFrame(map(asdict, found.values()), pd.Index([metric.id for metric in found], name="metric"))
 
     @property
     def test_sets(self) -> list[str]:

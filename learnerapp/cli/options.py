@@ -18,7 +18,9 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.io.options import DateOrder, ReadOptions
 from learnerapp.data.table import Kind
 from learnerapp.session import cards
+from learnerapp.session.session import LiveSession
 from learnerapp.storage.session_file import ChangedElsewhere, SessionFile
+from learnerapp.study.thresholds import parse_threshold
 
 Command = Callable[..., None]
 
@@ -164,6 +166,12 @@ model_options = _together(
         "--option", multiple=True, metavar="NAME=VALUE", help=_("A preparation option, such as pca=variance.")
     ),
     click.option("--positive", metavar="CLASS", help=_("The positive class; by default the rarest.")),
+    click.option(
+        "--threshold",
+        metavar="RULE",
+        callback=lambda context, option, text: parse_threshold(text),
+        help=_("With two classes: a number, youden, sensitivity:0.9 or specificity:0.9."),
+    ),
     click.option("--beta", type=float, default=2.0, help=_("The beta of the F-beta score; by default 2.")),
     click.option(
         "--held-out", type=_TABLE_OUTPUT, help=_("Save the best model's held-out predictions, with their folds.")
@@ -234,6 +242,8 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         for name, path in options["external"]:
             session.add_test_set(path, name, retrain=False, lookups=assignments(options["lookup"]))
         cards.set_options_of_each(session.lives, _preparation(options))
+        if options.get("threshold") is not None and not two_classes(session):
+            raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
         finished = False
         try:
             with showing_progress(session.lives[0].runner):
@@ -243,6 +253,17 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
             # Ctrl+C and a closed pipe keep the work; a typing error must not replace an earlier session with nothing.
             if file and (finished or any(live.study.trained or live.study.rankings for live in session.lives)):
                 _save(session, file)
+
+
+def two_classes(session: Session) -> list[LiveSession]:
+    return [live for live in session.lives if len(live.study.dataset.classes) == 2]
+
+
+def set_thresholds(session: Session, options: dict[str, Any]) -> None:
+    """Of the trained models, as --threshold asks."""
+    for live in two_classes(session) if options["threshold"] is not None else ():
+        cards.set_thresholds(live, options["threshold"])
+        live.wait()
 
 
 def _save(session: Session, file: SessionFile) -> None:

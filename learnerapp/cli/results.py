@@ -14,10 +14,10 @@ from learnerapp.common.messages import listing
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.learn.final_model import privacy_notices
 from learnerapp.learn.metrics.catalogue import metrics
-from learnerapp.learn.metrics.intervals import intervals
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.final import describe_final_rows
-from learnerapp.study.results_table import STATUS_LABELS, measures
+from learnerapp.study.intervals import score_intervals
+from learnerapp.study.results_table import STATUS_LABELS, column_intervals, measures
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
 
@@ -47,6 +47,7 @@ def study_json(study: Study) -> dict[str, Any]:
 
 def card_json(study: Study, card: Card) -> dict[str, Any]:
     result, tests = card.result, {each.id: test.values for each, test in study.tests_of(card)}
+    limits = {each.id: score_intervals(study, card, metrics(study.task), test) for each, test in study.tests_of(card)}
     return {
         "number": card.number,
         "preset": card.recipe.preset_id,
@@ -55,12 +56,12 @@ def card_json(study: Study, card: Card) -> dict[str, Any]:
         "parameters": {p.id: card.recipe.settings[p.id] for p in card.recipe.preset.parameters},
         "automatic": automatic_values(study, card),
         "validation": result.validation.values if result else {},
-        "intervals": intervals(result.validation.predictions, metrics(study.task), study.problem.seed)
-        if result
-        else {},
+        "intervals": score_intervals(study, card, metrics(study.task), result.validation) if result else {},
         "spread": result.validation.spread if result else {},
         "training": result.training.values if result else {},
         **({"test": next(iter(tests.values())), "tests": tests} if tests else {}),
+        **({"test_intervals": limits} if limits else {}),
+        **({"threshold": study.decision(card).threshold} if card.threshold is not None else {}),
         "notices": remarks(study, card),
     }
 
@@ -81,12 +82,24 @@ def print_study(study: Study) -> None:
 
 def print_cards(study: Study, cards: Sequence[Card]) -> None:
     columns = [measure for measure in measures(study) if measure.default]
+    limits = column_intervals(cards, [measure for measure in columns if measure.metric is study.metric])
     print_table(
         ["#", _("Model"), _("Status"), *(measure.label for measure in columns)],
-        ([c.number, c.name, _(STATUS_LABELS[c.status]), *(measure.text(c) for measure in columns)] for c in cards),
+        (
+            [
+                c.number,
+                c.name,
+                _(STATUS_LABELS[c.status]),
+                *(measure.text(c, limits.get((c.number, measure.id))) for measure in columns),
+            ]
+            for c in cards
+        ),
         numeric=range(3, 3 + len(columns)),
     )
     for card in cards:
+        threshold = study.decision(card).threshold
+        if threshold is not None and card.result:
+            click.echo(_("Threshold of {model}: {value}").format(model=card.title, value=f"{threshold:.4g}"))
         for remark in remarks(study, card):
             click.echo(f"{card.title}: {remark}", err=True)
 

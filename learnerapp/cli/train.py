@@ -7,8 +7,9 @@ import click
 import pandas as pd
 
 from learnerapp.cli.held_out import prediction_files, write_predictions
-from learnerapp.cli.options import assignments, model_options, open_session, session_options
+from learnerapp.cli.options import assignments, model_options, open_session, session_options, set_thresholds
 from learnerapp.cli.output import print_json, print_table
+from learnerapp.cli.pairs import check_presets, pair_json, print_pair, two_presets
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
@@ -32,11 +33,16 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
     metavar="ID",
     help=_("The metric that says which model is best; by default accuracy or rmse."),
 )
+@click.option(
+    "--compare", metavar="ID,ID", callback=two_presets, help=_("Test the differences between two of the models.")
+)
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options, several=True) as session:
         files = prediction_files(session, options)
+        check_presets([live.study.task for live in session.lives], options["compare"])
         trained = session.train(models, **_settings([live.study.task for live in session.lives], changes))
+        set_thresholds(session, options)
         if any(live.study.has_test_rows for live in session.lives):
             session.test()
         studies = [live.study for live in session.lives]
@@ -53,11 +59,16 @@ def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
         if options["export"] and all(bests):
             export_model(session, [card for card in bests if card], options["export"])
         if options["as_json"]:
-            described = list(map(_as_json, studies, asked))
+            described = [
+                _as_json(study, own) | pair_json(own, options["compare"])
+                for study, own in zip(studies, asked, strict=True)
+            ]
             several = {"responses": dict(zip(session.responses, described, strict=True)), "notices": session.notices}
             print_json(several if len(studies) > 1 else described[0])
         else:
             _print(studies, asked)
+            for own in asked:
+                print_pair(own, options["compare"])
         if not all(bests):
             raise FitError("nothing-trained", "No model has been trained.")
 

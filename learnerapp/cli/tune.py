@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from learnerapp.cli.held_out import prediction_files, write_predictions
-from learnerapp.cli.options import assignments, model_options, open_session, session_options
+from learnerapp.cli.options import assignments, model_options, open_session, session_options, set_thresholds
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.i18n import _
@@ -47,6 +47,7 @@ def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **option
         plan = {name: options[name] for name in ("search", "metric", "iterations", "time_limit", "nested")}
         files = prediction_files(session, options)
         number = session.tune(model, axes, **plan)
+        set_thresholds(session, options)
         if session.study.has_test_rows:
             session.test()
         study = session.study

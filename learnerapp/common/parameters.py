@@ -65,12 +65,21 @@ def literal_choices(names: Iterable[str]) -> tuple[Choice, ...]:
     return tuple(Choice(name, name, literal=True) for name in names)
 
 
+def join_several(ids: Iterable[str]) -> str:
+    return "\n".join(ids)
+
+
+def split_several(value: object) -> list[str]:
+    return str(value).split("\n") if value else []
+
+
 @dataclass(frozen=True)
 class Parameter:
     id: str
     label: str
     help: str
-    type: Literal["integer", "number", "choice", "switch"]
+    type: Literal["integer", "number", "choice", "switch", "several"]
+    """The value of "several" is any number of its choices' ids, as join_several() writes them."""
     default: Value
     low: float = -math.inf
     high: float = math.inf
@@ -102,6 +111,11 @@ class Parameter:
         """Check a value, or text as users type it, and give it this parameter's type."""
         if self.type == "choice":
             return self._parse_choice(str(value))
+        if self.type == "several":
+            # A model that has been deleted drops out, and the others stay chosen.
+            given = split_several(value)
+            kept = [choice.id for choice in self.choices if choice.id in given]
+            return join_several(kept or map(self._parse_choice, given))
         text = unicodedata.normalize("NFKC", str(value)).strip().lower()
         if self.type == "switch":
             return _SWITCH_WORDS[self._one_of(text, list(_SWITCH_WORDS))]

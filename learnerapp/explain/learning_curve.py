@@ -12,6 +12,7 @@ from learnerapp.data.splits.split import Method, Split
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Predictions
+from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.validation import TRAINING_SAMPLE
 
@@ -104,5 +105,6 @@ def _step(problem: Problem, recipe: Recipe, decision: Decision, folds: list[tupl
 def _scores(problem: Problem, decision: Decision, folds: list[tuple[IntArray, FloatArray]]) -> CurveScores:
     rows, scores = (np.concatenate(parts) for parts in zip(*folds, strict=True))
     fold = np.repeat(np.arange(len(folds)), [len(part) for part, _scores in folds])
-    evaluation = evaluate(Predictions(rows, fold, problem.split.units[rows], problem.dataset.y[rows], scores, decision))
+    predictions = Predictions(rows, fold, problem.split.units[rows], problem.dataset.y[rows], scores, decision)
+    evaluation = evaluate(validated(predictions, decision))
     return CurveScores(evaluation.values, evaluation.spread)

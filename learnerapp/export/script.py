@@ -29,6 +29,7 @@ from learnerapp.learn.search import Search, SearchAxis, Strategy
 from learnerapp.study.metric_choice import BETA
 from learnerapp.study.sets import ExternalTable
 from learnerapp.study.study import Card, Study
+from learnerapp.study.thresholds import spell_threshold
 
 _LINE = 100
 _AS_WRITTEN = {
@@ -70,7 +71,11 @@ def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
         *(_from_source if study.steps or study.setup.responses else _from_dataset)(study, stem, tables),
         "",
         *_training(card, search),
-        *([] if card.threshold is None else [f"session.set_threshold(model, {_literal(card.threshold)})"]),
+        *(
+            []
+            if card.threshold is None
+            else [f"session.set_threshold(model, {_literal(spell_threshold(card.threshold))})"]
+        ),
         *(["session.test(model)"] if study.has_test_rows else []),
         "",
         "# " + _("In the app, {metric} was {value}.").format(metric=metric, value=f"{scores[metric]:.6g}"),

@@ -11,6 +11,7 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
+from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.pipeline import Span
 from learnerapp.learn.validation import TRAINING_SAMPLE, FoldScores, training_samples
 
@@ -43,17 +44,18 @@ def predictions_on(dataset: Dataset, rows: IntArray, scores: FloatArray, decisio
 def held_out(problem: Problem, scores: FloatArray, decision: Decision, even: FloatArray | None = None) -> Predictions:
     """Scores that are in the order of the folds, and of the rows within each."""
     rows, folds, units = problem.split.held
-    return Predictions(rows, folds, units, problem.dataset.y[rows], scores, decision, even)
+    return validated(Predictions(rows, folds, units, problem.dataset.y[rows], scores, decision, even), decision)
 
 
 def result_of(
     problem: Problem, scored: FoldScores, decision: Decision, notices: tuple[Message, ...] = ()
 ) -> ValidationResult:
     samples = training_samples(problem, whole=len(scored.training) > TRAINING_SAMPLE)
-    training = predictions_on(problem.dataset, np.concatenate(samples), scored.training, decision)
+    validation = held_out(problem, scored.held, decision, scored.even)
+    training = predictions_on(problem.dataset, np.concatenate(samples), scored.training, validation.decision)
     training = replace(training, folds=np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))
     return ValidationResult(
-        evaluate(held_out(problem, scored.held, decision, scored.even)),
+        evaluate(validation),
         evaluate(training, with_spread=False),
         scored.fit_seconds,
         (len(scored.held) + len(scored.training)) / max(scored.score_seconds, 1e-9),
@@ -65,5 +67,5 @@ def result_of(
 
 
 def decided_anew(evaluation: Evaluation, decision: Decision, with_spread: bool = True) -> Evaluation:
-    """The same scores under another positive class or threshold."""
+    """The same scores of training or test rows under another positive class or threshold."""
     return evaluate(replace(evaluation.predictions, decision=decision), with_spread)

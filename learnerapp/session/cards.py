@@ -11,6 +11,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings, find_parameter
 from learnerapp.common.tasks import Task
+from learnerapp.learn.metrics.predictions import ThresholdRule
 from learnerapp.learn.models.catalogue import BASELINE, find_group
 from learnerapp.learn.preprocessing.options import check_options, preparation_parameters
 from learnerapp.learn.recipe import Recipe
@@ -188,13 +189,21 @@ def set_positive_class(session: LiveSession, name: str) -> None:
     study = session.study
     positive = study.class_index(name)
     if positive != study.positive:
-        # A threshold is a score of the positive class, so it means nothing for another.
-        cards = tuple(replace(card, threshold=None) for card in study.cards)
+        # A threshold is a score of the positive class, so it means nothing for another. A rule chooses anew.
+        cards = tuple(c if isinstance(c.threshold, ThresholdRule) else replace(c, threshold=None) for c in study.cards)
         session.update(replace(study, positive=positive, cards=cards))
 
 
-def set_threshold(session: LiveSession, card: Card, threshold: float | None) -> None:
+def set_threshold(session: LiveSession, card: Card, threshold: float | ThresholdRule | None) -> None:
     if threshold is not None and len(session.study.dataset.classes) != 2:
         raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
     with session.undoable(N_("Threshold"), (card.number, "threshold")):
         session.update_card(card.number, threshold=threshold)
+
+
+@_undoable(N_("Threshold"))
+def set_thresholds(session: LiveSession, threshold: float | ThresholdRule | None) -> None:
+    """Of every model but the baseline, which has no scores to choose from."""
+    for card in session.study.cards:
+        if card.recipe.preset_id != BASELINE:
+            set_threshold(session, card, threshold)

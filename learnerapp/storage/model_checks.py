@@ -10,7 +10,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.final_model import FinalModel
-from learnerapp.learn.metrics.predictions import Decision
+from learnerapp.learn.metrics.predictions import GOALS, Decision
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import find_ranker
@@ -70,7 +70,9 @@ def check_decision(decision: Decision, classes: int) -> None:
     require(decision.classes == classes and 0 <= decision.positive < max(classes, 1), "a class is out of range")
     require(classes or not decision.probabilities, "a quantity has probabilities")
     require(0 < decision.beta < 1e6, "beta is out of range")
-    require(decision.threshold is None or classes == 2, "a threshold needs two classes")
+    require((decision.threshold is None and decision.rule is None) or classes == 2, "a threshold needs two classes")
+    if rule := decision.rule:
+        require(rule.goal in GOALS and 0 < rule.wanted <= 1, "a threshold's rule is unknown")
     if decision.costs is not None:
         require_finite(decision.costs, classes, classes)
 

@@ -114,7 +114,7 @@ class _Checker:
     def _card(self, card: Card) -> None:
         require(_CARD_NUMBER.fullmatch(card.number), "a model's number is malformed")
         self._recipe(card.recipe)
-        check_decision(self._study.decision(card), self._classes)
+        check_decision(self._study.decision(replace(card, result=None)), self._classes)
         check_messages([card.error])
         require(card.error or card.status is not Status.FAILED, "a failure has no cause")
         require((card.result is not None) == (card.status is Status.TRAINED), "a status is wrong")

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 from learnerapp.common.i18n import _
-from learnerapp.learn.metrics.catalogue import find_metric, metrics
+from learnerapp.learn.metrics.catalogue import Metric, find_metric, metrics
 from learnerapp.learn.metrics.evaluation import per_class
+from learnerapp.learn.metrics.intervals import Limits
+from learnerapp.study.intervals import class_evaluation, score_intervals
 from learnerapp.study.metric_choice import metric_name
 from learnerapp.study.results_table import Measure
 from learnerapp.study.study import Card, Study
@@ -27,6 +29,7 @@ def with_spreads(study: Study, columns: Sequence[Measure]) -> list[Measure]:
                 value=partial(_spread, measure.id),
                 higher_is_better=False,
                 ideal=None,
+                interval=None,
                 why_undefined=_("It needs a score from at least two folds."),
             )
     return list(widened.values())
@@ -39,6 +42,10 @@ def class_measures(study: Study, index: int) -> list[Measure]:
     def value(id: str, card: Card) -> float | None:
         return float(found[card.number][id][index]) if card.result and card.number in found else None
 
+    def interval(metric: Metric, card: Card) -> Limits:
+        assert card.result is not None
+        return score_intervals(study, card, [metric], class_evaluation(card.result.validation, index))[metric.id]
+
     shown = (find_metric(study.task, id) for id in next(iter(found.values()), ()))
     return [
         Measure(
@@ -49,6 +56,8 @@ def class_measures(study: Study, index: int) -> list[Measure]:
             metric.show,
             metric.higher_is_better,
             why_undefined=_(metric.why_undefined),
+            metric=metric,
+            interval=partial(interval, metric),
         )
         for metric in shown
     ]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from learnerapp.learn.metrics.evaluation import evaluate
+from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.results import decided_anew
 from learnerapp.study.study import Card, Study
 
@@ -9,7 +11,7 @@ from learnerapp.study.study import Card, Study
 def is_stale(study: Study, card: Card) -> bool:
     for evaluation in (card.result.validation, *card.tests.values()) if card.result else ():
         used = evaluation.predictions.decision
-        if (used.positive, used.beta, used.threshold) != (study.positive, study.beta, card.threshold):
+        if (used.positive, used.beta, used.rule or used.threshold) != (study.positive, study.beta, card.threshold):
             return True
     return False
 
@@ -18,8 +20,8 @@ def rescored(study: Study, card: Card) -> Card:
     """The card with all its metrics worked out again from its stored predictions."""
     if card.result is None:
         return card
-    decision = study.decision(card)
-    validation = decided_anew(card.result.validation, decision)
+    validation = evaluate(validated(card.result.validation.predictions, study.decision(card)))
+    decision = validation.predictions.decision
     training = decided_anew(card.result.training, decision, with_spread=False)
     return replace(
         card,

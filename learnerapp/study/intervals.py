@@ -4,12 +4,25 @@ from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.curves import against_the_rest
 from learnerapp.learn.metrics.intervals import Limits, intervals
 from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.study.study import Card, Study
 
 _known: WeakKeyDictionary[Evaluation, dict[bool, dict[str, Limits]]] = WeakKeyDictionary()
 """By whether they are round corrected scores. Tables and plots ask again as each model finishes."""
+_of_classes: WeakKeyDictionary[Evaluation, dict[int, Evaluation]] = WeakKeyDictionary()
+
+
+def class_evaluation(evaluation: Evaluation, index: int) -> Evaluation:
+    """What to give score_intervals() for one class against the rest. Its values are not worked out."""
+    decision = evaluation.predictions.decision
+    if (decision.classes, decision.positive) == (2, index):
+        return evaluation
+    known = _of_classes.setdefault(evaluation, {})
+    if index not in known:
+        known[index] = Evaluation(against_the_rest(evaluation.predictions, index))
+    return known[index]
 
 
 def score_intervals(

@@ -38,8 +38,12 @@ def shown_metrics(study: Study) -> tuple[Metric, ...]:
 
 
 def offered_metrics(study: Study) -> tuple[Metric, ...]:
-    """Those that can say which model is best."""
-    return tuple(metric for metric in shown_metrics(study) if metric.ideal is None)
+    """Those that can say which model is best; the many averages last."""
+    return tuple(sorted((metric for metric in shown_metrics(study) if metric.ideal is None), key=is_average))
+
+
+def is_average(metric: Metric) -> bool:
+    return metric.id.endswith(("_macro", "_micro", "_weighted"))
 
 
 def paper_metrics(study: Study) -> tuple[Metric, ...]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,10 +12,12 @@ from learnerapp.common.units import show_bytes, show_seconds, show_speed
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.intervals import Limits
 from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
+from learnerapp.study.intervals import score_intervals
 from learnerapp.study.metric_choice import metric_name, shown_metrics
-from learnerapp.study.sets import RowSet
+from learnerapp.study.sets import VALIDATION, RowSet
 from learnerapp.study.study import Card, Status, Study
 
 STATUS_LABELS = {
@@ -42,9 +44,16 @@ class Measure:
     default: bool = False
     why_undefined: str = ""
     ideal: float | None = None
+    metric: Metric | None = None
+    set_id: str = ""
+    """Of the rows that it scores; empty for such as a spread or a training score."""
+    interval: Callable[[Card], Limits] | None = None
+    """Of a card that has a value. It can take a while, so the window asks in the background."""
 
-    def text(self, card: Card) -> str:
+    def text(self, card: Card, limits: Limits | None = None) -> str:
         value = self.value(card)
+        if value is not None and self.metric and limits:
+            return self.metric.show_with(value, limits)
         return "" if value is None else self.show(value)
 
 
@@ -55,14 +64,16 @@ def measures(study: Study) -> list[Measure]:
     columns = []
     for metric in shown_metrics(study):
         of = partial(_metric_measure, metric, metric_name(study, metric))
-        columns.append(of("", "{metric}", lambda card: card.scores, metric.default_column or metric is main))
+        scores = of("", "{metric}", lambda card: card.scores, metric.default_column or metric is main)
+        columns.append(_on_set(study, scores, VALIDATION))
         if metric is main:
             columns.append(of("_spread", _("{metric} (SD across folds)"), _spread, False))
             columns.append(of("_training", _("{metric} (training)"), _training, False))
             columns.append(of("_raw", _("{metric} (uncorrected)"), _uncorrected, tuned))
         for each in study.test_sets:
             suffix, label = _test_column(study, each)
-            columns.append(of(suffix, label, partial(_test, each.id), each.id in tested and metric is main))
+            scores = of(suffix, label, partial(_test, each.id), each.id in tested and metric is main)
+            columns.append(_on_set(study, scores, each.id))
     return [
         *columns,
         Measure(
@@ -120,14 +131,29 @@ def describe_settings(recipe: Recipe) -> str:
     return "; ".join(parts)
 
 
-def results_table(cards: Sequence[Card], columns: Sequence[Measure]) -> Table:
+def column_intervals(cards: Sequence[Card], columns: Sequence[Measure]) -> dict[tuple[str, str], Limits]:
+    """By card number and column id."""
+    pairs = ((card, measure) for card in cards for measure in columns if measure.value(card) is not None)
+    return {(card.number, measure.id): measure.interval(card) for card, measure in pairs if measure.interval}
+
+
+def results_table(cards: Sequence[Card], columns: Sequence[Measure], with_intervals: bool = False) -> Table:
+    numbers, limits = [], column_intervals(cards, columns) if with_intervals else {}
+    for measure in columns:
+        numbers.append(Column(measure.label, Kind.NUMBER, np.array([measure.value(card) for card in cards], float)))
+        if with_intervals and measure.interval:
+            ends = np.array([limits.get((card.number, measure.id), (None, None)) for card in cards], float)
+            for at, name in enumerate((_("{metric}, lower 95% limit"), _("{metric}, upper 95% limit"))):
+                numbers.append(
+                    Column(name.format(metric=measure.label), Kind.NUMBER, ends.reshape(-1, 2)[:, at].copy())
+                )
     return Table(
         _("Results"),
         (
             text_column(_("Model number"), [card.number for card in cards]),
             text_column(_("Model"), [card.name for card in cards]),
             text_column(_("Status"), [_(STATUS_LABELS[card.status]) for card in cards]),
-            *(Column(m.label, Kind.NUMBER, np.array([m.value(card) for card in cards], float)) for m in columns),
+            *numbers,
             text_column(_("Changed settings"), [describe_settings(card.recipe) for card in cards]),
         ),
     )
@@ -146,7 +172,16 @@ def _metric_measure(
         default,
         _(metric.why_undefined),
         None if suffix == "_spread" else metric.ideal,
+        metric,
     )
+
+
+def _on_set(study: Study, measure: Measure, set_id: str) -> Measure:
+    def interval(card: Card) -> Limits:
+        assert measure.metric is not None
+        return score_intervals(study, card, [measure.metric], card.tests.get(set_id))[measure.metric.id]
+
+    return replace(measure, set_id=set_id, interval=interval)
 
 
 def _spread(card: Card) -> dict[str, float]:

@@ -5,14 +5,21 @@ from dataclasses import dataclass
 
 from learnerapp.common.i18n import _
 from learnerapp.common.units import show_bytes, show_seconds, show_speed
+from learnerapp.data.building import text_column
+from learnerapp.data.names import unique_names
+from learnerapp.data.table import Table
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.evaluation import TOTALS, per_class
+from learnerapp.learn.metrics.intervals import Limits
+from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.validation import TRAINING_SAMPLE
-from learnerapp.study.metric_choice import metric_name, shown_metrics
+from learnerapp.study.intervals import class_evaluation, score_intervals
+from learnerapp.study.metric_choice import metric_name, paper_metrics, shown_metrics
 from learnerapp.study.study import Card, Study
 
 _CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
+_MOST_CLASSES_BOUNDED = 12
 
 
 @dataclass(frozen=True)
@@ -25,33 +32,47 @@ Grid = list[list[Cell]]
 """The first row and the first column are headings."""
 
 
-def metric_grid(study: Study, card: Card, everything: bool = False) -> Grid:
-    """The usual metrics, or all, on the validation, training and test rows."""
+def metric_grid(study: Study, card: Card, everything: bool = False, with_intervals: bool = False) -> Grid:
+    """The usual metrics, or all, on the validation, training and test rows. Intervals can take a while."""
     assert card.result is not None
-    validation = card.result.validation
-    columns = [(Cell(_("Validation"), _("Pooled over all held-out rows.")), validation.values)]
+    usual = [m for m in paper_metrics(study) if m is study.metric or not math.isnan(card.score(m.id))]
+    shown = [metric for metric in shown_metrics(study) if everything or metric.default_column or metric in usual]
+
+    def scores(heading: Cell, evaluation: Evaluation | None = None) -> list[Cell]:
+        limits = score_intervals(study, card, shown, evaluation) if with_intervals else {}
+        return plain(heading, evaluation.values if evaluation else card.scores, limits)
+
+    def plain(heading: Cell, values: dict[str, float], limits: dict[str, Limits]) -> list[Cell]:
+        return [heading, *(_cell(m, values[m.id], limits.get(m.id)) if m.id in values else Cell("") for m in shown)]
+
+    validation, pooled = card.result.validation, _("Pooled over all held-out rows.")
+    columns = [[Cell(_("Metric")), *(Cell(metric_name(study, metric), _(metric.help)) for metric in shown)]]
     if card.search and card.search.corrected:
-        corrected = Cell(_("Corrected"), _("The validation score without the luck of having won the search."))
-        columns = [(corrected, card.scores), (Cell(_("Uncorrected"), columns[0][0].help), validation.values)]
-    if not all(map(math.isnan, validation.spread.values())):
         columns.append(
-            (Cell(_("SD across folds"), _("How much the score varies from fold to fold.")), validation.spread)
+            scores(Cell(_("Corrected"), _("The validation score without the luck of having won the search.")))
         )
+        columns.append(plain(Cell(_("Uncorrected"), pooled), validation.values, {}))
+    else:
+        columns.append(scores(Cell(_("Validation"), pooled)))
+    about = _("On the test rows, after fitting on the training rows.")
+    columns += [scores(Cell(each.name, about), test) for each, test in study.tests_of(card)]
+    if not all(map(math.isnan, validation.spread.values())):
+        spread = Cell(_("SD across folds"), _("How much the score varies from fold to fold."))
+        columns.append(plain(spread, validation.spread, {}))
     training = Cell(_("Training"), _("On the rows that the models of up to five folds learned from."))
     if training_is_sampled(card):
         training = Cell(_("Training (sample)"), _("On up to 1,000 of the rows that the folds' models learned from."))
     # A total over a sample cannot be compared with one over all rows.
-    columns.append((training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}))
-    about = _("On the test rows, after fitting on the training rows.")
-    columns += [(Cell(each.name, about), test.values) for each, test in study.tests_of(card)]
-    grid = [[Cell(_("Metric")), *(heading for heading, _values in columns)]]
-    for metric in shown_metrics(study):
-        if everything or metric.default_column or metric is study.metric:
-            cells = (
-                _cell(metric, values[metric.id]) if metric.id in values else Cell("") for _heading, values in columns
-            )
-            grid.append([Cell(metric_name(study, metric), _(metric.help)), *cells])
-    return grid
+    columns.append(
+        plain(training, {id: value for id, value in card.result.training.values.items() if id not in TOTALS}, {})
+    )
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def grid_table(name: str, grid: Grid) -> Table:
+    headings, _notices = unique_names([cell.text for cell in grid[0]])
+    columns = (text_column(heading, [row[at].text for row in grid[1:]]) for at, heading in enumerate(headings))
+    return Table(name, tuple(columns))
 
 
 def training_is_sampled(card: Card) -> bool:
@@ -67,12 +88,20 @@ def class_grid(study: Study, card: Card) -> Grid:
     shown = [find_metric(study.task, id) for id in _CLASS_METRICS if id in values]
     if not shown:
         return []
+    validation, classes = card.result.validation, study.dataset.classes
+
+    def cells(index: int) -> list[Cell]:
+        """There is no room for the intervals but in the tooltips."""
+        few = len(classes) <= _MOST_CLASSES_BOUNDED
+        limits = score_intervals(study, card, shown, class_evaluation(validation, index)) if few else {}
+        spans = {metric.id: metric.show_range(*limits[metric.id]) for metric in shown if few}
+        helps = {id: _("95% interval: {limits}").format(limits=span) for id, span in spans.items() if span}
+        plain = {metric.id: _cell(metric, values[metric.id][index]) for metric in shown}
+        return [Cell(cell.text, helps.get(id, cell.help)) for id, cell in plain.items()]
+
     return [
         [Cell(_("Class")), *(Cell(_(metric.name), _(metric.help)) for metric in shown)],
-        *(
-            [Cell(name), *(_cell(metric, values[metric.id][index]) for metric in shown)]
-            for index, name in enumerate(study.dataset.classes)
-        ),
+        *([Cell(name), *cells(index)] for index, name in enumerate(classes)),
     ]
 
 
@@ -85,5 +114,5 @@ def costs_text(card: Card) -> str:
     )
 
 
-def _cell(metric: Metric, value: float) -> Cell:
-    return Cell(metric.show(value), _(metric.why_undefined) if math.isnan(value) else "")
+def _cell(metric: Metric, value: float, limits: Limits | None = None) -> Cell:
+    return Cell(metric.show_with(value, limits), _(metric.why_undefined) if math.isnan(value) else "")

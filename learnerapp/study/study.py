@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TypedDict
@@ -22,7 +22,8 @@ from learnerapp.data.problem import Problem, Setup
 from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Table
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
-from learnerapp.learn.metrics.predictions import Decision, Evaluation
+from learnerapp.learn.metrics.predictions import Decision, Evaluation, ThresholdRule
+from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.ranking.base import Ranking
@@ -53,7 +54,8 @@ class Card:
     status: Status = Status.DRAFT
     error: Message | None = None
     starred: bool = False
-    threshold: float | None = None
+    threshold: float | ThresholdRule | None = None
+    """As the user gave it. Study.decision() has the number that a rule leads to."""
     search: Search | None = None
     """A tuned model's search. Once that ends, `recipe` is the winner."""
     chosen_from: str = ""
@@ -114,7 +116,7 @@ class CardChanges(TypedDict, total=False):
     status: Status
     error: Message | None
     starred: bool
-    threshold: float | None
+    threshold: float | ThresholdRule | None
     search: Search | None
     chosen_from: str
     result: ValidationResult | None
@@ -270,11 +272,19 @@ class Study:
         return classes.index(name)
 
     def decision(self, card: Card) -> Decision:
+        """For new rows. Under a rule it has no threshold until the card is trained."""
         classes = len(self.dataset.classes)
         recipe, is_baseline = card.recipe, card.recipe.preset_id == BASELINE
-        return Decision(
-            classes, recipe.probabilities, self.positive, card.threshold, recipe.costs, is_baseline, self.beta
-        )
+        decision = Decision(classes, recipe.probabilities, self.positive, None, recipe.costs, is_baseline, self.beta)
+        if not isinstance(card.threshold, ThresholdRule):
+            return replace(decision, threshold=card.threshold)
+        decision = replace(decision, rule=card.threshold)
+        if card.result is None:
+            return decision
+        held = card.result.validation.predictions
+        if (held.decision.rule, held.decision.positive) != (decision.rule, decision.positive):
+            held = validated(held, decision)
+        return replace(decision, threshold=held.decision.threshold)
 
     def best(self) -> Card | None:
         """The trained model with the best score; of equals, the first. A search in vain cannot win."""

@@ -95,7 +95,7 @@ def _optimism(study: Study, card: Card) -> list[Message]:
                 number=card.chosen_from,
             )
         )
-    if card.threshold is not None:
+    if isinstance(card.threshold, float | int):
         found.append(
             message(
                 "optimistic-threshold", "Slightly optimistic if the threshold was chosen by looking at these scores."

@@ -59,13 +59,15 @@ def test_the_results_table_sorts_chooses_columns_copies_and_saves(robot, begin, 
     header = panel.view.horizontalHeader()
     robot.click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 20, 8))
     assert panel.model.cards[0].name == "Baseline"
-    panel.menu.aboutToShow.emit()
-    next(action for action in panel.menu.actions() if action.text() == "MCC").trigger()
+    robot.click(panel.columns)
+    QTest.keyClicks(panel.chooser.search, "mcc\r")
+    panel.chooser.close()
+    robot.settle()
     buttons = {button.text(): button for button in panel.findChildren(QAbstractButton)}
     robot.click(buttons["Copy"])
     copied = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
     assert "MCC" in copied[0]
-    assert copied[1][:3] == ["1", "Baseline", "33.3%"]
+    assert copied[1][:3] == ["1", "Baseline", "33.3% (24.7–43.2%)"]
     robot.click(buttons["Save…"])
     robot.choose_file(tmp_path / "results 1.5")
     robot.settle()

@@ -76,7 +76,8 @@ def _two_classes():
     with _session("Healthy", validation="repeated:2x2", test=0.2) as session:
         session.set_options(costs=[[0, 1], [3, 0]], binning="count", select="relieff", top=3)
         session.set_threshold(session.train("logistic-regression").index[0], 0.4)
-        session.tune("medium-knn", {"neighbors": [1, 3]}, nested=True, time_limit=600)
+        tuned = session.tune("medium-knn", {"neighbors": [1, 3]}, nested=True, time_limit=600)
+        session.set_threshold(tuned, "sensitivity:0.8")
         return _finished(session)
 
 

@@ -74,8 +74,8 @@ def _settings(study: Study, card: Card) -> list[tuple[str, str]]:
     if recipe.predictors is not None:
         name = _("Fixed predictors: {count}").format(count=len(recipe.predictors))
         rows.append((name, listing(recipe.predictors, _MOST_NAMES)))
-    if card.threshold is not None:
-        rows.append((_("Decision threshold"), f"{card.threshold:.6g}"))
+    if (threshold := study.decision(card).threshold) is not None:
+        rows.append((_("Decision threshold"), f"{threshold:.6g}"))
     return rows
 
 

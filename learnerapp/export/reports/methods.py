@@ -24,6 +24,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.search import Search, Strategy
 from learnerapp.study.automatic import automatic_texts, length_scale_notes
 from learnerapp.study.study import Card, Study
+from learnerapp.study.thresholds import describe_threshold
 from learnerapp.study.verdicts import score_warnings
 
 _LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Numba")
@@ -83,8 +84,7 @@ def _model(study: Study, card: Card) -> Iterator[str]:
     if recipe.costs is not None:
         yield _("It used custom misclassification costs.")
     if card.threshold is not None:
-        text = _("Its decision threshold for {name} was {threshold}.")
-        yield text.format(name=study.dataset.classes[study.positive], threshold=f"{card.threshold:.4g}")
+        yield describe_threshold(study, card)
     if card.result and card.result.validation.predictions.even_scores is not None:
         yield _(
             "AUC and average precision came from fits whose training rows had the same class counts in every fold, "

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         lime,
         one_row,
         optimize,
+        pair,
         predict,
         ranking,
         responses,
@@ -39,6 +40,7 @@ else:
     lime = Lazy("learnerapp.gui.panels.lime")
     one_row = Lazy("learnerapp.gui.panels.one_row")
     optimize = Lazy("learnerapp.gui.panels.optimize")
+    pair = Lazy("learnerapp.gui.panels.pair")
     predict = Lazy("learnerapp.gui.panels.predict")
     ranking = Lazy("learnerapp.gui.panels.ranking")
     responses = Lazy("learnerapp.gui.panels.responses")
@@ -63,6 +65,14 @@ _OWN = (
         N_("All models and their scores, side by side."),
         "mdi6.table-large",
         results.ResultsPanel,
+        gallery="learn",
+    ),
+    PanelKind(
+        "pair",
+        N_("Compare two models"),
+        N_("The difference between two models' scores, with its interval and p-value. AUC gets DeLong's test."),
+        "mdi6.compare-horizontal",
+        pair.PairPanel,
         gallery="learn",
     ),
     PanelKind(

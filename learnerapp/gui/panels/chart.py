@@ -114,7 +114,13 @@ class ChartPanel(Panel):
 
     def _with_options(self, view: View) -> View:
         """With the choices that are still among those on offer."""
-        basis = (self._basis(view), dict(self._chosen), len(view.study.trained), view.study.defaults)
+        basis = (
+            self._basis(view),
+            dict(self._chosen),
+            [(c.title, c.starred) for c in view.study.trained],
+            view.study.metric,
+            view.study.defaults,
+        )
         if basis != self._offered_for:
             self._offered_for, self._offered = basis, self.kind.drawing.options(view)
         options = still_valid(self._offered, self._chosen)

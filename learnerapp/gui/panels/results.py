@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+from PySide6.QtWidgets import QCheckBox
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
@@ -14,19 +14,33 @@ from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN, current_theme
+from learnerapp.gui.widgets.column_chooser import ColumnChooser
 from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.interval_table import IntervalTable
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice, MetricBox
-from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.session.cards import set_metric, sort_key
+from learnerapp.jobs.activity import Activity
+from learnerapp.learn.metrics.intervals import Limits
+from learnerapp.session.cards import set_beta, set_metric, sort_key
 from learnerapp.study.breakdown import class_measures, with_spreads
-from learnerapp.study.metric_choice import offered_metrics
-from learnerapp.study.results_table import STATUS_LABELS, Measure, describe_settings, measures, place, results_table
+from learnerapp.study.column_choices import chosen_measures, offer_groups
+from learnerapp.study.metric_choice import BETA, offered_metrics
+from learnerapp.study.results_table import (
+    STATUS_LABELS,
+    Measure,
+    column_intervals,
+    describe_settings,
+    place,
+    results_table,
+)
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all, score_warnings
 
 _LEADING = 2
 """The columns before the measures: the number and the name."""
+_Intervals = dict[tuple[str, str], tuple[float | None, Limits]]
+"""By card number and column label: a value, and the interval that was found for it."""
 
 
 class ResultsModel(QAbstractTableModel):
@@ -35,6 +49,7 @@ class ResultsModel(QAbstractTableModel):
         self.cards: list[Card] = []
         self.columns: list[Measure] = []
         self.cautions: dict[str, list[str]] = {}
+        self.limits: _Intervals = {}
         self._best: list[float | None] = []
         self._warning = icon("mdi6.alert-outline", "warning")
 
@@ -79,7 +94,8 @@ class ResultsModel(QAbstractTableModel):
 
     def _measured(self, card: Card, measure: Measure, best: float | None, role: int) -> Any:
         if role == Role.DisplayRole:
-            return measure.text(card)
+            value, limits = self.limits.get((card.number, measure.label), (None, None))
+            return measure.text(card, limits if value == measure.value(card) else None)
         if role == Role.TextAlignmentRole:
             return RIGHT
         if role == Role.FontRole and best is not None and measure.value(card) == best:
@@ -103,7 +119,7 @@ class ResultsPanel(Panel):
         self.best_by, self.advice = MetricBox(), MetricAdvice(context.session)
         self.best_by.activated.connect(self._set_metric)
         self.model = ResultsModel()
-        self.view = TableView(_("Results table"), self.model)
+        self.view = IntervalTable(_("Results table"), self.model)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.verticalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
@@ -111,13 +127,19 @@ class ResultsPanel(Panel):
         self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.view.clicked.connect(self._select)
         self.view.activated.connect(self._select)
-        self.menu = QMenu(self, toolTipsVisible=True)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self._chooser: QPushButton = button(
-            _("Columns"),
-            lambda: self.menu.popup(self._chooser.mapToGlobal(self._chooser.rect().bottomLeft())),
-            "mdi6.view-column-outline",
+        self.chooser = ColumnChooser(self)
+        self.chooser.ticked.connect(self._choose)
+        self.chooser.form.edited.connect(lambda _id, beta: set_beta(self.session, beta))
+        self.columns = button(_("Columns"), self._open_chooser, "mdi6.view-column-outline")
+        self.intervals = QCheckBox(_("95% intervals"))
+        self.intervals.setChecked(True)
+        self.intervals.clicked.connect(self.refresh)
+        self._bounding = self.background(self._show_intervals, context.report)
+        self._saving = self.background(
+            lambda table: save_table(context, table, file_stem(context, _("Results"))), context.report
         )
+        self.compare = button(_("Compare Two"), self._compare, "mdi6.compare-horizontal")
+        self.compare.setToolTip(tip(_("Test the difference between two models. Ctrl+click chooses the second row.")))
         self.spreads = QCheckBox(_("SD across folds"))
         self.spreads.setToolTip(tip(_("How much the score varies from fold to fold.")))
         self.spreads.clicked.connect(self.refresh)
@@ -131,7 +153,7 @@ class ResultsPanel(Panel):
         self._judging = self.background(self._show_judgment, context.report)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        tools = row(self.classes, self._chooser, self.spreads, STRETCH, copy, save)
+        tools = row(self.classes, self.columns, self.intervals, self.spreads, STRETCH, self.compare, copy, save)
         outcome = row(label(_("Best by")), self.best_by, self.corrected, grow=self.corrected)
         self.setLayout(column(tools, self.advice, self.view, outcome, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
@@ -141,7 +163,7 @@ class ResultsPanel(Panel):
         if study.metric is not self._metric:
             self._metric, self._sorted_by, self._reversed = study.metric, study.metric.id, False
             self._choices.pop(study.metric.id, None)
-        self.best_by.show_metrics(offered_metrics(study), study.metric)
+        self.best_by.show_metrics(study, offered_metrics(study), study.metric)
         self.advice.refresh()
         if index < 0:
             self._breaking_down.forget()
@@ -149,13 +171,15 @@ class ResultsPanel(Panel):
         else:
             results = [card.result for card in study.cards]
             self._breaking_down.request((index, results), lambda activity: class_measures(study, index))
-        for control in (self._chooser, self.spreads):
+        for control in (self.columns, self.spreads):
             control.setVisible(index < 0)
         shown = (
             [(c.number, c.recipe, c.status, c.result, c.tests) for c in study.cards],
             study.test_files,
             dict(self._choices),
             self.spreads.isChecked(),
+            self.intervals.isChecked(),
+            study.beta,
             self._of_class,
             study.metric,
             self._sorted_by,
@@ -165,6 +189,7 @@ class ResultsPanel(Panel):
             self._shown = shown
             self._fill(study)
         self._mark_selected()
+        self._ask_for_intervals()
         if self.session.working:
             self._judging.forget()
             self.corrected.setText(_("Scores appear as each model finishes."))
@@ -174,14 +199,18 @@ class ResultsPanel(Panel):
             )
 
     def state(self) -> dict[str, Any]:
-        return self._choices | {"spreads": self.spreads.isChecked()}
+        return self._choices | {"spreads": self.spreads.isChecked(), "intervals": self.intervals.isChecked()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self._choices = {id: bool(shown) for id, shown in state.items()}
         self.spreads.setChecked(self._choices.pop("spreads", False))
+        self.intervals.setChecked(self._choices.pop("intervals", True))
 
     def _fill(self, study: Study) -> None:
-        columns = [measure for measure in measures(study) if self._choices.get(measure.id, measure.default)]
+        self.view.make_room(self.intervals.isChecked())
+        if not self.intervals.isChecked():
+            self.model.limits = {}
+        columns = chosen_measures(study, self._choices)
         columns = self._of_class or (with_spreads(study, columns) if self.spreads.isChecked() else columns)
         ids = ["number", "name", *(measure.id for measure in columns)]
         section = ids.index(self._sorted_by) if self._sorted_by in ids else 0
@@ -230,14 +259,40 @@ class ResultsPanel(Panel):
         if card := self.session.find(self.model.cards[index.row()].number):
             self.session.select(card.number)
 
-    def _fill_menu(self) -> None:
-        self.menu.clear()
-        for measure in measures(self.session.study):
-            action = self.menu.addAction(caption(measure.label))
-            action.setToolTip(tip(measure.help))
-            action.setCheckable(True)
-            action.setChecked(self._choices.get(measure.id, measure.default))
-            action.toggled.connect(partial(self._choose, measure.id))
+    def _open_chooser(self) -> None:
+        study = self.session.study
+        self.chooser.form.set([BETA] if study.dataset.classes else [], {BETA.id: study.beta})
+        self.chooser.open_below(self.columns, offer_groups(study, self._choices))
+
+    def _compare(self) -> None:
+        cards = (self.model.cards[row] for row in self.view.selected_rows())
+        self.context.open_panel("pair", [card.number for card in cards if card.result][:2])
+
+    def _ask_for_intervals(self) -> None:
+        """Not during training, which needs the processor more."""
+        cards, columns = self.model.cards, self.model.columns
+        if not self.intervals.isChecked() or self.session.working:
+            self._bounding.forget()
+            return
+
+        def work(activity: Activity) -> _Intervals:
+            found: _Intervals = {}
+            for card in cards:
+                activity.give_way()
+                limits = column_intervals([card], columns)
+                found |= {
+                    (card.number, m.label): (m.value(card), limits[card.number, m.id])
+                    for m in columns
+                    if (card.number, m.id) in limits
+                }
+            return found
+
+        self._bounding.request(self._shown, work)
+
+    def _show_intervals(self, found: _Intervals) -> None:
+        self.model.limits = found
+        self.view.fit_columns()
+        self.view.viewport().update()
 
     def _choose(self, id: str, shown: bool) -> None:
         self._choices[id] = shown
@@ -254,9 +309,8 @@ class ResultsPanel(Panel):
         self.context.notify(_("The table has been copied."))
 
     def _save(self) -> None:
-        save_table(
-            self.context, results_table(self.model.cards, self.model.columns), file_stem(self.context, _("Results"))
-        )
+        cards, columns, with_intervals = self.model.cards, self.model.columns, self.intervals.isChecked()
+        self._saving.request(object(), lambda activity: results_table(cards, columns, with_intervals))
 
 
 def _judgment(study: Study) -> tuple[str, dict[str, list[str]]]:

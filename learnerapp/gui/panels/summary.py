@@ -17,16 +17,19 @@ from learnerapp.gui.widgets.remark import Remark
 from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
+from learnerapp.learn.metrics.predictions import ThresholdRule
 from learnerapp.learn.preprocessing.options import offered_parameters, preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
 from learnerapp.session.training import train
 from learnerapp.study.automatic import automatic_texts, length_scale_notes
+from learnerapp.study.decisions import is_stale
 from learnerapp.study.final import describe_final_rows
 from learnerapp.study.results_table import STATUS_LABELS
 from learnerapp.study.scorecard import Grid, class_grid
 from learnerapp.study.study import Card, Status
+from learnerapp.study.thresholds import describe_threshold
 from learnerapp.study.verdicts import Verdict, judge
 
 
@@ -40,7 +43,7 @@ class SummaryPanel(Panel):
         self._guidance = label(role="muted", wrap=True)
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
-        self.scores = ScoresView()
+        self.scores = ScoresView(self.background, context.report)
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
         self.decision = DecisionForm(context)
         for form in (self.hyperparameters, self.preparation):
@@ -107,6 +110,8 @@ class SummaryPanel(Panel):
             remarks += [("neutral", note) for note in length_scale_notes(self.session.study, card, 12)]
             if card.recipe.settings["drop_redundant"] and card.recipe.ranking_key is None:
                 remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
+            if isinstance(card.threshold, ThresholdRule) and not is_stale(self.session.study, card):
+                remarks.append(("neutral", describe_threshold(self.session.study, card)))
             if card.final:
                 ready, study = (
                     _("It has been retrained on all the data, and is ready to predict or export."),

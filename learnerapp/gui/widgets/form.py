@@ -1,18 +1,19 @@
 """The form for any list of parameters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QListView, QScrollArea, QWidget
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import Parameter, Settings, Value
+from learnerapp.common.parameters import Choice, Parameter, Settings, Value, join_several, split_several
 from learnerapp.gui.widgets.parts import caption, column, holder, label, tip
 
 LABEL_WIDTH, _STACKED_WIDTH = 110, 170
+_FEW_CHOICES, _TALLEST_LIST = 3, 170
 
 
 class ComboBox(QComboBox):
@@ -36,6 +37,40 @@ class ComboBox(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
         super().showPopup()
+
+
+def check_state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+
+
+class CheckList(QScrollArea):
+    """A tick box for each choice, and one for them all where they are many."""
+
+    edited = Signal(str)
+
+    def __init__(self, choices: Sequence[Choice]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.boxes = {choice.id: QCheckBox(caption(choice.text)) for choice in choices}
+        for box, choice in zip(self.boxes.values(), choices, strict=True):
+            box.setToolTip(tip(choice.text))
+            box.clicked.connect(lambda: self._emit(id for id, each in self.boxes.items() if each.isChecked()))
+        self.every = QCheckBox(_("All"))
+        self.every.clicked.connect(lambda on: self._emit(self.boxes if on else ()))
+        content = holder(column(self.every, *self.boxes.values(), gap=2))
+        self.every.setVisible(len(choices) > _FEW_CHOICES)
+        self.setWidget(content)
+        self.setFixedHeight(min(content.sizeHint().height(), _TALLEST_LIST) + 2 * self.frameWidth())
+
+    def show_value(self, value: Value) -> None:
+        chosen = set(split_several(value))
+        for id, box in self.boxes.items():
+            box.setChecked(id in chosen)
+        self.every.setChecked(chosen == self.boxes.keys())
+
+    def _emit(self, ids: Iterable[str]) -> None:
+        self.edited.emit(join_several(ids))
 
 
 class ParameterForm(QWidget):
@@ -128,6 +163,10 @@ class ParameterForm(QWidget):
             combo.addItems([choice.text for choice in parameter.choices])
             combo.activated.connect(lambda index: self._take(parameter, parameter.choices[index].id))
             return combo
+        if parameter.type == "several":
+            ticks = CheckList(parameter.choices)
+            ticks.edited.connect(partial(self._take, parameter))
+            return ticks
         line = QLineEdit(placeholderText=_("Auto") if parameter.automatic else "")
         line.editingFinished.connect(partial(self._take_text, parameter, line))
         return line
@@ -158,6 +197,8 @@ class ParameterForm(QWidget):
                 field.setChecked(bool(value))
             elif isinstance(field, QComboBox):
                 field.setCurrentIndex([choice.id for choice in parameter.choices].index(str(value)))
+            elif isinstance(field, CheckList):
+                field.show_value(value)
             elif isinstance(field, QLineEdit):
                 field.setText(_text(parameter, value))
             self._form.setRowVisible(field, parameter.applies(self.values))

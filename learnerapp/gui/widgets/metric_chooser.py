@@ -13,7 +13,14 @@ from learnerapp.gui.widgets.tables import Role
 from learnerapp.learn.metrics.catalogue import Metric
 from learnerapp.session import cards
 from learnerapp.session.session import LiveSession
-from learnerapp.study.metric_choice import FOR_LOPSIDED, metric_advice, offered_metrics, usable_metrics, with_metric
+from learnerapp.study.metric_choice import (
+    FOR_LOPSIDED,
+    metric_advice,
+    metric_name,
+    offered_metrics,
+    usable_metrics,
+    with_metric,
+)
 from learnerapp.study.study import Study
 
 
@@ -22,14 +29,14 @@ class MetricBox(ComboBox):
         super().__init__(_("Best by"))
         self.setMinimumContentsLength(16)
         self.setToolTip(tip(_("The metric that decides which model is best, for verdicts, searches and the report.")))
-        self._offered: tuple[Metric, ...] = ()
+        self._basis: object = None
 
-    def show_metrics(self, offered: tuple[Metric, ...], chosen: Metric) -> None:
-        if offered != self._offered:
-            self._offered = offered
+    def show_metrics(self, study: Study, offered: tuple[Metric, ...], chosen: Metric) -> None:
+        if (offered, study.beta) != self._basis:
+            self._basis = offered, study.beta
             self.clear()
             for index, metric in enumerate(offered):
-                self.addItem(_(metric.name), metric.id)
+                self.addItem(metric_name(study, metric), metric.id)
                 self.setItemData(index, tip(_(metric.help)), Role.ToolTipRole)
         self.setCurrentIndex(offered.index(chosen))
 
@@ -70,7 +77,7 @@ class MetricForm(QWidget):
             box, advice, key = MetricBox(), metric_advice(study), (study.setup.response, study.task)
             offered = usable_metrics(study, offered_metrics(study))
             suggested = FOR_LOPSIDED if advice else study.metric
-            box.show_metrics(offered, next((m for m in offered if m.id == self._chosen.get(key)), suggested))
+            box.show_metrics(study, offered, next((m for m in offered if m.id == self._chosen.get(key)), suggested))
             box.activated.connect(partial(self._remember, key, box))
             self.boxes.append(box)
             if len(studies) > 1:

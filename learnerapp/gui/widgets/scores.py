@@ -1,11 +1,14 @@
 """A trained model's metrics, overall and by class."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
+from learnerapp.gui.widgets.background import MakeBackground
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
 from learnerapp.study.scorecard import Grid, costs_text, metric_grid
@@ -59,15 +62,16 @@ class GridView(TableView):
 
 
 class ScoresView(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, background: MakeBackground, on_error: Callable[[LearnerError], object]) -> None:
         super().__init__()
         self._shown: tuple[Study, Card] | None = None
         self.metrics, self.classes = GridView(_("Scores")), GridView(_("Scores by class"))
+        self._intervals = background(self.metrics.set_grid, on_error)
         self._everything = QCheckBox(_("All metrics"))
         self._everything.toggled.connect(self._show_metrics)
         self._by_class = label(_("Validation scores by class"), "section")
         self._costs = label(role="muted", wrap=True)
-        heading = row(label(_("Scores"), "section"), STRETCH, self._everything)
+        heading = row(label(_("Scores"), "section"), label(_("with 95% intervals"), "muted"), STRETCH, self._everything)
         self.setLayout(column(heading, self.metrics, self._by_class, self.classes, self._costs))
 
     def show_card(self, study: Study, card: Card) -> None:
@@ -84,4 +88,7 @@ class ScoresView(QWidget):
 
     def _show_metrics(self) -> None:
         if self._shown:
-            self.metrics.set_grid(metric_grid(*self._shown, self._everything.isChecked()))
+            (study, card), everything = self._shown, self._everything.isChecked()
+            basis = card.result, card.tests, study.test_files, study.metric, everything
+            if self._intervals.request(basis, lambda activity: metric_grid(study, card, everything, True)):
+                self.metrics.set_grid(metric_grid(study, card, everything))

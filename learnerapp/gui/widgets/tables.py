@@ -69,11 +69,16 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         """From the first cells only, so that it costs the same for any table."""
-        model, width = self.model(), self.fontMetrics().horizontalAdvance
+        model = self.model()
         for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
-            cells = [model.index(row, column).data() or "" for row in range(min(model.rowCount(), _ROWS_MEASURED))]
-            widest = max([width(text) + 22 for text in cells] + [self.horizontalHeader().sectionSizeHint(column)])
+            cells = [model.index(row, column) for row in range(min(model.rowCount(), _ROWS_MEASURED))]
+            widest = max(
+                [self.text_width(cell) + 22 for cell in cells] + [self.horizontalHeader().sectionSizeHint(column)]
+            )
             self.setColumnWidth(column, min(widest, _WIDEST))
+
+    def text_width(self, index: Index) -> int:
+        return self.fontMetrics().horizontalAdvance(index.data() or "")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -41,6 +41,8 @@ class Metric:
     """The loss is set against the response's mean deviation to this power."""
     ideal: float | None = None
     """The best value, where both more and less are worse. A useless model can have it, so it cannot choose one."""
+    decimals: int = 3
+    """Of a score."""
     synonyms: str = ""
     """Other names, in any language, by which a search finds it."""
 
@@ -70,7 +72,7 @@ class Metric:
         if self.style == "percent":
             return f"{value:z.1%}" if abs(value) < 1e4 else f"{100 * value:.3g}%"
         if self.style == "score" and abs(value) < 1e3:
-            return f"{value:z.3f}"
+            return f"{value:z.{self.decimals}f}"
         return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:z.4g}"
 
     def show_range(self, low: float, high: float) -> str:
@@ -78,7 +80,9 @@ class Metric:
         if math.isnan(low) or math.isnan(high):
             return ""
         ends = {"low": self.show(low), "high": self.show(high)}
-        return _("{low} to {high}").format(**ends) if low < 0 else "{low}–{high}".format(**ends)
+        if ends["low"].startswith("-"):
+            return _("{low} to {high}").format(**ends)
+        return f"{ends['low'].removesuffix('%')}–{ends['high']}"
 
     def show_with(self, value: float, limits: tuple[float, float] | None) -> str:
         """A value with its interval, as in "0.842 (0.790–0.884)"."""

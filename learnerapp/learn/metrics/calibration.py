@@ -39,8 +39,15 @@ def log_losses(predictions: Predictions) -> FloatArray:
 
 
 def logit(probability: FloatArray) -> FloatArray:
-    probability = np.clip(probability, LEAST, 1 - LEAST)
-    return np.log(probability / (1 - probability))
+    """Votes and leaves give 0 and 1, whose log odds are infinite. They move halfway to the nearest other probability.
+
+    A fixed tiny margin would let one such row decide the slope. All NaN where there is no other probability.
+    """
+    margins = np.minimum(probability, 1 - probability)
+    sure = margins <= 0
+    margin = margins[~sure].min() / 2 if not sure.all() else np.nan
+    margins = np.maximum(np.where(sure, margin, margins), LEAST)
+    return np.sign(probability - 0.5) * np.log((1 - margins) / margins)
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Recalibration(ClassMeasure):
         ):
             return np.full(len(tally.size), np.nan)
         odds = logit(predictions.scores[:, index])
+        if np.isnan(odds).any():
+            return np.full(len(tally.size), np.nan)
         rows = np.ones((1, len(odds))) if tally.weights is None else tally.weights
         events = rows * (predictions.truth == index)
         if len(odds) > _MANY_ROWS:

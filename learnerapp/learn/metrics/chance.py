@@ -18,8 +18,15 @@ def guessing(predictions: Predictions, median: bool = False) -> Predictions:
     else:
         guess = np.array(np.median(truth) if median else truth.mean())
     scores = np.broadcast_to(guess, predictions.scores.shape).astype(np.float64)
-    decision = replace(decision, probabilities=bool(decision.classes), threshold=None)
-    return replace(predictions, scores=scores, decision=decision, even_scores=None)
+    decision = replace(decision, probabilities=bool(decision.classes), threshold=None, rule=None)
+    return replace(predictions, scores=scores, decision=decision, even_scores=None, thresholds=None)
+
+
+def without_threshold(predictions: Predictions) -> Predictions:
+    """Moving a threshold changes nothing of what a model has learned, nor of how sure its AUC is."""
+    if predictions.decision.threshold is None and predictions.thresholds is None:
+        return predictions
+    return replace(predictions, decision=replace(predictions.decision, threshold=None, rule=None), thresholds=None)
 
 
 def fold_dependence(predictions: Predictions) -> float:
@@ -32,7 +39,7 @@ def fold_dependence(predictions: Predictions) -> float:
         return 1.0
     loss = formulas.mistakes if predictions.decision.classes else formulas.squared_errors
     with np.errstate(all="ignore"):
-        left = loss(predictions).sum() / loss(guessing(predictions)).sum()
+        left = loss(without_threshold(predictions)).sum() / loss(guessing(predictions)).sum()
     return 1 + float(np.fmin(left, 1))
 
 

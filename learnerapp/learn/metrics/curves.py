@@ -1,6 +1,6 @@
 """ROC and precision-recall curves of one class against the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -42,6 +42,23 @@ def precision_recall(predictions: Predictions, index: int) -> Curve:
     precision[0] = precision[:2][-1]
     point = formulas.RECALL.each(tally)[0, index], formulas.PRECISION.each(tally)[0, index]
     return _thinned(ratio(tp, tp[-1:]), precision, thresholds, tally.areas(index).average_precision[0], point)
+
+
+def against_the_rest(predictions: Predictions, index: int) -> Predictions:
+    """As two classes, of which this one is the positive. Its curves, probabilities and predictions stay the same."""
+    decision = predictions.decision
+    if decision.classes == 2 and index == decision.positive:
+        return predictions
+    own, swept = predictions.scores[:, index], ranking_scores(predictions)[:, index]
+    ranking = np.column_stack([-swept, swept])
+    return replace(
+        predictions,
+        truth=(predictions.truth == index).astype(np.float64),
+        scores=np.column_stack([1 - own, own]) if decision.probabilities else ranking,
+        decision=replace(decision, classes=2, positive=1, threshold=None, costs=None, rule=None),
+        even_scores=ranking,
+        thresholds=np.where(predictions.predicted == index, -np.inf, np.inf),
+    )
 
 
 def _sweep(predictions: Predictions, index: int) -> tuple[FloatArray, FloatArray, FloatArray]:

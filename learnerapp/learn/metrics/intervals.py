@@ -15,7 +15,7 @@ from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics import formulas
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.calibration import brier_losses
-from learnerapp.learn.metrics.chance import blocks, fold_dependence, jackknife_weights
+from learnerapp.learn.metrics.chance import blocks, fold_dependence, jackknife_weights, without_threshold
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.metrics.tally import Tally, distinct
 
@@ -91,7 +91,8 @@ class _Sample:
 
     def _effective_rows(self, metric: Metric, support: float, share: float) -> float:
         """Of a share that is as uncertain as the metric (Korn and Graubard, 1998)."""
-        rows = support * self._rows / len(self._predictions.rows) / self._design_effect
+        judged = self._predictions if metric.is_count else without_threshold(self._predictions)
+        rows = support * self._rows / len(judged.rows) / self._design_effect(judged)
         if not metric.is_count or self._units < self._rows:
             reach = self._reach(metric) / (1 - metric.lowest)
             if reach > 1e-9 and 0 < share < 1:
@@ -103,7 +104,7 @@ class _Sample:
         """As a share of the cost of making the dearest mistake in every row."""
         matrix = self._predictions.decision.costs
         most = self._rows * (1.0 if matrix is None else float(matrix.max()))
-        low, high = wilson(min(total / most, 1), self._rows / self._design_effect / self._dependence)
+        low, high = wilson(min(total / most, 1), self._rows / self._design_effect(self._predictions) / self._dependence)
         return most * low, most * high
 
     def _of_loss(self, metric: Metric, losses: FloatArray, value: float) -> Limits:
@@ -155,12 +156,11 @@ class _Sample:
         # A score varies less than a gap between two does, and the limits have some room of their own.
         return math.sqrt(fold_dependence(self._predictions))
 
-    @cached_property
-    def _design_effect(self) -> float:
+    def _design_effect(self, predictions: Predictions) -> float:
         """How many rows of a group are worth one independent row, were one more group to be all wrong."""
         if self._units == self._rows:
             return 1.0
-        predictions, size = self._predictions, self._rows / self._units
+        size = self._rows / self._units
         wrong, repeats = formulas.mistakes(predictions), len(predictions.rows) / self._rows
         between = np.bincount(predictions.units, wrong - wrong.mean()) / repeats
         return max(1.0, float((between @ between + size**2) / (self._rows * wrong.var() + size)))

@@ -1,12 +1,25 @@
 """Held-out predictions: the stored result from which every metric, curve and comparison is worked out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+
+GOALS = ("youden", "sensitivity", "specificity")
+
+
+@saved_as("threshold-rule")
+@dataclass(frozen=True)
+class ThresholdRule:
+    """How a threshold is chosen from validation predictions."""
+
+    goal: str = "youden"
+    """One of GOALS: the greatest sum of sensitivity and specificity, or enough of one and the most of the other."""
+    wanted: float = 0.9
+    """How much is enough."""
 
 
 @saved_as("Decision")
@@ -26,6 +39,8 @@ class Decision:
     """The model is the baseline."""
     beta: float = 2.0
     """How many times as much as precision recall counts in the F-beta score."""
+    rule: ThresholdRule | None = None
+    """What chooses `threshold`, if anything does."""
 
     def predict(self, scores: FloatArray) -> FloatArray:
         if not self.classes:
@@ -40,7 +55,7 @@ class Decision:
         return chosen.astype(np.float64)
 
 
-@saved_as("Outcome")
+@saved_as("Outcome", derived=("thresholds",))
 @dataclass(frozen=True, eq=False)
 class Predictions:
     rows: IntArray
@@ -54,14 +69,21 @@ class Predictions:
     decision: Decision
     even_scores: FloatArray | None = None
     """What the curves sweep, where folds hold out one class each: the scores of fits with equal class counts."""
+    thresholds: FloatArray | None = None
+    """For validation under a rule, each prediction's own threshold; NaN where none could be chosen."""
 
     @cached_property
     def predicted(self) -> FloatArray:
-        return self.decision.predict(self.scores)
+        if self.thresholds is None:
+            return self.decision.predict(self.scores)
+        positive, usual = self.decision.positive, replace(self.decision, threshold=None).predict(self.scores)
+        chosen = np.where(self.scores[:, positive] >= self.thresholds, positive, 1 - positive)
+        return np.where(np.isnan(self.thresholds), usual, chosen)
 
     def take(self, chosen: IntArray) -> "Predictions":
         columns = self.rows[chosen], self.folds[chosen], self.units[chosen], self.truth[chosen], self.scores[chosen]
-        return Predictions(*columns, self.decision, None if self.even_scores is None else self.even_scores[chosen])
+        even, thresholds = (None if each is None else each[chosen] for each in (self.even_scores, self.thresholds))
+        return Predictions(*columns, self.decision, even, thresholds)
 
 
 @dataclass(frozen=True)

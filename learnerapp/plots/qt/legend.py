@@ -78,6 +78,8 @@ class Swatch(pg.ItemSample):
                 painter.setPen(pen(color, 1.8))
                 painter.setBrush(QColor(theme.surface))
                 painter.drawPath(HANDLE)
+            case Line() if not len(mark.x):
+                pass
             case Line():
                 painter.setPen(
                     pen(color, 1.8 if self._look.screen else 1.3, line_dashes(self._look, self._chart, mark))

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,12 +11,13 @@ from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Choice, Parameter, complete
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.catalogue import Metric, find_metric
-from learnerapp.learn.metrics.intervals import interval
-from learnerapp.learn.metrics.predictions import Evaluation, Predictions
+from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.results import ValidationResult
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.marks import Axis, Bars, Chart, Points, show_number
 from learnerapp.plots.specs.sources import evaluated_cards, metric_option, rows_name, sentences
+from learnerapp.study.intervals import score_intervals
+from learnerapp.study.metric_choice import metric_name
 from learnerapp.study.study import Card
 
 _Entries = list[tuple[Card, Evaluation]]
@@ -46,9 +46,6 @@ _COSTS = (
     _Cost(Choice("size", N_("Model size (kB)")), lambda result: result.size / 1000),
 )
 _BARS = Choice("none", N_("Nothing (bars)"))
-
-_intervals: WeakKeyDictionary[Predictions, dict[str, tuple[float, float]]] = WeakKeyDictionary()
-"""The chart is redrawn as each model finishes, and the others' intervals need not be repeated."""
 
 
 def _options(view: View) -> tuple[Parameter, ...]:
@@ -83,7 +80,7 @@ def _measure(view: View, entries: _Entries, id: str, log: bool) -> _Measure:
             return _Measure(Axis(cost.choice.text, log=bool(wide)), values, cost.higher_is_better)
     metric = find_metric(view.study.task, id)
     values = np.array([result.values[id] if view.on_test else card.score(id) for card, result in entries])
-    axis = Axis(_(metric.name), percent=metric.style == "percent")
+    axis = Axis(metric_name(view.study, metric), percent=metric.style == "percent")
     return _Measure(axis, np.where(np.isfinite(values), values, np.nan), metric.higher_is_better, metric)
 
 
@@ -108,19 +105,11 @@ def _bars(view: View, entries: _Entries, measure: _Measure, notes: list[str]) ->
 
 
 def _whiskers(view: View, entries: _Entries, metric: Metric) -> list[tuple[float, float]]:
-    def corrected(card: Card) -> tuple[float, float] | None:
-        search = card.search
-        if not search or not search.corrected or view.on_test:
-            return None
-        # Only the metric that chose the winner has a corrected interval, and the raw one would flatter.
-        known_for_it = search.plan.metric == metric.id
-        return (search.corrected.low, search.corrected.high) if known_for_it else (math.nan, math.nan)
-
-    raw = [result.predictions for card, result in entries if corrected(card) is None]
-    new = [predictions for predictions in raw if metric.id not in _intervals.setdefault(predictions, {})]
-    for predictions in new:
-        _intervals[predictions][metric.id] = interval(predictions, metric, view.study.setup.seed)
-    return [corrected(card) or _intervals[result.predictions][metric.id] for card, result in entries]
+    # A tuned model's validation bar is its corrected score, and so is the middle of its whisker.
+    return [
+        score_intervals(view.study, card, [metric], result if view.on_test else None)[metric.id]
+        for card, result in entries
+    ]
 
 
 COMPARE = Drawing(_build, options=_options)

@@ -16,7 +16,7 @@ Key = int | str
 
 
 def show_number(value: float) -> str:
-    return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+    return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:z.4g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,7 @@ class Line:
     keys: tuple[Key, ...] = ()
     """One for each vertex."""
     note: str = ""
-    """Follows the name in the legend and is never shortened, such as an AUC."""
+    """Follows the name in the legend and is never shortened, such as an AUC. A line may be nothing but those."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,7 @@ def test_probabilities_of_exactly_0_and_1_count():
     scored = risks(scored.truth, (2 * scored.scores[:, 1]).round() / 2)
     values, chances = pooled(scored), scored.scores[:, 1]
     assert values["log_loss"] == pytest.approx(log_loss(scored.truth, chances))
-    odds = logit(np.clip(chances, LEAST, 1 - LEAST))
+    odds = logit(np.clip(chances, 0.25, 0.75))
     fit = GLM(scored.truth, np.column_stack([np.ones(200), odds]), Binomial()).fit()
     assert values["calibration_slope"] == pytest.approx(fit.params[1])
     shifted = expit(odds + values["calibration_intercept"])
@@ -81,7 +81,7 @@ def test_a_resample_gives_what_its_rows_would():
 def test_what_cannot_be_worked_out_is_undefined():
     margins = pooled(random_predictions(0, 50, 2))
     assert all(math.isnan(margins[id]) for id in ("brier", "log_loss", "calibration_slope", "calibration_intercept"))
-    for chances in ([0.1, 0.2, 0.8, 0.9], [0.9, 0.8, 0.2, 0.1], [0.1, 0.5, 0.5, 0.9], [0.5] * 4):
+    for chances in ([0.1, 0.2, 0.8, 0.9], [0.9, 0.8, 0.2, 0.1], [0.1, 0.5, 0.5, 0.9], [0.5] * 4, [0, 1, 0, 1]):
         assert math.isnan(pooled(risks([0, 0, 1, 1], np.array(chances)))["calibration_slope"])
     assert math.isnan(pooled(risks([0, 0], np.array([0.2, 0.3])))["calibration_intercept"])
 

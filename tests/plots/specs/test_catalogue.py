@@ -30,14 +30,14 @@ def test_ids_are_unique_and_found():
 @pytest.mark.parametrize(("name", "id"), CASES)
 def test_every_choice_of_every_option_gives_a_titled_chart_with_data(name, id):
     study, kind = STUDIES[name], find_chart(id)
-    parameters = kind.drawing.options(View(study))
-    assert complete(parameters, {p.id: p.default for p in parameters}) == complete(parameters, {})
-    variants = [{}]
-    for parameter in () if kind.drawing.request else parameters:
-        values = [not parameter.default] if parameter.type == "switch" else [c.id for c in parameter.choices[:10]]
-        variants += [{parameter.id: value} for value in values]
-    for options in variants:
-        for on_test in {False, kind.for_test}:
+    for on_test in {False, kind.for_test}:
+        parameters = kind.drawing.options(View(study, set_id="test" if on_test else "validation"))
+        assert complete(parameters, {p.id: p.default for p in parameters}) == complete(parameters, {})
+        variants = [{}]
+        for parameter in () if kind.drawing.request else parameters:
+            values = [not parameter.default] if parameter.type == "switch" else [c.id for c in parameter.choices[:10]]
+            variants += [{parameter.id: value} for value in values]
+        for options in variants:
             chart = build(id, study, on_test, card=2, **options)
             assert chart.title
             assert all(axis.label or axis.categories for axis in (chart.x, chart.y))

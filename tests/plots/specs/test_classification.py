@@ -69,7 +69,7 @@ def test_the_area_under_each_drawn_curve_is_the_one_in_the_legend():
         (line,) = marks_of(build(id, TWO, card=0), Line)
         expected = score(predictions.truth == 0, predictions.scores[:, 0])
         assert np.trapezoid(line.y, line.x) == pytest.approx(expected)
-        assert line.note.endswith(f"{expected:.3f}")
+        assert f" {expected:.3f} (" in line.note
 
 
 def test_each_stop_of_the_marker_is_where_its_threshold_puts_the_model():

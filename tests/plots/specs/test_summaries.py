@@ -46,7 +46,8 @@ def test_a_tuned_model_is_compared_by_its_corrected_score():
     study = replace(CLASSES, cards=(tuned, *CLASSES.cards[1:]))
     (bars,) = build("compare", study).marks
     assert (bars.keys[-1], bars.low[-1], bars.values[-1], bars.high[-1]) == ("2.1", 0.3, 0.4, 0.5)
-    assert np.isnan(build("compare", study, metric="f1").marks[0].low[-1])
+    (bars,) = build("compare", study, metric="f1").marks
+    assert bars.low[-1] < 0.4 < bars.high[-1] < card.result.validation.values["f1"]
     assert card.tests["test"].values["accuracy"] in build("compare", study, on_test=True).marks[0].values
     assert "optimistic" in build("confusion", study).footnote
 
