@@ -33,11 +33,13 @@ from learnerapp.api.sets import description_of, share_and_tables
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
+from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import find_parameter
 from learnerapp.data.checks.roles import Roles
 from learnerapp.data.io.frames import to_frame, to_frame_as_typed
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
+from learnerapp.jobs.job import Call, Job
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.axis_text import parse_axis
@@ -69,6 +71,8 @@ from learnerapp.study.study import Card, Status, Study
 from learnerapp.study.thresholds import parse_threshold
 
 MOST_JOBS = 256
+# A worker draws the figures, so that the caller's process never loads Qt.
+_write_report = Lazy("learnerapp.export.reports.writing:write_report")
 
 
 class Session:
@@ -602,6 +606,19 @@ class Session:
         own = study.table.column(one_of("column", column, study.table.names))
         shown = DisplayName(str(name or own.name), own.unit if unit is None else str(unit))
         set_display_names(self._everyone, {**study.presentation.names, own.name: shown})
+
+    def report(self, path: str | os.PathLike[str], model: str | None = None) -> None:
+        """Write the report that the window would: Methods, tables and figures.
+
+        Parameters
+        ----------
+        path : the .docx, .pdf or .html file to write
+        model : the number of a model; by default the best
+        """
+        chosen = [(part.study, None if model is None else str(model)) for part in self._parts(model)]
+        job = Job(Call(_write_report, chosen, Path(path).absolute(), others=[live.study for live in self._everyone]))
+        self.lives[0].start(_("Report"), lambda activity: activity.call(job))
+        self._wait()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Save the table, the models and their results, for the window or Session.open().

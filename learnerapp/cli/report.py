@@ -11,9 +11,9 @@ from learnerapp.common.i18n import _
 from learnerapp.storage.files import load_session
 
 
-@click.command(help=_("Write a report on a saved session, as HTML, PDF or Word."))
+@click.command(help=_("Write a report on a saved session, as Word, PDF or HTML."))
 @click.argument("session", type=FILE)
-@click.option("--output", required=True, type=OutputFile(".html", ".pdf", ".docx"), help=_("The file to write."))
+@click.option("--output", required=True, type=OutputFile(".docx", ".pdf", ".html"), help=_("The file to write."))
 @click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
 @click.option("--response", metavar="COL", help=_("Of several responses, the one to report on. By default, all."))
 @json_option
@@ -22,13 +22,13 @@ def report(session: Path, output: Path, model: str | None, response: str | None,
     # Listing the commands must not load Qt.
     from learnerapp.export.reports.writing import write_report
 
-    studies = load_session(session).studies
+    studies = everyone = load_session(session).studies
     if response is not None:
         names = [str(study.setup.response) for study in studies]
         studies = (studies[names.index(one_of("--response", response, names))],)
     elif model is not None:
         require_one_response(studies[0].setup)
-    write_report([(study, model) for study in studies], output)
+    write_report([(study, model) for study in studies], output, others=everyone)
     if as_json:
         print_json(
             {

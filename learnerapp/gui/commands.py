@@ -367,10 +367,10 @@ _FINISHING = (
     Command(
         "report",
         N_("Report"),
-        N_("Save a report as HTML, PDF or Word."),
+        N_("Save the Methods, tables and figures for a paper, as Word, PDF or HTML."),
         "mdi6.file-document-outline",
         report.export_report,
-        needs.any_trained,
+        needs.reportable,
     ),
     Command(
         "script",

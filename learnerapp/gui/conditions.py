@@ -71,6 +71,11 @@ def any_trained(context: Context) -> str:
     return response(context) or _unless(context.study.trained, _("Train a model first."))
 
 
+def reportable(context: Context) -> str:
+    added = context.current and any(not item.is_standard for item in context.study.report or ())
+    return settled(context) if added else any_trained(context)
+
+
 def selected_trained(context: Context) -> str:
     card = context.current and context.current.card
     return any_trained(context) or _unless(card and card.result, _("Select a trained model first."))

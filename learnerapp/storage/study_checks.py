@@ -60,6 +60,9 @@ def check_studies(studies: Sequence[Study]) -> None:
 
 def _check_study(study: Study) -> None:
     check_setup(study.setup, study.table)
+    for item in study.report or ():
+        require(bool(item.part) + bool(item.figure) + bool(item.cells) == 1, "an item of the report is malformed")
+        require(all(0 < len(row) == len(item.cells[0]) for row in item.cells), "a table of the report is ragged")
     check_messages(text for doubt in study.doubts for text in (doubt.text, *doubt.options.values()))
     require(all(doubt.answer in ("", *doubt.options) for doubt in study.doubts), "an answer is not on offer")
     check_messages((*study.left_out, *(notice for file in study.test_files for notice in file.notices)))

@@ -22,6 +22,7 @@ from learnerapp.study.external_rows import carrying_tests, with_files_of
 from learnerapp.study.figures import Presentation
 from learnerapp.study.metric_choice import with_metric
 from learnerapp.study.new import as_draft, examined_studies
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Study
 
 
@@ -72,7 +73,9 @@ def reexamined(old: Study, change: Change, suggested: bool = False) -> Examinati
 
 def carried(fresh: Sequence[Study], studies: Sequence[Study]) -> tuple[Study, ...]:
     """The fresh studies with the others' cards: whole where the models would learn the same, and else as drafts."""
-    fresh = [replace(study, presentation=_presentation(study, studies)) for study in fresh]
+    fresh = [
+        replace(study, presentation=_presentation(study, studies), report=_report(study, studies)) for study in fresh
+    ]
     return tuple(study if study.problem_or_none is None else _with_cards(study, studies) for study in fresh)
 
 
@@ -138,6 +141,12 @@ def _earlier(study: Study, studies: Sequence[Study]) -> Study | None:
             if before.ancestry[0] == now.ancestry[0]:
                 return old
     return None
+
+
+def _report(study: Study, studies: Sequence[Study]) -> tuple[ReportItem, ...] | None:
+    """A new response starts from the default list, unless the table was only explored before."""
+    explored = (old for old in studies if not (old.problem_or_none and study.problem_or_none))
+    return (_earlier(study, studies) or next(explored, study)).report
 
 
 def _presentation(study: Study, studies: Sequence[Study]) -> Presentation:

@@ -31,6 +31,7 @@ from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.results import ValidationResult
 from learnerapp.learn.search import Search
 from learnerapp.study.figures import Presentation
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.sets import TEST_SHARE, VALIDATION, ExternalTable, RowSet
 
 
@@ -153,6 +154,8 @@ class Study:
     metric_id: str = ""
     """Empty for the task's usual one."""
     presentation: Presentation = field(default_factory=Presentation)
+    report: tuple[ReportItem, ...] | None = None
+    """What its report holds. None for the default list."""
     beta: float = 2.0
     """Of the F-beta score."""
 

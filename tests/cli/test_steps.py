@@ -37,4 +37,4 @@ def test_steps_and_several_responses_from_the_table_to_the_report(command, tmp_p
 
     command("report", session, "--output", tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text("utf-8")
-    assert "ratio = [cement] / [water]" in report and "Predicting wet" in report
+    assert "ratio was calculated as [cement] / [water]" in report and "Predicting wet" in report

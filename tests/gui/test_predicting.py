@@ -138,4 +138,4 @@ def test_rows_keep_their_numbers_and_columns_their_units_and_formulas(robot, tmp
     robot.press("report")
     robot.choose_file(tmp_path / "a.html")
     robot.settle()
-    assert "(4) ratio = [cement] / [water]; (5)" in (tmp_path / "a.html").read_text("utf-8")
+    assert "(4) ratio was calculated as [cement] / [water]; (5)" in (tmp_path / "a.html").read_text("utf-8")

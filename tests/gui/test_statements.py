@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QLabel
 
-from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.gui.documents import open_path
+from tests.export.reports.reading import methods_text
 from tests.gui.test_importing import settled_dialog, start
 from tests.session.test_metric import lopsided
 
@@ -74,7 +74,7 @@ def test_the_summary_and_the_methods_give_each_predictors_length_scale(robot, be
     robot.settle()
     [note] = (text for each in robot.panel("summary").findChildren(QLabel) if "own length" in (text := each.text()))
     assert re.findall(r"(\w+) \(\d", note) == ["fast", "slow", "idle"]
-    assert note in methods_paragraph(session.study, session.card, None)
+    assert note in methods_text(session.study, session.card)
 
 
 def test_a_new_session_of_lopsided_classes_suggests_a_metric_and_takes_the_chosen_one(robot, tmp_path):

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score
 
 import learnerapp
-from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.study.revision import Change, carried, revised
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all, judge
+from tests.export.reports.reading import methods_text
 
 
 def lopsided(rows=300):
@@ -29,7 +29,7 @@ def test_the_metric_picks_the_model_that_is_searched_reported_saved_and_exported
         assert best.number == balanced
         assert best_of_all(study).values["balanced_accuracy"] == pytest.approx(score, abs=0.02)
         assert "Balanced accuracy" in describe_best_of_all(study, best_of_all(study))
-        assert f"Balanced accuracy was {score:.1%}" in methods_paragraph(study, best, None)
+        assert "The best validation balanced accuracy" in methods_text(study, best)
         for number in (plain, balanced):
             assert all("Balanced accuracy" in str(verdict.message) for verdict in judge(study, study.card(number)))
         model = session.retrain().record

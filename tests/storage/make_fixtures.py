@@ -21,6 +21,7 @@ from learnerapp.storage.files import save_model, save_session
 from learnerapp.storage.upgrades import FORMAT
 from learnerapp.study.figures import COMBINED, FigureSpec, Presentation
 from learnerapp.study.final import finished_models
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Status
 from tests.learn.preprocessing.tables import absorbances
 from tests.storage.saved import FIXTURES, LAYOUT, observations
@@ -171,8 +172,16 @@ def _presented(study):
     roc = FigureSpec("roc", "2", "test", {"overlay": True}, {"size": 7.5}, "Healthy")
     both = FigureSpec(COMBINED, panels=(roc, FigureSpec("confusion")), columns=1)
     presentation = Presentation({"roc": {"x:Recall": "灵敏度"}}, {"Length": DisplayName("Leaf length", "cm")}, (both,))
+    report = (
+        ReportItem("comparison", "2", {"auc": True}, True, caption="模型比较"),
+        ReportItem(figure=both),
+        ReportItem(cells=(("Site", "n"), ("North", "12")), name="Sites"),
+    )
     return replace(
-        study, presentation=presentation, cards=(replace(study.cards[0], own_name="Chance"), *study.cards[1:])
+        study,
+        presentation=presentation,
+        report=report,
+        cards=(replace(study.cards[0], own_name="Chance"), *study.cards[1:]),
     )
 
 

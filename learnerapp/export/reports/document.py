@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from learnerapp.plots.specs.marks import Chart
 
-TEXT_WIDTH_MM = 170.0
-"""An A4 page less its margins."""
-MARGIN_MM = 20.0
+PAGE_MM, MARGIN_MM = (210.0, 297.0), 20.0
+TEXT_WIDTH_MM = PAGE_MM[0] - 2 * MARGIN_MM
 
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -32,30 +32,58 @@ class Items:
 
 @dataclass(frozen=True)
 class Grid:
+    """A table whose first row holds the headings."""
+
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
-    """This many are set to the left. The rest hold numbers."""
+    """This many are set to the left, and may wrap. The rest hold numbers."""
     marked: int | None = None
     """The index of a row to stress."""
-    headed: bool = True
-    """The first row holds headings."""
     caption: str = ""
     """Without its number."""
     note: str = ""
     """Printed under it."""
+    number: int = 0
+    widths_mm: Sequence[float] = ()
+    continued: bool = False
+    """It holds further columns of the table before. Typesetting fills in these three."""
 
 
 @dataclass(frozen=True)
 class Figure:
     chart: Chart
-    height_mm: float = 105.0
+    caption: str = ""
+    """Without its number."""
+    width_mm: float = 120.0
+    height_mm: float = 0.0
+    number: int = 0
+    """Typesetting fills in these two."""
 
 
 @dataclass(frozen=True)
-class Listing:
-    """Text whose line breaks matter."""
-
+class MathText:
     text: str
+    kind: Literal["number", "operator", "name", "variable"]
+    """A variable is one italic letter, and a name is upright."""
+    exponent: str = ""
+
+
+@dataclass(frozen=True)
+class MathFraction:
+    top: Sequence[MathText]
+    bottom: Sequence[MathText]
+
+
+MathLine = Sequence[MathText | MathFraction]
+
+
+@dataclass(frozen=True)
+class MathDisplay:
+    """A numbered equation."""
+
+    lines: Sequence[MathLine]
+    """Typesetting joins those that fit on one line."""
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -65,7 +93,7 @@ class Procedure:
     text: str
 
 
-Block = Heading | Paragraph | Items | Grid | Figure | Listing | Procedure
+Block = Heading | Paragraph | Items | Grid | Figure | MathDisplay | Procedure
 
 
 @dataclass(frozen=True)

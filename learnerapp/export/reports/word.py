@@ -1,115 +1,165 @@
-"""A document for Word, in Word's own styles so that it can be edited."""
+"""A document for Word, with its own captions, equations and page numbers, so that it can be edited."""
 
+import re
 from datetime import UTC, datetime
 from io import BytesIO
+from typing import Any
+from xml.sax.saxutils import escape
 
-import docx
 from docx.document import Document as WordFile
-from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_TABLE_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Mm, Pt, RGBColor
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Mm, Pt
+from docx.text.paragraph import Paragraph as WordParagraph
 
+from learnerapp.export.reports import word_styles as styles
 from learnerapp.export.reports.document import (
-    MARGIN_MM,
-    TEXT_WIDTH_MM,
     Block,
     Figure,
     Grid,
     Heading,
     Items,
-    Listing,
+    MathDisplay,
+    MathFraction,
+    MathLine,
+    MathText,
     Paragraph,
     Report,
     writable,
 )
-from learnerapp.plots.qt.figures import DPI, figure_png
+from learnerapp.export.reports.typesetting import KEPT_WHOLE, LATIN, caption_label, spans
+from learnerapp.export.reports.wording import HAN, is_chinese
+from learnerapp.plots.qt.figures import figure_png
 
-_NOTE, _CELL = "Note", "Table Text"
-_CHARACTER_MM, _PADDING_MM = 1.7, 4.5
-_NARROWEST_TEXT_MM = 24
+_DPI = 400
 
 
 def as_word(document: Report) -> bytes:
-    file, stream = _blank_file(), BytesIO()
+    """Of a typeset report."""
+    file, stream = styles.blank_file(), BytesIO()
     properties = file.core_properties
     properties.title, properties.author, properties.comments = writable(document.title)[:255], "", ""
     properties.created = properties.modified = datetime.now(UTC)
+    _field(file.sections[0].footer.paragraphs[0], "PAGE", 1)
     for block in document.blocks:
         _add(file, block)
     file.save(stream)
     return stream.getvalue()
 
 
-def _blank_file() -> WordFile:
-    file = docx.Document()
-    page = file.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(MARGIN_MM)
-    normal = file.styles["Normal"]
-    normal.font.name, normal.font.size = "Arial", Pt(10)
-    normal.paragraph_format.space_before = normal.paragraph_format.space_after = Pt(4)
-    # Without these, Word takes Chinese characters for Japanese ones.
-    normal.element.rPr.rFonts.set(qn("w:eastAsia"), "Microsoft YaHei")
-    for language in file.styles.element.xpath("//w:lang | //w:themeFontLang"):
-        language.set(qn("w:eastAsia"), "zh-CN")
-    note, cell = (file.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH) for name in (_NOTE, _CELL))
-    for style in (note, cell):
-        style.base_style, style.font.size = normal, Pt(8)
-    note.font.color.rgb = RGBColor(0x57, 0x60, 0x6A)
-    cell.paragraph_format.space_before = cell.paragraph_format.space_after = Pt(1)
-    return file
-
-
 def _add(file: WordFile, block: Block) -> None:
     match block:
         case Heading(text, level):
-            file.add_heading(writable(text), level - 1)
+            _write(file.add_paragraph(style=styles.HEADINGS[level]), text)
         case Paragraph(text, minor):
-            file.add_paragraph(writable(text), _NOTE if minor else None)
-        case Listing(text):
-            file.add_paragraph(writable(text))
+            _write(file.add_paragraph(style=styles.NOTE if minor else styles.BODY), text)
         case Items(texts):
             for text in texts:
-                file.add_paragraph(writable(text), "List Bullet")
-        case Figure(chart, height):
-            picture = BytesIO(figure_png(chart, TEXT_WIDTH_MM, height, DPI))
-            file.add_picture(picture, width=Mm(TEXT_WIDTH_MM))
+                _write(file.add_paragraph(style=styles.BULLET), text)
+        case Figure(chart, caption, width, height):
+            picture = BytesIO(figure_png(chart, width, height, _DPI))
+            shape = file.add_paragraph(style=styles.PICTURE).add_run().add_picture(picture, width=Mm(width))
+            shape._inline.docPr.set("descr", writable(caption))
+            _caption(file, block).paragraph_format.space_before = Pt(3)
         case Grid():
+            _caption(file, block).paragraph_format.keep_with_next = True
             _add_table(file, block)
+            _write(file.add_paragraph(style=styles.NOTE), block.note)
+        case MathDisplay():
+            _add_equation(file.add_paragraph(style=styles.EQUATION), block)
 
 
-def _widths(grid: Grid) -> list[float]:
-    """In millimeters. Numbers get the room not to wrap, and text shares the rest."""
-    if not grid.headed:
-        return [0.35 * TEXT_WIDTH_MM, 0.65 * TEXT_WIDTH_MM]
-    columns = list(zip(*grid.rows, strict=True))[grid.text_columns :]
-    numbers = [_PADDING_MM + _CHARACTER_MM * max(4, *map(len, [*head.split(), *cells])) for head, *cells in columns]
-    text = max((TEXT_WIDTH_MM - 1.15 * sum(numbers)) / grid.text_columns, _NARROWEST_TEXT_MM)
-    widths = [text] * grid.text_columns + numbers
-    return [width * TEXT_WIDTH_MM / sum(widths) for width in widths]
+def _write(paragraph: WordParagraph, text: str, bold: bool = False) -> None:
+    for piece, style in spans(text):
+        run = paragraph.add_run(piece)
+        if bold or style:
+            run.bold, run.italic, run.font.superscript = (
+                bold or None,
+                style == "italic" or None,
+                style == "raised" or None,
+            )
+        if is_chinese() and "“" in piece and re.search(f"[{HAN}]", piece):
+            # Both scripts have these quotation marks, and Word would take the narrow Latin ones.
+            run._r.get_or_add_rPr().get_or_add_rFonts().set(qn("w:hint"), "eastAsia")
+
+
+def _field(paragraph: WordParagraph, instruction: str, value: int, bold: bool = False) -> None:
+    """A number that Word keeps up to date."""
+    begin, code, separate, _shown, end = runs = [paragraph.add_run(text) for text in ("", "", "", str(value), "")]
+    for run, kind in ((begin, "begin"), (separate, "separate"), (end, "end")):
+        run._r.append(OxmlElement("w:fldChar", {qn("w:fldCharType"): kind}))
+    code._r.append(parse_xml(f'<w:instrText {nsdecls("w")} xml:space="preserve"> {instruction} </w:instrText>'))
+    for run in runs:
+        run.bold = bold or None
+
+
+def _caption(file: WordFile, block: Grid | Figure) -> WordParagraph:
+    paragraph, (before, after) = file.add_paragraph(style=styles.CAPTION), caption_label(block)
+    sequence = "Figure" if isinstance(block, Figure) else r"Table \c" if block.continued else "Table"
+    _write(paragraph, before, bold=True)
+    _field(paragraph, rf"SEQ {sequence} \* ARABIC", block.number, bold=True)
+    _write(paragraph, after, bold=True)
+    _write(paragraph, block.caption)
+    return paragraph
 
 
 def _add_table(file: WordFile, grid: Grid) -> None:
-    widths, style = _widths(grid), file.styles[_CELL]
-    table = file.add_table(0, len(widths), "Light List Accent 1")
-    table.autofit = False
-    if not grid.headed:
-        look = table._tbl.tblPr.find(qn("w:tblLook"))
-        look.set(qn("w:firstRow"), "0")
-        look.set(qn("w:val"), "0480")
-    for column, width in zip(table.columns, widths, strict=True):
+    table, style = file.add_table(0, len(grid.widths_mm), styles.THREE_LINES), file.styles[styles.CELL]
+    table.autofit, table.alignment = False, WD_TABLE_ALIGNMENT.CENTER
+    # The rules are repeated here, so that they survive pasting into a journal's template.
+    table._tbl.xpath("w:tblPr/w:tblLayout")[0].addprevious(_element("w:tblBorders", styles.OUTER_RULES))
+    for column, width in zip(table.columns, grid.widths_mm, strict=True):
         column.width = Mm(width)
     for index, texts in enumerate(grid.rows):
-        row, heads = table.add_row(), grid.headed and index == 0
+        row, heads, is_last = table.add_row(), index == 0, index == len(grid.rows) - 1
         for flag in ("w:cantSplit", "w:tblHeader") if heads else ("w:cantSplit",):
             row._tr.get_or_add_trPr().append(OxmlElement(flag))
         for place, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+            if heads:
+                cell._tc.get_or_add_tcPr().append(_element("w:tcBorders", styles.HEAD_RULE))
+                cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
             paragraph = cell.paragraphs[0]
-            paragraph.style = style
-            paragraph.paragraph_format.keep_with_next = heads
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.LEFT if place < grid.text_columns else WD_ALIGN_PARAGRAPH.RIGHT
-            paragraph.add_run(writable(text)).bold = heads or index == grid.marked
-    # Word joins tables that touch.
-    file.add_paragraph(style=_CELL)
+            # By its id, since the library would search all styles for each cell.
+            paragraph._p.style = style.style_id
+            if bool(grid.note) if is_last else heads or len(grid.rows) <= KEPT_WHOLE:
+                paragraph.paragraph_format.keep_with_next = True
+            if place >= grid.text_columns:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+            _write(paragraph, text, heads or index == grid.marked)
+
+
+def _element(tag: str, content: str) -> Any:
+    return parse_xml(f"<{tag} {nsdecls('w', 'm')}>{content}</{tag}>")
+
+
+def _add_equation(paragraph: WordParagraph, equation: MathDisplay) -> None:
+    """Line by line, since only Word itself would break one long equation."""
+    for index, line in enumerate(equation.lines):
+        if index:
+            paragraph.add_run().add_break()
+        paragraph._p.append(_element("m:oMath", _omml(line)))
+    paragraph.add_run("\t(")
+    _field(paragraph, r"SEQ Equation \* ARABIC", equation.number)
+    paragraph.add_run(")")
+
+
+def _omml(line: MathLine) -> str:
+    parts = []
+    for part in line:
+        if isinstance(part, MathFraction):
+            parts.append(f"<m:f><m:num>{_omml(part.top)}</m:num><m:den>{_omml(part.bottom)}</m:den></m:f>")
+        elif part.exponent:
+            exponent = _math_run(MathText(part.exponent, "number"))
+            parts.append(f"<m:sSup><m:e>{_math_run(part)}</m:e><m:sup>{exponent}</m:sup></m:sSup>")
+        else:
+            parts.append(_math_run(part))
+    return "".join(parts)
+
+
+def _math_run(part: MathText) -> str:
+    # As normal text, nothing in a user's name is read as mathematics.
+    look, font = ("<m:rPr><m:nor/></m:rPr>", LATIN[0]) if part.kind == "name" else ("", "Cambria Math")
+    fonts = f'<w:rPr><w:rFonts w:ascii="{font}" w:hAnsi="{font}"/></w:rPr>'
+    return f'<m:r>{look}{fonts}<m:t xml:space="preserve">{escape(writable(part.text))}</m:t></m:r>'

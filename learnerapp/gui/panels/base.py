@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtGui import QContextMenuEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QTableView, QWidget
 
 from learnerapp.common.errors import LearnerError
+from learnerapp.common.lazy import Lazy
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
@@ -16,7 +17,11 @@ from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
 
 if TYPE_CHECKING:
+    from learnerapp.gui.widgets import reporting
+    from learnerapp.study.report_items import ReportItem
     from learnerapp.study.study import Card, Study
+else:
+    reporting = Lazy("learnerapp.gui.widgets.reporting")
 
 _SIDE, _SIDE_WIDTH = "side", 210
 
@@ -65,6 +70,16 @@ class Panel(QWidget):
         """Drop its work. Whoever holds it then deletes it."""
         for background in self._backgrounds:
             background.close()
+
+    def report_item(self, view: QTableView) -> "ReportItem":
+        """What Add to Report adds for one of its tables."""
+        return reporting.copied_table(view)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """For the tables that have no menu of their own."""
+        tables = (view for view in self.findChildren(QTableView) if view.isVisible())
+        if view := next((v for v in tables if v.rect().contains(v.mapFromGlobal(event.globalPos()))), None):
+            reporting.offer(self.context, view, lambda: self.report_item(view), event.globalPos())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

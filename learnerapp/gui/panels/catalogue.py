@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         pair,
         predict,
         ranking,
+        report,
         responses,
         results,
         rows,
@@ -43,6 +44,7 @@ else:
     pair = Lazy("learnerapp.gui.panels.pair")
     predict = Lazy("learnerapp.gui.panels.predict")
     ranking = Lazy("learnerapp.gui.panels.ranking")
+    report = Lazy("learnerapp.gui.panels.report")
     responses = Lazy("learnerapp.gui.panels.responses")
     results = Lazy("learnerapp.gui.panels.results")
     rows = Lazy("learnerapp.gui.panels.rows")
@@ -170,6 +172,15 @@ _OWN = (
         "mdi6.table-account",
         description.DescriptionPanel,
         gallery="explore",
+        needs_response=False,
+    ),
+    PanelKind(
+        "report",
+        N_("Report contents"),
+        N_("The report's tables and figures: order them, caption them or remove them."),
+        "mdi6.format-list-numbered",
+        report.ReportPanel,
+        gallery="learn",
         needs_response=False,
     ),
     PanelKind(

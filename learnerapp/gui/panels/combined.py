@@ -15,6 +15,7 @@ from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, copy_caption, copy_figure
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
+from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.form import ComboBox, ParameterForm
@@ -29,6 +30,7 @@ from learnerapp.plots.specs.paper import PaperFigure, combined, for_paper
 from learnerapp.session.figures import draw_in_workers, drawn_panels, figure_name, pinned
 from learnerapp.session.presentation import set_combined
 from learnerapp.study.figures import COMBINED, FigureSpec
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Study
 
@@ -79,6 +81,7 @@ class CombinedPanel(Panel):
             (_("Copy Figure"), lambda: copy_figure(context, self.paper()), "mdi6.content-copy"),
             (_("Copy Caption"), lambda: copy_caption(context, self.paper()), "mdi6.text-short"),
             (_("Save Figure…"), lambda: context.show(FigureDialog(context, self.paper())), "mdi6.image-outline"),
+            (_("Add to Report"), lambda: add_to_report(context, ReportItem(figure=self.spec)), REPORT_ICON),
         ]
         self._outputs = holder(column(*(button(*command, "flat") for command in commands), gap=0))
         self._drawing = self.background(self._take, self._refuse)

@@ -2,18 +2,22 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QTableView
+
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Value, still_valid
 from learnerapp.explore.description import ColumnSummary, description_options, summaries
 from learnerapp.explore.description_text import Description, describe
-from learnerapp.explore.groups import GroupedRows
+from learnerapp.explore.groups import BY_SET, GroupedRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, label
+from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.titled_table import TitledTable
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+from learnerapp.study.report_items import ReportItem
 
 
 class DescriptionPanel(Panel):
@@ -24,6 +28,8 @@ class DescriptionPanel(Panel):
         self._offered_for: object = None
         self.table, self.form = TitledTable(context, _("Descriptive statistics")), ParameterForm(stacked=True)
         self.form.edited.connect(self._choose)
+        self.report_button = report_button(context, lambda: self.report_item(self.table.view), "flat")
+        self.table.outputs.addWidget(self.report_button)
         self._method = label(role="muted", wrap=True)
         self._describing = self.background(self._show, self.table.refuse)
         self.setLayout(with_side(self.table, self.form, self.table.buttons, self._method, STRETCH))
@@ -44,6 +50,12 @@ class DescriptionPanel(Panel):
 
         self._describing.request((data, options), work, _("Descriptive statistics"))
         self.table.show_background(self._describing, self.refresh)
+
+    def report_item(self, view: QTableView) -> ReportItem:
+        if self.session.study.problem_or_none is None:
+            return super().report_item(view)
+        options = dict(self.form.values)
+        return ReportItem("description-by-set" if options.get("by") == BY_SET.id else "description", options=options)
 
     def state(self) -> dict[str, Any]:
         return dict(self._chosen)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTableView, QTabWidget, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
@@ -18,6 +18,7 @@ from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.style import GAP, MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
 from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
@@ -25,6 +26,7 @@ from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.plots.specs.catalogue import find_chart
 from learnerapp.session.finishing import retrain, with_fitted
 from learnerapp.study.latest_fit import awaits_retraining, latest_pipeline, latest_problem, which_fit
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Study
 
 _MOST_CHARACTERS = 10_000
@@ -115,8 +117,11 @@ class EquationPanel(Panel):
         self.fit = label(wrap=True)
         self.retrain_button = button(_("Retrain on All"), self._retrain, "mdi6.refresh")
         self.notices = Remarks()
+        self.report_button = report_button(context, self.report_item, "flat")
         main = holder(column(self._title, self.tabs, margin=MARGIN))
-        self.stage = Stage(holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, width=250)))
+        self.stage = Stage(
+            holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, self.report_button, width=250))
+        )
         self._describing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.stage))
 
@@ -144,6 +149,12 @@ class EquationPanel(Panel):
                 _("Equation or rules"),
             )
             self.stage.show_background(self._describing, self.refresh)
+
+    def report_item(self, view: QTableView | None = None) -> ReportItem:
+        """Whichever form is in front."""
+        assert self.card is not None
+        parts = {self.coefficients: "coefficients", self.statistics: "fit", self.inflation: "vif", self.rules: "rules"}
+        return ReportItem(parts.get(self.tabs.currentWidget(), "equation"), self.card.number)
 
     def _wait(self, text: str) -> None:
         self._describing.forget()

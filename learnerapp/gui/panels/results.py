@@ -1,12 +1,13 @@
 """All models side by side."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
 from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QTableView
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
@@ -19,6 +20,7 @@ from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.interval_table import IntervalTable
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice, MetricBox
 from learnerapp.gui.widgets.parts import STRETCH, button, column, label, row, tip
+from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
 from learnerapp.jobs.activity import Activity
 from learnerapp.learn.metrics.intervals import Limits
@@ -26,6 +28,7 @@ from learnerapp.session.cards import set_beta, set_metric, sort_key
 from learnerapp.study.breakdown import class_measures, with_spreads
 from learnerapp.study.column_choices import chosen_measures, offer_groups
 from learnerapp.study.metric_choice import BETA, offered_metrics
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import (
     STATUS_LABELS,
     Measure,
@@ -151,10 +154,11 @@ class ResultsPanel(Panel):
         self._breaking_down = self.background(self._show_class, context.report)
         self.corrected = label(role="muted", wrap=True)
         self._judging = self.background(self._show_judgment, context.report)
+        self.report_button = report_button(context, lambda: self.report_item(self.view))
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
         tools = row(self.classes, self.columns, self.intervals, self.spreads, STRETCH, self.compare, copy, save)
-        outcome = row(label(_("Best by")), self.best_by, self.corrected, grow=self.corrected)
+        outcome = row(label(_("Best by")), self.best_by, self.corrected, self.report_button, grow=self.corrected)
         self.setLayout(column(tools, self.advice, self.view, outcome, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
 
@@ -302,6 +306,11 @@ class ResultsPanel(Panel):
         text, self.model.cautions = judgment
         self.corrected.setText(text)
         self.view.viewport().update()
+
+    def report_item(self, view: QTableView) -> ReportItem:
+        if self._of_class:
+            return replace(super().report_item(view), name=f"{view.accessibleName()} · {self.classes.currentText()}")
+        return ReportItem("comparison", options={measure.id: True for measure in self.model.columns})
 
     def _copy(self) -> None:
         self.view.clearSelection()

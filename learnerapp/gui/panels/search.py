@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QTableView
 
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Value, still_valid
@@ -29,6 +29,7 @@ from learnerapp.plots.specs.search import search_chart, search_options
 from learnerapp.session.training import train
 from learnerapp.session.tuning import adopt_trial
 from learnerapp.study.figures import FigureSpec
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.search_summary import cut_short_note, headline, in_vain_note, latest_search_from, trials_table
 from learnerapp.study.study import Card
 
@@ -168,6 +169,10 @@ class SearchPanel(Panel):
     def _go_on(self, make: Callable[[Search], Plan | None]) -> None:
         if self.card and self._search and self.card.search is self._search and (plan := make(self._search)):
             start_search(self.context, self._search.base, plan, self._search)
+
+    def report_item(self, view: QTableView) -> ReportItem:
+        assert self.card is not None
+        return ReportItem("trials", self.card.number)
 
     def _save(self) -> None:
         if self.points.table:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtWidgets import QTableView
+
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.common.parameters import Value
@@ -14,6 +16,7 @@ from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
+from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
@@ -26,6 +29,7 @@ from learnerapp.session.training import train
 from learnerapp.study.automatic import automatic_texts, length_scale_notes
 from learnerapp.study.decisions import is_stale
 from learnerapp.study.final import describe_final_rows
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import STATUS_LABELS
 from learnerapp.study.scorecard import Grid, class_grid
 from learnerapp.study.study import Card, Status
@@ -44,6 +48,7 @@ class SummaryPanel(Panel):
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
         self.scores = ScoresView(self.background, context.report)
+        self.report_button = report_button(context, lambda: self.report_item(self.scores.metrics), "flat")
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
         self.decision = DecisionForm(context)
         for form in (self.hyperparameters, self.preparation):
@@ -59,7 +64,9 @@ class SummaryPanel(Panel):
             *(label(_("Preparation"), "section"), self.preparation, self._fixed, self._free, self.decision),
             *(self._editing, STRETCH),
         )
-        main = scrolling(holder(column(*top, self.scores, STRETCH, margin=14, gap=10)))
+        main = scrolling(
+            holder(column(*top, self.scores, row(self.report_button, STRETCH), STRETCH, margin=14, gap=10))
+        )
         self.stage = Stage(holder(with_side(main, *side, width=310)))
         self.setLayout(column(self.stage))
 
@@ -83,6 +90,10 @@ class SummaryPanel(Panel):
         else:
             self._judging.forget()
 
+    def report_item(self, view: QTableView) -> ReportItem:
+        assert self.card is not None
+        return ReportItem("classes" if view is self.scores.classes else "performance", self.card.number)
+
     def _show_card(self, card: Card) -> None:
         recipe = card.recipe
         self.title.setText(card.title)
@@ -91,6 +102,7 @@ class SummaryPanel(Panel):
         for tone, text in self._remarks_on(card):
             self._remarks.addWidget(Remark(tone, text))
         self.train_button.setVisible(card.untrained)
+        self.report_button.setVisible(card.result is not None)
         self.scores.show_card(self.session.study, card)
         self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
         self.hyperparameters.show_automatic(automatic_texts(self.session.study, card))

@@ -13,6 +13,7 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, copy_caption, copy_figure
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
 from learnerapp.gui.dialogs.names import ask_display_names
+from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.icons import icon
 from learnerapp.gui.widgets.parts import button, column
@@ -23,6 +24,7 @@ from learnerapp.plots.specs.paper import PaperFigure, for_paper
 from learnerapp.plots.specs.tabulate import chart_table
 from learnerapp.session.presentation import set_edits
 from learnerapp.study.figures import EVERY_FIGURE, FigureSpec
+from learnerapp.study.report_items import ReportItem
 
 
 class FigureView(ChartView):
@@ -41,6 +43,7 @@ class FigureView(ChartView):
             (_("Copy Figure"), "mdi6.content-copy", self.copy),
             (_("Save Figure…"), "mdi6.image-outline", self.save),
             (_("Save Its Data…"), "mdi6.table-arrow-right", self.save_data),
+            (_("Add to Report"), REPORT_ICON, self.add_to_report),
             (_("Add to Combined Figure"), "mdi6.view-dashboard-outline", self.combine),
         )
         in_menu_only = (
@@ -103,6 +106,10 @@ class FigureView(ChartView):
     def save_data(self) -> None:
         if self._built:
             save_table(self._context, chart_table(self._built), self._built.title)
+
+    def add_to_report(self) -> None:
+        if self._built:
+            add_to_report(self._context, ReportItem(figure=self.spec))
 
     def combine(self) -> None:
         if self._built:

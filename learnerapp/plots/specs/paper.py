@@ -29,6 +29,8 @@ class PaperFigure:
     """Without a figure's number."""
     title: str
     """A few words, for lists and the names of files."""
+    notes: str = ""
+    """The end of the caption, which explains the marks."""
 
 
 def for_paper(study: Study, chart: Chart, spec: FigureSpec) -> PaperFigure:
@@ -49,7 +51,7 @@ def for_paper(study: Study, chart: Chart, spec: FigureSpec) -> PaperFigure:
         footnote=notes if style["show_notes"] else "",
         advice="",
     )
-    return PaperFigure(shown, sentences(_sentence(lead), notes), title)
+    return PaperFigure(shown, sentences(_sentence(lead), notes), title, notes)
 
 
 def check_panels(count: int) -> None:

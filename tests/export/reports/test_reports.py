@@ -1,127 +1,127 @@
-import os
-import re
-import subprocess
-import sys
+"""What a report holds, against independent sources."""
+
 from dataclasses import replace
-from html import unescape
 
-import docx
 import numpy as np
-import pandas as pd
 import pytest
-from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QPdfWriter
+import statsmodels.api as sm
+from sklearn.metrics import r2_score, recall_score, roc_auc_score
 
-from learnerapp.api.session import Session
+from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError
-from learnerapp.common.version import VERSION
+from learnerapp.export.reports.catalogue import PARTS
 from learnerapp.export.reports.content import compose
-from learnerapp.export.reports.document import Figure, Grid, Heading, Listing, Paragraph, Report
-from learnerapp.export.reports.pdf import _lay_out
+from learnerapp.export.reports.document import Figure, Grid, Items, MathDisplay, Paragraph
+from learnerapp.export.reports.items import added, contents, removed, reordered, shown_places
+from learnerapp.export.reports.typesetting import typeset
 from learnerapp.export.reports.writing import write_report
 from learnerapp.learn.fitting import fit_dataset
-from learnerapp.storage.files import save_session
+from learnerapp.study.figures import FigureSpec, Presentation
 from learnerapp.study.final import all_rows
-from learnerapp.study.sets import ExternalTable
+from learnerapp.study.report_items import ReportItem
+from tests.export.reports.reading import NAME, of_kind, table, value
 from tests.plots.specs.studies import make_study
 
-NAME = "温度 <script>alert(1)</script> {{ 7*7 }} \x07"
-SHOWN = NAME.replace("\x07", r"\x07")
-RANDOM = np.random.default_rng(0)
-FRAME = pd.DataFrame({NAME: RANDOM.normal(size=80), "dose": RANDOM.normal(size=80)})
-FRAME["产率"] = 3 * FRAME[NAME] - FRAME["dose"] + RANDOM.normal(size=80)
 
-
-@pytest.fixture(scope="module")
-def study():
-    """The baseline, a linear model and a tuned tree, all tested."""
-    with Session(FRAME, "产率", validation="kfold:3", test=0.25, seed=7, jobs=1) as session:
-        session.train("linear")
-        session.tune("fine-tree", {"max_splits": [2, 5]})
-        session.test()
-        session.rank("ftest")
-        return session.study
-
-
-def of_kind(document, kind):
-    return [block for block in document.blocks if isinstance(block, kind)]
+def only(study, *items):
+    return replace(study, report=items)
 
 
 @pytest.mark.parametrize("retrained", [False, True])
-def test_the_coefficients_are_those_of_the_fit_that_is_named(study, retrained):
-    card, rows = study.card("2"), study.problem.split.rows
-    if retrained:
-        card, rows = replace(card, final=fit_dataset(study.dataset, card.recipe, 7)), np.arange(80)
-    document = compose(replace(study, cards=(card,)), card)
-    values = FRAME.to_numpy()[rows]
-    design = np.column_stack([np.ones(len(rows)), values[:, :2]])
-    estimates, squares, *_ = np.linalg.lstsq(design, values[:, 2])
-    errors = np.sqrt(np.diag(np.linalg.inv(design.T @ design)) * squares / (len(rows) - 3))
-    table = next(grid for grid in of_kind(document, Grid) if grid.rows[0][0] == "Term")
-    np.testing.assert_allclose(np.array([row[1:3] for row in table.rows[1:]], float).T, [estimates, errors], rtol=1e-3)
-    wording = "test rows included" if retrained else "the 60 rows that are not test rows"
-    assert any(wording in paragraph.text for paragraph in of_kind(document, Paragraph))
+def test_the_coefficients_and_the_equation_are_those_of_the_fit_that_is_named(study, retrained):
+    study = only(study, ReportItem("coefficients"), ReportItem("equation"))
+    card = replace(study.card("2"), tests={})
+    data = all_rows(study) if retrained else study.dataset.take(study.problem.split.rows)
+    card = replace(card, final=fit_dataset(data, card.recipe, 7)) if retrained else card
+    x = np.where(np.isnan(data.x), np.nanmedian(data.x, axis=0), data.x)
+    document, expected = compose(replace(study, cards=(card,)), card), sm.OLS(data.y, sm.add_constant(x)).fit()
+    grid = table(document, "Coefficients")
+    found = [[value(cell) for cell in row[1:3]] for row in grid.rows[1:]]
+    np.testing.assert_allclose(found, np.column_stack([expected.params, expected.bse]), rtol=5e-3)
+    assert [row[-1] for row in grid.rows[1:]] == [f"{expected.pvalues[0]:.3f}", "<0.001", "<0.001"]
+    assert f"F(2, {len(data) - 3}) = {expected.fvalue:.4g}, p < 0.001" in grid.note
+    assert ("110 observations, test observations included" if retrained else "all 60 training") in grid.note
+    parts = [part for line in of_kind(document, MathDisplay)[0].lines for part in line]
+    numbers = [float(part.text) for part in parts if part.kind == "number"]
+    np.testing.assert_allclose(numbers, abs(expected.params), rtol=1e-3)
+    assert [part.text for part in parts if part.text in "+−"][-2:] == ["+", "−"]
 
 
-def test_a_tuned_tree_gets_its_search_its_rules_and_honest_methods(study):
-    card = study.card("3")
+def test_a_regression_is_scored_and_drawn_on_every_set(study):
+    card = study.card("2")
     document = compose(study, card)
-    headings = {heading.text for heading in of_kind(document, Heading)}
-    assert {"Test plots", "Hyperparameter search", "Rules", "Feature ranking"} <= headings
-    assert len(of_kind(document, Figure)) == 7
-    methods = document.blocks[-1].text
-    for part in (
-        "20 were set aside",
-        "3-fold",
-        "grid search of 2 points",
-        "z-scores",
-        "bias correction",
-        VERSION,
-        "seed 7",
-    ):
-        assert part in methods
-    assert f"NumPy {np.__version__}" in methods
+    grid = table(document, "Performance")
+    assert [text.split("\n") for text in grid.rows[0][1:]] == [
+        ["Cross-validation", "(n = 60)"],
+        ["Internal test", "(n = 20)"],
+        ["Lyon", "(n = 30)"],
+    ]
+    held = [card.evaluation(each.id).predictions for each in study.sets]
+    r2 = next(row[1:] for row in grid.rows if row[0] == "R²")
+    assert [*map(value, r2)] == pytest.approx([r2_score(each.truth, each.predicted) for each in held], abs=6e-4)
+    panels = {figure.caption.split()[0]: len(figure.chart.panels) for figure in of_kind(document, Figure)}
+    assert panels == {"Predicted": 3, "Residuals": 3, "Feature": 0}
 
 
-def test_html_is_one_file_in_which_users_text_stays_text(qapp, study, tmp_path):
-    write_report([(study, None)], tmp_path / "报告 1.html")
-    page = (tmp_path / "报告 1.html").read_text(encoding="utf-8")
-    assert "<script" not in page
-    assert SHOWN in unescape(page)
-    assert "Chosen model: 2 Linear" in page
-    assert re.findall(r'(?:src|href)="(\w+)', page) == ["data"] * 5
+def test_two_classes_get_about_ten_metrics_with_intervals(qapp, studies):
+    study = studies[1]
+    card = study.card("2")
+    rows = {row[0]: row[1:] for row in table(compose(only(study, ReportItem("performance")), card), "Perf").rows[1:]}
+    assert 8 <= len(rows) <= 12
+    assert all(" (" in cells[0] for cells in rows.values())
+    lyon = card.tests["Lyon"].predictions
+    truth = lyon.truth == study.positive
+    assert value(rows["AUC"][2]) == pytest.approx(roc_auc_score(truth, lyon.scores[:, study.positive]), abs=6e-4)
+    sensitivity = recall_score(truth, lyon.predicted == study.positive)
+    assert value(rows["Sensitivity (recall)"][2]) == pytest.approx(100 * sensitivity, abs=0.06)
 
 
-def test_word_holds_the_same_text_tables_and_figures(qapp, study, tmp_path):
-    write_report([(study, None)], tmp_path / "report.docx")
-    file, document = docx.Document(str(tmp_path / "report.docx")), compose(study, study.best())
-    written = [[[cell.text for cell in row.cells] for row in table.rows] for table in file.tables]
-    grids = of_kind(document, Grid)
-    assert written == [[[text.replace("\x07", r"\x07") for text in row] for row in grid.rows] for grid in grids]
-    assert SHOWN in written[0][3][1]
-    assert file.paragraphs[-1].text == document.blocks[-1].text
-    assert len(file.inline_shapes) == 5
+@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.id)
+def test_every_part_is_made_wherever_it_is_offered(qapp, studies, part):
+    cases = [(s, card) for s in (*studies, make_study(3)) for card in s.trained[1:] if part.offered(s, card)]
+    for study, card in cases[:2]:
+        document = typeset(compose(only(study, ReportItem(part.id)), card))
+        assert not any("was left out" in text for items in of_kind(document, Items) for text in items.texts)
+        assert all(block.caption for block in of_kind(document, Grid | Figure))
+    assert cases or part.id.startswith("spectra")
 
 
-def test_the_command_writes_a_pdf_with_no_display(study, tmp_path):
-    save_session(study, tmp_path / "work.lsession")
-    bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
-    command = [sys.executable, "-m", "learnerapp", "report", "work.lsession", "--output", "out.pdf", "--model", "3"]
-    subprocess.run(command, cwd=tmp_path, env=bare, check=True, capture_output=True)
-    content = (tmp_path / "out.pdf").read_bytes()
-    assert content.startswith(b"%PDF")
-    assert 4 <= len(re.findall(rb"/Type /Page\b", content)) <= 10
-    assert content.count(b"/Subtype /Image") >= 7
+def test_the_list_decides_what_is_shown_and_in_what_order(study):
+    card = study.card("2")
+    items = added(contents(study), ReportItem(figure=FigureSpec("qq", "3"), caption="My own words"))
+    items = added(added(items, ReportItem("performance", "3")), ReportItem("performance", "2"))
+    assert added(items, ReportItem("performance", "3")) == items
+    listed = [items[place] for place in shown_places(replace(study, report=items), card)]
+    assert [item.model for item in listed if item.part == "performance"] == ["2", "3"]
+    items = removed(items, items.index(ReportItem("performance", "2")), card)
+    items = tuple(item for item in items if item.figure or item.part == "performance")
+    document = compose(only(study, *reordered(items, [1, 0])), card)
+    captions = [block.caption for block in of_kind(document, Grid | Figure)]
+    assert captions == ["My own words", "Performance of the Tuned Fine Tree model"]
+
+
+def test_what_can_no_longer_be_made_is_named_and_not_replaced(study):
+    items = ReportItem("performance", "9"), ReportItem("rules"), ReportItem(figure=FigureSpec("residuals", set="gone"))
+    document = compose(only(study, *items), study.card("2"))
+    assert not of_kind(document, Grid | Figure)
+    assert sum("was left out" in text for text in of_kind(document, Items)[0].texts) == 3
+
+
+def test_display_names_are_used_throughout(study):
+    names = Presentation(names={NAME: DisplayName("Heat", "K"), "产率": DisplayName("Yield", "%")})
+    items = (ReportItem(id) for id in ("summary", "coefficients", "equation", "vif"))
+    document = compose(replace(only(study, *items), presentation=names), study.card("2"))
+    text = repr(of_kind(document, Paragraph | Grid | MathDisplay))
+    assert "Heat (K)" in text and document.title == "Predicting Yield"
+    assert "温度" not in text and "产率" not in text
 
 
 def test_many_classes_and_models_are_all_listed():
-    study = make_study(20, rows=400, long=True, models=["fine-knn"] * 60)
-    document = compose(study, study.cards[3])
-    comparison = next(grid for grid in of_kind(document, Grid) if grid.marked)
-    assert len(comparison.rows) == 61
-    assert comparison.rows[comparison.marked][0] == study.cards[3].title
-    assert [len(grid.rows) for grid in of_kind(document, Grid) if grid.rows[0][0] == "Class"] == [21, 21]
-    assert not of_kind(document, Listing)
+    study = make_study(20, rows=400, long=True, models=["fine-knn"] * 30)
+    document = compose(only(study, ReportItem("comparison"), ReportItem("classes")), study.cards[3])
+    comparison, classes = of_kind(document, Grid)
+    assert (len(comparison.rows), len(classes.rows)) == (31, 21)
+    assert comparison.rows[comparison.marked][0] == f"Fine KNN (no. {study.cards[3].number})"
 
 
 def test_what_cannot_be_reported_is_refused(study, tmp_path):
@@ -136,42 +136,3 @@ def test_what_cannot_be_reported_is_refused(study, tmp_path):
         with pytest.raises(InputError, match=words):
             write_report([(subject, number)], tmp_path / name)
     assert not list(tmp_path.iterdir())
-
-
-def test_a_retrained_equation_counts_the_rows_of_a_test_file(study):
-    extra = study.dataset.take(np.arange(10))
-    study = replace(study, test_files=(ExternalTable("new.csv", None, replace(extra, y=extra.y + 4)),))
-    card = study.card("2")
-    card = replace(card, tests={}, final=fit_dataset(all_rows(study), card.recipe, 7))
-    values = np.vstack([FRAME.to_numpy(), FRAME.to_numpy()[:10] + np.array([0, 0, 4])])
-    expected = np.linalg.lstsq(np.column_stack([np.ones(90), values[:, :2]]), values[:, 2])[0]
-    document = compose(replace(study, cards=(card,)), card)
-    table = next(grid for grid in of_kind(document, Grid) if grid.rows[0][0] == "Term")
-    assert [float(row[1]) for row in table.rows[1:]] == pytest.approx(expected, rel=1e-3)
-    assert any("87 degrees of freedom" in paragraph.text for paragraph in of_kind(document, Paragraph))
-
-
-def test_the_comparison_keeps_its_columns_and_the_methods_give_automatic_values():
-    frame = FRAME.assign(产率=np.where(FRAME["产率"] > 0, "high", "low"))
-    with Session(frame, "产率", test=0.25, jobs=1) as session:
-        number = session.train("pls").index[0]
-        session.tune("fine-tree", {"max_splits": [1, 2]})
-        session.test()
-        document = compose(session.study, session.study.card(number))
-    headings = [text for grid in of_kind(document, Grid) if grid.marked for text in grid.rows[0]]
-    assert {"AUC", "F1", "Accuracy (test)", "Accuracy (uncorrected)", "Training time"} <= set(headings)
-    assert "Number of components: 2 (auto)" in document.blocks[-1].text
-
-
-def test_a_pdf_breaks_no_number(qapp, tmp_path):
-    cells = [["Term", *"abcdef"], *([f"a long name for a term {'x ' * n}", *["-4.453e-05"] * 6] for n in range(40))]
-    lines = [Paragraph("word " * 15 + "i" * n + " -4.453e-05") for n in range(60)]
-    report = Report("Numbers", (Grid(cells), *lines))
-    writer = QPdfWriter(str(tmp_path / "a.pdf"))
-    writer.setResolution(96)
-    text, found = _lay_out(report, writer, QSizeF(640, 950)), 0
-    assert text.pageCount() > 1
-    for block in map(text.findBlockByNumber, range(text.blockCount())):
-        for line in map(block.layout().lineAt, range(block.layout().lineCount())):
-            found += block.text()[line.textStart() :][: line.textLength()].count("-4.453e-05")
-    assert found == 6 * 40 + 60

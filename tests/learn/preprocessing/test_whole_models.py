@@ -16,7 +16,6 @@ from learnerapp.explain.corrected import after_correction, corrected_rows
 from learnerapp.explain.dependence import partial_dependence
 from learnerapp.explain.importance import Shuffling, validation_importance
 from learnerapp.explain.shapley import explain_row
-from learnerapp.export.reports.methods import methods_paragraph
 from learnerapp.learn.final_model import privacy_notices
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.forecasts import fold_shape, reduced_shape
@@ -25,6 +24,7 @@ from learnerapp.storage.files import load_model, save_model
 from learnerapp.study.final import finished_models
 from tests.explain.explained import chart_of, trained
 from tests.export.fitted import described, fitted_card, study_of, trial_plots
+from tests.export.reports.reading import methods_text
 from tests.export.spreadsheet import calculated
 from tests.learn.preprocessing.tables import absorbances
 from tests.storage.saved import assert_same
@@ -153,7 +153,7 @@ def test_from_a_session_to_a_model_file(tmp_path):
     predicted = predict(model, NewRows(STUDY.table)).table.column("predicted_Fat").values
     np.testing.assert_allclose(predicted, card.final.score(study.dataset.x)[:, 0])
     assert "training rows" in str(privacy_notices(model)[0])
-    methods = methods_paragraph(study, card, None)
+    methods = methods_text(study, card)
     assert all(words in methods for words in ("850 nm to 888 nm", "MSC", "5 nearest", "0.99", "Yeo-Johnson", "Duan"))
 
 

@@ -10,14 +10,16 @@ from learnerapp.export.reports.tables import table_grid
 from learnerapp.study.study import Card, Study
 
 
-def by_class(study: Study, card: Card) -> Iterator[Block]:
+def by_class(study: Study, card: Card, options: Settings) -> Iterator[Block]:
     """Of all rows together where there are no classes, or too many."""
-    return _blocks(study, {"by": (BY_CLASS if BY_CLASS in grouping_options(study)[0].choices else UNGROUPED).id})
+    return _blocks(
+        study, {"by": (BY_CLASS if BY_CLASS in grouping_options(study)[0].choices else UNGROUPED).id, **options}
+    )
 
 
-def by_set(study: Study, card: Card) -> Iterator[Block]:
+def by_set(study: Study, card: Card, options: Settings) -> Iterator[Block]:
     study.require_test_rows()
-    return _blocks(study, {"by": BY_SET.id})
+    return _blocks(study, {**options, "by": BY_SET.id})
 
 
 def _blocks(study: Study, options: Settings) -> Iterator[Block]:

@@ -1,0 +1,113 @@
+"""What each kind of model is. A new model's sentences for the Methods go here, and nowhere else."""
+
+from collections.abc import Callable
+
+from learnerapp.common.i18n import N_, _
+from learnerapp.export.reports.wording import fill
+from learnerapp.study.study import Card, Study
+
+Description = str | Callable[[Study, Card], str]
+"""Whole sentences, which follow the one that names the model. A function words them from the card, translated."""
+
+
+def _discriminant(study: Study, card: Card) -> str:
+    if card.recipe.settings["boundary"] == "linear":
+        return _("It models each class as a multivariate normal distribution with a common covariance matrix.")
+    return _("It models each class as a multivariate normal distribution with its own covariance matrix.")
+
+
+def _logistic(study: Study, card: Card) -> str:
+    if len(study.dataset.classes) > 2:
+        return _("It is a multinomial logistic regression model.")
+    return _("It is a binary logistic regression model.")
+
+
+def _least_squares(study: Study, card: Card) -> str:
+    settings = card.recipe.settings
+    terms = {
+        "linear": _("linear terms"),
+        "interactions": _("linear terms and pairwise interactions"),
+        "pure-quadratic": _("linear and squared terms"),
+        "quadratic": _("linear terms, squared terms and pairwise interactions"),
+    }
+    text = (
+        _("It is a regression on {terms}, fitted by robust least squares with bisquare weights.")
+        if settings["robust"]
+        else _("It is a regression on {terms}, fitted by least squares.")
+    )
+    return fill(text, terms=terms[settings["terms"]])
+
+
+def _pls(study: Study, card: Card) -> str:
+    if study.dataset.classes:
+        return _("It is a partial least squares discriminant analysis (PLS-DA), with an indicator for each class.")
+    return _("It is a partial least squares (PLS) regression model.")
+
+
+def _svm(study: Study, card: Card) -> str:
+    if not study.dataset.classes:
+        return _("It is a support vector regression model with an epsilon-insensitive loss.")
+    if len(study.dataset.classes) > 2:
+        return _("It combines a support vector machine for each pair of classes (one-versus-one).")
+    return _("It is a support vector machine.")
+
+
+def _boosted(study: Study, card: Card) -> str:
+    if study.dataset.classes:
+        return _("It is an ensemble of decision trees fitted by AdaBoost.")
+    return _("It is an ensemble of regression trees fitted by least-squares boosting.")
+
+
+_BAGGED = N_("It averages decision trees, each of which is grown on a bootstrap sample of the training observations.")
+_RANDOM_FEATURES = N_("It is a penalized linear model on random features that approximate a Gaussian kernel.")
+
+DESCRIPTIONS: dict[str, Description] = {
+    # By a preset's id.
+    "baseline": N_("It ignores the predictors, and makes the same prediction for every observation."),
+    "logistic-regression": _logistic,
+    "efficient-logistic-regression": N_("It is a penalized logistic regression model."),
+    "lasso-logistic-regression": N_("It is a logistic regression model with a lasso (L1) penalty."),
+    "efficient-linear-svm": N_("It is a penalized linear support vector machine."),
+    "efficient-linear-least-squares": N_("It is a linear regression model fitted by penalized least squares."),
+    "linear": _least_squares,
+    "interactions-linear": _least_squares,
+    "robust-linear": _least_squares,
+    "stepwise-linear": N_("It is a linear regression model whose terms are selected stepwise by F tests."),
+    "ridge": N_("It is a linear regression model with a ridge (L2) penalty."),
+    "lasso": N_("It is a linear regression model with a lasso (L1) penalty."),
+    "elastic-net": N_("It is a linear regression model with a mixture of the lasso (L1) and ridge (L2) penalties."),
+    "pls": _pls,
+    "boosted-trees": _boosted,
+    "rusboosted-trees": N_("It is an ensemble of decision trees fitted by boosting with random undersampling."),
+    "gradient-boosting": N_("It is an ensemble of decision trees fitted by gradient boosting."),
+    "bagged-trees": _BAGGED,
+    "random-forest": _BAGGED,
+    "extra-trees": N_("It averages extremely randomized decision trees, whose cut points are drawn at random."),
+    "subspace-discriminant": N_("It averages linear discriminants fitted on random subsets of the predictors."),
+    "subspace-knn": N_("It averages nearest-neighbor classifiers that use random subsets of the predictors."),
+    "svm-kernel": _RANDOM_FEATURES,
+    "logistic-regression-kernel": _RANDOM_FEATURES,
+    "least-squares-kernel": _RANDOM_FEATURES,
+    "kernel-ridge": N_("It is a kernel ridge regression model."),
+    "ridge-logistic-regression": N_("It is a logistic regression model with a ridge (L2) penalty."),
+    # By a family's id, for its presets that are not named above.
+    "tree": N_("It is a single decision tree, grown by recursive binary splitting."),
+    "discriminant": _discriminant,
+    "naive-bayes": N_("It is a Bayes classifier that treats the predictors as independent within each class."),
+    "svm": _svm,
+    "knn": N_("It predicts each observation from its nearest neighbors among the training observations."),
+    "gpr": N_("It is a Gaussian process regression model."),
+    "neural-network": N_("It is a fully connected feedforward neural network, trained by the L-BFGS algorithm."),
+}
+
+DESCRIBED_SETTINGS = {
+    **dict.fromkeys(("linear", "interactions-linear", "robust-linear"), ("terms", "robust")),
+    **dict.fromkeys(("linear-discriminant", "quadratic-discriminant"), ("boundary",)),
+}
+"""By a preset's id, the settings that its description states, and that are therefore not listed again."""
+
+
+def describe(study: Study, card: Card) -> str:
+    preset = card.recipe.preset
+    description = DESCRIPTIONS.get(preset.id) or DESCRIPTIONS.get(preset.family.id, "")
+    return _(description) if isinstance(description, str) else description(study, card)

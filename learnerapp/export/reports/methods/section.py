@@ -1,0 +1,28 @@
+"""The Methods, paragraph by paragraph."""
+
+from collections.abc import Iterable, Iterator
+
+from learnerapp.common.i18n import _
+from learnerapp.export.reports.document import Block, Heading, Paragraph
+from learnerapp.export.reports.methods import data, models, preparation, statistics, validation
+from learnerapp.export.reports.methods.steps import step_sentences
+from learnerapp.export.reports.wording import prose
+from learnerapp.study.study import Card, Study
+
+
+def methods(study: Study, card: Card | None, procedures: Iterable[str] = ()) -> Iterator[Block]:
+    """`procedures` say how the report's tables and figures were worked out."""
+    sections: dict[str, list[Iterable[str]]] = {_("Data"): [step_sentences(study), data.sample(study)]}
+    if card:
+        sections[_("Preprocessing")] = [preparation.sentences(study, card)]
+        sections[_("Model development")] = [
+            validation.design(study),
+            [*models.sentences(study, card), *validation.testing(study, card)],
+        ]
+    analysis = [*(statistics.scoring(study, card) if card else ()), *dict.fromkeys(procedures)]
+    sections[_("Statistical analysis")] = [analysis, [statistics.software(study)]]
+    yield Heading(_("Methods"))
+    for name, parts in sections.items():
+        if paragraphs := [Paragraph(text) for text in map(prose, parts) if text]:
+            yield Heading(name, 3)
+            yield from paragraphs

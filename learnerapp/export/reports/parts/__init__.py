@@ -1,0 +1,1 @@
+"""The functions that make the tables and standard figures in the catalogue."""

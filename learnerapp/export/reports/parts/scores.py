@@ -1,0 +1,228 @@
+"""How well the models predict: in words, side by side, and in full for one."""
+
+import math
+from collections.abc import Iterator
+
+from learnerapp.common.i18n import _
+from learnerapp.common.parameters import Settings
+from learnerapp.data.splits.split import Method
+from learnerapp.export.reports.document import Block, Grid, Paragraph, Procedure
+from learnerapp.export.reports.methods.statistics import interval_sentences
+from learnerapp.export.reports.tables import (
+    check_length,
+    model_names,
+    set_label,
+    set_phrase,
+    the_model,
+    validation_name,
+)
+from learnerapp.export.reports.wording import clauses, fill, in_sentence, p_value, prose, series, span, typeset_numbers
+from learnerapp.learn.metrics.base import Metric
+from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.metrics.intervals import Limits
+from learnerapp.learn.metrics.predictions import Evaluation
+from learnerapp.study.intervals import score_intervals
+from learnerapp.study.metric_choice import metric_name, paper_metrics
+from learnerapp.study.results_table import describe_settings, measures, ranked
+from learnerapp.study.scorecard import class_grid
+from learnerapp.study.sets import RowSet
+from learnerapp.study.standing import standing
+from learnerapp.study.study import Card, Study
+from learnerapp.study.verdicts import best_of_all
+
+_COMPARED_BY = 3
+_NO_VALUE = "–"
+
+
+def summary(study: Study, card: Card) -> Iterator[Block]:
+    metrics = [m for m in _leading(study, 2) if not math.isnan(card.score(m.id))] or [study.metric]
+    yield _intervals(study, card)
+    name, sentences = the_model(study, card), list[str]()
+    for each, evaluation in _scored_sets(study, card):
+        values, limits = _scores(study, card, metrics, evaluation)
+        scores = (
+            fill(
+                _("the {metric} was {score}"),
+                metric=in_sentence(metric_name(study, metric)),
+                score=_in_prose(study, metric, values[metric.id], limits[metric.id]),
+            )
+            for metric in metrics
+        )
+        text = _("{where}, {scores}.") if sentences else _("{where}, {scores} for {model}.")
+        sentences.append(fill(text, where=set_phrase(study, each), model=name, scores=series(scores)))
+    if (corrected := best_of_all(study)) and len(study.trained) > 1:
+        text = _(
+            "After correction for the optimism of choosing among all the models tried, the expected {metric} of the "
+            "best one was {score}."
+        )
+        score = _in_prose(study, study.metric, corrected.values[study.metric.id], (corrected.low, corrected.high))
+        sentences.append(fill(text, metric=in_sentence(metric_name(study, study.metric)), score=score))
+        yield Procedure(
+            _(
+                "The optimism of selecting the best model was estimated by bootstrap bias correction of the held-out "
+                "predictions (Tsamardinos et al., 2018)."
+            )
+        )
+    yield Paragraph(prose(sentences))
+
+
+def performance(study: Study, card: Card) -> Iterator[Block]:
+    sets = _scored_sets(study, card)
+    metrics = _reported(study, card)
+    columns = [[_("Metric"), *(metric_name(study, metric) for metric in metrics)]]
+    for each, evaluation in sets:
+        values, limits = _scores(study, card, metrics, evaluation)
+        assert card.result is not None
+        count = len(set((evaluation or card.result.validation).predictions.rows.tolist()))
+        heading = f"{each.name if evaluation else validation_name(study)}\n(n = {count:,})"
+        columns.append([heading, *(_estimate(study, m, values[m.id], limits[m.id]) for m in metrics)])
+    notes = [_("Values in parentheses are 95% confidence intervals.")]
+    if len(study.dataset.classes) == 2:
+        notes.append(fill(_("The positive class was “{name}”."), name=study.dataset.classes[study.positive]))
+    elif study.dataset.classes:
+        notes.append(_("Metrics that are defined for one class were averaged over the classes."))
+    if card.search and card.search.corrected:
+        notes.append(_("Validation values are corrected for the hyperparameter search."))
+    caption = fill(_("Performance of {model}"), model=the_model(study, card))
+    rows = list(zip(*columns, strict=True))
+    yield Grid(rows, caption=caption, note=prose([*notes, _undefined(rows), _abbreviations(metrics)]))
+    yield _intervals(study, card)
+
+
+def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
+    """`chosen` has the ids of columns of the results table, which take the place of the usual ones."""
+    cards, main, names = [each for each in ranked(study) if each.result], study.metric, model_names(study)
+    check_length(len(cards))
+    best = study.best()
+    assert best is not None
+    yield _intervals(study, card)
+    label = metric_name(study, main)
+    columns = [
+        [_("Model"), *(names[each.number] for each in cards)],
+        [
+            fill(_("{metric} (95% CI)"), metric=label),
+            *(_estimate(study, main, c.score(main.id), score_intervals(study, c, [main])[main.id]) for c in cards),
+        ],
+    ]
+    others = [] if chosen else _leading(study, _COMPARED_BY)[1:]
+    for metric in others:
+        values = (_value(study, metric, each.score(metric.id)) for each in cards)
+        columns.append([metric_name(study, metric), *values])
+    for measure in (each for each in measures(study) if each.id in chosen and each.id != main.id):
+        columns.append([measure.label, *(measure.text(each) or _NO_VALUE for each in cards)])
+    notes = [fill(_("Models are ordered by {metric}; the one reported is in bold."), metric=in_sentence(label))]
+    if study.problem.split.method is not Method.RESUBSTITUTION and len(cards) > 1:
+        against = standing(study).against_best
+        columns.insert(2, [_("p-value"), *(_NO_VALUE if c is best else p_value(against[c.number]) for c in cards)])
+        text = _("The p-values compare each {metric} with that of {model}, and are adjusted for multiple comparisons.")
+        notes.append(fill(text, model=the_model(study, best), metric=in_sentence(label)))
+        text = _(
+            "Each model was compared with the best in {metric} by a two-sided paired permutation test of the held-out "
+            "predictions, with adjustment for all pairwise comparisons by the maximum statistic (Westfall and Young, "
+            "1993)."
+        )
+        yield Procedure(fill(text, metric=in_sentence(label)))
+    for tested in () if chosen else study.test_sets:
+        if sum(tested.id in each.tests for each in cards) > 1:
+            scores = (each.tests[tested.id].values[main.id] if tested.id in each.tests else math.nan for each in cards)
+            heading = fill(_("{name} ({details})"), name=label, details=set_label(tested))
+            columns.append([heading, *(_value(study, main, score) for score in scores)])
+    if any(each.search for each in cards):
+        notes.append(_("The values of tuned models are corrected for their searches."))
+    if changed := [(names[c.number], text) for c in cards if c is not card and (text := _own_settings(c, card))]:
+        listed = clauses(fill(_("{name} ({details})"), name=name, details=text) for name, text in changed)
+        notes.append(fill(_("Other models' changed settings: {settings}."), settings=listed))
+    caption = fill(_("Comparison of the models ({scheme})"), scheme=in_sentence(validation_name(study)))
+    marked = 1 + [each.number for each in cards].index(card.number)
+    note = prose([*notes, _abbreviations([main, *others])])
+    yield Grid(list(zip(*columns, strict=True)), marked=marked, caption=caption, note=note)
+
+
+def classes(study: Study, card: Card) -> Iterator[Block]:
+    rows = [[cell.text for cell in row] for row in class_grid(study, card)]
+    check_length(len(rows) - 1)
+    caption = fill(
+        _("Performance of {model} for each class against the rest ({scheme})"),
+        model=the_model(study, card),
+        scheme=in_sentence(validation_name(study)),
+    )
+    yield Grid(rows, caption=caption, note=_("These values are not corrected for the search.") if card.search else "")
+
+
+def _reported(study: Study, card: Card) -> list[Metric]:
+    return [m for m in paper_metrics(study) if m is study.metric or not math.isnan(card.score(m.id))]
+
+
+def _intervals(study: Study, card: Card) -> Procedure:
+    return Procedure(prose(interval_sentences(study, card, _reported(study, card))))
+
+
+def _own_settings(card: Card, reported: Card) -> str:
+    """The Methods state the reported model's preparation, so another's is given only where it differs."""
+    recipe = card.recipe
+    if recipe.preparation_key != reported.recipe.preparation_key:
+        return describe_settings(recipe) or _("default preprocessing")
+    changed = (p for p in recipe.preset.parameters if p.applies(recipe.settings) and recipe.settings[p.id] != p.default)
+    return clauses(f"{p.text}: {p.show(recipe.settings[p.id])}" for p in changed)
+
+
+def _leading(study: Study, count: int) -> list[Metric]:
+    """The session's metric, and then those that readers look for first."""
+    ids = ("auc", "accuracy", "f1") if study.dataset.classes else ("r2", "rmse", "mae")
+    return [*dict.fromkeys([study.metric, *(find_metric(study.task, id) for id in ids)])][:count]
+
+
+def _scored_sets(study: Study, card: Card) -> list[tuple[RowSet, Evaluation | None]]:
+    """None stands for validation, whose scores may be corrected."""
+    return [(study.sets[0], None), *study.tests_of(card)]
+
+
+def _scores(
+    study: Study, card: Card, metrics: list[Metric], evaluation: Evaluation | None
+) -> tuple[dict[str, float], dict[str, Limits]]:
+    return evaluation.values if evaluation else card.scores, score_intervals(study, card, metrics, evaluation)
+
+
+def _value(study: Study, metric: Metric, value: float) -> str:
+    """A quantity has the decimals that give the best model's three digits, so that they agree throughout."""
+    if math.isnan(value):
+        return _NO_VALUE
+    best = study.best()
+    size = abs(best.score("rmse" if metric.id == "bias" else metric.id)) if best else math.nan
+    if metric.style == "quantity" and 1e-3 <= size < 1e6 and abs(value) < 1e3 * max(size, 1):
+        return f"{value:z.{max(0, 2 - math.floor(math.log10(size)))}f}"
+    return metric.show(value)
+
+
+def _limits(study: Study, metric: Metric, limits: Limits) -> str:
+    return "" if any(map(math.isnan, limits)) else span(*(_value(study, metric, limit) for limit in limits))
+
+
+def _estimate(study: Study, metric: Metric, value: float, limits: Limits) -> str:
+    score, ends = _value(study, metric, value), _limits(study, metric, limits).replace("%", "")
+    return f"{score} ({ends})" if ends else score
+
+
+def _in_prose(study: Study, metric: Metric, value: float, limits: Limits) -> str:
+    score, ends = typeset_numbers(_value(study, metric, value)), _limits(study, metric, limits)
+    return fill(_("{score} (95% CI {interval})"), score=score, interval=ends) if ends else score
+
+
+def _undefined(rows: list[tuple[str, ...]]) -> str:
+    return _("A dash marks a value that is undefined.") if any(_NO_VALUE in row for row in rows) else ""
+
+
+def _abbreviations(metrics: list[Metric]) -> str:
+    meanings = {
+        "auc": _("AUC, area under the ROC curve"),
+        "precision": _("PPV, positive predictive value"),
+        "npv": _("NPV, negative predictive value"),
+        "mcc": _("MCC, Matthews correlation coefficient"),
+        "rmse": _("RMSE, root mean squared error"),
+        "mae": _("MAE, mean absolute error"),
+        "mape": _("MAPE, mean absolute percentage error"),
+        "rpd": _("RPD, ratio of the standard deviation to the RMSE"),
+    }
+    ids = [metric.id for metric in metrics]
+    used = [meanings[id] for id in ids if id in meanings and (id != "precision" or "npv" in ids)]
+    return fill(_("{sentence}."), sentence=clauses(used)) if used else ""

@@ -1,0 +1,108 @@
+"""The Methods state what the session did, and nothing else."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from learnerapp.api.session import Session
+from learnerapp.common.version import VERSION
+from learnerapp.data.steps.catalogue import STEPS
+from learnerapp.export.reports.methods.descriptions import describe
+from learnerapp.export.reports.methods.steps import step_sentences
+from learnerapp.export.reports.methods.validation import design
+from learnerapp.export.reports.wording import fill, p_value, series, span, typeset_numbers
+from learnerapp.learn.models.catalogue import presets
+from learnerapp.storage.files import load_session
+from learnerapp.study.study import Card
+from tests.export.reports.reading import FRAME, methods_text
+from tests.storage.saved import FIXTURES
+
+SAVED = sorted(FIXTURES.glob("format-2-*/*.lsession"))
+
+
+def test_a_tuned_model_is_stated_with_its_range_and_its_value(study):
+    card = study.card("3")
+    text = methods_text(study, card)
+    for words in (
+        "80 observations",
+        f"standard deviation {FRAME['产率'].std():.4g}",
+        "random sample of 20 (25.0%)",
+        "by 3-fold cross-validation",
+        "Lyon (n = 30, of which 3 had missing predictor values)",
+        "imputed with the median",
+        "grid search of 2 configurations, varying the maximum number of splits (2 and 5)",
+        f"maximum number of splits = {card.recipe.settings['max_splits']}",
+        "bias correction",
+        "each test set",
+        f"Learner {VERSION}",
+        f"NumPy {np.__version__}",
+        "seed 7",
+    ):
+        assert words in text
+    assert "was selected" not in text
+    assert "was selected" in methods_text(study, study.best())
+
+
+def test_what_was_not_done_is_not_stated(study):
+    card = replace(study.card("2"), tests={})
+    text = methods_text(replace(study, cards=(card,), test_files=()), card)
+    assert not re.search("imputed|indicator|tuned|compared|external|evaluated on|stratified|bootstrap|class", text)
+
+
+@pytest.mark.parametrize(
+    ("validation", "words"),
+    [
+        ("kfold:4", "by stratified 4-fold cross-validation."),
+        ("kfold:20", "stratified 12-fold"),
+        ("repeated:3x2", "3-fold cross-validation, repeated 2 times"),
+        ("holdout:0.25", "holdout of 3 (25.0%)"),
+        ("loo", "leave-one-out"),
+        ("group:site", "grouped by site (6 groups)"),
+        ("time", "in time order (the order of the rows)"),
+        ("none", "No internal validation"),
+    ],
+)
+def test_the_validation_is_the_one_that_the_rows_allowed(validation, words):
+    frame = pd.DataFrame({"x": np.sin(np.arange(12)), "site": list("uuvvwwxxyyzz"), "y": list("ab") * 6})
+    with Session(frame, "y", predictors=["x"], validation=validation, checks=False, jobs=1) as session:
+        assert words in " ".join(design(session.study))
+
+
+def test_every_preset_has_a_description(studies):
+    for study in studies:
+        for preset in presets(study.task):
+            assert describe(study, Card("1", study.defaults.for_preset(preset.id))).endswith("."), preset.id
+
+
+def test_every_kind_of_step_is_told_in_the_past_tense():
+    study = load_session(next(path for path in SAVED if path.stem == "steps")).studies[0]
+    text = next(sentence for sentence in step_sentences(study) if "in this order" in sentence)
+    every = [*study.steps, *(inner for step in study.steps for inner in getattr(step, "steps", ()))]
+    assert {step.id for step in every} == set(STEPS)
+    assert not [step.id for step in every if step.describe() in text]
+    assert "Area was calculated as [Length] *" in text and "“西” → “West”" in text
+
+
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: path.stem)
+def test_the_methods_hold_no_advice_and_are_all_translated(path, request):
+    chosen = [(study, card) for study in load_session(path).studies for card in study.trained]
+    for text in (methods_text(*each) for each in chosen):
+        assert not re.search(r"\b(you|your|try|press|see|consider|luck\w*|gaps?|nan|None|Auto)\b|[{}]", text), text
+    request.getfixturevalue("chinese")
+    for text in (methods_text(*each) for each in chosen):
+        assert not re.search(r"\b(the|was|were|and)\b|[\u4e00-\u9fff] [\u4e00-\u9fff]|[\u4e00-\u9fff][,;.]", text), text
+
+
+def test_numbers_are_written_as_papers_do():
+    assert [*map(p_value, (1e-30, 0.00099, 0.0432, 0.9996, np.nan))] == ["<0.001", "<0.001", "0.043", ">0.999", ""]
+    assert typeset_numbers("-4.45e-05 (-1 to 2e+10)") == "−4.45\u00a0×\u00a010⁻⁵ (−1 to 2\u00a0×\u00a010¹⁰)"
+    assert (span("0.1", "0.3"), span("-0.1", "0.3")) == ("0.1–0.3", "−0.1 to 0.3")
+    assert typeset_numbers("2024-03-01") == "2024-03-01"
+
+
+def test_chinese_has_a_space_beside_latin_words_only(chinese):
+    assert fill("以 {a} 为{b}的 {c}。", a="准确率", b="AUC", c="温度A") == "以准确率为 AUC 的温度A。"
+    assert series(["年龄", "bili", "性别"]) == "年龄、bili 和性别"
