@@ -8,8 +8,10 @@ from learnerapp.common.version import VERSION
 
 # Imported on first use, so that the window and the workers do not pay for pandas and scikit-learn.
 _PUBLIC = {
+    "Classifier": "learnerapp.api.estimators",
     "FeatureRanker": "learnerapp.api.selector",
     "Model": "learnerapp.api.model",
+    "Regressor": "learnerapp.api.estimators",
     "Session": "learnerapp.api.session",
     "load_model": "learnerapp.api.model",
     "rank": "learnerapp.api.ranking",

@@ -12,6 +12,7 @@ import pandas as pd
 from learnerapp.api.inputs import Data, announce, as_names, new_rows, one_of, whole_number
 from learnerapp.data.dataset import Variable
 from learnerapp.data.io.frames import cell_text, to_frame, to_frame_as_typed
+from learnerapp.export.model_formats import write_model
 from learnerapp.learn import final_model as core
 from learnerapp.learn.optimization.candidates import optimize
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, USUAL_COUNT, Aim, Goal
@@ -161,6 +162,15 @@ class Model:
         path : the .lmodel file to write
         """
         files.save_model(self.record, Path(path))
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write the model for another program, with its steps and its preparation.
+
+        Parameters
+        ----------
+        path : an .onnx file; or an .m file, for a MATLAB function whose numbers go in a .mat file beside it
+        """
+        announce(write_model(self.record, Path(path)))
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:

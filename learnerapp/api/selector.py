@@ -1,7 +1,6 @@
 """The app's feature ranking as a scikit-learn selector."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -9,18 +8,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import Tags, check_array, check_consistent_length
+from sklearn.utils import Tags, check_consistent_length
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from learnerapp.common.errors import InputError, LearnerError
+from learnerapp.api.sklearn_inputs import as_value_errors, checked_frame, problem_of, seed_of, table_of
+from learnerapp.common.errors import InputError
 from learnerapp.common.messages import listing
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray
-from learnerapp.data.assembly import make_problem
-from learnerapp.data.checks.roles import suggest_task
-from learnerapp.data.io.frames import from_frame
-from learnerapp.data.problem import Problem, Setup
-from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD, rank
 
 
@@ -33,7 +28,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
     n_features_to_select : how many to keep; all of them, if there are fewer
     options : the method's settings, such as {"neighbors": 20}
     task : "classification" or "regression"; by default it is inferred from y, as the app does
-    random_state : the seed, a whole number
+    random_state : the seed, a RandomState or None
 
     Attributes
     ----------
@@ -50,7 +45,7 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         *,
         options: Mapping[str, Any] | None = None,
         task: str | None = None,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.method = method
         self.n_features_to_select = n_features_to_select
@@ -66,16 +61,12 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         X : an array or a DataFrame, with a column for each predictor
         y : the response of each row
         """
-        if not isinstance(X, pd.DataFrame):
-            X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite="allow-nan", ensure_min_samples=2))
-        validate_data(self, X, y, skip_check_array=True)
-        check_consistent_length(X, y)
-        try:
+        frame = checked_frame(self, X, y)
+        check_consistent_length(frame, y)
+        with as_value_errors():
             self._check_parameters()
-            problem = self._problem(X, y)
-            ranking = rank(problem.dataset, self.method, self.options or {}, self.random_state)
-        except LearnerError as error:
-            raise ValueError(str(error)) from error
+            problem = problem_of(table_of(frame, y), Task(self.task) if self.task else None)
+            ranking = rank(problem.dataset, self.method, self.options or {}, seed_of(self.random_state))
         self.scores_ = ranking.scores
         self.ranking_ = np.argsort(ranking.order) + 1
         self.task_ = problem.dataset.task.value
@@ -92,19 +83,20 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
         if not isinstance(X, pd.DataFrame):
             return super().transform(X)
         kept = self.get_support()
-        return validate_data(self, X, reset=False, skip_check_array=True).loc[:, kept]
+        chosen = validate_data(self, X, reset=False, skip_check_array=True).loc[:, kept]
+        # Names that fit() did not see give way to those of get_feature_names_out().
+        is_named = all(isinstance(name, str) for name in X.columns)
+        return chosen.set_axis(self.get_feature_names_out(), axis=1) if is_named else chosen
 
     def _check_parameters(self) -> None:
-        for name, least in (("n_features_to_select", 1), ("random_state", 0)):
-            value = getattr(self, name)
-            if not isinstance(value, Integral) or int(value) < least:
-                raise InputError(
-                    "bad-count",
-                    "{setting} must be a whole number of at least {least}, not “{value}”.",
-                    setting=name,
-                    least=least,
-                    value=str(value),
-                )
+        if not isinstance(self.n_features_to_select, Integral) or self.n_features_to_select < 1:
+            raise InputError(
+                "bad-count",
+                "{setting} must be a whole number of at least {least}, not “{value}”.",
+                setting="n_features_to_select",
+                least=1,
+                value=str(self.n_features_to_select),
+            )
         if self.task not in (None, *Task):
             raise InputError(
                 "unknown-task",
@@ -112,18 +104,6 @@ class FeatureRanker(SelectorMixin, BaseEstimator):
                 name=str(self.task),
                 choices=listing(Task),
             )
-
-    def _problem(self, frame: pd.DataFrame, y: Any) -> Problem:
-        # Rows are paired by position, whatever the indices say.
-        response = pd.DataFrame(y if isinstance(y, pd.Series | pd.DataFrame) else np.asarray(y)).reset_index(drop=True)
-        if response.shape[1] != 1:
-            raise InputError(
-                "several-responses", "The response must be one column, not {count}.", count=response.shape[1]
-            )
-        table = from_frame(pd.concat([frame.reset_index(drop=True), response.set_axis(["y"], axis=1)], axis=1))
-        task = Task(self.task) if self.task else suggest_task(table.columns[-1])
-        problem = make_problem(table, Setup(table.names[-1], task, table.names[:-1], Scheme(Method.RESUBSTITUTION)))
-        return replace(problem, notices=table.notices + problem.notices)
 
     def _get_support_mask(self) -> BoolArray:
         check_is_fitted(self)

@@ -21,6 +21,7 @@ _COMMANDS = {
     "rank": "learnerapp.cli.rank:rank",
     "predict": "learnerapp.cli.predict:predict",
     "optimize": "learnerapp.cli.optimize:optimize",
+    "export": "learnerapp.cli.export:export",
     "cluster": "learnerapp.cli.cluster:cluster",
     "explain": "learnerapp.cli.explain:explain",
     "figure": "learnerapp.cli.figure:figure",

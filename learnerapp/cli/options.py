@@ -17,6 +17,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.io.options import DateOrder, ReadOptions
 from learnerapp.data.table import Kind
+from learnerapp.export.model_formats import MODEL_FORMATS
 from learnerapp.session import cards
 from learnerapp.session.session import LiveSession
 from learnerapp.storage.session_file import ChangedElsewhere, SessionFile
@@ -63,6 +64,8 @@ class OutputFile(click.Path):
         if not path.parent.is_dir():
             raise FileError("no-folder", "The folder {path} does not exist.", path=str(path.parent))
         check_writable(path)
+        if path.suffix.lower() in MODEL_FORMATS:
+            MODEL_FORMATS[path.suffix.lower()].check(path)
         return path
 
 
@@ -183,7 +186,7 @@ model_options = _together(
         metavar="[SET=]FILE",
         help=_("Save the best model's predictions for a test set. It can be repeated."),
     ),
-    click.option("--export", type=OutputFile(".lmodel"), help=_("Save the best model, retrained on all rows.")),
+    click.option("--export", type=OutputFile(*MODEL_FORMATS), help=_("Save the best model, retrained on all rows.")),
 )
 
 

@@ -12,7 +12,7 @@ from learnerapp.cli.output import print_table
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
 from learnerapp.data.splits.schemes import describe_scheme
-from learnerapp.learn.final_model import privacy_notices
+from learnerapp.export.model_formats import write_model
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.final import describe_final_rows
@@ -107,8 +107,8 @@ def print_cards(study: Study, cards: Sequence[Card]) -> None:
 def export_model(session: Session, cards: Sequence[Card], path: Path) -> None:
     """A card for each of the session's responses."""
     model = retrain_cards(session, cards)
-    model.save(path)
+    notices = write_model(model.record, path)
     titles = listing((card.title for card in cards), 20)
     click.echo(_("Saved {model}, retrained on all rows, to {path}").format(model=titles, path=path), err=True)
     announce(dict.fromkeys(describe_final_rows(live.study) for live in session.lives if live.study.test_files))
-    announce(privacy_notices(model.record))
+    announce(notices)

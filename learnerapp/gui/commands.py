@@ -358,7 +358,7 @@ _FINISHING = (
     Command(
         "export-model",
         N_("Model"),
-        N_("Save the selected model, retrained on all rows, to predict with later."),
+        N_("Save the selected model, retrained on all rows: for Learner, as a MATLAB function, or as ONNX."),
         "mdi6.cube-send",
         outputs.export_model,
         needs.selected_trained,

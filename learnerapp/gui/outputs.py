@@ -6,18 +6,17 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.common.i18n import _
-from learnerapp.common.suffixes import MODEL_SUFFIX
+from learnerapp.common.messages import Message
+from learnerapp.export.model_formats import MODEL_FORMATS, format_of, write_model
 from learnerapp.export.script import side_files, write_script
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import announce_saved, file_stem, write_file
 from learnerapp.gui.model_actions import selected_card, with_chosen
 from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Call
-from learnerapp.learn.final_model import FinalModel, privacy_notices
+from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.session.finishing import describe_chosen, retraining
 from learnerapp.session.session import LiveSession
-from learnerapp.storage.files import save_model
 from learnerapp.study.study import Card
 
 
@@ -29,23 +28,38 @@ def _export_model(context: Context, chosen: list[tuple[LiveSession, Card]]) -> N
     several, retrain = len(context.project.sessions) > 1, retraining(chosen)
 
     def export(path: Path) -> None:
-        def work(activity: Activity) -> FinalModel:
-            model = retrain(activity)
-            save_model(model, path)
-            return model
+        is_own = format_of(path).printer is None
 
-        def done(model: FinalModel) -> None:
-            context.preferences.add_recent(path)
+        def work(activity: Activity) -> list[Message]:
+            write = Call(write_model, retrain(activity), path)
+            # The other formats need libraries that only a worker may load.
+            return write() if is_own else activity.call(Job(write, Urgency.NOW))
+
+        def done(notices: list[Message]) -> None:
+            if is_own:
+                context.preferences.add_recent(path)
             announce_saved(context, path)
             if several:
                 context.notify(_("Saved {path}, with {models}").format(path=path.name, models=describe_chosen(chosen)))
-            for notice in privacy_notices(model):
-                context.show(message_box(context, QMessageBox.Icon.Information, str(notice)))
+            if beside := format_of(path).beside(path):
+                text = _("Saved {path}. Keep {other} in the same folder.")
+                context.notify(text.format(path=path.name, other=beside[0].name))
+            if notices:
+                context.show(message_box(context, QMessageBox.Icon.Information, "\n\n".join(map(str, notices))))
 
         context.runner.start(_("Saving {name}").format(name=path.name), work, done, context.report)
 
     stem = file_stem(context, _("Models") if several else selected_card(context).name)
-    ask_to_save(context, _("Export Model"), stem, {_("Models"): [MODEL_SUFFIX]}, export)
+    formats = {_(each.name): [each.suffix] for each in MODEL_FORMATS.values()}
+    ask_to_save(
+        context,
+        _("Export Model"),
+        stem,
+        formats,
+        export,
+        lambda path: format_of(path).beside(path),
+        lambda path: format_of(path).usable(path),
+    )
 
 
 def export_script(context: Context) -> None:

@@ -43,15 +43,21 @@ def ask_to_save(
     formats: Formats,
     on_chosen: Callable[[Path], object],
     beside: Callable[[Path], Iterable[Path]] = lambda path: (),
+    usable: Callable[[Path], Path] = lambda path: path,
 ) -> None:
-    """`stem` is the name to suggest, without an ending. `beside` gives the other files that may be replaced too."""
+    """`stem` is the name to suggest, without an ending.
+
+    `beside` gives the other files that may be replaced too, and `usable` the nearest name that the format allows.
+    """
     endings = dict(zip(_filters(formats), formats.values(), strict=True))
 
     def chosen(path: Path) -> None:
         # A name such as "run 1.5" seems to Qt to have an ending.
         if not any(path.suffix.lower() in known for known in endings.values()):
             path = path.with_name(path.name + f".{dialog.defaultSuffix()}")
-        again = {_("Choose Another Name…"): partial(ask_to_save, context, title, path.stem, formats, on_chosen, beside)}
+        path = usable(path)
+        ask_again = partial(ask_to_save, context, title, path.stem, formats, on_chosen, beside, usable)
+        again = {_("Choose Another Name…"): ask_again}
         replaced = [each for each in (path, *beside(path)) if os.path.exists(each)]  # noqa: PTH110 - it never raises
         try:
             for each in replaced:

@@ -5,7 +5,12 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, parametrize_with_checks
+from sklearn.utils.estimator_checks import (
+    check_dataframe_column_names_consistency,
+    check_global_output_transform_pandas,
+    check_set_output_transform_pandas,
+    parametrize_with_checks,
+)
 
 from learnerapp.api.selector import FeatureRanker
 
@@ -69,3 +74,16 @@ def test_selecting_from_noise_inside_a_pipeline_scores_about_chance():
 def test_bad_parameters_are_named(parameters, cause):
     with pytest.raises(ValueError, match=cause):
         FeatureRanker(**parameters).fit(X, Y)
+
+
+def test_the_output_can_be_set_and_the_seed_left_to_chance():
+    ranker = FeatureRanker("relieff", 2, random_state=None).set_output(transform="pandas")
+    assert ranker.fit_transform(X, Y).columns.tolist() == ["x2", "x3"]
+    frame = pd.DataFrame({"noise": X[:, 1], "kind": np.array(["a", "b", "c"])[Y], "petal": X[:, 3]}, index=Y + 7)
+    pd.testing.assert_frame_equal(ranker.fit_transform(frame, Y), frame[["kind", "petal"]])
+
+
+@pytest.mark.filterwarnings("ignore:X (does not have valid|has) feature names")
+@pytest.mark.parametrize("check", [check_set_output_transform_pandas, check_global_output_transform_pandas])
+def test_scikit_learns_checks_of_the_output(check):
+    check("FeatureRanker", FeatureRanker("mrmr", 2))

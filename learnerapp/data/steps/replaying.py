@@ -53,7 +53,7 @@ def as_trained(done: Replayed, variables: Iterable[Variable], checked_later: Col
             values = read_as(column, variable)[0]
             column = replace(convert(column, variable.kind, variable.month_first)[0], values=values)
         elif variable.levels:
-            column = _respelled(column, variable, [] if variable.name in checked_later else done.findings)
+            column = respelled(column, variable, [] if variable.name in checked_later else done.findings)
         else:
             column = convert(column, Kind.CATEGORY)[0]
         columns.append(column)
@@ -88,12 +88,16 @@ def mended_inputs(done: Replayed, variables: Iterable[Variable], steps: Sequence
             done.findings.extend(Finding(note, column, where) for note, where in notes)
             column = replace(column, values=values)
         if (coded := unmeasured(column.values, variable)).any():
-            named = _NUMBER.findall(" ".join(step.describe() for step in own if not step.repairs))
-            coded &= ~np.isin(np.abs(column.values), list(map(float, named)))
+            coded &= ~np.isin(np.abs(column.values), named_numbers(own))
             done.findings.append(Finding(unusable_note(column.name), column, coded))
             column = with_value(column, coded, None)
         columns.append(column)
     return replace(done, table=done.table.with_columns(columns))
+
+
+def named_numbers(steps: Iterable[Step]) -> list[float]:
+    """Those that the user's own steps mention, without their signs."""
+    return list(map(float, _NUMBER.findall(" ".join(step.describe() for step in steps if not step.repairs))))
 
 
 def without_totals(done: Replayed, responses: Collection[str]) -> Replayed:
@@ -179,7 +183,7 @@ def _reshaped(done: Replayed, step: Step) -> Replayed:
     return Replayed(table, table, kept, [Finding(note, table.columns[0], ~kept)], notices)
 
 
-def _respelled(column: Column, variable: Variable, findings: list[Finding]) -> Column:
+def respelled(column: Column, variable: Variable, findings: list[Finding]) -> Column:
     known, labels = read_as(column, variable)[0], convert(column, Kind.CATEGORY)[0]
     findings.append(Finding(unseen_note(column.name), column, known == UNSEEN))
     values = np.where(known == UNSEEN, labels.values + len(variable.levels), known)
