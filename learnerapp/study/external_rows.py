@@ -16,6 +16,7 @@ from learnerapp.data.matching import align
 from learnerapp.data.steps.replay import Needs, NewRows, make_replay
 from learnerapp.data.types.columns import condense
 from learnerapp.study.final import final_files
+from learnerapp.study.renaming import with_sets_renamed
 from learnerapp.study.sets import RESERVED_NAMES, ExternalTable
 from learnerapp.study.study import Card, Study
 
@@ -41,7 +42,7 @@ def _needs(studies: Sequence[Study], for_testing: bool) -> Needs:
 def with_test_file(studies: Sequence[Study], rows: NewRows, name: str = "", in_final: bool = True) -> tuple[Study, ...]:
     """With one more test set, by default named after its file. Trained models stay trained."""
     files = _aligned(
-        studies, ExternalTable(name.strip() or _free_name(studies[0], rows), rows, in_final=in_final), rows
+        studies, ExternalTable(" ".join(name.split()) or _free_name(studies[0], rows), rows, in_final=in_final), rows
     )
     for place, earlier in enumerate(studies[0].test_files):
         if all(_same_rows(s.test_files[place].dataset, file.dataset) for s, file in zip(studies, files, strict=True)):
@@ -55,6 +56,7 @@ def edited_test_files(studies: Sequence[Study], kept: Mapping[str, ExternalTable
     def edited(file: ExternalTable) -> ExternalTable:
         return replace(file, name=kept[file.name].name, in_final=kept[file.name].in_final)
 
+    studies = [with_sets_renamed(study, {name: file.name for name, file in kept.items()}) for study in studies]
     return tuple(_with_files(s, tuple(edited(file) for file in s.test_files if file.name in kept)) for s in studies)
 
 

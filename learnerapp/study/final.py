@@ -46,7 +46,7 @@ def all_rows(study: Study) -> Dataset:
 
 def describe_final_rows(study: Study) -> str:
     """Which sets retraining learns from, and which it leaves out."""
-    counts = [(_("Training"), len(study.problem.split.rows))]
+    counts = [(_("Training set"), len(study.problem.split.rows))]
     for each in study.test_sets:
         if each.file is None or each.file.in_final:
             counts.append((each.name, len(_learnable(each.source) if each.file else each.rows)))

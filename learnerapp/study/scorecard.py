@@ -16,6 +16,7 @@ from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.validation import TRAINING_SAMPLE
 from learnerapp.study.intervals import class_evaluation, score_intervals
 from learnerapp.study.metric_choice import metric_name, paper_metrics, shown_metrics
+from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
 
 _CLASS_METRICS = ("precision", "recall", "specificity", "npv", "f1", "auc", "average_precision")
@@ -81,19 +82,20 @@ def training_is_sampled(card: Card) -> bool:
     return len(training.rows) == TRAINING_SAMPLE - TRAINING_SAMPLE % (int(training.folds[-1]) + 1)
 
 
-def class_grid(study: Study, card: Card) -> Grid:
-    """Each class against the rest, on the validation rows. Empty for regression."""
-    assert card.result is not None
-    values = per_class(card.result.validation.predictions)
+def class_grid(study: Study, card: Card, set_id: str = VALIDATION) -> Grid:
+    """Each class against the rest, on a set that the card has been scored on. Empty for regression."""
+    evaluation = card.evaluation(set_id)
+    assert evaluation is not None
+    values = per_class(evaluation.predictions)
     shown = [find_metric(study.task, id) for id in _CLASS_METRICS if id in values]
     if not shown:
         return []
-    validation, classes = card.result.validation, study.dataset.classes
+    classes = study.dataset.classes
 
     def cells(index: int) -> list[Cell]:
         """There is no room for the intervals but in the tooltips."""
         few = len(classes) <= _MOST_CLASSES_BOUNDED
-        limits = score_intervals(study, card, shown, class_evaluation(validation, index)) if few else {}
+        limits = score_intervals(study, card, shown, class_evaluation(evaluation, index)) if few else {}
         spans = {metric.id: metric.show_range(*limits[metric.id]) for metric in shown if few}
         helps = {id: _("95% interval: {limits}").format(limits=span) for id, span in spans.items() if span}
         plain = {metric.id: _cell(metric, values[metric.id][index]) for metric in shown}

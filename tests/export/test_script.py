@@ -37,8 +37,9 @@ def assert_script_repeats(session, number, folder):
 
 def test_options_a_threshold_and_a_test_file_are_repeated(tmp_path):
     other = trial_plots(20, seed=1).rename(columns=NAMES).replace({"Site": {"North": "East"}, "+病 {x}": {"no": "?!"}})
-    options = {"validation": "repeated:3x2", "test": other, "positive": "no", "seed": 7, "jobs": 1}
+    options = {"validation": "repeated:3x2", "test": [0.2, other], "positive": "no", "seed": 7, "jobs": 1}
     with Session(FRAME, "+病 {x}", predictors=PREDICTORS, **options) as session:
+        session.add_test_set(other[:9], "it's {2}", retrain=False)
         session.set_options(costs=[[0, 2], [1, 0]], select="chi2", top=4, predictors=PREDICTORS[:5])
         number = session.train("efficient-logistic-regression", **{"lambda": 0.03}).index[0]
         session.set_threshold(number, 0.3)

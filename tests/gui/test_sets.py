@@ -29,6 +29,12 @@ def test_test_files_come_and_go_while_the_models_stay_trained(robot, begin, tmp_
         chart = robot.panel("confusion-test").figure.chart
         assert name in chart.subtitle and len(chart.marks[0].rows) == rows
 
+    robot.panel("confusion-test").figure.add_to_report()
+    robot.context.open_panel("summary")
+    robot.choose(robot.panel("summary").scores.set_chooser, "north")
+    recalls = [row[2].text for row in robot.panel("summary").scores.classes.model().grid[1:]]
+    assert sorted(recalls) == ["0.0%", "100.0%"]
+
     robot.press("show-held-out")
     panel = robot.panel("held-out")
     robot.choose(panel.form.fields["set"], "north")
@@ -48,6 +54,7 @@ def test_test_files_come_and_go_while_the_models_stay_trained(robot, begin, tmp_
     robot.enter(dialog.lines["south"].name, "Mayo")
     robot.click(dialog.ok)
     assert session.card.tests == {"test": tests["test"], "Mayo": tests["south"]}
+    assert [item.figure.set for item in session.study.report if item.figure] == ["Mayo"]
 
     robot.press("show-description")
     robot.choose(robot.panel("description").form.fields["by"], "Data set")

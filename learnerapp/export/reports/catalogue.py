@@ -129,6 +129,7 @@ PARTS: tuple[ReportPart, ...] = (
         "parts.scores:classes",
         _classifies,
         lambda study, card: not _two_classes(study, card),
+        has_options=True,
     ),
     _figure("roc", N_("ROC curve"), "parts.plots:roc", _classifies, always),
     _figure("confusion", N_("Confusion matrix"), "parts.plots:confusion", _classifies, always),

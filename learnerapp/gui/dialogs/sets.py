@@ -163,9 +163,16 @@ class TestSetsDialog(Dialog):
         self._describe()
 
     def apply(self) -> bool:
-        studies, files = self.context.project.studies, self._edited()
-        if [(f.name, f.in_final) for f in files.values()] != [(f.name, f.in_final) for f in studies[0].test_files]:
-            self.context.project.adopt(N_("Test Sets"), edited_test_files(studies, files))
+        project, files = self.context.project, self._edited()
+        if [(f.name, f.in_final) for f in files.values()] != [
+            (f.name, f.in_final) for f in self.context.study.test_files
+        ]:
+            edited = edited_test_files(project.studies, files)
+            with project.undoable(N_("Test Sets")):
+                for session, study in zip(project.sessions, edited, strict=True):
+                    shown = files.get(session.test_set)
+                    session.update(study)
+                    session.show_test_set(shown.name if shown else session.test_set)
         return True
 
     def _edited(self) -> dict[str, ExternalTable]:

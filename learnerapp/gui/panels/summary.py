@@ -31,7 +31,6 @@ from learnerapp.study.decisions import is_stale
 from learnerapp.study.final import describe_final_rows
 from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import STATUS_LABELS
-from learnerapp.study.scorecard import Grid, class_grid
 from learnerapp.study.study import Card, Status
 from learnerapp.study.thresholds import describe_threshold
 from learnerapp.study.verdicts import Verdict, judge
@@ -80,19 +79,21 @@ class SummaryPanel(Panel):
         self.advice.refresh()
         if card is not self._shown or study.metric is not self._metric or study.test_files != self._test_files:
             if not self._shown or self._shown.result is not card.result:
-                self._show_verdicts(([], []))
+                self._show_verdicts([])
                 self._judging.forget()
             self._shown, self._metric, self._test_files = card, study.metric, study.test_files
             self._show_card(card)
         if card.result:
             basis = (card.result, study.metric, [other.result for other in study.trained])
-            self._judging.request(basis, lambda activity: (judge(study, card), class_grid(study, card)))
+            self._judging.request(basis, lambda activity: judge(study, card))
         else:
             self._judging.forget()
 
     def report_item(self, view: QTableView) -> ReportItem:
         assert self.card is not None
-        return ReportItem("classes" if view is self.scores.classes else "performance", self.card.number)
+        if view is self.scores.classes:
+            return ReportItem("classes", self.card.number, {"set": self.scores.set_id})
+        return ReportItem("performance", self.card.number)
 
     def _show_card(self, card: Card) -> None:
         recipe = card.recipe
@@ -151,9 +152,7 @@ class SummaryPanel(Panel):
         text = _("Dropped as redundant in every fold ({count}): {names}.")
         return text.format(count=len(dropped), names=listing(dropped, 12))
 
-    def _show_verdicts(self, judged: tuple[list[Verdict], Grid]) -> None:
-        verdicts, classes = judged
-        self.scores.show_classes(classes)
+    def _show_verdicts(self, verdicts: list[Verdict]) -> None:
         clear(self._verdicts)
         for verdict in verdicts:
             self._verdicts.addWidget(Remark(verdict.tone, str(verdict.message)))

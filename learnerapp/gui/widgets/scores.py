@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.gui.widgets.background import MakeBackground
-from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
+from learnerapp.gui.widgets.form import ComboBox
+from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
-from learnerapp.study.scorecard import Grid, costs_text, metric_grid
+from learnerapp.study.scorecard import Grid, class_grid, costs_text, metric_grid
+from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
 
 _MOST_ROWS_IN_VIEW = 60
@@ -69,22 +71,39 @@ class ScoresView(QWidget):
         self._intervals = background(self.metrics.set_grid, on_error)
         self._everything = QCheckBox(_("All metrics"))
         self._everything.toggled.connect(self._show_metrics)
-        self._by_class = label(_("Validation scores by class"), "section")
+        self.set_chooser, self._set_ids = ComboBox(_("Data set")), [VALIDATION]
+        self.set_chooser.activated.connect(self._show_classes)
+        self._by_class = holder(row(label(_("Scores by class"), "section"), self.set_chooser, STRETCH))
+        self._breaking_down = background(self.classes.set_grid, on_error)
         self._costs = label(role="muted", wrap=True)
         heading = row(label(_("Scores"), "section"), label(_("with 95% intervals"), "muted"), STRETCH, self._everything)
         self.setLayout(column(heading, self.metrics, self._by_class, self.classes, self._costs))
+
+    @property
+    def set_id(self) -> str:
+        """The set whose scores by class are shown."""
+        return self._set_ids[max(0, self.set_chooser.currentIndex())]
 
     def show_card(self, study: Study, card: Card) -> None:
         self._shown = (study, card) if card.result else None
         self.setVisible(card.result is not None)
         if card.result:
+            sets, chosen = [each for each in study.sets if card.evaluation(each.id)], self.set_id
+            self._set_ids = [each.id for each in sets]
+            self.set_chooser.clear()
+            self.set_chooser.addItems([each.name for each in sets])
+            self.set_chooser.setCurrentIndex(self._set_ids.index(chosen) if chosen in self._set_ids else 0)
+            self._show_classes()
             self._show_metrics()
             self._costs.setText(costs_text(card))
 
-    def show_classes(self, grid: Grid) -> None:
+    def _show_classes(self) -> None:
         """These take a while to work out, so they come later."""
-        self.classes.set_grid(grid)
-        self._by_class.setVisible(bool(grid))
+        if self._shown:
+            (study, card), set_id = self._shown, self.set_id
+            if self._breaking_down.request(card.evaluation(set_id), lambda activity: class_grid(study, card, set_id)):
+                self.classes.set_grid([])
+                self._by_class.setVisible(bool(study.dataset.classes))
 
     def _show_metrics(self) -> None:
         if self._shown:

@@ -42,18 +42,17 @@ def leaf_label_option(study: Study) -> Parameter:
 
 
 def leaf_axis(study: Study, tree: Dendrogram, column: str) -> Axis:
-    """A leaf of a few rows lists them, and a larger one counts them. Numbers are followed by the rows' class."""
+    """A leaf lists a few rows by name, and else counts them. A number is followed by the class that they share."""
     table, label = study.table, label_column(study)
     group = column_of(study, label) if label else None
 
     def name(rows: IntArray) -> str:
         if column != ROW.id and len(rows) <= _MOST_LISTED:
             return ", ".join(table.column(column).typed(row) or "–" for row in np.sort(rows).tolist())
-        numbers = ", ".join(str(table.row_number(row)) for row in np.sort(rows)[:_MOST_LISTED])
-        text = _("Row {number}").format(number=numbers)
+        text = _("Row {number}").format(number=table.row_number(rows[0]))
         shared = group.text(int(rows[0])) if group and len(np.unique(group.values[rows])) == 1 else ""
         counted = _("{count} rows").format(count=len(rows))
-        return " · ".join(filter(None, (text if len(rows) <= _MOST_LISTED else counted, shared)))
+        return " · ".join(filter(None, (text if len(rows) == 1 else counted, shared)))
 
     return Axis(categories=tuple(map(name, tree.leaves)), limits=(-1, len(tree.leaves)))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
 from learnerapp.data.splits.split import Method
@@ -25,7 +26,7 @@ from learnerapp.study.intervals import score_intervals
 from learnerapp.study.metric_choice import metric_name, paper_metrics
 from learnerapp.study.results_table import describe_settings, measures, ranked
 from learnerapp.study.scorecard import class_grid
-from learnerapp.study.sets import RowSet
+from learnerapp.study.sets import VALIDATION, RowSet
 from learnerapp.study.standing import standing
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all
@@ -138,15 +139,19 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
     yield Grid(list(zip(*columns, strict=True)), marked=marked, caption=caption, note=note)
 
 
-def classes(study: Study, card: Card) -> Iterator[Block]:
-    rows = [[cell.text for cell in row] for row in class_grid(study, card)]
+def classes(study: Study, card: Card, options: Settings) -> Iterator[Block]:
+    shown = study.row_set(str(options.get("set", VALIDATION)))
+    if card.evaluation(shown.id) is None:
+        raise InputError("not-tested", "The model has not been tested on “{name}” yet.", name=shown.name)
+    rows = [[cell.text for cell in row] for row in class_grid(study, card, shown.id)]
     check_length(len(rows) - 1)
     caption = fill(
         _("Performance of {model} for each class against the rest ({scheme})"),
         model=the_model(study, card),
-        scheme=in_sentence(validation_name(study)),
+        scheme=in_sentence(validation_name(study)) if shown.id == VALIDATION else set_label(shown),
     )
-    yield Grid(rows, caption=caption, note=_("These values are not corrected for the search.") if card.search else "")
+    flattering = card.search and shown.id == VALIDATION
+    yield Grid(rows, caption=caption, note=_("These values are not corrected for the search.") if flattering else "")
 
 
 def _reported(study: Study, card: Card) -> list[Metric]:
