@@ -130,12 +130,12 @@ def _count(count: float, total: float) -> str:
 
 
 def _spread(summary: ColumnSummary, place: int) -> str:
-    """With the decimals that give the spread of all rows three digits."""
+    """With the decimals that give the spread of all rows two digits, or three if the first is small."""
     cells, overall = summary.cells[place], summary.cells[0]
     if math.isnan(cells[0]):
         return _NOTHING
     scale = np.nan_to_num(overall[1] if summary.form == "mean" else overall[2] - overall[1]) or abs(overall[0]) or 1
-    decimals = max(0, 2 - math.floor(math.log10(scale)))
+    decimals = max(0, 2 - math.floor(math.log10(3 * scale)))
     is_date = summary.column.kind is Kind.DATE
     texts = [show_value(math.floor(value), Kind.DATE, ()) if is_date else _number(value, decimals) for value in cells]
     return " ± ".join(texts) if summary.form == "mean" else "{} [{}, {}]".format(*texts)

@@ -19,6 +19,7 @@ from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.explore import group_tests
 from learnerapp.explore.description_text import describe
+from learnerapp.export.reports.parts.description import by_class, by_set
 from learnerapp.export.tables import as_tsv
 from learnerapp.plots.specs.marks import Line, Points, Segments
 from learnerapp.plots.specs.tabulate import chart_table
@@ -109,7 +110,7 @@ def test_sets_stand_side_by_side_with_their_gaps_and_unseen_categories():
     lines = cells(found)
     smd = abs(training.age.mean() - other.age.mean()) / np.sqrt((training.age.var() + other.age.var()) / 2)
     assert (lines[0][0], lines[0][-1]) == ("Age (years)", f"{smd:.3f}")
-    assert lines[0][3] == f"{other.age.mean():.2f} ± {other.age.std():.2f}".replace("-", "−")
+    assert lines[0][3] == f"{other.age.mean():.1f} ± {other.age.std():.1f}".replace("-", "−")
     assert (lines[1][3], lines[1][-1], lines[2][3]) == ("–", "–", "30 (100.0)")
     assert ["\u2003(unseen)", "0 (0.0)", "0 (0.0)", "3 (10.0)"] in [line[:4] for line in lines]
     assert "takes no part" in found.note
@@ -182,3 +183,11 @@ def test_the_elbow_is_the_inertia_of_k_means():
     (line,) = marks_of(build("elbow", study, scaling="none"), Line)
     assert line.x[:3].tolist() == [1, 2, 3]
     assert line.y[:3] == pytest.approx([KMeans(k, n_init=5, random_state=1).fit(x).inertia_ for k in (1, 2, 3)])
+
+
+def test_a_report_prints_the_table_with_its_rule():
+    study = study_of(as_table(cohort()), test_share=0.2)
+    for part, options in ((by_class, {}), (by_set, {"by": ":set"})):
+        grid, procedure = part(study, study.cards[0], {})
+        assert grid.rows[1:] == cells(describe(study, options))
+        assert "Shapiro–Wilk" in procedure.text and "SMD" in grid.note

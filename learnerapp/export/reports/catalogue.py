@@ -103,7 +103,7 @@ PARTS: tuple[ReportPart, ...] = (
         "description",
         N_("Descriptive statistics"),
         "parts.description:by_class",
-        usual=_few_predictors,
+        usual=lambda study, card: len(study.dataset.classes) <= 4 and _few_predictors(study, card),
         has_options=True,
     ),
     ReportPart(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from learnerapp.common.parameters import Settings
 from learnerapp.explore.description_text import describe
 from learnerapp.explore.groups import BY_CLASS, BY_SET, UNGROUPED, grouping_options
-from learnerapp.export.reports.document import Block, Procedure
-from learnerapp.export.reports.tables import table_grid
+from learnerapp.export.reports.document import Block, Grid, Procedure
+from learnerapp.export.reports.tables import check_length
 from learnerapp.study.study import Card, Study
 
 
@@ -24,5 +24,10 @@ def by_set(study: Study, card: Card, options: Settings) -> Iterator[Block]:
 
 def _blocks(study: Study, options: Settings) -> Iterator[Block]:
     found = describe(study, options)
-    yield table_grid(found.table, found.table.name, found.note)
+    table = found.table
+    check_length(len(table))
+    # A heading may wrap before its count, but not inside it.
+    headings = [name.replace("(n = ", "(n\u00a0=\u00a0") for name in table.names]
+    rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
+    yield Grid([headings, *rows], caption=table.name, note=found.note)
     yield Procedure(found.method)

@@ -15,6 +15,7 @@ from learnerapp.export.reports.tables import (
     the_model,
 )
 from learnerapp.export.reports.wording import fill, prose, series
+from learnerapp.study.final import kept_out_names
 from learnerapp.study.latest_fit import includes_test_rows, latest_pipeline, latest_problem
 from learnerapp.study.search_summary import trials_table
 from learnerapp.study.study import Card, Study
@@ -59,7 +60,9 @@ def fitted_on(study: Study, card: Card) -> str:
         if includes_test_rows(study, card)
         else _("The model was fitted on all {rows} training observations.")
     )
-    return fill(text, rows=f"{len(latest_problem(study, card).split.rows):,}")
+    if includes_test_rows(study, card) and kept_out_names(study):
+        text = _("The model was refitted on {rows} observations: those of all data sets except {sets}.")
+    return fill(text, rows=f"{len(latest_problem(study, card).split.rows):,}", sets=kept_out_names(study))
 
 
 def prepared_columns(study: Study, card: Card) -> str:
