@@ -50,12 +50,13 @@ class Explanation:
         if isinstance(tests := found.tests, WaldTests):
             columns |= {"standard_error": tests.errors, "lower": tests.low, "upper": tests.high}
             columns |= {"statistic": found.estimates / tests.errors, "p": tests.p}
-        announce(coefficient_table(problem, pipeline, found).notices)
+        announce(notices := coefficient_table(problem, pipeline, found).notices)
         terms = [equation.polynomial.name(term) or "(Intercept)" for term in found.terms]
         index = pd.MultiIndex.from_product([[equation.names[out] for out in equation.shown], terms])
         frame = pd.DataFrame(
             {name: values.ravel() for name, values in columns.items()}, index.set_names(["equation", "term"])
         )
+        frame.attrs = {"notices": [*map(str, notices)]}
         return frame.droplevel(0) if len(equation.shown) == 1 else frame
 
     def statistics(self) -> pd.Series:
@@ -68,7 +69,7 @@ class Explanation:
         found = self._call(Call(variance_inflation, *self._model))
         if found is None:
             raise InputError(
-                "no-vif", "VIF needs a linear model without PCA, with fewer columns than rows and than 1000."
+                "no-vif", "VIF needs a linear model without PLS or PCA, with fewer columns than rows and than 1000."
             )
         columns = {"vif": found.factors, "df": found.freedom.astype(int), "adjusted": found.adjusted}
         return pd.DataFrame(columns, pd.Index(found.names, name="predictor"))
@@ -121,6 +122,7 @@ class Explanation:
         names = pd.Index([problem.dataset.predictors[index].name for index in found.predictors], name="predictor")
         frame = pd.DataFrame(columns, names)
         frame.attrs = {"score": float(found.scores[found.output]), "simple_score": found.simple_score, "r2": found.r2}
+        frame.attrs["notices"] = [*map(str, notes)]
         return frame
 
     def _texts(self, row: int | Mapping[str, object]) -> dict[str, str]:

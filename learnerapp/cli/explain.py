@@ -38,7 +38,7 @@ def explain(session: Path, table: str, output: Path | None, as_json: bool, **giv
     if output:
         write_table(from_frame(frame), output)
     if as_json:
-        print_json({**found.attrs, "columns": list(frame.columns), "rows": frame.to_numpy(object).tolist()})
+        print_json({"notices": [], **found.attrs, "columns": list(frame.columns), "rows": frame.to_numpy(object).tolist()})
         return
     if not output:
         rows = (
@@ -46,4 +46,5 @@ def explain(session: Path, table: str, output: Path | None, as_json: bool, **giv
         )
         print_table(list(frame.columns), rows, numeric=range(found.index.nlevels, frame.shape[1]))
     for name, value in found.attrs.items():
-        click.echo(f"{name}: {value}")
+        if name != "notices":
+            click.echo(f"{name}: {value}")

@@ -75,9 +75,9 @@ class Inflation:
 
 
 def variance_inflation(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Inflation | None:
-    """Of the predictors in the equation, without their products. None for components, or too many columns."""
+    """Of the predictors in the equation, without their products. None for PLS, PCA or too many columns."""
     preparation, model, predictors = pipeline.preparation, pipeline.fitted, problem.dataset.predictors
-    if preparation.mixed or not isinstance(model, Linear):
+    if preparation.mixed or recipe.preset_id == "pls" or not isinstance(model, Linear):
         return None
     data = training_set(problem, recipe, pipeline)
     columns, fitted = usable_columns(data), np.flatnonzero(model.coefficients[: data.x.shape[1]].any(axis=1))

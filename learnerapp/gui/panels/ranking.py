@@ -43,7 +43,6 @@ from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan
 from learnerapp.study.figures import FigureSpec
 
-_COUNTS = (TOP, BARS)
 
 
 class RankingPanel(Panel):
@@ -68,7 +67,8 @@ class RankingPanel(Panel):
         )
         self.method, self.options, self.counts = ParameterForm(), ParameterForm(), ParameterForm()
         self.method.set([self._method], {})
-        self._counts = (*_COUNTS, *wavelength_options(study))
+        spectral = wavelength_options(study)
+        self._counts = (TOP, replace(BARS, only_when=(BY_WAVELENGTH.id, (False,))) if spectral else BARS, *spectral)
         self.counts.set(self._counts, {"top": min(10, (len(study.dataset.names) + 1) // 2)})
         self.method.edited.connect(self.refresh)
         self.options.edited.connect(self._set_option)

@@ -27,7 +27,9 @@ def add_ruler(plot: ChartPlot, mark: Ruler) -> None:
             sides[needed[1::2]] = -1
         for side in (1, -1):
             for x, text in _joined(face, [texts[index] for index in needed if sides[index] == side]):
-                plot.caption(*(Label(text, x, down + side * drop, face, anchor) for anchor in (0.5, 0.0, 1.0)))
+                half = face.width(text) / 2 + 1
+                middle = min(max(x, plot.area.left() + half), plot.area.right() - half)
+                plot.caption(Label(text, middle, down + side * drop, face))
         for index in (index for index in range(len(texts)) if mark.texts[index] and index not in needed):
             plot.caption(Label(mark.texts[index], across[index], down + drop, face))
         lengths = sides * np.where([bool(text) for text in mark.texts], _TICK, _MINOR_TICK)

@@ -1,10 +1,12 @@
 """The options and words that the plots of the Explain tab share."""
 
+import numpy as np
+
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, literal_choices
 from learnerapp.data.dataset import Dataset
 from learnerapp.plots.specs.base import View
-from learnerapp.plots.specs.sources import predictor_choices
+from learnerapp.plots.specs.sources import fitted_pipeline, predictor_choices
 
 STRONGEST = Choice(":strongest", N_("Most influential"))
 SHOWN = Parameter("shown", N_("Predictors"), N_("How many predictors to show."), "integer", 15, low=1, high=500)
@@ -48,7 +50,11 @@ def sample_note(count: int, rows: int) -> str:
 
 
 def fit_note(view: View) -> str:
-    return _("The model was fitted on {rows} rows.").format(rows=len(view.study.problem.split.rows))
+    rows = view.study.problem.split.rows
+    gaps = np.isnan(view.study.dataset.x[np.ix_(rows, fitted_pipeline(view).preparation.used)]).any(axis=1).sum()
+    if gaps:
+        return _("The model was fitted on {rows} rows, of which {count} had gaps.").format(rows=len(rows), count=gaps)
+    return _("The model was fitted on {rows} rows.").format(rows=len(rows))
 
 
 def top_note(count: int, predictors: int) -> str:
