@@ -38,7 +38,9 @@ def explain(session: Path, table: str, output: Path | None, as_json: bool, **giv
     if output:
         write_table(from_frame(frame), output)
     if as_json:
-        print_json({"notices": [], **found.attrs, "columns": list(frame.columns), "rows": frame.to_numpy(object).tolist()})
+        print_json(
+            {"notices": [], **found.attrs, "columns": list(frame.columns), "rows": frame.to_numpy(object).tolist()}
+        )
         return
     if not output:
         rows = (

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from learnerapp.gui.gallery import plot_sections
 from learnerapp.session import cards
@@ -15,7 +16,7 @@ def offered(robot):
 
 def test_a_linear_model_leads_to_its_forest_plot_and_lime_follows_its_options(robot, begin):
     x = np.random.default_rng(0).normal(size=(60, 3))
-    begin(pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": x @ [2, -1, 0.5]}))
+    begin(pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": x @ [2, -1, 0.5]}), test_share=0.2)
     trained(robot, "linear")
     assert {"forest", "nomogram", "qq"} <= offered(robot) and not {"spectra", "spectral-coefficients"} & offered(robot)
     robot.pick("plots", "equation")
@@ -24,6 +25,10 @@ def test_a_linear_model_leads_to_its_forest_plot_and_lime_follows_its_options(ro
     assert panel.inflation.model.table.names == ("Predictor", "VIF")
     robot.click(next(button for kind, button in panel.plot_buttons.items() if kind.id == "forest"))
     assert robot.panel("forest").figure.chart.y.categories == ("a", "b")
+    robot.press("retrain")
+    chart = robot.panel("forest").figure.chart
+    assert chart.marks[2].x == pytest.approx(np.linalg.lstsq(np.c_[x[:, :2], np.ones(60)], x @ [2, -1, 0.5])[0][:2])
+    assert "test rows included" in chart.footnote
     robot.press("show-lime")
     lime = robot.panel("lime")
     assert lime.figure.chart.y.categories == ("a", "b")

@@ -110,7 +110,7 @@ class ChartPanel(Panel):
         rows = study.problem_or_none, study.positive, study.test_files, view.set_id, study.defaults
         if self.kind.needs in ("table", "models") or card is None:
             return rows
-        return rows, card.number, card.result, card.tests.get(view.set_id)
+        return rows, card.number, card.result, card.final, card.tests.get(view.set_id)
 
     def _with_options(self, view: View) -> View:
         """With the choices that are still among those on offer."""

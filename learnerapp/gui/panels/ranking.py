@@ -44,7 +44,6 @@ from learnerapp.session.tuning import selection_plan
 from learnerapp.study.figures import FigureSpec
 
 
-
 class RankingPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)

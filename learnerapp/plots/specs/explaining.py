@@ -5,8 +5,11 @@ import numpy as np
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, literal_choices
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.problem import Problem
+from learnerapp.learn.pipeline import Pipeline
 from learnerapp.plots.specs.base import View
-from learnerapp.plots.specs.sources import fitted_pipeline, predictor_choices
+from learnerapp.plots.specs.sources import predictor_choices, trained_card
+from learnerapp.study.latest_fit import includes_test_rows, latest_pipeline, latest_problem
 
 STRONGEST = Choice(":strongest", N_("Most influential"))
 SHOWN = Parameter("shown", N_("Predictors"), N_("How many predictors to show."), "integer", 15, low=1, high=500)
@@ -49,9 +52,18 @@ def sample_note(count: int, rows: int) -> str:
     return _("A random sample of {count} of the {rows} rows.").format(count=count, rows=rows) if count < rows else ""
 
 
+def latest_fit(view: View) -> tuple[Problem, Pipeline]:
+    """The fit that the equation shows, so that a plot of coefficients agrees with their table."""
+    card = trained_card(view)
+    return latest_problem(view.study, card), latest_pipeline(card)
+
+
 def fit_note(view: View) -> str:
-    rows = view.study.problem.split.rows
-    gaps = np.isnan(view.study.dataset.x[np.ix_(rows, fitted_pipeline(view).preparation.used)]).any(axis=1).sum()
+    problem, pipeline = latest_fit(view)
+    rows = problem.split.rows
+    if includes_test_rows(view.study, trained_card(view)):
+        return _("The model was retrained on {rows} rows, test rows included.").format(rows=len(rows))
+    gaps = np.isnan(problem.dataset.x[np.ix_(rows, pipeline.preparation.used)]).any(axis=1).sum()
     if gaps:
         return _("The model was fitted on {rows} rows, of which {count} had gaps.").format(rows=len(rows), count=gaps)
     return _("The model was fitted on {rows} rows.").format(rows=len(rows))

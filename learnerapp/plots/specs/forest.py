@@ -21,9 +21,10 @@ from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.recipe import Recipe
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
-from learnerapp.plots.specs.explaining import fit_note
+from learnerapp.plots.specs.explaining import fit_note, latest_fit
 from learnerapp.plots.specs.marks import Axis, Chart, Mark, Points, Reference, Segments, SideText
-from learnerapp.plots.specs.sources import fitted_pipeline, sentences, trained_card
+from learnerapp.plots.specs.sources import sentences, trained_card
+from learnerapp.study.latest_fit import latest_pipeline
 
 _PER = Parameter(
     "per",
@@ -51,8 +52,8 @@ def _options(view: View) -> tuple[Parameter, ...]:
 
 
 def _request(view: View) -> Request:
-    card, study = trained_card(view), view.study
-    return Request((), Call(_with_steps, study.problem, card.recipe, fitted_pipeline(view), study.decision(card)))
+    card, (problem, pipeline) = trained_card(view), latest_fit(view)
+    return Request((card.final,), Call(_with_steps, problem, card.recipe, pipeline, view.study.decision(card)))
 
 
 def _with_steps(
@@ -112,7 +113,7 @@ def _build(view: View) -> Chart:
         trained_card(view).title,
         sentences(
             fit_note(view),
-            per[options["per"]] if len(fitted_pipeline(view).preparation.numeric) else "",
+            per[options["per"]] if len(latest_pipeline(trained_card(view)).preparation.numeric) else "",
             about,
             some if len(shown) < len(found.terms) - 1 else "",
             _("A factor of a product has its own effect where the other is 0.") if len(found.terms[-1]) > 1 else "",
@@ -123,7 +124,7 @@ def _build(view: View) -> Chart:
 def _output(view: View, options: Settings) -> int:
     if "class" not in options:
         return 0
-    others, wanted = fitted_pipeline(view).seen[1:].tolist(), view.study.class_index(options["class"])
+    others, wanted = latest_pipeline(trained_card(view)).seen[1:].tolist(), view.study.class_index(options["class"])
     if wanted not in others:
         raise InputError("forest-class", "The model has no equation for “{name}”.", name=options["class"])
     return int(others.index(wanted))
@@ -133,7 +134,7 @@ def _value_axis(view: View, found: Coefficients, output: int) -> tuple[Axis, str
     """And a short name for the values."""
     dataset, equation = view.study.dataset, found.equation
     if equation.meaning is Meaning.LOG_ODDS:
-        seen, own = fitted_pipeline(view).seen, equation.shown[output]
+        seen, own = latest_pipeline(trained_card(view)).seen, equation.shown[output]
         name, base = dataset.classes[seen[own]], dataset.classes[seen[0 if own else 1]]
         text = _("Odds ratio of {response} = {name} vs. {other}")
         return Axis(text.format(response=dataset.response.label, name=name, other=base), log=True), "OR"

@@ -9,9 +9,10 @@ from learnerapp.data.table import Kind, show_value
 from learnerapp.explain.nomogram import Nomogram, PointScale, nomogram, round_values
 from learnerapp.jobs.job import Call
 from learnerapp.plots.specs.base import Drawing, Request, View
-from learnerapp.plots.specs.explaining import fit_note, output_name
+from learnerapp.plots.specs.explaining import fit_note, latest_fit, output_name
 from learnerapp.plots.specs.marks import Axis, Chart, Ruler, show_number
-from learnerapp.plots.specs.sources import fitted_pipeline, sentences, trained_card
+from learnerapp.plots.specs.sources import sentences, trained_card
+from learnerapp.study.latest_fit import latest_pipeline
 
 _PROBABILITIES = np.array([0.5, 0.1, 0.9, 0.01, 0.99, 0.3, 0.7, 0.05, 0.95, 0.2, 0.8, 0.4, 0.6, 0.001, 0.999])
 """Those that matter most come first."""
@@ -21,7 +22,7 @@ _Row = tuple[str, FloatArray, list[str]]
 
 
 def _request(view: View) -> Request:
-    return Request((), Call(nomogram, view.study.problem, fitted_pipeline(view), view.study.positive))
+    return Request((trained_card(view).final,), Call(nomogram, *latest_fit(view), view.study.positive))
 
 
 def _build(view: View) -> Chart:
@@ -81,7 +82,7 @@ def _merged(points: FloatArray, texts: list[str]) -> tuple[FloatArray, list[str]
 
 
 def _outcomes(view: View, found: Nomogram, most: float) -> list[_Row]:
-    study, log = view.study, fitted_pipeline(view).log_response
+    study, log = view.study, latest_pipeline(trained_card(view)).log_response
     low, high = found.origin + np.array([0, most]) / found.points_a_unit
 
     def row(name: str, values: FloatArray, sums: FloatArray) -> _Row:

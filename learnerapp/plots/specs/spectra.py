@@ -15,9 +15,9 @@ from learnerapp.learn.preprocessing.spectrum import SPECTRA, WINDOW, learn_spect
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.colors import Role
 from learnerapp.plots.specs.conditions import has_spectrum
-from learnerapp.plots.specs.explaining import SHOWN, fit_note, sample_note, top_note
+from learnerapp.plots.specs.explaining import SHOWN, fit_note, latest_fit, sample_note, top_note
 from learnerapp.plots.specs.marks import Axis, Bars, Bundle, Chart, ColorScale, Line, Mark, Reference
-from learnerapp.plots.specs.sources import fitted_pipeline, sentences, trained_card
+from learnerapp.plots.specs.sources import sentences, trained_card
 from learnerapp.plots.specs.wavelengths import correction_name, spectrum_options, wavelengths_of
 
 _MOST_SEGMENTS, _FEWEST_DRAWN, _MOST_CELLS = 25_000, 20, 2_000_000
@@ -97,9 +97,8 @@ def _slope_options(view: View) -> tuple[Parameter, ...]:
 
 
 def _slope_request(view: View) -> Request:
-    return Request(
-        (), Call(slopes_of, view.study.problem, fitted_pipeline(view), view.study.decision(trained_card(view)))
-    )
+    card = trained_card(view)
+    return Request((card.final,), Call(slopes_of, *latest_fit(view), view.study.decision(card)))
 
 
 def _slopes(view: View) -> Chart:
@@ -118,7 +117,8 @@ def _vip_options(view: View) -> tuple[Parameter, ...]:
 
 
 def _vip_request(view: View) -> Request:
-    return Request((), Call(vip_of, view.study.problem, trained_card(view).recipe, fitted_pipeline(view)))
+    card, (problem, pipeline) = trained_card(view), latest_fit(view)
+    return Request((card.final,), Call(vip_of, problem, card.recipe, pipeline))
 
 
 def _vip(view: View) -> Chart:
