@@ -116,7 +116,7 @@ class Figure:
         ----------
         path : a .png, .tif, .svg or .pdf file
         width : "single", "1.5" or "double" for a journal's columns (85, 130 and 170 mm), or a number of millimeters;
-            by default one column, or two for panels side by side, trees, forest plots and nomograms
+            by default one column, or two for panels side by side and for plots with much text
         height : in millimeters; by default the one that suits the plot
         dpi : the resolution of PNG and TIFF files
         """

@@ -11,7 +11,8 @@ from learnerapp.plots.specs.editing import SHARED_STYLE
 from learnerapp.plots.specs.paper import check_panels
 from learnerapp.session.session import LiveSession
 from learnerapp.study.figures import EVERY_FIGURE, FigureSpec, Presentation
-from learnerapp.study.study import Card
+from learnerapp.study.report_items import ReportItem
+from learnerapp.study.study import Card, Study
 
 LONGEST_NAME = 200
 
@@ -84,4 +85,15 @@ def _change(sessions: Sequence[LiveSession], what: str, change: Callable[[Presen
     with sessions[0].undoable(what, None):
         for session in sessions:
             if (new := change(session.study.presentation)) != session.study.presentation:
-                session.update(replace(session.study, presentation=new))
+                session.update(replace(session.study, presentation=new, report=_following(session.study, new)))
+
+
+def _following(study: Study, new: Presentation) -> tuple[ReportItem, ...] | None:
+    """A combined figure in the report changes with the one that it was added from, and outlasts it."""
+    before = study.presentation.combined
+    if study.report is None or len(before) != len(new.combined):
+        return study.report
+    return tuple(
+        replace(item, figure=new.combined[before.index(item.figure)]) if item.figure in before else item
+        for item in study.report
+    )

@@ -1,11 +1,15 @@
 """Editing, naming, combining and saving figures by clicking."""
 
+import re
+from base64 import b64decode
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from learnerapp.export.reports.writing import write_report
 from learnerapp.gui.dialogs.figure import FigureDialog
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
 from learnerapp.gui.dialogs.names import DisplayNamesDialog, ModelNameDialog
@@ -113,6 +117,9 @@ def test_named_models_and_columns_show_in_a_combined_figure(robot, tmp_path):
     panel = robot.panel("combined")
     panel.menu.popup(panel.add_button.mapToGlobal(QPoint()))
     robot.choose_from_menu("Learn", "Predicted vs. actual")
+    robot.settle()
+    press(robot, panel, "Add to Report")
+    robot.context.open_panel("combined")
     robot.click(panel.up_button)
     robot.settle()
     robot.click(panel.edit_button)
@@ -123,6 +130,12 @@ def test_named_models_and_columns_show_in_a_combined_figure(robot, tmp_path):
     first, second = panel.paper().chart.panels
     assert (first.y.label, second.x.label) == ("Fitted", "Predicted Grain (t/ha)")
 
+    write_report([(robot.context.study, None)], tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "(a) Predicted vs. actual (MLR &amp; co" in page
+    page = re.sub(r'base64,([^"]*)', lambda picture: b64decode(picture[1]).decode(), page)
+    assert ">Fitted<" in page
+    assert "Yield" not in page
     press(robot, panel, "Copy Figure")
     robot.settle()
     assert QApplication.clipboard().image().width() == pytest.approx(2000, abs=5)

@@ -98,11 +98,17 @@ def _draw_cells(plot: ChartPlot, mark: Heatmap, colors: Pixels, painter: QPainte
 def _write_values(plot: ChartPlot, mark: Heatmap, cells: IntArray, colors: Pixels) -> None:
     width, height, (rows, columns) = plot.x_axis.unit, plot.y_axis.unit, cells.T
     texts = [cell_text(mark, value) for value in mark.values[rows, columns].tolist()]
+    choices = [texts]
     if mark.texts is not None:
-        texts = [text if own is None else own for text, own in zip(texts, mark.texts[rows, columns], strict=True)]
-    longest = max(texts, key=len, default="")
+        # Where numbers do not fit, shorter signs such as stars may.
+        signs = mark.texts[rows, columns]
+        choices = [[text if own is None else own for text, own in zip(texts, signs, strict=True)]]
+        choices.append([own or "" for own in signs])
     largest = max(plot.look.small.size, min(15, height / 4) if plot.look.screen else 0)
-    faces = (Face(size, family=plot.look.font) for size in range(int(min(largest, height - 2)), 6, -1))
-    if face := next((face for face in faces if face.width(longest) <= width - min(8, 0.15 * width)), None):
-        written = zip(texts, *plot.places(columns + mark.left, rows + mark.top), colors[rows, columns], strict=True)
-        plot.captions += [(Label(text, x, y, face), ink_on(as_color(pixel))) for text, x, y, pixel in written]
+    faces = [Face(size, family=plot.look.font) for size in range(int(min(largest, height - 2)), 6, -1)]
+    for texts in choices:
+        longest = max(texts, key=len, default="")
+        if face := next((face for face in faces if face.width(longest) <= width - min(8, 0.15 * width)), None):
+            written = zip(texts, *plot.places(columns + mark.left, rows + mark.top), colors[rows, columns], strict=True)
+            plot.captions += [(Label(text, x, y, face), ink_on(as_color(pixel))) for text, x, y, pixel in written]
+            return

@@ -247,6 +247,8 @@ class ChartPlot(pg.PlotItem):
             shape *= min(area.width() / shape.width(), area.height() / shape.height())
             area.setSize(shape.expandedTo(least))
             area.moveCenter(middle)
+            if any(self.least_depths):  # Panels in a row stand on one line.
+                area.moveBottom(room.bottom())
         return QRectF(area.toRect())
 
     def _centered(self, length: float) -> float:

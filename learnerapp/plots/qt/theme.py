@@ -12,7 +12,7 @@ _PALETTES = {
     "contrast": ("#004488", "#bb5566", "#ddaa33", "#228833", "#66ccee", "#aa3377", "#ee7733", "#999999"),
     "classic": ("#1f77b4", "#d62728", "#2ca02c", "#ff7f0e", "#9467bd", "#8c564b", "#e377c2", "#17becf"),
 }
-_GRAYS = {False: ("#000000", "#606060", "#8c8c8c"), True: ("#ffffff", "#b8b8b8", "#8c8c8c")}
+_GRAYS = {False: ("#000000", "#505050", "#787878"), True: ("#ffffff", "#b8b8b8", "#8c8c8c")}
 """On a light ground, and on a dark one."""
 
 

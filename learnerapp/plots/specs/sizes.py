@@ -7,6 +7,7 @@ from learnerapp.plots.specs.marks import Boxes, Chart, Ruler, SideText
 SIZES_MM = (30.0, 1000.0)
 RESOLUTIONS = (50, 2400)
 SUFFIXES = (".png", ".tif", ".tiff", ".svg", ".pdf")
+_MOST_IN_A_COLUMN = 8
 COLUMNS_MM = {"single": 85.0, "1.5": 130.0, "double": 170.0}
 """Journals' usual widths."""
 
@@ -54,8 +55,9 @@ SIZE = (
 
 
 def is_wide(chart: Chart) -> bool:
-    """Whether it starts two columns wide: panels side by side, a tree, a nomogram, or a plot with a table beside it."""
-    return chart.columns > 1 or any(isinstance(mark, Boxes | Ruler | SideText) for mark in chart.marks)
+    """Whether it starts two columns wide: panels side by side, many categories across, or much text among the marks."""
+    crowded = len(chart.x.categories) > _MOST_IN_A_COLUMN
+    return chart.columns > 1 or crowded or any(isinstance(mark, Boxes | Ruler | SideText) for mark in chart.marks)
 
 
 def figure_size(settings: Settings) -> tuple[float, float | None, int]:

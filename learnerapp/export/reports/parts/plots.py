@@ -10,6 +10,7 @@ from learnerapp.export.reports.tables import ranker_rows, set_label, the_model, 
 from learnerapp.export.reports.wording import clauses, fill, in_sentence, prose, settings_list
 from learnerapp.plots.specs.marks import Chart
 from learnerapp.plots.specs.paper import combined
+from learnerapp.plots.specs.sizes import is_wide
 from learnerapp.session.figures import paper_figure
 from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.study import Card, Study
@@ -19,7 +20,7 @@ _PANEL_MM, _CROWDED, _MOST_PANELS = 85.0, 6, 6
 
 def figure(chart: Chart, caption: str) -> Figure:
     """As wide as a journal would print it."""
-    crowded = max(len(chart.x.categories), len(chart.y.categories) / 2) > _CROWDED
+    crowded = is_wide(chart) or max(len(chart.x.categories), len(chart.y.categories) / 2) > _CROWDED
     if chart.panels:
         return Figure(chart, caption, min(TEXT_WIDTH_MM, chart.columns * _PANEL_MM if chart.columns > 1 else 130))
     return Figure(chart, caption, TEXT_WIDTH_MM if crowded else _PANEL_MM if chart.equal_aspect else 130)
