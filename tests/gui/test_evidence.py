@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from scipy.special import expit
 
@@ -85,9 +86,18 @@ def test_a_classifier_is_given_its_evidence(robot):
     for word in ("sensitivity", "clinic"):
         results.chooser.search.clear()
         QTest.keyClicks(results.chooser.search, f"{word}\r")
+    results.chooser.search.setText("npv")
+    tree, (_offer, item) = results.chooser.tree, results.chooser.items()[0]
+    name, box = tree.visualItemRect(item).center(), tree.visualItemRect(item).topLeft() + QPoint(10, 10)
+    for place, ticked in ((name, True), (box, False), (box, True), (name, False)):
+        robot.click(tree.viewport(), place)
+        assert ("npv" in [measure.id for measure in results.model.columns]) == ticked
+    robot.enter(results.chooser.form.fields["beta"], "1.5")
     results.chooser.close()
     robot.settle()
     assert {"recall", "recall_test", "auc_test"} <= {measure.id for measure in results.model.columns}
+    assert "F1.5" in [measure.label for measure in results.model.columns]
+    assert session.card.result.validation.predictions.decision.beta == 1.5
     assert {auc, external_auc} <= set(shown(results.view)[session.card.number])
 
     robot.click(results.compare)

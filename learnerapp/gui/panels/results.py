@@ -132,7 +132,7 @@ class ResultsPanel(Panel):
         self.view.activated.connect(self._select)
         self.chooser = ColumnChooser(self)
         self.chooser.ticked.connect(self._choose)
-        self.chooser.form.edited.connect(lambda _id, beta: set_beta(self.session, beta))
+        self.chooser.form.edited.connect(self._set_beta)
         self.columns = button(_("Columns"), self._open_chooser, "mdi6.view-column-outline")
         self.intervals = QCheckBox(_("95% intervals"))
         self.intervals.setChecked(True)
@@ -266,7 +266,14 @@ class ResultsPanel(Panel):
     def _open_chooser(self) -> None:
         study = self.session.study
         self.chooser.form.set([BETA] if study.dataset.classes else [], {BETA.id: study.beta})
-        self.chooser.open_below(self.columns, offer_groups(study, self._choices))
+        self.chooser.show_groups(offer_groups(study, self._choices))
+        self.chooser.open_below(self.columns)
+
+    def _set_beta(self, _id: str, beta: object) -> None:
+        """Whoever sets it wants to see it."""
+        set_beta(self.session, beta)
+        self._choose("f_beta", True)
+        self.chooser.show_groups(offer_groups(self.session.study, self._choices))
 
     def _compare(self) -> None:
         cards = (self.model.cards[row] for row in self.view.selected_rows())

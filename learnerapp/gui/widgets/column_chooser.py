@@ -12,6 +12,10 @@ from learnerapp.gui.widgets.parts import column, label, tip
 from learnerapp.study.column_choices import Offer, OfferGroup
 
 
+def _toggle(item: QTreeWidgetItem) -> None:
+    item.setCheckState(0, check_state(item.checkState(0) != Qt.CheckState.Checked))
+
+
 class ColumnChooser(QFrame):
     ticked = Signal(str, bool)
     """An offer's id, and whether it is now shown."""
@@ -32,13 +36,13 @@ class ColumnChooser(QFrame):
         self.tree.itemChanged.connect(self._changed)
         self.tree.itemPressed.connect(self._pressed)
         self.tree.itemClicked.connect(self._clicked)
-        self._when_pressed = Qt.CheckState.Unchecked
+        self._pressed_name: QTreeWidgetItem | None = None
         self._nothing = label(_("No column has that name."), "muted")
         self.form = ParameterForm()
         self.setLayout(column(self.search, self._nothing, self.tree, self.form, margin=GAP, grow=self.tree))
 
-    def open_below(self, anchor: QWidget, groups: Sequence[OfferGroup]) -> None:
-        self._groups = groups
+    def show_groups(self, groups: Sequence[OfferGroup]) -> None:
+        self._groups, self._pressed_name = groups, None
         self.tree.clear()
         row = QSize(0, self.fontMetrics().height() + 6)
         for group in groups:
@@ -55,8 +59,10 @@ class ColumnChooser(QFrame):
                 item.setToolTip(0, tip(offer.help))
                 item.setCheckState(0, check_state(offer.ticked))
             self.tree.addTopLevelItem(heading)
-        self.search.clear()
         self._filter()
+
+    def open_below(self, anchor: QWidget) -> None:
+        self.search.clear()
         corner, screen = anchor.mapToGlobal(anchor.rect().bottomLeft()), anchor.screen().availableGeometry()
         self.resize(320, min(540, screen.height()))
         self.move(min(corner.x(), screen.right() - self.width()), min(corner.y(), screen.bottom() - self.height()))
@@ -87,17 +93,19 @@ class ColumnChooser(QFrame):
 
     def _tick_first(self) -> None:
         for _offer, item in self.items()[:1] if self.search.text().strip() else ():
-            item.setCheckState(0, check_state(item.checkState(0) != Qt.CheckState.Checked))
+            _toggle(item)
 
     def _pressed(self, item: QTreeWidgetItem) -> None:
-        self._when_pressed = item.checkState(0)
+        """Qt reports no press on a tick box."""
+        self._pressed_name = item
 
     def _clicked(self, item: QTreeWidgetItem) -> None:
         """A click on a name does what one on its box or arrow does."""
         if item.childCount():
             item.setExpanded(not item.isExpanded())
-        elif item.checkState(0) == self._when_pressed:
-            item.setCheckState(0, check_state(self._when_pressed != Qt.CheckState.Checked))
+        elif item is self._pressed_name:
+            _toggle(item)
+        self._pressed_name = None
 
     def _changed(self, item: QTreeWidgetItem) -> None:
         self.ticked.emit(item.data(0, Qt.ItemDataRole.UserRole), item.checkState(0) == Qt.CheckState.Checked)
