@@ -43,6 +43,8 @@ def _build(view: View) -> Chart:
     importance: Importance = view.analysis
     metric, every = find_metric(view.study.task, options["metric"]), view.study.dataset.names
     means, spread = importance.losses.mean(axis=1), importance.losses.std(axis=1, ddof=1)
+    # Gains and losses that cancel leave a rounding error, which would be shown as such as -1e-17.
+    means[np.abs(means) < 1e-14 * abs(importance.unshuffled)] = 0
     order = np.argsort(-means, kind="stable")[: options["shown"]]
     means, spread, names = means[order], spread[order], tuple(every[index] for index in order)
     places = np.arange(len(order), dtype=np.float64)
