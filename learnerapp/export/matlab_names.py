@@ -15,7 +15,8 @@ isnan isnumeric isreal isscalar isstruct load load_numbers log look_up max mfile
 num2cell numel pick_from posixtime read_column read_inputs regexp remainder_of reshape round seconds sign sin size
 smallest_of sort sprintf sqrt sscanf str2double strcmp strcmpi strjoin strsplit strtrim sum tanh true unique
 unpack_texts warning work_out zeros"""
-RESERVED = frozenset(f"{_KEYWORDS} {_CALLED}".split())
+_VARIABLES = "T learned response scores texts yfit"
+RESERVED = frozenset(f"{_KEYWORDS} {_CALLED} {_VARIABLES}".split())
 """A file of such a name could not be called, or would hide a function that it calls."""
 
 

@@ -1,16 +1,16 @@
 function [yfit, scores] = $name(T)
 $help
 
-persistent data
-if isempty(data)
-    data = load_numbers([mfilename('fullpath') '.mat'], '$stamp');
+persistent learned
+if isempty(learned)
+    learned = load_numbers([mfilename('fullpath') '.mat'], '$stamp');
 end
-[yfit, scores] = work_out(read_inputs(T, data), data.constants);
-for k = 1:numel(yfit)
-    if isempty(data.classes{k})
-        scores{k} = zeros(numel(yfit{k}), 0);
+[yfit, scores] = work_out(read_inputs(T, learned), learned.constants);
+for response = 1:numel(yfit)
+    if isempty(learned.classes{response})
+        scores{response} = zeros(numel(yfit{response}), 0);
     else
-        yfit{k} = look_up(data.classes{k}, yfit{k});
+        yfit{response} = look_up(learned.classes{response}, yfit{response});
     end
 end
 texts = cellfun(@iscell, yfit);
@@ -102,7 +102,9 @@ elseif ~(iscell(given) || isnumeric(given) || islogical(given))
     end
     blank = ismissing(given);
     texts = cell(size(given));
-    texts(~blank) = cellstr(given(~blank));
+    if ~all(blank)
+        texts(~blank) = cellstr(given(~blank));
+    end
     given = texts;
 end
 given = given(:);
@@ -118,6 +120,10 @@ if iscell(given)
     values(plain) = [given{plain}];
 else
     values = double(given);
+end
+if strcmp(kind, 'date')
+    % So large a number is a datenum.
+    values = values - 719529 * (values > 500000);
 end
 if strcmp(kind, 'category')
     for number = reshape(unique(values(~isnan(values))), 1, [])

@@ -102,20 +102,22 @@ def _first_types(steps: Sequence[Step]) -> dict[str, Kind]:
 
 def _program(model: FinalModel, asked: Sequence[Variable], steps: Sequence[Step], given: Sequence[str]) -> Program:
     x, trained = g.source(len(asked)), _names(model.needs.variables)
-    changed = {name for step in steps for name in step.sources()}
-    known = {text for step in steps for text in texts_in(step)}
-    known.update(level for v in model.needs.predictors if v.name in changed for level in v.levels)
-    readers = dict[str, list[Step]]()
+    predictors, readers = _names(model.needs.predictors), dict[str, list[Step]]()
     for step in steps:
         for name in {name for read in step.sources().values() for name in read}:
             readers.setdefault(name, []).append(step)
-    known.update(level for v in model.needs.predictors if v.name in readers for level in v.levels)
+    touched = predictors.keys() & {*readers, *(name for step in steps for name in step.sources())}
+    known = {text for step in steps for text in texts_in(step)}.union(*(predictors[name].levels for name in touched))
+    # A raw column's labels are kept only if they are few.
+    asked = [replace(v, levels=v.levels or predictors.get(v.name, v).levels) for v in asked]
     inputs = [_input(variable, known if variable.name in readers else ()) for variable in asked]
     sheet = Sheet({}, frozenset(known))
     for place, own in enumerate(inputs):
         sheet.columns[own.name] = _cells(own, x, place, trained[own.name], readers.get(own.name, []))
+    as_given = {name: sheet.columns[name] for name in given}
     for step in steps:
         sheet.columns.update({name: made(step, name, sheet) for name in step.sources()})
+    sheet.columns.update(as_given)
     outputs = []
     for each in model.each:
         columns = g.join(_coded(sheet.columns[v.name], v) for v in each.predictors)
@@ -137,7 +139,8 @@ def _spellings(label: str) -> Iterator[str]:
     yield from (label, label.lower(), label.upper(), label.capitalize())
     if not np.isnan(number := reading(Kind.NUMBER, label)):
         yield from (number_text(number), repr(float(number)))
-        yield from {0: ("false", "False", "FALSE"), 1: ("true", "True", "TRUE")}.get(number, ())  # type: ignore[call-overload]
+    if number in (0, 1):
+        yield from (spell(str(bool(number))) for spell in (str, str.lower, str.upper))
 
 
 def _cells(own: Input, x: Value, place: int, trained: Variable, readers: Sequence[Step]) -> Cells:

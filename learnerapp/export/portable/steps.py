@@ -20,7 +20,7 @@ from learnerapp.export.portable import graph as g
 from learnerapp.export.portable.arithmetic import filled
 from learnerapp.export.portable.cells import Cells, Labels, Quantities
 from learnerapp.export.portable.formulas import FormulaGraph, literals
-from learnerapp.export.portable.refusal import refusal, refusal_of_step
+from learnerapp.export.portable.refusal import refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def _retype(step: Retype, name: str, sheet: Sheet) -> Cells:
     if step.type is Kind.CATEGORY:
         return cells.as_labels(sheet.known)
     if (cells.kind, step.type) == (Kind.NUMBER, Kind.DATE):
-        raise refusal_of_step(step.describe(), step.id)
+        raise refusal(step.title)
     return Quantities(cells.read_as(step.type), step.type)
 
 

@@ -11,8 +11,10 @@ from learnerapp.api.model import Model
 from learnerapp.common.errors import InputError
 from learnerapp.export.matlab_names import RESERVED, callable_file
 from learnerapp.export.model_formats import write_model
+from learnerapp.storage.files import load_model
 from tests.export.fitted import study_of, trial_plots
 from tests.export.portable.running import Case, literal, model_of, needs_octave, octave, onnx_session
+from tests.storage.saved import RELEASES
 
 NAMES = {"Mass": "v0", "温度 (°C)": "温度'); error('ran'); %", "Site": "scores"}
 FRAME = trial_plots().rename(columns=NAMES).replace({"scores": {"North": "x\nerror('ran')\n%{"}})
@@ -58,6 +60,7 @@ def test_the_function_takes_tables_structs_matrices_and_cells_and_names_bad_inpu
         [~, scores] = model(table(columns, {{'a', 'b', 'c', 'd'}}, headings)); show(scores');
         row = {{int16(450), single(18.5), '西 & 50%', 19417}};
         [yfit, scores] = model(row); show(scores);
+        row{{4}} = datenum(2023, 3, 1);
         [~, scores] = model(repmat(row, 1000, 1)); show(scores(end, :));
         show(size(model(cell(0, 4))));
         show(predict([480 7; 510 2.5]));
@@ -114,3 +117,10 @@ def test_the_numbers_replace_their_own_file_and_no_other(forest, tmp_path):
     assert (tmp_path / "data.mat").read_bytes() == before
     assert write_model(forest, tmp_path / "a.m") == write_model(forest, tmp_path / "a.m") == []
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.m", "a.mat", "data.mat"]
+
+
+def test_the_first_releases_models_export(tmp_path):
+    paths = sorted(RELEASES[0].glob("*.lmodel"))
+    for model in map(load_model, paths):
+        assert onnx_session(model, tmp_path / "a.onnx").get_outputs()[0].name == f"predicted_{model.response.name}"
+    assert len(paths) > 10
