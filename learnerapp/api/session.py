@@ -45,7 +45,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.learn.axis_text import parse_axis
 from learnerapp.learn.grids import MOST_POINTS, list_axis
 from learnerapp.learn.metrics.catalogue import find_metric
-from learnerapp.learn.models.catalogue import QUICK, find_preset
+from learnerapp.learn.models.catalogue import USUAL, find_preset
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
 from learnerapp.learn.search import Strategy
@@ -257,7 +257,7 @@ class Session:
         for live, study in zip(self.lives, with_metrics([live.study for live in self.lives], [metric]), strict=True):
             cards.set_metric(live, study.metric.id)
 
-    def train(self, models: str | Iterable[str] = QUICK, **settings: Any) -> pd.DataFrame:
+    def train(self, models: str | Iterable[str] = USUAL, **settings: Any) -> pd.DataFrame:
         """Train and validate models.
 
         Parameters

@@ -8,14 +8,14 @@ from learnerapp.cli.output import json_option, print_json, print_table
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import AUTOMATIC, Parameter
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.catalogue import PRESETS
+from learnerapp.learn.models.catalogue import LISTED
 
 
 @click.command(help=_("List the presets and their hyperparameters."))
 @click.option("--task", type=click.Choice([task.value for task in Task]), help=_("List those of one task only."))
 @json_option
 def models(task: str | None, as_json: bool) -> None:
-    presets = [preset for preset in PRESETS if task in (None, preset.task)]
+    presets = [preset for preset in LISTED if task in (None, preset.task)]
     if as_json:
         described = [
             {

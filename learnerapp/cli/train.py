@@ -15,7 +15,7 @@ from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.catalogue import PRESETS, QUICK
+from learnerapp.learn.models.catalogue import LISTED, USUAL
 from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import ranked
@@ -25,7 +25,9 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 
 @click.command(help=_("Train models side by side and compare their validation scores."))
 @session_options
-@click.option("--models", default=QUICK, show_default=True, metavar="quick|all|ID,ID", help=_("Presets or groups."))
+@click.option(
+    "--models", default=",".join(USUAL), show_default=True, metavar="quick|auto|all|ID,ID", help=_("Presets or groups.")
+)
 @click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help=_("Change a hyperparameter."))
 @click.option(
     "--metric",
@@ -101,7 +103,7 @@ def _print(studies: list[Study], asked: list[Study]) -> None:
 
 def _settings(tasks: list[Task], changes: tuple[str, ...]) -> dict[str, str]:
     known = [
-        *(p for preset in PRESETS if preset.task in tasks for p in preset.parameters),
+        *(p for preset in LISTED if preset.task in tasks for p in preset.parameters),
         *(p for task in tasks for p in preparation_parameters(task)),
     ]
     return {find_parameter(known, name).id: value for name, value in assignments(changes).items()}

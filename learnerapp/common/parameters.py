@@ -42,6 +42,11 @@ class Shape:
     """Of the predictors' cells."""
     log_spread: float = 1.0
     """The spread of the response's log, where it has one."""
+    skewed: bool = False
+    """The response is positive, with a long upper tail."""
+    spectral: bool = False
+    """Some of the predictors form a spectrum."""
+    folds: int = 5
     predictors: int | None = None
     """How many there are if a category counts as one, where that is fewer than the features."""
 

@@ -1,16 +1,18 @@
 """From a recipe and some rows to a fitted pipeline. Nothing here sees any other row."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learnerapp.common.errors import FitError
+from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.parameters import resolve
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
+from learnerapp.learn.blending.settling import fit_blend
 from learnerapp.learn.forecasts import shape_of
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.models.base import TrainingSet
@@ -73,6 +75,7 @@ def prepare(dataset: Dataset, recipe: Recipe, seed: int, order: IntArray | None 
 def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[Pipeline]:
     """Fit recipes that have the same batch key."""
     first = recipes[0]
+    assert first.preset.algorithm.fit is not None
     seen, y, weights = np.arange(0), prepared.y, np.ones(len(prepared.y))
     if prepared.classes:
         seen, labels = np.unique(prepared.y.astype(np.int64), return_inverse=True)
@@ -93,7 +96,26 @@ def fit_batch(prepared: Prepared, recipes: Sequence[Recipe], seed: int) -> list[
 
 
 def fit_dataset(dataset: Dataset, recipe: Recipe, seed: int) -> Pipeline:
+    if recipe.blended:
+        return fit_blend(dataset, recipe, seed, _fit_each)
     return fit_batch(prepare(dataset, recipe, seed), [recipe], seed)[0]
+
+
+def _fit_each(dataset: Dataset, recipes: Sequence[Recipe], seed: int) -> dict[Recipe, Pipeline | LearnerError]:
+    """Recipes of any kinds, with all work that they can share done once."""
+    batches: dict[Hashable, dict[Hashable, list[Recipe]]] = defaultdict(lambda: defaultdict(list))
+    for recipe in recipes:
+        batches[recipe.preparation_key][recipe.batch_key].append(recipe)
+    outcomes: dict[Recipe, Pipeline | LearnerError] = {}
+    for alike in batches.values():
+        prepared = None
+        for batch in alike.values():
+            try:
+                prepared = prepared or prepare(dataset, batch[0], seed)
+                outcomes.update(zip(batch, fit_batch(prepared, batch, seed), strict=True))
+            except LearnerError as error:
+                outcomes.update(dict.fromkeys(batch, error))
+    return outcomes
 
 
 def fit_pipeline(problem: Problem, recipe: Recipe, rows: IntArray) -> Pipeline:

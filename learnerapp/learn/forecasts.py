@@ -1,28 +1,38 @@
 """The size of a problem as automatic values, search ranges and forecasts see it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Shape, complete, resolve
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
+from learnerapp.learn.blending.inner_folds import BLOCKS, pairs_of_blocks
+from learnerapp.learn.blending.portfolio import Member, members_of
 from learnerapp.learn.even_folds import even_counts
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
 from learnerapp.learn.preprocessing.neighbor_filling import donor_count
+from learnerapp.learn.preprocessing.options import plain_spectra
 from learnerapp.learn.preprocessing.power import SAMPLED_ROWS
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 
 # Seconds for each: column and cell whose power is sought, pair of a gap and a donor row, and product in a matrix.
 _POWER_COLUMN, _POWER_CELL, _GAP_DONOR, _PRODUCT = 5e-3, 1e-6, 8e-9, 5e-11
+_SKEWED = 0.1
+"""How far the mean lies above the median, in standard deviations."""
+_INNER_SHARE = 0.75
+"""The rows of a blend's inner fold, against those of a usual one."""
 
+_plans: WeakKeyDictionary[Recipe, dict[Shape, list[Member]]] = WeakKeyDictionary()
 _fold_shapes: WeakKeyDictionary[Problem, Shape] = WeakKeyDictionary()
 
 
@@ -36,13 +46,12 @@ def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
 def fold_shape(problem: Problem) -> Shape:
     """About what the largest fold trains on, with every predictor."""
     if problem not in _fold_shapes:
-        _fold_shapes[problem] = _measured_shape(problem)
+        rows, _held = problem.split.fold(problem.split.folds - 1)
+        _fold_shapes[problem] = replace(shape_of_rows(problem.dataset, rows), folds=problem.split.folds)
     return _fold_shapes[problem]
 
 
-def _measured_shape(problem: Problem) -> Shape:
-    dataset = problem.dataset
-    rows, _held = problem.split.fold(problem.split.folds - 1)
+def shape_of_rows(dataset: Dataset, rows: IntArray) -> Shape:
     # Levels are counted in the fold, so that those of test rows cannot move a default grid.
     sample = rows[:: 1 + len(rows) // 5000]
     dummies = sum(
@@ -55,6 +64,8 @@ def _measured_shape(problem: Problem) -> Shape:
         shape_of(y, features, len(dataset.classes)),
         dummy_share=dummies / features,
         predictors=len(dataset.predictors),
+        skewed=not dataset.classes and y.min() > 0 and y.mean() - np.median(y) > _SKEWED * y.std(),
+        spectral=bool(plain_spectra(dataset)),
         gap_share=float(np.isnan(dataset.x[sample[:: 1 + len(sample) // 200]]).mean()),
         log_spread=shape_of(np.log(y), features, 0).spread if y.min() > 0 else 1.0,
     )
@@ -78,9 +89,34 @@ def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
     return replace(shape, features=min(limits), spread=shape.log_spread if recipe.log_response else shape.spread)
 
 
+def planned_members(shape: Shape, recipe: Recipe) -> list[Member]:
+    """Of a blended recipe."""
+    known = _plans.setdefault(recipe, {})
+    if shape not in known:
+        fits = shape.folds * _refits(shape, recipe) + 1
+        known[shape] = members_of(recipe, shape, lambda member: fits * _together(shape, member).seconds)
+    return known[shape]
+
+
+def _refits(shape: Shape, recipe: Recipe) -> float:
+    """How many times as long validating a blended recipe takes as validating its members would."""
+    return 1 + _INNER_SHARE * len(pairs_of_blocks(shape.rows)) / shape.folds if recipe.is_blend else BLOCKS
+
+
+def _together(shape: Shape, recipes: Iterable[Recipe]) -> Cost:
+    batches: dict[Hashable, list[Cost]] = defaultdict(list)
+    for recipe in recipes:
+        batches[recipe.batch_key].append(fold_cost(shape, recipe))
+    costs = list(map(batch_cost, batches.values()))
+    return Cost(sum(cost.seconds for cost in costs), max((cost.bytes for cost in costs), default=0))
+
+
 def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
-    shape = reduced_shape(shape, recipe)
-    preset = recipe.preset
+    if recipe.blended:
+        members = _together(shape, chain(*planned_members(shape, recipe)))
+        return replace(members, seconds=members.seconds * _refits(shape, recipe))
+    shape, preset = reduced_shape(shape, recipe), recipe.preset
+    assert preset.algorithm.cost is not None
     cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
     prepared = 8.0 * shape.rows * shape.features
     return replace(cost, bytes=cost.bytes + 3 * prepared)
@@ -116,15 +152,20 @@ def approximations(shape: Shape, recipe: Recipe) -> tuple[Message, ...]:
 
 def fit_seconds(problem: Problem, recipe: Recipe) -> float:
     """Roughly how long one fold's fit takes, with its ranking."""
-    return forecast_seconds(problem, [recipe], 1) / problem.split.folds
+    return forecast_seconds(problem, recipe.mixture.recipes if recipe.mixture else [recipe], 1) / problem.split.folds
 
 
 def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) -> float:
     """Roughly how long validating the recipes takes, counting shared work once."""
     shape = fold_shape(problem)
+    blends = sum(
+        _refits(shape, recipe) * forecast_seconds(problem, [*chain(*planned_members(shape, recipe))], workers)
+        for recipe in recipes
+        if recipe.blended
+    )
     batches: dict[Hashable, list[Cost]] = defaultdict(list)
     preparations: dict[Hashable, dict[Hashable, Recipe]] = defaultdict(dict)
-    for recipe in recipes:
+    for recipe in (recipe for recipe in recipes if not recipe.blended):
         key = recipe.batch_key
         batches[key].append(fold_cost(shape, recipe))
         preparations[recipe.preparation_key][key] = recipe
@@ -140,4 +181,4 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
         seconds += preparation_seconds(shape, next(iter(alike.values()))) * min(workers, len(alike))
     if even_counts(problem) is not None:
         seconds *= 2
-    return seconds * folds / max(1, min(workers, folds * len(batches)))
+    return blends + seconds * folds / max(1, min(workers, folds * len(batches)))

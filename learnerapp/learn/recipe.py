@@ -10,7 +10,9 @@ from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
+from learnerapp.learn.blending.mixing import Mixing
 from learnerapp.learn.models.base import Preset
+from learnerapp.learn.models.blends import AUTO, BLEND
 from learnerapp.learn.models.catalogue import BASELINE, find_preset
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.options import preparation_parameters
@@ -32,6 +34,10 @@ class Recipe:
     predictors_from_ranking: bool = False
     """The list was chosen by looking at the validation rows, which makes the scores optimistic."""
     costs: FloatArray | None = None
+    members: tuple["Recipe", ...] = ()
+    """The models that were picked for a Blend."""
+    mixture: "Mixture | None" = None
+    """What validating a blend settled on. Later fits keep to it."""
 
     @property
     def preset(self) -> Preset:
@@ -43,7 +49,25 @@ class Recipe:
 
     @property
     def probabilities(self) -> bool:
-        return self.task is Task.CLASSIFICATION and self.preset.algorithm.probabilities(self.settings)
+        return self.task is Task.CLASSIFICATION and (self.blended or self.preset.algorithm.probabilities(self.settings))
+
+    @property
+    def is_blend(self) -> bool:
+        return self.preset_id in (AUTO, BLEND)
+
+    @property
+    def blended(self) -> bool:
+        """Whether it is fitted as a blend. A calibrated model is a blend of one."""
+        return self.is_blend or bool(self.settings.get("calibrate") and self.preset_id != BASELINE)
+
+    @property
+    def unsettled(self) -> "Recipe":
+        return replace(self, mixture=None) if self.mixture else self
+
+    @property
+    def leading(self) -> "Recipe":
+        """The member with the most weight in a trained blend; any other recipe itself."""
+        return self.mixture.recipes[0] if self.mixture else self
 
     @property
     def native_categories(self) -> bool:
@@ -52,7 +76,7 @@ class Recipe:
     @property
     def ranking_key(self) -> Hashable:
         """Equal for recipes that rank a fold's predictors alike; None where there is no selection."""
-        if self.settings["select"] == OFF:
+        if self.settings["select"] == OFF or self.blended:
             return None
         method = self.settings["select"], tuple(sorted(self.ranker_settings.items())), self.ranking_depth
         return method, self.predictors, screening_key(self.settings), self.log_response
@@ -85,16 +109,16 @@ class Recipe:
         fixed = tuple(
             p.automatic if self.settings[p.id] is None else self.settings[p.id]
             for p in self.preset.parameters
-            if p.id not in algorithm.shares
+            if p.id not in algorithm.shares or self.blended
         )
         costs = None if self.costs is None else self.costs.tobytes()
-        return algorithm, fixed, self.preparation_key, costs, self.probabilities
+        return algorithm, fixed, self.preparation_key, costs, self.probabilities, self.members
 
     def for_preset(self, preset_id: str) -> "Recipe":
         """Another preset with its own hyperparameters, and this recipe's preparation and costs."""
         own = complete(find_preset(self.task, preset_id).parameters, {})
         shared = {p.id: self.settings[p.id] for p in preparation_parameters(self.task)}
-        return replace(self, preset_id=preset_id, settings=own | shared)
+        return replace(self, preset_id=preset_id, settings=own | shared, members=(), mixture=None)
 
     def checked(self, classes: int) -> "Recipe":
         """The recipe, if its predictors, ranking options and costs can be used."""
@@ -113,7 +137,17 @@ class Recipe:
     def with_settings(self, changes: Settings) -> "Recipe":
         settings = complete(self.parameters, changes, self.settings)
         same_ranker = settings["select"] == self.settings.get("select")
-        return replace(self, settings=settings, ranker_settings=self.ranker_settings if same_ranker else {})
+        return replace(
+            self, settings=settings, ranker_settings=self.ranker_settings if same_ranker else {}, mixture=None
+        )
+
+
+@saved_as("mixture")
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    recipes: tuple[Recipe, ...]
+    """The members that earned weight, the heaviest first."""
+    mixing: Mixing
 
 
 def default_recipe(task: Task, preset_id: str = BASELINE) -> Recipe:

@@ -34,6 +34,8 @@ class ValidationResult:
     notices: tuple[Message, ...] = ()
     automatic: dict[str, Span] = field(default_factory=dict)
     """By id, the values that the automatic settings took in the folds."""
+    member_scores: FloatArray | None = None
+    """Of a blend: for each member of its mixture, the held-out scores that it has alone."""
 
 
 def predictions_on(dataset: Dataset, rows: IntArray, scores: FloatArray, decision: Decision) -> Predictions:

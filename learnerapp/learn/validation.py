@@ -2,8 +2,9 @@
 
 import pickle
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -16,11 +17,12 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
+from learnerapp.learn.blending.inner_folds import fold_rows
 from learnerapp.learn.even_folds import even_counts, even_rows
-from learnerapp.learn.fitting import Prepared, fit_batch, prepare, rank_predictors
+from learnerapp.learn.fitting import Prepared, fit_batch, fit_pipeline, prepare, rank_predictors
 from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.models.linear import presets as linear
-from learnerapp.learn.pipeline import Span, score_together
+from learnerapp.learn.pipeline import Pipeline, Span, score_together
 from learnerapp.learn.preprocessing.screening import corrected
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import rank
@@ -95,39 +97,64 @@ def rank_without_test_rows(
 
 
 def rank_folds(problem: Problem, recipe: Recipe, folds: range) -> list[IntArray]:
-    return [rank_predictors(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed) for fold in folds]
+    return [rank_predictors(problem.dataset.take(fold_rows(problem, fold)[0]), recipe, problem.seed) for fold in folds]
 
 
 def validate_folds(
-    problem: Problem, recipes: Sequence[Recipe], folds: range, orders: Sequence[IntArray] | None, progress: Progress
+    problem: Problem,
+    recipes: Sequence[Recipe],
+    folds: range,
+    orders: Sequence[IntArray] | None,
+    progress: Progress,
+    as_members: bool = False,
 ) -> list[FoldScores]:
-    """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors."""
+    """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors.
+
+    The members of a blend are all scored on the same training rows, and their `folds` go on into the inner ones.
+    """
     load_algorithm(recipes[0].preset)
-    samples = training_samples(problem, scores_all_rows(recipes[0])) if folds.start < _SAMPLED_FOLDS else []
+    whole = scores_all_rows(recipes[0]) and not as_members
+    samples = training_samples(problem, whole) if folds.start < _SAMPLED_FOLDS else []
     by_fold = []
     for position, fold in enumerate(folds):
-        order, held = orders[position] if orders else None, problem.split.fold(fold)[1]
-        prepared = _prepared_fold(problem, recipes[0], fold, order)
+        order, (rows, held) = orders[position] if orders else None, fold_rows(problem, fold)
         sample = samples[fold] if fold < len(samples) else np.arange(0)
-        scored = _score_fold(problem, prepared, recipes, held, sample)
-        if even_counts(problem) is not None:
-            prepared = prepare(problem.dataset.take(even_rows(problem, fold)), recipes[0], problem.seed, order)
-            evened = score_together(fit_batch(prepared, recipes, problem.seed), problem.dataset.x[held])
+        scored = _score_fold(problem, _fitter(problem, recipes, rows, order, fold), recipes, held, sample)
+        if fold >= problem.split.folds:
+            scored = [replace(own, uses=0 * own.uses) for own in scored]
+        elif even_counts(problem) is not None:
+            pipelines = _fitter(problem, recipes, even_rows(problem, fold), order)()
+            evened = score_together(pipelines, problem.dataset.x[held])
             scored = [replace(own, even=even) for own, even in zip(scored, evened, strict=True)]
         by_fold.append(scored)
         progress((position + 1) / len(folds))
     return [join(parts) for parts in zip(*by_fold, strict=True)]
 
 
+def _fitter(
+    problem: Problem, recipes: Sequence[Recipe], rows: IntArray, order: IntArray | None, fold: int | None = None
+) -> Callable[[], list[Pipeline]]:
+    """Prepares the rows, and leaves the fit to be called and timed. Where they are a `fold`'s, they are kept."""
+    first = recipes[0]
+    if first.blended:
+        # A mixture that was settled on all rows has seen the held-out ones. The recipes of such a batch are equal.
+        return lambda: [fit_pipeline(problem, first.unsettled, rows)] * len(recipes)
+    if fold is None:
+        prepared = prepare(problem.dataset.take(rows), first, problem.seed, order)
+    else:
+        prepared = _prepared_fold(problem, first, fold, order)
+    return partial(fit_batch, prepared, recipes, problem.seed)
+
+
 def _score_fold(
-    problem: Problem, prepared: Prepared, recipes: Sequence[Recipe], held: IntArray, sample: IntArray
+    problem: Problem, fit: Callable[[], list[Pipeline]], recipes: Sequence[Recipe], held: IntArray, sample: IntArray
 ) -> list[FoldScores]:
     started = perf_counter()
-    pipelines = fit_batch(prepared, recipes, problem.seed)
+    pipelines = fit()
     fitted = perf_counter()
     scores = score_together(pipelines, problem.dataset.x[np.concatenate([held, sample])])
     fit_seconds, score_seconds = (fitted - started) / len(recipes), (perf_counter() - fitted) / len(recipes)
-    uses = np.bincount(prepared.preparation.chosen, minlength=len(problem.dataset.predictors))
+    uses = np.bincount(pipelines[0].preparation.chosen, minlength=len(problem.dataset.predictors))
     return [
         FoldScores(
             own[: len(held)],
@@ -157,8 +184,8 @@ def _prepared_fold(problem: Problem, recipe: Recipe, fold: int, order: IntArray 
         _prepared_folds.clear()
     prepared = _prepared_folds.pop(key, None)
     if prepared is None:
-        prepared = prepare(problem.dataset.take(problem.split.fold(fold)[0]), recipe, problem.seed, order)
+        prepared = prepare(problem.dataset.take(fold_rows(problem, fold)[0]), recipe, problem.seed, order)
     _prepared_folds[key] = prepared
-    while len(_prepared_folds) > 64 or sum(kept.x.nbytes for kept in _prepared_folds.values()) > _CACHE_BYTES:
+    while len(_prepared_folds) > 128 or sum(kept.x.nbytes for kept in _prepared_folds.values()) > _CACHE_BYTES:
         _prepared_folds.popitem(last=False)
     return prepared

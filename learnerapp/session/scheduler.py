@@ -41,6 +41,8 @@ class _Wave(IntEnum):
     """Longest first, so that all cores finish together."""
     SLOW = auto()
     """Shortest first, so that Stop leaves the most behind."""
+    MEMBERS = auto()
+    """Those of a blend, one after another, so that Stop leaves some of them whole."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,10 @@ def obstacle(cost: Cost, memory: float) -> FitError | None:
 class Validator:
     """Validates recipes on one problem, from an activity's thread. It remembers each fold's rankings."""
 
-    def __init__(self, activity: Activity, problem: Problem, folds: range | None = None) -> None:
-        self._activity, self._problem = activity, problem
+    def __init__(
+        self, activity: Activity, problem: Problem, folds: range | None = None, as_members: bool = False
+    ) -> None:
+        self._activity, self._problem, self._as_members = activity, problem, as_members
         self.shape = fold_shape(problem)
         folds = range(problem.split.folds) if folds is None else folds
         cuts = [*folds[:: math.ceil(len(folds) / _MOST_JOBS_A_RECIPE)], folds.stop]
@@ -139,6 +143,8 @@ class Validator:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
 
     def _order(self, members: Sequence[int]) -> tuple[_Wave, float]:
+        if self._as_members:
+            return _Wave.MEMBERS, members[0]
         if members[0] < self._hurried:
             return _Wave.QUICK, members[0] - self._hurried
         seconds = batch_cost([self._costs[index] for index in members]).seconds
@@ -160,7 +166,15 @@ class Validator:
         costs = [self._costs[index] for index in piece.members]
         recipes = [self._recipes[index] for index in piece.members]
         fitting = Job(
-            Call(validate_folds, self._problem, recipes, piece.folds, self._orders.get(key), job_progress),
+            Call(
+                validate_folds,
+                self._problem,
+                recipes,
+                piece.folds,
+                self._orders.get(key),
+                job_progress,
+                self._as_members,
+            ),
             shares_data=True,
             order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,

@@ -9,6 +9,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.jobs.activity import Activity
 from learnerapp.learn.forecasts import approximations, forecast_seconds
 from learnerapp.learn.results import result_of
+from learnerapp.session.blending import train_blend
 from learnerapp.session.cards import add_cards
 from learnerapp.session.scheduler import Validator
 from learnerapp.session.session import LiveSession
@@ -49,19 +50,23 @@ def training_seconds(session: LiveSession, cards: Sequence[Card]) -> float:
 
 
 def _validate(session: LiveSession, cards: Sequence[Card]) -> None:
+    """Blends come last, so that the quick models' scores appear at once."""
     study, problem = session.study, session.study.problem
+    cards = sorted(cards, key=lambda card: card.recipe.is_blend)
+    single = [card for card in cards if not card.recipe.is_blend]
 
     def work(activity: Activity) -> None:
         activity.expect(training_seconds(session, cards))
-        shares = [0.0] * len(cards)
+        # A blend is the work of many models.
+        shares, sizes = [0.0] * len(cards), [len(single) or 1 if card.recipe.is_blend else 1 for card in cards]
 
         def on_progress(index: int, share: float) -> None:
             shares[index] = share
-            activity.share = sum(shares) / len(cards)
+            activity.share = sum(own * size for own, size in zip(shares, sizes, strict=True)) / sum(sizes)
             activity.post(partial(session.advance, activity, cards[index].number, share))
 
         validator = Validator(activity, problem)
-        for index, scored in validator.validate([c.recipe for c in cards], on_progress, [c.number for c in cards]):
+        for index, scored in validator.validate([c.recipe for c in single], on_progress, [c.number for c in single]):
             activity.give_way()
             card = cards[index]
             on_progress(index, 1.0)
@@ -71,5 +76,9 @@ def _validate(session: LiveSession, cards: Sequence[Card]) -> None:
             else:
                 result = result_of(problem, scored, study.decision(card), approximations(validator.shape, card.recipe))
                 activity.post(partial(settle, status=Status.TRAINED, result=result))
+        for index, card in enumerate(cards):
+            if card.recipe.is_blend and session.find(card.number) and not activity.cancelled:
+                changes = train_blend(activity, study, card, partial(on_progress, index))
+                activity.post(partial(session.settle, activity, card.number, **changes))
 
     session.start(_("Training models"), work, cards=cards)

@@ -9,8 +9,10 @@ from learnerapp.common.parameters import Parameter, Settings
 from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind
+from learnerapp.learn.blending.model import Blend
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.predictions import GOALS, Decision
+from learnerapp.learn.models.blends import BLEND
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.ranking.catalogue import find_ranker
@@ -64,6 +66,15 @@ def check_recipe(recipe: Recipe, task: Task, classes: int) -> None:
     if recipe.settings["select"] != OFF:
         check_values(find_ranker(task, recipe.settings["select"]).parameters, recipe.ranker_settings)
     recipe.checked(classes)
+    require(bool(recipe.members) == (recipe.preset_id == BLEND), "a blend has no members")
+    for member in recipe.members:
+        require(member.preset_id != BLEND, "blends are nested")
+        check_recipe(member, task, classes)
+    if mixture := recipe.mixture:
+        require(recipe.is_blend and not any(member.blended for member in mixture.recipes), "blends are nested")
+        for member in mixture.recipes:
+            check_recipe(member, task, classes)
+        mixture.mixing.check([member.probabilities for member in mixture.recipes], classes)
 
 
 def check_decision(decision: Decision, classes: int) -> None:
@@ -78,7 +89,16 @@ def check_decision(decision: Decision, classes: int) -> None:
 
 
 def check_pipeline(pipeline: Pipeline, predictors: tuple[Variable, ...], classes: int) -> None:
-    pipeline.preparation.check(predictors)
+    preparation = pipeline.preparation
+    if isinstance(pipeline.fitted, Blend):
+        require_indices(preparation.numeric, len(predictors), None)
+        plain = not (preparation.steps or preparation.encodings or pipeline.log_response)
+        require(plain and np.array_equal(preparation.numeric, preparation.used), "a blend has a preparation")
+        require(len(pipeline.seen) == classes, "the classes are wrong")
+        for member in pipeline.fitted.members:
+            check_pipeline(member, tuple(predictors[index] for index in preparation.numeric), classes)
+    else:
+        preparation.check(predictors)
     require(pipeline.classes == classes, "the model is another's")
     if pipeline.log_response:
         require(not classes, "classes have no logarithm")

@@ -64,7 +64,7 @@ def about_response(setup: Setup, error: InputError) -> InputError:
 def as_draft(card: Card) -> Card:
     """A card's settings, without anything that was learned or measured."""
     search = Search(card.search.plan, card.search.base) if card.search else None
-    recipe = search.base if search else card.recipe
+    recipe = search.base if search else card.recipe.unsettled
     return replace(
         Card(card.number, recipe, starred=card.starred, own_name=card.own_name, search=search),
         chosen_from=card.chosen_from,

@@ -16,7 +16,7 @@ from learnerapp.data.splits.split import Method
 from learnerapp.data.steps.as_json import steps_as_json
 from learnerapp.data.steps.base import Step
 from learnerapp.data.table import Kind, Table
-from learnerapp.learn.models.catalogue import BASELINE, QUICK, find_group
+from learnerapp.learn.models.catalogue import BASELINE, USUAL, find_group
 from learnerapp.learn.recipe import Recipe
 from learnerapp.study.external_rows import carrying_tests, with_files_of
 from learnerapp.study.figures import Presentation
@@ -181,7 +181,7 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
     own = _earlier(study, studies)
     old = own or next((old for old in studies if old.problem_or_none and old.task is study.task), None)
     if old is None:
-        presets = [preset.id for preset in find_group(study.task, QUICK) if preset.id != BASELINE]
+        presets = [preset.id for id in USUAL for preset in find_group(study.task, id) if preset.id != BASELINE]
         drafts = (Card(f"2.{place}", study.defaults.for_preset(id)) for place, id in enumerate(presets, 1))
         return replace(study, cards=(*study.cards, *drafts))
     names, classes = new_names(old.table, study.table), study.dataset.classes
@@ -191,6 +191,10 @@ def _with_cards(study: Study, studies: Sequence[Study]) -> Study:
         if own is None and recipe.settings.get("log_response"):
             # It was chosen for another response.
             recipe = recipe.with_settings({"log_response": False})
+        if (members := tuple(map(fitting, recipe.members))) != recipe.members:
+            recipe = replace(recipe, members=members)
+        if (mixture := recipe.mixture) and (mixed := tuple(map(fitting, mixture.recipes))) != mixture.recipes:
+            recipe = replace(recipe, mixture=replace(mixture, recipes=mixed))
         listed = recipe.predictors and {names.get(name) for name in recipe.predictors}
         predictors = tuple(name for name in study.dataset.names if name in listed) if listed else ()
         if (predictors or None) == recipe.predictors and (same_classes or recipe.costs is None):

@@ -108,12 +108,13 @@ class Family:
 @dataclass(frozen=True, eq=False)
 class Algorithm:
     parameters: tuple[Parameter, ...]
-    fit: Callable[[TrainingSet, Sequence[Settings]], Sequence[Fitted]]
+    fit: Callable[[TrainingSet, Sequence[Settings]], Sequence[Fitted]] | None = None
     """One model for each of the settings, whose automatic values are already worked out.
 
     It imports the fitting code when it is called, so that the catalogue loads no numba, SciPy or scikit-learn.
+    A blend has neither a fit nor a cost of its own.
     """
-    cost: Callable[[Shape, Settings], Cost]
+    cost: Callable[[Shape, Settings], Cost] | None = None
     shares: frozenset[str] = frozenset()
     """Settings that differ only in these parameters reach fit() as one batch, which shares work between them.
 

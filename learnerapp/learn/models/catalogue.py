@@ -4,8 +4,10 @@ from functools import cache
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.tasks import Task
+from learnerapp.learn.models import blends
 from learnerapp.learn.models.base import Family, Preset
 from learnerapp.learn.models.baseline import presets as baseline
+from learnerapp.learn.models.blends import AUTO, BLEND
 from learnerapp.learn.models.discriminant import presets as discriminant
 from learnerapp.learn.models.ensemble import extra_trees
 from learnerapp.learn.models.ensemble import presets as ensemble
@@ -23,6 +25,8 @@ from learnerapp.learn.models.tree import presets as tree
 
 BASELINE = "baseline"
 ALL, QUICK = "all", "quick"
+USUAL = (QUICK, AUTO)
+"""What a new session trains."""
 
 _MODULES = (
     baseline,
@@ -45,6 +49,9 @@ _MODULES = (
     kernel_ridge,
 )
 PRESETS: tuple[Preset, ...] = tuple(preset for module in _MODULES for preset in module.PRESETS)
+"""Those that are fitted themselves; the blends are not among them."""
+LISTED = (*PRESETS, *(preset for preset in blends.PRESETS if preset.id == AUTO))
+"""Those that can be asked for by name."""
 
 
 @cache
@@ -58,8 +65,8 @@ def families(task: Task) -> tuple[Family, ...]:
 
 @cache
 def find_preset(task: Task, id: str) -> Preset:
-    for preset in presets(task):
-        if preset.id == id:
+    for preset in (*PRESETS, *blends.PRESETS):
+        if (preset.task, preset.id) == (task, id):
             return preset
     if any(preset.id == id for preset in PRESETS):
         if task is Task.CLASSIFICATION:
@@ -70,7 +77,9 @@ def find_preset(task: Task, id: str) -> Preset:
 
 def find_group(task: Task, id: str) -> tuple[Preset, ...]:
     """The presets that an id stands for: "all", "quick", "all-" and a family's id, or one preset's id."""
+    if id == BLEND:
+        raise InputError("blend-of-nothing", "A blend is made of trained models. Train some first, or use “auto”.")
     members = tuple(
         preset for preset in presets(task) if id in (ALL, f"{ALL}-{preset.family.id}") or (id == QUICK and preset.quick)
     )
-    return members or (find_preset(task, id),)
+    return (*members, find_preset(task, AUTO)) if id == ALL else members or (find_preset(task, id),)

@@ -35,6 +35,17 @@ _BALANCE = Parameter(
     False,
 )
 
+CALIBRATE = Parameter(
+    "calibrate",
+    N_("Calibrate probabilities"),
+    N_(
+        "Turns the scores into probabilities that mean what they say, by cross-validation within each fold’s training "
+        "rows. Training takes about five times as long."
+    ),
+    "switch",
+    False,
+)
+
 TOP = Parameter(
     "top",
     N_("Predictors to keep"),
@@ -49,7 +60,7 @@ TOP = Parameter(
 
 
 def cleaning_parameters(task: Task) -> tuple[Parameter, ...]:
-    return (*_CLEANING, _BALANCE if task is Task.CLASSIFICATION else LOG_RESPONSE)
+    return (*_CLEANING, *((_BALANCE, CALIBRATE) if task is Task.CLASSIFICATION else (LOG_RESPONSE,)))
 
 
 def selection_parameters(task: Task) -> tuple[Parameter, ...]:
