@@ -60,6 +60,7 @@ from learnerapp.study.automatic import automatic_values
 from learnerapp.study.external_rows import edited_test_files, needs_for_testing, with_test_file
 from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.held_out import held_out_table
+from learnerapp.study.members import member_records
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.pairs import compare_cards
@@ -262,7 +263,8 @@ class Session:
 
         Parameters
         ----------
-        models : ids of presets, or of groups such as "quick", "all" and "all-tree"
+        models : ids of presets, or of groups such as "quick", "all" and "all-tree"; by default the quick presets
+            and "auto"
         **settings : hyperparameters or options that replace the presets' own
 
         Returns
@@ -276,6 +278,25 @@ class Session:
             train(live, [card for card in live.study.cards if card in own or card.status is Status.DRAFT])
         self._wait()
         return self._results(chosen)
+
+    def blend(self, models: Iterable[str] | None = None) -> str:
+        """Train a blend of trained models, and give its number.
+
+        Parameters
+        ----------
+        models : their numbers; by default the best of each family
+        """
+        picked = None if models is None else [self.study.card(str(number)) for number in as_names(models)]
+        return blend_cards(self, self.live, cards.usual_members(self.study) if picked is None else picked)
+
+    def members(self, model: str | None = None) -> pd.DataFrame:
+        """A row for each member of a blend: its preset, weight and settings, and the session's metric for it alone.
+
+        Parameters
+        ----------
+        model : the number of a model; by default the best
+        """
+        return pd.DataFrame(member_records(self.study, self._card(model)))
 
     def tune(
         self,
@@ -292,7 +313,7 @@ class Session:
 
         Parameters
         ----------
-        model : the id of a preset, or the number of a model
+        model : the id of a preset, or the number of a model; of a blend, the heaviest member is tuned
         grid : by setting, a list of values, or text such as "1,2,5", "LOW:HIGH:POINTS:lin", "LOW:HIGH:POINTS:log" or
             "FIRST:STEP:LAST:step"; by default the preset's own grid
         search : "grid", "random" or "bayes"
@@ -307,7 +328,7 @@ class Session:
         """
         study = self.study
         source = self.live.find(str(model))
-        recipe = source.recipe if source else study.defaults.for_preset(find_preset(study.task, str(model)).id)
+        recipe = tuning.tunable(source) if source else study.defaults.for_preset(find_preset(study.task, str(model)).id)
         if search not in list(Strategy):
             raise InputError("bad-search", "The search must be grid, random or bayes, not “{search}”.", search=search)
         plan = tuning.default_plan(study, recipe, Strategy(search))
@@ -324,10 +345,7 @@ class Session:
             nested=nested,
         )
         card = tuning.add_search(self.live, recipe, plan)
-        train(self.live, [card])
-        self._wait()
-        if error := self.study.card(card.number).error:
-            raise LearnerError.of(error)
+        _train_one(self, self.live, card)
         if (ended := self.study.card(card.number).search) and (note := in_vain_note(ended)):
             announce([note])
         return card.number
@@ -667,6 +685,18 @@ class Session:
             raise
         if self._errors:
             raise self._errors.pop()
+
+
+def blend_cards(session: Session, live: LiveSession, picked: Sequence[Card]) -> str:
+    return _train_one(session, live, cards.add_blend(live, picked))
+
+
+def _train_one(session: Session, live: LiveSession, card: Card) -> str:
+    train(live, [card])
+    session._wait()
+    if error := live.study.card(card.number).error:
+        raise LearnerError.of(error)
+    return card.number
 
 
 def retrain_cards(session: Session, chosen: Sequence[Card]) -> Model:

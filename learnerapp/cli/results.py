@@ -17,6 +17,7 @@ from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.final import describe_final_rows
 from learnerapp.study.intervals import score_intervals
+from learnerapp.study.members import gain_of_blending, member_grid, member_records, simple_alternative
 from learnerapp.study.results_table import STATUS_LABELS, column_intervals, measures
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
@@ -62,6 +63,7 @@ def card_json(study: Study, card: Card) -> dict[str, Any]:
         **({"test": next(iter(tests.values())), "tests": tests} if tests else {}),
         **({"test_intervals": limits} if limits else {}),
         **({"threshold": study.decision(card).threshold} if card.threshold is not None else {}),
+        **({"members": members} if (members := member_records(study, card)) else {}),
         "notices": remarks(study, card),
     }
 
@@ -102,6 +104,14 @@ def print_cards(study: Study, cards: Sequence[Card]) -> None:
             click.echo(_("Threshold of {model}: {value}").format(model=card.title, value=f"{threshold:.4g}"))
         for remark in remarks(study, card):
             click.echo(f"{card.title}: {remark}", err=True)
+
+
+def print_members(study: Study, card: Card) -> None:
+    if grid := member_grid(study, card):
+        headings, *rows = ([cell.text for cell in row] for row in grid)
+        print_table([card.title, *headings[1:]], rows, numeric=(1, 2))
+        for text in filter(None, (gain_of_blending(study, card), simple_alternative(study, card))):
+            click.echo(str(text))
 
 
 def export_model(session: Session, cards: Sequence[Card], path: Path) -> None:

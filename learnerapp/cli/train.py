@@ -6,16 +6,17 @@ from typing import Any
 import click
 import pandas as pd
 
+from learnerapp.api.session import blend_cards
 from learnerapp.cli.held_out import prediction_files, write_predictions
 from learnerapp.cli.options import assignments, model_options, open_session, session_options, set_thresholds
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.pairs import check_presets, pair_json, print_pair, two_presets
-from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
+from learnerapp.cli.results import card_json, export_model, print_cards, print_members, print_study, study_json
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.common.tasks import Task
-from learnerapp.learn.models.catalogue import LISTED, USUAL
+from learnerapp.learn.models.catalogue import BASELINE, LISTED, USUAL
 from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import ranked
@@ -38,22 +39,24 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 @click.option(
     "--compare", metavar="ID,ID", callback=two_presets, help=_("Test the differences between two of the models.")
 )
+@click.option("--blend", is_flag=True, help=_("Also train a blend of all these models."))
 @model_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options, several=True) as session:
         files = prediction_files(session, options)
         check_presets([live.study.task for live in session.lives], options["compare"])
         trained = session.train(models, **_settings([live.study.task for live in session.lives], changes))
+        if len(session.lives) == 1:
+            trained = pd.concat([trained], keys=session.responses)
+        numbers = [[number for owner, number in trained.index if owner == name] for name in session.responses]
+        for live, mine in zip(session.lives, numbers, strict=True) if options["blend"] else ():
+            picked = [card for card in live.study.trained if card.number in mine and card.recipe.preset_id != BASELINE]
+            mine.append(blend_cards(session, live, picked))
         set_thresholds(session, options)
         if any(live.study.has_test_rows for live in session.lives):
             session.test()
         studies = [live.study for live in session.lives]
-        if len(studies) == 1:
-            trained = pd.concat([trained], keys=session.responses)
-        asked = [
-            replace(study, cards=tuple(study.card(number) for owner, number in trained.index if owner == name))
-            for study, name in zip(studies, session.responses, strict=True)
-        ]
+        asked = [replace(study, cards=tuple(map(study.card, own))) for study, own in zip(studies, numbers, strict=True)]
         bests = [study.best() for study in asked]
         # Before the printing, which a closed pipe cuts short.
         if any(bests):
@@ -90,6 +93,8 @@ def _print(studies: list[Study], asked: list[Study]) -> None:
     for study, own in zip(studies, asked, strict=True):
         print_study(study)
         print_cards(study, ranked(study))
+        for card in own.trained:
+            print_members(study, card)
         if best := own.best():
             click.echo(_("Best by {metric}: {model}").format(metric=_(study.metric.name), model=best.title))
         if corrected := best_of_all(own):

@@ -51,7 +51,7 @@ class ModelDescription:
 
 
 def can_describe(recipe: Recipe) -> bool:
-    return is_linear(recipe) or recipe.preset.family == tree.FAMILY
+    return is_linear(recipe) or (recipe.preset.family == tree.FAMILY and not recipe.blended)
 
 
 def describe_model(

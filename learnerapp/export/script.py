@@ -2,7 +2,7 @@
 
 import glob
 import keyword
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,7 +70,7 @@ def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
         "# " + _("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION),
         *(_from_source if study.steps or study.setup.responses else _from_dataset)(study, stem, tables),
         "",
-        *_training(card, search),
+        *_training(card, search, study.dataset.names),
         *(
             []
             if card.threshold is None
@@ -265,8 +265,19 @@ def _can_rerun(search: Search) -> bool:
     return planned == [effective(search.base, trial.point) for trial in search.trials]
 
 
-def _training(card: Card, search: Search | None) -> Iterator[str]:
+def _training(card: Card, search: Search | None, names: Sequence[str]) -> Iterator[str]:
     recipe = search.base if search else card.recipe
+    if recipe.members:
+        yield "members = []"
+        # Options stay on once they are set, so each member sets all that any of them changes.
+        touched = {id for member in recipe.members for id in _options(member)}
+        for member in recipe.members:
+            if touched:
+                yield _call("session.set_options", [], _options(member, touched, names))
+            changed = _changed(member.preset.parameters, member.settings)
+            yield _call("members += list(session.train", [repr(member.preset_id)], changed) + ".index)"
+        yield "model = session.blend(members)"
+        return
     if options := _options(recipe):
         yield _call("session.set_options", [], options)
     if card.search and not search:
@@ -288,12 +299,14 @@ def _training(card: Card, search: Search | None) -> Iterator[str]:
         yield _call("model = session.tune", [source], keywords | ({"nested": True} if plan.nested else {}))
 
 
-def _options(recipe: Recipe) -> dict[str, object]:
+def _options(recipe: Recipe, stated: Collection[str] = (), names: Sequence[str] = ()) -> dict[str, object]:
+    """Those that were changed, and those to be `stated` anyway. `names` are those of all predictors."""
     options = _changed(preparation_parameters(recipe.task), recipe.settings)
+    options |= {p.id: recipe.settings[p.id] for p in preparation_parameters(recipe.task) if p.id in stated}
     if recipe.settings["select"] != OFF and recipe.ranker_settings:
         options["ranker"] = dict(recipe.ranker_settings)
-    if recipe.predictors is not None:
-        options["predictors"] = list(recipe.predictors)
+    if recipe.predictors is not None or "predictors" in stated:
+        options["predictors"] = list(recipe.predictors or names)
     if recipe.costs is not None:
         options["costs"] = recipe.costs.tolist()
     return options

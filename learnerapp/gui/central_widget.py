@@ -20,7 +20,18 @@ if TYPE_CHECKING:
     from learnerapp.gui.card_list import CardList
     from learnerapp.gui.workspace import Workspace
 
-_CARD_COMMANDS = ("train", "tune", "retrain", "predict", "export-model", "star", "rename-model", "duplicate", "delete")
+_CARD_COMMANDS = (
+    "train",
+    "tune",
+    "blend",
+    "retrain",
+    "predict",
+    "export-model",
+    "star",
+    "rename-model",
+    "duplicate",
+    "delete",
+)
 _MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "manual", "about", "quit")
 _TAB_KEYS: dict[str, Callable[["Workspace"], None]] = {
     "Ctrl+W": lambda workspace: workspace.close_front(),

@@ -17,11 +17,24 @@ from learnerapp.gui.panels.catalogue import PANELS
 
 if TYPE_CHECKING:
     from learnerapp.gui import model_actions, outputs
-    from learnerapp.gui.dialogs import about, features, manual, names, options, report, roles, sets, tune, validation
+    from learnerapp.gui.dialogs import (
+        about,
+        blend,
+        features,
+        manual,
+        names,
+        options,
+        report,
+        roles,
+        sets,
+        tune,
+        validation,
+    )
     from learnerapp.gui.panels import predict
     from learnerapp.gui.steps import actions
 else:
     about = Lazy("learnerapp.gui.dialogs.about")
+    blend = Lazy("learnerapp.gui.dialogs.blend")
     features = Lazy("learnerapp.gui.dialogs.features")
     manual = Lazy("learnerapp.gui.dialogs.manual")
     names = Lazy("learnerapp.gui.dialogs.names")
@@ -264,6 +277,14 @@ _MODELS = (
         needs.selected,
         "F2",
         in_list_only=True,
+    ),
+    Command(
+        "blend",
+        N_("Blend"),
+        N_("Combine trained models into one, which is usually more accurate than any of them."),
+        "mdi6.set-merge",
+        blend.blend_models,
+        needs.any_trained,
     ),
     Command(
         "duplicate",

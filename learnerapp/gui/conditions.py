@@ -123,6 +123,6 @@ def next_step(context: Context) -> tuple[str, str]:
         return "add-quick", _("Next: add models.")
     if card.final:
         return "predict", _("Next: predict new data, or export the model.")
-    if card.search or latest_search_from(study, card):
+    if card.search or card.recipe.is_blend or latest_search_from(study, card):
         return "retrain", _("Next: retrain the model on all the data.")
     return "tune", _("Next: tune the model, or go straight on to predict.")

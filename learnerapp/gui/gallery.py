@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.blend import blend_models
 from learnerapp.gui.model_actions import add_models
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
-from learnerapp.learn.models.catalogue import ALL, QUICK, families, presets
+from learnerapp.learn.models.blends import AUTO, BLEND
+from learnerapp.learn.models.catalogue import ALL, QUICK, families, find_preset, presets
 from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4
@@ -118,10 +120,12 @@ def model_sections(context: Context) -> Sections:
         return Entry(id, name, help, icon, partial(add_models, context, id))
 
     task = context.study.task
+    auto = find_preset(task, AUTO)
     sections = [
         (
             _("Get started"),
             [
+                entry(AUTO, _(auto.name), _(auto.guidance), auto.family.icon),
                 entry(
                     QUICK,
                     _("All Quick-To-Train"),
@@ -129,6 +133,13 @@ def model_sections(context: Context) -> Sections:
                     "mdi6.lightning-bolt-outline",
                 ),
                 entry(ALL, _("All Models"), _("Every model for this task."), "mdi6.select-all"),
+                Entry(
+                    BLEND,
+                    _("Blend"),
+                    _("Combine trained models into one."),
+                    "mdi6.set-merge",
+                    partial(blend_models, context),
+                ),
             ],
         )
     ]

@@ -15,6 +15,7 @@ from learnerapp.data.matching import RowNotes, align, match_columns, overview_of
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.verbatim import as_they_came
+from learnerapp.learn.blending.model import blank_levels_of
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
@@ -59,7 +60,7 @@ def predict(
     notices += (overview_of(finding, done.table) for finding in findings.values())
     added, tests, answers, unusual = list[Column](), {}, list[list[Column]](), np.zeros(len(done.table), bool)
     for own in model.each:
-        response, blank_levels = own.response, own.pipeline.preparation.blank_levels
+        response, blank_levels = own.response, blank_levels_of(own.pipeline)
         aligned = align(done.table, own.predictors, response, blank_levels=blank_levels)
         scores = own.pipeline.score(aligned.x)
         prefix = f"score_{response.name}" if model.others else "score"

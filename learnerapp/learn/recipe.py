@@ -65,11 +65,6 @@ class Recipe:
         return replace(self, mixture=None) if self.mixture else self
 
     @property
-    def leading(self) -> "Recipe":
-        """The member with the most weight in a trained blend; any other recipe itself."""
-        return self.mixture.recipes[0] if self.mixture else self
-
-    @property
     def native_categories(self) -> bool:
         return self.preset.algorithm.native_categories(self.settings)
 

@@ -12,13 +12,15 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings, find_parameter
 from learnerapp.common.tasks import Task
 from learnerapp.learn.metrics.predictions import ThresholdRule
+from learnerapp.learn.models.blends import AUTO, BLEND
 from learnerapp.learn.models.catalogue import BASELINE, find_group
 from learnerapp.learn.preprocessing.options import check_options, preparation_parameters
-from learnerapp.learn.recipe import Recipe
+from learnerapp.learn.recipe import Recipe, default_recipe
 from learnerapp.learn.search import Search
 from learnerapp.session.session import LiveSession
 from learnerapp.study.metric_choice import BETA, with_metric
 from learnerapp.study.new import about_response
+from learnerapp.study.results_table import ranked
 from learnerapp.study.study import Card, CardChanges, Status, Study
 
 P = ParamSpec("P")
@@ -88,6 +90,29 @@ def add_to_each(
         ]
 
 
+def usual_members(study: Study) -> list[Card]:
+    """The best trained model of each family: models that differ make the best blend."""
+    single = [card for card in ranked(study) if card.result and card.recipe.preset_id not in (BASELINE, AUTO, BLEND)]
+    return list({card.recipe.preset.family: card for card in reversed(single)}.values())
+
+
+def add_blend(session: LiveSession, picked: Sequence[Card]) -> Card:
+    study = session.study
+    if untrained := [card.number for card in picked if card.result is None]:
+        raise InputError("not-trained", "Model {number} has not been trained yet.", number=untrained[0])
+    picked = sorted(set(picked), key=lambda card: sort_key(card.number))
+    members = tuple(dict.fromkeys(own for card in picked for own in card.recipe.members or [card.recipe]))
+    if len(members) < 2:
+        raise InputError("too-few-members", "A blend needs at least two trained models.")
+    recipe = replace(
+        default_recipe(study.task, BLEND),
+        members=tuple(member.unsettled for member in members),
+        costs=study.defaults.costs,
+        predictors_from_ranking=any(member.predictors_from_ranking for member in members),
+    )
+    return add_cards(session, [recipe], chosen_from=next((card.origin for card in picked if card.origin), ""))[0]
+
+
 def _is_offered(task: Task, id: str) -> bool:
     with suppress(InputError):
         return bool(find_group(task, id))
@@ -133,7 +158,8 @@ def study_with_options(study: Study, settings: Settings, **fields: Any) -> Study
         find_parameter(preparation_parameters(study.task), id)
 
     def changed(recipe: Recipe) -> Recipe:
-        return replace(recipe.with_settings(settings), **fields).checked(len(study.dataset.classes))
+        members = tuple(map(changed, recipe.members))
+        return replace(recipe.with_settings(settings), members=members, **fields).checked(len(study.dataset.classes))
 
     def with_options(card: Card) -> Card:
         # A search that has tried points keeps the options that they were fitted with.

@@ -43,6 +43,16 @@ _STORED_SHARE = 0.25
 """Of the workers' memory, the most that a search's held-out predictions may take."""
 
 
+def tunable(card: Card) -> Recipe:
+    """What tuning a card starts from. For a trained blend, that is its heaviest member."""
+    recipe = card.recipe
+    if card.result and recipe.mixture:
+        return replace(recipe.mixture.recipes[0], costs=recipe.costs)
+    if recipe.members:
+        raise InputError("blend-untunable", "Train the blend first, or select one of its models to tune.")
+    return recipe
+
+
 def default_plan(study: Study, recipe: Recipe, strategy: Strategy = Strategy.GRID) -> Plan:
     """A grid covers the most influential hyperparameters; the other strategies cover them all, over wider ranges."""
     shape = fold_shape(study.problem)

@@ -13,6 +13,7 @@ from learnerapp.learn.metrics.predictions import CorrectedMetrics
 from learnerapp.learn.metrics.resampling import correct
 from learnerapp.learn.metrics.tally import distinct
 from learnerapp.learn.models.catalogue import BASELINE
+from learnerapp.study.members import gain_of_blending, simple_alternative
 from learnerapp.study.metric_choice import named
 from learnerapp.study.scorecard import training_is_sampled
 from learnerapp.study.search_summary import in_vain_note
@@ -40,7 +41,13 @@ def judge(study: Study, card: Card) -> list[Verdict]:
     if study.problem.split.method is Method.RESUBSTITUTION:
         # Training scores say nothing of how models compare on new rows.
         return score_warnings(study, card)
-    return [*score_warnings(study, card), *_tuning(card), *_fit(study, card), *_against_best(study, card)]
+    return [
+        *score_warnings(study, card),
+        *_tuning(card),
+        *_fit(study, card),
+        *_against_best(study, card),
+        *_blending(study, card),
+    ]
 
 
 def score_warnings(study: Study, card: Card) -> list[Verdict]:
@@ -121,6 +128,11 @@ def _against_baseline(study: Study, card: Card) -> list[Message]:
     return [
         message("baseline-within-noise", "Its lead in {metric} over the baseline ({baseline}) is within noise.", **said)
     ]
+
+
+def _blending(study: Study, card: Card) -> list[Verdict]:
+    found = (gain_of_blending(study, card), simple_alternative(study, card)) if card.recipe.is_blend else ()
+    return [Verdict("neutral", text) for text in found if text]
 
 
 def _tuning(card: Card) -> list[Verdict]:

@@ -114,6 +114,15 @@ def _uneven_errors():
         return _finished(session)
 
 
+def _blends():
+    frame = plants(48, 0).assign(Plot=[f"plot {n % 12}" for n in range(48)])
+    with Session(frame, "Healthy", predictors=["Length", "宽度", "Plot"], validation="kfold:2", jobs=1) as session:
+        boosted = session.train("gradient-boosting", max_splits=1).index[0]
+        session.blend([boosted, session.train("kernel-ridge", transform="log").index[0]])
+        session.train("linear-svm", calibrate=True)
+        return _finished(session)
+
+
 def _with_steps():
     """Every kind of step, two responses and a test table."""
     wide = plants(36, 0)[["Length", "宽度", "Site", "Healthy", "Yield"]].rename_axis("Plant").reset_index()
@@ -190,7 +199,7 @@ def main():
     studies["regression"] = _with_drafts(_regression())
     studies["spectra"], studies["leave-one-out"] = _spectra(), _leave_one_out()
     studies["two-classes"] = _presented(studies["two-classes"])
-    studies["uneven-errors"] = _uneven_errors()
+    studies["uneven-errors"], studies["blends"] = _uneven_errors(), _blends()
     folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

@@ -71,7 +71,7 @@ def _two_classes(study: Study, card: Card) -> bool:
 
 
 def _is_tree(study: Study, card: Card) -> bool:
-    return card.recipe.preset.family is tree.FAMILY
+    return card.recipe.preset.family is tree.FAMILY and not card.recipe.blended
 
 
 def _is_small_tree(study: Study, card: Card) -> bool:
@@ -140,6 +140,9 @@ PARTS: tuple[ReportPart, ...] = (
         N_("Hyperparameters"),
         "parts.model:settings",
         lambda study, card: bool(card.recipe.preset.parameters),
+    ),
+    ReportPart(
+        "members", N_("Members of the blend"), "parts.model:members", lambda study, card: card.recipe.is_blend, always
     ),
     ReportPart("trials", N_("Points of the search"), "parts.model:trials", lambda study, card: bool(card.search)),
     ReportPart("coefficients", N_("Coefficients"), "parts.linear:coefficients", _is_linear, _has_few_terms, True),

@@ -94,10 +94,13 @@ def _settings(study: Study) -> tuple[Parameter, ...]:
 
 class TuneDialog(Dialog):
     def __init__(self, context: Context, card: Card) -> None:
-        super().__init__(context, _("Tune {model}").format(model=card.title), _("Run"))
+        recipe = card.search.base if card.search else tuning.tunable(card)
+        member = _("{model}, the leading member of {blend}").format(model=_(recipe.preset.name), blend=card.title)
+        name = card.title if recipe.preset_id == card.recipe.preset_id else member
+        super().__init__(context, _("Tune {model}").format(model=name), _("Run"))
         study = context.study
         self._card, self._shape = card, fold_shape(study.problem)
-        self._recipe = recipe = card.search.base if card.search else card.recipe
+        self._recipe = recipe
         plan = card.search.plan if card.search else tuning.default_plan(study, recipe)
         self._filling = False
         self._forecasting = self.background(self._show_forecast, self._refuse)

@@ -131,6 +131,8 @@ class EquationPanel(Panel):
             page.model.show_names(study.presentation.names, in_cells=True)
         if card is None or card.result is None:
             self._wait(_("Select a trained model to see its equation or rules."))
+        elif card.recipe.blended and not card.recipe.is_blend:
+            self._wait(_("A calibrated model has no equation. Turn “Calibrate probabilities” off to see one."))
         elif not can_describe(card.recipe):
             text = _(
                 "{model} has no equation. Linear and logistic regression, linear discriminants and linear SVMs have "

@@ -40,7 +40,7 @@ from learnerapp.plots.specs.ranking import (
     wavelength_options,
 )
 from learnerapp.session.ranking import ranked, ranking_seconds
-from learnerapp.session.tuning import selection_plan
+from learnerapp.session.tuning import selection_plan, tunable
 from learnerapp.study.figures import FigureSpec
 
 
@@ -182,7 +182,7 @@ class RankingPanel(Panel):
 
     def _fold_shares(self) -> FloatArray | None:
         card = self.card
-        return card.result.kept if card and card.result and card.recipe.ranking_key else None
+        return card.result.kept if card and card.result and card.recipe.settings["select"] != OFF else None
 
     def _list(self) -> None:
         self._shown = (self._rankings, self.card and self.card.result)
@@ -228,7 +228,7 @@ class RankingPanel(Panel):
     def _score_against_count(self) -> None:
         if self.card is None or self.card.recipe.preset_id == BASELINE:
             raise InputError("curve-needs-model", "Select a model other than the baseline first.")
-        recipe = self.card.recipe.with_settings(self._selection)
+        recipe = tunable(self.card).with_settings(self._selection)
         recipe = replace(
             recipe, ranker_settings=self._settings(self._ranker), predictors=None, predictors_from_ranking=False
         )

@@ -21,7 +21,8 @@ from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
 from learnerapp.learn.metrics.predictions import ThresholdRule
-from learnerapp.learn.preprocessing.options import offered_parameters, preparation_parameters
+from learnerapp.learn.preprocessing.base import OFF
+from learnerapp.learn.preprocessing.options import CALIBRATE, offered_parameters, preparation_parameters
 from learnerapp.learn.recipe import Recipe
 from learnerapp.session import cards
 from learnerapp.session.scheduler import obstacle
@@ -29,8 +30,10 @@ from learnerapp.session.training import train
 from learnerapp.study.automatic import automatic_texts, length_scale_notes
 from learnerapp.study.decisions import is_stale
 from learnerapp.study.final import describe_final_rows
+from learnerapp.study.members import member_grid
 from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import STATUS_LABELS
+from learnerapp.study.scorecard import Grid
 from learnerapp.study.study import Card, Status
 from learnerapp.study.thresholds import describe_threshold
 from learnerapp.study.verdicts import Verdict, judge
@@ -53,6 +56,7 @@ class SummaryPanel(Panel):
         for form in (self.hyperparameters, self.preparation):
             form.edited.connect(self._edit)
         self._no_hyperparameters = label(_("This model has none."), "muted")
+        self._preparation_heading = label(_("Preparation"), "section")
         self._fixed = label(role="muted", wrap=True)
         self._free = button(_("Use All Predictors"), self._use_all_predictors)
         self._editing = label(_("Changing a setting makes a new draft, and keeps this model."), "muted", wrap=True)
@@ -60,7 +64,7 @@ class SummaryPanel(Panel):
         top = (self.title, self._guidance, self._remarks, self._verdicts, self.advice, row(self.train_button, STRETCH))
         side = (
             *(label(_("Hyperparameters"), "section"), self._no_hyperparameters, self.hyperparameters),
-            *(label(_("Preparation"), "section"), self.preparation, self._fixed, self._free, self.decision),
+            *(self._preparation_heading, self.preparation, self._fixed, self._free, self.decision),
             *(self._editing, STRETCH),
         )
         main = scrolling(
@@ -79,13 +83,13 @@ class SummaryPanel(Panel):
         self.advice.refresh()
         if card is not self._shown or study.metric is not self._metric or study.test_files != self._test_files:
             if not self._shown or self._shown.result is not card.result:
-                self._show_verdicts([])
+                self._show_verdicts(([], []))
                 self._judging.forget()
             self._shown, self._metric, self._test_files = card, study.metric, study.test_files
             self._show_card(card)
         if card.result:
             basis = (card.result, study.metric, [other.result for other in study.trained])
-            self._judging.request(basis, lambda activity: judge(study, card))
+            self._judging.request(basis, lambda activity: (judge(study, card), member_grid(study, card)))
         else:
             self._judging.forget()
 
@@ -93,7 +97,7 @@ class SummaryPanel(Panel):
         assert self.card is not None
         if view is self.scores.classes:
             return ReportItem("classes", self.card.number, {"set": self.scores.set_id})
-        return ReportItem("performance", self.card.number)
+        return ReportItem("members" if view is self.scores.members else "performance", self.card.number)
 
     def _show_card(self, card: Card) -> None:
         recipe = card.recipe
@@ -109,7 +113,10 @@ class SummaryPanel(Panel):
         self.hyperparameters.show_automatic(automatic_texts(self.session.study, card))
         self._no_hyperparameters.setVisible(not recipe.preset.parameters)
         offered = offered_parameters(preparation_parameters(recipe.task), self.session.study.dataset, recipe.settings)
-        self.preparation.set(offered, recipe.settings)
+        # A blend is always calibrated, and the models that were picked for one keep their own preparation.
+        own = [p for p in offered if not recipe.members and not (recipe.is_blend and p is CALIBRATE)]
+        self.preparation.set(own, recipe.settings)
+        self._preparation_heading.setVisible(bool(own))
         self._fixed.setText(_("Fixed predictors: {names}").format(names=listing(recipe.predictors or (), 12)))
         for widget in (self._fixed, self._free):
             widget.setVisible(recipe.predictors is not None)
@@ -121,7 +128,7 @@ class SummaryPanel(Panel):
         if card.result:
             remarks = [("neutral", str(notice)) for notice in card.result.notices]
             remarks += [("neutral", note) for note in length_scale_notes(self.session.study, card, 12)]
-            if card.recipe.settings["drop_redundant"] and card.recipe.ranking_key is None:
+            if card.recipe.settings["drop_redundant"] and card.recipe.settings["select"] == OFF:
                 remarks.append(("neutral", self._dropped(card.recipe, card.result.kept)))
             if isinstance(card.threshold, ThresholdRule) and not is_stale(self.session.study, card):
                 remarks.append(("neutral", describe_threshold(self.session.study, card)))
@@ -152,7 +159,9 @@ class SummaryPanel(Panel):
         text = _("Dropped as redundant in every fold ({count}): {names}.")
         return text.format(count=len(dropped), names=listing(dropped, 12))
 
-    def _show_verdicts(self, verdicts: list[Verdict]) -> None:
+    def _show_verdicts(self, judged: tuple[list[Verdict], Grid]) -> None:
+        verdicts, members = judged
+        self.scores.show_members(members)
         clear(self._verdicts)
         for verdict in verdicts:
             self._verdicts.addWidget(Remark(verdict.tone, str(verdict.message)))

@@ -75,9 +75,12 @@ class ScoresView(QWidget):
         self.set_chooser.activated.connect(self._show_classes)
         self._by_class = holder(row(label(_("Scores by class"), "section"), self.set_chooser, STRETCH))
         self._breaking_down = background(self.classes.set_grid, on_error)
+        self.members, self._of_blend = GridView(_("Members of the blend")), label(_("Members of the blend"), "section")
         self._costs = label(role="muted", wrap=True)
         heading = row(label(_("Scores"), "section"), label(_("with 95% intervals"), "muted"), STRETCH, self._everything)
-        self.setLayout(column(heading, self.metrics, self._by_class, self.classes, self._costs))
+        self.setLayout(
+            column(heading, self.metrics, self._of_blend, self.members, self._by_class, self.classes, self._costs)
+        )
 
     @property
     def set_id(self) -> str:
@@ -104,6 +107,10 @@ class ScoresView(QWidget):
             if self._breaking_down.request(card.evaluation(set_id), lambda activity: class_grid(study, card, set_id)):
                 self.classes.set_grid([])
                 self._by_class.setVisible(bool(study.dataset.classes))
+
+    def show_members(self, grid: Grid) -> None:
+        self.members.set_grid(grid)
+        self._of_blend.setVisible(bool(grid))
 
     def _show_metrics(self) -> None:
         if self._shown:

@@ -45,3 +45,11 @@ def blend_of(members: Sequence[Pipeline], mixing: Mixing, hyperparameters: Setti
     # What a minor member falls short in says little of the blend.
     blend = Blend(narrowed, mixing, members[0].fitted.notices if len(members) == 1 else ())
     return Pipeline(Preparation(used, (), ()), blend, hyperparameters, classes, np.arange(classes), classes > 0)
+
+
+def blank_levels_of(pipeline: Pipeline) -> set[int]:
+    """As Preparation.blank_levels, for any pipeline."""
+    if not isinstance(pipeline.fitted, Blend):
+        return pipeline.preparation.blank_levels
+    used = pipeline.preparation.numeric
+    return {int(used[index]) for member in pipeline.fitted.members for index in member.preparation.blank_levels}

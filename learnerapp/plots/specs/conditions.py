@@ -35,7 +35,8 @@ def suits_nomogram(study: "Study") -> bool:
 def is_linear(recipe: "Recipe") -> bool:
     from learnerapp.learn.models.linear.presets import FAMILY
 
-    return recipe.preset.family == FAMILY or "linear" in (recipe.settings.get(id) for id in ("kernel", "boundary"))
+    straight = "linear" in (recipe.settings.get(id) for id in ("kernel", "boundary"))
+    return (recipe.preset.family == FAMILY or straight) and not recipe.blended
 
 
 def has_effects(recipe: "Recipe") -> bool:
@@ -44,4 +45,4 @@ def has_effects(recipe: "Recipe") -> bool:
 
 
 def is_pls(recipe: "Recipe") -> bool:
-    return recipe.preset_id == "pls"
+    return recipe.preset_id == "pls" and not recipe.blended

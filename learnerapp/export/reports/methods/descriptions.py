@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from learnerapp.common.i18n import N_, _
-from learnerapp.export.reports.wording import fill
+from learnerapp.data.splits.split import Method
+from learnerapp.export.reports.wording import fill, prose, series
+from learnerapp.study.members import member_results
 from learnerapp.study.study import Card, Study
 
 Description = str | Callable[[Study, Card], str]
@@ -58,6 +60,42 @@ def _boosted(study: Study, card: Card) -> str:
     return _("It is an ensemble of regression trees fitted by least-squares boosting.")
 
 
+def _gradient_boosting(study: Study, card: Card) -> str:
+    if card.recipe.native_categories:
+        return _("It is an ensemble of symmetric decision trees fitted by stochastic gradient boosting.")
+    return _("It is an ensemble of decision trees fitted by gradient boosting.")
+
+
+def _blend(study: Study, card: Card) -> str:
+    members = member_results(card)
+    shares = (
+        fill(_("{name} ({details})"), name=_(own.recipe.preset.name), details=f"{own.weight:.0%}") for own in members
+    )
+    honesty = (
+        _("Each validation fold was scored with settings and weights that were learned from earlier observations.")
+        if study.problem.split.method is Method.TIME
+        else _(
+            "For validation, this was repeated in an inner cross-validation, so that no observation contributed to "
+            "the settings or weights with which it was predicted."
+        )
+    )
+    calibrated = _(
+        "The class probabilities of each member, and then those of the blend, were calibrated by temperature scaling "
+        "with a bias for each class."
+    )
+    return prose(
+        [
+            fill(_("It is a weighted average of these models: {members}."), members=series(shares)),
+            _(
+                "They were drawn from a set of candidates by greedy ensemble selection (Caruana et al., 2004), which "
+                "minimized the squared error of held-out predictions."
+            ),
+            *([calibrated] if study.dataset.classes else []),
+            honesty,
+        ]
+    )
+
+
 _BAGGED = N_("It averages decision trees, each of which is grown on a bootstrap sample of the training observations.")
 _RANDOM_FEATURES = N_("It is a penalized linear model on random features that approximate a Gaussian kernel.")
 
@@ -79,7 +117,7 @@ DESCRIPTIONS: dict[str, Description] = {
     "pls": _pls,
     "boosted-trees": _boosted,
     "rusboosted-trees": N_("It is an ensemble of decision trees fitted by boosting with random undersampling."),
-    "gradient-boosting": N_("It is an ensemble of decision trees fitted by gradient boosting."),
+    "gradient-boosting": _gradient_boosting,
     "bagged-trees": _BAGGED,
     "random-forest": _BAGGED,
     "extra-trees": N_("It averages extremely randomized decision trees, whose cut points are drawn at random."),
@@ -91,6 +129,7 @@ DESCRIPTIONS: dict[str, Description] = {
     "kernel-ridge": N_("It is a kernel ridge regression model."),
     "ridge-logistic-regression": N_("It is a logistic regression model with a ridge (L2) penalty."),
     # By a family's id, for its presets that are not named above.
+    "blend": _blend,
     "tree": N_("It is a single decision tree, grown by recursive binary splitting."),
     "discriminant": _discriminant,
     "naive-bayes": N_("It is a Bayes classifier that treats the predictors as independent within each class."),
@@ -110,4 +149,9 @@ DESCRIBED_SETTINGS = {
 def describe(study: Study, card: Card) -> str:
     preset = card.recipe.preset
     description = DESCRIPTIONS.get(preset.id) or DESCRIPTIONS.get(preset.family.id, "")
-    return _(description) if isinstance(description, str) else description(study, card)
+    text = _(description) if isinstance(description, str) else description(study, card)
+    calibrated = _(
+        "Its scores were calibrated to probabilities by temperature scaling with a bias for each class, fitted by "
+        "five-fold cross-validation within the training observations."
+    )
+    return prose([text, calibrated]) if card.recipe.blended and not card.recipe.is_blend else text

@@ -15,6 +15,7 @@ from learnerapp.learn.fitting import offered_predictors
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import FEW_LEVELS
+from learnerapp.learn.preprocessing.level_summaries import has_many_levels
 from learnerapp.learn.preprocessing.spectrum import DERIVATIVES, window_length
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.ranking.columns import MANY_GAPS
@@ -25,6 +26,9 @@ from learnerapp.study.study import Card, Study
 def sentences(study: Study, card: Card) -> Iterator[str]:
     recipe, dataset = card.recipe, study.dataset
     if recipe.preset_id == BASELINE:
+        return
+    if recipe.members:
+        yield _("Each member of the blend had its own preprocessing, which was fitted on training observations alone.")
         return
     offered = offered_predictors(dataset, recipe).tolist()
     categorical = [index for index in offered if dataset.predictors[index].kind is Kind.CATEGORY]
@@ -38,7 +42,13 @@ def sentences(study: Study, card: Card) -> Iterator[str]:
         *_gaps(study, recipe, numeric, categorical),
         *(_numbers(recipe) if numeric else ()),
         *_categories(dataset, categorical),
+        *_for_boosting(dataset, recipe, numeric, categorical),
         *_response(recipe),
+        *(
+            [_("Some members of the blend transformed the predictors or the response further.")]
+            if _goes_further(recipe)
+            else []
+        ),
     ]
     yield from steps
     if steps and study.problem.split.method is not Method.RESUBSTITUTION:
@@ -159,6 +169,21 @@ def _categories(dataset: Dataset, categorical: list[int]) -> Iterator[str]:
         yield _("Categorical predictors were coded as indicator variables.")
     if many := [dataset.predictors[i].label for i in categorical if len(dataset.predictors[i].levels) > FEW_LEVELS]:
         yield fill(_("Any rare levels of {names} were pooled."), names=series(many))
+
+
+def _for_boosting(dataset: Dataset, recipe: Recipe, numeric: list[int], categorical: list[int]) -> Iterator[str]:
+    if not any(own.native_categories for own in (recipe.mixture.recipes if recipe.mixture else [recipe])):
+        return
+    if many := [dataset.predictors[index].label for index in categorical if has_many_levels(dataset, index)]:
+        text = _("For gradient boosting, {names} were instead coded by out-of-fold target means and level counts.")
+        yield fill(text, names=series(many))
+    if recipe.settings["mark_gaps"] and np.isnan(dataset.x[:, numeric]).any():
+        yield _("Gradient boosting had a missingness indicator for any predictor with at least three missing values.")
+
+
+def _goes_further(recipe: Recipe) -> bool:
+    members, ids = recipe.mixture.recipes if recipe.mixture else (), ("transform", "spectra", "log_response")
+    return any(own.settings.get(id) != recipe.settings.get(id) for own in members for id in ids)
 
 
 def _response(recipe: Recipe) -> Iterator[str]:

@@ -17,6 +17,8 @@ from learnerapp.export.reports.tables import (
 from learnerapp.export.reports.wording import fill, prose, series
 from learnerapp.study.final import kept_out_names
 from learnerapp.study.latest_fit import includes_test_rows, latest_pipeline, latest_problem
+from learnerapp.study.members import member_grid, member_results
+from learnerapp.study.results_table import describe_settings
 from learnerapp.study.search_summary import trials_table
 from learnerapp.study.study import Card, Study
 
@@ -32,6 +34,20 @@ def settings(study: Study, card: Card) -> Iterator[Block]:
             rows.append([parameter.text, ranges.get(parameter.id, "–"), used])
     rows = rows if ranges else [[name, used] for name, _searched, used in rows]
     yield Grid(rows, len(rows[0]), caption=fill(_("Hyperparameters of {model}"), model=the_model(study, card)))
+
+
+def members(study: Study, card: Card) -> Iterator[Block]:
+    headings, *scores = ([cell.text for cell in row[1:]] for row in member_grid(study, card))
+    rows = [
+        [_(own.recipe.preset.name), describe_settings(own.recipe) or "–", *cells]
+        for own, cells in zip(member_results(card), scores, strict=True)
+    ]
+    yield Grid(
+        [[_("Member"), _("Settings"), *headings], *rows],
+        2,
+        caption=fill(_("Members of {model}"), model=the_model(study, card)),
+        note=_("Settings that are not listed had their default values. The scores are those of validation."),
+    )
 
 
 def trials(study: Study, card: Card) -> Iterator[Block]:

@@ -1,7 +1,8 @@
 """Growing symmetric trees from binned columns, in float32. Arrays have the rows along their fast axis.
 
 A level tries a few random columns, each with its bins merged into a few at a random offset. That smooths the model as
-random cuts do, and keeps a histogram in the fastest cache.
+random cuts do, and keeps a histogram in the fastest cache. There is no fastmath: its approximate divisions depend on
+where arrays happen to lie in memory, so the same seed would not give the same trees.
 """
 
 from typing import NamedTuple
@@ -70,7 +71,7 @@ def bin_columns(x: FloatArray, ordered: FloatArray, codes: Codes, thresholds: Fl
     return bins
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(error_model="numpy")
 def boost(
     codes: Codes,
     bins: IntArray,
@@ -135,7 +136,7 @@ def _uniform(state: State) -> float:
     return (state[0] >> np.uint64(40)) * 2.0**-24
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _slopes(sums: Singles, y: Singles, weights: Singles, classes: int, slopes: Singles, totals: Singles) -> None:
     """The loss's downhill gradients, then its curvatures."""
     gradients, curvatures = slopes[0], slopes[1]
@@ -151,12 +152,12 @@ def _slopes(sums: Singles, y: Singles, weights: Singles, classes: int, slopes: S
     for k in range(len(sums)):
         label = np.float32(k + (classes == 2))
         for i in range(len(y)):
-            share = min(gradients[k, i] / totals[i], _ONE)
+            share = gradients[k, i] / totals[i]
             gradients[k, i] = weights[i] * (np.float32(y[i] == label) - share)
             curvatures[k, i] = weights[i] * share * (_ONE - share)
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _contrast(slopes: Singles, state: State, mixed: Singles) -> None:
     """The slopes along one random direction among the classes, so that a split costs the same for any number."""
     mixed.fill(0)
@@ -167,7 +168,7 @@ def _contrast(slopes: Singles, state: State, mixed: Singles) -> None:
             mixed[1, 0, i] += part * part * slopes[1, k, i]
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(fastmath={"reassoc"}, error_model="numpy")
 def _pack(slopes: Singles, rows: Indices, penalty: np.float32, packed: IntArray) -> np.float32:
     """A row's gradient and curvature as the halves of one integer, so that one addition counts both.
 
@@ -184,7 +185,7 @@ def _pack(slopes: Singles, rows: Indices, penalty: np.float32, packed: IntArray)
     return penalty * low + _ONE
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _gains(
     codes: Codes,
     rows: Indices,
@@ -223,7 +224,7 @@ def _gains(
             gains[cell] += later[cell]
 
 
-@compiled(fastmath=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _leaf_steps(
     gradients: Singles,
     curvatures: Singles,

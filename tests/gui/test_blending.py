@@ -1,0 +1,37 @@
+"""Auto and Blend, by clicking."""
+
+from learnerapp.gui.dialogs.blend import BlendDialog
+from learnerapp.gui.dialogs.tune import TuneDialog
+
+
+def test_auto_shows_its_members_and_tunes_the_leading_one(robot, begin):
+    session = begin("diabetes")
+    robot.pick("models", "auto")
+    robot.press("train")
+    robot.settle()
+    members = robot.panel("summary").scores.members
+    assert members.isVisible()
+    assert members.model().rowCount() == len(session.card.recipe.mixture.recipes) > 1
+    robot.press("tune")
+    dialog = robot.find(TuneDialog)
+    assert session.card.recipe.mixture.recipes[0].preset.name in dialog.windowTitle()
+    robot.click(dialog.cancel)
+
+
+def test_ticked_models_are_blended(robot, begin):
+    session = begin("iris")
+    for id in ("linear-discriminant", "fine-tree", "coarse-tree"):
+        robot.pick("models", id)
+        robot.press("train")
+        robot.settle()
+    robot.pick("models", "blend")
+    dialog = robot.find(BlendDialog)
+    assert len(dialog.list.model.ticked) == 2
+    robot.click(dialog.list.untick)
+    robot.click(dialog.ok)
+    assert "at least two" in dialog.error.text()
+    robot.click(dialog.list.tick)
+    robot.click(dialog.ok)
+    robot.settle()
+    assert len(session.card.recipe.members) == 3
+    assert session.card.score("accuracy") > 0.9

@@ -1,0 +1,187 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss, roc_auc_score
+
+from learnerapp import Session, load_model
+from learnerapp.common.errors import InputError
+from learnerapp.common.parameters import Shape
+from learnerapp.common.progress import no_progress
+from learnerapp.common.tasks import Task
+from learnerapp.data.assembly import make_problem
+from learnerapp.data.io.frames import from_frame
+from learnerapp.data.problem import Setup
+from learnerapp.data.splits.split import Method, Scheme
+from learnerapp.learn.blending.calibration import learn_calibration
+from learnerapp.learn.blending.inner_folds import inner_folds_of
+from learnerapp.learn.blending.mixing import Evidence, learn_mixing
+from learnerapp.learn.blending.validating import validate_blend
+from learnerapp.learn.forecasts import fold_cost, planned_members
+from learnerapp.learn.recipe import default_recipe
+from learnerapp.learn.validation import validate_folds
+from learnerapp.session import cards, scheduler
+from learnerapp.session.training import train
+from learnerapp.study.verdicts import judge
+
+SCHEMES = [
+    Scheme(),
+    Scheme(Method.KFOLD, 3),
+    Scheme(Method.REPEATED, 2, 2),
+    Scheme(Method.HOLDOUT),
+    Scheme(Method.LEAVE_ONE_OUT),
+    Scheme(Method.GROUPED, column="g"),
+    Scheme(Method.TIME),
+]
+
+
+def curved(rows, seed=0):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 3)), columns=list("abc"))
+    frame["kind"] = random.choice(["x", "y", "丙"], rows)
+    return frame.assign(y=frame.a + np.sin(2 * frame.b) + 2 * (frame.c > 0.5) + random.normal(0, 0.3, rows))
+
+
+def blended(problem, *ids):
+    folds = range(problem.split.folds + len(inner_folds_of(problem)))
+    recipes = [default_recipe(problem.dataset.task, id) for id in ids]
+    members = [[(own, validate_folds(problem, [own], folds, None, no_progress, True)[0])] for own in recipes]
+    return validate_blend(problem, members).scores.held
+
+
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: f"{scheme.method}-{scheme.folds}")
+def test_a_rows_own_response_has_no_part_in_its_score(scheme):
+    frame = curved(40).assign(g=np.arange(40) // 4)
+    problem = make_problem(from_frame(frame, "t"), Setup("y", Task.REGRESSION, ("a", "b", "c"), scheme))
+    rows, _folds, units = problem.split.held
+    own = units == units[len(rows) // 2]
+    y = problem.dataset.y + 5 * np.isin(np.arange(40), rows[own])
+    altered = replace(problem, dataset=replace(problem.dataset, y=y))
+    before, after = (blended(each, "ridge", "fine-tree") for each in (problem, altered))
+    assert (before[own] == after[own]).all()
+    assert (before[~own] != after[~own]).any()
+
+
+def test_on_noise_it_scores_chance():
+    areas = []
+    for seed in range(20):
+        frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(60, 6)), columns=list("abcdef"))
+        table = from_frame(frame.assign(y=["no", "yes"] * 30), "t")
+        problem = make_problem(table, Setup("y", Task.CLASSIFICATION, tuple("abcdef"), seed=seed))
+        scores = blended(problem, "linear-discriminant", "fine-tree", "gaussian-naive-bayes")
+        areas.append(roc_auc_score(problem.dataset.y[problem.split.held[0]], scores[:, 1]))
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.05)
+
+
+def test_weights_are_those_that_least_squares_would_give():
+    random = np.random.default_rng(0)
+    y = random.normal(size=20_000)
+    scores = [[(y + random.normal(0, spread, len(y)))[:, None]] for spread in (1, 2, 30)]
+    mixing = learn_mixing(Evidence(scores, [False] * 3, y, 0, False))[1]
+    assert mixing.weights == pytest.approx([0.8, 0.2, 0], abs=0.021)
+
+
+def test_calibrating_two_classes_is_platts_scaling():
+    random = np.random.default_rng(0)
+    margins = random.normal(size=20_000)
+    labels = (random.logistic(size=len(margins)) < 3 * margins - 2).astype(int)
+    scores = np.column_stack([-margins, margins])
+    peer = LogisticRegression(C=np.inf).fit(margins[:, None], labels).predict_proba(margins[:, None])
+    assert learn_calibration(scores, labels, np.ones(len(labels)), False).apply(scores) == pytest.approx(peer, abs=0.01)
+
+
+def test_calibrating_undoes_overconfidence_among_many_classes():
+    random = np.random.default_rng(0)
+    sums = random.normal(size=(20_000, 4))
+    labels, rash = (sums + random.gumbel(size=sums.shape)).argmax(axis=1), softmax(2 * sums + np.eye(4)[0], axis=1)
+    calibrated = learn_calibration(rash, labels, np.ones(len(labels)), True).apply(rash)
+    assert np.abs(calibrated - softmax(sums, axis=1)).mean() < 0.01
+
+
+@pytest.mark.parametrize("classes", [0, 2, 400])
+@pytest.mark.parametrize("size", [(20, 3), (200, 5000), (1_000_000, 20)])
+def test_the_plan_grows_with_the_effort_and_always_has_a_member(size, classes):
+    recipe, shape = default_recipe(Task.CLASSIFICATION if classes else Task.REGRESSION, "auto"), Shape(*size, classes)
+    efforts = [recipe.with_settings({"effort": effort}) for effort in ("quick", "normal", "thorough")]
+    seconds = [fold_cost(shape, each).seconds for each in efforts]
+    assert planned_members(shape, efforts[0])
+    assert seconds == sorted(seconds)
+
+
+def test_auto_beats_every_quick_model_and_is_saved_whole(tmp_path):
+    new = curved(300, 1)
+    with Session(curved(200), "y") as session:
+        results = session.train()
+        assert results.loc[session.study.best().number, "preset"] == "auto"
+        members = session.members()
+        assert members["weight"].sum() == pytest.approx(1)
+        assert results.loc[session.study.best().number, "rmse"] < members["rmse"].min()
+        assert session.train("auto")["rmse"].iloc[0] == results["rmse"].min()
+        model = session.retrain()
+        model.save(tmp_path / "auto.lmodel")
+        session.save(tmp_path / "auto.lsession")
+    assert (model.predict(new)["predicted_y"] - new["y"]).std() < 0.6
+    pd.testing.assert_frame_equal(load_model(tmp_path / "auto.lmodel").predict(new), model.predict(new))
+    with Session.open(tmp_path / "auto.lsession") as opened:
+        pd.testing.assert_frame_equal(opened.members(), members)
+
+
+@pytest.mark.parametrize("validation", ["loo", "holdout:0.3", "time", "none", "group:g"])
+def test_auto_classifies_twenty_rows_with_a_rare_class(validation):
+    frame = curved(20).assign(y=["low"] * 9 + ["rare"] + ["high"] * 10, g=np.arange(20) % 5)
+    frame = frame.assign(a=frame["a"] + 5 * (frame["y"] == "high")).sample(frac=1, random_state=0)
+    with Session(frame, "y", predictors=["a", "b", "kind"], validation=validation) as session:
+        number = session.train("auto", effort="quick").index[0]
+        assert session.study.card(number).score("accuracy") > 0.7
+        assert session.retrain(number).predict(frame).filter(like="score_").sum(axis=1).to_numpy() == pytest.approx(1)
+
+
+def test_stop_keeps_a_blend_of_what_has_finished(monkeypatch):
+    validate = scheduler.Validator.validate
+
+    def stopping(self, recipes, *arguments):
+        for index, scored in validate(self, recipes, *arguments):
+            yield index, scored
+            if recipes[index].preset_id == "ridge":
+                self._activity.cancel()
+
+    with Session(curved(100), "y", jobs=1) as session:
+        monkeypatch.setattr(scheduler.Validator, "validate", stopping)
+        [card] = cards.add_presets(session.live, ["auto"])
+        train(session.live, [card])
+        session.live.wait()
+        assert [notice.id for notice in session.study.card(card.number).result.notices] == ["blend-incomplete"]
+        assert set(session.members(card.number)["preset"]) <= {"gradient-boosting", "ridge"}
+
+
+def test_picked_models_keep_their_own_preparation_and_a_simple_one_is_named():
+    frame = curved(150).assign(y=lambda frame: frame.a + frame.b + np.random.default_rng(1).normal(0, 0.5, 150))
+    with Session(frame, "y") as session:
+        parts = []
+        for name in "ab":
+            session.set_options(predictors=[name])
+            parts.append(session.train("linear").index[0])
+        with pytest.raises(InputError, match="at least two"):
+            session.blend(parts[:1])
+        halves = session.blend(parts)
+        assert session.members(halves)["weight"].tolist() == pytest.approx([0.5, 0.5], abs=0.15)
+        assert list(session.retrain(halves).predictors) == ["a", "b"]
+        assert "blending-gained" in [each.message.id for each in judge(session.study, session.study.card(halves))]
+        session.set_options(predictors=["a", "b"])
+        whole = session.blend(session.train("linear,fine-tree").index)
+        said = [str(each.message) for each in judge(session.study, session.study.card(whole))]
+        assert any("Linear does as well" in text for text in said)
+        assert session.settings(session.tune(whole, {"robust": [False, True]}))["terms"] == "linear"
+
+
+@pytest.mark.parametrize("preset", ["linear-svm", "fine-knn"])
+def test_any_classifier_can_be_calibrated(preset):
+    frame, new = (own.assign(y=np.where(own.a + own.b > 2 * own.c, "p", "q")) for own in (curved(300), curved(600, 1)))
+    with Session(frame, "y", predictors=["a", "b"]) as session:
+        number = session.train(preset, calibrate=True).index[0]
+        scores = session.retrain(number).predict(new)["score_q"]
+        assert session.study.card(number).score("calibration_slope") == pytest.approx(1, abs=0.4)
+    assert log_loss(new["y"], scores) < 0.69
