@@ -49,6 +49,7 @@ from learnerapp.learn.models.catalogue import USUAL, find_preset
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD
 from learnerapp.learn.search import Strategy
+from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.session import cards, finishing, tuning
 from learnerapp.session.presentation import rename_model, set_display_names
 from learnerapp.session.ranking import ranked
@@ -559,15 +560,16 @@ class Session:
         """
         return retrain_cards(self, [part._card(model) for part in self._parts(model)])
 
-    def predict(self, data: Data, model: str | None = None) -> pd.DataFrame:
+    def predict(self, data: Data, model: str | None = None, *, level: float = USUAL_LEVEL) -> pd.DataFrame:
         """Predict a table with a model retrained on all rows, as Model.predict() does.
 
         Parameters
         ----------
         data : a pandas DataFrame, or the path of a table file
         model : the number of a model; by default the best
+        level : of the intervals, or the sets of classes
         """
-        return self.retrain(model).predict(data)
+        return self.retrain(model).predict(data, level=level)
 
     def explain(self, model: str | None = None) -> Explanation:
         """A model's coefficients and their tests, fit statistics, VIF, VIP, Shapley values and LIME, as data frames.

@@ -13,7 +13,7 @@ from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
 from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.pipeline import Span
-from learnerapp.learn.validation import TRAINING_SAMPLE, FoldScores, training_samples
+from learnerapp.learn.validation import FoldScores, training_samples
 
 
 @saved_as("Result")
@@ -52,7 +52,7 @@ def held_out(problem: Problem, scores: FloatArray, decision: Decision, even: Flo
 def result_of(
     problem: Problem, scored: FoldScores, decision: Decision, notices: tuple[Message, ...] = ()
 ) -> ValidationResult:
-    samples = training_samples(problem, whole=len(scored.training) > TRAINING_SAMPLE)
+    samples = training_samples(problem, whole=len(scored.training) > sum(map(len, training_samples(problem))))
     validation = held_out(problem, scored.held, decision, scored.even)
     training = predictions_on(problem.dataset, np.concatenate(samples), scored.training, validation.decision)
     training = replace(training, folds=np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))

@@ -146,6 +146,14 @@ class RangesTable(TableView):
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.ranges.modelReset.connect(self._span_labels)
+        self.clicked.connect(self._open)
+
+    def _open(self, index: Index) -> None:
+        """One click opens a cell, and drops its list down."""
+        if index.flags() & Qt.ItemFlag.ItemIsEditable and not self.indexWidget(index):
+            self.edit(index)
+        if isinstance(editor := self.indexWidget(index), QComboBox):
+            editor.showPopup()
 
     def _span_labels(self) -> None:
         self.clearSpans()

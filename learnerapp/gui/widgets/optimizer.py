@@ -52,7 +52,8 @@ class Optimizer(QWidget):
         self._searching = make_background(self._show, self._refuse)
         self.response, self.aim, self.wanted = ComboBox(_("Response")), ComboBox(_("Goal")), ComboBox(_("Class"))
         self.aim.addItems([""] * len(_AIMS))
-        self.aim.setMinimumContentsLength(17)
+        for combo, length in ((self.response, 16), (self.aim, 15)):
+            combo.setMinimumContentsLength(length)
         self.target = QLineEdit(placeholderText=_("Target value"))
         self.target.setAccessibleName(_("Target value"))
         self.target.setMaximumWidth(110)
@@ -65,6 +66,7 @@ class Optimizer(QWidget):
         self.count = QSpinBox(minimum=1, maximum=MOST_CANDIDATES, value=USUAL_COUNT)
         self.count.setAccessibleName(_("Candidates"))
         self.level, self.title, self._example = LevelChooser(), ElidedLabel("muted"), label(role="muted", wrap=True)
+        self.reset_button = button(_("Reset"), self._reset)
         self.save_button = button(_("Save Candidates…"), self._save, "mdi6.content-save-outline")
         self.results, self.warnings, self.notices = TableModel(digits=7), Remarks(), Remarks()
         self._table = TableView(_("Candidates"), self.results)
@@ -96,7 +98,7 @@ class Optimizer(QWidget):
         side = (
             *(self.title, label(_("Conditions"), "section"), self.conditions, self._example, self.near),
             *(row(label(_("Candidates")), STRETCH, self.count), self.level.labeled()),
-            *(button(_("Reset"), self._reset), STRETCH, self.save_button),
+            *(self.reset_button, STRETCH, self.save_button),
         )
         self.setLayout(with_side(holder(main), *side, width=250))
 

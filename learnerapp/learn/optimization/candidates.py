@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
+from learnerapp.data.building import text_column
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
-from learnerapp.learn.optimization.problem import Assessment, InputProblem
+from learnerapp.learn.optimization.problem import Assessment, InputProblem, wanted_class
 from learnerapp.learn.optimization.search import CandidateSearch
 from learnerapp.learn.prediction import PredictedTable, predict
 from learnerapp.learn.uncertainty.conformal import checked_level
@@ -29,19 +31,30 @@ class Candidates:
     warnings: tuple[Message, ...]
     notices: tuple[Message, ...]
 
+    level: float
+    score: Column | None
+    """Of the class that was aimed at."""
+
     @property
     def for_reading(self) -> Table:
-        """The goal's answer, the inputs in full, and then all else. What is predicted is rounded."""
-        columns, answer = self.predicted.for_reading(self.response).columns, self.predicted.answers[self.response]
-        inputs = self.predicted.table.columns[: -self.predicted.added]
-        order = dict.fromkeys([*(c for c in answer if c in columns), *inputs, *columns])
-        return Table("", tuple(column if column in inputs else _rounded(column) for column in order))
+        """The goal's answer under short headings, the inputs in full, and then all else, rounded."""
+        (prediction, *sureness), rest = self.predicted.answers[self.response], self.predicted.for_reading().columns
+        inputs, first = self.predicted.table.columns[: -self.predicted.added], [(_("Predicted"), _rounded(prediction))]
+        if self.score:
+            first.append((_("Score"), _rounded(self.score)))
+        if sureness and sureness[0] in rest and self.score:
+            first.append((_("Not ruled out"), sureness[0]))
+        elif sureness and sureness[0] in rest:
+            ends = [" … ".join(_rounded(end).text(row) for end in sureness) for row in range(len(prediction.values))]
+            first.append((_("{percent}% interval").format(percent=f"{100 * self.level:g}"), text_column("", ends)))
+        others = (_rounded(c) for c in rest if c not in (prediction, *sureness, self.score, *inputs))
+        return Table("", (*(replace(column, name=name) for name, column in first), *inputs, *others))
 
 
 def _rounded(column: Column) -> Column:
     if column.kind is not Kind.NUMBER:
         return column
-    return replace(column, values=np.array([float(show_rounded(v, 4)) for v in column.values.tolist()]))
+    return replace(column, values=np.array([float(show_rounded(value, 4)) for value in column.values.tolist()]))
 
 
 def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) -> Candidates:
@@ -56,7 +69,10 @@ def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) ->
     said += (notice for notice in predicted.notices if notice.id != "noted-rows")
     grave = ("not-near-data", "target-missed", "no-effect", "unchecked-nearness")
     warnings, notices = (tuple(each for each in said if (each.id in grave) == wanted) for wanted in (True, False))
-    return Candidates(replace(predicted, notices=(), identifier=None), model.each.index(problem.own), warnings, notices)
+    place, columns, score = model.each.index(problem.own), predicted.table.columns, None
+    if problem.own.response.levels:
+        score = columns[columns.index(predicted.answers[place][0]) + 1 + wanted_class(problem.own, goal)]
+    return Candidates(replace(predicted, notices=(), identifier=None), place, warnings, notices, goal.level, score)
 
 
 def _remarks(problem: InputProblem, search: CandidateSearch, found: Assessment) -> Iterator[Message]:

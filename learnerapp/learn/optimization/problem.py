@@ -157,13 +157,18 @@ def _loss_of(model: FinalModel, goal: Goal) -> Callable[[FloatArray], FloatArray
         if goal.target:
             raise InputError("no-classes", "“{column}” is a number, and has no classes.", column=response.name)
         return lambda scores: sign * scores[:, 0]
+    index = wanted_class(model, goal)
+    if model.decision.probabilities:
+        return lambda scores: sign * scores[:, index]
+    return lambda scores: sign * (scores[:, index] - np.delete(scores, index, axis=1).max(axis=1))
+
+
+def wanted_class(model: FinalModel, goal: Goal) -> int:
+    response = model.response
     if not goal.target and len(response.levels) > 2:
         raise InputError(
             "class-needed",
             "Say which class is wanted. The classes are: {classes}.",
             classes=listing(response.levels, 20),
         )
-    [index] = label_codes(response, [goal.target]) if goal.target else [model.decision.positive]
-    if model.decision.probabilities:
-        return lambda scores: sign * scores[:, index]
-    return lambda scores: sign * (scores[:, index] - np.delete(scores, index, axis=1).max(axis=1))
+    return label_codes(response, [goal.target])[0] if goal.target else model.decision.positive

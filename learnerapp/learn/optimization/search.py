@@ -21,6 +21,9 @@ _DISTANCES = (0.3, 0.2, 0.2, 0.1)
 _MATTERS = 0.1
 """An input sets candidates apart only if it moves the loss by this share of what the strongest one does."""
 _FIRST_GENERATIONS, _LATER_GENERATIONS, _PROBES = 300, 100, 60
+_FEWEST_RUNS = 3
+"""Later runs also catch a higher hill that the first one missed."""
+_SCANNED = 41
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,8 @@ class CandidateSearch:
 
     def candidates(self, progress: Progress) -> Assessment:
         """Best first. Raises InputError where nothing meets the constraints."""
-        count, first_share = self._problem.goal.count, 3 / (2 + self._problem.goal.count)
+        count = max(self._problem.goal.count, _FEWEST_RUNS)
+        first_share = 3 / (2 + count)
         found, shrink = [self._first(part_of(progress, 0, first_share))], 1.0
         for run in range(2 * count):
             if len(found) >= count:
@@ -63,7 +67,7 @@ class CandidateSearch:
                 best = self._evolve([], 0, _FIRST_GENERATIONS, lambda share: None, best)
                 found = [each for each in found if self._distances(each.place[None], [best])[0] >= _DISTANCES[-1]]
             found = sorted([*found, best], key=lambda each: each.cost)
-        return self._finished(np.array([each.point for each in found]))
+        return self._finished(np.array([each.point for each in found[: self._problem.goal.count]]))
 
     def is_held_back(self, found: Assessment) -> bool:
         return self._allowed == _NEAR and found.strangeness[0] > 0.98 * _NEAR
@@ -129,7 +133,22 @@ class CandidateSearch:
             updating="deferred",
             vectorized=True,
         )
-        return _Best(float(result.fun), result.x, problem.points_of(problem.assess(result.x[None]).x)[0])
+        point = self._centered(result.x, others, distance) if result.fun < _TOO_CLOSE else result.x
+        return _Best(float(result.fun), point, problem.points_of(problem.assess(point[None]).x)[0])
+
+    def _centered(self, point: FloatArray, others: list[_Best], distance: float) -> FloatArray:
+        """Trees predict the same over a whole stretch, and are least sure of where it ends. So go to its middle."""
+        for place in np.flatnonzero((self.effects > 0) & ~self._is_label):
+            points = np.tile(point, (_SCANNED + 1, 1))
+            points[1:, place] = np.linspace(0, 1, _SCANNED)
+            found, order = self._problem.assess(points), np.argsort(points[:, place], kind="stable")
+            level = (found.losses == found.losses[0])[order]
+            allowed = level & (self._costs(found, others, distance) < _TOO_CLOSE)[order]
+            stretches = np.cumsum(~allowed)
+            stretch = order[allowed & (stretches == stretches[order == 0])]
+            if len(stretch) > 3 and not level.all():
+                point = points[stretch[len(stretch) // 2]]
+        return point
 
     def _costs(self, found: Assessment, others: list[_Best], distance: float) -> FloatArray:
         costs = np.arcsinh((found.losses - self._middle) / (self.spread or 1))

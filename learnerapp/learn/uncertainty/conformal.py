@@ -119,26 +119,29 @@ def fit_intervals(
     weights = _recency(held, in_time_order) * _independence(held, errors, abs(errors))
     units = np.unique(held.units, return_inverse=True)[1]
     by_time = in_time_order and held.folds.max() > 0
-    parts = (held.folds if by_time else np.random.default_rng(0).permutation(units.max() + 1)[units]) % _FOLDS
+    shuffled = np.random.default_rng(0).permutation(units.max() + 1)[units]
+    parts = held.folds * _FOLDS // (held.folds.max() + 1) if by_time else shuffled % _FOLDS
     # One width for all, one that follows the prediction, and one that follows the predictors too.
     choices = [(ErrorScale(np.ones(2), ()), np.ones((len(errors), 2)))]
     for count in (0, len(predictors)) if weights.sum() >= _FEWEST_TO_ADAPT else ():
         own = columns[:, : 1 + count], predictors[:count], errors, weights
         scale = fit_error_scale(*own)
         if not count or len(scale.effects) > 1:
-            choices.append((scale, _cross_fitted(*own, parts)))
+            choices.append((scale, _cross_fitted(*own, parts, by_time)))
     scale, widths = min(choices, key=lambda choice: _interval_score(errors, choice[1], weights))
     never_negative = bool(held.truth.min() >= 0) and not in_time_order
     return ConformalIntervals(scale, Nonconformity.of(_scaled(errors, widths), weights), never_negative)
 
 
 def _cross_fitted(
-    columns: FloatArray, predictors: Sequence[Variable], errors: FloatArray, weights: FloatArray, parts: IntArray
+    columns: FloatArray, predictors: Sequence[Variable], errors: FloatArray, weights: FloatArray, parts: IntArray, forward: bool
 ) -> FloatArray:
-    widths = np.empty((len(errors), 2))
+    """The widths for each part, from the other parts; if `forward`, from the earlier ones alone."""
+    widths = np.full((len(errors), 2), errors.std() or 1)
     for part in np.unique(parts):
-        own = parts == part
-        widths[own] = fit_error_scale(columns[~own], predictors, errors[~own], weights[~own]).at(columns[own])
+        own, known = parts == part, parts < part if forward else parts != part
+        if known.any():
+            widths[own] = fit_error_scale(columns[known], predictors, errors[known], weights[known]).at(columns[own])
     return widths
 
 

@@ -18,12 +18,15 @@ _FOLDS, _BLOCK_CELLS = 5, 2_000_000
 _ROWS_A_LEVEL, _MOST_LEVELS = 5, 50
 _ORDINARY, _MARGIN = 0.99, 1.15
 """A limit lies this far beyond the distance that so many held-out rows stay within."""
-_MOST_BEYOND_BULK = 4.0
+_MOST_BEYOND_BULK = 5.0
 """Times the distance of nine rows in ten, so that a few spoiled training rows do not excuse all others."""
 _CHANCE = 1e-3
 """No limit is tighter than what Gaussian rows pass this often."""
 _EXPECTED_PAIRS, _PAIRED_COLUMNS, _MOST_PAIRS = 8.0, 40, 500
+_CHANCE_PAIRS = 0.005
 _FARTHEST = 1e6
+_LONG_TAIL = 3.0
+"""How much farther a column reaches above its median than below it."""
 
 
 @saved_as("level-shift")
@@ -66,6 +69,8 @@ class NoveltyDetector:
     pair_columns: IntArray
     pair_values: FloatArray
     """Pairs of labels that no training row has together, though by chance many would."""
+    knees: FloatArray | None = None
+    """For each number, where it starts and from how far on it is taken on a log scale: 0 unless it has a long tail."""
 
     def examine(self, x: FloatArray, every_row: bool = False) -> Oddities:
         """With `every_row`, a level that is hardly known counts as an average one."""
@@ -92,7 +97,7 @@ class NoveltyDetector:
 
     def standardized(self, x: FloatArray) -> FloatArray:
         with np.errstate(over="ignore"):
-            z = ((x[:, self.numeric] - self.means) / self.spreads).clip(-_FARTHEST, _FARTHEST)
+            z = ((_bent(x[:, self.numeric], self.knees) - self.means) / self.spreads).clip(-_FARTHEST, _FARTHEST)
         return z - sum(each.of(x) for each in self.shifts)
 
     def with_usual_numbers(self, x: FloatArray, random: np.random.Generator) -> FloatArray:
@@ -100,7 +105,7 @@ class NoveltyDetector:
         x = x.copy()
         if self.cloud:
             z = self.cloud.draw(len(x), random) + sum(np.nan_to_num(each.of(x)) for each in self.shifts)
-            x[:, self.numeric] = self.means + self.spreads * z
+            x[:, self.numeric] = _bent(self.means + self.spreads * z, self.knees, np.sinh)
         return x
 
     def check(self, variables: Sequence[Variable]) -> None:
@@ -108,6 +113,8 @@ class NoveltyDetector:
         count = len(self.numeric)
         for each in (self.means, self.spreads):
             require_finite(each, count)
+        if self.knees is not None:
+            require_finite(self.knees, 2, count)
         require_finite(self.limits, 2 + count)
         require((self.spreads > 0).all() and (self.limits > 0).all(), "a spread is wrong")
         for shift in self.shifts:
@@ -133,10 +140,12 @@ def fit_novelty(x: FloatArray, variables: Sequence[Variable], units: IntArray) -
     flags = varying & ((x == lows) | (x == highs) | np.isnan(x)).all(axis=0)
     labels = [index for index, variable in enumerate(variables) if variable.levels or flags[index]]
     numeric, units = np.flatnonzero(varying), np.unique(units, return_inverse=True)[1]
-    means, spreads = np.nanmean(x[:, numeric], axis=0), np.nanstd(x[:, numeric], axis=0)
+    knees = _knees(x[:, numeric])
+    means, spreads = (each(_bent(x[:, numeric], knees), axis=0) for each in (np.nanmean, np.nanstd))
     pairs = _absent_pairs(x, labels[:_PAIRED_COLUMNS], (units.max() + 1) / len(x))
-    numeric, means, spreads = (each[(spreads > 0) & np.isfinite(spreads)] for each in (numeric, means, spreads))
-    blank = NoveltyDetector(numeric, means, spreads, (), None, np.ones(2 + len(numeric)), *pairs)
+    usable = (spreads > 0) & np.isfinite(spreads)
+    numeric, means, spreads, knees = (each.compress(usable, axis=-1) for each in (numeric, means, spreads, knees))
+    blank = NoveltyDetector(numeric, means, spreads, (), None, np.ones(2 + len(numeric)), *pairs, knees)
     if not len(numeric) or not (whole := _with_cloud(blank, x, variables)).cloud:
         return blank
     units = units if units.max() + 1 >= _FOLDS else np.arange(len(x))
@@ -152,6 +161,19 @@ def fit_novelty(x: FloatArray, variables: Sequence[Variable], units: IntArray) -
     cells *= max(_limit((held[:, 2:] / cells).max(axis=1)), least_cell)
     least = np.sqrt(chi2.isf(_CHANCE, [len(numeric), max(whole.cloud.clump_centers.shape[1], 1)]))
     return replace(whole, limits=np.append(np.maximum([_limit(held[:, 0]), _limit(held[:, 1])], least), cells))
+
+
+def _knees(numbers: FloatArray) -> FloatArray:
+    low, quartile, middle, upper, high = np.nanquantile(numbers, [0, 0.25, 0.5, 0.75, 0.99], axis=0)
+    return np.array([low, np.where((high - middle > _LONG_TAIL * (middle - low)) & (upper > quartile), (upper - low) / 2, 0)])
+
+
+def _bent(numbers: FloatArray, knees: FloatArray | None, curve: np.ufunc = np.arcsinh) -> FloatArray:
+    if knees is not None:
+        which = knees[1] > 0
+        low, knee = knees[:, which]
+        numbers[:, which] = low + knee * curve((numbers[:, which] - low) / knee)
+    return numbers
 
 
 def _limit(distances: FloatArray) -> float:
@@ -185,10 +207,14 @@ def _absent_pairs(x: FloatArray, columns: Sequence[int], independent: float) -> 
     """`independent` is the number of units for each row."""
     coded, found = {column: np.unique(x[~np.isnan(x[:, column]), column]) for column in columns}, []
     dummies = {c: (x[:, c, None] == values).astype(float) for c, values in coded.items() if len(values) <= _MOST_LEVELS}
+    met_once = [_EXPECTED_PAIRS] * (allowed := 1 + int(_CHANCE_PAIRS * len(x)))
     for first, second in combinations(dummies, 2):
         together = dummies[first].T @ dummies[second]
         expected = np.outer(together.sum(axis=1), together.sum(axis=0)) / max(together.sum(), 1) * independent
+        met_once += expected[together == 1].tolist()
         for one, other in np.argwhere((together == 0) & (expected >= _EXPECTED_PAIRS)):
             found.append((expected[one, other], first, second, coded[first][one], coded[second][other]))
     table = np.array(sorted(found, reverse=True)[:_MOST_PAIRS], np.float64).reshape(-1, 5)
+    # Pairs that met just once show how often a new row will bring an unseen one.
+    table = table[table[:, 0] >= sorted(met_once)[-allowed]]
     return table[:, 1:3].astype(np.int64), np.ascontiguousarray(table[:, 3:])
