@@ -1,7 +1,5 @@
 """Prediction intervals beside MAPIE's, sets of classes, and notes on unusual rows, all on real tables."""
 
-from learnerapp.data.matching import align
-
 import numpy as np
 import pandas as pd
 from mapie.regression import CrossConformalRegressor
@@ -10,6 +8,7 @@ from sklearn.model_selection import GroupKFold, KFold, PredefinedSplit, Stratifi
 
 from learnerapp import Model
 from learnerapp.data.io.frames import from_frame
+from learnerapp.data.matching import align
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.prediction import predict
@@ -127,7 +126,7 @@ def _regression(tables, seed):
 
 
 def _dependent(table, validation, bench):
-    frame, column = table.frame(bench.peers)[:_MOST_ROWS * 2], validation.partition(":")[2]
+    frame, column = table.frame(bench.peers)[: _MOST_ROWS * 2], validation.partition(":")[2]
     later = TimeSeriesSplit(6, test_size=len(frame) // 10)
     parts = list(GroupKFold(5).split(frame, groups=frame[column]) if column else later.split(frame))
 
@@ -153,10 +152,14 @@ def _sets(tables, preset, seed):
         truth, possible = sets[table.response].astype(str), sets[f"possible_{table.response}"].astype(str)
         possible = possible.str.split(CLASS_SEPARATOR, regex=False)
         covered = pd.Series([label in own for label, own in zip(truth, possible, strict=True)], truth.index)
-        found.append([covered.mean(), covered[truth == truth.value_counts().index[-1]].mean(), (possible.str.len() == 1).mean()])
+        found.append(
+            [covered.mean(), covered[truth == truth.value_counts().index[-1]].mean(), (possible.str.len() == 1).mean()]
+        )
     return {"Classifier": f"`{preset}`", "Tables": len(found)} | {
         heading: f"{np.mean(own):.1%} ({min(own):.1%} to {max(own):.1%})"
-        for heading, own in zip(("True class in the set", "In the rarest class", "Sets of one class"), np.transpose(found), strict=True)
+        for heading, own in zip(
+            ("True class in the set", "In the rarest class", "Sets of one class"), np.transpose(found), strict=True
+        )
     }
 
 
@@ -192,5 +195,8 @@ def _spoiled(table, old, new, random):
         yield "Two correlated columns set against each other", new.assign(**values)
     if table.name == "modeldata/meats":
         spectra, spikes = new[numbers.columns].to_numpy(), np.eye(numbers.shape[1])[random.integers(100, size=len(new))]
-        for kind, values in (("reversed", spectra[:, ::-1]), ("with one channel raised by 0.1", spectra + 0.1 * spikes)):
+        for kind, values in (
+            ("reversed", spectra[:, ::-1]),
+            ("with one channel raised by 0.1", spectra + 0.1 * spikes),
+        ):
             yield f"Spectra, {kind}", new.assign(**dict(zip(numbers.columns, values.T, strict=True)))

@@ -54,7 +54,7 @@ def test_from_a_goal_to_saved_candidates_and_intervals(robot, tmp_path):
     goal, state = optimizer.goal, json.loads(json.dumps(panel.state()))
     robot.click(optimizer.reset_button)
     assert not (optimizer.goal.fixed or optimizer.goal.constraints or optimizer.save_button.isEnabled())
-    panel.restore(dict.fromkeys(state, [{"odd": 1}]) | {"constraints": 3})
+    panel.restore({key: [{"odd": 1}] for key in state} | {"constraints": 3})
     panel.restore(state)
     assert optimizer.goal == goal
     optimizer.conditions.setPlainText("[heat] > 50")

@@ -98,7 +98,9 @@ def test_what_cannot_be_done_is_said(hill, options, said):
 
 def test_each_of_three_valleys_is_listed():
     frame = box()[["a", "b"]] * 1.5 - [5, 0]
-    steps = formulas(u="([b] - 5.1 / 39.4784176 * [a]^2 + 5 / 3.14159265 * [a] - 6)^2", v="([a]^2 - 9.8696)^2 * ([a] - 9.4248)^2")
+    steps = formulas(
+        u="([b] - 5.1 / 39.4784176 * [a]^2 + 5 / 3.14159265 * [a] - 6)^2", v="([a]^2 - 9.8696)^2 * ([a] - 9.4248)^2"
+    )
     frame["y"] = (frame["b"] - 5.1 / (4 * np.pi**2) * frame["a"] ** 2 + 5 / np.pi * frame["a"] - 6) ** 2
     frame["y"] += (frame["a"] ** 2 - 9.8696) ** 2 * (frame["a"] - 9.4248) ** 2 / 500
     found = model_of(frame, "y", "linear", steps=steps).optimize("minimize", candidates=3, near_data=False)

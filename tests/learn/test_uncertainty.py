@@ -79,7 +79,9 @@ def batches(count, seed):
     """A batch's own heat tells a tree which batch a row is of, and so the batch's own offset."""
     random = np.random.default_rng(seed)
     heat, offset = np.repeat(random.normal(size=(2, count)), 12, axis=1)
-    return pd.DataFrame({"batch": np.arange(12 * count) // 12, "heat": heat, "y": offset + random.normal(0, 0.1, len(heat))})
+    return pd.DataFrame(
+        {"batch": np.arange(12 * count) // 12, "heat": heat, "y": offset + random.normal(0, 0.1, len(heat))}
+    )
 
 
 def test_intervals_are_for_new_groups_and_count_groups_rather_than_rows(caplog):
@@ -166,3 +168,14 @@ def test_distances_are_mahalanobis_over_the_cells_that_a_row_has():
         known = ~np.isnan(row)
         expected.append(np.sqrt(row[known] @ np.linalg.solve(np.cov(z.T)[np.ix_(known, known)], row[known])))
     np.testing.assert_allclose(fit_cloud(z).distances(rows)[0], expected, rtol=1e-5)
+
+
+@pytest.mark.parametrize("columns", [["site"], ["site", "dose"]])
+def test_a_model_without_errors_or_without_numbers_has_intervals_too(columns):
+    frame = fan(90, 0)[columns].assign(y=lambda own: 2.1 * (own["site"] == "calm"))
+    found = model_of(frame, "y", "medium-tree", task="regression").predict(frame)
+    assert covered(found).all() and (found["upper_y"] - found["lower_y"]).max() < 1e-9
+
+
+def test_a_linear_model_is_validated_in_time_order_on_a_few_hundred_rows():
+    assert model_of(fan(258, 0), "y", "linear", exclude="sd", validation="time").record.intervals

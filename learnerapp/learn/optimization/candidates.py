@@ -7,9 +7,9 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.data.building import text_column
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
+from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal

@@ -15,6 +15,7 @@ from learnerapp.learn.uncertainty.error_scale import ErrorScale, fit_error_scale
 
 USUAL_LEVEL, LOWEST_LEVEL = 0.95, 0.5
 _FOLDS, _MOST_POINTS = 5, 500
+_ROUNDING = 1e-12
 _FEWEST_TO_ADAPT = 30
 _JUDGED_LEVELS = (0.8, 0.9, 0.95)
 _FEWEST_GROUPS = 5
@@ -69,7 +70,8 @@ class ConformalIntervals:
     def around(
         self, predicted: FloatArray, x: FloatArray, predictors: Sequence[Variable], level: float
     ) -> tuple[FloatArray, FloatArray]:
-        below, above = self.errors.bound(level) * self.scale.at(with_prediction(predicted, x, predictors)).T
+        widths = self.errors.bound(level) * self.scale.at(with_prediction(predicted, x, predictors))
+        below, above = widths.T + _ROUNDING * abs(predicted)
         least = np.minimum(predicted, 0) if self.never_negative else -np.inf
         return np.maximum(predicted - below, least), predicted + above
 
@@ -134,10 +136,15 @@ def fit_intervals(
 
 
 def _cross_fitted(
-    columns: FloatArray, predictors: Sequence[Variable], errors: FloatArray, weights: FloatArray, parts: IntArray, forward: bool
+    columns: FloatArray,
+    predictors: Sequence[Variable],
+    errors: FloatArray,
+    weights: FloatArray,
+    parts: IntArray,
+    forward: bool,
 ) -> FloatArray:
     """The widths for each part, from the other parts; if `forward`, from the earlier ones alone."""
-    widths = np.full((len(errors), 2), errors.std() or 1)
+    widths = np.full((len(errors), 2), errors.std() or 1.0)
     for part in np.unique(parts):
         own, known = parts == part, parts < part if forward else parts != part
         if known.any():

@@ -164,8 +164,12 @@ def fit_novelty(x: FloatArray, variables: Sequence[Variable], units: IntArray) -
 
 
 def _knees(numbers: FloatArray) -> FloatArray:
-    low, quartile, middle, upper, high = np.nanquantile(numbers, [0, 0.25, 0.5, 0.75, 0.99], axis=0)
-    return np.array([low, np.where((high - middle > _LONG_TAIL * (middle - low)) & (upper > quartile), (upper - low) / 2, 0)])
+    low, quartile, middle, upper, high = np.nanquantile(numbers, [0, 0.25, 0.5, 0.75, 0.99], axis=0).reshape(
+        5, numbers.shape[1]
+    )
+    return np.array(
+        [low, np.where((high - middle > _LONG_TAIL * (middle - low)) & (upper > quartile), (upper - low) / 2, 0)]
+    )
 
 
 def _bent(numbers: FloatArray, knees: FloatArray | None, curve: np.ufunc = np.arcsinh) -> FloatArray:
