@@ -36,8 +36,7 @@ _MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-resi
 _PLAIN_ICONS = ("open", "train")
 """The first commands of the stacks that need their labels least."""
 _PREDICT = Group(N_("Predict"), ("predict",), 6)
-_EXPORT = Group(N_("Export"), (("export-model", "report", "script"),))
-_REPORT = Group(N_("Report"), ("show-report",))
+_EXPORT = Group(N_("Export"), (("export-model", "report", "script"), "show-report"))
 _TABS = {
     N_("Learn"): (
         Group(N_("Data"), ("new", ("open", "save", "show-data")), 1),
@@ -77,13 +76,12 @@ _TABS = {
     N_("Explain"): (
         Group(N_("Why the selected model predicts what it does"), _plots("explain")),
         Group(N_("Best inputs"), ("show-optimize",)),
-        _REPORT,
         _EXPORT,
     ),
     N_("Explore"): (
         Group(N_("Data"), ("new", "show-data")),
         Group(N_("Structure in the data"), _plots("explore")),
-        _REPORT,
+        Group(N_("Export"), ("report", "show-report")),
     ),
 }
 

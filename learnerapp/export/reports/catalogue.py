@@ -70,6 +70,10 @@ def _two_classes(study: Study, card: Card) -> bool:
     return len(study.dataset.classes) == 2
 
 
+def _gives_probabilities(study: Study, card: Card) -> bool:
+    return card.recipe.probabilities
+
+
 def _is_tree(study: Study, card: Card) -> bool:
     return card.recipe.preset.family is tree.FAMILY and not card.recipe.blended
 
@@ -103,7 +107,7 @@ PARTS: tuple[ReportPart, ...] = (
         "description",
         N_("Descriptive statistics"),
         "parts.description:by_class",
-        usual=lambda study, card: len(study.dataset.classes) <= 4 and _few_predictors(study, card),
+        usual=lambda study, card: not study.test_files and len(study.dataset.classes) <= 4 and _few_predictors(study, card),
         has_options=True,
     ),
     ReportPart(
@@ -122,6 +126,13 @@ PARTS: tuple[ReportPart, ...] = (
         usual=lambda study, card: sum(each.recipe.preset_id != BASELINE for each in study.trained) > 1,
         has_options=True,
     ),
+    ReportPart(
+        "pair",
+        N_("Compare two models"),
+        "parts.pair:pair",
+        lambda study, card: len(study.trained) > 1,
+        has_options=True,
+    ),
     ReportPart("performance", N_("Performance, with intervals"), "parts.scores:performance", usual=always),
     ReportPart(
         "classes",
@@ -132,6 +143,8 @@ PARTS: tuple[ReportPart, ...] = (
         has_options=True,
     ),
     _figure("roc", N_("ROC curve"), "parts.plots:roc", _classifies, always),
+    _figure("calibration", N_("Calibration curve"), "parts.plots:calibration", _gives_probabilities, _two_classes),
+    _figure("decision-curve", N_("Decision curve"), "parts.plots:decision_curve", _gives_probabilities),
     _figure("confusion", N_("Confusion matrix"), "parts.plots:confusion", _classifies, always),
     _figure("predicted-actual", N_("Predicted vs. actual"), "parts.plots:predicted_actual", _regresses, always),
     _figure("residuals", N_("Residuals"), "parts.plots:residuals", _regresses, always),

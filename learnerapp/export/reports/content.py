@@ -39,7 +39,7 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
                 points.append(_("“{name}” was left out. {cause}").format(name=item_name(study, item), cause=reason))
             if item.cells:
                 points.append(_("“{name}” is as it was when it was added to the report.").format(name=item.name))
-        procedures = [block.text for block in results if isinstance(block, Procedure)]
+        procedures = [block for block in results if isinstance(block, Procedure)]
         results = [block for block in results if not isinstance(block, Procedure)]
         points += points_to_check(study, card)
         title = _title([study])

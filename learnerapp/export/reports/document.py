@@ -24,6 +24,11 @@ class Paragraph:
     text: str
     minor: bool = False
 
+    @property
+    def leads_in(self) -> bool:
+        """It belongs on one page with what follows."""
+        return self.text.endswith((":", "："))
+
 
 @dataclass(frozen=True)
 class Items:
@@ -91,6 +96,8 @@ class Procedure:
     """How a table or figure was worked out, in a paper's past tense. It is moved to the Methods."""
 
     text: str
+    of_data: bool = False
+    """It is about the data rather than a model, and so comes first."""
 
 
 Block = Heading | Paragraph | Items | Grid | Figure | MathDisplay | Procedure

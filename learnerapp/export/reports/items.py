@@ -62,7 +62,7 @@ def item_name(study: Study, item: ReportItem) -> str:
         return _("{table} (copy)").format(table=item.name)
     name = next((_(part.name) for part in PARTS if part.id == item.part), item.part)
     model = next((card.title for card in study.cards if card.number == item.model), item.model)
-    return f"{name} · {model}" if model else name
+    return " · ".join(filter(None, (name, model, *(str(item.options.get(id, "")) for id in ("second", "set")))))
 
 
 def resolved(study: Study, card: Card | None, item: ReportItem) -> tuple[ReportPart, Card]:
@@ -86,4 +86,10 @@ def _unedited(spec: FigureSpec) -> FigureSpec:
 
 
 def _subject(item: ReportItem) -> ReportItem:
-    return replace(item, caption="", options={}, figure=item.figure and _unedited(item.figure))
+    """A table of one model takes new options in place of its old ones. Each pair of models is a table of its own."""
+    return replace(
+        item,
+        caption="",
+        options=item.options if item.part == "pair" else {},
+        figure=item.figure and _unedited(item.figure),
+    )

@@ -1,5 +1,6 @@
 """A document on A4 pages. Each block becomes strips as wide as the page, which are then dealt to pages."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -50,6 +51,8 @@ _UNITS_AN_INCH = 96
 _MM, _PT = _UNITS_AN_INCH / 25.4, _UNITS_AN_INCH / 72
 _WIDTH, _HEIGHT = TEXT_WIDTH_MM * _MM, (PAGE_MM[1] - 2 * MARGIN_MM) * _MM
 _LEFT, _CENTER, _RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_RANGE = re.compile(r"(?<=[\d%])([–～])(?=[\d−])")
+"""Word joiners keep its ends on one line."""
 _ROW_PADDING = 2 * _PT
 
 
@@ -124,11 +127,12 @@ def _strips(block: Block) -> Iterator[Strip]:
             yield from (*_lines(text, SMALL_PT), Strip(6 * _PT))
         case Paragraph(text):
             indent = 2 * BODY_PT * _PT * is_chinese()
-            lines = _lines(text, BODY_PT, Qt.AlignmentFlag.AlignJustify, indent=indent)
+            # Qt stretches only spaces, of which Chinese has few.
+            lines = _lines(text, BODY_PT, _LEFT if is_chinese() else Qt.AlignmentFlag.AlignJustify, indent=indent)
             # No line stands alone at the foot or the head of a page.
             alone = {0, len(lines) - 2} - {len(lines) - 1}
-            yield from (replace(line, with_next=index in alone) for index, line in enumerate(lines))
-            yield Strip(6 * _PT)
+            yield from (replace(line, with_next=block.leads_in or i in alone) for i, line in enumerate(lines))
+            yield Strip(6 * _PT, with_next=block.leads_in)
         case Items(texts):
             for text in texts:
                 yield _beside([_lines("•", BODY_PT), _lines(text, BODY_PT, left=5 * _MM, width=_WIDTH - 5 * _MM)])
@@ -171,7 +175,7 @@ def _lines(
     """`bold` is text that goes before the rest."""
     pixels, whole, formats = round(points * _PT), "", []
     for is_bold, (piece, style) in [(part is bold, span) for part in (bold, text) for span in spans(part)]:
-        look = QTextCharFormat()
+        look, piece = QTextCharFormat(), _RANGE.sub("\u2060\\1\u2060", piece)
         part: Any = QTextLayout.FormatRange()
         look.setFont(serif(pixels, is_bold))
         look.setFontItalic(style == "italic")

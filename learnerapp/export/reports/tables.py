@@ -56,10 +56,12 @@ def model_names(study: Study) -> dict[str, str]:
     """By card number. A paper has no use for those numbers, except to tell namesakes apart."""
     counts = Counter(card.name for card in study.trained)
     numbered = _("{model} (no. {number})")
-    return {
-        card.number: fill(numbered, model=card.name, number=card.number) if counts[card.name] > 1 else card.name
-        for card in study.cards
-    }
+    names = {}
+    for card in study.cards:
+        is_tuned = card.search and not card.own_name
+        name = fill(_("Tuned {model}"), model=_(card.recipe.preset.name)) if is_tuned else card.name
+        names[card.number] = fill(numbered, model=name, number=card.number) if counts[card.name] > 1 else name
+    return names
 
 
 def the_model(study: Study, card: Card) -> str:
@@ -122,9 +124,13 @@ def validation_name(study: Study) -> str:
     return _("Validation") if method in (Method.HOLDOUT, Method.TIME) else _("Cross-validation")
 
 
+def set_heading(rows: RowSet) -> str:
+    return _("Test set") if not rows.file and rows.name == _("Test") else rows.name
+
+
 def set_label(rows: RowSet) -> str:
     """For the middle of a sentence. A file's name is the user's, and keeps its capitals."""
-    return rows.name if rows.file else in_sentence(rows.name)
+    return rows.name if rows.file else in_sentence(set_heading(rows))
 
 
 def set_phrase(study: Study, rows: RowSet) -> str:

@@ -21,7 +21,7 @@ from learnerapp.export.reports.document import (
     Report,
     writable,
 )
-from learnerapp.export.reports.wording import HAN, MINUS, SUPERSCRIPTS, typeset_numbers
+from learnerapp.export.reports.wording import HAN, MINUS, SUPERSCRIPTS, is_chinese, typeset_numbers
 from learnerapp.plots.qt.fonts import bundled_family
 from learnerapp.plots.qt.page import natural_height
 
@@ -40,7 +40,7 @@ _TEXT_COLUMN_MM, _EQUATION_MM, _TALLEST_FIGURE_MM = 42.0, 128.0, 220.0
 _LOWERED = str.maketrans(SUPERSCRIPTS, f"{MINUS}0123456789")
 _STYLED = re.compile(
     rf"(?<=10)([{SUPERSCRIPTS}]+)"
-    r"|(^[pPtzFn]$|(?<![\w“])(?:[pPnF](?=\s[=<>]|[- ]values?\b| 值)|[tF](?= tests?\b)|R(?=²)))"
+    r"|(^[pPtzFn]$|(?<![\w“])(?:[pPntFHU](?=\s[=<>≥]|[- ]values?\b| 值| tests?\b| 检验| intervals| 区间|\(\d)|R(?=²)))"
 )
 _WORDS = re.compile(rf"[{HAN}]{{1,2}}|[^ \n{HAN}]+")
 
@@ -69,7 +69,7 @@ def caption_label(block: Grid | Figure) -> tuple[str, str]:
     """What stands before and after its number."""
     label = _("Table {number}.") if isinstance(block, Grid) else _("Figure {number}.")
     before, _number, after = label.partition("{number}")
-    return before, after + " "
+    return before, after + ("\u3000" if is_chinese() else " ")
 
 
 def spans(text: str) -> list[tuple[str, Style]]:

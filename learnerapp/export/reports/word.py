@@ -54,13 +54,16 @@ def _add(file: WordFile, block: Block) -> None:
         case Heading(text, level):
             _write(file.add_paragraph(style=styles.HEADINGS[level]), text)
         case Paragraph(text, minor):
-            _write(file.add_paragraph(style=styles.NOTE if minor else styles.BODY), text)
+            paragraph = file.add_paragraph(style=styles.NOTE if minor else styles.BODY)
+            paragraph.paragraph_format.keep_with_next = block.leads_in or None
+            _write(paragraph, text)
         case Items(texts):
             for text in texts:
                 _write(file.add_paragraph(style=styles.BULLET), text)
         case Figure(chart, caption, width, height):
             picture = BytesIO(figure_png(chart, width, height, _DPI))
             shape = file.add_paragraph(style=styles.PICTURE).add_run().add_picture(picture, width=Mm(width))
+            shape._inline.attrib.update(dict.fromkeys(("distT", "distB", "distL", "distR"), "0"))
             shape._inline.docPr.set("descr", writable(caption))
             _caption(file, block).paragraph_format.space_before = Pt(3)
         case Grid():

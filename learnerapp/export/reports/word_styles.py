@@ -50,14 +50,15 @@ def blank_file() -> WordFile:
 def _paragraph_styles(file: WordFile) -> None:
     chinese = is_chinese()
     _style(file, "Normal", BODY_PT, 0, 0)
-    body = _style(file, BODY, BODY_PT, 0, 6, _JUSTIFY).paragraph_format
+    body = _style(file, BODY, BODY_PT, 0, 6, _LEFT if chinese else _JUSTIFY).paragraph_format
     body.line_spacing, body.first_line_indent = 1.25 if chinese else 1.15, Pt(2 * BODY_PT if chinese else 0)
     for level, name in HEADINGS.items():
         heading = _style(file, name, HEADING_PT[level], 12 * (level > 1), 6, _LEFT if level > 1 else _CENTER, _HEI)
         heading.font.bold = heading.paragraph_format.keep_with_next = True
     _style(file, CAPTION, SMALL_PT, 9, 4, _CENTER if chinese else _LEFT).paragraph_format.keep_together = True
     _style(file, NOTE, SMALL_PT, 3, 6)
-    _style(file, CELL, SMALL_PT, 2, 2)
+    # An exact height puts cells of either script on one baseline.
+    _style(file, CELL, SMALL_PT, 1.5, 1.5).paragraph_format.line_spacing = Pt(12)
     _style(file, "Footer", SMALL_PT, 0, 0, _CENTER)
     _style(file, PICTURE, BODY_PT, 9, 0, _CENTER).paragraph_format.keep_with_next = True
     equation = _style(file, EQUATION, BODY_PT, 3, 6).paragraph_format

@@ -81,8 +81,8 @@ def number(value: float, digits: int = 4) -> str:
 
 def span(low: str, high: str) -> str:
     """A dash beside a minus sign would be misread."""
-    plain = not is_chinese() and not re.search(f"[-{MINUS}×e]", low + high)
-    return typeset_numbers(f"{low}–{high}" if plain else _("{low} to {high}").format(low=low, high=high))
+    joint = "～" if is_chinese() else " to " if re.search(f"[-{MINUS}×e]", low + high) else "–"
+    return typeset_numbers(low + joint + high)
 
 
 def p_value(value: float) -> str:
@@ -93,7 +93,8 @@ def p_value(value: float) -> str:
 
 
 def count_and_share(count: int, total: int) -> str:
-    return fill(_("{name} ({details})"), name=f"{count:,}", details=f"{count / total:.1%}")
+    text = _("1 observation ({share})") if count == 1 else _("{count} observations ({share})")
+    return fill(text, count=f"{count:,}", share=f"{count / total:.1%}")
 
 
 def settings_list(settings: Iterable[tuple[str, str]]) -> str:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QTableView
+
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Value, still_valid
 from learnerapp.gui.context import Context
@@ -9,11 +11,13 @@ from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, scrolling
+from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.scores import GridView
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.plots.specs.sources import sentences, set_choices
 from learnerapp.study.metric_choice import shown_metrics
 from learnerapp.study.pairs import compare_cards, pair_grid, pair_notes
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import ranked
 from learnerapp.study.scorecard import Grid, grid_table
 from learnerapp.study.sets import VALIDATION
@@ -31,7 +35,8 @@ class PairPanel(Panel):
         self.view, self.notes = GridView(_("Compare two models")), label(role="muted", wrap=True)
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        self.stage = Stage(scrolling(holder(column(self.view, self.notes, row(copy, save, STRETCH), STRETCH))))
+        add = report_button(context, lambda: self.report_item(self.view))
+        self.stage = Stage(scrolling(holder(column(self.view, self.notes, row(copy, save, add, STRETCH), STRETCH))))
         self._comparing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.form, self.stage, margin=14, grow=self.stage))
 
@@ -63,6 +68,10 @@ class PairPanel(Panel):
         if len(argument) == 1 and len(self.session.study.trained) > 1:
             others = (card for card in ranked(self.session.study) if card.result and card.number != argument[0])
             self._chosen["second"] = next(others).number
+
+    def report_item(self, view: QTableView) -> ReportItem:
+        options = dict(self.form.values)
+        return ReportItem("pair", str(options.pop("first")), options)
 
     def state(self) -> dict[str, Any]:
         return dict(self._chosen)

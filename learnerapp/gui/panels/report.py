@@ -36,8 +36,8 @@ class ReportPanel(Panel):
         self.list.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
         self.list.currentRowChanged.connect(self._show_current)
         QShortcut(QKeySequence.StandardKey.Delete, self.list, self._remove, context=Qt.ShortcutContext.WidgetShortcut)
-        self.caption = QLineEdit(placeholderText=_("Automatic. Type here to use your own words."))
-        self.caption.setAccessibleName(_("Caption"))
+        self.caption = QLineEdit(placeholderText=_("Leave it empty for the automatic one."))
+        self.caption.setAccessibleName(_("Own caption"))
         self.caption.editingFinished.connect(self._recaption)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
@@ -52,7 +52,7 @@ class ReportPanel(Panel):
             self.add_button, self.up_button, self.down_button, self.remove_button, self.restore_button, gap=0
         )
         hint = label(_("To add a plot or a table, press Add to Report beside it, or right-click it."), "muted", True)
-        captioning = row(label(_("Caption")), self.caption)
+        captioning = row(label(_("Own caption")), self.caption)
         main = holder(column(self.about, self.untested, self.list, captioning, margin=MARGIN, gap=GAP))
         self.setLayout(with_side(main, tools, hint, STRETCH, self.save_button))
 
@@ -102,7 +102,7 @@ class ReportPanel(Panel):
     def _recaption(self) -> None:
         if (place := self._captioned) is not None:
             item = replace(self._contents[place], caption=self.caption.text().strip())
-            self._change(N_("Caption"), items.changed(self._contents, place, item))
+            self._change(N_("Own caption"), items.changed(self._contents, place, item))
 
     def _move(self, by: int) -> None:
         index, places = self.list.currentRow(), self._places

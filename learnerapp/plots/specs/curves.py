@@ -69,7 +69,8 @@ def _build(view: View, style: _Style) -> Chart:
         points += [_operating_point(curve, entry, draggable)] if options["points"] else []
     if not lines:
         raise InputError("chart-needs-classes", "A curve needs rows both inside and outside the chosen class.")
-    if any(isinstance(point, Points) for point in points):
+    named = any(isinstance(point, Marker) and point.name == _("Operating point") for point in points)
+    if not named and any(isinstance(point, Points) for point in points):
         points.append(Points(np.empty(0), np.empty(0), _("Operating point"), Role.TEXT))
 
     guides = [Reference()] if style is _ROC else []

@@ -43,7 +43,7 @@ def test_word_has_three_line_tables_fields_equations_and_chinese_fonts(study, tm
         assert len(table._tbl.xpath(".//w:tcBorders/*")) == len(table._tbl.xpath("w:tr[1]//w:tcBorders/w:bottom"))
     fields = [text.split()[1] for text in file.element.xpath("//w:instrText/text()")]
     assert [fields.count(name) for name in ("Table", "Figure", "Equation")] == [len(grids), 3, 1]
-    assert next(each.text for each in file.paragraphs if each.style.name == "Caption").startswith("表 1 ")
+    assert next(each.text for each in file.paragraphs if each.style.name == "Caption").startswith("表 1\u3000")
     assert "PAGE" in file.sections[0].footer._element.xml
     [equation] = of_kind(document, MathDisplay)
     expected = writable("".join(part.text for line in equation.lines for part in line))

@@ -14,8 +14,10 @@ from learnerapp.export.reports.methods.descriptions import describe
 from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.methods.validation import design
 from learnerapp.export.reports.wording import fill, p_value, series, span, typeset_numbers
+from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import load_session
+from learnerapp.study.final import all_rows
 from learnerapp.study.study import Card
 from tests.export.reports.reading import FRAME, methods_text
 from tests.storage.saved import FIXTURES
@@ -29,7 +31,7 @@ def test_a_tuned_model_is_stated_with_its_range_and_its_value(study):
     for words in (
         "80 observations",
         f"standard deviation {FRAME['产率'].std():.4g}",
-        "random sample of 20 (25.0%)",
+        "random sample of 20 observations (25.0%)",
         "by 3-fold cross-validation",
         "Lyon (n = 30, of which 3 had missing predictor values)",
         "imputed with the median",
@@ -46,6 +48,14 @@ def test_a_tuned_model_is_stated_with_its_range_and_its_value(study):
     assert "was selected" in methods_text(study, study.best())
 
 
+def test_a_retrained_model_says_so_and_keeps_the_values_that_were_tested(study):
+    card = study.card("3")
+    card = replace(card, recipe=card.recipe.with_settings({"max_splits": None}), search=None)
+    fitted, final = (fit_dataset(rows, card.recipe, 7) for rows in (study.dataset.take(np.arange(60)), all_rows(study)))
+    text = methods_text(study, replace(card, fitted=fitted, final=final))
+    assert "which gave 59 on the full training set" in text and "retrained on 110 observations" in text
+
+
 def test_what_was_not_done_is_not_stated(study):
     card = replace(study.card("2"), tests={})
     text = methods_text(replace(study, cards=(card,), test_files=()), card)
@@ -58,7 +68,7 @@ def test_what_was_not_done_is_not_stated(study):
         ("kfold:4", "by stratified 4-fold cross-validation."),
         ("kfold:20", "stratified 12-fold"),
         ("repeated:3x2", "3-fold cross-validation, repeated 2 times"),
-        ("holdout:0.25", "holdout of 3 (25.0%)"),
+        ("holdout:0.25", "holdout of 3 observations (25.0%)"),
         ("loo", "leave-one-out"),
         ("group:site", "grouped by site (6 groups)"),
         ("time", "in time order (the order of the rows)"),

@@ -36,8 +36,8 @@ def _response(study: Study) -> Iterator[str]:
         yield fill(
             _("The response, {response}, ranged from {low} to {high} (mean {mean}, standard deviation {deviation})."),
             response=name,
-            low=number(y.min(), 6),
-            high=number(y.max(), 6),
+            low=number(y.min()),
+            high=number(y.max()),
             mean=number(y.mean()),
             deviation=number(y.std(ddof=1)),
         )
@@ -89,9 +89,9 @@ def _missing(dataset: Dataset) -> str:
     counts = gaps.sum(axis=0)
     gappy = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
     text = (
-        _("Predictor values were missing for {rows} of the observations, most often in {columns}.")
+        _("Predictor values were missing for {rows}, most often in {columns}.")
         if len(gappy) > _MOST_GAPPY
-        else _("Predictor values were missing for {rows} of the observations, in {columns}.")
+        else _("Predictor values were missing for {rows}, in {columns}.")
     )
     columns = (
         fill(_("{name} (n = {count})"), name=dataset.predictors[index].label, count=f"{counts[index]:,}")

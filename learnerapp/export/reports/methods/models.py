@@ -1,6 +1,7 @@
 """The models that were compared, their searches, and the one that is reported."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
@@ -12,6 +13,7 @@ from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.search import Search, Strategy
 from learnerapp.study.automatic import length_scale_notes
+from learnerapp.study.latest_fit import includes_test_rows
 from learnerapp.study.metric_choice import metric_name
 from learnerapp.study.study import Card, Study
 from learnerapp.study.thresholds import describe_threshold
@@ -50,7 +52,7 @@ def _candidates(study: Study) -> Iterator[str]:
         return
     if len(cards) <= _MOST_NAMED:
         names = model_names(study)
-        text, listed = _("In all, {count} models were compared: {names}."), [names[card.number] for card in cards]
+        text, listed = _("The models compared were {names}."), [names[card.number] for card in cards]
     else:
         text = _("In all, {count} models were compared, from these families: {names}.")
         listed = [
@@ -91,6 +93,8 @@ def _search(study: Study, search: Search) -> Iterator[str]:
 
 
 def _hyperparameters(study: Study, card: Card) -> Iterator[str]:
+    # The fit that was scored on the test sets, rather than a later one that learned from them.
+    card = replace(card, final=None) if includes_test_rows(study, card) else card
     settings, automatic = card.recipe.settings, automatic_spans(study, card)
     described = DESCRIBED_SETTINGS.get(card.recipe.preset_id, ())
     own = [p for p in card.recipe.preset.parameters if p.applies(settings) and p.id not in described]
@@ -101,7 +105,7 @@ def _hyperparameters(study: Study, card: Card) -> Iterator[str]:
         yield fill(_("Its hyperparameters were as follows: {settings}."), settings=settings_list(fixed))
     if chosen := [(p.text, automatic[p.id]) for p in own if p.id in automatic]:
         text = (
-            _("Each fit set the {names} automatically, which gave {values} for the final model.")
+            _("Each fit set the {names} automatically, which gave {values} on the full training set.")
             if card.final or card.fitted
             else _("Each fit set the {names} automatically, which gave {values}.")
         )
@@ -128,11 +132,11 @@ def _decision(study: Study, card: Card) -> Iterator[str]:
         if not recipe.probabilities:
             yield _("The costs entered training as class weights.")
     score = _("predicted probability") if recipe.probabilities else _("score")
-    if (decision := study.decision(card)).threshold is not None:
+    if (decision := study.decision(card)).rule:
+        yield describe_threshold(study, card)
+    elif decision.threshold is not None:
         text = _("An observation was classified as “{name}” if its {score} was at least {threshold}.")
         yield fill(text, name=classes[study.positive], score=score, threshold=number(decision.threshold))
-        if decision.rule:
-            yield describe_threshold(study, card)
     elif costs is not None and recipe.probabilities:
         yield _("Each observation was assigned to the class with the lowest expected cost.")
     else:

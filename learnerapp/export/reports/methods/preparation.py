@@ -1,6 +1,7 @@
 """What was done to the predictors inside each fold, in the order in which it was done."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from learnerapp.data.spectra import find_spectra
 from learnerapp.data.splits.split import Method
 from learnerapp.data.table import Kind
 from learnerapp.export.reports.tables import ranker_rows
-from learnerapp.export.reports.wording import fill, in_sentence, prose, series, settings_list
+from learnerapp.export.reports.wording import fill, in_sentence, series, settings_list
 from learnerapp.learn.fitting import offered_predictors
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.preprocessing.base import OFF
@@ -36,6 +37,8 @@ def sentences(study: Study, card: Card) -> Iterator[str]:
     if recipe.predictors is not None:
         names = series(dataset.predictors[index].label for index in offered)
         yield fill(_("The model was restricted to a fixed list of predictors: {names}."), names=names)
+    if dates := [each.label for each in map(dataset.predictors.__getitem__, numeric) if each.kind is Kind.DATE]:
+        yield fill(_("Dates ({names}) were expressed as days since 1970."), names=series(dates))
     steps = [
         *_spectra(dataset, recipe),
         *_selection(study, recipe, len(offered)),
@@ -133,35 +136,25 @@ def _numbers(recipe: Recipe) -> Iterator[str]:
     settings = dict(recipe.settings)
     if settings["binning"] != OFF:
         settings["transform"] = OFF
-    clipped = _(
-        "Numeric predictors were clipped to the range between their 1st and 99th percentiles, extended at each end by "
-        "three quarters of its width."
-    )
-    texts = {
-        ("binning", "width"): _("Numeric predictors were discretized into {bins} bins of equal width."),
-        ("binning", "count"): _("Numeric predictors were discretized into {bins} bins of equal frequency."),
-        ("transform", "power"): _(
-            "Numeric predictors were centered on their medians, divided by their interquartile ranges and given a "
-            "Yeo-Johnson power transform, fitted by maximum likelihood."
-        ),
-        ("transform", "quantile"): _("Numeric predictors were mapped to a normal distribution by their quantiles."),
-        ("transform", "clip"): clipped,
-        ("transform", "log"): prose(
-            [clipped, _("Those with a skewness above 1 were then shifted and log-transformed.")]
-        ),
-        ("scaling", "zscore"): _("Numeric predictors were standardized to z-scores."),
-        ("scaling", "range"): _("Numeric predictors were scaled to the range 0 to 1."),
-        ("pca", "variance"): _(
-            "Principal component analysis was applied to the numeric predictors, and the components that explained "
-            "{pca_variance}% of the variance were retained."
-        ),
-        ("pca", "count"): _(
-            "Principal component analysis was applied to the numeric predictors, and up to {pca_components} "
-            "components were retained."
-        ),
-    }
+    clipped = _("clipped to the range between their 1st and 99th percentiles, extended at each end by 75% of its width")
+    texts = [
+        ("binning", "width", _("discretized into {bins} bins of equal width")),
+        ("binning", "count", _("discretized into {bins} bins of equal frequency")),
+        ("transform", "power", _("centered on their medians and divided by their interquartile ranges")),
+        ("transform", "power", _("given a Yeo-Johnson power transform fitted by maximum likelihood")),
+        ("transform", "quantile", _("mapped to a normal distribution by their quantiles")),
+        ("transform", "clip", clipped),
+        ("transform", "log", clipped),
+        ("transform", "log", _("shifted and log-transformed where their skewness exceeded 1")),
+        ("scaling", "zscore", _("standardized to z-scores")),
+        ("scaling", "range", _("scaled to the range 0 to 1")),
+        ("pca", "variance", _("replaced by the principal components that explained {pca_variance}% of their variance")),
+        ("pca", "count", _("replaced by their leading principal components (at most {pca_components})")),
+    ]
     values = settings | {"pca_variance": f"{settings['pca_variance']:g}"}
-    yield from (fill(text, **values) for (id, value), text in texts.items() if settings[id] == value)
+    if done := [fill(text, **values) for id, value, text in texts if settings[id] == value]:
+        steps = reduce(lambda first, second: fill(_("{first}, then {second}"), first=first, second=second), done)
+        yield fill(_("Numeric predictors were {steps}."), steps=steps)
 
 
 def _categories(dataset: Dataset, categorical: list[int]) -> Iterator[str]:

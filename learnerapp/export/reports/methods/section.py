@@ -1,16 +1,17 @@
 """The Methods, paragraph by paragraph."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
 from learnerapp.common.i18n import _
-from learnerapp.export.reports.document import Block, Heading, Paragraph
+from learnerapp.export.reports.document import Block, Heading, Paragraph, Procedure
 from learnerapp.export.reports.methods import data, models, preparation, statistics, validation
 from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.wording import prose
 from learnerapp.study.study import Card, Study
 
 
-def methods(study: Study, card: Card | None, procedures: Iterable[str] = ()) -> Iterator[Block]:
+def methods(study: Study, card: Card | None, procedures: Sequence[Procedure] = ()) -> Iterator[Block]:
     """`procedures` say how the report's tables and figures were worked out."""
     sections: dict[str, list[Iterable[str]]] = {_("Data"): [step_sentences(study), data.sample(study)]}
     if card:
@@ -19,10 +20,22 @@ def methods(study: Study, card: Card | None, procedures: Iterable[str] = ()) -> 
             validation.design(study),
             [*models.sentences(study, card), *validation.testing(study, card)],
         ]
-    analysis = [*(statistics.scoring(study, card) if card else ()), *dict.fromkeys(procedures)]
-    sections[_("Statistical analysis")] = [analysis, [statistics.software(study)]]
+    analysis = [
+        *(statistics.scoring(study, card) if card else ()),
+        *_once(each for each in procedures if not each.of_data),
+    ]
+    sections[_("Statistical analysis")] = [
+        _once(each for each in procedures if each.of_data),
+        analysis,
+        [statistics.software(study)],
+    ]
     yield Heading(_("Methods"))
     for name, parts in sections.items():
         if paragraphs := [Paragraph(text) for text in map(prose, parts) if text]:
             yield Heading(name, 3)
             yield from paragraphs
+
+
+def _once(procedures: Iterable[Procedure]) -> Iterable[str]:
+    """Several tables may share some of their sentences."""
+    return dict.fromkeys(part for each in procedures for part in re.split(r"(?<=\.) (?=[A-Z])|(?<=。)", each.text))

@@ -104,7 +104,7 @@ def _plain_clause(step: Step) -> str:
         case Drop():
             return fill(_("the data on {columns} were removed"), columns=columns)
         case Join():
-            return fill(_("the table {table} was joined by {keys}"), table=step.other_name, keys=series(step.on))
+            return fill(_("the columns of {table} were joined by {keys}"), table=step.other_name, keys=series(step.on))
         case Append():
             return fill(_("the rows of {table} were appended"), table=step.other_name)
         case Aggregate():

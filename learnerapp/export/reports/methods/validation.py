@@ -8,6 +8,7 @@ from learnerapp.common.i18n import _
 from learnerapp.data.splits.split import Method
 from learnerapp.export.reports.tables import set_label
 from learnerapp.export.reports.wording import count_and_share, fill, series
+from learnerapp.study.latest_fit import includes_test_rows, latest_problem
 from learnerapp.study.sets import RowSet
 from learnerapp.study.study import Card, Study
 
@@ -18,27 +19,24 @@ def design(study: Study) -> Iterator[str]:
     stratified = bool(study.dataset.classes) and not setup.responses
     if len(split.test_rows):
         if split.method is Method.TIME:
-            text = _("The latest {count} observations were set aside as a test set, leaving {rest} for training.")
+            text = _("The latest {count} were set aside as a test set, leaving {rest} for training.")
         elif stratified:
             text = _(
-                "A random sample of {count} observations, stratified by class, was set aside as a test set, leaving "
+                "A random sample of {count}, stratified by class, was set aside as a test set, leaving "
                 "{rest} for training."
             )
         else:
-            text = _(
-                "A random sample of {count} observations was set aside as a test set, leaving {rest} for training."
-            )
+            text = _("A random sample of {count} was set aside as a test set, leaving {rest} for training.")
         yield fill(text, count=count_and_share(len(split.test_rows), len(study.dataset)), rest=f"{len(split.rows):,}")
     yield _scheme(study, stratified)
     if split.method is not Method.RESUBSTITUTION:
         if (groups := len(np.unique(split.units))) < len(split.units):
-            text = (
-                _("Related observations were grouped by {column} ({count} groups), and no group was ever split.")
-                if setup.group_column
-                else _(
-                    "Duplicate or replicate observations were grouped ({count} groups), and no group was ever split."
-                )
-            )
+            if setup.group_column:
+                text = _("Related observations were grouped by {column} ({count} groups), and no group was ever split.")
+            elif any(doubt.text.id == "grouped-copies" and doubt.is_repaired for doubt in study.doubts):
+                text = _("Observations with identical predictors were grouped ({count} groups), and never split.")
+            else:
+                text = _("Related observations were grouped ({count} groups), and no group was ever split.")
             yield fill(text, column=setup.group_column, count=f"{groups:,}")
         if len(study.trained) > 1:
             yield _("The same partition was used for all models.")
@@ -62,7 +60,7 @@ def _scheme(study: Study, stratified: bool) -> str:
                 "fitted on, so their apparent performance is optimistic."
             )
         case Method.HOLDOUT:
-            text = _("Models were validated on a random holdout of {count} of the training observations.")
+            text = _("Models were validated on a random holdout of {count} from the training data.")
         case Method.LEAVE_ONE_OUT if folds < np.count_nonzero(split.held_in >= 0):
             text = _("Models were validated by leave-one-group-out cross-validation.")
         case Method.LEAVE_ONE_OUT:
@@ -103,6 +101,9 @@ def testing(study: Study, card: Card) -> Iterator[str]:
                 if others == len(rivals)
                 else fill(text, count=others)
             )
+    if includes_test_rows(study, card):
+        text = _("For later use, the model was finally retrained on {rows} observations, test observations included.")
+        yield fill(text, rows=f"{len(latest_problem(study, card).split.rows):,}")
 
 
 def _external(rows: RowSet) -> str:

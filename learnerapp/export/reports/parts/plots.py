@@ -4,34 +4,42 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
+import numpy as np
+
 from learnerapp.common.i18n import _
+from learnerapp.common.parameters import join_several
 from learnerapp.export.reports.document import TEXT_WIDTH_MM, Block, Figure
 from learnerapp.export.reports.tables import ranker_rows, set_label, the_model, validation_name
 from learnerapp.export.reports.wording import clauses, fill, in_sentence, prose, settings_list
-from learnerapp.plots.specs.marks import Chart
-from learnerapp.plots.specs.paper import combined
+from learnerapp.plots.specs.marks import Chart, Points
+from learnerapp.plots.specs.paper import PaperFigure, combined
 from learnerapp.plots.specs.sizes import is_wide
 from learnerapp.session.figures import paper_figure
 from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.study import Card, Study
 
-_PANEL_MM, _CROWDED, _MOST_PANELS = 85.0, 6, 6
+_PANEL_MM, _SQUARE_MM, _USUAL_MM = 85.0, 95.0, 130.0
+_CROWDED, _MOST_PANELS = 6, 6
 
 
 def figure(chart: Chart, caption: str) -> Figure:
     """As wide as a journal would print it."""
     crowded = is_wide(chart) or max(len(chart.x.categories), len(chart.y.categories) / 2) > _CROWDED
     if chart.panels:
-        return Figure(chart, caption, min(TEXT_WIDTH_MM, chart.columns * _PANEL_MM if chart.columns > 1 else 130))
-    return Figure(chart, caption, TEXT_WIDTH_MM if crowded else _PANEL_MM if chart.equal_aspect else 130)
+        return Figure(chart, caption, min(TEXT_WIDTH_MM, chart.columns * _PANEL_MM if chart.columns > 1 else _USUAL_MM))
+    return Figure(chart, caption, TEXT_WIDTH_MM if crowded else _SQUARE_MM if chart.equal_aspect else _USUAL_MM)
 
 
 def roc(study: Study, card: Card) -> Iterator[Block]:
-    return _by_set(study, card, "roc", _("Receiver operating characteristic (ROC) curves of {model}"))
+    return _curves(study, card, "roc", _("Receiver operating characteristic (ROC) analysis of {model}"))
 
 
 def calibration(study: Study, card: Card) -> Iterator[Block]:
-    return _by_set(study, card, "calibration", _("Calibration of {model}"))
+    return _curves(study, card, "calibration", _("Calibration of {model}"))
+
+
+def decision_curve(study: Study, card: Card) -> Iterator[Block]:
+    return _curves(study, card, "decision-curve", _("Decision curve analysis of {model}"))
 
 
 def confusion(study: Study, card: Card) -> Iterator[Block]:
@@ -66,6 +74,17 @@ def rankings(study: Study, card: Card) -> Iterator[Block]:
         yield figure(drawn.chart, prose(about))
 
 
+def _curves(study: Study, card: Card, kind: str, subject: str) -> Iterator[Block]:
+    """With two classes, the sets' curves share one plot."""
+    tested = [each.id for each, _evaluation in study.tests_of(card)]
+    if len(study.dataset.classes) > 2 or not tested:
+        yield from _by_set(study, card, kind, subject)
+        return
+    drawn = paper_figure(study, FigureSpec(kind, options={"sets": join_several(tested)}), card)
+    lead = fill(_("{sentence}."), sentence=fill(subject, model=the_model(study, card)))
+    yield figure(drawn.chart, prose([lead, drawn.notes]))
+
+
 def _by_set(study: Study, card: Card, kind: str, subject: str, columns: int = 0) -> Iterator[Block]:
     sets = [
         ("", in_sentence(validation_name(study))),
@@ -82,6 +101,8 @@ def _panels(study: Study, card: Card, kind: str, subject: str, sets: Sequence[tu
     if len(drawn) == 1:
         lead = fill(_("{name} ({details})"), name=subject, details=sets[0][1])
         return figure(drawn[0].chart, prose([fill(_("{sentence}."), sentence=lead), drawn[0].notes]))
+    if not study.dataset.classes:
+        drawn = _on_one_scale(drawn)
     shared = len({each.notes for each in drawn}) == 1
     labels = [
         fill(_("({letter}) {caption}"), letter=letter, caption=name)
@@ -96,6 +117,28 @@ def _panels(study: Study, card: Card, kind: str, subject: str, sets: Sequence[tu
             if each.notes
         ]
     )
-    chart = combined(drawn, 3 if len(drawn) % 3 == 0 else 2, study.presentation.edits_of(FigureSpec(COMBINED))).chart
+    chart = combined(
+        drawn,
+        3 if len(drawn) % 3 == 0 and _is_plain(study, kind) else 2,
+        study.presentation.edits_of(FigureSpec(COMBINED)),
+    ).chart
     lead = fill(_("{subject}: {panels}."), subject=subject, panels=clauses(labels))
     return figure(replace(chart, title=""), prose([lead, *notes]))
+
+
+def _is_plain(study: Study, kind: str) -> bool:
+    """Whether it can be read at a third of the page's width."""
+    return not study.dataset.classes or (kind == "confusion" and len(study.dataset.classes) <= 3)
+
+
+def _on_one_scale(panels: list[PaperFigure]) -> list[PaperFigure]:
+    """So that the sets can be compared by eye. Limits that the user has set still go before these."""
+    points = [mark for panel in panels for mark in panel.chart.marks if isinstance(mark, Points)]
+    sides = [np.concatenate([getattr(mark, side) for mark in points]) for side in "xy"]
+    if panels[0].chart.equal_aspect:
+        sides = [np.concatenate(sides)] * 2
+    if not all(np.isfinite(values).all() and np.ptp(values) for values in sides):
+        return panels
+    x, y = ((float(v.min() - 0.04 * np.ptp(v)), float(v.max() + 0.04 * np.ptp(v))) for v in sides)
+    charts = (replace(p.chart, x=replace(p.chart.x, limits=x), y=replace(p.chart.y, limits=y)) for p in panels)
+    return [replace(panel, chart=chart) for panel, chart in zip(panels, charts, strict=True)]

@@ -12,12 +12,24 @@ from learnerapp.export.reports.methods.statistics import interval_sentences
 from learnerapp.export.reports.tables import (
     check_length,
     model_names,
+    set_heading,
     set_label,
     set_phrase,
     the_model,
     validation_name,
 )
-from learnerapp.export.reports.wording import clauses, fill, in_sentence, p_value, prose, series, span, typeset_numbers
+from learnerapp.export.reports.wording import (
+    clauses,
+    fill,
+    in_sentence,
+    is_chinese,
+    number,
+    p_value,
+    prose,
+    series,
+    span,
+    typeset_numbers,
+)
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.intervals import Limits
@@ -50,7 +62,14 @@ def summary(study: Study, card: Card) -> Iterator[Block]:
             for metric in metrics
         )
         text = _("{where}, {scores}.") if sentences else _("{where}, {scores} for {model}.")
-        sentences.append(fill(text, where=set_phrase(study, each), model=name, scores=series(scores)))
+        sentences.append(
+            fill(
+                text,
+                where=set_phrase(study, each),
+                model=name,
+                scores="，".join(scores) if is_chinese() else series(scores),
+            )
+        )
     if (corrected := best_of_all(study)) and len(study.trained) > 1:
         text = _(
             "After correction for the optimism of choosing among all the models tried, the expected {metric} of the "
@@ -75,11 +94,15 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
         values, limits = _scores(study, card, metrics, evaluation)
         assert card.result is not None
         count = len(set((evaluation or card.result.validation).predictions.rows.tolist()))
-        heading = f"{each.name if evaluation else validation_name(study)}\n(n = {count:,})"
-        columns.append([heading, *(_estimate(study, m, values[m.id], limits[m.id]) for m in metrics)])
+        heading = f"{set_heading(each) if evaluation else validation_name(study)}\n(n = {count:,})"
+        columns.append([heading, *(estimate(study, m, values[m.id], limits[m.id]) for m in metrics)])
     notes = [_("Values in parentheses are 95% confidence intervals.")]
     if len(study.dataset.classes) == 2:
         notes.append(fill(_("The positive class was “{name}”."), name=study.dataset.classes[study.positive]))
+        decision = study.decision(card)
+        if decision.threshold is not None or (decision.probabilities and decision.costs is None):
+            threshold = number(0.5 if decision.threshold is None else decision.threshold)
+            notes.append(fill(_("The decision threshold was {threshold}."), threshold=threshold))
     elif study.dataset.classes:
         notes.append(_("Metrics that are defined for one class were averaged over the classes."))
     if card.search and card.search.corrected:
@@ -88,6 +111,13 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
     rows = list(zip(*columns, strict=True))
     yield Grid(rows, caption=caption, note=prose([*notes, _undefined(rows), _abbreviations(metrics)]))
     yield _intervals(study, card)
+    if any(metric.id == "calibration_slope" for metric in metrics):
+        yield Procedure(
+            _(
+                "The calibration slope was that of a logistic regression of the outcome on the logit of the predicted "
+                "probability, and the calibration intercept was estimated with the slope fixed at 1."
+            )
+        )
 
 
 def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
@@ -102,12 +132,12 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
         [_("Model"), *(names[each.number] for each in cards)],
         [
             fill(_("{metric} (95% CI)"), metric=label),
-            *(_estimate(study, main, c.score(main.id), score_intervals(study, c, [main])[main.id]) for c in cards),
+            *(estimate(study, main, c.score(main.id), score_intervals(study, c, [main])[main.id]) for c in cards),
         ],
     ]
     others = [] if chosen else _leading(study, _COMPARED_BY)[1:]
     for metric in others:
-        values = (_value(study, metric, each.score(metric.id)) for each in cards)
+        values = (score_text(study, metric, each.score(metric.id)) for each in cards)
         columns.append([metric_name(study, metric), *values])
     for measure in (each for each in measures(study) if each.id in chosen and each.id != main.id):
         columns.append([measure.label, *(measure.text(each) or _NO_VALUE for each in cards)])
@@ -127,7 +157,7 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
         if sum(tested.id in each.tests for each in cards) > 1:
             scores = (each.tests[tested.id].values[main.id] if tested.id in each.tests else math.nan for each in cards)
             heading = fill(_("{name} ({details})"), name=label, details=set_label(tested))
-            columns.append([heading, *(_value(study, main, score) for score in scores)])
+            columns.append([heading, *(score_text(study, main, score) for score in scores)])
     if any(each.search for each in cards):
         notes.append(_("The values of tuned models are corrected for their searches."))
     if changed := [(names[c.number], text) for c in cards if c is not card and (text := _own_settings(c, card))]:
@@ -188,7 +218,7 @@ def _scores(
     return evaluation.values if evaluation else card.scores, score_intervals(study, card, metrics, evaluation)
 
 
-def _value(study: Study, metric: Metric, value: float) -> str:
+def score_text(study: Study, metric: Metric, value: float) -> str:
     """A quantity has the decimals that give the best model's three digits, so that they agree throughout."""
     if math.isnan(value):
         return _NO_VALUE
@@ -200,16 +230,16 @@ def _value(study: Study, metric: Metric, value: float) -> str:
 
 
 def _limits(study: Study, metric: Metric, limits: Limits) -> str:
-    return "" if any(map(math.isnan, limits)) else span(*(_value(study, metric, limit) for limit in limits))
+    return "" if any(map(math.isnan, limits)) else span(*(score_text(study, metric, limit) for limit in limits))
 
 
-def _estimate(study: Study, metric: Metric, value: float, limits: Limits) -> str:
-    score, ends = _value(study, metric, value), _limits(study, metric, limits).replace("%", "")
+def estimate(study: Study, metric: Metric, value: float, limits: Limits) -> str:
+    score, ends = score_text(study, metric, value), _limits(study, metric, limits).replace("%", "")
     return f"{score} ({ends})" if ends else score
 
 
 def _in_prose(study: Study, metric: Metric, value: float, limits: Limits) -> str:
-    score, ends = typeset_numbers(_value(study, metric, value)), _limits(study, metric, limits)
+    score, ends = typeset_numbers(score_text(study, metric, value)), _limits(study, metric, limits)
     return fill(_("{score} (95% CI {interval})"), score=score, interval=ends) if ends else score
 
 
