@@ -179,7 +179,7 @@ def _method(rows: GroupedRows, summary: str) -> Iterator[str]:
         "mean": _("Continuous variables were summarized as mean ± SD."),
         "median": _("Continuous variables were summarized as median and quartiles."),
     }[summary]
-    yield _("Categorical variables were summarized as counts and percentages. Missing values were left out.")
+    yield _("Categorical variables were summarized as counts and percentages. These summaries used no imputed values.")
     if len(rows.names) > 1 and rows.independent:
         yield _(
             "Means were compared by Welch's t test or analysis of variance, and other continuous variables by the "

@@ -12,7 +12,7 @@ from learnerapp.data.checks.examination import examine
 from learnerapp.data.checks.roles import Roles
 from learnerapp.gui.documents import begin_session
 from learnerapp.study.new import examined_studies
-from learnerapp.study.revision import Change, revised
+from learnerapp.study.revision import Change, carried, revised
 from tests.gui.test_reading_models import opened, trained
 
 RANDOM = np.random.default_rng(0)
@@ -81,7 +81,8 @@ def test_what_is_added_ordered_and_captioned_is_saved_and_reported(robot, begin,
         assert reopened.study.report == session.study.report
         reopened.report(tmp_path / "again.docx")
     assert captions(tmp_path / "again.docx") == found
-    assert revised([session.study], Change(predictors={"b": False}))[0].report == session.study.report
+    [changed] = carried(revised([session.study], Change(predictors={"b": False})), [session.study])
+    assert changed.report == session.study.report
     robot.click(panel.restore_button)
     assert session.study.report is None
 

@@ -107,7 +107,9 @@ PARTS: tuple[ReportPart, ...] = (
         "description",
         N_("Descriptive statistics"),
         "parts.description:by_class",
-        usual=lambda study, card: not study.test_files and len(study.dataset.classes) <= 4 and _few_predictors(study, card),
+        usual=lambda study, card: (
+            not study.test_files and len(study.dataset.classes) <= 4 and _few_predictors(study, card)
+        ),
         has_options=True,
     ),
     ReportPart(

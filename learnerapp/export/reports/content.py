@@ -12,19 +12,20 @@ from learnerapp.export.reports.items import contents, item_name, latest_figure, 
 from learnerapp.export.reports.methods.section import methods
 from learnerapp.export.reports.parts.checks import points_to_check
 from learnerapp.export.reports.parts.plots import figure
-from learnerapp.export.reports.tables import copied_grid, model_names, table_grid
+from learnerapp.export.reports.parts.scores import overview
+from learnerapp.export.reports.tables import copied_grid
 from learnerapp.export.reports.wording import fill, series
+from learnerapp.learn.recipe import Recipe
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.session.figures import paper_figure
 from learnerapp.study.report_items import ReportItem
-from learnerapp.study.responses import compare_responses
 from learnerapp.study.study import Card, Study
 
 
 def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progress: Progress = no_progress) -> Report:
     """On a trained card, or on none. `others` are the studies of the other responses. It fits what needs that."""
     with displaying(study.presentation.names):
-        if card and any(card.recipe.settings[p.id] is None for p in card.recipe.preset.parameters):
+        if card and _has_automatic(card.recipe):
             study, card = _with_fit(study, card)
         results, points = list[Block](), list[str]()
         places = shown_places(study, card)
@@ -57,14 +58,7 @@ def compose_several(chosen: Sequence[tuple[Study, Card | None]], progress: Progr
     studies = [study for study, _card in chosen]
     with displaying(studies[0].presentation.names):
         title = _title(studies)
-        overview = table_grid(
-            compare_responses(chosen), _("The model of each response, with its validation scores"), "", 3
-        )
-    rows = [
-        (*row[:2], model_names(study)[card.number] if card else row[2], *row[3:])
-        for (study, card), row in zip(chosen, overview.rows[1:], strict=True)
-    ]
-    blocks: list[Block] = [Heading(title, 1), replace(overview, rows=[overview.rows[0], *rows])]
+        blocks: list[Block] = [Heading(title, 1), overview(chosen)]
     for done, (study, card) in enumerate(chosen):
         progress(done / len(chosen))
         if has_content(study, card):
@@ -81,6 +75,10 @@ def _title(studies: Sequence[Study]) -> str:
         return fill(_("Analysis of {table}"), table=studies[0].table.name)
     names = (displayed(study.dataset.response.name).name for study in studies)
     return fill(_("Predicting {response}"), response=series(names, 10))
+
+
+def _has_automatic(recipe: Recipe) -> bool:
+    return any(p.applies(recipe.settings) and recipe.settings[p.id] is None for p in recipe.preset.parameters)
 
 
 def _with_fit(study: Study, card: Card) -> tuple[Study, Card]:

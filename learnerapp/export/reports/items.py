@@ -12,6 +12,7 @@ from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Study
 
 Contents = tuple[ReportItem, ...]
+_DISTINGUISHING = ("second", "set")
 
 
 def contents(study: Study) -> Contents:
@@ -62,7 +63,9 @@ def item_name(study: Study, item: ReportItem) -> str:
         return _("{table} (copy)").format(table=item.name)
     name = next((_(part.name) for part in PARTS if part.id == item.part), item.part)
     model = next((card.title for card in study.cards if card.number == item.model), item.model)
-    return " · ".join(filter(None, (name, model, *(str(item.options.get(id, "")) for id in ("second", "set")))))
+    about = [str(item.options[id]) for id in _DISTINGUISHING if id in item.options]
+    sets = {each.id: each.name for each in study.sets} if about and study.problem_or_none else {}
+    return " · ".join(filter(None, (name, model, *(sets.get(text, text) for text in about))))
 
 
 def resolved(study: Study, card: Card | None, item: ReportItem) -> tuple[ReportPart, Card]:
@@ -86,10 +89,11 @@ def _unedited(spec: FigureSpec) -> FigureSpec:
 
 
 def _subject(item: ReportItem) -> ReportItem:
-    """A table of one model takes new options in place of its old ones. Each pair of models is a table of its own."""
+    """A table of one model takes new options in place of its old ones. Another set or rival makes another table."""
+    options = {id: value for id, value in item.options.items() if id in _DISTINGUISHING}
     return replace(
         item,
         caption="",
-        options=item.options if item.part == "pair" else {},
+        options=options,
         figure=item.figure and _unedited(item.figure),
     )

@@ -263,7 +263,7 @@ def _math_line(line: MathLine, left: float) -> Strip:
 def _math(line: MathLine, x: float, baseline: float, painter: QPainter | None = None) -> float:
     """Where it ends. Without a painter it is only measured."""
     size = BODY_PT * _PT
-    for index, part in enumerate(line):
+    for part in line:
         if isinstance(part, MathFraction):
             width, axis = max(_math(half, 0, 0) for half in (part.top, part.bottom)) + size / 2, baseline - size / 4
             for half, shift in ((part.top, -0.4 * size), (part.bottom, size)):
@@ -273,8 +273,7 @@ def _math(line: MathLine, x: float, baseline: float, painter: QPainter | None = 
                 painter.drawLine(QLineF(x + size / 8, axis, x + width - size / 8, axis))
             x += width
             continue
-        is_sign = part.text == "−" and index and getattr(line[index - 1], "text", "") in ("=", "(")
-        spaced = part.kind == "operator" and part.text not in "()" and not is_sign
+        spaced = part.kind == "operator" and part.text not in "()"
         for text, scale in ((f" {part.text} " if spaced else writable(part.text), 1.0), (part.exponent, 0.7)):
             font = serif(round(size * scale))
             font.setItalic(part.kind == "variable" and scale == 1)

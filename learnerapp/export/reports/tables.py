@@ -56,18 +56,23 @@ def model_names(study: Study) -> dict[str, str]:
     """By card number. A paper has no use for those numbers, except to tell namesakes apart."""
     counts = Counter(card.name for card in study.trained)
     numbered = _("{model} (no. {number})")
-    names = {}
-    for card in study.cards:
-        is_tuned = card.search and not card.own_name
-        name = fill(_("Tuned {model}"), model=_(card.recipe.preset.name)) if is_tuned else card.name
-        names[card.number] = fill(numbered, model=name, number=card.number) if counts[card.name] > 1 else name
-    return names
+    return {
+        card.number: fill(numbered if counts[card.name] > 1 else "{model}", model=_plain_name(card), number=card.number)
+        for card in study.cards
+    }
+
+
+def _plain_name(card: Card) -> str:
+    """Card.name, spaced as a sentence is."""
+    return (
+        fill(_("Tuned {model}"), model=_(card.recipe.preset.name)) if card.search and not card.own_name else card.name
+    )
 
 
 def the_model(study: Study, card: Card) -> str:
     """For a sentence, in which a name such as Linear could not stand alone."""
-    name = model_names(study)[card.number]
-    return name if card.own_name else fill(_("the {model} model"), model=name)
+    name, plain = model_names(study)[card.number], _plain_name(card)
+    return name if card.own_name else name.replace(plain, fill(_("the {model} model"), model=plain), 1)
 
 
 def setting_value(parameter: Parameter, value: Value) -> str:
@@ -136,7 +141,7 @@ def set_label(rows: RowSet) -> str:
 def set_phrase(study: Study, rows: RowSet) -> str:
     """It starts a sentence about the scores on a set."""
     if rows.file:
-        return fill(_("In the external test set {name}"), name=rows.name)
+        return fill(_("In the external test set “{name}”"), name=rows.name)
     if rows.id == TEST_SHARE:
         return _("In the internal test set") if study.test_files else _("In the test set")
     return fill(_("In {scheme}"), scheme=in_sentence(validation_name(study)))

@@ -107,11 +107,9 @@ def _fitted(grid: Grid) -> Iterator[Grid]:
         )
         grid = replace(grid, rows=[head, *stacked])
     least, most = _room(grid)
-    parts: list[list[int]] = [[]]
-    for column in range(texts, len(head)):
-        if parts[-1] and sum(least[index] for index in (*range(texts), *parts[-1], column)) > TEXT_WIDTH_MM:
-            parts.append([])
-        parts[-1].append(column)
+    # Of the ways with the fewest tables, the most even one.
+    ways = (_parted(least, texts, TEXT_WIDTH_MM * share / 20) for share in range(10, 21))
+    parts = min(ways, key=len)
     for part in parts:
         columns = [*range(texts), *part]
         yield replace(
@@ -122,6 +120,16 @@ def _fitted(grid: Grid) -> Iterator[Grid]:
             caption=grid.caption if part is parts[0] else _("(continued)"),
             note=grid.note if part is parts[-1] else "",
         )
+
+
+def _parted(widths: Sequence[float], texts: int, room: float) -> list[list[int]]:
+    """The number columns of each table. All tables repeat the text columns."""
+    parts: list[list[int]] = [[]]
+    for column in range(texts, len(widths)):
+        if parts[-1] and sum(widths[index] for index in (*range(texts), *parts[-1], column)) > room:
+            parts.append([])
+        parts[-1].append(column)
+    return parts
 
 
 def _room(grid: Grid) -> tuple[list[float], list[float]]:

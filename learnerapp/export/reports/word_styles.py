@@ -56,7 +56,7 @@ def _paragraph_styles(file: WordFile) -> None:
         heading = _style(file, name, HEADING_PT[level], 12 * (level > 1), 6, _LEFT if level > 1 else _CENTER, _HEI)
         heading.font.bold = heading.paragraph_format.keep_with_next = True
     _style(file, CAPTION, SMALL_PT, 9, 4, _CENTER if chinese else _LEFT).paragraph_format.keep_together = True
-    _style(file, NOTE, SMALL_PT, 3, 6)
+    _style(file, NOTE, SMALL_PT, 3, 10)
     # An exact height puts cells of either script on one baseline.
     _style(file, CELL, SMALL_PT, 1.5, 1.5).paragraph_format.line_spacing = Pt(12)
     _style(file, "Footer", SMALL_PT, 0, 0, _CENTER)

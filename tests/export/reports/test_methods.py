@@ -33,7 +33,7 @@ def test_a_tuned_model_is_stated_with_its_range_and_its_value(study):
         f"standard deviation {FRAME['产率'].std():.4g}",
         "random sample of 20 observations (25.0%)",
         "by 3-fold cross-validation",
-        "Lyon (n = 30, of which 3 had missing predictor values)",
+        "“Lyon” (n = 30, of which 3 had missing predictor values)",
         "imputed with the median",
         "grid search of 2 configurations, varying the maximum number of splits (2 and 5)",
         f"maximum number of splits = {card.recipe.settings['max_splits']}",

@@ -10,7 +10,7 @@ from sklearn.metrics import r2_score, recall_score, roc_auc_score
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError
 from learnerapp.export.reports.catalogue import PARTS
-from learnerapp.export.reports.content import compose
+from learnerapp.export.reports.content import compose, compose_several
 from learnerapp.export.reports.document import Figure, Grid, Items, MathDisplay, Paragraph
 from learnerapp.export.reports.items import added, contents, removed, reordered, shown_places
 from learnerapp.export.reports.typesetting import typeset
@@ -42,7 +42,7 @@ def test_the_coefficients_and_the_equation_are_those_of_the_fit_that_is_named(st
     assert f"F(2, {len(data) - 3}) = {expected.fvalue:.4g}, p < 0.001" in grid.note
     assert ("110 observations, test observations included" if retrained else "all 60 training") in grid.note
     parts = [part for line in of_kind(document, MathDisplay)[0].lines for part in line]
-    numbers = [float(part.text) for part in parts if part.kind == "number"]
+    numbers = [abs(value(part.text)) for part in parts if part.kind == "number"]
     np.testing.assert_allclose(numbers, abs(expected.params), rtol=1e-3)
     assert [part.text for part in parts if part.text in "+−"][-2:] == ["+", "−"]
 
@@ -136,3 +136,13 @@ def test_what_cannot_be_reported_is_refused(study, tmp_path):
         with pytest.raises(InputError, match=words):
             write_report([(subject, number)], tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_several_responses_start_with_a_table_of_all(qapp, studies):
+    chosen = [(only(study), study.card("2")) for study in studies]
+    [grid] = of_kind(compose_several(chosen), Grid)
+    assert [row[:3] for row in grid.rows[1::2]] == [
+        ["产率", "Linear", "RMSE"],
+        ["group", "Logistic Regression", "Accuracy"],
+    ]
+    assert value(grid.rows[1][-1]) == pytest.approx(chosen[0][1].tests["Lyon"].values["rmse"], abs=0.006)

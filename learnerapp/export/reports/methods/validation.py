@@ -102,7 +102,7 @@ def testing(study: Study, card: Card) -> Iterator[str]:
                 else fill(text, count=others)
             )
     if includes_test_rows(study, card):
-        text = _("For later use, the model was finally retrained on {rows} observations, test observations included.")
+        text = _("For later use, the model was finally retrained on {rows} observations, which included test data.")
         yield fill(text, rows=f"{len(latest_problem(study, card).split.rows):,}")
 
 
@@ -111,4 +111,4 @@ def _external(rows: RowSet) -> str:
     text = (
         _("{name} (n = {count}, of which {gappy} had missing predictor values)") if gappy else _("{name} (n = {count})")
     )
-    return fill(text, name=rows.name, count=f"{len(rows.rows):,}", gappy=f"{gappy:,}")
+    return fill(text, name=f"“{rows.name}”", count=f"{len(rows.rows):,}", gappy=f"{gappy:,}")

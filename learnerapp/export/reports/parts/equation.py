@@ -69,18 +69,25 @@ def _terms(equation: Equation, output: int, left: MathLine, digits: int) -> list
     if equation.factor:
         lines.append([*_number(equation.factor, digits), _TIMES, MathText("exp", "name"), _OPEN])
     for term, value in zip(polynomial.terms, polynomial.coefficients[:, output].tolist(), strict=True):
-        if value or not term:
-            sign = [MathText(MINUS if value < 0 else "+", "operator")] if term or value < 0 else []
-            lines.append([*sign, *_number(abs(value), digits), *_factors(polynomial, term)])
+        if not term:
+            lines.append(_number(value, digits))
+        elif value:
+            lines.append(
+                [
+                    MathText(MINUS if value < 0 else "+", "operator"),
+                    *_number(abs(value), digits),
+                    *_factors(polynomial, term),
+                ]
+            )
     if equation.factor:
         lines[-1] = [*lines[-1], _CLOSE]
     return lines
 
 
 def _number(value: float, digits: int) -> list[MathText]:
-    mantissa, _e, exponent = f"{value:.{digits}g}".partition("e")
+    mantissa, _e, exponent = f"{value:z.{digits}g}".partition("e")
     power = [_TIMES, MathText("10", "number", str(int(exponent)).replace("-", MINUS))] if exponent else []
-    return [MathText(mantissa, "number"), *power]
+    return [MathText(mantissa.replace("-", MINUS), "number"), *power]
 
 
 def _factors(polynomial: Polynomial, term: Term) -> list[MathText]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
 from learnerapp.export.reports.document import Block, Grid, Procedure
-from learnerapp.export.reports.parts.scores import estimate, score_text
+from learnerapp.export.reports.estimates import estimate, score_text
 from learnerapp.export.reports.tables import model_names, set_label, the_model, validation_name
 from learnerapp.export.reports.wording import clauses, fill, in_sentence, p_value, prose, series
 from learnerapp.learn.metrics.pairs import TESTS

@@ -1,13 +1,14 @@
 """How well the models predict: in words, side by side, and in full for one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
 from learnerapp.data.splits.split import Method
 from learnerapp.export.reports.document import Block, Grid, Paragraph, Procedure
+from learnerapp.export.reports.estimates import NO_VALUE, abbreviations, estimate, in_prose, score_text, undefined_note
 from learnerapp.export.reports.methods.statistics import interval_sentences
 from learnerapp.export.reports.tables import (
     check_length,
@@ -27,8 +28,6 @@ from learnerapp.export.reports.wording import (
     p_value,
     prose,
     series,
-    span,
-    typeset_numbers,
 )
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
@@ -44,7 +43,6 @@ from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all
 
 _COMPARED_BY = 3
-_NO_VALUE = "–"
 
 
 def summary(study: Study, card: Card) -> Iterator[Block]:
@@ -57,25 +55,20 @@ def summary(study: Study, card: Card) -> Iterator[Block]:
             fill(
                 _("the {metric} was {score}"),
                 metric=in_sentence(metric_name(study, metric)),
-                score=_in_prose(study, metric, values[metric.id], limits[metric.id]),
+                score=in_prose(study, metric, values[metric.id], limits[metric.id]),
             )
             for metric in metrics
         )
         text = _("{where}, {scores}.") if sentences else _("{where}, {scores} for {model}.")
-        sentences.append(
-            fill(
-                text,
-                where=set_phrase(study, each),
-                model=name,
-                scores="，".join(scores) if is_chinese() else series(scores),
-            )
-        )
-    if (corrected := best_of_all(study)) and len(study.trained) > 1:
+        listed = "，".join(scores) if is_chinese() else series(scores)
+        sentences.append(fill(text, where=set_phrase(study, each), model=name, scores=listed))
+    best = study.best()
+    if best and best.number == card.number and len(study.trained) > 1 and (corrected := best_of_all(study)):
         text = _(
-            "After correction for the optimism of choosing among all the models tried, the expected {metric} of the "
-            "best one was {score}."
+            "After correction for the optimism of choosing among all the models tried, the expected {metric} "
+            "was {score}."
         )
-        score = _in_prose(study, study.metric, corrected.values[study.metric.id], (corrected.low, corrected.high))
+        score = in_prose(study, study.metric, corrected.values[study.metric.id], (corrected.low, corrected.high))
         sentences.append(fill(text, metric=in_sentence(metric_name(study, study.metric)), score=score))
         yield Procedure(
             _(
@@ -109,7 +102,7 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
         notes.append(_("Validation values are corrected for the hyperparameter search."))
     caption = fill(_("Performance of {model}"), model=the_model(study, card))
     rows = list(zip(*columns, strict=True))
-    yield Grid(rows, caption=caption, note=prose([*notes, _undefined(rows), _abbreviations(metrics)]))
+    yield Grid(rows, caption=caption, note=prose([*notes, undefined_note(rows), abbreviations(metrics)]))
     yield _intervals(study, card)
     if any(metric.id == "calibration_slope" for metric in metrics):
         yield Procedure(
@@ -140,11 +133,11 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
         values = (score_text(study, metric, each.score(metric.id)) for each in cards)
         columns.append([metric_name(study, metric), *values])
     for measure in (each for each in measures(study) if each.id in chosen and each.id != main.id):
-        columns.append([measure.label, *(measure.text(each) or _NO_VALUE for each in cards)])
+        columns.append([measure.label, *(measure.text(each) or NO_VALUE for each in cards)])
     notes = [fill(_("Models are ordered by {metric}; the one reported is in bold."), metric=in_sentence(label))]
     if study.problem.split.method is not Method.RESUBSTITUTION and len(cards) > 1:
         against = standing(study).against_best
-        columns.insert(2, [_("p-value"), *(_NO_VALUE if c is best else p_value(against[c.number]) for c in cards)])
+        columns.insert(2, [_("p-value"), *(NO_VALUE if c is best else p_value(against[c.number]) for c in cards)])
         text = _("The p-values compare each {metric} with that of {model}, and are adjusted for multiple comparisons.")
         notes.append(fill(text, model=the_model(study, best), metric=in_sentence(label)))
         text = _(
@@ -165,8 +158,28 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
         notes.append(fill(_("Other models' changed settings: {settings}."), settings=listed))
     caption = fill(_("Comparison of the models ({scheme})"), scheme=in_sentence(validation_name(study)))
     marked = 1 + [each.number for each in cards].index(card.number)
-    note = prose([*notes, _abbreviations([main, *others])])
+    note = prose([*notes, abbreviations([main, *others])])
     yield Grid(list(zip(*columns, strict=True)), marked=marked, caption=caption, note=note)
+
+
+def overview(chosen: Sequence[tuple[Study, Card | None]]) -> Grid:
+    """Of several responses, with the leading metrics of each one's model."""
+    tests = {each.id: set_heading(each) for study, card in chosen if card for each, _scored in study.tests_of(card)}
+    rows = [[_("Response"), _("Model"), _("Metric"), validation_name(chosen[0][0]), *tests.values()]]
+    for study, card in chosen:
+        lead = [study.dataset.response.label, model_names(study)[card.number] if card else _("no trained model")]
+        if card is None:
+            rows.append([*lead, *[""] * (2 + len(tests))])
+            continue
+        for metric in _leading(study, 2):
+            cells = {}
+            for each, evaluation in _scored_sets(study, card):
+                values, limits = _scores(study, card, [metric], evaluation)
+                cells[each.id] = estimate(study, metric, values[metric.id], limits[metric.id])
+            rows.append([*lead, metric_name(study, metric), *(cells.get(id, "") for id in (VALIDATION, *tests))])
+            lead = ["", ""]
+    note = _("Values in parentheses are 95% confidence intervals.")
+    return Grid(rows, 3, caption=_("The model of each response, and its performance"), note=note)
 
 
 def classes(study: Study, card: Card, options: Settings) -> Iterator[Block]:
@@ -216,48 +229,3 @@ def _scores(
     study: Study, card: Card, metrics: list[Metric], evaluation: Evaluation | None
 ) -> tuple[dict[str, float], dict[str, Limits]]:
     return evaluation.values if evaluation else card.scores, score_intervals(study, card, metrics, evaluation)
-
-
-def score_text(study: Study, metric: Metric, value: float) -> str:
-    """A quantity has the decimals that give the best model's three digits, so that they agree throughout."""
-    if math.isnan(value):
-        return _NO_VALUE
-    best = study.best()
-    size = abs(best.score("rmse" if metric.id == "bias" else metric.id)) if best else math.nan
-    if metric.style == "quantity" and 1e-3 <= size < 1e6 and abs(value) < 1e3 * max(size, 1):
-        return f"{value:z.{max(0, 2 - math.floor(math.log10(size)))}f}"
-    return metric.show(value)
-
-
-def _limits(study: Study, metric: Metric, limits: Limits) -> str:
-    return "" if any(map(math.isnan, limits)) else span(*(score_text(study, metric, limit) for limit in limits))
-
-
-def estimate(study: Study, metric: Metric, value: float, limits: Limits) -> str:
-    score, ends = score_text(study, metric, value), _limits(study, metric, limits).replace("%", "")
-    return f"{score} ({ends})" if ends else score
-
-
-def _in_prose(study: Study, metric: Metric, value: float, limits: Limits) -> str:
-    score, ends = typeset_numbers(score_text(study, metric, value)), _limits(study, metric, limits)
-    return fill(_("{score} (95% CI {interval})"), score=score, interval=ends) if ends else score
-
-
-def _undefined(rows: list[tuple[str, ...]]) -> str:
-    return _("A dash marks a value that is undefined.") if any(_NO_VALUE in row for row in rows) else ""
-
-
-def _abbreviations(metrics: list[Metric]) -> str:
-    meanings = {
-        "auc": _("AUC, area under the ROC curve"),
-        "precision": _("PPV, positive predictive value"),
-        "npv": _("NPV, negative predictive value"),
-        "mcc": _("MCC, Matthews correlation coefficient"),
-        "rmse": _("RMSE, root mean squared error"),
-        "mae": _("MAE, mean absolute error"),
-        "mape": _("MAPE, mean absolute percentage error"),
-        "rpd": _("RPD, ratio of the standard deviation to the RMSE"),
-    }
-    ids = [metric.id for metric in metrics]
-    used = [meanings[id] for id in ids if id in meanings and (id != "precision" or "npv" in ids)]
-    return fill(_("{sentence}."), sentence=clauses(used)) if used else ""
