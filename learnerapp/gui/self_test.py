@@ -152,11 +152,13 @@ class Tour:
         self._picture("6-predict")
         robot.click(panel.predictor.save_button)
         robot.choose_file(self._folder / "预测 1.csv")
-        robot.press("export-model")
-        robot.choose_file(self._folder / "模型 1.lmodel")
-        robot.settle()
-        # That an SVM's file holds training rows.
-        robot.answer()
+        for file in ("模型 1.lmodel", "模型 1.onnx", "model_1.m"):
+            robot.press("export-model")
+            robot.choose_file(self._folder / file)
+            robot.settle()
+            # That an SVM's file holds training rows.
+            robot.answer()
+            _check(file, (self._folder / file).exists(), True)
         expected = predict(load_model(self._folder / "模型 1.lmodel"), NewRows(study.table))
         name = f"predicted_{self._sample.response}"
         with (self._folder / "预测 1.csv").open(encoding="utf-8-sig", newline="") as stream:

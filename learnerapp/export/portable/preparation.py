@@ -32,7 +32,7 @@ def prepared(preparation: Preparation, x: Value) -> Value:
 
 def _encoded(encoding: Encoding, codes: Value) -> Value:
     # UNSEEN is -1, and has the last slot.
-    slots = 0 if encoding.of_number else g.look_up(np.roll(encoding.slots, 1), filled(codes, 0) + 1)
+    slots = 0 if encoding.of_number else g.look_up(np.roll(encoding.slots, 1), filled(codes + 1, 0))
     slots = g.where(g.is_nan(codes), encoding.gap_slot, slots)
     return g.equal(slots, np.arange(encoding.width)) if encoding.table is None else g.row_of(encoding.table, slots)
 

@@ -92,6 +92,12 @@ def without_a_class(preset):
     return Case(final_model([(own, replace(card, final=fitted))]), new_plots())
 
 
+def without_labels():
+    frame = plots(30, 0).assign(Site=None)
+    frame.loc[0, ["Site", "Yield"]] = "North", np.nan
+    return Case(model_of(study_of(frame, "Yield"), "ridge"), new_plots())
+
+
 def several(*responses):
     chosen = [finished(study(name, ALL[place:]), "fine-tree") for place, name in enumerate(responses)]
     return Case(final_model(chosen), new_plots())
@@ -116,6 +122,7 @@ CASES = dict(
         case("Grade", "linear-svm", costs=COSTS),
         case("Grade", "kernel-naive-bayes", ("Site",)),
         case("Yield", "fine-tree", ("Mass",)),
+        ("a category without labels", without_labels),
         case("Yield", "ridge", log_response=True, select="ftest", top=3),
         case("Grade", "gradient-boosting", growth="leaf-wise"),
         case("Yield", "ridge", transform="clip"),
