@@ -1,5 +1,6 @@
 """Exporting the selected model, a report or a script."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from learnerapp.gui.model_actions import selected_card, with_chosen
 from learnerapp.gui.prompts import ask_to_save, message_box
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency
+from learnerapp.learn.final_model import FinalModel
 from learnerapp.session.finishing import describe_chosen, retraining
 from learnerapp.session.session import LiveSession
 from learnerapp.study.study import Card
@@ -25,13 +27,19 @@ def export_model(context: Context) -> None:
 
 
 def _export_model(context: Context, chosen: list[tuple[LiveSession, Card]]) -> None:
-    several, retrain = len(context.project.sessions) > 1, retraining(chosen)
+    several = len(context.project.sessions) > 1
+    stem = file_stem(context, _("Models") if several else selected_card(context).name)
+    ask_to_export(context, stem, retraining(chosen), describe_chosen(chosen) if several else "")
+
+
+def ask_to_export(context: Context, stem: str, model: Callable[[Activity], FinalModel], models: str = "") -> None:
+    """In any format. `models` names those of several responses."""
 
     def export(path: Path) -> None:
         is_own = format_of(path).printer is None
 
         def work(activity: Activity) -> list[Message]:
-            write = Call(write_model, retrain(activity), path)
+            write = Call(write_model, model(activity), path)
             # The other formats need libraries that only a worker may load.
             return write() if is_own else activity.call(Job(write, Urgency.NOW))
 
@@ -39,8 +47,8 @@ def _export_model(context: Context, chosen: list[tuple[LiveSession, Card]]) -> N
             if is_own:
                 context.preferences.add_recent(path)
             announce_saved(context, path)
-            if several:
-                context.notify(_("Saved {path}, with {models}").format(path=path.name, models=describe_chosen(chosen)))
+            if models:
+                context.notify(_("Saved {path}, with {models}").format(path=path.name, models=models))
             if beside := format_of(path).beside(path):
                 text = _("Saved {path}. Keep {other} in the same folder.")
                 context.notify(text.format(path=path.name, other=beside[0].name))
@@ -49,7 +57,6 @@ def _export_model(context: Context, chosen: list[tuple[LiveSession, Card]]) -> N
 
         context.runner.start(_("Saving {name}").format(name=path.name), work, done, context.report)
 
-    stem = file_stem(context, _("Models") if several else selected_card(context).name)
     formats = {_(each.name): [each.suffix] for each in MODEL_FORMATS.values()}
     ask_to_save(
         context,

@@ -1,8 +1,11 @@
 import onnx
 from PySide6.QtWidgets import QFileDialog
 
+from learnerapp.gui.documents import open_path
+from learnerapp.gui.panels.predict import ModelDialog
 from tests.export.fitted import trial_plots
 from tests.gui.sessions import begin_with, select_preset
+from tests.storage.saved import RELEASES
 
 
 def test_export_model_writes_each_format_under_a_name_that_works(robot, tmp_path):
@@ -20,3 +23,11 @@ def test_export_model_writes_each_format_under_a_name_that_works(robot, tmp_path
         assert not again or "plots_Linear.m, plots_Linear.mat" in robot.answer("Replace")
         robot.settle()
         assert (tmp_path / "plots_Linear.m").read_text("utf-8").startswith("function [yfit, scores] = plots_Linear(T)")
+
+
+def test_a_saved_model_exports_without_a_session(robot, tmp_path):
+    open_path(robot.context, RELEASES[0] / "regression-1.lmodel")
+    robot.click(robot.find(ModelDialog).export)
+    robot.choose_file(tmp_path / "saved.m")
+    robot.settle()
+    assert (tmp_path / "saved.m").exists() and (tmp_path / "saved.mat").exists()

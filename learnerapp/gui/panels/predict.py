@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QDialogButtonBox, QTabWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
@@ -16,6 +17,7 @@ from learnerapp.data.assembly import blank_response_rows
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
+from learnerapp.gui.outputs import ask_to_export
 from learnerapp.gui.panels.final import FinalModelPanel, model_title
 from learnerapp.gui.widgets.new_rows import OpenedFile
 from learnerapp.gui.widgets.optimizer import Optimizer
@@ -132,6 +134,9 @@ class ModelDialog(Dialog):
         self.tabs.setAccessibleName(name)
         for title, page in ((_("Predict"), self.predictor), (_("Optimize"), self.optimizer)):
             self.tabs.addTab(holder(column(page), "surface"), title)
+        self.export = self.buttons.addButton(_("Export Model") + "…", QDialogButtonBox.ButtonRole.ActionRole)
+        self.export.setAutoDefault(False)
+        self.export.clicked.connect(lambda: ask_to_export(context, Path(name).stem, lambda activity: model))
         self.lay_out(needs, self.tabs, width=1100, height=640, grow=self.tabs)
 
 
