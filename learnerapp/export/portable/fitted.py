@@ -14,6 +14,8 @@ from learnerapp.export.portable.neighbors import neighbors_vote
 from learnerapp.export.portable.preparation import prepared
 from learnerapp.export.portable.refusal import refusal
 from learnerapp.export.portable.trees import forest_sums
+from learnerapp.learn.blending.calibration import FLOOR, Calibration
+from learnerapp.learn.blending.model import Blend
 from learnerapp.learn.kernels import kernel_functions
 from learnerapp.learn.kernels.kernel_functions import Kernel, KernelForm
 from learnerapp.learn.models.base import Fitted
@@ -56,6 +58,21 @@ def _pipeline(model: Pipeline, x: Value) -> Value:
     places = np.full(model.classes, own.width)
     places[model.seen] = np.arange(own.width)
     return g.join([own, g.constant(0.0) if model.probabilities else own.min() - 1])[places]
+
+
+@scores.register
+def _blend(model: Blend, x: Value) -> Value:
+    mixing = model.mixing
+    calibrations = mixing.calibrations or (None,) * len(model.members)
+    members = zip(model.members, calibrations, mixing.weights, strict=True)
+    mean = total(_calibrated(own, scores(member, x)) * weight for member, own, weight in members)
+    return _calibrated(mixing.overall, mean)
+
+
+def _calibrated(calibration: Calibration | None, given: Value) -> Value:
+    if calibration is None:
+        return given
+    return softmax(calibration.scale * (g.log(given + FLOOR) if calibration.logs else given) + calibration.biases)
 
 
 @scores.register

@@ -13,10 +13,13 @@ from learnerapp.common.tasks import Task
 from learnerapp.export import portable
 from learnerapp.export.portable.fitted import scores
 from learnerapp.export.portable.preparation import applied
+from learnerapp.learn.blending.calibration import Calibration
+from learnerapp.learn.blending.mixing import Mixing
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.kernels.kernel_functions import Kernel
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.base import Fitted
+from learnerapp.learn.models.blends import BLEND
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.models.neighbors.model import Distance
 from learnerapp.learn.pipeline import Pipeline
@@ -98,6 +101,18 @@ def without_labels():
     return Case(model_of(study_of(frame, "Yield"), "ridge"), new_plots())
 
 
+def blend():
+    own, card = finished(study("Yield"), "baseline")
+    members = (
+        own.defaults.for_preset("ridge").with_settings({"log_response": True, "fill": "knn"}),
+        own.defaults.for_preset("medium-gaussian-svm").with_settings({"select": "ftest", "top": 2}),
+        replace(own.defaults.for_preset("fine-tree"), predictors=("Site", "Plot")),
+    )
+    fitted = fit_pipeline(own.problem, replace(own.defaults.for_preset(BLEND), members=members), own.problem.split.rows)
+    assert len(fitted.fitted.members) > 1
+    return Case(final_model([(own, replace(card, final=fitted))]), new_plots())
+
+
 def several(*responses):
     chosen = [finished(study(name, ALL[place:]), "fine-tree") for place, name in enumerate(responses)]
     return Case(final_model(chosen), new_plots())
@@ -133,6 +148,11 @@ CASES = dict(
         case("Yield", "ridge", fill="knn", fill_neighbors=1),
         *(case("Fat", "ridge", spectra=each) for each in ("msc", "snv-derivative1", "derivative2")),
         case("Fat", "ridge", spectra="snv", select="ftest", top=5),
+        case("Yield", "auto"),
+        case("Grade", "auto"),
+        case("Sick", "auto", threshold=0.3, effort="quick"),
+        case("Grade", "cubic-svm", calibrate=True, costs=COSTS),
+        ("a blend of different preparations", blend),
         ("probabilities without a class", lambda: without_a_class("linear-discriminant")),
         ("margins without a class", lambda: without_a_class("linear-svm")),
         ("labels and numbers", lambda: several("Grade", "Yield", "Code")),
@@ -169,9 +189,19 @@ def test_every_kind_has_a_description_of_its_own(base, describe):
 def test_no_field_that_scoring_uses_is_overlooked():
     """A new field must be read by its kind's description, or else be listed here."""
     source = "".join(path.read_text("utf-8") for path in Path(portable.__file__).parent.glob("*.py"))
-    kinds = {*kinds_of(Fitted), *kinds_of(Transform), Pipeline, Preparation, Encoding, Kernel, Decision}
+    kinds = {
+        *kinds_of(Fitted),
+        *kinds_of(Transform),
+        Pipeline,
+        Preparation,
+        Encoding,
+        Kernel,
+        Decision,
+        Mixing,
+        Calibration,
+    }
     unread = {field.name for kind in kinds for field in fields(kind)} - set(re.findall(r"\.(\w+)", source))
     assert unread <= {
         *("notices", "chosen_lambda", "chosen_rounds", "noise", "hyperparameters", "ignores_predictors", "rows"),
-        *("beta", "derivative"),
+        *("beta", "derivative", "rule"),
     }
