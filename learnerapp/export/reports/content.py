@@ -8,7 +8,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Procedure, Report
-from learnerapp.export.reports.items import contents, item_name, latest_figure, resolved, shown_places
+from learnerapp.export.reports.items import contents, item_name, resolved, shown_places
 from learnerapp.export.reports.methods.section import methods
 from learnerapp.export.reports.parts.checks import points_to_check
 from learnerapp.export.reports.parts.plots import figure
@@ -90,7 +90,7 @@ def _with_fit(study: Study, card: Card) -> tuple[Study, Card]:
 
 def _blocks(study: Study, card: Card | None, item: ReportItem, others: Sequence[Study]) -> list[Block]:
     if item.figure:
-        drawn = paper_figure(study, latest_figure(study, item.figure), card, others)
+        drawn = paper_figure(study, item.figure, card, others)
         return [figure(drawn.chart, drawn.caption)]
     if item.cells:
         return [copied_grid(item.cells, item.name)]

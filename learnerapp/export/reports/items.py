@@ -79,11 +79,6 @@ def resolved(study: Study, card: Card | None, item: ReportItem) -> tuple[ReportP
     return part, card
 
 
-def latest_figure(study: Study, spec: FigureSpec) -> FigureSpec:
-    """A combined figure holds its own edits, and may have been given more since it was added."""
-    return next((own for own in study.presentation.combined if _unedited(own) == _unedited(spec)), spec)
-
-
 def _unedited(spec: FigureSpec) -> FigureSpec:
     return replace(spec, edits={}, columns=0, panels=tuple(map(_unedited, spec.panels)))
 

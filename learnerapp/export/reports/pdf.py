@@ -38,9 +38,9 @@ from learnerapp.export.reports.typesetting import (
     BODY_PT,
     CELL_PADDING_MM,
     HEADING_PT,
-    KEPT_WHOLE,
     SMALL_PT,
     caption_label,
+    is_kept_whole,
     serif,
     spans,
 )
@@ -247,8 +247,9 @@ def _table(grid: Grid) -> Iterator[Strip]:
     )
     heading = _beside([[_rule(1.5), first, _rule(0.75)]])
     yield from _kept([Strip(6 * _PT), *_caption(grid), Strip(4 * _PT), heading])
+    whole = is_kept_whole(grid)
     for index, row in enumerate(rows):
-        yield replace(row, with_next=len(grid.rows) <= KEPT_WHOLE or index >= len(rows) - 2, heading=heading)
+        yield replace(row, with_next=whole or index >= len(rows) - 2, heading=heading)
     note = _lines(grid.note, SMALL_PT) if grid.note else []
     ending = [_rule(1.5), Strip(3 * _PT), *note]
     yield from _kept(ending[:-1])

@@ -31,9 +31,8 @@ HEI = ("SimHei", "Heiti SC", "Noto Sans CJK SC")
 BODY_PT, SMALL_PT = 10.5, 9.0
 HEADING_PT = {1: 16.5, 2: 13.5, 3: 12.0}
 CELL_PADDING_MM = 1.5
-KEPT_WHOLE = 25
-"""A table of up to so many rows is not split between pages."""
 
+_FEW_LINES = 24
 _SLACK = 1.04
 """The reader's fonts may be a little wider than ours."""
 _TEXT_COLUMN_MM, _EQUATION_MM, _TALLEST_FIGURE_MM = 42.0, 128.0, 220.0
@@ -63,6 +62,11 @@ def typeset(report: Report) -> Report:
             case _:
                 blocks.append(block)
     return replace(report, blocks=blocks)
+
+
+def is_kept_whole(grid: Grid) -> bool:
+    """A longer table may run on to the next page, since moving it would leave much of one empty."""
+    return sum(1 + max(cell.count("\n") for cell in row) for row in grid.rows) <= _FEW_LINES
 
 
 def caption_label(block: Grid | Figure) -> tuple[str, str]:
@@ -102,10 +106,7 @@ def _fitted(grid: Grid) -> Iterator[Grid]:
     head, *body = grid.rows
     grid = replace(grid, rows=[head, *([*row[:texts], *map(typeset_numbers, row[texts:])] for row in body)])
     if sum(_room(grid)[0]) > TEXT_WIDTH_MM:
-        stacked = (
-            [*row[:texts], *(re.sub(r" +(?=[(\[])", "\n", cell) for cell in row[texts:])] for row in grid.rows[1:]
-        )
-        grid = replace(grid, rows=[head, *stacked])
+        grid = _stacked(grid)
     least, most = _room(grid)
     # Of the ways with the fewest tables, the most even one.
     ways = (_parted(least, texts, TEXT_WIDTH_MM * share / 20) for share in range(10, 21))
@@ -120,6 +121,20 @@ def _fitted(grid: Grid) -> Iterator[Grid]:
             caption=grid.caption if part is parts[0] else _("(continued)"),
             note=grid.note if part is parts[-1] else "",
         )
+
+
+def _stacked(grid: Grid) -> Grid:
+    """With intervals under their values, in the rows where that saves room."""
+    texts = grid.text_columns
+    head, *body = grid.rows
+    narrow = [[*row[:texts], *(re.sub(r" +(?=[(\[])", "\n", cell) for cell in row[texts:])] for row in body]
+    room = _room(replace(grid, rows=[head, *narrow]))[0][texts:]
+
+    def fits(index: int) -> bool:
+        widths = (_width_mm(cell, bold=index == grid.marked) for cell in grid.rows[index][texts:])
+        return all(width * _SLACK + 2 * CELL_PADDING_MM <= most for width, most in zip(widths, room, strict=True))
+
+    return replace(grid, rows=[head, *(grid.rows[at] if fits(at) else row for at, row in enumerate(narrow, 1))])
 
 
 def _parted(widths: Sequence[float], texts: int, room: float) -> list[list[int]]:

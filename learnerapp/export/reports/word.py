@@ -29,7 +29,7 @@ from learnerapp.export.reports.document import (
     Report,
     writable,
 )
-from learnerapp.export.reports.typesetting import KEPT_WHOLE, LATIN, caption_label, spans
+from learnerapp.export.reports.typesetting import LATIN, caption_label, is_kept_whole, spans
 from learnerapp.export.reports.wording import HAN, is_chinese
 from learnerapp.plots.qt.figures import figure_png
 
@@ -115,6 +115,7 @@ def _add_table(file: WordFile, grid: Grid) -> None:
     table._tbl.xpath("w:tblPr/w:tblLayout")[0].addprevious(_element("w:tblBorders", styles.OUTER_RULES))
     for column, width in zip(table.columns, grid.widths_mm, strict=True):
         column.width = Mm(width)
+    whole = is_kept_whole(grid)
     for index, texts in enumerate(grid.rows):
         row, heads, is_last = table.add_row(), index == 0, index == len(grid.rows) - 1
         for flag in ("w:cantSplit", "w:tblHeader") if heads else ("w:cantSplit",):
@@ -126,7 +127,7 @@ def _add_table(file: WordFile, grid: Grid) -> None:
             paragraph = cell.paragraphs[0]
             # By its id, since the library would search all styles for each cell.
             paragraph._p.style = style.style_id
-            if bool(grid.note) if is_last else heads or len(grid.rows) <= KEPT_WHOLE:
+            if bool(grid.note) if is_last else heads or whole:
                 paragraph.paragraph_format.keep_with_next = True
             if place >= grid.text_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER

@@ -1,11 +1,16 @@
 """A small table for reports, and ways to read them."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from learnerapp.export.reports.document import Grid, Paragraph
 from learnerapp.export.reports.methods.section import methods
+from learnerapp.storage.files import load_session
+from tests.storage.saved import FIXTURES
 
+SAVED = sorted(max(FIXTURES.glob("format-2-*")).glob("*.lsession"))
 NAME = "温度 <script>alert(1)</script> {{ 7*7 }} \x07"
 SHOWN = NAME.replace("\x07", r"\x07")
 _RANDOM = np.random.default_rng(0)
@@ -27,3 +32,8 @@ def table(document, caption):
 
 def value(text):
     return float(text.split(" (")[0].replace("−", "-").rstrip("%"))
+
+
+@cache
+def saved_studies(name):
+    return load_session(SAVED[0].with_stem(name)).studies

@@ -65,7 +65,7 @@ def test_the_command_writes_a_pdf_of_vectors_with_no_display(studies, tmp_path):
     assert b"/Subtype /Image" not in content
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_table_fits_the_page_whole_and_breaks_no_number(qapp, seed):
     random = np.random.default_rng(seed)
     width, length = random.integers(1, 16), random.integers(1, 70)

@@ -19,7 +19,7 @@ from learnerapp.learn.fitting import fit_dataset
 from learnerapp.study.figures import FigureSpec, Presentation
 from learnerapp.study.final import all_rows
 from learnerapp.study.report_items import ReportItem
-from tests.export.reports.reading import NAME, of_kind, table, value
+from tests.export.reports.reading import NAME, of_kind, saved_studies, table, value
 from tests.plots.specs.studies import make_study
 
 
@@ -78,12 +78,13 @@ def test_two_classes_get_about_ten_metrics_with_intervals(qapp, studies):
 
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: part.id)
 def test_every_part_is_made_wherever_it_is_offered(qapp, studies, part):
-    cases = [(s, card) for s in (*studies, make_study(3)) for card in s.trained[1:] if part.offered(s, card)]
+    every = (*studies, *saved_studies("blends"), *saved_studies("spectra"))
+    cases = [(study, card) for study in every for card in study.trained[1:] if part.offered(study, card)]
+    assert cases
     for study, card in cases[:2]:
         document = typeset(compose(only(study, ReportItem(part.id)), card))
         assert not any("was left out" in text for items in of_kind(document, Items) for text in items.texts)
         assert all(block.caption for block in of_kind(document, Grid | Figure))
-    assert cases or part.id.startswith("spectra")
 
 
 def test_the_list_decides_what_is_shown_and_in_what_order(study):

@@ -100,7 +100,7 @@ def _hyperparameters(study: Study, card: Card) -> Iterator[str]:
     own = [p for p in card.recipe.preset.parameters if p.applies(settings) and p.id not in described]
     fixed = [(p.text, setting_value(p, settings[p.id])) for p in own if settings[p.id] is not None]
     if len(fixed) == 1:
-        yield fill(_("The {name} was {value}."), name=in_sentence(fixed[0][0]), value=fixed[0][1])
+        yield fill(_("The {name} was set to {value}."), name=in_sentence(fixed[0][0]), value=fixed[0][1])
     elif fixed:
         yield fill(_("Its hyperparameters were as follows: {settings}."), settings=settings_list(fixed))
     if chosen := [(p.text, automatic[p.id]) for p in own if p.id in automatic]:
