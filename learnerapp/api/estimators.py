@@ -19,7 +19,7 @@ from learnerapp.data.doubts import require_answers
 from learnerapp.data.matching import align
 from learnerapp.data.steps.replay import Needs, Replay
 from learnerapp.learn.fitting import fit_dataset
-from learnerapp.learn.models.catalogue import BASELINE
+from learnerapp.learn.models.catalogue import BASELINE, find_group
 from learnerapp.learn.recipe import Recipe, default_recipe
 
 
@@ -63,6 +63,8 @@ class _PresetEstimator(BaseEstimator):
 
     def _recipe(self) -> Recipe:
         with as_value_errors():
+            # This refuses a blend of nothing.
+            find_group(self._task, self.model)
             return default_recipe(self._task, self.model).with_settings(dict(self.settings or {}))
 
     def _scores(self, X: Any) -> FloatArray:

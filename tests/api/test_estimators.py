@@ -49,6 +49,12 @@ def test_lists_may_mix_labels_numbers_and_gaps():
     assert Classifier("fine-knn").fit(rows, [0, 1, 0, 0, 1, 1]).predict(rows).tolist() == [0, 1, 0, 0, 1, 1]
 
 
+def test_the_default_is_auto():
+    model = pickle.loads(pickle.dumps(Classifier(settings={"effort": "quick"}).fit(X[::2], Y[::2])))
+    assert model.model == "auto" and model.score(X[1::2], Y[1::2]) > 0.9
+    np.testing.assert_allclose(model.predict_proba(X).sum(axis=1), 1)
+
+
 def test_only_probabilities_are_called_that():
     assert not hasattr(Classifier("linear-svm"), "predict_proba")
     assert not hasattr(Classifier("logistic-regression"), "decision_function")
@@ -70,6 +76,8 @@ def test_the_seed_can_be_left_to_chance():
     ("estimator", "y", "cause"),
     [
         (Classifier("ridge"), Y, "is a regression model"),
+        (Classifier("blend"), Y, "made of trained models"),
+        (Regressor("quick"), Y, "no model named"),
         (Regressor("forest"), Y, "no model named"),
         (Regressor("ridge", {"depth": 1}), Y, "no setting named"),
         (Classifier("fine-tree"), pd.Series(["a", "b", None] * 50), "NaN"),
