@@ -1,13 +1,16 @@
-"""Exact Shapley values of the models that are sums: linear ones, trees and ensembles of trees."""
+"""Exact Shapley values of the models that are sums: linear ones, trees, ensembles of trees, and blends of these."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
-from learnerapp.common.progress import Progress
+from learnerapp.common.progress import Progress, part_of
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.explain.factors import spectra_of
 from learnerapp.explain.perturbation import EncodedModel
+from learnerapp.learn.blending.mixing import Mixing
+from learnerapp.learn.blending.model import Blend
 from learnerapp.learn.models.linear.model import Linear, Link
 from learnerapp.learn.models.svm.one_vs_one import OneVsOne
 from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
@@ -74,6 +77,52 @@ def sum_model(pipeline: Pipeline, encoded: EncodedModel) -> SumModel | None:
     if log := pipeline.log_response:
         return SumModel(model, outputs, OutputScale.LOG, float(np.log(log.factor)))
     return SumModel(model, outputs, scale)
+
+
+@dataclass(frozen=True, eq=False)
+class BlendedSums:
+    """The members of a blend of regressions that are sums, with their weights. It takes the blend's own columns."""
+
+    members: tuple[tuple[float, Pipeline, SumModel], ...]
+    others: Blend | None
+    """The rest of the blend, with the weights that they have in it."""
+    scale = OutputScale.OWN
+
+    @property
+    def terms(self) -> int:
+        return sum(summed.terms for _weight, _member, summed in self.members)
+
+    def score(self, x: FloatArray) -> FloatArray:
+        return np.sum([weight * member.score(x) for weight, member, _summed in self.members], axis=0)
+
+    def shapley(
+        self, x: FloatArray, references: FloatArray, players: IntArray, progress: Progress
+    ) -> FloatArray | None:
+        shares, count = np.zeros((x.shape[1], len(x), 1)), len(self.members)
+        for done, (weight, member, summed) in enumerate(self.members):
+            model, used = EncodedModel(member), member.preparation.used
+            rows = model.encode(x[:, used]), model.encode(references[:, used])
+            own = summed.shapley(*rows, model.owners, part_of(progress, done / count, (done + 1) / count))
+            if own is None:
+                return None
+            np.add.at(shares, players[used], weight * own.transpose(1, 0, 2))
+        return shares[: players.max() + 1].transpose(1, 0, 2)
+
+
+def blended_sums(pipeline: Pipeline) -> BlendedSums | None:
+    """None unless it is a blend with such a member. One of classes is calibrated, and so is no sum of its members."""
+    blend = pipeline.fitted
+    if not isinstance(blend, Blend) or pipeline.classes:
+        return None
+    members, weights = [], blend.mixing.weights.copy()
+    for index, member in enumerate(blend.members):
+        summed = None if spectra_of(member.preparation) else sum_model(member, EncodedModel(member))
+        if summed and summed.scale is OutputScale.OWN:
+            members.append((float(weights[index]), member, summed))
+            weights[index] = 0
+    left = np.flatnonzero(weights)
+    others = Blend(tuple(blend.members[index] for index in left), Mixing(weights[left])) if len(left) else None
+    return BlendedSums(tuple(members), others) if members else None
 
 
 def _of_linear(model: Linear, x: FloatArray, references: FloatArray, players: IntArray) -> FloatArray:

@@ -9,6 +9,8 @@ import numpy as np
 
 from learnerapp.common.progress import Progress
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.blending.model import Blend
+from learnerapp.learn.models.tree.model import Forest
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.neighbor_filling import donor_count
 from learnerapp.learn.preprocessing.pca import Projection
@@ -24,11 +26,17 @@ _THOROUGH = 10
 
 def affordable_rows(pipeline: Pipeline, training_rows: int, thorough: bool = False) -> int:
     """About how many rows the model scores in a few seconds, judged by its shape so that results repeat."""
-    width = max(len(pipeline.preparation.source), len(pipeline.preparation.used))
-    compared = training_rows * pipeline.fitted.holds_rows
-    compared += donor_count(training_rows, width) * pipeline.preparation.holds_rows
-    comparisons = compared * (width + 20) / 10
-    return int(_BUDGET * (_THOROUGH if thorough else 1) / (3000 + 8 * width + 200 * pipeline.classes + comparisons))
+    return int(_BUDGET * (_THOROUGH if thorough else 1) / _effort(pipeline, training_rows))
+
+
+def _effort(pipeline: Pipeline, training_rows: int) -> float:
+    """Of scoring one row."""
+    fitted, width = pipeline.fitted, max(len(pipeline.preparation.source), len(pipeline.preparation.used))
+    if isinstance(fitted, Blend):
+        return sum(_effort(member, training_rows) for member in fitted.members)
+    compared = training_rows * fitted.holds_rows + donor_count(training_rows, width) * pipeline.preparation.holds_rows
+    trees = len(fitted.roots) if isinstance(fitted, Forest) else 0
+    return 3000 + 8 * width + 200 * pipeline.classes + compared * (width + 20) / 10 + 10 * trees
 
 
 def within(value: float, low: int, high: int) -> int:

@@ -1,5 +1,6 @@
 """Shapley values: each predictor's share in how far a prediction lies from the average one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
 from learnerapp.explain.coalitions import shapley_values
 from learnerapp.explain.corrected import after_correction, corrected_dataset, corrected_rows
-from learnerapp.explain.exact_shapley import OutputScale, SumModel, sum_model
+from learnerapp.explain.exact_shapley import BlendedSums, OutputScale, SumModel, blended_sums, sum_model
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.metrics.predictions import Decision
@@ -80,7 +81,9 @@ def explain_rows(
         own = sample_rows(training, most, problem.seed) if rows is None else rows
         if found := _exact(problem, pipeline, summed, problem.dataset.x[own], effort * _MOST_REFERENCES, progress):
             return own, found
-    budget = 2 * affordable_rows(pipeline, len(training), thorough)
+    blend = blended_sums(after_correction(pipeline))
+    estimated = replace(pipeline, fitted=blend.others) if blend and blend.others else pipeline
+    budget = 2 * affordable_rows(estimated, len(training), thorough)
     if rows is None:
         each = min(2 ** min(len(pipeline.preparation.chosen), 30), effort * _COALITIONS) * _USUAL_REFERENCES
         rows = sample_rows(training, within(budget / each, effort * _FEWEST_ROWS, effort * _MOST_ROWS), problem.seed)
@@ -102,16 +105,18 @@ def explain_row(
     return RowExplanation(float(decision.predict(shapley.scores)[0]), shapley.scores[0], shapley)
 
 
-def _as_sum(pipeline: Pipeline) -> SumModel | None:
-    return sum_model(pipeline, EncodedModel(after_correction(pipeline)))
+def _as_sum(pipeline: Pipeline) -> SumModel | BlendedSums | None:
+    pipeline = after_correction(pipeline)
+    blend = blended_sums(pipeline)
+    return blend if blend and blend.others is None else sum_model(pipeline, EncodedModel(pipeline))
 
 
 def _exact(
-    problem: Problem, pipeline: Pipeline, summed: SumModel, x: FloatArray, count: int, progress: Progress
+    problem: Problem, pipeline: Pipeline, summed: SumModel | BlendedSums, x: FloatArray, count: int, progress: Progress
 ) -> Shapley | None:
     """A linear model is set against all training rows, and trees against `count` of them."""
     used, model = pipeline.preparation.chosen, EncodedModel(replace(after_correction(pipeline), log_response=None))
-    linear, x = isinstance(summed.sums, Linear), corrected_rows(x, pipeline)[:, used]
+    linear, x = isinstance(summed, SumModel) and isinstance(summed.sums, Linear), corrected_rows(x, pipeline)[:, used]
     most = max(_MOST_CELLS // len(model.owners), _CANDIDATES) if linear else _CANDIDATES
     candidates = corrected_dataset(
         problem.dataset.take(sample_rows(problem.split.rows, most, problem.seed + 1)), pipeline
@@ -148,10 +153,18 @@ def _explain(
     player_of[own] = np.arange(len(own))
 
     values, rows, references = [], model.encode(x), model.encode(references)
+    # A blend's values are the weighted sum of its members', so only those that are not exact need estimating.
+    score: Callable[[FloatArray], FloatArray] = model.score
+    players, blend = player_of[model.owners], blended_sums(after_correction(pipeline))
+    known = blend.shapley(rows, references, players, no_progress) if blend else None
+    if blend and blend.others and known is not None:
+        score = blend.others.score
+    else:
+        known = np.zeros(1)
     for row in rows:
-        values.append(_row_values(model, row, references, player_of[model.owners], coalitions, log, random))
+        values.append(_row_values(score, row, references, players, coalitions, log, random))
         progress(len(values) / len(x))
-    shares, rest = np.split(np.array(values), [len(own)], axis=1)
+    shares, rest = np.split(np.array(values) + known, [len(own)], axis=1)
     usual, scores = (log.restore(model.score(each)) if log else model.score(each) for each in (references, rows))
     base, others = usual.mean(axis=0), len(used) - len(own)
     exact = 2 ** len(values[0]) <= coalitions and (others < 2 or not rest.any())
@@ -162,7 +175,7 @@ def _explain(
 
 
 def _row_values(
-    model: EncodedModel,
+    score: Callable[[FloatArray], FloatArray],
     row: FloatArray,
     references: FloatArray,
     player_of: IntArray,
@@ -173,11 +186,11 @@ def _row_values(
     """Players by outputs, from encoded rows."""
     # Rows that mix two others can have logs whose exponentials would swamp the sum. So the difference from each
     # reference is shared out in proportion to the shares of the difference in logs.
-    slopes = log.slopes(model.score(row[None]), model.score(references)) if log else np.ones((1, 1))
+    slopes = log.slopes(score(row[None]), score(references)) if log else np.ones((1, 1))
 
     def worth(members: FloatArray) -> FloatArray:
         mixed = np.where(members[:, None, player_of] > 0, row, references)
-        scores = model.score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1)
+        scores = score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1)
         return (scores * slopes).mean(axis=1)
 
     players = int(player_of.max()) + 1
@@ -193,7 +206,9 @@ def _typical(model: EncodedModel, x: FloatArray, count: int, random: np.random.G
     draws = random.permuted(np.tile(np.arange(len(x)) < count, (_DRAWS, 1)), axis=1)
     mismatch = np.zeros(_DRAWS)
     encoded = model.encode(x)
-    for columns in (model.score(encoded), model.mix(encoded)):
+    # A blend's columns still have their gaps.
+    mixed = np.ma.masked_invalid(model.mix(encoded))
+    for columns in (model.score(encoded), mixed.filled(mixed.mean(axis=0).filled(0))):
         spread = columns.std(axis=0)
         mismatch += np.mean((draws @ ((columns - columns.mean(axis=0)) / np.where(spread, spread, 1))) ** 2, axis=1)
     return x[draws[mismatch.argmin()]]

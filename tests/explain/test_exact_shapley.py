@@ -12,10 +12,13 @@ from learnerapp.data.io.frames import from_frame
 from learnerapp.explain.coalitions import shapley_values
 from learnerapp.explain.exact_shapley import OutputScale, SumModel
 from learnerapp.explain.shapley import explain_row, explain_rows
+from learnerapp.learn.blending.mixing import Mixing
+from learnerapp.learn.blending.model import blend_of
 from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
 from learnerapp.plots.specs.marks import Bars, Points
 from tests.explain.explained import chart_of, trained
 from tests.export.fitted import fitted_card, study_of, trial_plots
+from tests.learn.preprocessing.tables import absorbances
 from tests.plots.specs.studies import marks_of
 
 FRAME = trial_plots(90)
@@ -55,10 +58,10 @@ def on_scale(scores, scale):
         ("Yield", "fine-tree", {}, "own"),
         ("Yield", "bagged-trees", {"learners": 4}, "own"),
         ("Yield", "boosted-trees", {"learners": 4, "log_response": True}, "log"),
-        ("Yield", "gradient-boosting", {}, "own"),
+        ("Yield", "gradient-boosting", {"learners": 8}, "own"),
         ("Grade", "bagged-trees", {"learners": 4}, "own"),
-        ("Sick", "gradient-boosting", {}, "log-odds"),
-        ("Grade", "gradient-boosting", {}, "log-odds"),
+        ("Sick", "gradient-boosting", {"learners": 8}, "log-odds"),
+        ("Grade", "gradient-boosting", {"learners": 8}, "log-odds"),
         ("Yield", "linear", {"terms": "quadratic"}, "own"),
         ("Yield", "linear", {"pca": "count", "pca_components": 1}, "own"),
         ("Grade", "linear-discriminant", {}, "log-odds"),
@@ -78,6 +81,32 @@ def test_exact_values_are_those_of_the_definition_with_one_player_for_each_predi
     assert found.base + found.values.sum(axis=1) == pytest.approx(on_scale(pipeline.score(x), found.scale))
     if preset == "fine-tree":
         assert pipeline.fitted.sets.any()
+
+
+def blended(study, *members):
+    pipelines = [fitted_card(study, preset, **settings).fitted for preset, settings in members]
+    return blend_of(pipelines, Mixing(np.array([0.5, 0.3, 0.2])), {})
+
+
+@pytest.mark.parametrize("third", ["ridge", "medium-gaussian-svm"])
+def test_a_blend_has_the_weighted_sum_of_its_members_values(third):
+    study = study_of(FRAME[:30], "Yield", USED)
+    pipeline = blended(study, ("fine-tree", {}), ("linear", {"select": "ftest", "top": 2}), (third, {}))
+    x, (rows, found) = study.dataset.x, explain_rows(study.problem, pipeline)
+    assert found.exact and len(rows) == found.references == 30
+    for row in (0, 7):
+        expected = by_definition(lambda mask, row=row: pipeline.score(np.where(mask, x[row], x)).mean(axis=0), 4)
+        assert found.values[row] == pytest.approx(expected, abs=1e-7)
+
+
+@pytest.mark.parametrize(("third", "corrected"), [("snv", True), ("derivative1", False)])
+def test_a_blend_is_explained_by_corrected_channels_if_its_members_share_them(third, corrected):
+    frame = absorbances(channels=20)
+    study, snv = study_of(frame, frame.columns[-1], frame.columns[:-1]), {"spectra": "snv"}
+    pipeline = blended(study, ("pls", snv), ("coarse-tree", snv | {"select": "ftest"}), ("ridge", {"spectra": third}))
+    rows, found = explain_rows(study.problem, pipeline, rows=np.arange(2))
+    assert found.exact == any(variable.name.startswith("SNV(") for variable in found.variables) == corrected
+    assert found.base + found.values.sum(axis=1) + found.rest == pytest.approx(pipeline.score(study.dataset.x[rows]))
 
 
 def test_deep_trees_of_many_predictors_match_shap():
