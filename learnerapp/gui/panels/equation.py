@@ -59,7 +59,7 @@ class TextPage(QWidget):
 class TablePage(QWidget):
     """A table to copy or save."""
 
-    def __init__(self, panel: Panel, name: str, hint: str = "", *tools: QWidget) -> None:
+    def __init__(self, panel: Panel, name: str, hint: str = "") -> None:
         """Without a hint, the table's notices stand under it."""
         super().__init__()
         self._context, self._hint, self.model = panel.context, hint, TableModel(digits=5)
@@ -69,7 +69,7 @@ class TablePage(QWidget):
         self._copying = panel.background(self._copied, panel.context.report)
         self._about = label(role="muted", wrap=True)
         save = button(_("Save Table…"), self._save, "mdi6.table-arrow-right")
-        buttons = row(*tools, STRETCH, save, self.copy_button)
+        buttons = row(STRETCH, save, self.copy_button)
         self.setLayout(column(self.view, self._about, buttons, margin=GAP, grow=self.view))
 
     def show_table(self, table: Table | None) -> None:
@@ -93,11 +93,11 @@ class EquationPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.plot_buttons = {
-            kind: button(_(kind.name), partial(context.open_panel, kind.id), kind.icon)
+            kind: button(_(kind.name), partial(context.open_panel, kind.id), kind.icon, "flat")
             for kind in map(find_chart, ("forest", "nomogram", "spectral-coefficients", "vip"))
         }
         units = _("Each term is in the table's own units, unless it names a transform.")
-        self.coefficients = TablePage(self, _("Coefficients"), units, *self.plot_buttons.values())
+        self.coefficients = TablePage(self, _("Coefficients"), units)
         self.statistics, self.inflation = TablePage(self, _("Model fit")), TablePage(self, _("Collinearity (VIF)"))
         self.drawing_button = button(_("Show the Drawing"), lambda: context.open_panel("tree"), "mdi6.sitemap-outline")
         self.text = TextPage(context, _("Equation"), units)
@@ -118,9 +118,10 @@ class EquationPanel(Panel):
         self.retrain_button = button(_("Retrain on All"), self._retrain, "mdi6.refresh")
         self.notices = Remarks()
         self.report_button = report_button(context, self.report_item, "flat")
+        outputs = column(*self.plot_buttons.values(), self.report_button, gap=0)
         main = holder(column(self._title, self.tabs, margin=MARGIN))
         self.stage = Stage(
-            holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, self.report_button, width=250))
+            holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, outputs, width=250))
         )
         self._describing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         self.setLayout(column(self.stage))

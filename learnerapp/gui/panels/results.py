@@ -157,19 +157,9 @@ class ResultsPanel(Panel):
         self.report_button = report_button(context, lambda: self.report_item(self.view))
         copy = button(_("Copy"), self._copy, "mdi6.content-copy")
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
-        tools = row(
-            self.classes,
-            self.columns,
-            self.intervals,
-            self.spreads,
-            STRETCH,
-            self.compare,
-            self.report_button,
-            copy,
-            save,
-        )
-        outcome = row(label(_("Best by")), self.best_by, self.corrected, grow=self.corrected)
-        self.setLayout(column(tools, self.advice, self.view, outcome, margin=MARGIN, grow=self.view))
+        tools = row(self.classes, self.columns, self.intervals, self.spreads, STRETCH, self.compare)
+        outcome = row(label(_("Best by")), self.best_by, STRETCH, self.report_button, copy, save)
+        self.setLayout(column(tools, self.advice, self.view, self.corrected, outcome, margin=MARGIN, grow=self.view))
         self.classes.setVisible(bool(context.study.dataset.classes))
 
     def refresh(self) -> None:
