@@ -84,10 +84,10 @@ class Landscape:
             low = max(response.low - _FAR * width, -_BELOW_ZERO * width if response.low >= 0 else -np.inf)
             found.append(_beyond(scores[:, 0], low, response.high + _FAR * width, width))
         if self.space.novelty:
-            found.append(self.space.novelty.examine(within, every_row=True).strangeness)
+            found.append(self.space.novelty.for_search().examine(within).strangeness)
         for each in self.model.each:
             if each.novelty and each.novelty is not self.space.novelty:
-                found.append(each.novelty.examine(trials.x(each.predictors), every_row=True).strangeness)
+                found.append(each.novelty.for_search().examine(trials.x(each.predictors)).strangeness)
         if self.model.replay.steps:
             found.append(2 * trials.filtered)
             for variable in self.model.needs.predictors:

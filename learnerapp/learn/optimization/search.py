@@ -13,7 +13,7 @@ from learnerapp.learn.optimization.problem import Assessment, InputProblem
 _TOO_CLOSE, _TOO_STRANGE, _INFEASIBLE = 1000.0, 2000.0, 3000.0
 """Costs start from these, so that any point is better than one with a graver fault."""
 _NEAR = 0.9
-"""Of the strangeness at which a row gets a note."""
+"""Of the limit of strangeness, which leaves room for rounding."""
 _TIE_BREAK = 1e-4
 """Of equally good points, the one that is most like the training rows wins."""
 _DISTANCES = (0.3, 0.2, 0.2, 0.1)

@@ -12,7 +12,7 @@ from learnerapp.data.dataset import UNSEEN, Variable
 
 _PREDICTION_KNOTS, _PREDICTOR_KNOTS = (0.02, 0.25, 0.5, 0.75, 0.98), (0.05, 0.5, 0.95)
 _MOST_PREDICTORS, _MOST_LEVELS = 8, 30
-_PENALTY, _BEND_PENALTY, _SKEW_PENALTY, _PREDICTOR_PENALTY = 0.5, 5.0, 30.0, 10.0
+_PENALTY, _BEND_PENALTY, _SKEW_PENALTY, _PREDICTOR_PENALTY = 4.0, 5.0, 30.0, 10.0
 _EVIDENCE = 4.0
 """The chi-square that a predictor needs, beyond what the best of so many reaches by chance."""
 _MOST_LOG_RATIO = 3.0

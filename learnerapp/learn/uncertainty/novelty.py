@@ -23,6 +23,7 @@ _MOST_BEYOND_BULK = 5.0
 _CHANCE = 1e-3
 """No limit is tighter than what Gaussian rows pass this often."""
 _EXPECTED_PAIRS, _PAIRED_COLUMNS, _MOST_PAIRS = 8.0, 40, 500
+_NEAR = 0.9
 _CHANCE_PAIRS = 0.005
 _FARTHEST = 1e6
 _LONG_TAIL = 3.0
@@ -71,13 +72,15 @@ class NoveltyDetector:
     """Pairs of labels that no training row has together, though by chance many would."""
     knees: FloatArray | None = None
     """For each number, where it starts and from how far on it is taken on a log scale: 0 unless it has a long tail."""
+    near_limits: FloatArray | None = None
+    """Tighter ones: a row that is not worth a note may still be farther out than a search should go."""
 
-    def examine(self, x: FloatArray, every_row: bool = False) -> Oddities:
-        """With `every_row`, a level that is hardly known counts as an average one."""
-        if every_row:
-            return replace(self, shifts=tuple(replace(s, shifts=np.nan_to_num(s.shifts)) for s in self.shifts)).examine(
-                x
-            )
+    def for_search(self) -> "NoveltyDetector":
+        """With the tighter limits, and judging every row: a level that is hardly known counts as an average one."""
+        shifts = tuple(replace(each, shifts=np.nan_to_num(each.shifts)) for each in self.shifts)
+        return replace(self, shifts=shifts, limits=self.limits if self.near_limits is None else self.near_limits)
+
+    def examine(self, x: FloatArray) -> Oddities:
         strangeness, cells, pairs = np.zeros(len(x)), np.zeros(len(x), np.int64), np.full((len(x), 2), -1)
         step = max(_BLOCK_CELLS // x.shape[1], 1)
         for rows in (slice(start, start + step) for start in range(0, len(x) if self.cloud else 0, step)):
@@ -115,8 +118,9 @@ class NoveltyDetector:
             require_finite(each, count)
         if self.knees is not None:
             require_finite(self.knees, 2, count)
-        require_finite(self.limits, 2 + count)
-        require((self.spreads > 0).all() and (self.limits > 0).all(), "a spread is wrong")
+        for each in (self.limits, self.for_search().limits):
+            require_finite(each, 2 + count)
+            require((self.spreads > 0).all() and (each > 0).all(), "a spread is wrong")
         for shift in self.shifts:
             levels = variables[shift.column].levels if 0 <= shift.column < len(variables) else ()
             require(levels, "an index is out of range")
@@ -158,9 +162,12 @@ def fit_novelty(x: FloatArray, variables: Sequence[Variable], units: IntArray) -
     # Each cell has its own yardstick, so that one column with long tails does not blunt the others.
     cells = np.maximum(np.quantile(held[:, 2:], _ORDINARY, axis=0), np.sqrt(chi2.ppf(_ORDINARY, 1)))
     least_cell = np.sqrt(chi2.isf(_CHANCE / len(numeric), 1) / chi2.ppf(_ORDINARY, 1))
-    cells *= max(_limit((held[:, 2:] / cells).max(axis=1)), least_cell)
-    least = np.sqrt(chi2.isf(_CHANCE, [len(numeric), max(whole.cloud.clump_centers.shape[1], 1)]))
-    return replace(whole, limits=np.append(np.maximum([_limit(held[:, 0]), _limit(held[:, 1])], least), cells))
+    rows = np.column_stack([held[:, :2], (held[:, 2:] / cells).max(axis=1)])
+    least = [*np.sqrt(chi2.isf(_CHANCE, [len(numeric), max(whole.cloud.clump_centers.shape[1], 1)])), least_cell]
+    wide = np.maximum([_limit(own) for own in rows.T], least)
+    near = np.quantile(rows, _NEAR, axis=0).clip(least, wide)
+    limits, near_limits = (np.append(own[:2], own[2] * cells) for own in (wide, near))
+    return replace(whole, limits=limits, near_limits=near_limits)
 
 
 def _knees(numbers: FloatArray) -> FloatArray:
