@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import pytest
 
-from learnerapp.cli.click_texts import TEXTS
+from learnerapp.cli.click_texts import BAD_NUMBER, REWORDED, TEXTS
 from learnerapp.cli.main import main
 from learnerapp.common.i18n import set_language
 
@@ -38,7 +38,7 @@ def test_the_compiled_catalogue_is_up_to_date(translation):
 
 def test_the_texts_listed_for_click_are_its_own():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(click.__file__).parent.glob("*.py"))
-    assert [text for text in TEXTS if json.dumps(text) not in source] == []
+    assert [text for text in (*TEXTS, *REWORDED, BAD_NUMBER) if json.dumps(text) not in source] == []
 
 
 def test_usage_errors_are_in_the_chosen_language(capsys):

@@ -30,15 +30,31 @@ TEXTS = (
     N_("Invalid value: {message}"),
     N_("Invalid value for {param_hint}: {message}"),
     N_("Choose from:\n\t{choices}"),
+    N_("{value!r} is not {choice}."),
     N_("{value!r} is not one of {choices}."),
-    N_("{value!r} is not a valid {number_type}."),
     N_("{value} is not in the range {range}."),
-    N_("{name} {filename!r} is a file."),
-    N_("{name} {filename!r} is a directory."),
 )
+
+# Click would fill these with English words of its own, such as "file" and "integer range".
+REWORDED = {
+    "{name} {filename!r} is a file.": N_("{filename!r} is a file, not a folder."),
+    "{name} {filename!r} is a directory.": N_("{filename!r} is a folder, not a file."),
+    "{name} {filename!r} is not readable.": N_("You have no permission to read {filename!r}."),
+}
+BAD_NUMBER = "{value!r} is not a valid {number_type}."
+
+
+class _BadNumber(str):
+    def format(self, *args: object, **values: object) -> str:
+        whole = str(values["number_type"]).startswith("integer")
+        return (_("{value!r} is not a whole number.") if whole else _("{value!r} is not a number.")).format(**values)
+
+
+def _translated(text: str) -> str:
+    return _BadNumber(text) if text == BAD_NUMBER else _(REWORDED.get(text, text))
 
 
 def translate_click() -> None:
     """Click asks gettext's global domain, which takes its language from the environment and not from --language."""
     for module in (core, decorators, exceptions, formatting, parser, types):
-        vars(module).update(_=_, ngettext=lambda one, many, count: _(one if count == 1 else many))
+        vars(module).update(_=_translated, ngettext=lambda one, many, count: _(one if count == 1 else many))

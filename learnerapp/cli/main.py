@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import LANGUAGES, _, set_language, system_language
+from learnerapp.common.system_errors import cause_of
 
 _COMMANDS = {
     "models": "learnerapp.cli.models:models",
@@ -56,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             raise
         # Python would try again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        _fail(_("The output cannot be written: {cause}.").format(cause=error.strerror))
+        _fail(_("The output cannot be written: {cause}.").format(cause=cause_of(error)))
 
 
 def _fail(text: str) -> NoReturn:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from learnerapp.common.errors import FileError, InputError
+from learnerapp.common.system_errors import cause_of
 
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 """Seconds between tries, while a virus scanner or a sync tool holds a file."""
@@ -101,7 +102,7 @@ def _drafting(path: Path) -> Iterator[tuple[Path, BinaryIO]]:
             "write-failed",
             "{path} cannot be written: {cause}.",
             path=str(path),
-            cause=error.strerror or str(error),
+            cause=cause_of(error),
         ) from error
     finally:
         with suppress(OSError):

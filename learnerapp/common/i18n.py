@@ -4,10 +4,18 @@ import ctypes
 import gettext
 import locale
 import os
+import re
 import sys
+from collections.abc import Iterable
+from functools import cache
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+HAN = "\u3400-\u9fff"
+
+_WIDE = f"{HAN}\u3000-\u303f\uff00-\uff65“”"
+_NEEDS_SPACE = re.compile(rf"[{HAN}][^\W{HAN}]|[{HAN}][−(\[]|[^\W{HAN}][{HAN}]|[%)\]][{HAN}]")
+_NEEDS_NONE = re.compile(f"[{HAN}][{_WIDE}]|[{_WIDE}][{HAN}]")
 
 _language = "en"
 _catalogue = gettext.NullTranslations()
@@ -15,9 +23,13 @@ _catalogue = gettext.NullTranslations()
 
 def set_language(language: str) -> None:
     global _language, _catalogue
+    _catalogue, _language = _catalogue_of(language), language
+
+
+@cache
+def _catalogue_of(language: str) -> gettext.NullTranslations:
     folder = str(files("learnerapp.resources") / "locale")
-    _catalogue = gettext.translation("learnerapp", folder, [language], fallback=language == "en")
-    _language = language
+    return gettext.translation("learnerapp", folder, [language], fallback=language == "en")
 
 
 def current_language() -> str:
@@ -26,7 +38,34 @@ def current_language() -> str:
 
 def _(text: str) -> str:
     """Translate now. Never call it at import time, and never on users' text."""
-    return _catalogue.gettext(text) if text else ""
+    translated = _catalogue.gettext(text) if text else ""
+    return _Template(translated) if _language == "zh_CN" and "{" in translated else translated
+
+
+class _Template(str):
+    """A translator cannot know whether {metric} will be 准确率 or RMSE, so the spaces are set as it is filled."""
+
+    def format(self, *args: object, **values: object) -> str:
+        return joined(piece.format(*args, **values) for piece in re.split(r"(\{[^{}]*\})", self))
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """A sentence from its pieces. In Chinese, two have a space between them where a Latin word meets a Chinese one."""
+    if _language != "zh_CN":
+        return "".join(pieces)
+    whole = ""
+    for piece in pieces:
+        before, after = whole.rstrip(" "), piece.lstrip(" ")
+        ends = before[-1:] + after[:1]
+        if _NEEDS_SPACE.match(ends):
+            whole = f"{before} {after}"
+        else:
+            whole = before + after if _NEEDS_NONE.match(ends) else whole + piece
+    return whole
+
+
+def in_every_language(text: str) -> list[str]:
+    return [_catalogue_of(language).gettext(text) for language in LANGUAGES]
 
 
 def N_(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import _, joined
 from learnerapp.common.records import saved_as
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -21,7 +21,9 @@ class Message:
 
     def __str__(self) -> str:
         # Not str.format: templates also come from session files, and format() can reach into objects.
-        return _PLACEHOLDER.sub(lambda match: _show(self.arguments.get(match[1], match[0])), _(self.template))
+        pieces = _PLACEHOLDER.split(_(self.template))
+        pieces[1::2] = [_show(self.arguments.get(name, f"{{{name}}}")) for name in pieces[1::2]]
+        return joined(pieces)
 
 
 Argument = str | int | float | Message

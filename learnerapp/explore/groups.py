@@ -81,7 +81,7 @@ def grouping_options(study: Study) -> tuple[Parameter, ...]:
     sets = (Choice(each.id, _set_name(each), literal=True) for each in study.sets)
     rows = Parameter(
         "described",
-        N_("Rows"),
+        N_("Data set"),
         N_("The session's table holds the training rows and the test share."),
         "choice",
         _WHOLE_TABLE.id,

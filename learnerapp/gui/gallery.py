@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.blend import blend_models
+from learnerapp.gui.gallery_search import names_of, preset_names, search
 from learnerapp.gui.model_actions import add_models
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.style import MARGIN
@@ -47,6 +48,8 @@ class Entry:
     help: str
     icon: str
     run: Callable[[], object]
+    other_names: str = ""
+    """What else a search finds it by."""
 
 
 Sections = Sequence[tuple[str, Sequence[Entry]]]
@@ -59,39 +62,71 @@ class Gallery(QFrame):
         self.setProperty("role", "box")
         self.items: dict[str, QPushButton] = {}
         self._room = window.size() - QSize(2 * MARGIN, 150)
-        columns = max(
+        self._columns = max(
             1, min(_COLUMNS, self._room.width() // (_ITEM_WIDTH + 30), max(len(e) for _t, e in sections) // 2)
         )
-        grid = QGridLayout()
-        grid.setSpacing(1)
-        for title, entries in sections:
-            heading = label(title, "section")
-            heading.setContentsMargins(0, 6, 0, 2)
-            grid.addWidget(heading, grid.rowCount(), 0, 1, columns)
-            top = grid.rowCount()
-            for place, entry in enumerate(entries):
-                grid.addWidget(self._item(entry), top + place // columns, place % columns)
-        for index in range(columns):
-            grid.setColumnMinimumWidth(index, _ITEM_WIDTH)
-        self._content = holder(column(grid, STRETCH, margin=MARGIN))
+        self._names = {e.id: f"{e.name}, {title}, {e.other_names}" for title, entries in sections for e in entries}
+        self.search = QLineEdit(placeholderText=_("Find by name"), clearButtonEnabled=True)
+        self.search.setAccessibleName(_("Find by name"))
+        self.search.textChanged.connect(self._arrange)
+        self.search.returnPressed.connect(self._choose_first)
+        self.search.installEventFilter(self)
+        self.note = label(wrap=True)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(1)
+        for index in range(self._columns):
+            self._grid.setColumnMinimumWidth(index, _ITEM_WIDTH)
+        self._content = holder(column(self.note, self._grid, STRETCH, margin=MARGIN))
         self._area = scrolling(self._content)
-        self.setLayout(column(self._area, margin=1))
+        self._top = column(self.search)
+        self._top.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
+        self.setLayout(column(self._top, self._area, margin=1, gap=0))
+        self._sections = [
+            (label(title, "section"), {entry.id: self._item(entry) for entry in entries}) for title, entries in sections
+        ]
+        self._arrange("")
+
+    def _arrange(self, query: str) -> None:
+        self.found, notes = search(query, self._names)
+        self.note.setText("\n".join(map(_, notes)) if self.found else _("Nothing here has that name."))
+        self.note.setVisible(bool(self.note.text()))
+        while self._grid.takeAt(0):
+            pass
+        top = 0
+        for heading, items in self._sections:
+            shown = [item for id, item in items.items() if id in self.found]
+            heading.setContentsMargins(0, 6, 0, 2)
+            self._grid.addWidget(heading, top, 0, 1, self._columns)
+            heading.setVisible(bool(shown))
+            for place, item in enumerate(shown):
+                self._grid.addWidget(item, top + 1 + place // self._columns, place % self._columns)
+            for item in items.values():
+                item.setVisible(item in shown)
+            top += 2 + len(shown) // self._columns
+
+    def _choose_first(self) -> None:
+        if self.found:
+            self.items[self.found[0]].click()
 
     def open_below(self, anchor: QWidget) -> None:
-        self.resize((self._content.sizeHint() + QSize(18, 6)).boundedTo(self._room))
+        self.resize((self._content.sizeHint() + QSize(18, 6 + self._top.sizeHint().height())).boundedTo(self._room))
         window, corner = anchor.window(), anchor.mapToGlobal(QPoint(0, anchor.height()))
         rightmost = window.mapToGlobal(QPoint(window.width() - MARGIN, 0)).x() - self.width()
         self.move(min(corner.x(), rightmost), corner.y())
         self.show()
-        next(iter(self.items.values())).setFocus()
+        # An input method, as for Chinese, types only into the active window.
+        self.activateWindow()
+        self.search.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Up and Down keep to their column; left to itself, Qt would go through the items in order."""
         step = _ROW_STEPS.get(event.key()) if isinstance(event, QKeyEvent) else None
         if step is None or event.type() != QEvent.Type.KeyPress or not isinstance(watched, QWidget):
             return False
-        beyond = [item for item in self.items.values() if (item.y() - watched.y()) * step > 0]
-        target = min(beyond, key=lambda item: (item.y() * step, abs(item.x() - watched.x())), default=watched)
+        x, y = (0, -1) if watched is self.search else (watched.x(), watched.y())
+        beyond: list[QWidget] = [self.items[id] for id in self.found if (self.items[id].y() - y) * step > 0]
+        last = self.search if step < 0 else watched
+        target = min(beyond, key=lambda item: (item.y() * step, abs(item.x() - x)), default=last)
         target.setFocus()
         self._area.ensureWidgetVisible(target)
         return True
@@ -116,8 +151,8 @@ def _add_optimizable(context: Context, preset_id: str) -> None:
 
 
 def model_sections(context: Context) -> Sections:
-    def entry(id: str, name: str, help: str, icon: str) -> Entry:
-        return Entry(id, name, help, icon, partial(add_models, context, id))
+    def entry(id: str, name: str, help: str, icon: str, other_names: str = "") -> Entry:
+        return Entry(id, name, help, icon, partial(add_models, context, id), other_names)
 
     task = context.study.task
     auto = find_preset(task, AUTO)
@@ -125,7 +160,7 @@ def model_sections(context: Context) -> Sections:
         (
             _("Get started"),
             [
-                entry(AUTO, _(auto.name), _(auto.guidance), auto.family.icon),
+                entry(AUTO, _(auto.name), _(auto.guidance), auto.family.icon, preset_names(auto)),
                 entry(
                     QUICK,
                     _("All Quick-To-Train"),
@@ -145,7 +180,7 @@ def model_sections(context: Context) -> Sections:
     ]
     for family in families(task):
         members = [preset for preset in presets(task) if preset.family == family]
-        entries = [entry(preset.id, _(preset.name), _(preset.guidance), family.icon) for preset in members]
+        entries = [entry(p.id, _(p.name), _(p.guidance), family.icon, preset_names(p)) for p in members]
         if len(members) > 1:
             entries.append(
                 entry(f"{ALL}-{family.id}", _("All of These"), _("Every model of this family."), "mdi6.select-all")
@@ -154,7 +189,14 @@ def model_sections(context: Context) -> Sections:
             about = _("A Bayesian search chooses its hyperparameters when it is trained.")
             run = partial(_add_optimizable, context, preset.id)
             entries.append(
-                Entry(f"optimizable-{preset.id}", _(_OPTIMIZABLE[preset.id]), about, "mdi6.tune-variant", run)
+                Entry(
+                    f"optimizable-{preset.id}",
+                    _(_OPTIMIZABLE[preset.id]),
+                    about,
+                    "mdi6.tune-variant",
+                    run,
+                    preset_names(preset),
+                )
             )
         sections.append((_(family.name), entries))
     return sections
@@ -163,7 +205,7 @@ def model_sections(context: Context) -> Sections:
 def plot_sections(context: Context) -> Sections:
     kinds = [kind for kind in PANELS.values() if kind.gallery == "learn" and applies(kind, context.study)]
     entries = [
-        Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id))
+        Entry(k.id, _(k.name), _(k.help), k.icon, partial(context.open_panel, k.id), names_of(k.name))
         for k in kinds
         if k.offered(context.study)
     ]

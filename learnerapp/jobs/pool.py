@@ -10,6 +10,7 @@ from functools import partial
 from learnerapp.common.clock import awake_seconds
 from learnerapp.common.errors import FitError
 from learnerapp.common.limits import check_address_space, lacks_memory, out_of_memory, usable_cores, usable_memory
+from learnerapp.common.system_errors import cause_of
 from learnerapp.jobs.job import Job, Listener, Urgency, stopped
 from learnerapp.jobs.process import WorkerProcess
 
@@ -97,7 +98,7 @@ class Pool:
             try:
                 result = self._ready_process(slot).run(job, partial(listener.progressed, job))
             except Exception as error:  # noqa: BLE001 - whatever kept the job from being sent, someone waits for it
-                result = FitError("no-worker", "A worker process could not be used: {cause}", cause=str(error))
+                result = FitError("no-worker", "A worker process could not be used: {cause}", cause=cause_of(error))
                 result = out_of_memory() if lacks_memory(error) else result
                 self._discard_process(slot)
             if slot.process and not slot.process.alive:

@@ -17,6 +17,7 @@ from learnerapp.common.invariants import require
 from learnerapp.common.limits import usable_memory
 from learnerapp.common.records import saved_as
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
+from learnerapp.common.system_errors import cause_of
 from learnerapp.common.version import VERSION
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
@@ -116,7 +117,7 @@ def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Roo
         stream = path.open("rb")
     except OSError as error:
         raise FileError(
-            "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=error.strerror or str(error)
+            "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=cause_of(error)
         ) from error
     header: dict[str, Any] = {}
     try:

@@ -17,6 +17,7 @@ from learnerapp.common.errors import FileError
 from learnerapp.common.files import replacing
 from learnerapp.common.home import default_home
 from learnerapp.common.suffixes import SESSION_SUFFIX
+from learnerapp.common.system_errors import cause_of
 from learnerapp.session.history import State
 from learnerapp.storage.files import SavedSession, load_session, save_session
 from learnerapp.storage.session_file import SessionFile
@@ -81,7 +82,7 @@ class Slot:
                     "autosave-failed",
                     "Your work cannot be saved automatically in {path}: {cause}.",
                     path=str(self._folder.parent),
-                    cause=error.strerror or str(error),
+                    cause=cause_of(error),
                 ) from error
             label = {"name": studies[0].table.name, "change": earlier.change if earlier else ""}
             if origin:

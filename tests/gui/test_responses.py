@@ -35,7 +35,7 @@ def test_they_are_trained_compared_tested_predicted_and_reopened_together(robot,
     robot.settle()
     saved = pd.read_csv(tmp_path / "models.csv", index_col=0)
     assert saved.loc["Fine Tree", "wet (Accuracy)"] == pytest.approx(sessions[1].study.best().score("accuracy"))
-    assert np.isnan(saved.loc["Linear", "wet (Accuracy)"])
+    assert np.isnan(saved.loc["Linear Regression", "wet (Accuracy)"])
     assert any(str(notice).startswith("For “old”: Rows with no value") for notice in session_notices(robot.context))
 
     for card in sessions[0].study.trained:

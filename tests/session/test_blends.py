@@ -173,7 +173,7 @@ def test_picked_models_keep_their_own_preparation_and_a_simple_one_is_named():
         session.set_options(predictors=["a", "b"])
         whole = session.blend(session.train("linear,fine-tree").index)
         said = [str(each.message) for each in judge(session.study, session.study.card(whole))]
-        assert any("Linear does as well" in text for text in said)
+        assert any("Linear Regression does as well" in text for text in said)
         assert session.settings(session.tune(whole, {"robust": [False, True]}))["terms"] == "linear"
 
 

@@ -12,6 +12,7 @@ from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import note_input
 from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.system_errors import cause_of
 from learnerapp.data.io.delimited import empty_file, read_delimited
 from learnerapp.data.io.limits import check_bytes
 from learnerapp.data.io.options import LAYOUT_OPTIONS, Reading, ReadOptions
@@ -44,7 +45,7 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
         ) from error
     except OSError as error:
         raise FileError(
-            "read-failed", "{path} cannot be read: {cause}.", path=str(path), cause=error.strerror or str(error)
+            "read-failed", "{path} cannot be read: {cause}.", path=str(path), cause=cause_of(error)
         ) from error
     except MemoryError as error:
         raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error

@@ -43,7 +43,7 @@ def read_stata_or_spss(path: Path, start: bytes, options: ReadOptions) -> Readin
         check_cells(about.number_rows or 0, about.number_columns)
         frame, about = read()
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise _unreadable(path.name, error) from error
+        raise _unreadable(path.name) from error
     for name, labels in about.variable_value_labels.items():
         frame[name] = _labelled(frame[name], labels)
     return _reading(path.name, frame, options)
@@ -63,7 +63,7 @@ def read_arff(name: str, text: str, options: ReadOptions) -> Reading:
             rows.append(row)
             check_cells(len(rows), len(row))
     except (_arff.ArffException, ValueError) as error:
-        raise _unreadable(name, error) from error
+        raise _unreadable(name) from error
     frame = pd.DataFrame(rows, columns=[title for title, _kind in content["attributes"]])
     nominal = {title: "category" for title, kind in content["attributes"] if isinstance(kind, list)}
     return _reading(name, frame.astype(nominal), options)
@@ -80,5 +80,5 @@ def _reading(name: str, frame: pd.DataFrame, options: ReadOptions) -> Reading:
     return Reading(from_frame(frame, name, options), replace(options, sheet=None))
 
 
-def _unreadable(name: str, error: Exception) -> FileError:
-    return FileError("bad-data-file", "{name} is damaged or was cut short: {cause}", name=name, cause=str(error)[:200])
+def _unreadable(name: str) -> FileError:
+    return FileError("bad-data-file", "{name} is damaged or was cut short. Try another copy of the file.", name=name)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from learnerapp.common.i18n import _
+from learnerapp.common.i18n import HAN, _
 from learnerapp.export.reports.document import (
     TEXT_WIDTH_MM,
     Block,
@@ -21,7 +21,7 @@ from learnerapp.export.reports.document import (
     Report,
     writable,
 )
-from learnerapp.export.reports.wording import HAN, MINUS, SUPERSCRIPTS, is_chinese, typeset_numbers
+from learnerapp.export.reports.wording import MINUS, SUPERSCRIPTS, is_chinese, typeset_numbers
 from learnerapp.plots.qt.fonts import bundled_family
 from learnerapp.plots.qt.page import natural_height
 

@@ -14,6 +14,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 
+from learnerapp.common.i18n import HAN
 from learnerapp.export.reports import word_styles as styles
 from learnerapp.export.reports.document import (
     Block,
@@ -30,7 +31,7 @@ from learnerapp.export.reports.document import (
     writable,
 )
 from learnerapp.export.reports.typesetting import LATIN, caption_label, is_kept_whole, spans
-from learnerapp.export.reports.wording import HAN, is_chinese
+from learnerapp.export.reports.wording import is_chinese
 from learnerapp.plots.qt.figures import figure_png
 
 _DPI = 400

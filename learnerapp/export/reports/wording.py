@@ -4,16 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 
-from learnerapp.common.i18n import _, current_language
+from learnerapp.common.i18n import _, current_language, joined
 
-HAN = "\u3400-\u9fff"
 MINUS, FIXED_SPACE = "−", "\u00a0"
 SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _RAISED = str.maketrans("-0123456789", SUPERSCRIPTS)
 _SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e\+?(-?)0*(\d+)(?![\w.])")
 _NEGATIVE = re.compile(r"(?<![\w.%)])-(?=\d)")
-_NEEDS_SPACE = re.compile(rf"[{HAN}][^\W{HAN}]|[{HAN}][{MINUS}(\[]|[^\W{HAN}][{HAN}]|[%)\]][{HAN}]")
 _SURNAMES = ("Bayes", "Brier", "Chebyshev", "Cohen", "Euclid", "Gauss", "Gini", "Hamming", "Maha", "Mat", "Spearman")
 
 
@@ -25,17 +23,7 @@ def fill(template: str, **values: object) -> str:
     """As str.format(). In Chinese, a value has a space beside it just where a Latin word meets a Chinese one."""
     pieces = re.split(r"\{(\w+)\}", template)
     texts = [str(values[piece]) if index % 2 else piece for index, piece in enumerate(pieces)]
-    return _spaced(texts) if is_chinese() else "".join(texts)
-
-
-def _spaced(texts: Iterable[str]) -> str:
-    whole = ""
-    for text in texts:
-        ends = whole.rstrip(" ")[-1:] + text.lstrip(" ")[:1]
-        if re.search(f"[{HAN}]", ends) and len(ends) == 2:
-            whole, text = whole.rstrip(" ") + (" " if _NEEDS_SPACE.match(ends) else ""), text.lstrip(" ")
-        whole += text
-    return whole
+    return joined(texts)
 
 
 def prose(sentences: Iterable[str]) -> str:

@@ -30,7 +30,7 @@ class HeldOutPanel(Panel):
     def refresh(self) -> None:
         study, card = self.session.study, self.card
         help, choices = N_("Validation's held-out rows, or a test set."), set_choices(study.sets)
-        offered = [Parameter("set", N_("Rows"), help, "choice", VALIDATION, choices=choices)] * study.has_test_rows
+        offered = [Parameter("set", N_("Data set"), help, "choice", VALIDATION, choices=choices)] * study.has_test_rows
         self.form.set(offered, still_valid(offered, self._chosen))
         shown = study.row_set(str(self.form.values.get("set", VALIDATION)))
         if card is None or card.evaluation(shown.id) is None:

@@ -104,7 +104,12 @@ def _parameters(study: Study) -> list[Parameter]:
     best, next_best, *_others = (card.number for card in ranked(study) if card.result)
     help = N_("The first model's score minus the second's.")
     rows = Parameter(
-        "set", N_("Rows"), N_("Both models are scored on these."), "choice", VALIDATION, choices=set_choices(study.sets)
+        "set",
+        N_("Data set"),
+        N_("Both models are scored on these."),
+        "choice",
+        VALIDATION,
+        choices=set_choices(study.sets),
     )
     return [
         Parameter("first", N_("First model"), help, "choice", best, choices=models),

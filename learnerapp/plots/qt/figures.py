@@ -138,7 +138,7 @@ def _tiff(chart: Chart, width_mm: float, height_mm: float, dpi: int) -> bytes:
     writer = QImageWriter(buffer, b"tiff")
     writer.setCompression(_LZW)
     if not writer.write(figure_image(chart, width_mm, height_mm, dpi)):
-        raise FileError("tiff-failed", "The TIFF image could not be made ({cause}).", cause=writer.errorString())
+        raise FileError("tiff-failed", "The TIFF image could not be made. Save the figure as PNG instead.")
     return _content(buffer)
 
 

@@ -40,7 +40,7 @@ from learnerapp.plots.specs.sources import gap_note
 
 _COMPONENTS = (Choice(":pc1", N_("First principal component")), Choice(":pc2", N_("Second principal component")))
 _TRAITS = Parameter(
-    "traits", N_("Columns"), N_("How many to show, of those that differ most."), "integer", 15, low=1, high=500
+    "traits", N_("Columns shown"), N_("How many to show, of those that differ most."), "integer", 15, low=1, high=500
 )
 _ADVICE = ("all-noise", "one-cluster", "weak-clusters", "outlier-clusters")
 _TREE_PARAMETERS = (replace(CLUSTERS, only_when=None), DISTANCE, replace(LINKAGE, only_when=None))

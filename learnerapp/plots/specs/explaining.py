@@ -15,7 +15,7 @@ STRONGEST = Choice(":strongest", N_("Most influential"))
 SHOWN = Parameter("shown", N_("Predictors"), N_("How many predictors to show."), "integer", 15, low=1, high=500)
 THOROUGH = Parameter(
     "thorough",
-    N_("Thorough"),
+    N_("More precise"),
     N_("Uses larger samples. The estimates are steadier, and take about ten times as long."),
     "switch",
     False,

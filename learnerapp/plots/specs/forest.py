@@ -38,7 +38,9 @@ _PER = Parameter(
         Choice("iqr", N_("The interquartile range")),
     ),
 )
-_TERMS = Parameter("terms", N_("Terms"), N_("Of more terms, the strongest are shown."), "integer", 25, low=1, high=200)
+_TERMS = Parameter(
+    "terms", N_("Terms shown"), N_("Of more terms, the strongest are shown."), "integer", 25, low=1, high=200
+)
 _WIDEST = math.log(100)
 """How far the axis follows the interval of a ratio beyond the ratios themselves."""
 

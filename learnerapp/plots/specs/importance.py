@@ -20,7 +20,7 @@ from learnerapp.study.sets import VALIDATION
 
 def _options(view: View) -> tuple[Parameter, ...]:
     help, choices = N_("The held-out rows that are shuffled."), set_choices(view.study.sets)
-    rows = Parameter("rows", N_("Rows"), help, "choice", VALIDATION, choices=choices)
+    rows = Parameter("rows", N_("Data set"), help, "choice", VALIDATION, choices=choices)
     return metric_option(view), *([rows] if view.study.has_test_rows else []), SHOWN, THOROUGH
 
 

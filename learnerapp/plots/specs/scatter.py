@@ -36,7 +36,7 @@ _SCALING = Parameter(
     N_("How predictors with different units are put on one axis."),
     "choice",
     "range",
-    choices=(Choice("range", N_("Range")), Choice("z-score", N_("Z-score")), Choice("none", N_("None"))),
+    choices=(Choice("range", N_("Range 0 to 1")), Choice("z-score", N_("Z-score")), Choice("none", N_("None"))),
 )
 
 
@@ -157,7 +157,7 @@ def _scaled(sample: PlottedRows, columns: slice, scaling: str) -> tuple[Axis, Fl
     if scaling == "range":
         axis, origin, unit = Axis(_("Position in the range"), percent=True), known.min(axis=0), np.ma.ptp(known, axis=0)
     else:
-        axis, origin, unit = Axis(_("Z-score")), known.mean(axis=0), known.std(axis=0, ddof=1)
+        axis, origin, unit = Axis(_("Standardized value")), known.mean(axis=0), known.std(axis=0, ddof=1)
     return axis, (values - origin.filled(0)) / np.where(unit.filled(0) > 0, unit.filled(0), 1)
 
 

@@ -143,7 +143,7 @@ def test_several_responses_start_with_a_table_of_all(qapp, studies):
     chosen = [(only(study), study.card("2")) for study in studies]
     [grid] = of_kind(compose_several(chosen), Grid)
     assert [row[:3] for row in grid.rows[1::2]] == [
-        ["产率", "Linear", "RMSE"],
+        ["产率", "Linear Regression", "RMSE"],
         ["group", "Logistic Regression", "Accuracy"],
     ]
     assert value(grid.rows[1][-1]) == pytest.approx(chosen[0][1].tests["Lyon"].values["rmse"], abs=0.006)

@@ -263,7 +263,7 @@ PRESETS = (
     _classifier("pls", N_("PLS"), _PLS_GUIDANCE, algorithm=_PLS, in_matlab=False),
     _regressor(
         "linear",
-        N_("Linear"),
+        N_("Linear Regression"),
         N_("Ordinary least squares: one coefficient for each predictor. The easiest model to read."),
         algorithm=_LEAST_SQUARES,
     ),
