@@ -34,11 +34,14 @@ from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.lazy import Lazy
+from learnerapp.common.messages import Message
 from learnerapp.common.parameters import find_parameter
 from learnerapp.data.checks.roles import Roles
 from learnerapp.data.io.frames import to_frame, to_frame_as_typed
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
+from learnerapp.jobs.address import Address, TlsFiles, cluster_address
+from learnerapp.jobs.cluster import ClusterExecutor
 from learnerapp.jobs.job import Call, Job
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
@@ -98,6 +101,8 @@ class Session:
     beta : of the metric f_beta: how many times as much as precision recall counts
     seed : fixes the split and all that is random
     jobs : how many worker processes to use; by default one for each core
+    cluster : the address of a Dask scheduler whose workers validate the models, such as "tls://lab-server:8786"
+    tls : for the cluster, three paths: the authority's certificate, your certificate and your key
     steps : a list of steps to do first, or the path of a JSON file that holds one
     answers : by id, the answers to questions about the table; "off" turns a repair off
     checks : False takes the table as it is read, with no repairs
@@ -123,6 +128,8 @@ class Session:
         beta: float = 2.0,
         seed: int = 0,
         jobs: int | None = None,
+        cluster: str | None = None,
+        tls: TlsFiles = (),
         steps: Steps = None,
         answers: Mapping[str, str] | None = None,
         checks: bool = True,
@@ -130,6 +137,7 @@ class Session:
         lookups: Mapping[str, Data] | None = None,
         **reading: Any,
     ) -> None:
+        address = cluster_address(cluster, tls)
         scheme = parse_scheme(str(validation))
         scheme = replace(scheme, folds=scheme.folds if folds is None else whole_number("folds", folds, 2))
         (share, tables), seed = share_and_tables(test), whole_number("seed", seed, 0)
@@ -144,7 +152,7 @@ class Session:
         for name, table in tables:
             rows = new_rows(table, needs_for_testing(studies), None, lookups, answers=answers)
             studies = with_test_file(studies, rows, name)
-        self._begin(with_metrics(studies, as_names(metric or ())), jobs)
+        self._begin(with_metrics(studies, as_names(metric or ())), jobs, address)
         for live in self.lives:
             cards.set_beta(live, beta)
         if positive is not None:
@@ -154,23 +162,28 @@ class Session:
         announce([*self.notices, *undoing(found.doubts)])
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], jobs: int | None = None) -> Self:
+    def open(
+        cls, path: str | os.PathLike[str], jobs: int | None = None, cluster: str | None = None, tls: TlsFiles = ()
+    ) -> Self:
         """A saved session.
 
         Parameters
         ----------
         path : a .lsession file
         jobs : how many worker processes to use; by default one for each core
+        cluster : the address of a Dask scheduler; a file never holds one
+        tls : for the cluster, three paths: the authority's certificate, your certificate and your key
         """
-        session = cls.__new__(cls)
+        session, address = cls.__new__(cls), cluster_address(cluster, tls)
         file = SessionFile.at(Path(path))
-        session._begin(load_session(Path(path)).studies, jobs)
+        session._begin(load_session(Path(path)).studies, jobs, address)
         session._files[file.path.resolve()] = file
         return session
 
-    def _begin(self, studies: Sequence[Study], jobs: int | None) -> None:
+    def _begin(self, studies: Sequence[Study], jobs: int | None, address: Address | None) -> None:
         # -1 is how scikit-learn asks for every core.
-        runner = Runner(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
+        executor = ClusterExecutor(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
+        runner = Runner(executor)
         self.lives = self._everyone = [LiveSession(study, runner) for study in studies]
         """The work on each response, as the window holds it. It is not part of the stable API."""
         self._errors: list[LearnerError] = []
@@ -179,6 +192,14 @@ class Session:
             live.failed.connect(self._errors.append)
         self.close = weakref.finalize(self, runner.close)
         """Ends the workers. It is called when the session is discarded, too."""
+        self._news: list[Message | None] = []
+        executor.changed.connect(self._news.append)
+        try:
+            if address:
+                executor.connect(address).wait()
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -676,6 +697,8 @@ class Session:
             for caption in {activity.caption for activity in runner.activities if activity.forecast} - announced:
                 announced.add(caption)
                 announce([caption])
+            while self._news:
+                announce(filter(None, [self._news.pop(0)]))
             return not runner.activities
 
         try:

@@ -159,6 +159,13 @@ session_options = _together(
     click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
 )
 
+cluster_options = _together(
+    click.option("--cluster", metavar="ADDRESS", help=_("A Dask scheduler whose workers validate the models.")),
+    click.option("--tls-ca-file", type=FILE, help=_("For the cluster: the authority's certificate.")),
+    click.option("--tls-cert", type=FILE, help=_("For the cluster: your certificate.")),
+    click.option("--tls-key", type=FILE, help=_("For the cluster: your key.")),
+)
+
 select_option = click.option(
     "--select", metavar="METHOD:N", help=_("Keep the N best predictors, ranked inside each fold.")
 )
@@ -238,6 +245,8 @@ def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Ses
         beta=options.get("beta", 2.0),
         seed=options["seed"],
         jobs=options["jobs"],
+        cluster=options.get("cluster"),
+        tls=[options.get(name) for name in ("tls_ca_file", "tls_cert", "tls_key")],
         lookups=assignments(options["lookup"]),
     ) as session:
         if not several:

@@ -8,7 +8,14 @@ import pandas as pd
 
 from learnerapp.api.session import blend_cards
 from learnerapp.cli.held_out import prediction_files, write_predictions
-from learnerapp.cli.options import assignments, model_options, open_session, session_options, set_thresholds
+from learnerapp.cli.options import (
+    assignments,
+    cluster_options,
+    model_options,
+    open_session,
+    session_options,
+    set_thresholds,
+)
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.pairs import check_presets, pair_json, print_pair, two_presets
 from learnerapp.cli.results import card_json, export_model, print_cards, print_members, print_study, study_json
@@ -41,6 +48,7 @@ from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 )
 @click.option("--blend", is_flag=True, help=_("Also train a blend of all these models."))
 @model_options
+@cluster_options
 def train(models: str, changes: tuple[str, ...], **options: Any) -> None:
     with open_session(options, several=True) as session:
         files = prediction_files(session, options)

@@ -5,7 +5,14 @@ from typing import Any
 import click
 
 from learnerapp.cli.held_out import prediction_files, write_predictions
-from learnerapp.cli.options import assignments, model_options, open_session, session_options, set_thresholds
+from learnerapp.cli.options import (
+    assignments,
+    cluster_options,
+    model_options,
+    open_session,
+    session_options,
+    set_thresholds,
+)
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
 from learnerapp.common.i18n import _
@@ -41,6 +48,7 @@ _POINTS_SHOWN = 10
 )
 @click.option("--nested", is_flag=True, help=_("Correct the score by full nested cross-validation."))
 @model_options
+@cluster_options
 def tune(model: str, grid: tuple[str, ...], more_axes: tuple[str, ...], **options: Any) -> None:
     axes = assignments(grid + more_axes)
     with open_session(options) as session:

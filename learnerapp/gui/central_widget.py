@@ -32,7 +32,7 @@ _CARD_COMMANDS = (
     "duplicate",
     "delete",
 )
-_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "manual", "about", "quit")
+_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "cluster", "manual", "about", "quit")
 _TAB_KEYS: dict[str, Callable[["Workspace"], None]] = {
     "Ctrl+W": lambda workspace: workspace.close_front(),
     "Ctrl+Tab": lambda workspace: workspace.turn(1),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from learnerapp.gui.dialogs import (
         about,
         blend,
+        cluster,
         features,
         manual,
         names,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 else:
     about = Lazy("learnerapp.gui.dialogs.about")
     blend = Lazy("learnerapp.gui.dialogs.blend")
+    cluster = Lazy("learnerapp.gui.dialogs.cluster")
     features = Lazy("learnerapp.gui.dialogs.features")
     manual = Lazy("learnerapp.gui.dialogs.manual")
     names = Lazy("learnerapp.gui.dialogs.names")
@@ -249,6 +251,14 @@ _MODELS = (
         needs.work,
         "Shift+F5",
         color="error",
+    ),
+    Command(
+        "cluster",
+        N_("Computer Cluster…"),
+        N_("Train on other computers, through Dask."),
+        "mdi6.server-network",
+        cluster.edit_cluster,
+        needs.nothing,
     ),
     Command(
         "tune",

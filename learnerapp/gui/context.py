@@ -8,8 +8,10 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from learnerapp.common.errors import LearnerError
+from learnerapp.common.messages import Message
 from learnerapp.gui.preferences import Preferences
 from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.cluster import ClusterExecutor
 from learnerapp.jobs.job import Executor
 from learnerapp.jobs.runner import Runner
 from learnerapp.plots.qt.theme import LIGHT
@@ -36,13 +38,15 @@ class Context(QObject):
     notified = Signal(str)
     failed = Signal(object)
     _woken = Signal()
+    _cluster_changed = Signal(object)
 
     def __init__(self, window: QWidget, preferences: Preferences, executor: Executor) -> None:
         super().__init__(window)
         self.window = window
         self.preferences = preferences
         self.theme = LIGHT
-        self.runner = Runner(executor, self._woken.emit)
+        self.cluster = ClusterExecutor(executor)
+        self.runner = Runner(self.cluster, self._woken.emit)
         self._project: Project | None = None
         self.file: SessionFile | None = None
         self.saved: tuple[Study, ...] = ()
@@ -59,6 +63,8 @@ class Context(QObject):
         self._painted.timeout.connect(self.runner.may_run.set)
         self._woken.connect(self._pump, Qt.ConnectionType.QueuedConnection)
         self.runner.changed.connect(self.refresh_soon)
+        self._cluster_changed.connect(self._show_cluster, Qt.ConnectionType.QueuedConnection)
+        self.cluster.changed.connect(self._cluster_changed.emit)
 
     @property
     def current(self) -> "LiveSession | None":
@@ -131,6 +137,12 @@ class Context(QObject):
         self._closed = True
         self._refresh.stop()
         self.runner.close()
+
+    def _show_cluster(self, news: Message | None) -> None:
+        if not self._closed:
+            self.refresh_soon()
+            if news:
+                self.report(LearnerError.of(news))
 
     def _pump(self) -> None:
         if not self._closed:

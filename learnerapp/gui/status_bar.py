@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message
+from learnerapp.gui.commands import COMMANDS
 from learnerapp.gui.conditions import next_step
 from learnerapp.gui.context import Context
 from learnerapp.gui.widgets.parts import ElidedLabel, button
@@ -29,10 +30,11 @@ class StatusBar(QStatusBar):
         self.facts, self.news = ElidedLabel("muted"), ElidedLabel("step")
         self._bar = ProgressBar(140)
         self.notices = button("", self._show_notices, "mdi6.bell-outline", "flat")
+        self.cluster = button("", lambda: COMMANDS["cluster"].run(context), "mdi6.server-network", "flat")
         self.setContentsMargins(8, 0, 4, 0)
         self.setMinimumHeight(self.fontMetrics().height() + 16)
         self.addWidget(self.facts, 1)
-        for widget in (self.news, self._bar, self.notices):
+        for widget in (self.news, self._bar, self.cluster, self.notices):
             self.addPermanentWidget(widget)
         context.notified.connect(self._tell)
 
@@ -49,6 +51,10 @@ class StatusBar(QStatusBar):
         )
         self.facts.setText(_facts(context.study) if context.current else "")
         count = len(context.study.doubts) + len(session_notices(context)) if context.current else 0
+        connection = context.cluster.connection
+        self.cluster.setVisible(connection is not None)
+        if connection:
+            self.cluster.setText(_("Cluster cores: {count}").format(count=connection.threads))
         self.notices.setVisible(count > 0)
         self.notices.setText(_("Notices: {count}").format(count=count))
 

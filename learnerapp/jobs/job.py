@@ -57,6 +57,8 @@ class Job(Generic[T]):
     """A package that it imports and that is slow to load."""
     seconds: float = float("inf")
     """How long it is expected to run, where that is known."""
+    portable: bool = False
+    """It only fits models to the data that it shares, and touches no file, so a cluster may run it."""
 
     @property
     def data(self) -> object:
@@ -73,7 +75,12 @@ class Listener(Protocol):
 
 class Executor(Protocol):
     @property
-    def workers(self) -> int: ...
+    def workers(self) -> int:
+        """How many jobs run side by side on this computer."""
+
+    @property
+    def fitters(self) -> int:
+        """The same for portable jobs, wherever they run."""
 
     @property
     def memory(self) -> float:

@@ -49,6 +49,7 @@ class Pool:
         check_address_space()
         self.memory = memory or _MEMORY_SHARE * usable_memory()
         self.workers = workers or max(1, min(usable_cores(), int(self.memory / 2 / _IDLE_WORKER_BYTES)))
+        self.fitters = self.workers
         self._lock = threading.Condition()
         self._queues: dict[str, _Queue] = defaultdict(list)
         """A heap for each library that jobs need."""

@@ -4,14 +4,12 @@ It is started as a plain program. multiprocessing would import the caller's __ma
 unguarded script twice, and its pools can neither report progress nor keep a table between jobs.
 """
 
-import io
 import logging
 import os
 import pickle
 import subprocess
 import sys
 from contextlib import suppress
-from dataclasses import is_dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -21,9 +19,10 @@ from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import current_language
 from learnerapp.common.progress import Progress
 from learnerapp.jobs.job import Job, unexpected
+from learnerapp.jobs.packing import RecordPickler, pack_call
 from learnerapp.jobs.worker import FAULT, PROGRESS
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from learnerapp.jobs.worker import serve; serve(int(sys.argv[1]))"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
 # One thread each: the workers fill the cores, and sums come out the same whatever their number.
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _DATA_KEPT = 2
@@ -31,24 +30,36 @@ _DATA_KEPT = 2
 log = logging.getLogger(__name__)
 
 
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        """A record goes as a copy of its attributes, to which another thread may be adding a cached property."""
-        if is_dataclass(value) and not isinstance(value, type):
-            return object.__new__, (type(value),), vars(value).copy()
-        return NotImplemented
+def start_process(module: str) -> psutil.Popen:
+    """It runs the module's serve(), with pipes for its input and output."""
+    return psutil.Popen(
+        [
+            sys.executable,
+            "-I" if sys.flags.isolated else "-P",
+            "-c",
+            _START.format(module),
+            str(os.getpid()),
+            *sys.path,
+        ],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+        env=os.environ | dict.fromkeys(_THREAD_LIMITS, "1"),
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def release_process(process: psutil.Popen) -> None:
+    """Wait for a killed process and close its pipes."""
+    with suppress(OSError):
+        process.stdin.close()
+    process.stdout.close()
+    process.wait()
 
 
 class WorkerProcess:
     def __init__(self) -> None:
-        self._process = psutil.Popen(
-            [sys.executable, "-I" if sys.flags.isolated else "-P", "-c", _START, str(os.getpid()), *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
-            env=os.environ | dict.fromkeys(_THREAD_LIMITS, "1"),
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_process("learnerapp.jobs.worker")
         # Below the window's priority, so that it stays live with every core busy.
         with suppress(psutil.Error):
             self._process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else self._process.nice() + 5)
@@ -65,7 +76,7 @@ class WorkerProcess:
 
     def run(self, job: Job, progress: Progress) -> Any | LearnerError:
         try:
-            _Pickler(self._process.stdin, protocol=5).dump(self._request(job))
+            RecordPickler(self._process.stdin, protocol=5).dump(self._request(job))
             self._process.stdin.flush()
             kind, payload = pickle.load(self._process.stdout)
             while kind == PROGRESS:
@@ -96,11 +107,7 @@ class WorkerProcess:
             self._process.kill()
 
     def release(self) -> None:
-        """Wait for a killed process and close its pipes."""
-        with suppress(OSError):
-            self._process.stdin.close()
-        self._process.stdout.close()
-        self._process.wait()
+        release_process(self._process)
 
     def _request(self, job: Job) -> tuple[Any, ...]:
         key, new_data = None, {}
@@ -109,9 +116,4 @@ class WorkerProcess:
             if self._kept.pop(key, None) is None:
                 new_data[key] = job.data
             self._kept = WeakValueDictionary([*self._kept.items(), (key, job.data)][-_DATA_KEPT:])
-        # Arrays go to the pipe from where they lie: copying them would hold the GIL, and so stall the window.
-        arrays: list[pickle.PickleBuffer] = []
-        call = io.BytesIO()
-        own = job.call.arguments[job.shares_data :]
-        _Pickler(call, protocol=5, buffer_callback=arrays.append).dump((job.call.function, own, job.call.keywords))
-        return current_language(), set(self._kept), new_data, key, call.getvalue(), arrays
+        return current_language(), set(self._kept), new_data, key, pack_call(job)

@@ -22,7 +22,8 @@ PROGRESS, RESULT, FAULT = "progress", "result", "fault"
 _PROGRESS_INTERVAL = 0.05
 
 
-def serve(parent_id: int) -> None:
+def open_pipes(parent_id: int) -> tuple[BinaryIO, BinaryIO]:
+    """For requests and replies. From now on this process ends with its parent."""
     # These reach the whole process group, and it is for the parent to decide what stops.
     for number in ENDING_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
@@ -30,6 +31,11 @@ def serve(parent_id: int) -> None:
     # Whatever a library prints must not land among the replies.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     threading.Thread(target=_die_with, args=(parent_id,), daemon=True).start()
+    return requests, replies
+
+
+def serve(parent_id: int) -> None:
+    requests, replies = open_pipes(parent_id)
     tune_for_worker()
     kept: dict[int, object] = {}
     with suppress(EOFError, MemoryError, OSError, pickle.UnpicklingError):
@@ -39,7 +45,7 @@ def serve(parent_id: int) -> None:
 
 
 def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> None:
-    language, still_kept, new_data, data_key, call, arrays = pickle.load(requests)
+    language, still_kept, new_data, data_key, call = pickle.load(requests)
     for key in kept.keys() - still_kept:
         del kept[key]
     kept.update(new_data)
@@ -59,7 +65,7 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
 
     progress_sink.set(progress)
     try:
-        function, arguments, keywords = pickle.loads(call, buffers=arrays)
+        function, arguments, keywords = call.value
         shared = () if data_key is None else (kept[data_key],)
         reply(RESULT, function(*shared, *arguments, **keywords))
     except LearnerError as error:

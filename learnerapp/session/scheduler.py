@@ -159,7 +159,7 @@ class Validator:
             if key not in self._waiting:
                 call = Call(rank_folds, self._problem, recipe, piece.folds)
                 size = self._costs[piece.members[0]].bytes
-                job = Job(call, shares_data=True, order=(_Wave.RANKING,), bytes=size)
+                job = Job(call, shares_data=True, order=(_Wave.RANKING,), bytes=size, portable=True)
                 self._activity.submit(job, replace(piece, names=(), ranking=True))
             self._waiting[key].append(piece)
             return
@@ -179,6 +179,7 @@ class Validator:
             order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
+            portable=True,
             library=recipe.preset.algorithm.library,
             seconds=len(piece.folds) * batch_cost(costs).seconds,
         )

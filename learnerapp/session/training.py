@@ -46,7 +46,7 @@ def training_seconds(session: LiveSession, cards: Sequence[Card]) -> float:
     """Roughly how long train() takes on these."""
     plain = [card.recipe for card in cards if card.search is None]
     searches = [forecast(session, card.search.base, card.search.plan)[1] for card in cards if card.search]
-    return forecast_seconds(session.study.problem, plain, session.runner.executor.workers) + sum(searches)
+    return forecast_seconds(session.study.problem, plain, session.runner.executor.fitters) + sum(searches)
 
 
 def _validate(session: LiveSession, cards: Sequence[Card]) -> None:

@@ -90,7 +90,7 @@ def forecast(session: LiveSession, recipe: Recipe, plan: Plan) -> tuple[int, flo
         points = typical_points(plan.axes, min(count, _POINTS_FORECAST))
         rounds = count / len(points)
     recipes = [recipe.with_settings(point) for point in points]
-    seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.workers)
+    seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.fitters)
     searches = 1 + folds if plan.nested else 1
     return round(len(points) * rounds) * folds * searches, min(seconds * searches, plan.time_limit or float("inf"))
 

@@ -2,9 +2,12 @@
 
 import os
 import threading
+import time
+import uuid
 from dataclasses import dataclass
 
 import numpy as np
+import threadpoolctl
 
 from learnerapp.common.errors import InputError
 
@@ -56,3 +59,22 @@ def doze(progress):
     for _ in range(10):
         threading.Event().wait(0.05)
     return "awake"
+
+
+def surroundings(data):
+    """The Dask worker or the test that runs it, which copy of the data it has, and the threads of its BLAS."""
+    time.sleep(0.02)
+    mark = vars(data).setdefault("mark", uuid.uuid4().hex)
+    return os.getppid(), mark, {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+
+
+def hang_over(data, progress):
+    hang(progress)
+
+
+def crash_away_from(data, home):
+    return "home" if os.getppid() == home else crash()
+
+
+def refuse_over(data):
+    refuse()

@@ -145,7 +145,7 @@ class SummaryPanel(Panel):
         cost = fold_cost(fold_shape(problem), card.recipe)
         if reason := obstacle(cost, executor.memory):
             return [("warning", str(reason))]
-        seconds = forecast_seconds(problem, [card.recipe], executor.workers)
+        seconds = forecast_seconds(problem, [card.recipe], executor.fitters)
         forecast = _("A draft. Training should take about {time}.").format(time=show_seconds(seconds))
         quick = _("A draft. Training should take a second or so.")
         return [("neutral", forecast if seconds > 2 else quick), *([("warning", str(cost.note))] if cost.note else [])]
