@@ -40,11 +40,11 @@ class PredictedTable:
     answers: tuple[tuple[Column, ...], ...] = ()
     """For each response, its added columns that hold the prediction, and then its interval or its set of classes."""
 
-    def for_reading(self, first: int = 0) -> Table:
-        """The rows' names and the answers come first, starting with this response's, and empty ones are left out."""
+    def for_reading(self) -> Table:
+        """The rows' names come first, then the predictions, then how sure they are. Empty answers are left out."""
         given, (*added, notes) = self.table.columns[: -self.added], self.table.columns[-self.added :]
         names = [column for column in given if column.name == self.identifier]
-        answers = [column for own in (self.answers[first], *self.answers) for column in own]
+        answers = [*(own[0] for own in self.answers), *chain.from_iterable(self.answers)]
         filled = [column for column in dict.fromkeys([*answers, *added, notes]) if not np.isnan(column.values).all()]
         return replace(self.table, columns=(*names, *filled, *(column for column in given if column not in names)))
 
