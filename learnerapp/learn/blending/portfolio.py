@@ -104,9 +104,14 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
         yield _Entry(_QUICK if many else _NORMAL, "linear-discriminant", {"transform": "log"}, "shrinkage", (0.3, 0.02))
     else:
         yield kernel(_QUICK, "log")
-    yield boosting(_NORMAL, 3, (50, 150, 500), learning_rate=0.1)
+    yield boosting(
+        _NORMAL, 7 if shape.classes == 2 else 3, (50, 150, 500), learning_rate=0.08 if shape.classes == 2 else 0.1
+    )
     yield linear(_NORMAL, "log")
-    yield network(_NORMAL, "log", (10, 2) if shape.classes == 2 else (2, 10, 0.3))
+    yield network(_NORMAL, "quantile", (5, 1), activation="tanh", units=24, iterations=60)
+    if not shape.classes:
+        yield _Entry(_NORMAL if shape.features <= 300 else _THOROUGH, "dropout-neural-network", {"transform": "log"})
+    yield network(_THOROUGH if shape.classes == 2 else _NORMAL, "log", (2, 10, 0.3))
     if many:
         yield _Entry(_NORMAL, "quadratic-discriminant", {"transform": "log"}, "shrinkage", (0.5, 0.1))
     if shape.skewed:
@@ -118,6 +123,8 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
     yield boosting(_THOROUGH, 63, [3 * count for count in rounds], learning_rate=rate / 2, cuts=32)
     yield boosting(_THOROUGH, 10, (50, 150, 400), growth="leaf-wise", min_leaf=None)
     yield network(_THOROUGH, "clip", (6, 1), layers=2, units_2=32, iterations=150)
-    yield network(_THOROUGH, "quantile", (5, 1), activation="tanh")
+    if shape.classes:
+        yield _Entry(_THOROUGH, "dropout-neural-network", {"transform": "log"})
     yield kernel(_THOROUGH, "clip", kernel="exponential", evenness=8)
-    yield _Entry(_THOROUGH, "random-forest", {"learners": 200, "min_leaf": 1 if many else 3})
+    forest = {"learners": 60 if many else 200, "min_leaf": 1 if many else 3}
+    yield _Entry(_NORMAL if many and rows < 2000 else _THOROUGH, "random-forest", forest)

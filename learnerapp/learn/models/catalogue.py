@@ -19,6 +19,7 @@ from learnerapp.learn.models.linear import elastic_net, lasso_logistic, ridge_lo
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.models.naive_bayes import presets as naive_bayes
 from learnerapp.learn.models.neighbors import presets as neighbors
+from learnerapp.learn.models.network import dropout_presets
 from learnerapp.learn.models.network import presets as network
 from learnerapp.learn.models.svm import presets as svm
 from learnerapp.learn.models.tree import presets as tree
@@ -47,6 +48,7 @@ _MODULES = (
     lasso_logistic,
     ridge_logistic,
     kernel_ridge,
+    dropout_presets,
 )
 PRESETS: tuple[Preset, ...] = tuple(preset for module in _MODULES for preset in module.PRESETS)
 """Those that are fitted themselves; the blends are not among them."""

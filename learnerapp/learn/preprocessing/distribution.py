@@ -13,7 +13,7 @@ TRANSFORM = Parameter(
     N_("Reduce skew"),
     N_(
         "Makes each numeric predictor more nearly normal, so that a long tail does not dominate. A power keeps its "
-        "shape smooth; quantiles keep only its order, and tame outliers too."
+        "shape smooth; quantiles keep only its order, and tame outliers too. Clipping only holds outliers back."
     ),
     "choice",
     OFF,

@@ -67,3 +67,12 @@ def test_weights_settle_rows_that_contradict_each_other():
     model = fit("narrow-neural-network", data)
     assert model.score(x[:2])[:, 1] == pytest.approx([0.25, 0.75], abs=0.01)
     assert errors(model, data) == 20
+
+
+def test_the_dropout_network_follows_a_step_that_a_plain_network_blurs():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1600, 3))
+    truth = 3.0 * (x[:, 0] > 0) + x[:, 1] * x[:, 2]
+    data = training_set(x[:800], truth[:800] + random.normal(0, 0.3, 800))
+    coded, plain = (fit("dropout-neural-network", data, ranges=count).score(x[800:])[:, 0] for count in (16, 1))
+    assert np.std(coded - truth[800:]) < min(0.5, 0.9 * np.std(plain - truth[800:]))

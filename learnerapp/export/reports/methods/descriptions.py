@@ -128,6 +128,10 @@ DESCRIPTIONS: dict[str, Description] = {
     "least-squares-kernel": _RANDOM_FEATURES,
     "kernel-ridge": N_("It is a kernel ridge regression model."),
     "ridge-logistic-regression": N_("It is a logistic regression model with a ridge (L2) penalty."),
+    "dropout-neural-network": N_(
+        "It averages four neural networks with one hidden layer each, trained by Adam with dropout and weight decay on "
+        "piecewise-linear encodings of the predictors."
+    ),
     # By a family's id, for its presets that are not named above.
     "blend": _blend,
     "tree": N_("It is a single decision tree, grown by recursive binary splitting."),

@@ -26,7 +26,7 @@ def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Network]:
 
 def _fit(data: TrainingSet, settings: Settings) -> Network:
     activation = Activation(settings["activation"])
-    center, spread = _working_units(data)
+    center, spread = working_units(data)
     response = standard_response(data)
     targets = np.eye(data.classes)[data.y.astype(np.int64)] if data.classes else response.values[:, None]
     sizes = [data.x.shape[1], *hidden_sizes(settings), targets.shape[1]]
@@ -59,7 +59,7 @@ def _fit(data: TrainingSet, settings: Settings) -> Network:
     return Network(tuple(Linear(layer[:-1], layer[-1]) for layer in layers[:-1]), activation, output)
 
 
-def _working_units(data: TrainingSet) -> tuple[FloatArray, FloatArray]:
+def working_units(data: TrainingSet) -> tuple[FloatArray, FloatArray]:
     """A shift and a divisor that bring raw columns to where the first weights suit them, and leave z-scores alone."""
     deviations = np.where(data.dummy, 0, (data.x - data.x[0]).std(axis=0))
     spread = np.maximum(deviations, min(deviations.max(initial=0), 1) or 1)

@@ -13,7 +13,7 @@ from learnerapp.learn.models.parameters import LAMBDA
 
 FAMILY = Family("neural-network", N_("Neural Networks"), "mdi6.graph-outline")
 
-_UNITS = Parameter(
+UNITS = Parameter(
     "units",
     N_("First layer size"),
     N_("More units can follow more detail, and overfit more easily."),
@@ -35,9 +35,9 @@ _PARAMETERS = (
         high=3,
         search=lambda shape: (1, 3),
     ),
-    replace(_UNITS, grid=lambda shape: (3, 10, 25, 100)),
-    replace(_UNITS, id="units_2", label=N_("Second layer size"), only_when=("layers", (2, 3))),
-    replace(_UNITS, id="units_3", label=N_("Third layer size"), only_when=("layers", (3,))),
+    replace(UNITS, grid=lambda shape: (3, 10, 25, 100)),
+    replace(UNITS, id="units_2", label=N_("Second layer size"), only_when=("layers", (2, 3))),
+    replace(UNITS, id="units_3", label=N_("Third layer size"), only_when=("layers", (3,))),
     Parameter(
         "activation",
         N_("Activation"),
