@@ -12,7 +12,11 @@ from learnerapp.common.version import VERSION
 
 def _source_hash() -> str:
     """Copies from between two releases have one version number."""
-    sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in Path(__file__).parents[1].rglob("*.py"))
+    # These two are inside the package only once it has been installed.
+    paths = (
+        path for path in Path(__file__).parents[1].rglob("*.py") if path.parent.name not in ("resources", "manual")
+    )
+    sources = (path.read_bytes().replace(b"\r\n", b"\n") for path in paths)
     return hashlib.sha256(b"\0".join(sorted(sources))).hexdigest()[:8]
 
 

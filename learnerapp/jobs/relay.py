@@ -39,7 +39,9 @@ _SHORT_SECONDS, _SHORT_JOBS_A_THREAD = 0.2, 4
 """Short jobs wait at the worker, which would otherwise be idle for as long as the network takes."""
 _ATTEMPTS = 3
 _WORKERS_FAULTS = ("worker-crashed", "no-worker", "out-of-memory", "stopped")
-"""Failures that the job might not meet elsewhere."""
+"""Failures that the job might not meet on another worker."""
+_DOUBTFUL_FAULTS = ("unexpected", "hung")
+"""The job's own, unless the worker is slow or badly installed. The local pool has the last word."""
 _ASK_BUILD, _ASK_VERSION = "learnerapp.jobs.build:BUILD", "learnerapp.common.version:VERSION"
 
 
@@ -269,9 +271,12 @@ class _Relay:
         except Exception:  # noqa: BLE001 - the job's own failures are results, so this is the worker's or the network's
             self._drop(worker)
             return
+        fault = result.message.id if isinstance(result, LearnerError) else None
         if isinstance(result, tuple):
             self._refuse(worker, result)
-        elif not (isinstance(result, LearnerError) and result.message.id in _WORKERS_FAULTS):
+        elif fault in _DOUBTFUL_FAULTS:
+            self._settle(request, Said.RETURNED)
+        elif fault not in _WORKERS_FAULTS:
             self._settle(request, Said.RESULT, result)
 
     def _settle(self, request: _Request, *reply: object) -> None:

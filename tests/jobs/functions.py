@@ -72,8 +72,8 @@ def hang_over(data, progress):
     hang(progress)
 
 
-def crash_away_from(data, home):
-    return "home" if os.getppid() == home else crash()
+def fail_away_from(data, home, fail):
+    return "home" if os.getppid() == home else fail()
 
 
 def refuse_over(data):

@@ -14,10 +14,11 @@ from learnerapp.cli.main import main
 from learnerapp.common.errors import LearnerError
 from learnerapp.data.samples import SAMPLES
 from learnerapp.jobs.address import parse_address
-from learnerapp.jobs.job import Call, Job, job_progress
+from learnerapp.jobs.job import Call, Job, job_progress, unexpected
+from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from tests.jobs import functions
-from tests.jobs.clusters import LoopbackCluster, wait_for
+from tests.jobs.clusters import LoopbackCluster, make_certificate, wait_for
 from tests.jobs.test_pool import run_all
 
 pytestmark = pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
@@ -46,6 +47,14 @@ def runner(session):
 
 def portable(function, data, *arguments):
     return Job(Call(function, data, *arguments), shares_data=True, portable=True)
+
+
+def refuse_portable(pool, job, listener, submit=Pool.submit):
+    """In place of Pool.submit, so that a test cannot pass by falling back on the local pool."""
+    if job.portable:
+        listener.finished(job, unexpected("a job stayed here"))
+    else:
+        submit(pool, job, listener)
 
 
 def searched(session):
@@ -83,9 +92,11 @@ def test_progress_arrives_and_stop_ends_the_process_that_runs_the_job(cluster, r
 def test_a_jobs_own_failure_is_its_result_and_what_the_cluster_cannot_run_comes_home(runner):
     data = functions.Record(0, 0)
     huge = Job(Call(functions.surroundings, data), shares_data=True, portable=True, bytes=1e15)
-    crashing = portable(functions.crash_away_from, data, os.getpid())
-    refused, large, crashed = run_all(runner, portable(functions.refuse_over, data), huge, crashing)
-    assert (str(refused), large[0], crashed) == ("Not this.", os.getpid(), "home")
+    failing = [
+        portable(functions.fail_away_from, data, os.getpid(), fail) for fail in (functions.crash, functions.fault)
+    ]
+    refused, large, *failed = run_all(runner, portable(functions.refuse_over, data), huge, *failing)
+    assert (str(refused), large[0], failed) == ("Not this.", os.getpid(), ["home", "home"])
 
 
 def test_a_search_that_loses_a_worker_gives_the_local_scores(cluster, session, tmp_path, caplog):
@@ -107,10 +118,20 @@ def test_a_search_that_loses_a_worker_gives_the_local_scores(cluster, session, t
         assert not any(word in saved.read(name) for name in saved.namelist() for word in (b"127.0.0.1", b"cluster.pem"))
 
 
+def test_auto_gives_the_local_predictions(cluster, monkeypatch):
+    def held_out(**options):
+        with Session(IRIS, validation="kfold:2", jobs=1, **options) as session:
+            return session.held_out(session.train("auto").index[0])
+
+    local = held_out()
+    monkeypatch.setattr(Pool, "submit", refuse_portable)
+    assert held_out(cluster=cluster.url, tls=cluster.tls).equals(local)
+
+
 def test_the_manuals_command_tunes_on_the_cluster(cluster, monkeypatch, capsys):
     monkeypatch.chdir(cluster.folder)
     shutil.copy(IRIS, "table.csv")
-    monkeypatch.setattr("learnerapp.jobs.pool.Pool.submit", lambda *arguments: pytest.fail("A job stayed here."))
+    monkeypatch.setattr(Pool, "submit", refuse_portable)
     with pytest.raises(SystemExit) as end:
         main([*cluster.localized("learnerapp tune")[1:], "--json"])
     assert end.value.code == 0
@@ -131,6 +152,11 @@ def test_another_version_is_refused_when_it_joins_and_when_it_is_there_first(clu
     with pytest.raises(LearnerError, match=r"it has Learner 0\.1\.7"):
         Session(IRIS, cluster=cluster.url, tls=cluster.tls)
     cluster.kill(other)
+
+
+def test_a_scheduler_of_another_authority_is_not_trusted(cluster, tmp_path):
+    with pytest.raises(LearnerError, match="CERTIFICATE_VERIFY_FAILED"):
+        Session(IRIS, cluster=cluster.url, tls=make_certificate(tmp_path))
 
 
 def test_a_key_that_cannot_be_used_is_said_to_be_so(cluster):
