@@ -8,9 +8,9 @@ from learnerapp.api.inputs import as_table
 from learnerapp.common.i18n import set_language
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
-from learnerapp.gui.documents import begin_session
 from learnerapp.gui.robot import Robot
 from tests.data.tables import study_of
+from tests.gui.sessions import begin_studies
 
 
 @contextmanager
@@ -50,9 +50,9 @@ def second(robot, qtbot):
 def begin(robot):
     """Starts a session without the dialog, on a sample's id, a path or a data frame; keywords change the setup."""
 
-    def start(data="iris", trained=False, **changes):
+    def start(data="iris", trained=False, models=("quick",), **changes):
         table = as_table(next((sample.path for sample in SAMPLES if isinstance(data, str) and sample.id == data), data))
-        begin_session(robot.context, [study_of(table, **changes)])
+        begin_studies(robot, [study_of(table, **changes)], models)
         if trained:
             robot.press("train-all")
         robot.settle()
