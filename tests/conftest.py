@@ -7,6 +7,8 @@ from hypothesis import settings
 
 from learnerapp.cli.window import check_qt_libraries
 from learnerapp.common.errors import InputError
+from learnerapp.jobs.pool import Pool
+from tests.workers import SharingPool, end_idle_workers
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The tests run in several processes, which fill the cores between them.
@@ -14,10 +16,13 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # For the processes that tests start: English messages, and deprecations as errors.
 os.environ["LANGUAGE"] = "en"
 os.environ["PYTHONWARNINGS"] = "error::FutureWarning"
+# Containers often set this, and each of the hundreds of workers would then compile the source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
+POOLS = ("learnerapp.api.session.Pool", "learnerapp.gui.app.Pool")
 PUBLIC_DATA = Path(os.environ.get("LEARNERAPP_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
@@ -28,6 +33,22 @@ def pytest_configure():
         check_qt_libraries()
     except InputError as error:
         raise pytest.UsageError(str(error)) from error
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_workers():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in POOLS:
+            patch.setattr(name, SharingPool)
+        yield
+    end_idle_workers()
+
+
+@pytest.fixture
+def own_workers(monkeypatch):
+    """For tests of how workers start or end. Ask for it before any fixture that opens a session or a window."""
+    for name in POOLS:
+        monkeypatch.setattr(name, Pool)
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,13 @@
 """mypy refuses wrong arguments where code is handed over to be called later, or elsewhere."""
 
 import re
+import shutil
 from pathlib import Path
 
 from mypy import api
 
 ROOT = Path(__file__).parents[1]
 WRONG = """
-from learnerapp.gui import commands
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job
 from learnerapp.learn.kernels.compiling import compiled
@@ -28,16 +28,21 @@ def use(session: LiveSession, activity: Activity) -> None:
     session.update_card("1", starred=True)
     session.update_card("1", starred="yes")  # wrong
     session.update_card("1", stared=True)  # wrong
-    commands.model_actions.train_all(session)  # wrong
-    commands.model_actions.train_every  # wrong
+    model_actions.train_all(session)  # wrong
+    model_actions.train_every  # wrong
 """
 
 
 def test_mypy_finds_each_wrong_call_and_no_other(monkeypatch, tmp_path):
     monkeypatch.chdir(ROOT)
-    (tmp_path / "wrong.py").write_text(WRONG)
+    # At the end of a module that names others through Lazy, as that module sees them.
+    module, cache = "learnerapp/gui/commands.py", tmp_path / "cache"
+    source = Path(module).read_text(encoding="utf-8") + WRONG
+    (tmp_path / "wrong.py").write_text(source, encoding="utf-8")
+    if Path(".mypy_cache").exists():
+        shutil.copytree(".mypy_cache", cache)
     report, _errors, _status = api.run(
-        ["--implicit-reexport", "--cache-dir", str(tmp_path), str(tmp_path / "wrong.py")]
+        ["--cache-dir", str(cache), "--shadow-file", module, str(tmp_path / "wrong.py"), module]
     )
-    found = {int(line) for line in re.findall(r"wrong.py:(\d+): error", report)}
-    assert found == {number for number, line in enumerate(WRONG.splitlines(), 1) if line.endswith("# wrong")}, report
+    found = {int(line) for line in re.findall(r"\.py:(\d+): error", report)}
+    assert found == {number for number, line in enumerate(source.splitlines(), 1) if line.endswith("# wrong")}, report

@@ -124,7 +124,7 @@ class Stranger:
 
 
 @pytest.mark.parametrize(("sample", "test_share"), [("breast-cancer", 0.2), ("reaction-yield", 0)])
-def test_random_walk(robot, begin, tmp_path, qtlog, sample, test_share):
+def test_random_walk(own_workers, robot, begin, tmp_path, qtlog, sample, test_share):
     others = set(psutil.Process().children())
     begin(sample, trained=True, test_share=test_share)
     (tmp_path / "files").mkdir()
