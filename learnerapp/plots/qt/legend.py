@@ -1,5 +1,6 @@
 """The legend: in rows above the plot, in columns beside it, or in one of its corners."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,6 +32,8 @@ SWATCH = 18.0
 _INDENT = SWATCH + 5
 _GAP = 12.0
 _NARROW = 450
+_LEAST_NAME = 60
+"""The room that a name keeps beside its note, unless it needs less."""
 _MOST_ENTRIES = 70
 """Beyond this, colors and symbols repeat."""
 
@@ -160,13 +163,13 @@ def _in_rows(marks: list[Listed], title: str, look: Look, room: float, most: int
     swatches = []
     x, y, width = labels[0].box.width() + _GAP if title else 0.0, pitch / 2, 0.0
     for mark in marks:
-        needed = _INDENT + face.width(mark.name) + _note_width(mark, face)
+        needed = _INDENT + face.width(mark.name) + _note_width(_note(mark), face)
         if x + needed > room:
             x, y = 0.0, y + pitch
         if needed > room or y > pitch * most:
             return None
         swatches.append((mark, x + SWATCH / 2, y))
-        labels += _entry(mark, face.elide(mark.name, room), x, y, needed, face)
+        labels += _entry(mark, face.elide(mark.name, room), _note(mark), x, y, needed, face)
         width = max(width, x + needed)
         x += needed + _GAP
     return Entries(max(width, labels[0].box.width()), y + pitch / 2, tuple(swatches), tuple(labels))
@@ -178,7 +181,7 @@ def _in_columns(marks: list[Listed], title: str, look: Look, room: float, height
     pitch = min(18.0 * look.zoom if look.screen else 14.0, max(11.5 * look.zoom, height / (count + head)))
     face = look.small if pitch >= 14 * look.zoom else look.fine
     rows = max(1, int(height / pitch + 1e-6) - head)
-    wanted = _INDENT + max(face.width(mark.name) + _note_width(mark, face) for mark in marks[:count])
+    wanted = _INDENT + max(face.width(mark.name) + _note_width(_note(mark), face) for mark in marks[:count])
     columns = max(1, min(-(-count // rows), int((room + _GAP) / (min(wanted, 130) + _GAP))))
     places = min(count, rows * columns)
     shown = marks if len(marks) <= places else marks[: places - 1]
@@ -189,15 +192,19 @@ def _in_columns(marks: list[Listed], title: str, look: Look, room: float, height
     )
     whole_width = columns * (width + _GAP) - _GAP
     labels = [Label(face.elide(title, whole_width), 0, pitch / 2, face, 0, role=Role.MUTED, whole=title)] * head
-    notes = max((_note_width(mark, face) for mark in shown), default=0)
-    names = face.elide_each([mark.name for mark in shown], width - _INDENT - notes + 0.01)
-    names = [mark.name if _fits(mark, width, face) else name for mark, name in zip(shown, names, strict=True)]
+    notes = _notes_beside_names(shown, width, face)
+    rooms = [width - _INDENT - _note_width(note, face) + 0.01 for note in notes]
+    names = face.elide_each([mark.name for mark in shown], min(rooms, default=0))
+    names = [
+        mark.name if mark.name.isprintable() and face.width(mark.name) <= own else name
+        for mark, name, own in zip(shown, names, rooms, strict=True)
+    ]
     swatches = []
     for index in range(len(shown) + bool(more)):
         x, y = index // rows * (width + _GAP), (index % rows + head + 0.5) * pitch
         if index < len(shown):
             swatches.append((shown[index], x + SWATCH / 2, y))
-            labels += _entry(shown[index], names[index], x, y, width, face)
+            labels += _entry(shown[index], names[index], notes[index], x, y, width, face)
         else:
             labels.append(Label(face.elide(more, width), x, y, face, 0, role=Role.MUTED))
     return Entries(whole_width, (min(rows, count) + head) * pitch, tuple(swatches), tuple(labels))
@@ -207,14 +214,20 @@ def _note(mark: Listed) -> str:
     return mark.note if isinstance(mark, Line) else ""
 
 
-def _note_width(mark: Listed, face: Face) -> float:
-    return face.width(_note(mark)) + 7 if _note(mark) else 0.0
+def _note_width(note: str, face: Face) -> float:
+    return face.width(note) + 7 if note else 0.0
 
 
-def _fits(mark: Listed, width: float, face: Face) -> bool:
-    return mark.name.isprintable() and _INDENT + face.width(mark.name) + _note_width(mark, face) <= width + 0.01
+def _notes_beside_names(marks: list[Listed], width: float, face: Face) -> list[str]:
+    """Without their intervals, where those would leave too little of a name to tell the lines apart."""
+    crowded = any(
+        _INDENT + min(face.width(mark.name), _LEAST_NAME) + _note_width(_note(mark), face) > width + 0.01
+        for mark in marks
+    )
+    return [re.sub(r" ?[(（].*", "", _note(mark)) if crowded else _note(mark) for mark in marks]
 
 
-def _entry(mark: Listed, name: str, x: float, y: float, width: float, face: Face) -> list[Label]:
+def _entry(mark: Listed, name: str, note: str, x: float, y: float, width: float, face: Face) -> list[Label]:
     labels = [Label(name, x + _INDENT, y, face, 0, whole=mark.name)]
-    return [*labels, Label(_note(mark), x + width, y, face, 1, role=Role.MUTED)] if _note(mark) else labels
+    whole = "" if note == _note(mark) else _note(mark)
+    return [*labels, Label(note, x + width, y, face, 1, role=Role.MUTED, whole=whole)] if note else labels

@@ -106,7 +106,7 @@ class Line:
     keys: tuple[Key, ...] = ()
     """One for each vertex."""
     note: str = ""
-    """Follows the name in the legend and is never shortened, such as an AUC. A line may be nothing but those."""
+    """Follows the name in the legend, such as an AUC; only its interval can be cut. A line may be nothing but those."""
 
 
 @dataclass(frozen=True, eq=False)
