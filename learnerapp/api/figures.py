@@ -28,7 +28,7 @@ from learnerapp.study.figures import COMBINED, FigureSpec
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Study
 
-_DRAWING = Lazy("learnerapp.plots.qt.figures")
+_save_figure = Lazy("learnerapp.plots.qt.figures:save_figure")
 """Only a worker imports it, so that the caller's process is left without Qt."""
 
 T = TypeVar("T")
@@ -124,7 +124,7 @@ class Figure:
         width = width or ("double" if is_wide(chart) else "single")
         size: Settings = {"column": width} if str(width) in COLUMNS_MM else {"column": "other", "width": width}
         size = complete(SIZE, {**size, "height": height, "dpi": dpi})
-        call = Call(_DRAWING.save_figure, chart, Path(path).absolute(), *figure_size(size))
+        call = Call(_save_figure, chart, Path(path).absolute(), *figure_size(size))
         self._run(lambda activity: activity.call(Job(call, Urgency.NOW)))
 
     def keep(self) -> None:
