@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.data.steps.other_table import TwoTableStep
+from learnerapp.learn.blending.model import Blend
 from learnerapp.study.external_rows import carrying_tests
 from learnerapp.study.inputs import tables_of_test_files
 from learnerapp.study.revision import same_basis
@@ -67,7 +68,8 @@ def _large_arrays(studies: Sequence[Study]) -> Iterator[np.ndarray]:
             yield from [card.result.validation.predictions.scores] if card.result else []
             yield from (trial.scored.held for trial in (card.search.trials if card.search else ()) if trial.scored)
             for pipeline in filter(None, (card.fitted, card.final)):
-                yield from (value for value in vars(pipeline.fitted).values() if isinstance(value, np.ndarray))
+                for own in pipeline.fitted.members if isinstance(pipeline.fitted, Blend) else [pipeline]:
+                    yield from (value for value in vars(own.fitted).values() if isinstance(value, np.ndarray))
 
 
 def _caught_up(study: Study, now: Sequence[Study]) -> Study:

@@ -30,6 +30,12 @@ class Blend(Fitted):
     def holds_rows(self) -> bool:
         return any(member.fitted.holds_rows or member.preparation.holds_rows for member in self.members)
 
+    @property
+    def chosen(self) -> dict[str, FloatArray | float | None]:
+        """A calibrated model's. Those for each column would not fit the blend's columns."""
+        only = self.members[0].fitted.chosen if len(self.members) == 1 else {}
+        return {id: value for id, value in only.items() if not isinstance(value, np.ndarray)}
+
     def score(self, x: FloatArray) -> FloatArray:
         return self.mixing.apply([member.score(x) for member in self.members])
 
