@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from learnerapp.common.parameters import Parameter
 from learnerapp.common.tasks import Task
 from learnerapp.learn.models.base import Preset
-from learnerapp.learn.models.catalogue import families, presets
+from learnerapp.learn.models.catalogue import LISTED
 from learnerapp.learn.preprocessing.options import preparation_parameters
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "manual"
@@ -36,9 +36,9 @@ _PICTURES = {
 _INTRODUCTION = """# Presets
 
 A preset is an algorithm with starting values for its hyperparameters, all of which can be changed. `quick` stands
-for the presets marked *quick*, `all` for every preset of the task, and `all-` with a family's id for that family.
-`auto` is worked out from each fold's training rows; [Coming from MATLAB](matlab.md) gives the rules. A star marks a
-hyperparameter that the default grid searches.
+for the presets marked *quick*, `all` for every preset of the task, Auto among them, and `all-` with a family's id for
+that family. A value of `auto` is worked out from each fold's training rows; [Coming from MATLAB](matlab.md) gives the
+rules. A star marks a hyperparameter that the default grid searches.
 """
 
 
@@ -46,8 +46,9 @@ def preset_reference() -> str:
     lines = [_INTRODUCTION]
     for task in Task:
         lines += [f"## {task.title()}", ""]
-        for family in families(task):
-            members = [preset for preset in presets(task) if preset.family == family]
+        listed = [preset for preset in LISTED if preset.task is task]
+        for family in dict.fromkeys(preset.family for preset in listed):
+            members = [preset for preset in listed if preset.family == family]
             lines += [f"### {family.name} (`{family.id}`)", ""]
             lines += _table(("Preset", "Id", "Use", "Starting values"), map(_preset_row, members))
             lines += _parameter_table(parameter for preset in members for parameter in preset.parameters)

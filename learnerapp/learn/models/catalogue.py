@@ -82,6 +82,8 @@ def find_group(task: Task, id: str) -> tuple[Preset, ...]:
     if id == BLEND:
         raise InputError("blend-of-nothing", "A blend is made of trained models. Train some first, or use “auto”.")
     members = tuple(
-        preset for preset in presets(task) if id in (ALL, f"{ALL}-{preset.family.id}") or (id == QUICK and preset.quick)
+        preset
+        for preset in LISTED
+        if preset.task is task and (id in (ALL, f"{ALL}-{preset.family.id}") or (id == QUICK and preset.quick))
     )
-    return (*members, find_preset(task, AUTO)) if id == ALL else members or (find_preset(task, id),)
+    return members or (find_preset(task, id),)
