@@ -20,7 +20,11 @@ from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.panels.chart import ChartPanel
 from learnerapp.gui.panels.predict import PredictPanel
 from learnerapp.gui.robot import Robot, Stuck
+from learnerapp.gui.steps.dialog import StepDialog
+from learnerapp.gui.steps.editors import FormulaEditor
+from learnerapp.learn.final_model import privacy_notices
 from learnerapp.learn.metrics.catalogue import main_metric
+from learnerapp.learn.models.blends import AUTO
 from learnerapp.learn.prediction import predict
 from learnerapp.plots.specs.catalogue import MAIN_PLOTS
 from learnerapp.storage.files import load_model
@@ -38,13 +42,15 @@ class Case:
     tuned_score: tuple[float, float]
     strongest: tuple[int, ...]
     """The predictors of which one should rank first."""
+    ratio: tuple[str, str] | None = None
+    """Two columns whose ratio a step adds, which every prediction then has to work out again."""
 
 
 CASES = (
     Case(
         "iris",
         150,
-        {"baseline": (0.33, 0.34), "linear-discriminant": (0.96, 0.99), "fine-tree": (0.9, 0.98)},
+        {"baseline": (0.33, 0.34), "linear-discriminant": (0.96, 0.99), "fine-tree": (0.9, 0.98), AUTO: (0.94, 1)},
         "medium-gaussian-svm",
         (0.92, 0.99),
         (2, 3),
@@ -52,10 +58,11 @@ CASES = (
     Case(
         "diabetes",
         442,
-        {"baseline": (76, 79), "linear": (53, 57), "coarse-tree": (57, 66)},
+        {"baseline": (76, 79), "linear": (53, 57), "coarse-tree": (57, 66), AUTO: (52, 57)},
         "medium-gaussian-svm",
         (52, 58),
         (2, 8),
+        ("LDL", "HDL"),
     ),
 )
 
@@ -86,11 +93,13 @@ class Tour:
     def run(self) -> None:
         steps = (
             (N_("1 Data"), self._import),
+            *([(N_("Formula"), self._add_step)] if self._case.ratio else []),
             (N_("2 Models"), self._add_model),
             (N_("3 Train"), self._train),
             (N_("4 Tune"), self._tune),
             (N_("5 Final"), self._retrain),
             (N_("6 Predict"), self._predict),
+            (N_("Auto (Blend)"), self._export_auto),
             (N_("Plots"), self._look_at_every_panel),
             (N_("Saving and opening"), self._save_and_open),
         )
@@ -109,6 +118,23 @@ class Tour:
         study = self._context.study
         _check("table", (len(study.dataset), study.task), (self._case.rows, self._sample.task))
 
+    def _add_step(self) -> None:
+        robot, table, (above, below) = self._robot, self._context.study.table, self._case.ratio or ("", "")
+        robot.press("step-formula")
+        dialog = robot.find(StepDialog)
+        robot.settle()
+        formula = dialog.editors["formula"]
+        assert isinstance(formula, FormulaEditor)
+        formula.box.write(f"[{above}] / [{below}]")
+        self._picture("1-formula", dialog)
+        robot.click(dialog.ok)
+        robot.wait_until(lambda: self._context.study.steps, "the step")
+        robot.settle()
+        study = self._context.study
+        added = [study.table.column(name).values for name in study.dataset.names if name not in table]
+        expected = table.column(above).values / table.column(below).values
+        _check("formula", [np.allclose(values, expected) for values in added], [True])
+
     def _add_model(self) -> None:
         self._robot.press("models")
         gallery = self._robot.find(Gallery)
@@ -121,9 +147,9 @@ class Tour:
         self._picture("3-train")
         study = self._context.study
         _check("failures", [str(card.error) for card in study.cards if not card.result], [])
-        for card in study.cards:
-            if expected := self._case.scores.get(card.recipe.preset_id):
-                _check_range(card.title, card.score(main_metric(study.task).id), expected)
+        scores = {card.recipe.preset_id: card.score(main_metric(study.task).id) for card in study.cards}
+        for id, expected in self._case.scores.items():
+            _check_range(id, scores.get(id, np.nan), expected)
 
     def _tune(self) -> None:
         robot = self._robot
@@ -159,20 +185,34 @@ class Tour:
             # That an SVM's file holds training rows.
             robot.answer()
             _check(file, (self._folder / file).exists(), True)
-        expected = predict(load_model(self._folder / "模型 1.lmodel"), NewRows(study.table))
+        expected = predict(load_model(self._folder / "模型 1.lmodel"), NewRows(study.source))
         name = f"predicted_{self._sample.response}"
         with (self._folder / "预测 1.csv").open(encoding="utf-8-sig", newline="") as stream:
             saved = [row[name] for row in csv.DictReader(stream)]
         column = expected.table.column(name)
         values = [column.levels.index(text) if column.levels else float(text) for text in saved]
         _check("saved predictions", len(values) == len(column.values) and np.allclose(values, column.values), True)
-        metric = main_metric(study.task)
-        worst = min(self._case.tuned_score, key=metric.merit)
-        _check(
-            "predictions",
-            metric.merit(expected.tests[study.dataset.response.name].values[metric.id]) >= metric.merit(worst),
-            True,
-        )
+        self._check_model("模型 1.lmodel", self._case.tuned_score)
+
+    def _export_auto(self) -> None:
+        robot = self._robot
+        robot.select(next(card for card in self._context.study.cards if card.recipe.preset_id == AUTO).number)
+        self._context.open_panel("summary")
+        self._picture("auto")
+        robot.press("export-model")
+        robot.choose_file(self._folder / "auto.lmodel")
+        robot.settle()
+        # Whether it holds training rows depends on its members.
+        if privacy_notices(load_model(self._folder / "auto.lmodel")):
+            robot.answer()
+        self._check_model("auto.lmodel", self._case.scores[AUTO])
+
+    def _check_model(self, file: str, expected: tuple[float, float]) -> None:
+        """On the rows that it learned from, it does at least as well as validation may find."""
+        study = self._context.study
+        metric, tests = main_metric(study.task), predict(load_model(self._folder / file), NewRows(study.source)).tests
+        score = tests[study.dataset.response.name].values[metric.id]
+        _check(f"predictions of {file}", metric.merit(score) >= min(map(metric.merit, expected)), True)
 
     def _look_at_every_panel(self) -> None:
         robot, study = self._robot, self._context.study
