@@ -217,9 +217,9 @@ class Tour:
     def _look_at_every_panel(self) -> None:
         robot, study = self._robot, self._context.study
         linear = ("logistic-regression", "linear")
-        special = {"tree": ("coarse-tree",), "vip": ("pls",)} | dict.fromkeys(
-            ("equation", "forest", "nomogram"), linear
-        )
+        special: dict[str, tuple[str, ...]] = {"tree": ("coarse-tree",), "vip": ("pls",)}
+        special |= dict.fromkeys(("equation", "forest", "nomogram"), linear)
+        special |= dict.fromkeys(("calibration", "decision-curve"), (AUTO,))
         for kind in PANELS.values():
             if not applies(kind, study) or kind.on_test or not kind.gallery or not kind.offered(study):
                 continue
