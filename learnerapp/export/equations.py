@@ -25,12 +25,11 @@ from learnerapp.export.notation import as_latex, as_text, digits_needed
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.linear.model import Linear, no_products
 from learnerapp.learn.models.svm.one_vs_one import OneVsOne
-from learnerapp.learn.models.tree import presets as tree
 from learnerapp.learn.models.tree.model import Tree
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.preprocessing.preparation import Preparation
 from learnerapp.learn.recipe import Recipe
-from learnerapp.plots.specs.conditions import is_linear
+from learnerapp.plots.specs.conditions import is_linear, is_tree
 
 _PRECISION = 1e-4
 """The written equation is off by at most this share of the response's range, or this much in a class's sum."""
@@ -51,7 +50,7 @@ class ModelDescription:
 
 
 def can_describe(recipe: Recipe) -> bool:
-    return is_linear(recipe) or (recipe.preset.family == tree.FAMILY and not recipe.blended)
+    return is_linear(recipe) or is_tree(recipe)
 
 
 def describe_model(

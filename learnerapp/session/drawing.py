@@ -13,6 +13,7 @@ from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
 from learnerapp.learn.forecasts import fit_seconds
 from learnerapp.learn.models.catalogue import presets
+from learnerapp.learn.recipe import Recipe
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.kind import ChartKind
 from learnerapp.plots.specs.marks import Chart
@@ -33,6 +34,11 @@ def check_needs(kind: ChartKind, view: View) -> None:
     if kind.needs in ("result", "fitted") and (card is None or card.result is None):
         raise InputError("needs-result", "Select a trained model to see this plot.")
     if card and not kind.suits_model(card.recipe):
+        if kind.suits_model(_uncalibrated(card.recipe)):
+            raise InputError(
+                "needs-uncalibrated",
+                "A calibrated model has no such plot. Turn “Calibrate probabilities” off to see it.",
+            )
         raise InputError(
             "needs-other-model",
             "This plot is not for {model}. It needs one of these: {others}.",
@@ -49,7 +55,12 @@ def check_needs(kind: ChartKind, view: View) -> None:
 
 
 def _suited(kind: ChartKind, study: Study) -> list[str]:
-    return [_(each.name) for each in presets(study.task) if kind.suits_model(study.defaults.for_preset(each.id))]
+    defaults = _uncalibrated(study.defaults)
+    return [_(each.name) for each in presets(study.task) if kind.suits_model(defaults.for_preset(each.id))]
+
+
+def _uncalibrated(recipe: Recipe) -> Recipe:
+    return recipe.with_settings({"calibrate": False}) if recipe.settings.get("calibrate") else recipe
 
 
 def draw(session: LiveSession, activity: Activity, kind: ChartKind, view: View) -> Chart:

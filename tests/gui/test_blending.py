@@ -2,6 +2,8 @@
 
 from learnerapp.gui.dialogs.blend import BlendDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
+from learnerapp.session import cards
+from learnerapp.study.automatic import automatic_values
 
 
 def test_auto_shows_its_members_and_tunes_the_leading_one(robot, begin):
@@ -35,3 +37,15 @@ def test_ticked_models_are_blended(robot, begin):
     robot.settle()
     assert len(session.card.recipe.members) == 3
     assert session.card.score("accuracy") > 0.9
+
+
+def test_a_calibrated_model_shows_its_automatic_values_and_says_why_it_has_no_drawing(robot, begin):
+    session = begin("iris", models=("ridge-logistic-regression", "coarse-tree"))
+    cards.set_options(session, {"calibrate": True})
+    robot.press("train-all")
+    robot.settle()
+    assert "lambda" in automatic_values(session.study, session.study.card("2.1"))
+    robot.select("2.2")
+    for id, advice in (("tree", "Turn “Calibrate probabilities” off"), ("forest", "Logistic Regression")):
+        robot.context.open_panel(id)
+        assert advice in robot.panel(id).stage.message.text()

@@ -147,6 +147,7 @@ CHARTS = (
         "learn",
         "tree:TREE",
         needs="fitted",
+        suits_model=conditions.is_tree,
     ),
     ChartKind(
         "forest",

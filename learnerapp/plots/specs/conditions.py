@@ -44,5 +44,11 @@ def has_effects(recipe: "Recipe") -> bool:
     return is_linear(recipe) and (recipe.task is Task.REGRESSION or recipe.probabilities)
 
 
+def is_tree(recipe: "Recipe") -> bool:
+    from learnerapp.learn.models.tree.presets import FAMILY
+
+    return recipe.preset.family == FAMILY and not recipe.blended
+
+
 def is_pls(recipe: "Recipe") -> bool:
     return recipe.preset_id == "pls" and not recipe.blended
