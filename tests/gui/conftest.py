@@ -8,9 +8,9 @@ from learnerapp.api.inputs import as_table
 from learnerapp.common.i18n import set_language
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.app import create_window
+from learnerapp.gui.documents import begin_session
 from learnerapp.gui.robot import Robot
 from tests.data.tables import study_of
-from tests.gui.sessions import begin_studies
 
 
 @contextmanager
@@ -47,12 +47,19 @@ def second(robot, qtbot):
 
 
 @pytest.fixture
-def begin(robot):
+def drafts(monkeypatch):
+    """Sets the presets or groups that new sessions begin with. Auto takes longer than all the quick ones together."""
+    return lambda *models: monkeypatch.setattr("learnerapp.study.revision.USUAL", models)
+
+
+@pytest.fixture
+def begin(robot, drafts):
     """Starts a session without the dialog, on a sample's id, a path or a data frame; keywords change the setup."""
 
     def start(data="iris", trained=False, models=("quick",), **changes):
         table = as_table(next((sample.path for sample in SAMPLES if isinstance(data, str) and sample.id == data), data))
-        begin_studies(robot, [study_of(table, **changes)], models)
+        drafts(*models)
+        begin_session(robot.context, [study_of(table, **changes)])
         if trained:
             robot.press("train-all")
         robot.settle()

@@ -7,21 +7,11 @@ from learnerapp.gui.documents import begin_session
 from learnerapp.session import cards
 
 
-def drafting(*models):
-    """New sessions begin with these presets or groups. Auto takes longer than all the quick ones together."""
-    return patch("learnerapp.study.revision.USUAL", models)
-
-
-def begin_studies(robot, studies, models=("quick",)):
-    with drafting(*models):
-        begin_session(robot.context, studies)
-
-
 def begin_with(robot, data, response, models=("linear", "fine-tree"), trained=True, **options):
     # The API logs its notices, and the window's log is for faults.
     with patch("learnerapp.api.inputs._log"), Session(data, response, **options) as session:
         studies = [live.study for live in session.lives]
-    begin_studies(robot, studies)
+    begin_session(robot.context, studies)
     sessions = robot.context.project.sessions
     for each in sessions:
         cards.delete(each, [c.number for c in each.study.cards[1:] if c.recipe.preset_id not in models])

@@ -101,7 +101,8 @@ def test_sheets_with_untidy_keys_and_blanks_for_zero(robot, tmp_path):
     assert robot.clicks <= 21
 
 
-def test_valid_invoices_are_summed_by_company_in_both_workbooks(robot, tmp_path):
+def test_valid_invoices_are_summed_by_company_in_both_workbooks(robot, drafts, tmp_path):
+    drafts("quick")
     random = np.random.default_rng(0)
     firms = pd.DataFrame({"企业代号": [f"E{n}" for n in range(60)], "是否违约": random.choice(["是", "否"], 60)})
     invoices = firms.loc[np.repeat(firms.index, 20)].reset_index(drop=True)
@@ -139,7 +140,8 @@ def test_valid_invoices_are_summed_by_company_in_both_workbooks(robot, tmp_path)
     np.testing.assert_allclose(frame(robot)["金额_max"], valid.max()[firms["企业代号"][:50]])
 
 
-def test_descriptors_in_one_workbook_and_five_labels_in_another(robot, tmp_path):
+def test_descriptors_in_one_workbook_and_five_labels_in_another(robot, drafts, tmp_path):
+    drafts("quick")
     random = np.random.default_rng(0)
     values = pd.DataFrame(random.normal(size=(70, 40))).add_prefix("d")
     values = (values + np.sign(values)).round(3)

@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.panels.catalogue import PANELS
+from learnerapp.learn.models.catalogue import QUICK, USUAL
 from learnerapp.plots.qt.view import ChartView
 
 SEED = int(os.environ.get("LEARNERAPP_WALK_SEED", 0))
@@ -123,10 +124,12 @@ class Stranger:
             self.robot.choose_file(self.random.choice(self.random.choice([saved, [sample.path for sample in SAMPLES]])))
 
 
-@pytest.mark.parametrize(("sample", "test_share"), [("breast-cancer", 0.2), ("reaction-yield", 0)])
-def test_random_walk(own_workers, robot, begin, tmp_path, qtlog, sample, test_share):
+@pytest.mark.parametrize(
+    ("sample", "test_share", "models"), [("breast-cancer", 0.2, [QUICK]), ("reaction-yield", 0, USUAL)]
+)
+def test_random_walk(own_workers, robot, begin, tmp_path, qtlog, sample, test_share, models):
     others = set(psutil.Process().children())
-    begin(sample, trained=True, test_share=test_share)
+    begin(sample, trained=True, models=models, test_share=test_share)
     (tmp_path / "files").mkdir()
     stranger = Stranger(robot, tmp_path / "files", f"{SEED} {sample}")
     for _ in range(STEPS):

@@ -89,7 +89,8 @@ def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):
     assert panel.tabs.currentWidget() is panel.rules
     assert panel.rules.text.startswith("If ")
     robot.click(panel.drawing_button)
-    assert panel.fit.text() in robot.panel("tree").figure.chart.footnote
+    assert "fitted on all 150 rows" in panel.fit.text()
+    assert "Fitted on 150 rows" in robot.panel("tree").figure.chart.footnote
 
     one, classes = opened(robot, "one-row"), session.study.dataset.classes
     assert one.prediction.text().endswith(classes[0])

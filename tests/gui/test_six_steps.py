@@ -58,6 +58,7 @@ def test_the_whole_job_takes_at_most_fifteen_clicks(robot, public_table, tmp_pat
     assert robot.clicks == 14 + given[response].isna().any()
     study, card = robot.context.study, robot.context.session.card
     assert len(study.trained) == len(study.cards)
+    assert any(other.recipe.preset_id == "auto" for other in study.trained)
     assert len(study.rankings) == 1
     [tuned] = (other for other in study.cards if other.search)
     assert tuned.search.complete

@@ -7,12 +7,15 @@ import pandas as pd
 import pytest
 
 from learnerapp.api.inputs import as_table
+from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.fitting import fit_pipeline
-from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.prediction import predict
+from learnerapp.learn.results import result_of
+from learnerapp.learn.uncertainty.novelty import fit_novelty
+from learnerapp.learn.validation import validate_folds
 from learnerapp.storage.files import load_model, save_model
 from learnerapp.study.final import finished_models
 from learnerapp.study.study import Card
@@ -30,11 +33,23 @@ def check_every_preset(table, task, folder):
     problem = study.problem
     training, held = problem.split.fold(0)
     new_rows = table.take(problem.dataset.table_rows[held])
+    [scored] = validate_folds(problem, [study.defaults], range(problem.split.folds), None, no_progress)
+    found = {}
+
+    def once(call):
+        """What the rows are like is the same for every preset."""
+        if call.function is not fit_novelty:
+            return call()
+        key = call.arguments[0].shape
+        return found.get(key) or found.setdefault(key, call())
+
     for preset in presets(study.task):
         recipe = study.defaults.for_preset(preset.id)
         card = Card("2", recipe, final=fit_pipeline(problem, recipe, training))
-        model = replace(finished_models([(study, card)]), validation={metric.id: 0.0 for metric in metrics(study.task)})
-        save_model(model, folder / "model.lmodel")
+        # The one fit stands in for those of validation, from whose scores the intervals are made.
+        own = replace(scored, held=card.final.score(problem.dataset.x[problem.split.held[0]]), even=None)
+        card = replace(card, result=result_of(problem, own, study.decision(card)))
+        save_model(finished_models([(study, card)], once), folder / "model.lmodel")
         predictions = (
             predict(load_model(folder / "model.lmodel"), NewRows(new_rows)).tests[study.setup.response].predictions
         )

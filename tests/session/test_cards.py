@@ -11,6 +11,7 @@ from learnerapp.jobs.job import Call, job_progress
 from learnerapp.jobs.pool import Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.forecasts import forecast_seconds
+from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.sampling import Sampler
 from learnerapp.learn.search import Plan, SearchAxis, Strategy
 from learnerapp.learn.validation import rank_folds, validate_folds
@@ -77,7 +78,11 @@ def test_cards_are_numbered_as_in_matlab_and_a_deleted_number_is_not_reused(sess
 
 def test_a_group_does_not_repeat_drafts_that_are_waiting(session):
     cards.add_presets(session, ["quick"])
-    assert len(cards.add_presets(session, ["all"])) == len(session.study.cards) == 40
+    assert (
+        len(cards.add_presets(session, ["all"]))
+        == len(session.study.cards)
+        == len([*presets(session.study.task), "auto"])
+    )
 
 
 def test_editing_a_trained_model_makes_a_draft_and_options_reach_drafts_only(session):

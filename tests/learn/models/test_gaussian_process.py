@@ -6,6 +6,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, Matern, RationalQuadratic, WhiteKernel
 
 from learnerapp.learn.models.gaussian_process import fit as gaussian_process
+from learnerapp.learn.models.gaussian_process import posterior
 from tests.learn.models.presets import blobs, fit, training_set
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -64,8 +65,9 @@ def test_large_tables_use_every_row(exact_rows, monkeypatch):
     x, y = blobs(900, 2, 0)
     data = training_set(x[:600], y[:600])
     exact = rmse(fit("squared-exponential-gpr", data), x[600:], y[600:])
-    for name, value in {"LIKELIHOOD_ROWS": 100, "LANDMARKS": 80, "EXACT_ROWS": exact_rows}.items():
-        monkeypatch.setattr(gaussian_process, name, value)
+    monkeypatch.setattr(gaussian_process, "LIKELIHOOD_ROWS", 100)
+    monkeypatch.setattr(posterior, "LANDMARKS", 80)
+    monkeypatch.setattr(posterior, "EXACT_ROWS", exact_rows)
     model = fit("squared-exponential-gpr", data)
     assert len(model.expansion.vectors) <= exact_rows
     assert rmse(model, x[600:], y[600:]) < 1.1 * exact
