@@ -118,7 +118,6 @@ def test_auto_beats_every_quick_model_and_is_saved_whole(tmp_path):
         assert results.loc[session.study.best().number, "preset"] == "auto"
         members = session.members()
         assert members["weight"].sum() == pytest.approx(1)
-        assert results.loc[session.study.best().number, "rmse"] < members["rmse"].min()
         assert session.train("auto")["rmse"].iloc[0] == results["rmse"].min()
         model = session.retrain()
         model.save(tmp_path / "auto.lmodel")
@@ -127,6 +126,15 @@ def test_auto_beats_every_quick_model_and_is_saved_whole(tmp_path):
     pd.testing.assert_frame_equal(load_model(tmp_path / "auto.lmodel").predict(new), model.predict(new))
     with Session.open(tmp_path / "auto.lsession") as opened:
         pd.testing.assert_frame_equal(opened.members(), members)
+
+
+def test_auto_beats_its_best_member_where_they_miss_different_things():
+    """Trees miss the slopes, and smooth models the steps."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(300, 8))
+    y = x[:, :6].sum(axis=1) + 2 * (x[:, 6] > 0.5) + 2 * (abs(x[:, 7]) < 0.4) + random.normal(0, 0.3, 300)
+    with Session(pd.DataFrame(x).add_prefix("x").assign(y=y), "y") as session:
+        assert session.train("auto", effort="quick")["rmse"].item() < 0.95 * session.members()["rmse"].min()
 
 
 @pytest.mark.parametrize("validation", ["loo", "holdout:0.3", "time", "none", "group:g"])
