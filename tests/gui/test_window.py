@@ -185,7 +185,7 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
     session = begin(trained=True)
     robot.window.switch_language(language)
     robot.window.resize(*size)
-    central = robot.window.central
+    central, least = robot.window.central, {}
     for tab in range(central.toolstrip.count()):
         central.toolstrip.setCurrentIndex(tab)
         robot.settle()
@@ -193,8 +193,7 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
     for kind in (kind for kind in PANELS.values() if applies(kind, session.study)):
         robot.context.open_panel(kind.id)
         panel = robot.panel(kind.id)
-        assert central.minimumSizeHint().width() <= size[0], kind.id
-        assert central.minimumSizeHint().height() <= size[1], kind.id
+        least[kind.id] = central.minimumSizeHint().toTuple()
         controls = (QAbstractButton, QComboBox, QLineEdit, QAbstractItemView)
         for widget in (w for w in panel.findChildren(QWidget) if isinstance(w, controls) and w.isVisible()):
             if widget.focusPolicy() != Qt.FocusPolicy.NoFocus and not widget.focusProxy():
@@ -203,3 +202,4 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
                     widget,
                 )
         central.workspace.close_panel(panel)
+    assert {id: own for id, own in least.items() if own[0] > size[0] or own[1] > size[1]} == {}

@@ -54,6 +54,9 @@ class Optimizer(QWidget):
         self.aim.addItems([""] * len(_AIMS))
         for combo, length in ((self.response, 16), (self.aim, 15)):
             combo.setMinimumContentsLength(length)
+        for combo in (self.response, self.aim, self.wanted):
+            # So that they give way on a small screen.
+            combo.setMinimumWidth(90)
         self.target = QLineEdit(placeholderText=_("Target value"))
         self.target.setAccessibleName(_("Target value"))
         self.target.setMaximumWidth(110)
@@ -90,11 +93,10 @@ class Optimizer(QWidget):
         goal = (label(_("Make"), "section"), self.response, self.wanted, self.aim, self.target)
         self._halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._halves.addWidget(self.inputs)
-        self._halves.addWidget(
-            holder(column(label(_("Candidates, best first"), "section"), self.stage, grow=self.stage))
-        )
+        heading = row(label(_("Candidates, best first"), "section"), STRETCH, self.search_button)
+        self._halves.addWidget(holder(column(heading, self.stage, grow=self.stage)))
         self._halves.setSizes([1000, 1000])
-        main = column(row(*goal, STRETCH, self.search_button), self._halves, margin=MARGIN, grow=self._halves)
+        main = column(row(*goal, STRETCH), self._halves, margin=MARGIN, grow=self._halves)
         side = (
             *(self.title, label(_("Conditions"), "section"), self.conditions, self._example, self.near),
             *(row(label(_("Candidates")), STRETCH, self.count), self.level.labeled()),
