@@ -9,7 +9,7 @@ from learnerapp.learn.models.catalogue import ALL, LISTED
 from learnerapp.learn.models.other_names import OTHER_NAMES
 
 NAMES = {preset.id: preset_names(preset) for preset in LISTED}
-NETWORKS = [f"{size}-neural-network" for size in ("narrow", "medium", "wide", "bilayered", "trilayered")]
+NETWORKS = list(dict.fromkeys(preset.id for preset in LISTED if preset.id.endswith("-neural-network")))
 
 
 @pytest.mark.parametrize(
