@@ -77,10 +77,10 @@ assert tuned.recipe.with_settings({"scaling": "range"}).settings["top"] == 3
 
 
 def rename_classes(source):
+    # Not in a tag or a text; but in a forward reference, as in tuple["Recipe", ...].
+    name = re.compile(r"\b(Card|Recipe|Neighbors)\b(?![\"'] *[,)](?! \.\.\.))")
     for path in source.rglob("*.py"):
-        path.write_text(
-            re.sub(r"\b(Card|Recipe|Neighbors)\b(?![\"'] *[,)])", r"New\1", path.read_text("utf-8")), "utf-8"
-        )
+        path.write_text(name.sub(r"New\1", path.read_text("utf-8")), "utf-8")
     return """
 names = [type(each).__name__ for each in (tuned, tuned.recipe, tuned.final.fitted)]
 assert names == ["NewCard", "NewRecipe", "NewNeighbors"]
