@@ -11,7 +11,7 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.blending.calibration import FLOOR, Calibration, learn_calibration
 
 _VOTES = 50
-_EVENNESS = 15
+_EVENNESS = 20
 """A pull toward equal weights that is worth so many rows, since few rows cannot tell good members apart."""
 
 

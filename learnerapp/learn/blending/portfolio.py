@@ -71,7 +71,7 @@ def _member(base: Recipe, entry: _Entry) -> Member:
 
 
 def _entries(shape: Shape) -> Iterator[_Entry]:
-    """The most useful first. Each earned its place on the benchmark's development tables."""
+    """The most useful first. They were chosen on real tables other than those that the benchmark keeps aside."""
     rows, many = shape.rows, shape.classes > 2
     rate = 0.05 if rows < 500 else 0.08 if rows < 50_000 else 0.15
     rounds = (60, 160, 400, 1000, 2500)[: 3 + (rows >= 500 and not shape.classes) + 2 * (rows >= 5000)]
@@ -92,6 +92,9 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
         settings = {"units": 32, "iterations": 80, "transform": transform, **more}
         return _Entry(effort, "medium-neural-network", settings, "lambda", [own / rows for own in penalties])
 
+    # These add a little each. Where a table is small, so is their cost.
+    extra = _NORMAL if rows * max(shape.features, 10) * max(shape.classes, 3) < 100_000 else _THOROUGH
+    narrow = _NORMAL if shape.features <= 150 else _THOROUGH
     yield boosting(_QUICK, 63)
     yield linear(_QUICK, "quantile" if shape.classes else "clip")
     if shape.spectral:
@@ -99,32 +102,34 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
         yield kernel(_QUICK, OFF, spectra="snv")
         yield linear(_NORMAL, OFF, spectra="derivative2")
         yield kernel(_NORMAL, OFF, spectra="derivative1")
+    yield kernel(_QUICK if shape.classes else extra, "quantile", kernel="matern-32", evenness=4)
+    yield kernel(extra if shape.classes else _QUICK, "log")
     if shape.classes:
-        yield kernel(_QUICK, "quantile", kernel="matern-32", evenness=4)
         yield _Entry(_QUICK if many else _NORMAL, "linear-discriminant", {"transform": "log"}, "shrinkage", (0.3, 0.02))
-    else:
-        yield kernel(_QUICK, "log")
-    yield boosting(
-        _NORMAL, 7 if shape.classes == 2 else 3, (50, 150, 500), learning_rate=0.08 if shape.classes == 2 else 0.1
-    )
+    yield boosting(_NORMAL, 7, (50, 150, 500))
     yield linear(_NORMAL, "log")
     yield network(_NORMAL, "quantile", (5, 1), activation="tanh", units=24, iterations=60)
-    if not shape.classes:
-        yield _Entry(_NORMAL if shape.features <= 300 else _THOROUGH, "dropout-neural-network", {"transform": "log"})
-    yield network(_THOROUGH if shape.classes == 2 else _NORMAL, "log", (2, 10, 0.3))
+    if shape.classes:
+        yield network(_NORMAL if many else extra, "log", (2, 10, 0.3) if many else (10, 2))
+        forest = {"learners": 60, "min_leaf": 1 if many else 3}
+        yield _Entry(_NORMAL if many and rows < 2000 else extra, "random-forest", forest)
+    else:
+        yield _Entry(narrow, "dropout-neural-network", {"transform": "log"})
+    yield boosting(
+        extra if many else _THOROUGH if shape.classes else narrow, 10, (50, 150, 300), growth="leaf-wise", min_leaf=None
+    )
+    yield network(_THOROUGH if many else extra, "clip", (6, 1), layers=2, units_2=32, iterations=100)
     if many:
         yield _Entry(_NORMAL, "quadratic-discriminant", {"transform": "log"}, "shrinkage", (0.5, 0.1))
     if shape.skewed:
         yield linear(_NORMAL, "log", log_response=True)
-        yield boosting(_NORMAL, 15, rounds[1:], log_response=True)
-        yield kernel(_THOROUGH, "log", kernel="matern-32", log_response=True)
-    if not shape.classes:
-        yield linear(_NORMAL, "quantile")
+        yield kernel(extra, "log", log_response=True)
+        yield boosting(_THOROUGH if extra == _NORMAL else _NORMAL, 15, rounds[1:], log_response=True)
     yield boosting(_THOROUGH, 63, [3 * count for count in rounds], learning_rate=rate / 2, cuts=32)
-    yield boosting(_THOROUGH, 10, (50, 150, 400), growth="leaf-wise", min_leaf=None)
-    yield network(_THOROUGH, "clip", (6, 1), layers=2, units_2=32, iterations=150)
+    yield boosting(_THOROUGH, 3, (50, 150, 500))
+    yield kernel(_THOROUGH, "clip", kernel="exponential", evenness=8)
     if shape.classes:
         yield _Entry(_THOROUGH, "dropout-neural-network", {"transform": "log"})
-    yield kernel(_THOROUGH, "clip", kernel="exponential", evenness=8)
-    forest = {"learners": 60 if many else 200, "min_leaf": 1 if many else 3}
-    yield _Entry(_NORMAL if many and rows < 2000 else _THOROUGH, "random-forest", forest)
+    else:
+        yield kernel(_THOROUGH, "log", kernel="matern-32", evenness=30)
+        yield _Entry(_THOROUGH, "random-forest", {"learners": 200, "min_leaf": 3})
