@@ -33,7 +33,7 @@ class LiveSession:
         """Work that belongs to no card could not be done."""
         self.selected: str | None = None
         self.follows_best = True
-        """The selection moves to the best model as results come in, until someone chooses a card."""
+        """The selection moves to the study's favorite as results come in, until someone chooses a card."""
         self.progress: dict[str, float] = {}
         """By card number, the share of its training that is done."""
         self.working: dict[str, Activity] = {}
@@ -55,9 +55,9 @@ class LiveSession:
 
     @property
     def chosen(self) -> Card | None:
-        """The model that stands for the response: the selected one if it is trained, or else the best."""
+        """The model that stands for the response: the selected one if it is trained, or else the favorite."""
         card = self.card
-        return card if card and card.result else self.study.best()
+        return card if card and card.result else self.study.favorite()
 
     @property
     def busy(self) -> bool:
@@ -83,8 +83,8 @@ class LiveSession:
     def update(self, study: Study) -> None:
         self.study = study
         self.last_group = max([self.last_group, *(int(card.number.partition(".")[0]) for card in study.cards)])
-        if self.follows_best and (best := study.best()):
-            self.selected = best.number
+        if self.follows_best and (favorite := study.favorite()):
+            self.selected = favorite.number
         elif self.card is None:
             self.selected = next((card.number for card in study.cards[1:] or study.cards), None)
         self._rescore()

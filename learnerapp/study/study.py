@@ -24,6 +24,7 @@ from learnerapp.data.table import Table
 from learnerapp.learn.metrics.catalogue import Metric, find_metric, main_metric
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, ThresholdRule
 from learnerapp.learn.metrics.thresholds import validated
+from learnerapp.learn.models.blends import AUTO
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.ranking.base import Ranking
@@ -294,3 +295,16 @@ class Study:
         metric, trained = self.metric, self.trained
         contenders = [c for c in trained if not (c.search and c.search.plan.metric == metric.id and c.search.in_vain)]
         return max(contenders or trained, key=lambda card: metric.merit(card.score(metric.id)), default=None)
+
+    def favorite(self) -> Card | None:
+        """The model that the window leads to: the best, unless Auto is within a standard error of that.
+
+        One of many quick models often comes first by luck, and then does worse on new rows than Auto.
+        """
+        best, metric = self.best(), self.metric
+        autos = [card for card in self.trained if card.recipe.preset_id == AUTO]
+        if best is None or best.result is None or best.recipe.is_blend or not autos:
+            return best
+        auto = max(autos, key=lambda card: metric.merit(card.score(metric.id)))
+        error = best.result.validation.spread.get(metric.id, math.nan) / math.sqrt(self.problem.split.folds)
+        return auto if abs(best.score(metric.id) - auto.score(metric.id)) <= error else best

@@ -131,8 +131,22 @@ def _against_baseline(study: Study, card: Card) -> list[Message]:
 
 
 def _blending(study: Study, card: Card) -> list[Verdict]:
-    found = (gain_of_blending(study, card), simple_alternative(study, card)) if card.recipe.is_blend else ()
+    found = [gain_of_blending(study, card), simple_alternative(study, card)] if card.recipe.is_blend else []
+    if card.number in {each.number for each in (study.best(), study.favorite()) if each}:
+        found.insert(0, safer_choice(study))
     return [Verdict("neutral", text) for text in found if text]
+
+
+def safer_choice(study: Study) -> Message | None:
+    best, favorite = study.best(), study.favorite()
+    if best is None or favorite is None or favorite is best:
+        return None
+    return message(
+        "auto-is-safer",
+        "{best} is ahead of {auto} by less than a standard error. On new rows, the blend usually does better.",
+        best=best.title,
+        auto=favorite.title,
+    )
 
 
 def _tuning(card: Card) -> list[Verdict]:

@@ -15,7 +15,7 @@ from tests.benchmarks import page
 from tests.benchmarks.measuring import ROOT, Failed
 
 USUAL = ("training", "grids", "ranking", "reading", "startup", "window")
-SECTIONS = (*USUAL, "wide", "growth", "statements", "checks", "intervals", "shapley", "cluster")
+SECTIONS = (*USUAL, "accuracy", "wide", "growth", "statements", "checks", "intervals", "shapley", "cluster")
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ def peer_loss(peer, table, seed, peers):
     if (key := (peer, table.name, seed)) not in stored():
         train, test = table.split(peers, seed)
         with tempfile.TemporaryDirectory() as name:
-            folder, task = Path(name), "classification" if table.classes else "regression"
+            folder = Path(name)
             train.to_csv(folder / "train.csv", index=False)
             test.to_csv(folder / "test.csv", index=False)
             python = peer_python(peers, "autogluon")
-            run = script("fit_peer", peer, task, folder, python=python, env=os.environ | _ONE_THREAD)
+            run = script("fit_peer", peer, table.task, folder, python=python, env=os.environ | _ONE_THREAD)
             loss = table.loss(test[table.response], pd.read_csv(folder / "scores.csv"))
         record = {"peer": peer, "table": table.name, "seed": seed, "loss": loss}
         with STORE.open("a", encoding="utf-8") as store:

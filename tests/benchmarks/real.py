@@ -22,6 +22,10 @@ class RealTable:
     without: tuple[str, ...] = ()
     """Names of rows, and columns that give the response away."""
 
+    @property
+    def task(self):
+        return "classification" if self.classes else "regression"
+
     def frame(self, peers):
         """All rows with a known response, which comes last."""
         file = peers / "tables" / f"{self.name.replace('/', '-')}.csv"

@@ -25,7 +25,8 @@ from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.validation import validate_folds
 from learnerapp.session import cards, scheduler
 from learnerapp.session.training import train
-from learnerapp.study.verdicts import judge
+from learnerapp.study.study import Card
+from learnerapp.study.verdicts import judge, safer_choice
 
 SCHEMES = [
     Scheme(),
@@ -193,3 +194,17 @@ def test_any_classifier_can_be_calibrated(preset):
         scores = session.retrain(number).predict(new)["score_q"]
         assert session.study.card(number).score("calibration_slope") == pytest.approx(1, abs=0.4)
     assert log_loss(new["y"], scores) < 0.69
+
+
+@pytest.mark.parametrize(("lead", "favored"), [(0.5, "auto"), (2, "linear")])
+def test_the_selection_goes_to_auto_unless_another_model_is_clearly_ahead(lead, favored):
+    with Session(curved(60), "y") as session:
+        session.train("linear")
+        study, linear = session.study, session.study.cards[1]
+        scores = linear.result.validation
+        behind = {"rmse": scores.values["rmse"] + lead * scores.spread["rmse"] / 5**0.5}
+        result = replace(linear.result, validation=replace(scores, values=behind))
+        study = replace(study, cards=(linear, Card("3", study.defaults.for_preset("auto"), result=result)))
+    assert study.best() is linear
+    assert study.favorite().recipe.preset_id == favored
+    assert (safer_choice(study) is None) == (favored == "linear")

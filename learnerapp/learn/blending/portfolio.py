@@ -103,7 +103,7 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
         yield linear(_NORMAL, OFF, spectra="derivative2")
         yield kernel(_NORMAL, OFF, spectra="derivative1")
     yield kernel(_QUICK if shape.classes else extra, "quantile", kernel="matern-32", evenness=4)
-    yield kernel(extra if shape.classes else _QUICK, "log")
+    yield kernel(_THOROUGH if many else extra if shape.classes else _QUICK, "log")
     if shape.classes:
         yield _Entry(_QUICK if many else _NORMAL, "linear-discriminant", {"transform": "log"}, "shrinkage", (0.3, 0.02))
     yield boosting(_NORMAL, 7, (50, 150, 500))
@@ -120,7 +120,7 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
     )
     yield network(_THOROUGH if many else extra, "clip", (6, 1), layers=2, units_2=32, iterations=100)
     if many:
-        yield _Entry(_NORMAL, "quadratic-discriminant", {"transform": "log"}, "shrinkage", (0.5, 0.1))
+        yield _Entry(_NORMAL, "quadratic-discriminant", {"transform": "log"}, "shrinkage", (0.5, 0.1, 0.02))
     if shape.skewed:
         yield linear(_NORMAL, "log", log_response=True)
         yield kernel(extra, "log", log_response=True)
