@@ -8,19 +8,12 @@ import numpy as np
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from learnerapp.common.messages import message
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.gram import center_columns
 from learnerapp.learn.models.base import TrainingSet
-from learnerapp.learn.models.linear.model import Linear, Link
+from learnerapp.learn.models.linear.model import UNSETTLED, Linear, Link
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.tree.model import LEAF, Forest, Tree
-
-_UNSETTLED = message(
-    "linear-unsettled",
-    "The fit reached its limit of work before it had settled, so it may be poorer than these settings allow. "
-    "A model with a stronger penalty settles sooner.",
-)
 
 
 def fit_quietly(estimator: Any, x: FloatArray, y: FloatArray, weights: FloatArray | None = None) -> bool:
@@ -47,7 +40,7 @@ def fit_linear(estimator: Any, data: TrainingSet, units: FloatArray | float = 1.
         coefficients, intercepts = coefficients * response.deviation, intercepts * response.deviation + response.mean
     elif data.classes == 2:
         coefficients, intercepts = np.insert(coefficients, 0, 0, axis=1), np.insert(intercepts, 0, 0)
-    link, notices = Link.SOFTMAX if data.classes else Link.IDENTITY, () if converged else (_UNSETTLED,)
+    link, notices = Link.SOFTMAX if data.classes else Link.IDENTITY, () if converged else (UNSETTLED,)
     return Linear(np.ascontiguousarray(coefficients), intercepts - means @ coefficients, link, notices=notices)
 
 

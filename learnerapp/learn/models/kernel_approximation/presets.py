@@ -77,7 +77,6 @@ def _algorithm(loss: str, *extra: Parameter) -> Algorithm:
         partial(_cost, loss),
         shares=frozenset({"lambda"}),
         probabilities=lambda settings: loss == "logistic",
-        library="sklearn" if loss == "logistic" else "",
     )
 
 

@@ -1,4 +1,4 @@
-"""Penalized fits for which scikit-learn has no quick solver: the hinge loss, and that of several classes."""
+"""Linear fits by L-BFGS, under the hinge loss or the logistic one."""
 
 from collections.abc import Callable
 from functools import partial

@@ -6,11 +6,17 @@ from enum import StrEnum
 import numpy as np
 
 from learnerapp.common.invariants import require, require_finite, require_indices
-from learnerapp.common.messages import Message
+from learnerapp.common.messages import Message, message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.models.base import Fitted, Varied
+
+UNSETTLED = message(
+    "linear-unsettled",
+    "The fit reached its limit of work before it had settled, so it may be poorer than these settings allow. "
+    "A model with a stronger penalty settles sooner.",
+)
 
 
 class Link(StrEnum):

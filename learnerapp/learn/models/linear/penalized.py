@@ -15,7 +15,9 @@ from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.gram import center_columns, solve_ridge
 from learnerapp.learn.models.base import Fitted, TrainingSet
 from learnerapp.learn.models.linear.descent import descend, margin_loss
+from learnerapp.learn.models.linear.logistic import fit_lasso
 from learnerapp.learn.models.linear.model import Linear
+from learnerapp.learn.models.linear.newton import fit_newton
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.svm.linear_solver import solve_linear
 from learnerapp.learn.models.svm.machines import Machine, linear_machines
@@ -36,9 +38,7 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str, **fixed: str) -
         name = "log_loss" if data.classes else "squared_error"
         return [fit_stochastically(data, name, strength, lasso) for strength in strengths]
     if loss == "logistic":
-        from learnerapp.learn.models.linear.logistic import fit_lasso, fit_ridge
-
-        return [fit_lasso(data, strength) if lasso else fit_ridge(data, strength) for strength in strengths]
+        return [fit_lasso(data, strength) if lasso else fit_newton(data, strength) for strength in strengths]
     if lasso:
         from learnerapp.learn.models.linear.lasso import fit_elastic_net
 

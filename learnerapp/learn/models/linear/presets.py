@@ -219,7 +219,7 @@ def _penalized(loss: str, *parameters: Parameter, **fixed: str) -> Algorithm:
         lambda shape, settings: Cost(penalized_seconds(loss, shape, {**settings, **fixed}), table_bytes(shape)),
         shares=frozenset({"lambda"} if loss == "least-squares" else ()),
         probabilities=lambda settings: loss == "logistic",
-        library="sklearn" if loss == "logistic" or fixed.get("penalty") == "lasso" else "",
+        library="sklearn" if fixed.get("penalty") == "lasso" else "",
     )
 
 
@@ -246,7 +246,7 @@ PRESETS = (
         "logistic-regression",
         N_("Logistic Regression"),
         N_("Straight boundaries, with class probabilities and coefficients that are easy to read."),
-        algorithm=Algorithm((), _fit_logistic, _logistic_cost, library="sklearn"),
+        algorithm=Algorithm((), _fit_logistic, _logistic_cost),
     ),
     _classifier(
         "efficient-logistic-regression",
