@@ -175,7 +175,9 @@ class Pool:
             return True
         processes = sum(1 for other in self._slots if other.process or other.job or other is slot)
         needed = processes * _IDLE_WORKER_BYTES + sum(other.bytes for other in [*running, job])
-        return len(running) < self.workers and (not running or needed <= self.memory)
+        # Warming up can mean seconds of compiling, so a short job may borrow the extra slot meanwhile.
+        borrows = job.seconds < _LOADING_SECONDS and all(other.urgency is Urgency.IDLE for other in running)
+        return (len(running) < self.workers or borrows) and (not running or needed <= self.memory)
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_INTERVAL):

@@ -35,6 +35,12 @@ class _Wave(IntEnum):
 
     RANKING = auto()
     """Models wait for these."""
+    HURRIED = auto()
+    """The first points of a search, in their order."""
+    UNCOMPILED = auto()
+    """Quick models that need no kernels, whose scores appear at once even on the first run after installing."""
+    FIRST_FOLDS = auto()
+    """Of the other quick models, so that each worker compiles different kernels."""
     QUICK = auto()
     """Shortest first, so that scores appear at once."""
     ORDINARY = auto()
@@ -142,14 +148,16 @@ class Validator:
     def _piece(self, members: Sequence[int], folds: range) -> Piece:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
 
-    def _order(self, members: Sequence[int]) -> tuple[_Wave, float]:
+    def _order(self, members: Sequence[int], first_folds: bool = True) -> tuple[_Wave, float]:
         if self._as_members:
             return _Wave.MEMBERS, members[0]
         if members[0] < self._hurried:
-            return _Wave.QUICK, members[0] - self._hurried
+            return _Wave.HURRIED, members[0]
         seconds = batch_cost([self._costs[index] for index in members]).seconds
         if seconds < _QUICK_SECONDS:
-            return _Wave.QUICK, seconds
+            if not self._recipes[members[0]].preset.algorithm.compiled:
+                return _Wave.UNCOMPILED, seconds
+            return _Wave.FIRST_FOLDS if first_folds else _Wave.QUICK, seconds
         return (_Wave.SLOW, seconds) if seconds > _SLOW_SECONDS else (_Wave.ORDINARY, -seconds)
 
     def _submit(self, piece: Piece) -> None:
@@ -176,7 +184,7 @@ class Validator:
                 self._as_members,
             ),
             shares_data=True,
-            order=self._order(piece.members),
+            order=self._order(piece.members, piece.folds == self._chunks[0]),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
             portable=True,

@@ -14,8 +14,8 @@ from platformdirs import user_cache_path
 from tests.benchmarks import page
 from tests.benchmarks.measuring import ROOT, Failed
 
-USUAL = ("training", "grids", "ranking", "reading", "startup", "window")
-SECTIONS = (*USUAL, "accuracy", "wide", "growth", "statements", "checks", "intervals", "shapley", "cluster")
+USUAL = ("warm", "training", "grids", "ranking", "reading", "startup", "window")
+SECTIONS = (*USUAL, "released", "accuracy", "wide", "growth", "statements", "checks", "intervals", "shapley", "cluster")
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,16 @@ class Bench:
     peers: Path
     folder: Path
     """For scratch files."""
+    released: Path | None = None
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default the first six")
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default the first seven")
     parser.add_argument(
         "--peers", type=Path, default=user_cache_path("learnerapp-peers"), help="for their environments"
     )
+    parser.add_argument("--released", type=Path, help="the Python of an environment that has the released version")
     parser.add_argument("--seed", type=int, default=int(time.time()) % 10_000, help="by default a new one every run")
     parser.add_argument("--write", action="store_true", help="rewrite the tables of docs/development/performance.md")
     options = parser.parse_args()
@@ -47,7 +49,7 @@ def main():
 def _run(section, options):
     started = time.perf_counter()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        bench = Bench(options.seed, options.peers, Path(folder))
+        bench = Bench(options.seed, options.peers, Path(folder), options.released)
         try:
             tables = page.markdown(resolve_name(f"tests.benchmarks.{section}:rows")(bench))
         except Failed as error:

@@ -11,9 +11,9 @@ from tests.benchmarks.training import whole_processes
 
 _SPLITS = np.unique(np.geomspace(4, 2000, 40).round().astype(int) + np.arange(40)).tolist()
 _GRIDS = (
-    ("KNN", "medium-knn", 10_000, {"neighbors": list(range(1, 51)), "weight": ["equal", "inverse"]}, 8),
-    ("SVM", "medium-gaussian-svm", 3000, {"box": [0.01, 0.1, 1, 10, 100], "kernel_scale": [1, 2, 4, 8, 16, 32]}, 2.5),
-    ("Tree", "fine-tree", 10_000, {"max_splits": _SPLITS}, 5),
+    ("KNN", "medium-knn", 10_000, {"neighbors": list(range(1, 51)), "weight": ["equal", "inverse"]}, 12),
+    ("SVM", "medium-gaussian-svm", 3000, {"box": [0.01, 0.1, 1, 10, 100], "kernel_scale": [1, 2, 4, 8, 16, 32]}, 6),
+    ("Tree", "fine-tree", 10_000, {"max_splits": _SPLITS}, 10),
 )
 
 

@@ -68,9 +68,9 @@ def measure(*command, env=None):
         return Run(seconds, _children_cpu() - before, peak, json.loads(output.read()))
 
 
-def learner(*arguments):
-    """The command line, from the start of its process to the end."""
-    return measure(sys.executable, "-m", "learnerapp", *arguments, "--json")
+def learner(*arguments, python=None):
+    """The command line, from the start of its process to the end: this checkout's, or that which `python` has."""
+    return measure(*((python, "-P") if python else (sys.executable,)), "-m", "learnerapp", *arguments, "--json")
 
 
 def script(name, *arguments, python=sys.executable, env=None):

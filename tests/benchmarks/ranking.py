@@ -8,13 +8,13 @@ from sklearn.preprocessing import scale
 
 from tests.benchmarks import tables
 from tests.benchmarks.measuring import script
-from tests.benchmarks.page import both, mebibytes, speed_up
+from tests.benchmarks.page import both, speed_up
 from tests.benchmarks.peers import peer_python
 
 _CASES = (
-    ("ReliefF", 5000, 100, "fast-select", 3),
-    ("NCA", 1000, 48, "ncafs", 10),
-    ("MRMR", 10_000, 200, "fast-select", 2),
+    ("ReliefF", 5000, 100, "fast-select", 4),
+    ("NCA", 1000, 48, "ncafs", 20),
+    ("MRMR", 10_000, 200, "fast-select", 8),
 )
 
 
@@ -26,14 +26,13 @@ def rows(bench):
         np.savez(path, x=x, y=y)
         ours = script("rank", "learner", name.lower(), path)
         theirs = script("rank", peer, name.lower(), path, python=peer_python(bench.peers, peer))
-        cpu = ours.output["cpu"], theirs.output["cpu"]
+        seconds = ours.output["seconds"], theirs.output["seconds"]
         yield {
             "Work": f"{name}, {length:,} x {columns}",
             "Peer": peer,
-            "CPU seconds, Learner / peer": both(*cpu, "{:.3f}".format),
-            **speed_up(*cpu, target),
-            "Seconds": both(ours.output["seconds"], theirs.output["seconds"], "{:.3f}".format),
-            "Peak MiB": both(ours.peak_bytes, theirs.peak_bytes, mebibytes),
+            "Seconds, Learner / peer": both(*seconds, "{:.3f}".format),
+            **speed_up(*seconds, target),
+            "CPU seconds": both(ours.output["cpu"], theirs.output["cpu"], "{:.3f}".format),
             "Accuracy of KNN on the top 10": both(*(_accuracy(x, y, run) for run in (ours, theirs)), "{:.3f}".format),
         }
 

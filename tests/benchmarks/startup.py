@@ -1,4 +1,4 @@
-"""The time from starting the process to the first painted window, against Orange."""
+"""The time from starting the process to the first painted window, against Orange; and to the very first score."""
 
 import sys
 
@@ -19,6 +19,15 @@ def rows(bench):
         "MiB": both(ours["bytes"], theirs["bytes"], mebibytes),
         "Memory target": verdict("half", 2 * ours["bytes"] <= theirs["bytes"]),
     }
+    command = sys.executable, SCRIPTS / "work_window.py", bench.folder, "hurried"
+    for name in "The first, which compiles", "The second":
+        figures = on_display(bench, *command, NUMBA_CACHE_DIR=str(bench.folder / "numba")).output["figures"]
+        yield {
+            "Start after installing": name,
+            "Seconds to the first score": f"{figures['first score']:.2f}",
+            "Target": verdict("3 s", figures["first score"] <= 3),
+            "To the last": f"{figures['last score']:.2f}",
+        }
 
 
 def _start(bench, name, python):

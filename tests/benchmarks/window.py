@@ -1,4 +1,4 @@
-"""The real window at work: its stalls, Stop, its memory, and a first run that has to compile."""
+"""The real window at work: its stalls, Stop and its memory."""
 
 import shutil
 import sys
@@ -23,7 +23,6 @@ def rows(bench):
         scenarios.append("census")
     command = sys.executable, SCRIPTS / "work_window.py", bench.folder
     usual = on_display(bench, *command, *scenarios)
-    cold = on_display(bench, *command, "hurried", NUMBA_CACHE_DIR=str(bench.folder / "numba")).output
     for table, stalls in usual.output["phases"].items():
         yield {
             "Longest stall, ms": table,
@@ -31,12 +30,12 @@ def rows(bench):
             "Target": verdict("100 ms", max(stalls.values()) <= _LONGEST_STALL),
         }
     figures = usual.output["figures"]
+    stop = figures["stop seconds"]
     for name, value in {
         "`all` on iris": f"{figures['all seconds']:.1f} s",
-        "Stop, until the workers are idle": f"{figures['stop seconds']:.2f} s",
+        "Stop, until the workers are idle": f"{stop:.2f} s; {verdict('1 s', stop < 1)}",
         "Memory with the workers warm": f"{mebibytes(figures['idle bytes'])} MiB",
         "Memory after 20 rounds, and after 200": "{} and {} MiB".format(*map(mebibytes, figures["round bytes"])),
         "Peak memory over all the phases": f"{mebibytes(usual.peak_bytes)} MiB",
-        "Quick presets on iris, at once after the very first start": f"{cold['figures']['quick seconds']:.1f} s",
     }.items():
         yield {"Measure": name, "Result": value}

@@ -96,6 +96,16 @@ def test_an_urgent_job_does_not_wait_for_busy_workers(runner):
     assert run_all(runner, Job(Call(functions.add, 1, 1), urgency=Urgency.NOW)) == [2]
 
 
+def test_a_short_job_does_not_wait_for_workers_that_are_warming_up():
+    runner = Runner(Pool(workers=1))
+    try:
+        warming = runner.run_job("", Job(Call(functions.hang, job_progress), Urgency.IDLE), pytest.fail, pytest.fail)
+        runner.wait(lambda: warming.share)
+        assert run_all(runner, Job(Call(functions.add, 1, 1), seconds=0.01)) == [2]
+    finally:
+        runner.close()
+
+
 def test_jobs_that_do_not_fit_in_memory_together_run_in_turn(runner):
     seen = run_all(
         runner,

@@ -126,6 +126,8 @@ class Algorithm:
     """Whether it is given every gap marked, and a category of many levels as what each level says of the response."""
     library: str = ""
     """A package that fit() imports and that is slow to load. Short fits are left to the workers that have it."""
+    compiled: bool = True
+    """Whether it runs numba's kernels, which the first run after installing has to compile."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,13 +8,24 @@ import numpy as np
 
 
 def learner(method, x, y):
+    from threadpoolctl import threadpool_limits
+
+    from learnerapp.common.limits import usable_cores
     from learnerapp.data.dataset import Dataset, Variable
     from learnerapp.data.table import Kind
+    from learnerapp.learn.kernels.threads import using_threads
     from learnerapp.learn.ranking.catalogue import rank
 
     predictors = tuple(Variable(str(index), Kind.NUMBER) for index in range(x.shape[1]))
     response = Variable("y", Kind.CATEGORY, tuple(map(str, np.unique(y))))
-    return lambda: rank(Dataset(predictors, response, x, y.astype(float), np.arange(len(y))), method).order
+
+    def call():
+        with using_threads(usable_cores()):
+            return rank(Dataset(predictors, response, x, y.astype(float), np.arange(len(y))), method).order
+
+    # As in a worker.
+    threadpool_limits(1)
+    return call
 
 
 def fast_select(method, x, y):
@@ -47,4 +58,4 @@ call()
 runs = [timed(call)]
 if runs[0]["seconds"] < 2:
     runs += timed(call), timed(call)
-print(json.dumps(sorted(runs, key=lambda run: run["cpu"])[len(runs) // 2]))
+print(json.dumps(sorted(runs, key=lambda run: run["seconds"])[len(runs) // 2]))

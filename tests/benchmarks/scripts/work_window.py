@@ -59,14 +59,18 @@ class Work:
         self.figures["idle bytes"] = _family_bytes()
 
     def hurried(self):
-        """Train All at once, without waiting for the warming up."""
+        """Train All at once, without waiting for the warming up. Neither the baseline nor Auto counts."""
         warm_up(self.window)
         self._start_session(SAMPLES[0].path)
-        with self._phase("Training"):
-            started = time.perf_counter()
-            self._robot.press("train-all")
-            self._robot.wait_until(lambda: not self._context.session.activities, "training")
-            self.figures["quick seconds"] = time.perf_counter() - started
+        session, started = self._context.session, time.perf_counter()
+
+        def scored():
+            return [card.status is Status.TRAINED for card in session.study.cards[1:] if not card.recipe.is_blend]
+
+        self._robot.press("train-all")
+        for name, enough in ("first score", any), ("last score", all):
+            self._robot.wait_until(lambda enough=enough: enough(scored()), name)
+            self.figures[name] = time.perf_counter() - started
 
     def iris(self):
         with self._phase("Importing"):
@@ -80,16 +84,20 @@ class Work:
             self.figures["all seconds"] = time.perf_counter() - started
 
     def timed(self):
-        """Train All on table.csv, with the presets that presets.txt lists."""
-        self._start_session(self._folder / "table.csv")
-        self._robot.settle()
-        session = self._context.session
-        cards.delete(session, [card.number for card in session.study.cards[1:]])
-        cards.add_presets(session, (self._folder / "presets.txt").read_text().split())
-        started = time.perf_counter()
-        self._confirm("train-all")
-        self._robot.wait_until(lambda: not session.working, "training")
-        self.figures["seconds"] = time.perf_counter() - started
+        """Train All on each folder's table.csv, with the presets that its presets.txt lists."""
+        for listing in sorted(self._folder.glob("*/presets.txt")):
+            self._start_session(listing.with_name("table.csv"))
+            self._robot.settle()
+            session = self._context.session
+            cards.delete(session, [card.number for card in session.study.cards[1:]])
+            cards.add_presets(session, listing.read_text().split())
+            self._robot.settle()
+            started = time.perf_counter()
+            self._confirm("train-all")
+            self._robot.wait_until(lambda session=session: not session.working, "training")
+            self.figures[listing.parent.name] = time.perf_counter() - started
+            assert len(session.study.trained) == len(session.study.cards)
+            self._robot.settle()
 
     def rounds(self):
         session, sizes = self._context.session, []

@@ -45,6 +45,25 @@ def test_penalized_logistic_regression_matches_scikit_learn(columns, classes, ra
     assert np.count_nonzero(model.coefficients) == np.count_nonzero(peer.coef_)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_ridge_logistic_regression_reaches_the_lowest_loss_on_correlated_columns_of_any_size(seed):
+    random = np.random.default_rng(seed)
+    columns, classes, strength = (4, 130)[seed % 2], (2, 3, 5)[seed % 3], 10 ** random.uniform(-7, 1)
+    x, y = blobs(90, columns, classes)
+    x = (x + random.normal(size=x.shape)).cumsum(axis=1) * 10 ** random.uniform(-3, 3, columns) + 1e4
+    data = training_set(x, y, random.uniform(0.3, 2, 90))
+    model = fit("efficient-logistic-regression", data, **{"lambda": strength})
+    centered = x - x.mean(axis=0)
+    peer = LogisticRegression(C=1 / (90 * strength), solver="newton-cholesky", tol=1e-10).fit(centered, y, data.weights)
+
+    def loss(chances, coefficients):
+        return -data.weights @ np.log(chances[np.arange(90), y]) / 90 + strength * (coefficients**2).sum() / 2
+
+    assert not model.notices
+    assert loss(model.score(x), model.coefficients) < loss(peer.predict_proba(centered), peer.coef_) + 1e-7
+
+
 @pytest.mark.parametrize(("rows", "columns"), [(100, 8), (40, 300)])
 def test_ridge_and_lasso_match_scikit_learn(rows, columns):
     data = weighted(rows, columns, 0)

@@ -21,6 +21,7 @@ _ALGORITHM = Algorithm(
     (),
     _fit,
     lambda shape, settings: Cost(10 * CALL + 10 * shape.rows * PASS),
+    compiled=False,
 )
 _GUIDANCE = {
     Task.CLASSIFICATION: N_("Always guesses the commonest class. A useful model must beat it."),

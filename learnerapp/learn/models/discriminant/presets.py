@@ -62,7 +62,7 @@ def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
     return fit(data, batch)
 
 
-_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost)
+_ALGORITHM = Algorithm(_PARAMETERS, _fit, _cost, compiled=False)
 
 PRESETS = tuple(
     Preset(id, name, guidance, Task.CLASSIFICATION, FAMILY, _ALGORITHM, {"boundary": boundary}, quick=True)

@@ -53,8 +53,8 @@ def _maximize_likelihood(data: TrainingSet, covariance: FloatArray) -> Linear:
         variances, axes = np.linalg.eigh(mixing @ covariance @ mixing)
         mixing = mixing @ axes / np.sqrt(np.maximum(variances, 1e-12))
     mixed = replace(data, x=(data.x - data.x[0]) @ mixing)
-    start = Linear(np.linalg.solve(mixing, start.coefficients), start.intercepts + data.x[0] @ start.coefficients)
-    model = _descend(mixed, 0, _TOLERANCE, start)
+    unmixed = np.asarray(np.linalg.solve(mixing, start.coefficients), np.float64)
+    model = _descend(mixed, 0, _TOLERANCE, Linear(unmixed, start.intercepts + data.x[0] @ start.coefficients))
     errors = (model.score(mixed.x) - (data.y[:, None] == np.arange(data.classes))).T * data.weights
     settled = np.abs(errors @ mixed.x).max() / len(data.x) < _UNSETTLED_SLOPE
     coefficients = mixing @ model.coefficients

@@ -4,6 +4,7 @@ Tables of coefficients are outputs by columns, and then the intercepts. Two clas
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class _Search:
         self._truth = data.y == np.arange(data.classes)[:, None]
         self._factored = design.shape[1] <= _FEW_COLUMNS
         # The curvature only steers the steps, so its rounding does not reach the result.
-        self._rough = design if self._factored else design.astype(np.float32)
+        self._rough: Any = design if self._factored else design.astype(np.float32)
         self.table = np.zeros((data.classes if data.classes > 2 else 1, design.shape[1]))
         self._sums = np.zeros((len(self.table), len(design)))
         self._loss, self._chances = self._evaluate(self.table, self._sums)

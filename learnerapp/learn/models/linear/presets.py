@@ -228,13 +228,14 @@ def _pls_cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(100 * CALL + passes * shape.rows * shape.features * PASS, table_bytes(shape))
 
 
-_LEAST_SQUARES = Algorithm((_TERMS, _ROBUST), _fit_least_squares, _least_squares_cost)
+_LEAST_SQUARES = Algorithm((_TERMS, _ROBUST), _fit_least_squares, _least_squares_cost, compiled=False)
 _PLS = Algorithm(
     (_COMPONENTS,),
     _fit_pls,
     _pls_cost,
     shares=frozenset({"components"}),
     probabilities=lambda settings: False,
+    compiled=False,
 )
 _PLS_GUIDANCE = N_("Partial least squares, for spectra and other tables with many correlated predictors.")
 
