@@ -35,7 +35,7 @@ def main():
     )
     parser.add_argument("--released", type=Path, help="the Python of an environment that has the released version")
     parser.add_argument("--seed", type=int, default=int(time.time()) % 10_000, help="by default a new one every run")
-    parser.add_argument("--write", action="store_true", help="rewrite the tables of docs/development/performance.md")
+    parser.add_argument("--write", action="store_true", help="rewrite the tables in docs/development")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")

@@ -1,4 +1,4 @@
-"""Results as Markdown tables, and their places in docs/development/performance.md."""
+"""Results as Markdown tables, and their places in docs/development."""
 
 import os
 import platform
@@ -11,7 +11,7 @@ import psutil
 
 from tests.benchmarks.measuring import ROOT
 
-PAGE = ROOT / "docs" / "development" / "performance.md"
+_PAGES = [ROOT / "docs" / "development" / name for name in ("performance.md", "error-rates.md")]
 
 
 def mebibytes(size):
@@ -54,8 +54,8 @@ def conditions(seed):
 
 def rewrite(section, text):
     start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
-    page = PAGE.read_text(encoding="utf-8")
-    PAGE.write_text(f"{page[: page.index(start)]}{start}\n\n{text}\n\n{page[page.index(end) :]}", encoding="utf-8")
+    [(path, page)] = [(path, page) for path in _PAGES if start in (page := path.read_text(encoding="utf-8"))]
+    path.write_text(f"{page[: page.index(start)]}{start}\n\n{text}\n\n{page[page.index(end) :]}", encoding="utf-8")
 
 
 def _line(cells):
