@@ -60,7 +60,7 @@ def _svm(
         model = fit_stochastically(part, loss, strength / share, lasso, epsilon / unit)
         return model.coefficients[:, -1], float(model.intercepts[-1])
     if not lasso:
-        return solve_linear(x, machine.margins(unit / (strength * len(data.x)), epsilon))
+        return solve_linear(x, machine.margins(unit / (strength * len(data.x)), epsilon), data.classes)
     losses = [margin_loss(machine.margins(unit * share, epsilon), width) for width in _ROUNDINGS]
     table = descend(x, losses, strength, np.zeros((1, x.shape[1] + 1)))
     return table[0, :-1], float(table[0, -1])

@@ -77,7 +77,7 @@ def _fit_linear(data: TrainingSet, settings: Settings) -> Fitted:
     def solve(x: FloatArray, machine: Machine) -> tuple[FloatArray, float]:
         # Dividing the kernel by s² is the same as dividing the box by it.
         box = settings["box"] / settings["kernel_scale"] ** 2
-        return solve_linear(x, machine.margins(box, settings.get("epsilon", 0.0)))
+        return solve_linear(x, machine.margins(box, settings.get("epsilon", 0.0)), data.classes)
 
     return linear_machines(data, solve)
 

@@ -13,21 +13,24 @@ _DUAL_PASSES = 300
 _DUAL_TOLERANCE = 0.01
 _NEWTON_STEPS = 80
 _PAIR_PASSES = 30
+_FEW_ROWS = 300
 _LARGEST_TERMS = 1e3
 """Where the terms of a row's sum are no larger, their rounding stays far below the solver's tolerance."""
 _LEAST_SPREAD = 1.0
 """Of the fitted values. The tolerance is absolute, and too coarse for the faint fit that a small box allows."""
 
 
-def solve_linear(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
-    """The coefficients and the bias."""
+def solve_linear(x: FloatArray, margins: Margins, classes: int = 0) -> tuple[FloatArray, float]:
+    """The coefficients and the bias. `classes` are those of the model that this machine is part of."""
     if min(x.shape) > NEWTON_RANK:
         return _by_coordinates(x, margins) or solve_interior(x, margins)
-    return (_by_pairs(x, margins) if x.shape[1] > len(x) else None) or solve_interior(x, margins)
+    # Several classes make many small machines, on which the calls of each Newton step would take most of the time.
+    few_rows = len(x) < x.shape[1] or (classes > 2 and len(x) <= _FEW_ROWS)
+    return (_by_pairs(x, margins) if few_rows else None) or solve_interior(x, margins)
 
 
 def _by_pairs(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:
-    """As a kernel machine, for a few rows of many columns. None where that is not sure to find the best fit."""
+    """As a kernel machine, for a few rows. None where that is not sure to find the best fit."""
     gram = x @ x.T
     longest = gram.diagonal().max()
     if not 1e-20 < longest < 1e20:
