@@ -1,9 +1,9 @@
 import inspect
 import re
-import runpy
 from pathlib import Path
 
 import pytest
+from make_docs import preset_references
 
 import learnerapp
 from learnerapp.data.formulas.functions import FUNCTIONS
@@ -15,27 +15,33 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def test_the_preset_reference_is_that_of_the_catalogue():
-    reference = runpy.run_path(str(ROOT / "packaging" / "make_docs.py"))["preset_reference"]()
-    assert (MANUAL / "presets.md").read_text(encoding="utf-8") == reference
+    for path, text in preset_references().items():
+        assert path.read_text(encoding="utf-8") == text, "Run: python packaging/make_docs.py presets"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_pictures_lead_somewhere(page):
     targets = [(page.parent / link).resolve() for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text("utf-8"))]
-    assert [target for target in targets if not target.exists()] == []
+    # A page that has no translation is shown in English.
+    assert [
+        target for target in targets if not Path(str(target).replace("zh_CN", "", target.suffix == ".md")).exists()
+    ] == []
     # Only the manual is installed, and shown under F1.
-    assert page.parent != MANUAL or all(target.is_relative_to(MANUAL.resolve()) for target in targets)
+    assert MANUAL not in page.parents or all(target.is_relative_to(MANUAL.resolve()) for target in targets)
 
 
-@pytest.mark.parametrize(("index", "folder"), [("README.md", "manual"), ("CONTRIBUTING.md", "development")])
+@pytest.mark.parametrize(
+    ("index", "folder"),
+    [("docs/manual/contents.md", "."), ("docs/manual/zh_CN/contents.md", "."), ("CONTRIBUTING.md", "docs/development")],
+)
 def test_every_page_is_listed(index, folder):
-    text = (ROOT / index).read_text(encoding="utf-8")
-    pages = [f"(docs/{folder}/{page.name})" for page in PAGES if page.parent.name == folder]
-    assert pages and [page for page in pages if page not in text] == []
+    text, home = (ROOT / index).read_text(encoding="utf-8"), (ROOT / index).parent
+    links = [f"({page.relative_to(home).as_posix()})" for page in (home / folder).glob("*.md") if page != ROOT / index]
+    assert links and [link for link in links if link not in text] == []
 
 
 def test_the_source_files_that_developers_are_pointed_to_exist():
-    text = "".join(page.read_text("utf-8") for page in PAGES if page.parent != MANUAL)
+    text = "".join(page.read_text("utf-8") for page in PAGES if MANUAL not in page.parents)
     paths = set(re.findall(r"`(\w+/[\w/]*\w+\.py)`", text))
     assert (
         paths

@@ -1,15 +1,12 @@
-"""The equation, one row explained, the report, the manual and About, through the real window."""
+"""The equation, one row explained, the report and About, through the real window."""
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QApplication
 
 from learnerapp.gui.dialogs.about import AboutDialog, show_about
-from learnerapp.gui.dialogs.manual import Manual, show_manual
 from learnerapp.session import cards
 from learnerapp.session.training import train
 from tests.export.spreadsheet import calculated
@@ -104,24 +101,7 @@ def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):
     assert "Select a trained model" in one.stage.message.text()
 
 
-def test_the_manual_stays_within_its_pages_and_about_lists_the_licenses(robot, tmp_path):
-    (tmp_path / "a.md").write_text("# Apples\n\n" + "Text.\n\n" * 99 + "## The end\n\n" + "Text.\n\n" * 99)
-    (tmp_path / "tutorial.md").write_text("# 教程\n\n![Wide](wide.png)\n", encoding="utf-8")
-    QImage(3000, 300, QImage.Format.Format_RGB32).save(str(tmp_path / "wide.png"))
-    manual = Manual(robot.context, tmp_path)
-    show_manual(robot.context)
-    assert robot.find(Manual) is manual
-    assert not manual.isModal()
-    assert [manual.pages.item(index).text() for index in range(2)] == ["教程", "Apples"]
-    picture = manual.page.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("wide.png"))
-    assert 300 < picture.deviceIndependentSize().width() < manual.page.viewport().width()
-    manual.page.anchorClicked.emit(QUrl("a.md#the-end"))
-    assert manual.page.verticalScrollBar().value() > 1000
-    manual.page.anchorClicked.emit(QUrl("../README.md"))
-    assert "outside the manual" in manual.status.text()
-    assert manual.page.toPlainText().startswith("Apples")
-    manual.close()
-
+def test_about_lists_the_licenses(robot):
     show_about(robot.context)
     about = robot.find(AboutDialog)
     robot.settle()

@@ -1,139 +1,124 @@
-"""The manual, read from the installed pages. It never uses the network."""
+"""The manual, read from the installed pages in the window's language. It never uses the network."""
 
 import re
-from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QResizeEvent, QTextBlock, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem
 
 from learnerapp.common.i18n import _, current_language
 from learnerapp.gui.context import Context
-from learnerapp.gui.style import MARGIN, current_theme, tint
-from learnerapp.gui.widgets.parts import column, label, row
+from learnerapp.gui.style import MARGIN
+from learnerapp.gui.widgets.manual_page import ManualPage
+from learnerapp.gui.widgets.parts import column, holder, label, row
 
-_FIRST_PAGES = {"en": "tutorial.md", "zh_CN": "quick-start-zh.md"}
-_PAGE_MARGIN = 18
-
-
-class Page(QTextBrowser):
-    """One Markdown page, whose pictures are no wider than it is."""
-
-    def __init__(self) -> None:
-        super().__init__(openLinks=False)
-        self.setAccessibleName(_("Page"))
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._pictures: dict[str, QImage] = {}
-
-    def show_file(self, path: Path) -> None:
-        text = path.read_text(encoding="utf-8")
-        self._pictures = {name: QImage(str(path.parent / name)) for name in re.findall(r"!\[[^\]]*\]\(([^)\s]+)", text)}
-        self.setMarkdown(text)
-        self._set_out()
-        self._fit_pictures()
-
-    def go_to(self, anchor: str) -> None:
-        for block in self._blocks():
-            slug = re.sub(r"[^\w\- ]", "", block.text().lower()).replace(" ", "-")
-            if block.blockFormat().headingLevel() and slug == anchor:
-                self.verticalScrollBar().setValue(
-                    round(self.document().documentLayout().blockBoundingRect(block).top())
-                )
-                return
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_pictures()
-
-    def _blocks(self) -> Iterator[QTextBlock]:
-        return map(self.document().findBlockByNumber, range(self.document().blockCount()))
-
-    def _set_out(self) -> None:
-        """Qt's own layout of Markdown is cramped."""
-        edit = QTextCursor(self.document())
-        edit.beginEditBlock()
-        self.document().setDocumentMargin(_PAGE_MARGIN)
-        for block in self._blocks():
-            look = block.blockFormat()
-            if look.headingLevel():
-                look.setTopMargin(18 if block.position() else 0)
-                look.setBottomMargin(8)
-            elif look.nonBreakableLines() or look.hasProperty(look.Property.BlockCodeFence):
-                look.setNonBreakableLines(False)
-                look.setBackground(tint(current_theme().muted, 0.1))
-            QTextCursor(block).setBlockFormat(look)
-        for table in self.document().rootFrame().childFrames():
-            if isinstance(table, QTextTable):
-                grid = table.format()
-                grid.setCellPadding(5)
-                grid.setBorder(1)
-                grid.setBorderCollapse(False)
-                grid.setCellSpacing(0)
-                grid.setBorderStyle(grid.BorderStyle.BorderStyle_Solid)
-                grid.setBottomMargin(8)
-                grid.setBorderBrush(tint(current_theme().muted, 0.2))
-                table.setFormat(grid)
-        edit.endEditBlock()
-
-    def _fit_pictures(self) -> None:
-        """Scaled here, because Qt would scale them coarsely as it paints."""
-        document, ratio = self.document(), self.devicePixelRatioF()
-        for name, picture in self._pictures.items():
-            if not picture.isNull():
-                width = min(picture.width(), max(self.viewport().width() - 2 * _PAGE_MARGIN - 4, 1))
-                fitted = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
-                fitted.setDevicePixelRatio(ratio)
-                document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), fitted)
-        if self._pictures:
-            document.markContentsDirty(0, document.characterCount())
+_CONTENTS = "contents.md"
+_ENTRY = re.compile(r"^## (.+)|^- \[(.+?)\]\((.+?)\)", re.MULTILINE)
+"""In the contents: a goal, or a page's title and file."""
 
 
 class Manual(QDialog):
     def __init__(self, context: Context, folder: Path) -> None:
         super().__init__(context.window, Qt.WindowType.Window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setWindowTitle(_("Manual"))
-        first = [_FIRST_PAGES[current_language()], *_FIRST_PAGES.values()]
-        self._paths = sorted(folder.glob("*.md"), key=lambda path: ([*first, path.name].index(path.name), path.name))
-        self.pages, self.page, self.status = QListWidget(), Page(), label(role="muted", wrap=True)
+        self.language = current_language()
+        self._folder = folder if self.language == "en" else folder / self.language
+        self.search = QLineEdit(placeholderText=_("Search the manual"), clearButtonEnabled=True)
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find)
+        self.pages, self.page, self.status = QListWidget(), ManualPage(), label(role="muted", wrap=True)
         self.pages.setAccessibleName(_("Pages"))
-        self.pages.setFixedWidth(210)
-        self.pages.setSpacing(3)
+        self.pages.setSpacing(2)
         self.pages.setWordWrap(True)
-        self.pages.addItems([_heading(path) for path in self._paths])
-        self.pages.currentRowChanged.connect(self._open)
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._names: list[str] = []
+        """The file of each row of the list; empty for a goal."""
+        contents = self._path(_CONTENTS).read_text(encoding="utf-8")
+        for goal, title, name in [("", _("Contents"), _CONTENTS), *_ENTRY.findall(contents)]:
+            self._names.append(name)
+            self.pages.addItem(_goal(goal) if goal else title)
+        self.pages.currentRowChanged.connect(self._show_row)
         self.page.anchorClicked.connect(self._follow)
         self.status.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        side = holder(column(self.search, self.pages, grow=self.pages))
+        side.setFixedWidth(230)
         content = column(self.page, self.status, grow=self.page)
-        self.setLayout(row(self.pages, content, margin=MARGIN, grow=content))
+        self.setLayout(row(side, content, margin=MARGIN, grow=content))
         available = self.screen().availableSize()
         self.resize(min(1080, available.width() - 20), min(780, available.height() - 50))
         self.pages.setCurrentRow(0)
+        # Unattached, it can go behind the window, and be read while a dialog is open there.
+        self.winId()
+        self.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
 
-    def _open(self, index: int) -> None:
-        self.status.hide()
-        self.page.show_file(self._paths[index])
+    def turn_to(self, name: str) -> None:
+        self.search.clear()
+        self.pages.setCurrentRow(self._names.index(name))
+
+    def _path(self, name: str) -> Path:
+        path = self._folder / name
+        return path if path.exists() else self._folder.parent / name
+
+    def _show_row(self, index: int) -> None:
+        if index >= 0:
+            self.status.hide()
+            self.page.show_file(self._path(self._names[index]))
+            self._find()
+
+    def _find(self) -> None:
+        if wanted := self.search.text().strip():
+            self.page.find_next(wanted)
+
+    def _filter(self, text: str) -> None:
+        """Lists only the pages that hold the text, and shows the first."""
+        wanted = text.strip().casefold()
+        found = [index for index, name in enumerate(self._names) if name and wanted in _words(self._path(name))]
+        for index in range(len(self._names)):
+            self.pages.setRowHidden(index, bool(wanted) and index not in found)
+        if wanted and found:
+            self.pages.setCurrentRow(-1)
+            self.pages.setCurrentRow(found[0])
+        self.status.setText(_("No page holds this text."))
+        self.status.setVisible(not found)
 
     def _follow(self, link: QUrl) -> None:
-        names = [path.name for path in self._paths]
-        name = link.path() or names[self.pages.currentRow()]
-        if link.scheme() or link.host() or name not in names:
+        name = link.path() or self._names[self.pages.currentRow()]
+        if link.scheme() or link.host() or name not in self._names:
             self.status.setText(_("This link leads outside the manual: {link}").format(link=link.toString()))
             self.status.show()
         else:
-            self.pages.setCurrentRow(names.index(name))
-            self.page.go_to(link.fragment())
+            self.turn_to(name)
+            self.page.go_to(link.fragment(QUrl.ComponentFormattingOption.FullyDecoded))
 
 
-def show_manual(context: Context) -> None:
-    manual = context.window.findChild(Manual) or Manual(context, Path(str(files("learnerapp.manual"))))
+def show_manual(context: Context, page: str = "") -> None:
+    for manual in context.window.findChildren(Manual):
+        if manual.language == current_language() and manual.isVisible():
+            break
+        manual.close()
+    else:
+        manual = Manual(context, Path(str(files("learnerapp.manual"))))
     manual.showNormal()
+    if page:
+        manual.turn_to(page)
     manual.raise_()
     manual.activateWindow()
 
 
-def _heading(path: Path) -> str:
-    found = re.search(r"^#+ +(.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
-    return found[1].replace("`", "") if found else path.stem
+def _goal(text: str) -> QListWidgetItem:
+    item = QListWidgetItem(text)
+    font = item.font()
+    font.setBold(True)
+    item.setFont(font)
+    item.setFlags(Qt.ItemFlag.NoItemFlags)
+    return item
+
+
+def _words(path: Path) -> str:
+    """A page's text as it is read, without its markup."""
+    markup = r"<!--.*?-->|!\[.*?\)|\]\(.*?\)|\[(?=[^\]]*\]\()|\*\*|`"
+    return " ".join(re.sub(markup, "", path.read_text(encoding="utf-8")).casefold().split())
