@@ -22,7 +22,11 @@ def tune_for_worker() -> None:
 def tune_for_command() -> None:
     gc.set_threshold(_BATCH_THRESHOLD)
     atexit.register(gc.freeze)
-    # Idle BLAS threads would otherwise spin on the cores that the workers need.
+    _rest_blas_threads()
+
+
+def _rest_blas_threads() -> None:
+    """Idle ones would otherwise spin on the cores that the workers need. It must come before NumPy is imported."""
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
@@ -32,6 +36,7 @@ def tune_for_window() -> None:
     The window's thread has to call collect_if_due() from now on.
     """
     gc.disable()
+    _rest_blas_threads()
     sys.setswitchinterval(_SWITCH_INTERVAL)
 
 

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from learnerapp.study.study import Study
 
 _REFRESH_INTERVAL_MS = 40
+_WORKING_INTERVAL_MS = 100
+"""While models train, every repainting holds up their results."""
 
 
 class Context(QObject):
@@ -106,7 +108,7 @@ class Context(QObject):
 
     def refresh_soon(self) -> None:
         if not self._refresh.isActive():
-            self._refresh.start()
+            self._refresh.start(_WORKING_INTERVAL_MS if self.current and self.current.working else _REFRESH_INTERVAL_MS)
 
     def refresh_now(self) -> None:
         self._refresh.stop()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTableView
 
 from learnerapp.common.i18n import _
@@ -71,6 +72,9 @@ class SummaryPanel(Panel):
             holder(column(*top, self.scores, row(self.report_button, STRETCH), STRETCH, margin=14, gap=10))
         )
         self.stage = Stage(holder(with_side(main, *side, width=310)))
+        # Each new result changes the verdicts, and working them out for every one would slow the training.
+        self._judging_pause = QTimer(self, singleShot=True, interval=500)
+        self._judging_pause.timeout.connect(self.context.refresh_soon)
         self.setLayout(column(self.stage))
 
     def refresh(self) -> None:
@@ -87,11 +91,13 @@ class SummaryPanel(Panel):
                 self._judging.forget()
             self._shown, self._metric, self._test_files = card, study.metric, study.test_files
             self._show_card(card)
-        if card.result:
+        if not card.result:
+            self._judging.forget()
+        elif not (self.session.working and self._judging_pause.isActive()):
+            if self.session.working:
+                self._judging_pause.start()
             basis = (card.result, study.metric, [other.result for other in study.trained])
             self._judging.request(basis, lambda activity: (judge(study, card), member_grid(study, card)))
-        else:
-            self._judging.forget()
 
     def report_item(self, view: QTableView) -> ReportItem:
         assert self.card is not None

@@ -9,6 +9,7 @@ from learnerapp.learn.metrics.predictions import Evaluation, Predictions
 from learnerapp.learn.metrics.tally import Tally, distinct, ratio, true_classes
 
 TOTALS = ("sse", "total_cost")
+_FEW_CELLS = 100_000
 
 
 def pooled(predictions: Predictions, weights: FloatArray | None = None) -> dict[str, float]:
@@ -23,12 +24,24 @@ def evaluate(predictions: Predictions, with_spread: bool = True) -> Evaluation:
     values = pooled(predictions)
     if not with_spread or distinct(predictions.folds) in (1, len(predictions.folds)):
         return Evaluation(predictions, values, dict.fromkeys(values, np.nan))
+    spread = _deviations(_by_fold(predictions))
+    return Evaluation(predictions, values, dict(zip(values, spread.tolist(), strict=True)))
+
+
+def _by_fold(predictions: Predictions) -> FloatArray:
+    """Folds by metrics. A fold's total is scaled up to all rows, so that it is in the units of the pooled one."""
+    known = metrics(Task.CLASSIFICATION if predictions.decision.classes else Task.REGRESSION)
+    if predictions.decision.classes and distinct(predictions.folds) * predictions.scores.size <= _FEW_CELLS:
+        # On so few rows the calls take the time, so all folds are measured at once, as resamples are.
+        within = predictions.folds == np.flatnonzero(np.bincount(predictions.folds))[:, None]
+        tally = Tally(predictions, within.astype(np.float64))
+        return np.column_stack([metric.measure(tally) for metric in known])
     order = np.argsort(predictions.folds, kind="stable")
     folds = np.split(order, np.flatnonzero(np.diff(predictions.folds[order])) + 1)
     table = np.array([list(pooled(predictions.take(fold)).values()) for fold in folds])
-    # A fold's total is scaled up to all rows, so that the spread is in the units of the value beside it.
-    table[:, np.isin(list(values), TOTALS)] *= distinct(predictions.rows) / np.array([[len(fold)] for fold in folds])
-    return Evaluation(predictions, values, dict(zip(values, _deviations(table).tolist(), strict=True)))
+    totals = [metric.id in TOTALS for metric in known]
+    table[:, totals] *= distinct(predictions.rows) / np.array([[len(fold)] for fold in folds])
+    return table
 
 
 def per_class(predictions: Predictions) -> dict[str, FloatArray]:

@@ -130,6 +130,15 @@ def test_a_model_that_is_always_wrong_is_not_taken_for_the_baseline():
     assert pooled(labelled([0, 1] * 5, [1, 0] * 5, folds=np.arange(10)))["auc"] == 0
 
 
+@pytest.mark.parametrize("classes", [2, 5])
+def test_spread_is_that_of_each_fold_measured_alone(classes):
+    whole = random_predictions(0, 90, classes, folds=np.arange(90) // 30, probabilities=True)
+    alone = [pooled(whole.take(np.flatnonzero(whole.folds == fold))) for fold in range(3)]
+    expected = {id: np.std([values[id] for values in alone], ddof=1) for id in alone[0] if id != "total_cost"}
+    found = evaluate(whole).spread
+    assert {id: found[id] for id in expected} == pytest.approx(expected, abs=1e-6, nan_ok=True)
+
+
 def test_spread_is_across_folds_and_in_the_units_of_the_value():
     spread = evaluate(labelled([0, 1] * 3, [0, 1, 0, 0, 1, 0], folds=[0, 0, 1, 1, 2, 2], positive=1)).spread
     assert_values(spread, accuracy=0.5, total_cost=3, precision=np.std([1, 0], ddof=1))
