@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from learnerapp.common.messages import Message, message
+from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.data.matching import Aligned, Finding
 from learnerapp.data.table import Column, Kind, show_value
@@ -32,6 +32,27 @@ def sureness_columns(model: FinalModel, x: FloatArray, scores: FloatArray, level
     classes = np.array(model.response.levels, dtype=object)
     labels = tuple(CLASS_SEPARATOR.join(classes[possible[row]]) for row in first)
     return [Column(f"possible_{name}", Kind.CATEGORY, codes.astype(np.float64), labels)]
+
+
+def describe_sureness(model: FinalModel, x: FloatArray, scores: FloatArray, level: float) -> Message:
+    """Of one row, in a sentence."""
+    if reason := why_unsure(model, level):
+        return reason
+    predicted, percent = model.decision.predict(scores), 100 * level
+    if model.intervals:
+        low, high = (f"{end[0]:z.6g}" for end in model.intervals.around(predicted, x, model.predictors, level))
+        return message(
+            "row-interval", "{percent}% prediction interval: {low} to {high}", percent=percent, low=low, high=high
+        )
+    assert model.class_sets is not None
+    possible = model.class_sets.possible(scores, model.decision.probabilities, predicted, level)[0]
+    classes = [model.response.levels[index] for index in np.argsort(-scores[0], kind="stable") if possible[index]]
+    return message(
+        "row-classes",
+        "Classes that cannot be ruled out at {percent}%: {classes}",
+        percent=percent,
+        classes=listing(classes, 8),
+    )
 
 
 def why_unsure(model: FinalModel, level: float) -> Message | None:

@@ -76,7 +76,7 @@ def _widened(variable: Variable, more: FloatArray) -> Variable:
 
 def finished_models(chosen: Sequence[tuple[Study, Card]], run: Run = operator.call) -> FinalModel:
     """One model from a card for each response. The cards have been retrained on all rows."""
-    first, *others = (_model(study, card, run) for study, card in chosen)
+    first, *others = (model_of(study, card, all_rows(study), run) for study, card in chosen)
     model, study = replace(first, others=tuple(others)), chosen[0][0]
     wanted, optional = (
         [variable.name for variable in part] for part in (model.needs.predictors, model.needs.responses)
@@ -85,9 +85,9 @@ def finished_models(chosen: Sequence[tuple[Study, Card]], run: Run = operator.ca
     return replace(model, inputs=input_space(model, [study for study, _card in chosen], run))
 
 
-def _model(study: Study, card: Card, run: Run) -> FinalModel:
+def model_of(study: Study, card: Card, dataset: Dataset, run: Run) -> FinalModel:
+    """Of one response, for rows that have been through the steps. `dataset` is what card.final learned from."""
     assert card.final is not None
-    dataset = all_rows(study)
     used = card.final.preparation.used
     model = FinalModel(
         card.recipe,

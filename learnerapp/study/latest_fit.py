@@ -6,9 +6,11 @@ import numpy as np
 
 from learnerapp.common.messages import Message, message
 from learnerapp.data.problem import Problem
+from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.pipeline import Pipeline
-from learnerapp.study.final import all_rows, final_adds_rows, kept_out_names
+from learnerapp.study.final import all_rows, final_adds_rows, kept_out_names, model_of
 from learnerapp.study.study import Card, Study
+from learnerapp.study.uncertainty import Run
 
 
 def latest_pipeline(card: Card) -> Pipeline:
@@ -26,6 +28,12 @@ def latest_problem(study: Study, card: Card) -> Problem:
     rows = np.arange(len(dataset))
     split = replace(study.problem.split, rows=rows, test_rows=rows[:0], held_in=np.full((1, len(rows)), -1), units=rows)
     return replace(study.problem, dataset=dataset, split=split)
+
+
+def latest_model(study: Study, card: Card, run: Run) -> FinalModel:
+    """latest_pipeline(), with its intervals and with what its training rows are like."""
+    dataset = study.dataset.take(study.problem.split.rows) if awaits_retraining(study, card) else all_rows(study)
+    return model_of(study, replace(card, final=latest_pipeline(card)), dataset, run)
 
 
 def includes_test_rows(study: Study, card: Card) -> bool:

@@ -60,6 +60,8 @@ def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_p
         return pytest.approx(float(one.prediction.text().split(": ")[1]), rel=1e-3)
 
     assert (one.number.value(), design[4] @ expected) == (5, predicted())
+    low, high = map(float, one.sureness.text().removeprefix("95% prediction interval: ").split(" to "))
+    assert low < design[4] @ expected < high
     type_value(robot, one, 0, "10")
     assert expected @ [1, 10, x[4, 1]] == predicted()
     assert "far outside" in one.notes.texts[0]
@@ -99,6 +101,16 @@ def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):
     cards.delete(session, [card.number for card in session.study.cards])
     robot.settle()
     assert "Select a trained model" in one.stage.message.text()
+
+
+def test_one_row_has_its_possible_classes_and_is_noted_if_unusual(robot, begin):
+    classes = begin().study.dataset.classes
+    trained(robot, "linear-discriminant")
+    one = opened(robot, "one-row")
+    assert one.sureness.text().endswith(f"at 95%: {classes[0]}") and not one.notes.texts
+    # A petal of the shortest kind, and of the widest.
+    type_value(robot, one, 3, "2.5")
+    assert "unlike the training rows" in one.notes.texts[0]
 
 
 def test_about_lists_the_licenses(robot):

@@ -1,7 +1,7 @@
 """One row explained, with values that can be changed to see what the model would then predict."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from learnerapp.common.display_names import displaying
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.parameters import Settings
+from learnerapp.data.matching import align, typed_row
 from learnerapp.explain.lime import Lime
 from learnerapp.explain.shapley import RowExplanation
 from learnerapp.explain.what_if import explain_typed
@@ -25,11 +26,14 @@ from learnerapp.gui.widgets.row_form import RowForm
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.sureness import describe_sureness, unusual_rows
+from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL
 from learnerapp.plots.specs.marks import Chart, Pick
 from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.session.finishing import with_fitted
 from learnerapp.study.figures import FigureSpec
-from learnerapp.study.latest_fit import latest_pipeline, which_fit
+from learnerapp.study.latest_fit import latest_model, latest_pipeline, which_fit
 from learnerapp.study.rows import place_of, row_texts
 from learnerapp.study.study import Card, Study
 
@@ -42,6 +46,8 @@ class RowAnswer:
     card: Card
     explanation: RowExplanation | Lime
     notes: tuple[Message, ...]
+    sureness: Message
+    unusual: tuple[Message, ...]
 
 
 class _Form(RowForm):
@@ -58,6 +64,8 @@ class OneRowPanel(Panel):
         super().__init__(context)
         study = self.session.study
         self._answer: RowAnswer | None = None
+        self._model: tuple[object, FinalModel] | None = None
+        """With what it was made from. It is kept through edits, since fitting its intervals takes a while."""
         self._original: dict[str, str] = {}
         self._origin, self._number = "", 0
         self.number = QSpinBox(minimum=0, maximum=study.table.row_number(len(study.table) - 1))
@@ -80,6 +88,7 @@ class OneRowPanel(Panel):
         self.explained_class.currentIndexChanged.connect(self._draw)
         classes = holder(row(label(_("Class")), self.explained_class, grow=self.explained_class))
         self.prediction, self.scores = label(role="heading", wrap=True), label(wrap=True)
+        self.sureness = label(wrap=True)
         for widget in (classes, self.scores):
             if not study.dataset.classes:
                 widget.hide()
@@ -87,7 +96,7 @@ class OneRowPanel(Panel):
         self._fit.setToolTip(tip(_("The validation plots show other fits, made without the rows that they predict.")))
         self.figure = FigureView(context)
         self.figure.picked.connect(self._picked)
-        head = column(self.prediction, self.scores, self.notes, gap=3)
+        head = column(self.prediction, self.scores, self.sureness, self.notes, gap=3)
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
         self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
@@ -194,7 +203,15 @@ class OneRowPanel(Panel):
     ) -> RowAnswer:
         card = card if card.final else with_fitted(self.session, activity, study, card)
         job = Job(self._call(study, card, texts, settings), Urgency.NOW, shares_data=True)
-        return RowAnswer(study, card, *activity.call(job))
+        explanation, notes = activity.call(job)
+        basis = card.result, latest_pipeline(card)
+        if self._model is None or self._model[0] != basis:
+            self._model = basis, latest_model(study, card, lambda call: activity.call(Job(call, Urgency.NOW)))
+        model = replace(self._model[1], decision=study.decision(card))
+        aligned = align(typed_row(model.predictors, texts), model.predictors, model.response)
+        sureness = describe_sureness(model, aligned.x, explanation.scores[None], USUAL_LEVEL)
+        unusual = tuple(finding.at(0) for finding in unusual_rows(model, aligned, np.zeros(1, bool)))
+        return RowAnswer(study, card, explanation, notes, sureness, unusual)
 
     def _show(self, answer: RowAnswer) -> None:
         self._answer = answer
@@ -202,9 +219,10 @@ class OneRowPanel(Panel):
         value = dataset.classes[int(explanation.prediction)] if dataset.classes else f"{explanation.prediction:z.6g}"
         self.prediction.setText(_("Predicted {response}: {value}").format(response=dataset.response.label, value=value))
         self.scores.setText(_scores_text(answer))
+        self.sureness.setText(str(answer.sureness))
         more = len(answer.notes) - _NOTES_LISTED
         rest = [_("More predictors with such a note: {count}").format(count=more)] if more > 0 else []
-        self.notes.set([*answer.notes[:_NOTES_LISTED], *rest], "warning")
+        self.notes.set([*answer.unusual, *answer.notes[:_NOTES_LISTED], *rest], "warning")
         self._draw()
         self.stage.content.setEnabled(True)
         self.stage.show_content()
