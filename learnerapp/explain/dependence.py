@@ -1,6 +1,8 @@
 """Partial dependence: what a model says of each row as one predictor runs through its values."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
 from learnerapp.data.table import Kind
 from learnerapp.explain.corrected import after_correction, corrected_dataset
-from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
+from learnerapp.explain.perturbation import affordable_rows, encoded_model, influence, within
 from learnerapp.learn.pipeline import Pipeline
 
 MOST_VALUES = 40
@@ -56,15 +58,11 @@ def partial_dependence(
     most = min(budget, _MOST_CELLS / max(pipeline.classes, 1)) / len(values)
     rows = sample_rows(training, within(most, _FEWEST_ROWS, _MOST_ROWS), problem.seed)
     x, curves = dataset.x[rows], []
-
-    def scores_at(value: float) -> FloatArray:
-        x[:, predictor] = value
-        return pipeline.score(x)
-
-    for value in values.tolist():
-        curves.append(scores_at(value))
+    for scores in _swept(pipeline, x, predictor, values):
+        curves.append(scores)
         progress(len(curves) / len(values))
-    at_gap = scores_at(np.nan).mean(axis=0) if np.isnan(column).any() else None
+    x[:, predictor] = np.nan
+    at_gap = pipeline.score(x).mean(axis=0) if np.isnan(column).any() else None
     return Dependence(
         predictor, dataset.predictors[predictor], values, distinct, rows, np.stack(curves, axis=1), at_gap
     )
@@ -112,11 +110,20 @@ def joint_dependence(
     rows = sample_rows(training, within(most, _FEWEST_JOINT_ROWS, _MOST_JOINT_ROWS), problem.seed)
     x, means = np.tile(dataset.x[rows], (len(up.values), 1)), []
     x[:, second] = np.repeat(up.values, len(rows))
-    for value in across.values.tolist():
-        x[:, first] = value
-        means.append(pipeline.score(x).reshape(len(up.values), len(rows), -1).mean(axis=1))
+    for scores in _swept(pipeline, x, first, across.values):
+        means.append(scores.reshape(len(up.values), len(rows), -1).mean(axis=1))
         progress(len(means) / len(across.values))
     return JointDependence((across, up), np.array(means), len(rows))
+
+
+def _swept(pipeline: Pipeline, x: FloatArray, predictor: int, values: FloatArray) -> Iterator[FloatArray]:
+    """The scores of the rows with each value in turn. The other predictors are prepared only once."""
+    used, settings = pipeline.preparation.used, np.tile(x[0], (len(values), 1))
+    if predictor not in used:
+        return repeat(pipeline.score(x), len(values))
+    settings[:, predictor], model = values, encoded_model(pipeline)
+    varied, columns = model.varied(model.encode(x[:, used])), model.columns[used.searchsorted(predictor)]
+    return (varied(columns, np.tile(own, (len(x), 1))) for own in model.encode(settings[:, used])[:, columns])
 
 
 def _sweep(variable: Variable, column: FloatArray) -> Sweep:
@@ -135,7 +142,7 @@ def _by_influence(problem: Problem, pipeline: Pipeline, budget: int, progress: P
         problem.split.rows, (2, within(budget / 4 / len(used), 16, 1000))
     )
     x, others = problem.dataset.x[pairs[..., None], used]
-    moves = influence(EncodedModel(pipeline), x, others, problem.seed, progress)
+    moves = influence(encoded_model(pipeline), x, others, problem.seed, progress)
     return list(used[np.argsort(-moves, kind="stable")].tolist())
 
 

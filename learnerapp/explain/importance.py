@@ -13,7 +13,7 @@ from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.explain.corrected import after_correction, corrected_rows
 from learnerapp.explain.learning_curve import balanced_order, refitted_folds
-from learnerapp.explain.perturbation import EncodedModel, affordable_rows, unaltered, within
+from learnerapp.explain.perturbation import affordable_rows, encoded_model, unaltered, within
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import Decision, Predictions
@@ -120,7 +120,7 @@ class _Fold:
     """One model with its own of the rows. Scores are shuffles by rows by outputs."""
 
     def __init__(self, pipeline: Pipeline, source: Dataset, rows: IntArray, own: IntArray, donors: IntArray) -> None:
-        self.used, model = pipeline.preparation.chosen, EncodedModel(after_correction(pipeline))
+        self.used, model = pipeline.preparation.chosen, encoded_model(after_correction(pipeline))
         self._columns = dict(zip(self.used.tolist(), model.columns, strict=True))
         self._encoded = model.encode(corrected_rows(source.x[rows], pipeline).take(self.used, axis=1))
         # Where they fit, the rows stand once for each shuffle, and all shuffles are scored in one call.

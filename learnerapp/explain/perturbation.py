@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -55,7 +55,7 @@ class EncodedModel:
         encoding = replace(whole, steps=tuple(takewhile(lambda step: step.by_column, whole.steps)))
         self._pipeline, self._mixing = pipeline, whole.steps[len(encoding.steps) :]
         self._numbers, self._mixed = len(whole.numeric), whole.numeric_width
-        self.encode = encoding.transform
+        self.encode: Callable[[FloatArray], FloatArray] = encoding.transform
         self.owners = encoding.source
         """The predictor of each encoded column."""
         _predictors, starts, widths = np.unique(self.owners, return_index=True, return_counts=True)
@@ -107,6 +107,54 @@ class EncodedModel:
         numbers = encoded[:, : self._numbers].copy()
         numbers[:, columns] = values
         return apply_steps(self._mixing, numbers)
+
+
+class _EncodedBlend(EncodedModel):
+    """Its members' encoded columns stand side by side, so that no member prepares an altered row anew."""
+
+    def __init__(self, pipeline: Pipeline, blend: Blend) -> None:
+        super().__init__(pipeline)
+        self._blend, self._members = blend, [EncodedModel(member) for member in blend.members]
+        used = [member.preparation.used for member in blend.members]
+        unused = np.setdiff1d(self.owners, np.concatenate(used))
+        owners = [*(own[member.owners] for own, member in zip(used, self._members, strict=True)), unused]
+        self._spans = [slice(*ends) for ends in pairwise([0, *accumulate(map(len, owners[:-1]))])]
+        self._uses: list[dict[int, Columns]] = [{} for _predictor in self.owners]
+        """For each predictor, by member, that member's own columns of it."""
+        for index, member in enumerate(self._members):
+            for predictor, columns in zip(used[index], member.columns, strict=True):
+                self._uses[predictor][index] = columns
+        self.owners = np.concatenate(owners)
+        self.columns = [*np.split(np.argsort(self.owners, kind="stable"), np.bincount(self.owners).cumsum()[:-1])]
+        self.encode = lambda x: np.hstack(
+            [
+                *(member.encode(x.take(own, axis=1)) for own, member in zip(used, self._members, strict=True)),
+                x[:, unused],
+            ]
+        )
+
+    def score(self, encoded: FloatArray) -> FloatArray:
+        return self._blend.mixing.apply(
+            [member.score(encoded[:, span]) for member, span in zip(self._members, self._spans, strict=True)]
+        )
+
+    def varied(self, encoded: FloatArray) -> Varied:
+        parts = [np.ascontiguousarray(encoded[:, span]) for span in self._spans]
+        varied = [member.varied(x) for member, x in zip(self._members, parts, strict=True)]
+        usual = list(map(unaltered, varied, parts, self._members))
+
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            each, start = usual.copy(), 0
+            for index, own in self._uses[self.owners[columns][0]].items():
+                stop = start + len(self._members[index].owners[own])
+                each[index], start = varied[index](own, values[:, start:stop]), stop
+            return self._blend.mixing.apply(each)
+
+        return scores
+
+
+def encoded_model(pipeline: Pipeline) -> EncodedModel:
+    return _EncodedBlend(pipeline, pipeline.fitted) if isinstance(pipeline.fitted, Blend) else EncodedModel(pipeline)
 
 
 def influence(model: EncodedModel, x: FloatArray, others: FloatArray, seed: int, progress: Progress) -> FloatArray:

@@ -13,7 +13,7 @@ from learnerapp.data.splits.split import sample_rows
 from learnerapp.explain.coalitions import shapley_values
 from learnerapp.explain.corrected import after_correction, corrected_dataset, corrected_rows
 from learnerapp.explain.exact_shapley import BlendedSums, OutputScale, SumModel, blended_sums, sum_model
-from learnerapp.explain.perturbation import EncodedModel, affordable_rows, influence, within
+from learnerapp.explain.perturbation import EncodedModel, affordable_rows, encoded_model, influence, within
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.linear.model import Linear
@@ -135,7 +135,8 @@ def _explain(
     problem: Problem, pipeline: Pipeline, x: FloatArray, budget: int, coalitions: int, progress: Progress
 ) -> Shapley:
     used, log, random = pipeline.preparation.chosen, pipeline.log_response, np.random.default_rng(problem.seed)
-    model = EncodedModel(replace(after_correction(pipeline), log_response=None))
+    plain = replace(after_correction(pipeline), log_response=None)
+    model = encoded_model(plain)
     x = corrected_rows(x, pipeline)[:, used]
     count = within(budget / len(x) / min(2 ** min(len(used), 30), coalitions), _FEWEST_REFERENCES, _MOST_REFERENCES)
     sample = problem.dataset.take(sample_rows(problem.split.rows, _CANDIDATES, problem.seed + 1))
@@ -152,20 +153,20 @@ def _explain(
     player_of = np.full(len(used), len(own))
     player_of[own] = np.arange(len(own))
 
-    values, rows, references = [], model.encode(x), model.encode(references)
     # A blend's values are the weighted sum of its members', so only those that are not exact need estimating.
-    score: Callable[[FloatArray], FloatArray] = model.score
-    players, blend = player_of[model.owners], blended_sums(after_correction(pipeline))
-    known = blend.shapley(rows, references, players, no_progress) if blend else None
+    estimated, blend = model, blended_sums(after_correction(pipeline))
+    known = blend.shapley(x, references, player_of, no_progress) if blend else None
     if blend and blend.others and known is not None:
-        score = blend.others.score
+        estimated = encoded_model(replace(plain, fitted=blend.others))
     else:
         known = np.zeros(1)
-    for row in rows:
-        values.append(_row_values(score, row, references, players, coalitions, log, random))
+    values, players, encoded = [], player_of[estimated.owners], estimated.encode(references)
+    for row in estimated.encode(x):
+        values.append(_row_values(estimated.score, row, encoded, players, coalitions, log, random))
         progress(len(values) / len(x))
     shares, rest = np.split(np.array(values) + known, [len(own)], axis=1)
-    usual, scores = (log.restore(model.score(each)) if log else model.score(each) for each in (references, rows))
+    usual, scores = (model.score(model.encode(each)) for each in (references, x))
+    usual, scores = (log.restore(usual), log.restore(scores)) if log else (usual, scores)
     base, others = usual.mean(axis=0), len(used) - len(own)
     exact = 2 ** len(values[0]) <= coalitions and (others < 2 or not rest.any())
     variables = tuple(candidates.predictors[index] for index in used[own])

@@ -11,8 +11,10 @@ from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import UNSEEN
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.explain.dependence import partial_dependence
-from learnerapp.explain.perturbation import EncodedModel
+from learnerapp.explain.perturbation import encoded_model
 from learnerapp.explain.shapley import MOST_PLAYERS, explain_row, explain_rows
+from learnerapp.learn.blending.mixing import Mixing
+from learnerapp.learn.blending.model import blend_of
 from learnerapp.study.sets import ExternalTable
 from tests.explain.explained import SITE_EFFECTS, analyzed, blobs, linear_table, table_of, trained
 
@@ -132,12 +134,24 @@ def test_selection_and_components_are_explained_by_the_original_columns():
     assert not analyzed("importance", study).analysis.losses[0].any()
 
 
-@pytest.mark.parametrize("settings", [{}, {"pca": "count", "pca_components": 2}])
-def test_a_probe_scores_an_altered_predictor_as_the_whole_pipeline_does(settings):
-    study = trained(linear_table(), "medium-gaussian-svm", settings)
-    pipeline, x, others = study.cards[0].fitted, study.dataset.x[:10], study.dataset.x[10:20]
-    model = EncodedModel(pipeline)
+_PROBED = (
+    ("medium-gaussian-svm", {}),
+    ("medium-gaussian-svm", {"pca": "count", "pca_components": 2}),
+    ("kernel-ridge", {"transform": "quantile"}),
+    ("boosted-trees", {"max_splits": 1, "select": "ftest", "top": 2}),
+)
+
+
+@pytest.mark.parametrize("members", [*((each,) for each in _PROBED), _PROBED], ids=str)
+def test_a_probe_scores_an_altered_predictor_as_the_whole_pipeline_does(members):
+    studies = [trained(linear_table(), *member) for member in members]
+    pipeline, *more = (study.cards[0].fitted for study in studies)
+    pipeline = blend_of([pipeline, *more], Mixing(np.array([0.1, 0.2, 0.3, 0.4])), {}) if more else pipeline
+    x, others = studies[0].dataset.x[:20, pipeline.preparation.used].reshape(2, 10, -1)
+    pipeline = replace(pipeline, preparation=pipeline.preparation.narrowed())
+    model = encoded_model(pipeline)
     varied = model.varied(model.encode(x))
+    np.testing.assert_allclose(model.score(model.encode(x)), pipeline.score(x))
     for predictor, columns in enumerate(model.columns):
         altered = np.where(np.arange(x.shape[1]) == predictor, others, x)
         np.testing.assert_allclose(varied(columns, model.encode(others)[:, columns]), pipeline.score(altered))

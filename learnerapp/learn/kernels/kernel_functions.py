@@ -14,6 +14,9 @@ from learnerapp.common.types import FloatArray
 
 # Results nearer to zero than exp(-60) lead to subnormal numbers, on which processors are many times slower.
 _LOWEST_EXPONENT = -60.0
+_KEPT_PAIRS = 1_000_000
+_LARGEST_BASE = 1e6
+"""In squared scales. Taking an outlier's part from a larger sum would leave nothing of the other columns'."""
 
 
 class KernelForm(StrEnum):
@@ -93,6 +96,27 @@ class Kernel:
             reach += 1
             values *= reach
         return values
+
+    def varied(self, vectors: FloatArray, x: FloatArray) -> Callable[[slice, FloatArray], FloatArray] | None:
+        """Gives what Form.against() would, had some columns of x other values. None where it cannot be kept."""
+        if len(x) * len(vectors) > _KEPT_PAIRS:
+            return None
+        base = self.form.against(vectors)(x)
+        if np.abs(base).max(initial=0) > _LARGEST_BASE * self.scale**2:
+            return None
+
+        def compare(columns: slice, values: FloatArray) -> FloatArray:
+            # Dot products and squared distances are both sums over the columns, so one product gives the change.
+            old, own = x[:, columns], vectors[:, columns]
+            if self.form.degree:
+                return base + (values - old) @ own.T
+            center, moves = own.sum(axis=0) / max(len(own), 1), values - old
+            sizes = (moves * (values + old - 2 * center)).sum(axis=1)
+            altered = np.column_stack([moves, sizes]) @ np.column_stack([2 * (center - own), np.ones(len(own))]).T
+            altered += base
+            return np.abs(altered, out=altered)
+
+        return compare
 
     def slope(self, squares: FloatArray, values: FloatArray) -> FloatArray:
         """For a Gaussian process's kernel: times a squared distance, this is its derivative by log(scale)."""

@@ -7,7 +7,7 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.kernels.kernel_functions import Kernel
-from learnerapp.learn.models.base import Fitted
+from learnerapp.learn.models.base import Fitted, Varied
 
 
 @saved_as("kernel-ridge")
@@ -37,6 +37,13 @@ class KernelRidge(Fitted):
         compare, width = self.kernel.form.against(self.vectors), 8 * len(self.vectors)
         sums = by_blocks(lambda rows: self.kernel.of(compare(rows * self.gains)) @ self.coefficients, x, width)
         return sums + self.intercepts
+
+    def varied(self, x: FloatArray) -> Varied:
+        if (compare := self.kernel.varied(self.vectors, x * self.gains)) is None:
+            return super().varied(x)
+        return lambda columns, values: (
+            self.kernel.of(compare(columns, values * self.gains[columns])) @ self.coefficients + self.intercepts
+        )
 
     def check(self, features: int, outputs: int) -> None:
         require(self.kernel.scale == 1 and self.kernel.mixture == 1, "the kernel is out of range")

@@ -14,10 +14,6 @@ from learnerapp.learn.kernels.kernel_functions import Kernel
 from learnerapp.learn.models.base import Fitted, Varied
 from learnerapp.learn.models.svm.one_vs_one import class_pairs, decode
 
-_KEPT_PAIRS = 1_000_000
-_LARGEST_BASE = 1e6
-"""In squared scales. Taking an outlier's part from a larger sum would leave nothing of the other columns'."""
-
 
 @saved_as("kernel-expansion")
 @dataclass(frozen=True, eq=False)
@@ -43,19 +39,8 @@ class KernelExpansion(Fitted):
         return by_blocks(lambda rows: self._scores(compare(rows)), x, width)
 
     def varied(self, x: FloatArray) -> Varied:
-        if len(x) * len(self.vectors) > _KEPT_PAIRS:
-            return super().varied(x)
-        base = self.kernel.form.against(self.vectors)(x)
-        if np.abs(base).max(initial=0) > _LARGEST_BASE * self.kernel.scale**2:
-            return super().varied(x)
-
-        def scores(columns: slice, values: FloatArray) -> FloatArray:
-            # Dot products and squared distances are both sums over the columns.
-            compare = self.kernel.form.against(self.vectors[:, columns])
-            altered = base + (compare(values) - compare(x[:, columns]))
-            return self._scores(altered if self.kernel.form.degree else np.abs(altered))
-
-        return scores
+        compare = self.kernel.varied(self.vectors, x)
+        return (lambda columns, values: self._scores(compare(columns, values))) if compare else super().varied(x)
 
     def _scores(self, base: FloatArray) -> FloatArray:
         values, classes = self.kernel.of(base), self.coefficients.shape[1]

@@ -158,26 +158,51 @@ class Forest(Fitted):
     @classmethod
     def score_batch(cls, models: Sequence[Self], x: FloatArray) -> list[FloatArray]:
         """The models are the first trees of the largest, so each tree is walked once."""
-        from learnerapp.learn.models.tree.walk import add_leaf_values
-
         x = np.require(x, np.float64, ["C", "W"])
         whole = max(models, key=lambda model: len(model.roots))
-        sets = np.zeros(0, np.int64) if whole.sets is None else whole.sets
-        nodes = whole.columns, whole.thresholds, whole.children, whole.values, sets
         sums = np.zeros((len(x), len(whole.intercepts)))
         scores = {}
         for done, size in pairwise([0, *sorted({len(model.roots) for model in models})]):
-            add_leaf_values(x, whole.roots[done:size], whole.weights[done:size], whole.targets[done:size], *nodes, sums)
-            divisor = whole.weights[:size].sum() if whole.average else 1
-            scores[size] = whole.link.apply(whole.intercepts + sums / divisor)
+            scores[size] = whole._linked(whole._add(x, slice(done, size), sums), size)
         return [scores[len(model.roots)] for model in models]
 
     def varied(self, x: FloatArray) -> Varied:
-        usual, rescored, tested = self.score(x), super().varied(x), np.isin(np.arange(x.shape[1]), self.columns)
+        """Only the trees that test the altered columns are walked, unless they are most."""
+        x, count = np.require(x, np.float64, ["C", "W"]), len(self.roots)
+        sums = self._add(x, slice(None), np.zeros((len(x), len(self.intercepts))))
+        usual, rescored, nodes = self._linked(sums, count), super().varied(x), np.flatnonzero(self.columns != LEAF)
+        tested = self.columns[nodes].astype(np.int64)
         if self.sets is not None:
-            for place in range(int(self.sets.max()).bit_length()):
-                tested[self.columns[self.sets >> place & 1 == 1] + place] = True
-        return lambda columns, values: rescored(columns, values) if tested[columns].any() else usual
+            places = range(int(self.sets.max()).bit_length())
+            members = [np.flatnonzero(self.sets >> place & 1) for place in places]
+            tested = np.concatenate([tested, *(self.columns[members[place]] + place for place in places)])
+            nodes = np.concatenate([nodes, *members])
+        tested, testers = np.divmod(np.unique(tested * count + self.roots.searchsorted(nodes, "right") - 1), count)
+
+        def scores(columns: slice, values: FloatArray) -> FloatArray:
+            trees = np.unique(testers[slice(*tested.searchsorted(columns.indices(x.shape[1])[:2]))])
+            if not len(trees):
+                return usual
+            if 2 * len(trees) > count:
+                return rescored(columns, values)
+            own, before = x[:, columns].copy(), self._add(x, trees, np.zeros_like(sums))
+            x[:, columns] = values
+            after = self._add(x, trees, np.zeros_like(sums))
+            x[:, columns] = own
+            return self._linked(sums + (after - before), count)
+
+        return scores
+
+    def _add(self, x: FloatArray, trees: slice | IntArray, sums: FloatArray) -> FloatArray:
+        from learnerapp.learn.models.tree.walk import add_leaf_values
+
+        sets = np.zeros(0, np.int64) if self.sets is None else self.sets
+        nodes = self.columns, self.thresholds, self.children, self.values, sets
+        add_leaf_values(x, self.roots[trees], self.weights[trees], self.targets[trees], *nodes, sums)
+        return sums
+
+    def _linked(self, sums: FloatArray, trees: int) -> FloatArray:
+        return self.link.apply(self.intercepts + sums / (self.weights[:trees].sum() if self.average else 1))
 
     def check(self, features: int, outputs: int) -> None:
         _check_nodes(self, features)
