@@ -38,17 +38,22 @@ class Cloud:
         """Mahalanobis distances: of each row, of each row to its nearest clump, and of each cell given its row."""
         centered = self.filled(z) - self.center
         pull = self._times_precision(centered)
-        whole = np.sqrt(np.maximum((centered * pull).sum(axis=1), 0))
-        scores = self._leading(centered, self.clump_centers.shape[1])
-        clumps = zip(self.clump_centers, self.clump_shapes, strict=True)
-        each = [np.linalg.norm((scores - center) @ shape, axis=1) for center, shape in clumps]
-        return whole, np.min(each, axis=0) if each else np.zeros(len(z)), abs(pull) / np.sqrt(self._diagonal)
+        whole = np.sqrt(np.maximum(np.einsum("ij,ij->i", centered, pull), 0))
+        nearest, (clumps, leading) = np.zeros(len(z)), self.clump_centers.shape
+        if clumps:
+            apart = self.clump_shapes.transpose(0, 2, 1) @ (
+                self._leading(centered, leading).T - self.clump_centers[:, :, None]
+            )
+            nearest = np.sqrt(np.einsum("cji,cji->ci", apart, apart).min(axis=0))
+        np.abs(pull, out=pull)
+        pull /= np.sqrt(self._diagonal)
+        return whole, nearest, pull
 
     def filled(self, z: FloatArray) -> FloatArray:
         """Gaps take the likeliest values given the rest of their row, by conjugate gradients."""
-        rows = np.flatnonzero(np.isnan(z).any(axis=1))
-        if not len(rows):
+        if not np.isnan(z).any():
             return z
+        rows = np.flatnonzero(np.isnan(z).any(axis=1))
         gaps, own = np.isnan(z[rows]), np.nan_to_num(z[rows] - self.center)
         direction = residual = -self._times_precision(own) * gaps
         for _step in range(min(gaps.sum(axis=1).max() + 1, _FILLING_STEPS)):
@@ -83,7 +88,13 @@ class Cloud:
         return centered @ self.axes[:count].T / self.spreads[:count]
 
     def _times_precision(self, centered: FloatArray) -> FloatArray:
+        if len(self.center) <= 2 * len(self.axes):
+            return centered @ self._precision
         return centered / self.rest**2 + (centered @ self.axes.T * self._gains) @ self.axes
+
+    @cached_property
+    def _precision(self) -> FloatArray:
+        return np.eye(len(self.center)) / self.rest**2 + (self.axes.T * self._gains) @ self.axes
 
     @cached_property
     def _gains(self) -> FloatArray:

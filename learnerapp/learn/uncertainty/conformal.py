@@ -70,7 +70,7 @@ class ConformalIntervals:
     def around(
         self, predicted: FloatArray, x: FloatArray, predictors: Sequence[Variable], level: float
     ) -> tuple[FloatArray, FloatArray]:
-        widths = self.errors.bound(level) * self.scale.at(with_prediction(predicted, x, predictors))
+        widths = self.errors.bound(level) * self.scale.of_rows(predicted, x, predictors)
         below, above = widths.T + _ROUNDING * abs(predicted)
         least = np.minimum(predicted, 0) if self.never_negative else -np.inf
         return np.maximum(predicted - below, least), predicted + above

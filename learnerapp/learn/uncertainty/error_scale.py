@@ -1,7 +1,7 @@
 """A small model of how far the truth tends to lie below and above a prediction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,6 +46,13 @@ class ErrorScale:
                 values = columns[:, effect.column]
                 logs[:, side] += np.where(np.isnan(values), 0, np.interp(values, effect.knots, effect.values[:, side]))
         return self.usual * np.exp(logs.clip(-_MOST_LOG_RATIO, _MOST_LOG_RATIO))
+
+    def of_rows(self, predicted: FloatArray, x: FloatArray, predictors: Sequence[Variable]) -> FloatArray:
+        """As at(), reading only the few predictors that it follows."""
+        used = [effect.column - 1 for effect in self.effects if effect.column]
+        effects = (replace(e, column=e.column and 1 + used.index(e.column - 1)) for e in self.effects)
+        columns = with_prediction(predicted, x[:, used], [predictors[index] for index in used])
+        return ErrorScale(self.usual, tuple(effects)).at(columns)
 
     def check(self, predictors: int) -> None:
         require_finite(self.usual, 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -14,7 +15,9 @@ from learnerapp.data.table import Kind
 from learnerapp.learn.uncertainty.cloud import Cloud, fit_cloud
 
 FEWEST_ROWS = 20
-_FOLDS, _BLOCK_CELLS = 5, 2_000_000
+_FOLDS = 5
+_BLOCK_CELLS, _FEWEST_BLOCK_ROWS = 50_000, 64
+"""A block stays in the processor's cache."""
 _ROWS_A_LEVEL, _MOST_LEVELS = 5, 50
 _ORDINARY, _MARGIN = 0.99, 1.15
 """A limit lies this far beyond the distance that so many held-out rows stay within."""
@@ -82,26 +85,42 @@ class NoveltyDetector:
 
     def examine(self, x: FloatArray) -> Oddities:
         strangeness, cells, pairs = np.zeros(len(x)), np.zeros(len(x), np.int64), np.full((len(x), 2), -1)
-        step = max(_BLOCK_CELLS // x.shape[1], 1)
+        step = max(_BLOCK_CELLS // x.shape[1], _FEWEST_BLOCK_ROWS)
         for rows in (slice(start, start + step) for start in range(0, len(x) if self.cloud else 0, step)):
-            ratios = self.distances(x[rows]) / self.limits
-            strangeness[rows], cells[rows] = ratios.max(axis=1), self.numeric[ratios[:, 2:].argmax(axis=1)]
+            whole, clump, each = self._distances(x[rows])
+            each /= self.limits[2:]
+            worst = each.argmax(axis=1)
+            ratios = whole / self.limits[0], clump / self.limits[1], each[np.arange(len(each)), worst]
+            strangeness[rows], cells[rows] = np.max(ratios, axis=0), self.numeric[worst]
+        holds = cache(lambda column, value: x[:, column] == value)
         for (first, second), (one, other) in zip(self.pair_columns[::-1], self.pair_values[::-1], strict=True):
-            pairs[(x[:, first] == one) & (x[:, second] == other)] = first, second
+            pairs[holds(first, one) & holds(second, other)] = first, second
         return Oddities(np.where(pairs[:, 0] < 0, strangeness, np.maximum(strangeness, 2)), cells, pairs)
 
     def distances(self, x: FloatArray) -> FloatArray:
         """0 for a row that cannot be judged: most of its numbers are gaps, or a level of it is hardly known."""
+        return np.column_stack(self._distances(x))
+
+    def _distances(self, x: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         assert self.cloud is not None
         z = self.standardized(x)
-        judged, found = np.isnan(z).mean(axis=1) <= 0.5, np.zeros((len(x), 2 + len(self.numeric)))
-        found[judged] = np.column_stack(self.cloud.distances(z[judged]))
+        gaps = np.isnan(z)
+        unjudged = np.flatnonzero(gaps.mean(axis=1) > 0.5 if gaps.any() else [])
+        z[unjudged] = 0
+        found = self.cloud.distances(z)
+        for each in found:
+            each[unjudged] = 0
         return found
 
     def standardized(self, x: FloatArray) -> FloatArray:
         with np.errstate(over="ignore"):
-            z = ((_bent(x[:, self.numeric], self.knees) - self.means) / self.spreads).clip(-_FARTHEST, _FARTHEST)
-        return z - sum(each.of(x) for each in self.shifts)
+            z = _bent(x.take(self.numeric, axis=1), self.knees)
+            z -= self.means
+            z /= self.spreads
+        z.clip(-_FARTHEST, _FARTHEST, out=z)
+        for each in self.shifts:
+            z -= each.of(x)
+        return z
 
     def with_usual_numbers(self, x: FloatArray, random: np.random.Generator) -> FloatArray:
         """The rows with their numbers drawn anew, as training might have had them with these categories."""
