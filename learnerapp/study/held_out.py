@@ -50,7 +50,7 @@ def held_out_table(chosen: Chosen, set_id: str = VALIDATION) -> tuple[Table, int
         table, added, places = _validated(scored)
     else:
         rows = [study.row_set(set_id).source.table_rows[predictions.rows] for study, predictions in scored]
-        shown = np.unique(np.concatenate(rows))
+        shown = np.flatnonzero(np.bincount(np.concatenate(rows)))
         table, places = _tested_rows(studies, holder, file, shown), [np.searchsorted(shown, own) for own in rows]
         # A step or a mapping may stand between the file's own cells and what was predicted.
         changed = file and file.given and (holder.steps or file.given.mapping)

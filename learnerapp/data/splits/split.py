@@ -59,10 +59,15 @@ class Split:
     def folds(self) -> int:
         return int(self.held_in.max()) + 1
 
+    @cached_property
+    def unit_count(self) -> int:
+        # np.unique takes most of a second for a million distinct integers.
+        return 1 + int(np.count_nonzero(np.diff(np.sort(self.units))))
+
     @property
     def is_grouped(self) -> bool:
         """Whether more than a few rows share their unit."""
-        return self.method is Method.GROUPED or len(np.unique(self.units)) < 0.9 * len(self.units)
+        return self.method is Method.GROUPED or self.unit_count < 0.9 * len(self.units)
 
     @cached_property
     def held(self) -> tuple[IntArray, IntArray, IntArray]:

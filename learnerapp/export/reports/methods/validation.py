@@ -30,7 +30,7 @@ def design(study: Study) -> Iterator[str]:
         yield fill(text, count=count_and_share(len(split.test_rows), len(study.dataset)), rest=f"{len(split.rows):,}")
     yield _scheme(study, stratified)
     if split.method is not Method.RESUBSTITUTION:
-        if (groups := len(np.unique(split.units))) < len(split.units):
+        if (groups := split.unit_count) < len(split.units):
             if setup.group_column:
                 text = _("Related observations were grouped by {column} ({count} groups), and no group was ever split.")
             elif any(doubt.text.id == "grouped-copies" and doubt.is_repaired for doubt in study.doubts):
