@@ -1,4 +1,4 @@
-"""How the time of every preset and ranker grows with ten times the rows, or the columns."""
+"""How the time of steps, presets, rankers and work with Auto grows with ten times the rows, or the columns."""
 
 from statistics import median
 
@@ -11,21 +11,31 @@ _SHORTEST = 0.02
 
 
 def rows(bench):
-    for make in tables.classification, tables.regression:
-        for shapes in ((1000, 20), (10_000, 20)), ((500, 50), (500, 500)):
-            small, large = (_seconds(bench, make(*shape, bench.seed)) for shape in shapes)
-            growth = {id: large[id] / max(small[id], _SHORTEST) for id in large.keys() & small.keys()}
-            steep = sorted((id for id in growth if growth[id] > _STEEP), key=growth.get, reverse=True)
-            yield {
-                "Tables": f"{make.__name__}, {' to '.join(f'{length:,} x {width}' for length, width in shapes)}",
-                "CPU seconds in all": f"{sum(small.values()):.1f} to {sum(large.values()):.1f}",
-                "Median growth": f"{median(growth.values()):.1f}x",
-                f"Over {_STEEP}x": ", ".join(f"{id} {growth[id]:.0f}x ({large[id]:.1f} s)" for id in steep),
-            }
+    for work, models, groups in (
+        ("Steps and Auto", "baseline", ("steps", "auto")),
+        ("Presets and rankers", "all", ("presets", "rankers")),
+    ):
+        for make in tables.classification, tables.regression:
+            for shapes in ((1000, 20), (10_000, 20)), ((500, 50), (500, 500)):
+                small, large = (_seconds(bench, make(*shape, bench.seed), models, groups) for shape in shapes)
+                sizes = " to ".join(f"{length:,} x {width}" for length, width in shapes)
+                yield _row(work, f"{make.__name__}, {sizes}", small, large)
 
 
-def _seconds(bench, frame):
+def _row(work, name, small, large):
+    growth = {id: large[id] / max(small[id], _SHORTEST) for id in large.keys() & small.keys()}
+    steep = sorted((id for id in growth if growth[id] > _STEEP), key=growth.get, reverse=True)
+    return {
+        work: name,
+        "CPU seconds in all": f"{sum(small.values()):.1f} to {sum(large.values()):.1f}",
+        "Median growth": f"{median(growth.values()):.1f}x",
+        f"Over {_STEEP}x": ", ".join(f"{id} {growth[id]:.0f}x ({large[id]:.1f} s)" for id in steep),
+    }
+
+
+def _seconds(bench, frame, models, groups):
     frame.to_csv(path := bench.folder / "table.csv", index=False)
-    results = script("everything", path, bench.seed, "all", "presets", "rankers").output
-    timed = results["presets"] | results["rankers"]
-    return {id: result["seconds"] for id, result in timed.items() if "refused" not in result}
+    results = script("everything", path, bench.seed, models, *groups).output
+    return {
+        id: result["seconds"] for group in groups for id, result in results[group].items() if "refused" not in result
+    }

@@ -30,6 +30,24 @@ def regression(rows, columns, seed):
     return _frame(x[:, :columns], y)
 
 
+def many_classes(rows, columns, seed, classes=400):
+    random = np.random.default_rng(seed)
+    labels = np.arange(rows) % classes
+    x = random.normal(size=(classes, columns))[labels] + random.normal(size=(rows, columns))
+    return _frame(x, [f"class {label}" for label in labels])
+
+
+def many_levels(rows, columns, seed):
+    """A regression on five numbers and on categories of 2,000, 1,000, 500 levels and so on, some of them rare."""
+    random, frame = np.random.default_rng(seed), regression(rows, 5, seed)
+    for index in range(columns - 5):
+        levels = max(2000 >> index, 2)
+        codes = (levels * random.random(rows) ** 2).astype(int)
+        frame.insert(0, f"c{index}", [f"level {code}" for code in codes])
+        frame["y"] += random.normal(size=levels)[codes]
+    return frame
+
+
 def census():
     """The 1994 census table, or None where it is absent."""
     path = Path(os.environ.get("LEARNERAPP_TEST_DATA", ROOT.parent / "shared" / "data")) / "census1994_train.csv"

@@ -1,16 +1,38 @@
-"""Every preset, ranker, search, plot and file, on shapes that nothing was tuned to."""
+"""Every step, preset, ranker, search, plot and file, and work with Auto, on shapes that nothing was tuned to."""
 
 from tests.benchmarks import tables
 from tests.benchmarks.measuring import learner, script
 from tests.benchmarks.page import mebibytes, verdict
 
 _GROUPS = ("presets", "rankers", "searches", "plots", "files")
+_OF_AUTO = {
+    "Retrain": ("retrain",),
+    "Importance": ("importance",),
+    "Shapley": ("shapley-summary",),
+    "Slowest other explanation": ("dependence", "surface", "one-row", "lime"),
+    "Predict": ("predict",),
+    "Optimize": ("optimize",),
+    "ONNX": ("export .onnx",),
+    "MATLAB": ("export .m",),
+    "Report": ("report",),
+}
 _NOTICEABLE = 0.5
 """Seconds, below which nobody minds a wrong forecast."""
 
 
 def rows(bench):
     path = bench.folder / "table.csv"
+    for name, make, shape in (
+        ("150 x 4", tables.classification, (150, 4)),
+        ("200 x 5,000", tables.classification, (200, 5000)),
+        ("100,000 x 50", tables.classification, (100_000, 50)),
+        ("1,000,000 x 9, regression", tables.regression, (1_000_000, 9)),
+        ("4,000 x 20, 400 classes", tables.many_classes, (4000, 20)),
+        ("20,000 x 10, up to 2,000 levels, regression", tables.many_levels, (20_000, 10)),
+    ):
+        make(*shape, bench.seed).round(4).to_csv(path, index=False)
+        run = script("everything", path, bench.seed, "baseline", "steps", "auto")
+        yield _workflow(name, run.output, run.peak_bytes)
     for name, make, shape, models in (
         ("150 x 4", tables.classification, (150, 4), "all"),
         ("200 x 5,000", tables.classification, (200, 5000), "all"),
@@ -28,6 +50,21 @@ def rows(bench):
     if census:
         run = script("small_memory", "train", census, "--models", "all", "--seed", bench.seed)
         yield _memory("All presets on the census table, told the same", run, 8)
+
+
+def _workflow(name, results, peak_bytes):
+    def slowest(group, ids):
+        done = [results[group][id]["seconds"] for id in ids if "refused" not in results[group][id]]
+        return f"{max(done):.1f}" if done else "Refused"
+
+    return {
+        "CPU seconds": name,
+        "Slowest step": slowest("steps", results["steps"].keys() - {"a change"}),
+        "A change": slowest("steps", ["a change"]),
+        "Auto, forecast / taken": "{forecast:.1f} / {seconds:.1f}".format(**results["auto"]["train"]),
+        **{heading: slowest("auto", ids) for heading, ids in _OF_AUTO.items()},
+        "Peak MiB": mebibytes(peak_bytes),
+    }
 
 
 def _memory(name, run, gigabytes):
