@@ -107,12 +107,14 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
     if shape.classes:
         yield _Entry(_QUICK if many else _NORMAL, "linear-discriminant", {"transform": "log"}, "shrinkage", (0.3, 0.02))
     yield boosting(_NORMAL, 7, (50, 150, 500))
+    if shape.classes:
+        yield _Entry(
+            _NORMAL, "random-forest", {"learners": 150, "min_leaf": 1} if many else {"learners": 60, "min_leaf": 3}
+        )
     yield linear(_NORMAL, "log")
     yield network(_NORMAL, "quantile", (5, 1), activation="tanh", units=24, iterations=60)
     if shape.classes:
         yield network(_NORMAL if many else extra, "log", (2, 10, 0.3) if many else (10, 2))
-        forest = {"learners": 60, "min_leaf": 1 if many else 3}
-        yield _Entry(_NORMAL if many and rows < 2000 else extra, "random-forest", forest)
     else:
         yield _Entry(narrow, "dropout-neural-network", {"transform": "log"})
     yield boosting(
