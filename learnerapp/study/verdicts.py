@@ -41,10 +41,12 @@ def judge(study: Study, card: Card) -> list[Verdict]:
     if study.problem.split.method is Method.RESUBSTITUTION:
         # Training scores say nothing of how models compare on new rows.
         return score_warnings(study, card)
+    drops = _drops_on_tests(study, card)
     return [
         *score_warnings(study, card),
         *_tuning(card),
-        *_fit(study, card),
+        *drops,
+        *(verdict for verdict in _fit(study, card) if not (drops and verdict.tone == "good")),
         *_against_best(study, card),
         *_blending(study, card),
     ]
@@ -202,9 +204,46 @@ def _fit(study: Study, card: Card) -> list[Verdict]:
         return [Verdict("neutral", text)]
     return [
         Verdict(
-            "good", message("fits", "Its {metric} is about as good on new rows as on its training rows.", metric=name)
+            "good", message("fits", "Its {metric} is about as good in validation as on its training rows.", metric=name)
         )
     ]
+
+
+def _drops_on_tests(study: Study, card: Card) -> list[Verdict]:
+    """One for each test set on which the model does markedly worse than in validation."""
+    metric, held, seed, found = standing(study).yardstick, held_out_by(card), study.problem.seed, []
+    for each, evaluation in study.tests_of(card):
+        tested = evaluation.predictions
+        scale = distinct(tested.rows) / distinct(held.rows) if metric.id in TOTALS else 1
+        expected, score = scale * metric.compute(held), metric.compute(tested)
+        if not (drop := metric.merit(expected) - metric.merit(score)) > 0:
+            continue
+        # How far each interval reaches toward the other score.
+        own = metric.merit(expected) - min(metric.merit(scale * limit) for limit in interval(held, metric, seed))
+        other = max(map(metric.merit, interval(tested, metric, seed))) - metric.merit(score)
+        said: dict[str, Argument] = {
+            "metric": named(metric),
+            "name": each.name,
+            "score": metric.show(score),
+            "expected": metric.show(expected),
+        }
+        if drop > math.hypot(own, other):
+            text = message(
+                "worse-on-test",
+                "Its {metric} is worse on “{name}” ({score}) than in validation ({expected}), by more than chance "
+                "explains. Those rows may differ from the training rows.",
+                **said,
+            )
+            found.append(Verdict("warning", text))
+        elif drop > own:
+            text = message(
+                "test-within-noise",
+                "Its {metric} is worse on “{name}” ({score}) than in validation ({expected}), but with so few rows "
+                "that may be chance.",
+                **said,
+            )
+            found.append(Verdict("neutral", text))
+    return found
 
 
 def _gap_is_real(study: Study, card: Card) -> bool:

@@ -9,31 +9,40 @@ from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Procedure, Report
 from learnerapp.export.reports.items import contents, item_name, resolved, shown_places
+from learnerapp.export.reports.methods.figures import figure_procedures
+from learnerapp.export.reports.methods.references import cited_in
 from learnerapp.export.reports.methods.section import methods
 from learnerapp.export.reports.parts.checks import points_to_check
 from learnerapp.export.reports.parts.plots import figure
 from learnerapp.export.reports.parts.scores import overview
 from learnerapp.export.reports.tables import copied_grid
+from learnerapp.export.reports.tested import before_retraining, with_fit, with_tests
 from learnerapp.export.reports.wording import fill, series
 from learnerapp.learn.recipe import Recipe
-from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.session.figures import paper_figure
 from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Study
 
 
 def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progress: Progress = no_progress) -> Report:
-    """On a trained card, or on none. `others` are the studies of the other responses. It fits what needs that."""
+    """On a trained card, or on none. `others` are the studies of the other responses. It fits and tests as needed."""
     with displaying(study.presentation.names):
+        final, others = card.final if card else None, [before_retraining(other) for other in others]
+        if card:
+            study, card = with_tests(study, card)
+        study = before_retraining(study)
+        card = card and replace(card, final=study.card(card.number).final)
         if card and _has_automatic(card.recipe):
-            study, card = _with_fit(study, card)
+            study, card = with_fit(study, card)
         results, points = list[Block](), list[str]()
         places = shown_places(study, card)
         for done, item in enumerate(contents(study)[place] for place in places):
             progress(done / len(places))
             try:
-                if item.part and (found := resolved(study, card, item))[0].needs_fit:
-                    study = _with_fit(study, found[1])[0]
+                if item.part:
+                    part, own = resolved(study, card, item)
+                    study, own = with_tests(study, own)
+                    study = with_fit(study, own)[0] if part.needs_fit else study
                     card = card and study.card(card.number)
                 results += _captioned(_blocks(study, card, item, others), item.caption)
             except InputError as reason:
@@ -44,10 +53,14 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
         results = [block for block in results if not isinstance(block, Procedure)]
         points += points_to_check(study, card)
         title = _title([study])
+        # Only the Methods tell of a retraining.
+        how = list(methods(study, card and replace(card, final=final), procedures))
+        works = cited_in(" ".join(block.text for block in how if isinstance(block, Paragraph)))
         blocks = (
             Heading(title, 1),
-            *methods(study, card, procedures),
+            *how,
             *((Heading(_("Results")), *results) if results else ()),
+            *((Heading(_("References")), *(Paragraph(work, minor=True) for work in works)) if works else ()),
             *((Heading(_("Points to check before submitting")), Items(points)) if points else ()),
         )
     return Report(title, blocks)
@@ -55,6 +68,7 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
 
 def compose_several(chosen: Sequence[tuple[Study, Card | None]], progress: Progress = no_progress) -> Report:
     """A table that compares the responses, and then the report on each that has something to report."""
+    chosen = [with_tests(study, card) if card else (study, None) for study, card in chosen]
     studies = [study for study, _card in chosen]
     with displaying(studies[0].presentation.names):
         title = _title(studies)
@@ -81,17 +95,10 @@ def _has_automatic(recipe: Recipe) -> bool:
     return any(p.applies(recipe.settings) and recipe.settings[p.id] is None for p in recipe.preset.parameters)
 
 
-def _with_fit(study: Study, card: Card) -> tuple[Study, Card]:
-    if not (card.final or card.fitted):
-        card = replace(card, fitted=fit_without_test_rows(study.problem, card.recipe))
-        study = replace(study, cards=tuple(card if old.number == card.number else old for old in study.cards))
-    return study, card
-
-
 def _blocks(study: Study, card: Card | None, item: ReportItem, others: Sequence[Study]) -> list[Block]:
     if item.figure:
         drawn = paper_figure(study, item.figure, card, others)
-        return [figure(drawn.chart, drawn.caption)]
+        return [figure(drawn.chart, drawn.caption), *figure_procedures(item.figure)]
     if item.cells:
         return [copied_grid(item.cells, item.name)]
     part, card = resolved(study, card, item)

@@ -4,13 +4,14 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter
+from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QTableView
 
 from learnerapp.common.i18n import _
 from learnerapp.common.types import IntArray
 from learnerapp.data.browsing import rows_in_view
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.gui.context import Context
+from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.steps.hosts import session_steps
 from learnerapp.gui.steps.menus import offer_for_columns
@@ -40,7 +41,9 @@ class DataPanel(Panel):
         self._sort, self._descending = "", False
         self._place: Any = None
         """Where to go once the rows are on show."""
-        self.view = Sheet(_("Table"), self._host, self._offer_sorting)
+        self.view: Sheet = Sheet(
+            _("Table"), self._host, self._offer_sorting, lambda menu: self._offer_report(menu, self.view)
+        )
         self.cells, self.summary = self.view.cells, TableModel(digits=4)
         self.view.selectionModel().currentColumnChanged.connect(lambda index: self._plot(index.column()))
         self.view.doubleClicked.connect(self._explain)
@@ -140,6 +143,9 @@ class DataPanel(Panel):
             offer(menu, _("Original Order"), "mdi6.sort-variant-remove", partial(self._sort_by, "", False))
         menu.addSeparator()
 
+    def _offer_report(self, menu: QMenu, view: QTableView) -> None:
+        offer(menu, _("Add to Report"), REPORT_ICON, lambda: add_to_report(self.context, self.report_item(view)))
+
     def _sort_by(self, name: str, descending: bool) -> None:
         self._sort, self._descending = name, descending
         self._arrange()
@@ -148,6 +154,8 @@ class DataPanel(Panel):
         if names := [self._table.columns[place].name for place in self.columns.selected_rows()]:
             menu = new_menu(self)
             offer_for_columns(menu, self._host, self._table, names)
+            menu.addSeparator()
+            self._offer_report(menu, self.columns)
             menu.popup(self.columns.viewport().mapToGlobal(point))
 
     def _plot(self, column: int) -> None:

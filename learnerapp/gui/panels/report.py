@@ -28,7 +28,7 @@ class ReportPanel(Panel):
         self._shown: object = None
         self._captioned: int | None = None
         """The place of the item whose caption is in the box."""
-        self.about, self.untested = label(wrap=True), label(role="warning", wrap=True)
+        self.about = label(wrap=True)
         self.list = QListWidget()
         self.list.setSpacing(2)
         self.list.setAccessibleName(_("Report contents"))
@@ -53,7 +53,7 @@ class ReportPanel(Panel):
         )
         hint = label(_("To add a plot or a table, press Add to Report beside it, or right-click it."), "muted", True)
         captioning = row(label(_("Own caption")), self.caption)
-        main = holder(column(self.about, self.untested, self.list, captioning, margin=MARGIN, gap=GAP))
+        main = holder(column(self.about, self.list, captioning, margin=MARGIN, gap=GAP))
         self.setLayout(with_side(main, tools, hint, STRETCH, self.save_button))
 
     @property
@@ -68,9 +68,6 @@ class ReportPanel(Panel):
         study, card = self.session.study, self.session.chosen
         text = _("The report is on {model}. It has the Methods, and then these results:")
         self.about.setText(text.format(model=card.title) if card else _("Train a model to have its results listed."))
-        untested = study.untested(card) if card else []
-        self.untested.setText(_("Press Test Selected on the Test tab to have its test results in the report."))
-        self.untested.setVisible(bool(untested))
         self.save_button.setEnabled(not conditions.reportable(self.context))
         self.add_button.setEnabled(card is not None)
         self.restore_button.setEnabled(study.report is not None)

@@ -52,12 +52,16 @@ class RolesModel(TableModel):
 
 class Sheet(TableView):
     def __init__(
-        self, name: str, host: StepHost, more: Callable[[QMenu, str], object] = lambda menu, name: None
+        self,
+        name: str,
+        host: StepHost,
+        more: Callable[[QMenu, str], object] = lambda menu, name: None,
+        for_cells: Callable[[QMenu], object] = lambda menu: None,
     ) -> None:
-        """`more` adds to the menu of a column."""
+        """`more` adds to the menu of a column, and `for_cells` to that of the selected cells."""
         self.cells = RolesModel()
         super().__init__(name, self.cells)
-        self._host, self._more = host, more
+        self._host, self._more, self._for_cells = host, more, for_cells
         self.horizontalHeader().setDefaultSectionSize(110)
         menus: dict[QWidget, Callable[[QPoint], None]] = {
             self: self._cell_menu,
@@ -141,6 +145,7 @@ class Sheet(TableView):
             menu.addSeparator()
             self._offer_for_columns(menu.addMenu(icon("mdi6.table-column"), _("Column")), index.column())
         offer(menu, _("Copy"), "mdi6.content-copy", self.copy)
+        self._for_cells(menu)
         menu.popup(self.viewport().mapToGlobal(point))
 
     def _rows_menu(self) -> QMenu:

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from learnerapp.api.session import Session
+from learnerapp.common.display_names import DisplayName, displaying
 from learnerapp.common.version import VERSION
 from learnerapp.data.steps.catalogue import STEPS
 from learnerapp.export.reports.methods.descriptions import describe
@@ -15,9 +16,11 @@ from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.methods.validation import design
 from learnerapp.export.reports.wording import fill, p_value, series, span, typeset_numbers
 from learnerapp.learn.fitting import fit_dataset
+from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.study.final import all_rows
 from learnerapp.study.study import Card
+from learnerapp.study.verdicts import judge
 from tests.export.reports.reading import FRAME, SAVED, methods_text, saved_studies
 
 
@@ -112,3 +115,19 @@ def test_numbers_are_written_as_papers_do():
 def test_chinese_has_a_space_beside_latin_words_only(chinese):
     assert fill("以 {a} 为{b}的 {c}。", a="准确率", b="AUC", c="温度A") == "以准确率为 AUC 的温度A。"
     assert series(["年龄", "bili", "性别"]) == "年龄、bili 和性别"
+
+
+def test_steps_are_told_in_display_names():
+    steps = [{"step": "filter", "keep": "[dose] > -2"}, {"step": "formula", "name": "dose", "formula": "ABS([dose])"}]
+    with Session(FRAME, "产率", steps=steps, jobs=1) as session, displaying({"dose": DisplayName("Size", "mg")}):
+        text = " ".join(step_sentences(session.study))
+    assert "[Size] > -2" in text and "Size was calculated as ABS([dose])" in text
+
+
+def test_a_drop_on_a_test_set_is_not_called_good(study):
+    card = study.card("2")
+    assert not {"worse-on-test", "test-within-noise"} & {each.message.id for each in judge(study, card)}
+    lyon = card.tests["Lyon"].predictions
+    card = replace(card, tests={"Lyon": evaluate(replace(lyon, truth=lyon.truth + 5))})
+    found = {each.message.id: each for each in judge(study, card)}
+    assert "fits" not in found and "Lyon" in str(found["worse-on-test"].message)

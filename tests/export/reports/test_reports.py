@@ -9,6 +9,7 @@ from sklearn.metrics import r2_score, recall_score, roc_auc_score
 
 from learnerapp.common.display_names import DisplayName
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import set_language
 from learnerapp.export.reports.catalogue import PARTS
 from learnerapp.export.reports.content import compose, compose_several
 from learnerapp.export.reports.document import Figure, Grid, Items, MathDisplay, Paragraph
@@ -28,11 +29,11 @@ def only(study, *items):
 
 
 @pytest.mark.parametrize("retrained", [False, True])
-def test_the_coefficients_and_the_equation_are_those_of_the_fit_that_is_named(study, retrained):
+def test_the_coefficients_and_the_equation_are_those_of_the_fit_that_was_tested(study, retrained):
     study = only(study, ReportItem("coefficients"), ReportItem("equation"))
-    card = replace(study.card("2"), tests={})
-    data = all_rows(study) if retrained else study.dataset.take(study.problem.split.rows)
-    card = replace(card, final=fit_dataset(data, card.recipe, 7)) if retrained else card
+    card = replace(study.card("2"), tests={}, fitted=None)
+    data = study.dataset.take(study.problem.split.rows)
+    card = replace(card, final=fit_dataset(all_rows(study), card.recipe, 7)) if retrained else card
     x = np.where(np.isnan(data.x), np.nanmedian(data.x, axis=0), data.x)
     document, expected = compose(replace(study, cards=(card,)), card), sm.OLS(data.y, sm.add_constant(x)).fit()
     grid = table(document, "Coefficients")
@@ -40,11 +41,28 @@ def test_the_coefficients_and_the_equation_are_those_of_the_fit_that_is_named(st
     np.testing.assert_allclose(found, np.column_stack([expected.params, expected.bse]), rtol=5e-3)
     assert [row[-1] for row in grid.rows[1:]] == [f"{expected.pvalues[0]:.3f}", "<0.001", "<0.001"]
     assert f"F(2, {len(data) - 3}) = {expected.fvalue:.4g}, p < 0.001" in grid.note
-    assert ("110 observations, test observations included" if retrained else "all 60 training") in grid.note
+    assert "all 60 training" in grid.note
+    assert any("retrained on 110" in each.text for each in of_kind(document, Paragraph)) == retrained
     parts = [part for line in of_kind(document, MathDisplay)[0].lines for part in line]
     numbers = [abs(value(part.text)) for part in parts if part.kind == "number"]
     np.testing.assert_allclose(numbers, abs(expected.params), rtol=1e-3)
     assert [part.text for part in parts if part.text in "+−"][-2:] == ["+", "−"]
+
+
+def test_a_report_scores_the_test_sets_that_have_no_score(study):
+    study, tested = only(study, ReportItem("performance")), study.card("2")
+    card = replace(tested, tests={}, fitted=None)
+    found = table(compose(replace(study, cards=(card,)), card), "Performance")
+    assert len(found.rows[0]) == 4 and found.rows == table(compose(study, tested), "Performance").rows
+
+
+@pytest.mark.parametrize("language", ["en", "zh_CN"])
+def test_added_analyses_are_in_the_methods_with_their_references(study, language, chinese):
+    set_language(language)
+    panels = FigureSpec("importance"), FigureSpec("shapley-summary"), FigureSpec("dependence")
+    items = ReportItem(figure=FigureSpec("combined", panels=panels)), ReportItem(figure=FigureSpec("elbow"))
+    texts = [each.text for each in of_kind(compose(only(study, *items), study.card("2")), Paragraph)]
+    assert [text.split(",")[0] for text in texts[-4:]] == ["Breiman", "Friedman", "Lundberg", "Rousseeuw"]
 
 
 def test_a_regression_is_scored_and_drawn_on_every_set(study):

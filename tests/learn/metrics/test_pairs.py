@@ -36,6 +36,16 @@ def test_delong_is_the_covariance_of_the_structural_components():
     assert found.p == pytest.approx(2 * stats.norm.sf(abs(gap) / error))
 
 
+def test_delong_agrees_with_a_bootstrap_of_the_mann_whitney_statistic():
+    first, second = rivals(3, 150, 2, positive=1)
+    scores, random = np.array([first.scores[:, 1], second.scores[:, 1]]), np.random.default_rng(0)
+    classes = [np.flatnonzero(first.truth == label) for label in (1, 0)]
+    cases, controls = (scores[:, random.choice(rows, (4000, len(rows)))] for rows in classes)
+    areas = stats.mannwhitneyu(cases, controls, axis=-1).statistic / math.prod(map(len, classes))
+    found = compare_pair(first, second, AUC, 0)
+    assert found.high - found.low == pytest.approx(2 * 1.96 * np.std(areas[0] - areas[1]), rel=0.04)
+
+
 @pytest.mark.parametrize("id", ["accuracy", "recall", "specificity"])
 def test_rates_get_mcnemars_test(id):
     first, second = rivals(5, 150, 2)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.splits.split import Method
-from learnerapp.export.reports.wording import fill, prose, series
+from learnerapp.export.reports.wording import fill, in_sentence, prose, series
 from learnerapp.study.members import member_results
 from learnerapp.study.study import Card, Study
 
@@ -67,9 +67,17 @@ def _gradient_boosting(study: Study, card: Card) -> str:
 
 
 def _blend(study: Study, card: Card) -> str:
-    members = member_results(card)
+    kinds: dict[str, list[float]] = {}
+    for own in member_results(card):
+        kinds.setdefault(in_sentence(_(own.recipe.preset.name), titled=True), []).append(own.weight)
     shares = (
-        fill(_("{name} ({details})"), name=_(own.recipe.preset.name), details=f"{own.weight:.0%}") for own in members
+        fill(
+            _("{name} ({count} configurations, {share} together)") if len(weights) > 1 else _("{name} ({details})"),
+            name=name,
+            count=len(weights),
+            **dict.fromkeys(("share", "details"), f"{sum(weights):.0%}"),
+        )
+        for name, weights in sorted(kinds.items(), key=lambda kind: -sum(kind[1]))
     )
     honesty = (
         _("Each validation fold was scored with settings and weights that were learned from earlier observations.")
@@ -146,8 +154,9 @@ DESCRIPTIONS: dict[str, Description] = {
 DESCRIBED_SETTINGS = {
     **dict.fromkeys(("linear", "interactions-linear", "robust-linear"), ("terms", "robust")),
     **dict.fromkeys(("linear-discriminant", "quadratic-discriminant"), ("boundary",)),
+    "auto": ("effort",),
 }
-"""By a preset's id, the settings that its description states, and that are therefore not listed again."""
+"""By a preset's id, the settings that are not listed, because its description states them or their outcome."""
 
 
 def describe(study: Study, card: Card) -> str:

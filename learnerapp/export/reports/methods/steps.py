@@ -1,7 +1,9 @@
 """How the table that was read became the table that was learned from."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import _
 from learnerapp.data.checks.notices import unused_columns
 from learnerapp.data.steps.aggregate import STATISTICS, Aggregate
@@ -61,19 +63,40 @@ def _clause(step: Step) -> str:
     return text
 
 
+def _names(columns: Iterable[str]) -> str:
+    return series(displayed(name).name for name in columns)
+
+
+def _formula(text: str, made: str = "") -> str:
+    """With display names. That of the column that is `made` describes its new values, and so not its old ones."""
+
+    def shown(found: re.Match[str]) -> str:
+        return found[0] if found[1] in (None, made) else f"[{displayed(found[1]).name}]"
+
+    return re.sub(r'"[^"]*"|\[([^\]]*)\]', shown, text)
+
+
 def _plain_clause(step: Step) -> str:
-    columns = series(step.columns) if isinstance(step, ColumnStep | Drop) else ""
+    columns = _names(step.columns) if isinstance(step, ColumnStep | Drop) else ""
     match step:
         case Filter():
-            return fill(_("only the rows that met the condition {condition} were kept"), condition=step.keep)
+            return fill(_("only the rows that met the condition {condition} were kept"), condition=_formula(step.keep))
         case Exclude() if step.repairs:
             return fill(_("rows that summarized other rows were excluded (n = {count})"), count=len(step.rows))
         case Exclude():
             return fill(_("selected rows were excluded (n = {count})"), count=len(step.rows))
-        case Formula() if step.name in step.sources().get(step.name, ()):
-            return fill(_("{column} was replaced by {formula}"), column=step.name, formula=step.formula)
+        case Formula() if step.name in step.sources().get(step.name, ()) and displayed(step.name).name == step.name:
+            return fill(
+                _("{column} was replaced by {formula}"),
+                column=displayed(step.name).name,
+                formula=_formula(step.formula, step.name),
+            )
         case Formula():
-            return fill(_("{column} was calculated as {formula}"), column=step.name, formula=step.formula)
+            return fill(
+                _("{column} was calculated as {formula}"),
+                column=displayed(step.name).name,
+                formula=_formula(step.formula, step.name),
+            )
         case Recode():
             pairs = (f"“{old}” → {_('missing') if new is None else f'“{new}”'}" for old, new in step.map.items())
             return fill(_("values of {columns} were recoded ({changes})"), columns=columns, changes=series(pairs))
@@ -104,7 +127,7 @@ def _plain_clause(step: Step) -> str:
         case Drop():
             return fill(_("the data on {columns} were removed"), columns=columns)
         case Join():
-            return fill(_("the columns of {table} were joined by {keys}"), table=step.other_name, keys=series(step.on))
+            return fill(_("the columns of {table} were joined by {keys}"), table=step.other_name, keys=_names(step.on))
         case Append():
             return fill(_("the rows of {table} were appended"), table=step.other_name)
         case Aggregate():
@@ -112,15 +135,15 @@ def _plain_clause(step: Step) -> str:
                 fill(
                     _("the {statistics} of {column}"),
                     statistics=series(in_sentence(_(STATISTICS[id].label)) for id in ids),
-                    column=name,
+                    column=displayed(name).name,
                 )
                 for name, ids in step.columns.items()
             )
             text = _("the rows were grouped by {keys} and summarized by {summaries}")
-            return fill(text, keys=series(step.by), summaries=series(summaries))
+            return fill(text, keys=_names(step.by), summaries=series(summaries))
         case Pivot():
             text = _("the table was reshaped to one row for each {keys}, with {values} in a column for each {names}")
-            return fill(text, keys=series(step.index), values=step.values, names=step.names)
+            return fill(text, keys=_names(step.index), values=step.values, names=step.names)
         case Transpose():
             return _("rows and columns were transposed")
     return step.describe()

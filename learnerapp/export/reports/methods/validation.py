@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import _
 from learnerapp.data.splits.split import Method
-from learnerapp.export.reports.tables import set_label
 from learnerapp.export.reports.wording import count_and_share, fill, series
 from learnerapp.study.latest_fit import includes_test_rows, latest_problem
 from learnerapp.study.sets import RowSet
@@ -37,7 +37,7 @@ def design(study: Study) -> Iterator[str]:
                 text = _("Observations with identical predictors were grouped ({count} groups), and never split.")
             else:
                 text = _("Related observations were grouped ({count} groups), and no group was ever split.")
-            yield fill(text, column=setup.group_column, count=f"{groups:,}")
+            yield fill(text, column=displayed(setup.group_column or "").name, count=f"{groups:,}")
         if len(study.trained) > 1:
             yield _("The same partition was used for all models.")
     files = [_external(each) for each in study.test_sets if each.file]
@@ -79,20 +79,18 @@ def _scheme(study: Study, stratified: bool) -> str:
         kfold=fill(kfold, folds=folds),
         folds=folds,
         repeats=repeats,
-        order=scheme.column or _("the order of the rows"),
+        order=displayed(scheme.column).name if scheme.column else _("the order of the rows"),
         count=count_and_share(int(np.count_nonzero(split.held_in >= 0)), len(split.rows)),
     )
 
 
 def testing(study: Study, card: Card) -> Iterator[str]:
-    if tested := [set_label(each) for each, _evaluation in study.tests_of(card)]:
-        if len(tested) < len(study.test_sets):
-            text = _("The model was refitted on all {rows} training observations and evaluated on these sets: {sets}.")
-        elif len(tested) > 1:
+    if tested := study.tests_of(card):
+        if len(tested) > 1:
             text = _("The model was refitted on all {rows} training observations and evaluated on each test set.")
         else:
             text = _("The model was refitted on all {rows} training observations and evaluated on the test set.")
-        yield fill(text, rows=f"{len(study.problem.split.rows):,}", sets=series(tested))
+        yield fill(text, rows=f"{len(study.problem.split.rows):,}")
         rivals = [each for each in study.trained if each.number != card.number]
         if others := sum(bool(each.tests) for each in rivals):
             text = _("Test results were also obtained for {count} of the other models.")

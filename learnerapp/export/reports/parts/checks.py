@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from learnerapp.common.i18n import _
 from learnerapp.export.reports.methods.steps import STATED_NOTICES
-from learnerapp.export.reports.wording import fill, series
 from learnerapp.learn.forecasts import fold_cost, fold_shape
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.study.study import Card, Study
@@ -15,9 +14,6 @@ _MOST_NOTICES = 60
 
 def points_to_check(study: Study, card: Card | None) -> Iterator[str]:
     if card and card.result:
-        if untested := study.untested(card):
-            text = _("{model} has not been scored on: {sets}. Press Test Selected to have those results in the report.")
-            yield fill(text, model=card.title, sets=series(each.name for each in untested))
         yield from (str(verdict.message) for verdict in judge(study, card) if verdict.tone == "warning")
         approximation = fold_cost(fold_shape(study.problem), card.recipe).note
         yield from map(str, filter(None, (*card.result.notices, approximation)))

@@ -16,7 +16,7 @@ from learnerapp.export.reports.document import Block, MathDisplay, MathFraction,
 from learnerapp.export.reports.parts.model import fitted_on, prepared_columns
 from learnerapp.export.reports.tables import the_model
 from learnerapp.export.reports.wording import MINUS, fill, prose
-from learnerapp.study.latest_fit import latest_pipeline, latest_problem
+from learnerapp.study.latest_fit import latest_pipeline
 from learnerapp.study.study import Card, Study
 
 _MOST_TERMS = 120
@@ -26,7 +26,7 @@ _OPEN, _CLOSE, _TIMES = (MathText(sign, "operator") for sign in "()×")
 
 
 def equation(study: Study, card: Card) -> Iterator[Block]:
-    dataset, pipeline = latest_problem(study, card).dataset, latest_pipeline(card)
+    dataset, pipeline = study.problem.dataset, latest_pipeline(card)
     found = equation_of(dataset, pipeline, study.decision(card))
     if len(found.polynomial.terms) * len(found.shown) > _MOST_TERMS:
         # Part of an equation would mislead.
@@ -39,7 +39,7 @@ def equation(study: Study, card: Card) -> Iterator[Block]:
     for output in found.shown:
         yield MathDisplay(_terms(found, output, _left(found, output, classes), _digits(dataset, found)))
     defined = definitions(found.polynomial.used, pipeline.preparation, dataset)
-    yield Paragraph(prose([fitted_on(study, card), prepared_columns(study, card), *defined]), minor=True)
+    yield Paragraph(prose([fitted_on(study), prepared_columns(study, card), *defined]), minor=True)
 
 
 def _digits(dataset: Dataset, equation: Equation) -> int:

@@ -15,7 +15,7 @@ from learnerapp.export.reports.document import Block, Grid, Procedure
 from learnerapp.export.reports.parts.model import description, fitted_on, prepared_columns
 from learnerapp.export.reports.tables import check_length, table_grid, the_model
 from learnerapp.export.reports.wording import fill, number, p_value, prose, span, typeset_numbers
-from learnerapp.study.latest_fit import latest_pipeline, latest_problem
+from learnerapp.study.latest_fit import latest_pipeline
 from learnerapp.study.study import Card, Study
 
 _EXPLAINING = ("corrected-channels", "errors-ignore-gaps", "idle-predictors", "log-coefficients", "margins")
@@ -53,7 +53,7 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
     notices = description(study, card).notices
     references = (notice.arguments["levels"] for notice in notices if notice.id == "reference-levels")
     notes = [
-        fitted_on(study, card),
+        fitted_on(study),
         _("Coefficients are unstandardized."),
         prepared_columns(study, card),
         *(fill(_("Reference levels: {levels}."), levels=levels) for levels in references),
@@ -69,7 +69,7 @@ def fit(study: Study, card: Card) -> Iterator[Block]:
         raise _not_offered(card)
     rows = [(_(STATISTICS[id]), p_value(value) if id == "p" else number(value)) for id, value in statistics.items()]
     caption = fill(_("Fit of {model} to its training data"), model=the_model(study, card))
-    yield Grid([(_("Statistic"), _("Value")), *rows], caption=caption, note=fitted_on(study, card))
+    yield Grid([(_("Statistic"), _("Value")), *rows], caption=caption, note=fitted_on(study))
 
 
 def collinearity(study: Study, card: Card) -> Iterator[Block]:
@@ -84,7 +84,7 @@ def _not_offered(card: Card) -> InputError:
 
 
 def _fit(study: Study, card: Card) -> tuple[Coefficients, dict[str, float]]:
-    fitted = latest_problem(study, card), card.recipe, latest_pipeline(card)
+    fitted = study.problem, card.recipe, latest_pipeline(card)
     found = coefficients_of(*fitted, study.decision(card))
     return found, fit_statistics(*fitted, found)
 

@@ -15,8 +15,7 @@ from learnerapp.export.reports.tables import (
     the_model,
 )
 from learnerapp.export.reports.wording import fill, prose, series
-from learnerapp.study.final import kept_out_names
-from learnerapp.study.latest_fit import includes_test_rows, latest_pipeline, latest_problem
+from learnerapp.study.latest_fit import latest_pipeline
 from learnerapp.study.members import member_grid, member_results
 from learnerapp.study.results_table import describe_settings
 from learnerapp.study.search_summary import trials_table
@@ -60,25 +59,20 @@ def rules(study: Study, card: Card) -> Iterator[Block]:
     listed, _gap, definitions = description(study, card).rules.partition("\n\n")
     check_length(len(listed.splitlines()))
     text = _("The rules of {model} are listed below, where n is the number of training observations.")
-    yield Paragraph(prose([fill(text, model=the_model(study, card)), fitted_on(study, card)]))
+    yield Paragraph(prose([fill(text, model=the_model(study, card)), fitted_on(study)]))
     yield Items(listed.splitlines())
     yield from (Paragraph(" ".join(text.split()), minor=True) for text in definitions.split("\n\n") if text)
 
 
 def description(study: Study, card: Card) -> ModelDescription:
-    arguments = latest_problem(study, card), card.recipe, latest_pipeline(card), study.decision(card)
+    arguments = study.problem, card.recipe, latest_pipeline(card), study.decision(card)
     return describe_model(*arguments, made=made_columns(study.steps))
 
 
-def fitted_on(study: Study, card: Card) -> str:
-    text = (
-        _("The model was refitted on {rows} observations, test observations included.")
-        if includes_test_rows(study, card)
-        else _("The model was fitted on all {rows} training observations.")
+def fitted_on(study: Study) -> str:
+    return fill(
+        _("The model was fitted on all {rows} training observations."), rows=f"{len(study.problem.split.rows):,}"
     )
-    if includes_test_rows(study, card) and kept_out_names(study):
-        text = _("The model was refitted on {rows} observations: those of all data sets except {sets}.")
-    return fill(text, rows=f"{len(latest_problem(study, card).split.rows):,}", sets=kept_out_names(study))
 
 
 def prepared_columns(study: Study, card: Card) -> str:

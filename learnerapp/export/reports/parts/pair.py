@@ -8,6 +8,7 @@ from learnerapp.common.parameters import Settings
 from learnerapp.export.reports.document import Block, Grid, Procedure
 from learnerapp.export.reports.estimates import estimate, score_text
 from learnerapp.export.reports.tables import model_names, set_label, the_model, validation_name
+from learnerapp.export.reports.tested import with_tests
 from learnerapp.export.reports.wording import clauses, fill, in_sentence, p_value, prose, series
 from learnerapp.learn.metrics.pairs import TESTS
 from learnerapp.study.metric_choice import metric_name, shown_metrics
@@ -24,6 +25,8 @@ def pair(study: Study, card: Card, options: Settings) -> Iterator[Block]:
         study.card(str(options.get("second", rival.number))),
         study.row_set(str(options.get("set", VALIDATION))),
     )
+    if rows.id != VALIDATION:
+        study, second = with_tests(study, second)
     found = compare_cards(study, card, second, rows.id, shown_metrics(study) if options.get("everything") else None)
     names, tests = model_names(study), dict[str, list[str]]()
     table = [[_("Metric"), names[card.number], names[second.number], _("Difference (95% CI)"), _("p-value")]]
@@ -45,3 +48,5 @@ def pair(study: Study, card: Card, options: Settings) -> Iterator[Block]:
             fill(_("the {test} test for {metrics}"), test=test, metrics=series(own)) for test, own in tests.items()
         )
         yield Procedure(fill(_("Pairs of models were compared as follows: {tests}."), tests=clauses(listed)))
+    if any(each.test == "delong" and not math.isnan(each.p) for each in found.values()):
+        yield Procedure(_("The variance of a difference in AUC was estimated nonparametrically (DeLong et al., 1988)."))

@@ -9,6 +9,7 @@ import numpy as np
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import join_several
 from learnerapp.export.reports.document import TEXT_WIDTH_MM, Block, Figure
+from learnerapp.export.reports.methods.figures import figure_procedures
 from learnerapp.export.reports.tables import ranker_rows, set_label, the_model, validation_name
 from learnerapp.export.reports.wording import clauses, fill, in_sentence, prose, settings_list
 from learnerapp.plots.specs.marks import Chart, Points
@@ -39,7 +40,8 @@ def calibration(study: Study, card: Card) -> Iterator[Block]:
 
 
 def decision_curve(study: Study, card: Card) -> Iterator[Block]:
-    return _curves(study, card, "decision-curve", _("Decision curve analysis of {model}"))
+    yield from _curves(study, card, "decision-curve", _("Decision curve analysis of {model}"))
+    yield from figure_procedures(FigureSpec("decision-curve"))
 
 
 def confusion(study: Study, card: Card) -> Iterator[Block]:

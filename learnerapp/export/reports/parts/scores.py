@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
@@ -31,8 +33,10 @@ from learnerapp.export.reports.wording import (
 )
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.catalogue import find_metric
+from learnerapp.learn.metrics.formulas import relative_errors
 from learnerapp.learn.metrics.intervals import Limits
 from learnerapp.learn.metrics.predictions import Evaluation
+from learnerapp.learn.metrics.tally import distinct
 from learnerapp.study.intervals import score_intervals
 from learnerapp.study.metric_choice import metric_name, paper_metrics
 from learnerapp.study.results_table import describe_settings, measures, ranked
@@ -43,6 +47,7 @@ from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import best_of_all
 
 _COMPARED_BY = 3
+_DOMINANT = 0.25
 
 
 def summary(study: Study, card: Card) -> Iterator[Block]:
@@ -100,6 +105,8 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
         notes.append(_("Metrics that are defined for one class were averaged over the classes."))
     if card.search and card.search.corrected:
         notes.append(_("Validation values are corrected for the hyperparameter search."))
+    if any(metric.id == "mape" for metric in metrics):
+        notes += _dominated_mape(study, card)
     caption = fill(_("Performance of {model}"), model=the_model(study, card))
     rows = list(zip(*columns, strict=True))
     yield Grid(rows, caption=caption, note=prose([*notes, undefined_note(rows), abbreviations(metrics)]))
@@ -111,6 +118,19 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
                 "probability, and the calibration intercept was estimated with the slope fixed at 1."
             )
         )
+
+
+def _dominated_mape(study: Study, card: Card) -> Iterator[str]:
+    """A true value near 0 can outweigh all the others, and the interval is then rightly very wide."""
+    assert card.result is not None
+    for each, evaluation in _scored_sets(study, card):
+        predictions = (evaluation or card.result.validation).predictions
+        with np.errstate(all="ignore"):
+            errors = np.bincount(predictions.rows, relative_errors(predictions))
+            share = errors.max() / errors.sum()
+        if share > max(_DOMINANT, 5 / distinct(predictions.rows)):
+            text = _("{where}, one observation accounted for {share} of the MAPE, which widens its interval.")
+            yield fill(text, where=set_phrase(study, each), share=f"{share:.0%}")
 
 
 def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
