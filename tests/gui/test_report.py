@@ -104,3 +104,18 @@ def test_any_table_can_be_copied_in_and_a_plot_needs_no_model(robot, tmp_path):
     ]
     [table] = docx.Document(str(tmp_path / "paper.docx")).tables
     assert [row.cells[0].text for row in table.rows[1:]] == [view.model().index(row, 0).data() for row in range(3)]
+
+
+def test_the_tables_of_the_data_tab_can_be_added(robot, begin):
+    session = begin(FRAME)
+    panel = opened(robot, "data")
+    for view in (panel.columns, panel.view):
+        robot.settle()
+        at = view.visualRect(view.model().index(0, 0)).center()
+        robot.click(view.viewport(), at)
+        robot.right_click(view.viewport(), at)
+        robot.choose_from_menu("Add to Report")
+    assert [(item.name, len(item.cells)) for item in session.study.report if item.cells] == [
+        ("Columns", 4),
+        ("Table", 41),
+    ]

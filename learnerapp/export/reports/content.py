@@ -30,6 +30,9 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
         final, others = card.final if card else None, [before_retraining(other) for other in others]
         if card:
             study, card = with_tests(study, card)
+        named = {item.model for item in contents(study) if item.part}
+        for own in study.trained:
+            study = with_tests(study, own)[0] if own.number in named and own is not card else study
         study = before_retraining(study)
         card = card and replace(card, final=study.card(card.number).final)
         if card and _has_automatic(card.recipe):
@@ -39,10 +42,8 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
         for done, item in enumerate(contents(study)[place] for place in places):
             progress(done / len(places))
             try:
-                if item.part:
-                    part, own = resolved(study, card, item)
-                    study, own = with_tests(study, own)
-                    study = with_fit(study, own)[0] if part.needs_fit else study
+                if item.part and (found := resolved(study, card, item))[0].needs_fit:
+                    study = with_fit(study, found[1])[0]
                     card = card and study.card(card.number)
                 results += _captioned(_blocks(study, card, item, others), item.caption)
             except InputError as reason:
@@ -56,11 +57,12 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
         # Only the Methods tell of a retraining.
         how = list(methods(study, card and replace(card, final=final), procedures))
         works = cited_in(" ".join(block.text for block in how if isinstance(block, Paragraph)))
+        references: list[Block] = [Heading(_("References")), *(Paragraph(work, minor=True) for work in works)]
         blocks = (
             Heading(title, 1),
             *how,
             *((Heading(_("Results")), *results) if results else ()),
-            *((Heading(_("References")), *(Paragraph(work, minor=True) for work in works)) if works else ()),
+            *(references if works else ()),
             *((Heading(_("Points to check before submitting")), Items(points)) if points else ()),
         )
     return Report(title, blocks)

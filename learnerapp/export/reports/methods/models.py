@@ -23,6 +23,9 @@ _MOST_NAMED, _MOST_SEARCHES, _MOST_COSTS = 8, 5, 12
 
 def sentences(study: Study, card: Card) -> Iterator[str]:
     yield from _candidates(study)
+    if not card.recipe.is_blend and (blend := next((each for each in study.trained if each.recipe.is_blend), None)):
+        text = _("{model} is a weighted average of models chosen by greedy ensemble selection (Caruana et al., 2004).")
+        yield fill(text, model=model_names(study)[blend.number])
     tuned = [each for each in study.trained if each.search and each.search.best is not None]
     stated = sorted(tuned, key=lambda each: each.number != card.origin)[:_MOST_SEARCHES]
     for each in (each for each in tuned if each in stated):
@@ -103,7 +106,10 @@ def _hyperparameters(study: Study, card: Card) -> Iterator[str]:
         yield fill(_("The {name} was set to {value}."), name=in_sentence(fixed[0][0]), value=fixed[0][1])
     elif fixed:
         yield fill(_("Its hyperparameters were as follows: {settings}."), settings=settings_list(fixed))
-    if chosen := [(p.text, automatic[p.id]) for p in own if p.id in automatic]:
+    if card.recipe.preset_id == "pls" and "components" in automatic:
+        # Readers would take "automatically" to mean by cross-validation.
+        yield fill(_("The number of components was left at its default of {count}."), count=automatic["components"])
+    elif chosen := [(p.text, automatic[p.id]) for p in own if p.id in automatic]:
         text = (
             _("Each fit set the {names} automatically, which gave {values} on the full training set.")
             if card.final or card.fitted

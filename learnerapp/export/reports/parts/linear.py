@@ -26,7 +26,9 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
     found, statistics = _fit(study, card)
     equation, tests, estimates = found.equation, found.tests, found.estimates.ravel()
     check_length(len(estimates))
-    terms = [_term(equation.polynomial.name(term)) or _("Intercept") for term in found.terms]
+    # A coefficient means nothing without its predictor's unit.
+    labels = {variable.name: variable.label for variable in study.dataset.predictors}
+    terms = [labels.get(name) or _term(name) or _("Intercept") for name in map(equation.polynomial.name, found.terms)]
     columns = [[_("Term"), *terms * len(equation.shown)]]
     if len(equation.shown) > 1:
         names = (equation.names[out] if not place else "" for out in equation.shown for place in range(len(terms)))
@@ -56,7 +58,7 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
         fitted_on(study),
         _("Coefficients are unstandardized."),
         prepared_columns(study, card),
-        *(fill(_("Reference levels: {levels}."), levels=levels) for levels in references),
+        *(fill(_("Reference levels: {levels}."), levels=displayed_term(str(levels))) for levels in references),
         *(str(notice) for notice in notices if notice.id in _EXPLAINING),
         _whole_model(statistics),
     ]

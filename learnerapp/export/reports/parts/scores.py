@@ -126,11 +126,12 @@ def _dominated_mape(study: Study, card: Card) -> Iterator[str]:
     for each, evaluation in _scored_sets(study, card):
         predictions = (evaluation or card.result.validation).predictions
         with np.errstate(all="ignore"):
-            errors = np.bincount(predictions.rows, relative_errors(predictions))
+            errors = np.bincount(predictions.units, relative_errors(predictions))
             share = errors.max() / errors.sum()
-        if share > max(_DOMINANT, 5 / distinct(predictions.rows)):
-            text = _("{where}, one observation accounted for {share} of the MAPE, which widens its interval.")
-            yield fill(text, where=set_phrase(study, each), share=f"{share:.0%}")
+        if share > max(_DOMINANT, 5 / distinct(predictions.units)):
+            text = _("{where}, just {count} of the observations gave {share} of the MAPE, which widens its interval.")
+            count = distinct(predictions.rows[predictions.units == errors.argmax()])
+            yield fill(text, where=set_phrase(study, each), count=count, share=f"{share:.0%}")
 
 
 def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
