@@ -50,4 +50,5 @@ def scores(ours, theirs, classes):
     """Over the presets that the script could fit."""
     metric, peer = "accuracy" if classes else "rmse", theirs.output["scores"]
     own = {model["preset"]: model["validation"][metric] for model in ours.output["models"]}
-    return {"Mean score": f"{metric} {both(fmean(own[id] for id in peer), fmean(peer.values()), '{:#.3g}'.format)}"}
+    means = fmean(own[id] for id in peer), fmean(peer.values())
+    return {"Mean score": f"{metric} {both(*means, ('{:.3f}' if means[0] < 100 else '{:,.0f}').format)}"}

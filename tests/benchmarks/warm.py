@@ -37,8 +37,8 @@ def rows(bench):
         label, shown = f"{table.name}, {length:,} x {width - 1}", [f"{ratio:.1f}x" for ratio in ratios[-1]]
         yield _row(label, both(clicked, theirs.seconds), *shown) | scores(ours, theirs, table.classes)
     whole, fitting, command = map(geometric_mean, zip(*ratios, strict=True))
-    judged = (f"{mean:.1f}x; {verdict(f'{_TARGET}x', mean >= _TARGET)}" for mean in (whole, fitting))
-    yield _row("Geometric mean", "", *judged, f"{command:.1f}x") | {"Mean score": ""}
+    judged = f"{whole:.1f}x; {verdict(f'{_TARGET}x', whole >= _TARGET)}"
+    yield _row("Geometric mean", "", judged, f"{fitting:.1f}x", f"{command:.1f}x") | {"Mean score": ""}
 
 
 def _row(*cells):
