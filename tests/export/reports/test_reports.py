@@ -65,6 +65,16 @@ def test_added_analyses_are_in_the_methods_with_their_references(study, language
     assert [text.split(",")[0] for text in texts[-4:]] == ["Breiman", "Friedman", "Lundberg", "Rousseeuw"]
 
 
+def test_the_panels_of_a_figure_share_an_edited_label(study):
+    edits = {"predicted-actual": {"x:True 产率": "Measured", "x_low:True 产率": 1.0}}
+    study = only(replace(study, presentation=replace(study.presentation, edits=edits)), ReportItem("predicted-actual"))
+    panels = of_kind(compose(study, study.card("2")), Figure)[0].chart.panels
+    assert [(panel.x.label, panel.x.bounds[0] == 1) for panel in panels] == [
+        ("Measured", True),
+        *[("Measured", False)] * 2,
+    ]
+
+
 def test_a_regression_is_scored_and_drawn_on_every_set(study):
     card = study.card("2")
     document = compose(study, card)

@@ -6,6 +6,7 @@ from learnerapp.common.i18n import _
 from learnerapp.export.definitions import made_columns
 from learnerapp.export.equations import ModelDescription, describe_model
 from learnerapp.export.reports.document import Block, Grid, Items, Paragraph
+from learnerapp.export.reports.estimates import score_text
 from learnerapp.export.reports.tables import (
     automatic_spans,
     check_length,
@@ -36,10 +37,15 @@ def settings(study: Study, card: Card) -> Iterator[Block]:
 
 
 def members(study: Study, card: Card) -> Iterator[Block]:
-    headings, *scores = ([cell.text for cell in row[1:]] for row in member_grid(study, card))
+    headings, metric = [cell.text for cell in member_grid(study, card)[0][1:]], study.metric
     rows = [
-        [_(own.recipe.preset.name), describe_settings(own.recipe) or "–", *cells]
-        for own, cells in zip(member_results(card), scores, strict=True)
+        [
+            _(own.recipe.preset.name),
+            describe_settings(own.recipe) or "–",
+            f"{own.weight:.0%}",
+            score_text(study, metric, metric.compute(own.alone)),
+        ]
+        for own in member_results(card)
     ]
     yield Grid(
         [[_("Member"), _("Settings"), *headings], *rows],

@@ -99,7 +99,7 @@ def _by_set(study: Study, card: Card, kind: str, subject: str, columns: int = 0)
 
 
 def _panels(study: Study, card: Card, kind: str, subject: str, sets: Sequence[tuple[str, str]]) -> Figure:
-    drawn = [paper_figure(study, FigureSpec(kind, set=id), card) for id, _name in sets]
+    drawn = [paper_figure(study, _like_validation(study, FigureSpec(kind, set=id)), card) for id, _name in sets]
     if len(drawn) == 1:
         lead = fill(_("{name} ({details})"), name=subject, details=sets[0][1])
         return figure(drawn[0].chart, prose([fill(_("{sentence}."), sentence=lead), drawn[0].notes]))
@@ -126,6 +126,15 @@ def _panels(study: Study, card: Card, kind: str, subject: str, sets: Sequence[tu
     ).chart
     lead = fill(_("{subject}: {panels}."), subject=subject, panels=clauses(labels))
     return figure(replace(chart, title=""), prose([lead, *notes]))
+
+
+def _like_validation(study: Study, spec: FigureSpec) -> FigureSpec:
+    """A test set's panel takes the labels and style of the one beside it, but no limits, which could hide its rows."""
+    edits = study.presentation.edits
+    shared = {
+        key: value for key, value in edits.get(spec.kind, {}).items() if not key.startswith(("title", "x_", "y_"))
+    }
+    return replace(spec, edits={**shared, **edits.get(spec.key, {})})
 
 
 def _is_plain(study: Study, kind: str) -> bool:
