@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from learnerapp.cli.window import check_qt_libraries
 from learnerapp.common.errors import InputError
+from learnerapp.jobs.pace import own_pace
 from learnerapp.jobs.pool import Pool
 from tests.workers import SharingPool, end_idle_workers
 
@@ -42,6 +43,18 @@ def shared_workers():
             patch.setattr(name, SharingPool)
         yield
     end_idle_workers()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home(tmp_path_factory):
+    os.environ["LEARNERAPP_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(autouse=True)
+def unknown_pace(scratch_home):
+    """The times that a test is shown do not depend on the tests before it."""
+    (Path(os.environ["LEARNERAPP_HOME"]) / "pace.json").unlink(missing_ok=True)
+    own_pace.cache_clear()
 
 
 @pytest.fixture

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from learnerapp.common.clock import awake_seconds
-from learnerapp.common.errors import FitError
+from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.limits import check_address_space, lacks_memory, out_of_memory, usable_cores, usable_memory
 from learnerapp.common.system_errors import cause_of
 from learnerapp.jobs.job import Job, Listener, Urgency, stopped
+from learnerapp.jobs.pace import own_pace
 from learnerapp.jobs.process import WorkerProcess
 
 _MEMORY_SHARE = 0.6
@@ -91,6 +92,7 @@ class Pool:
         if threading.current_thread() not in self._threads:
             for thread in self._threads:
                 thread.join()
+        own_pace().save()
 
     def _feed(self, slot: _Slot) -> None:
         while taken := self._take(slot):
@@ -102,6 +104,8 @@ class Pool:
                 result = FitError("no-worker", "A worker process could not be used: {cause}", cause=cause_of(error))
                 result = out_of_memory() if lacks_memory(error) else result
                 self._discard_process(slot)
+            if not isinstance(result, LearnerError):
+                own_pace().note(job.seconds, awake_seconds() - slot.started)
             if slot.process and not slot.process.alive:
                 self._discard_process(slot)
             with self._lock:

@@ -11,6 +11,7 @@ from learnerapp.common.messages import listing
 from learnerapp.common.parameters import complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Job, Urgency
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import fit_seconds
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.learn.recipe import Recipe
@@ -88,7 +89,7 @@ def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: Vi
     analysis = session.analyses.get(key)
     if analysis is None:
         if request.fits and view.card:
-            activity.expect(request.fits * fit_seconds(view.study.problem, view.card.recipe))
+            activity.expect(at_own_pace(request.fits * fit_seconds(view.study.problem, view.card.recipe)))
         analysis = activity.call(Job(request.call, Urgency.NOW, shares_data=True))
         activity.post(partial(_remember, session, key, analysis))
     return replace(view, analysis=analysis)

@@ -9,6 +9,7 @@ from learnerapp.common.i18n import _
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.forecasts import fit_seconds, fold_cost, fold_shape
@@ -34,7 +35,7 @@ def run_tests(session: LiveSession, cards: Sequence[Card]) -> None:
 
     def work(activity: Activity) -> None:
         shape, seconds = fold_shape(study.problem), [fit_seconds(study.problem, card.recipe) for card in untested]
-        activity.expect(max([sum(seconds) / activity.executor.workers, *seconds]))
+        activity.expect(at_own_pace(max([sum(seconds) / activity.executor.workers, *seconds])))
         for card in untested:
             sets = {each.id: each.source if each.file else None for each in study.untested(card)}
             call = Call(fit_and_test, study.problem, card.recipe, card.fitted, sets, study.decision(card))
@@ -100,7 +101,7 @@ def describe_chosen(chosen: Sequence[tuple[LiveSession, Card]]) -> str:
 def with_fitted(session: LiveSession, activity: Activity, study: Study, card: Card) -> Card:
     """The card with its model of all rows but the test rows. Call it from the activity's thread."""
     if card.fitted is None:
-        activity.expect(fit_seconds(study.problem, card.recipe))
+        activity.expect(at_own_pace(fit_seconds(study.problem, card.recipe)))
         job = Job(Call(fit_without_test_rows, study.problem, card.recipe), Urgency.NOW, shares_data=True)
         card = replace(card, fitted=activity.call(job))
         activity.post(partial(session.update_if_current, study, card, fitted=card.fitted))
@@ -112,7 +113,7 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
     if card.final is None:
         final: Pipeline | None
         if final_adds_rows(study):
-            activity.expect(fit_seconds(study.problem, card.recipe))
+            activity.expect(at_own_pace(fit_seconds(study.problem, card.recipe)))
             final = activity.call(Job(Call(fit_dataset, all_rows(study), card.recipe, study.problem.seed), Urgency.NOW))
         else:
             final = with_fitted(session, activity, study, card).fitted

@@ -6,6 +6,7 @@ from functools import partial
 from learnerapp.common.parameters import Settings, complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import ranking_shape
 from learnerapp.learn.preprocessing.screening import corrections_of
 from learnerapp.learn.ranking.base import Ranking
@@ -19,9 +20,8 @@ from learnerapp.study.study import Study
 def ranking_seconds(study: Study, method: str, settings: Settings) -> float:
     if known_ranking(study, method, settings):
         return 0.0
-    return find_ranker(study.task, method).seconds(
-        ranking_shape(study.problem, len(study.problem.split.rows)), settings
-    )
+    shape = ranking_shape(study.problem, len(study.problem.split.rows))
+    return at_own_pace(find_ranker(study.task, method).seconds(shape, settings))
 
 
 def ranked(session: LiveSession, activity: Activity, study: Study, method: str, settings: Settings) -> Ranking:

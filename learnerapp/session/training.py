@@ -7,6 +7,7 @@ from functools import partial
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.jobs.activity import Activity
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import approximations, forecast_seconds
 from learnerapp.learn.results import result_of
 from learnerapp.session.blending import train_blend
@@ -46,7 +47,7 @@ def training_seconds(session: LiveSession, cards: Sequence[Card]) -> float:
     """Roughly how long train() takes on these."""
     plain = [card.recipe for card in cards if card.search is None]
     searches = [forecast(session, card.search.base, card.search.plan)[1] for card in cards if card.search]
-    return forecast_seconds(session.study.problem, plain, session.runner.executor.fitters) + sum(searches)
+    return at_own_pace(forecast_seconds(session.study.problem, plain, session.runner.executor.fitters)) + sum(searches)
 
 
 def _validate(session: LiveSession, cards: Sequence[Card]) -> None:

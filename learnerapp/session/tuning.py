@@ -12,6 +12,7 @@ from learnerapp.common.errors import FitError, InputError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.jobs.activity import Activity, Cancelled
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import approximations, fold_shape, forecast_seconds
 from learnerapp.learn.grids import (
     MOST_POINTS,
@@ -90,7 +91,7 @@ def forecast(session: LiveSession, recipe: Recipe, plan: Plan) -> tuple[int, flo
         points = typical_points(plan.axes, min(count, _POINTS_FORECAST))
         rounds = count / len(points)
     recipes = [recipe.with_settings(point) for point in points]
-    seconds = rounds * forecast_seconds(problem, recipes, session.runner.executor.fitters)
+    seconds = rounds * at_own_pace(forecast_seconds(problem, recipes, session.runner.executor.fitters))
     searches = 1 + folds if plan.nested else 1
     return round(len(points) * rounds) * folds * searches, min(seconds * searches, plan.time_limit or float("inf"))
 

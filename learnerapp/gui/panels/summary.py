@@ -20,6 +20,7 @@ from learnerapp.gui.widgets.remark import Remark
 from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
+from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
 from learnerapp.learn.metrics.predictions import ThresholdRule
 from learnerapp.learn.preprocessing.base import OFF
@@ -151,7 +152,7 @@ class SummaryPanel(Panel):
         cost = fold_cost(fold_shape(problem), card.recipe)
         if reason := obstacle(cost, executor.memory):
             return [("warning", str(reason))]
-        seconds = forecast_seconds(problem, [card.recipe], executor.fitters)
+        seconds = at_own_pace(forecast_seconds(problem, [card.recipe], executor.fitters))
         forecast = _("A draft. Training should take about {time}.").format(time=show_seconds(seconds))
         quick = _("A draft. Training should take a second or so.")
         return [("neutral", forecast if seconds > 2 else quick), *([("warning", str(cost.note))] if cost.note else [])]
