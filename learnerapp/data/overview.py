@@ -1,6 +1,7 @@
 """A table's columns as a table of their own: one row for each, with its type and figures."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from learnerapp.data.building import text_column
 from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import Method
 from learnerapp.data.summary import ColumnSummary
-from learnerapp.data.table import Column, Kind, Table
+from learnerapp.data.table import Column, Kind, Table, without_noise
 from learnerapp.data.types.kinds import KIND_LABELS
 
 
@@ -20,7 +21,8 @@ def overview(summaries: Sequence[ColumnSummary], roles: Mapping[str, str], with_
     def average(name: str, field: str) -> Column:
         return numbers(name, [getattr(s, field) if s.kind is Kind.NUMBER else np.nan for s in summaries])
 
-    averages = average(_("Mean"), "mean"), average(_("Median"), "median"), average(_("SD"), "sd")
+    mean, sd = average(_("Mean"), "mean"), average(_("SD"), "sd")
+    averages = replace(mean, values=without_noise(mean.values, sd.values)), average(_("Median"), "median"), sd
     return Table(
         _("Columns"),
         (

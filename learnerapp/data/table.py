@@ -45,6 +45,11 @@ def show_rounded(value: float, digits: int) -> str:
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
 
 
+def without_noise(values: FloatArray, scale: FloatArray | float) -> FloatArray:
+    """With 0 for what is only the rounding error of sums of numbers of that size."""
+    return np.where(np.abs(values) <= 1e-13 * scale, 0.0, values)
+
+
 def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 

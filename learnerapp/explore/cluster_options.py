@@ -7,8 +7,6 @@ from learnerapp.common.parameters import Choice, Parameter, Settings, complete
 
 KMEANS, HIERARCHICAL, DBSCAN = "kmeans", "hierarchical", "dbscan"
 MOST_CLUSTERS = 100
-_LEAVES = 55
-"""As many as can be labeled across a page."""
 
 METHOD = Parameter(
     "method",
@@ -78,9 +76,10 @@ LEAVES = Parameter(
     N_("Most leaves"),
     N_("With more rows than this, close rows share a leaf. Zoom in where not all labels fit."),
     "integer",
-    _LEAVES,
+    None,
     low=2,
     high=500,
+    automatic=lambda shape: None,
 )
 CLUSTER_PARAMETERS = (METHOD, CLUSTERS, DISTANCE, LINKAGE, RADIUS, NEIGHBORS)
 
@@ -95,7 +94,7 @@ class Grouping:
     linkage: str
     radius: float | None
     neighbors: int
-    leaves: int = _LEAVES
+    leaves: int | None = None
     """Of the dendrogram."""
 
 

@@ -21,6 +21,14 @@ from learnerapp.learn.models.catalogue import ALL, QUICK, families, find_preset,
 from learnerapp.session.tuning import add_optimizable
 
 _COLUMNS = 4
+_PLOT_SECTIONS = {
+    N_("Results"): "summary results responses search compare pair held-out predict",
+    N_("How well it predicts"): "",
+    N_("Inside the model"): "equation tree forest nomogram spectral-coefficients vip optimize",
+    N_("Data"): "data ranking scatter parallel spectra",
+    N_("For a paper"): "combined report",
+}
+"""The panels of each. The one that names none takes the rest."""
 _ITEM_WIDTH = 230
 _ROW_STEPS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
@@ -62,9 +70,7 @@ class Gallery(QFrame):
         self.setProperty("role", "box")
         self.items: dict[str, QPushButton] = {}
         self._room = window.size() - QSize(2 * MARGIN, 150)
-        self._columns = max(
-            1, min(_COLUMNS, self._room.width() // (_ITEM_WIDTH + 30), max(len(e) for _t, e in sections) // 2)
-        )
+        self._columns = max(1, min(_COLUMNS, self._room.width() // (_ITEM_WIDTH + 30)))
         self._names = {e.id: f"{e.name}, {title}, {e.other_names}" for title, entries in sections for e in entries}
         self.search = QLineEdit(placeholderText=_("Find by name"), clearButtonEnabled=True)
         self.search.setAccessibleName(_("Find by name"))
@@ -209,4 +215,9 @@ def plot_sections(context: Context) -> Sections:
         for k in kinds
         if k.offered(context.study)
     ]
-    return [(_("Plots and results"), entries)]
+    named = " ".join(_PLOT_SECTIONS.values()).split()
+    sections = (
+        (_(title), [entry for entry in entries if (entry.id in ids.split() if ids else entry.id not in named)])
+        for title, ids in _PLOT_SECTIONS.items()
+    )
+    return [(title, own) for title, own in sections if own]

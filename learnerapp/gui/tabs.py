@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QTabWidget
 
@@ -13,9 +13,14 @@ from learnerapp.gui.widgets.parts import holder, menu_button, row, tip, tool_but
 _LEAST_WIDTH = 240
 _LEAST_CONTENT = 330
 """Where the options would leave a panel's content less width than this, they start hidden."""
+_MOST_IN_BAR = 7
+_TAB_TRIM = 48
+"""A tab's padding and its close button."""
 
 
 class Tabs(QTabWidget):
+    """The bar shows the first tab and those seen last, as many as fit. The others stay open, in the corner's list."""
+
     pin_toggled = Signal()
     move_requested = Signal()
     close_requested = Signal(Panel)
@@ -24,6 +29,8 @@ class Tabs(QTabWidget):
         super().__init__(tabsClosable=True, movable=True)
         self.setAccessibleName(_("Panels"))
         self._options_wanted: bool | None = None
+        self._seen: list[Panel] = []
+        """The latest first."""
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.pin = tool_button(
@@ -35,10 +42,12 @@ class Tabs(QTabWidget):
         self.options = tool_button(_("Show or hide the options"), "mdi6.cog-outline", self._toggle_options)
         self.pin.setCheckable(True)
         self.options.setCheckable(True)
-        listing = menu_button(_("Open tabs"), "mdi6.chevron-down", self.menu)
-        self.setCornerWidget(holder(row(listing, self.pin, self.split, self.options, margin=2, gap=0)))
+        self.listing = menu_button(_("Open tabs"), "mdi6.chevron-down", self.menu)
+        self.listing.setFixedWidth(self.fontMetrics().horizontalAdvance("+00") + 36)
+        self.setCornerWidget(holder(row(self.listing, self.pin, self.split, self.options, margin=2, gap=0)))
         self.tabCloseRequested.connect(lambda index: self.close_requested.emit(self.panels[index]))
         self.currentChanged.connect(self._place_options)
+        self.currentChanged.connect(self.fit_bar)
 
     @property
     def panels(self) -> list[Panel]:
@@ -61,6 +70,23 @@ class Tabs(QTabWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._place_options()
+        self.fit_bar()
+
+    def fit_bar(self) -> None:
+        panels, bar = self.panels, self.tabBar()
+        self._seen = [panel for panel in dict.fromkeys((self.front, *self._seen)) if panel and panel in panels]
+        room = self.width() - self.cornerWidget().sizeHint().width()
+        for place, panel in enumerate(dict.fromkeys((*self._seen[:1], *panels[:1], *self._seen, *panels))):
+            index = self.indexOf(panel)
+            room -= bar.fontMetrics().horizontalAdvance(self.tabText(index)) + _TAB_TRIM
+            fits = not place or (room >= 0 and place < _MOST_IN_BAR)
+            if fits != bar.isTabVisible(index):
+                bar.setTabVisible(index, fits)
+                bar.updateGeometry()
+        waiting = sum(not bar.isTabVisible(index) for index in range(self.count()))
+        self.listing.setText(f"+{waiting}")
+        style = Qt.ToolButtonStyle
+        self.listing.setToolButtonStyle(style.ToolButtonTextBesideIcon if waiting else style.ToolButtonIconOnly)
 
     def _toggle_options(self) -> None:
         self._options_wanted = self.options.isChecked()

@@ -33,19 +33,24 @@ def _steps(ids: str) -> tuple[str, ...]:
 
 
 _MAIN_PLOTS = ("show-confusion", "show-roc", "show-predicted-actual", "show-residuals", "show-ranking")
+_TEST_PLOTS = tuple(f"{id}-test" for id in _MAIN_PLOTS if f"{id}-test" in _plots("test"))
+_TEST_CURVES = tuple(
+    f"show-{id}-test" for id in ("precision-recall", "calibration", "decision-curve", "response", "qq")
+)
+_OTHER_TEST_PLOTS = tuple(id for id in _plots("test") if id not in (*_TEST_PLOTS, *_TEST_CURVES))
 _PLAIN_ICONS = ("open", "train")
 """The first commands of the stacks that need their labels least."""
 _PREDICT = Group(N_("Predict"), ("predict",), 6)
-_EXPORT = Group(N_("Export"), (("export-model", "report", "script"), "show-report"))
+_EXPORT = Group(N_("Export"), (("export-model", "report", "script"),))
 _TABS = {
     N_("Learn"): (
         Group(N_("Data"), ("new", ("open", "save", "show-data")), 1),
-        Group(N_("Options"), (("features", "pca", "costs"), ("preparation", "validation"))),
         Group(N_("Models"), (("add-quick", "add-all"), "models"), 2),
         Group(N_("Train"), ("train-all", ("train", "stop")), 3),
         Group(N_("Tune"), ("tune",), 4),
         Group(N_("Final"), ("retrain",), 5),
         _PREDICT,
+        Group(N_("Options"), (("features", "pca", "costs"), ("preparation", "validation"))),
         Group(N_("Plots"), (_MAIN_PLOTS, "plots")),
         _EXPORT,
     ),
@@ -68,8 +73,8 @@ _TABS = {
     ),
     N_("Test"): (
         Group(N_("Test rows"), ("test-file", "test-share", "test-sets")),
-        Group(N_("Test"), ("test-all", "test", "stop")),
-        Group(N_("Test results"), ("show-results", *_plots("test"), "show-held-out")),
+        Group(N_("Test"), ("test-all", ("test", "stop"))),
+        Group(N_("Test results"), ("show-results", *_TEST_PLOTS, _TEST_CURVES, _OTHER_TEST_PLOTS, "show-held-out")),
         _PREDICT,
         _EXPORT,
     ),
@@ -236,10 +241,8 @@ class Toolstrip(QTabWidget):
 
 
 def _two_lines(text: str) -> str:
-    """Broken at the space nearest its middle. One word gets an empty second line, so that all icons are level."""
-    spaces = [index for index, letter in enumerate(text) if letter == " "]
-    if not spaces:
-        middle = (len(text) + 1) // 2
-        return f"{text[:middle]}\n{text[middle:]}" if len(text) > 4 and not text.isascii() else f"{text}\n"
-    middle = min(spaces, key=lambda index: abs(index - len(text) / 2))
-    return f"{text[:middle]}\n{text[middle + 1 :]}"
+    """Broken between words, nearest its middle. One word gets an empty second line, so that all icons are level."""
+    # Chinese has no spaces, and only after "and" is a word sure to end.
+    breaks = [index + 1 for index, letter in enumerate(text) if letter in " 和与"]
+    middle = min(breaks, key=lambda index: abs(index - 1 - len(text) / 2), default=len(text))
+    return f"{text[:middle].rstrip()}\n{text[middle:]}"

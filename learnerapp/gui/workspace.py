@@ -206,6 +206,7 @@ class Workspace(QSplitter):
         tabs, kind = self._group_of(panel), self._kinds[panel]
         tabs.setTabText(tabs.indexOf(panel), caption(tab_title(kind, panel.pinned)))
         tabs.setTabToolTip(tabs.indexOf(panel), tip(_(kind.help)))
+        tabs.fit_bar()
 
     def _tidy(self) -> None:
         """The left side is never empty, and the right side shows only while it has tabs."""

@@ -10,7 +10,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.checks.followers import closest_followers
 from learnerapp.data.checks.notices import is_grave
-from learnerapp.data.checks.roles import Roles, suggest_response
+from learnerapp.data.checks.roles import Roles, likely_response
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Setup
 from learnerapp.data.steps.aggregate import Aggregate
@@ -77,6 +77,6 @@ def _roles(table: Table, choices: Choices, derived: set[str]) -> Roles:
     if not responses and choices.responses != {}:
         # What was worked out comes last, but that is no sign that it is to be predicted.
         given = tuple(column for column in table.columns if column.name not in derived)
-        responses = {suggest_response(replace(table, columns=given or table.columns)): None}
+        responses = {likely_response(replace(table, columns=given or table.columns)): None}
     roles = Roles(responses, choices.predictors)
     return roles.validated_as(choices.validation) if responses and choices.validation else roles

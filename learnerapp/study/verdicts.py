@@ -46,9 +46,9 @@ def judge(study: Study, card: Card) -> list[Verdict]:
         *score_warnings(study, card),
         *_tuning(card),
         *drops,
-        *(verdict for verdict in _fit(study, card) if not (drops and verdict.tone == "good")),
         *_against_best(study, card),
         *_blending(study, card),
+        *(verdict for verdict in _fit(study, card) if not (drops and verdict.tone == "good")),
     ]
 
 

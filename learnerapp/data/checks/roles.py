@@ -1,6 +1,6 @@
 """Which column to predict, by which task, and which columns can be no predictors."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from learnerapp.common.messages import Message, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.data.checks.identifiers import numbering
+from learnerapp.data.checks.response_names import lone_label, telling_names
 from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import Scheme
 from learnerapp.data.table import SOURCE_OF_ROWS, Column, Kind, Table
@@ -83,8 +84,20 @@ def suggest_task(response: Column) -> Task:
 
 
 def suggest_response(table: Table) -> str:
-    """The last usable column."""
-    for column in reversed(table.columns):
+    """The last usable column. Programs get it where they name none."""
+    return next((column.name for column in _usable(table)), table.names[-1])
+
+
+def likely_response(table: Table) -> str:
+    """For a user who sees the choice: a column whose name or type says so, or else the last usable one."""
+    names = [*telling_names(table.names), *lone_label(table)]
+    usable = {column.name for column in _usable(table, names)}
+    return next((name for name in names if name in usable), None) or suggest_response(table)
+
+
+def _usable(table: Table, among: Container[str] | None = None) -> Iterator[Column]:
+    """The columns that could be a response, from the last one back."""
+    for column in (each for each in reversed(table.columns) if among is None or each.name in among):
         values = _present(column)
         varies = len(values) > 0 and values.min() < values.max()
         # A mostly empty last column holds remarks more often than labels, unless its few labels repeat.
@@ -93,8 +106,7 @@ def suggest_response(table: Table) -> str:
         )
         is_usable = varies and column.kind is not Kind.DATE and not is_remarks and not _void(column)
         if is_usable and not numbering(column, table, Task.REGRESSION):
-            return column.name
-    return table.names[-1]
+            yield column
 
 
 def _void(column: Column) -> Message | None:

@@ -16,6 +16,8 @@ from learnerapp.gui.widgets.parts import column, holder, label, row
 _CONTENTS = "contents.md"
 _ENTRY = re.compile(r"^## (.+)|^- \[(.+?)\]\((.+?)\)", re.MULTILINE)
 """In the contents: a goal, or a page's title and file."""
+_FRAME = 64
+"""Room for the title bar and the borders."""
 
 
 class Manual(QDialog):
@@ -48,8 +50,12 @@ class Manual(QDialog):
         side.setFixedWidth(230)
         content = column(self.page, self.status, grow=self.page)
         self.setLayout(row(side, content, margin=MARGIN, grow=content))
-        available = self.screen().availableSize()
-        self.resize(min(1080, available.width() - 20), min(780, available.height() - 50))
+        room = context.window.screen().availableGeometry()
+        self.resize(min(1080, room.width() - 20), min(780, room.height() - _FRAME))
+        # move() places the frame. Centered on the main window, the title bar could lie above the screen.
+        self.move(
+            room.x() + (room.width() - self.width()) // 2, room.y() + (room.height() - self.height() - _FRAME) // 2 + 8
+        )
         self.pages.setCurrentRow(0)
         # Unattached, it can go behind the window, and be read while a dialog is open there.
         self.winId()

@@ -180,6 +180,7 @@ _OWN = (
         N_("The report's tables and figures: order them, caption them or remove them."),
         "mdi6.format-list-numbered",
         report.ReportPanel,
+        gallery="learn",
         needs_response=False,
     ),
     PanelKind(

@@ -74,7 +74,12 @@ class TablePage(QWidget):
 
     def show_table(self, table: Table | None) -> None:
         self.model.set_table(table)
-        self._about.setText(self._hint or " ".join(map(str, table.notices if table else ())))
+        about = self._hint or " ".join(map(str, table.notices if table else ()))
+        # A column that names the same equation in every row would push the numbers out of view.
+        first = table.columns[0] if table else None
+        only = first.levels[0] if first and first.name == _("Equation") and len(first.levels) == 1 else ""
+        self.view.setColumnHidden(0, bool(only))
+        self._about.setText("\n".join(filter(None, (only, about))))
 
     def _copy(self) -> None:
         if table := self.model.table:

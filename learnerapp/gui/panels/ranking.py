@@ -43,6 +43,9 @@ from learnerapp.session.ranking import ranked, ranking_seconds
 from learnerapp.session.tuning import selection_plan, tunable
 from learnerapp.study.figures import FigureSpec
 
+_ROW_NUMBERS = 64
+"""Their width, with that of the scroll bar."""
+
 
 class RankingPanel(Panel):
     def __init__(self, context: Context) -> None:
@@ -82,11 +85,12 @@ class RankingPanel(Panel):
         self.figure.picked.connect(self._toggle)
         self.list.model.ticks_changed.connect(self._draw)
         self._ranking = self.background(self._show, lambda error: self.stage.show_message(str(error)))
-        splitter = QSplitter(handleWidth=6)
+        splitter = self._splitter = QSplitter(handleWidth=6, childrenCollapsible=False)
+        self._columns = 0
         splitter.setProperty("role", "plain")
         splitter.addWidget(self.figure)
         splitter.addWidget(self.list)
-        splitter.setSizes([3000, 2000])
+        splitter.setStretchFactor(0, 1)
         self.stage = Stage(holder(column(splitter, self.notices, margin=MARGIN, grow=splitter)))
         self._about = label(role="muted", wrap=True)
         self._steps = holder(self._buttons())
@@ -187,6 +191,10 @@ class RankingPanel(Panel):
     def _list(self) -> None:
         self._shown = (self._rankings, self.card and self.card.result)
         self.list.set_table(ranking_table(self.session.study.dataset, self._rankings, self._fold_shares()))
+        if (columns := self.list.model.columnCount()) != self._columns:
+            # A test's statistic and p, or another method's scores, take their room from the plot.
+            self._columns, width = columns, self.list.view.width_needed() + _ROW_NUMBERS
+            self._splitter.setSizes([max(1, self.stage.width() - 2 * MARGIN - width), width])
         self._draw()
 
     def _draw(self) -> None:

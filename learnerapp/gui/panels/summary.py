@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QTableView
 
 from learnerapp.common.i18n import _
@@ -14,6 +14,7 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.main_plot import MainPlot
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
@@ -40,6 +41,8 @@ from learnerapp.study.study import Card, Status
 from learnerapp.study.thresholds import describe_threshold
 from learnerapp.study.verdicts import Verdict, judge
 
+_ROOM_FOR_PLOT = 680
+
 
 class SummaryPanel(Panel):
     def __init__(self, context: Context) -> None:
@@ -51,6 +54,7 @@ class SummaryPanel(Panel):
         self._guidance = label(role="muted", wrap=True)
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
+        self.plot = MainPlot(context, self.background)
         self.scores = ScoresView(self.background, context.report)
         self.report_button = report_button(context, lambda: self.report_item(self.scores.metrics), "flat")
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
@@ -69,9 +73,11 @@ class SummaryPanel(Panel):
             *(self._preparation_heading, self.preparation, self._fixed, self._free, self.decision),
             *(self._editing, STRETCH),
         )
-        main = scrolling(
-            holder(column(*top, self.scores, row(self.report_button, STRETCH), STRETCH, margin=14, gap=10))
+        above = row(texts := column(*top, STRETCH, gap=10), self.plot, grow=texts)
+        main = self._main = scrolling(
+            holder(column(above, self.scores, row(self.report_button, STRETCH), STRETCH, margin=14, gap=10))
         )
+        main.installEventFilter(self)
         self.stage = Stage(holder(with_side(main, *side, width=310)))
         # Each new result changes the verdicts, and working them out for every one would slow the training.
         self._judging_pause = QTimer(self, singleShot=True, interval=500)
@@ -86,6 +92,7 @@ class SummaryPanel(Panel):
         self.stage.show_content()
         self.decision.show_card(card)
         self.advice.refresh()
+        self._show_plot()
         if card is not self._shown or study.metric is not self._metric or study.test_files != self._test_files:
             if not self._shown or self._shown.result is not card.result:
                 self._show_verdicts(([], []))
@@ -99,6 +106,18 @@ class SummaryPanel(Panel):
                 self._judging_pause.start()
             basis = (card.result, study.metric, [other.result for other in study.trained])
             self._judging.request(basis, lambda activity: (judge(study, card), member_grid(study, card)))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._show_plot()
+        return False
+
+    def _show_plot(self) -> None:
+        """Where the words need the room, the plot is left to its own tab."""
+        card = self.card
+        wanted = card is not None and card.result is not None and self._main.width() >= _ROOM_FOR_PLOT
+        self.plot.setVisible(wanted)
+        self.plot.show_card(card if wanted else None)
 
     def report_item(self, view: QTableView) -> ReportItem:
         assert self.card is not None
@@ -170,7 +189,7 @@ class SummaryPanel(Panel):
         verdicts, members = judged
         self.scores.show_members(members)
         clear(self._verdicts)
-        for verdict in verdicts:
+        for verdict in sorted(verdicts, key=lambda verdict: verdict.tone != "warning"):
             self._verdicts.addWidget(Remark(verdict.tone, str(verdict.message)))
 
     def _train(self) -> None:

@@ -49,7 +49,7 @@ class GridView(TableView):
 
     def __init__(self, name: str) -> None:
         self._model = GridModel()
-        super().__init__(name, self._model)
+        super().__init__(name, self._model, names_yield=True)
         self.verticalHeader().hide()
         self.setProperty("role", "plain")
 

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from learnerapp.common.display_names import DisplayNames, displayed_term, displaying
@@ -32,7 +32,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MOST_CELLS_COPIED = 200_000
 _COLUMNS_MEASURED, _ROWS_MEASURED = 30, 20
-_WIDEST = 320
+_WIDEST, _NARROWEST = 320, 90
 
 
 class _Header(QHeaderView):
@@ -50,8 +50,10 @@ class _Header(QHeaderView):
 class TableView(QTableView):
     """Ctrl+C copies the selection for a spreadsheet."""
 
-    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+    def __init__(self, name: str, model: QAbstractTableModel, names_yield: bool = False) -> None:
+        """With `names_yield`, the first column is shortened where that brings all the others into view."""
         super().__init__(wordWrap=False)
+        self._names_yield, self._names_width, self._others_width = names_yield, 0, 0
         self.setAlternatingRowColors(True)
         self.setHorizontalHeader(_Header())
         self.verticalHeader().setHighlightSections(False)
@@ -69,13 +71,30 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         """From the first cells only, so that it costs the same for any table."""
-        model = self.model()
+        model, widths = self.model(), []
         for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
             cells = [model.index(row, column) for row in range(min(model.rowCount(), _ROWS_MEASURED))]
             widest = max(
                 [self.text_width(cell) + 22 for cell in cells] + [self.horizontalHeader().sectionSizeHint(column)]
             )
-            self.setColumnWidth(column, min(widest, _WIDEST))
+            ticked = cells and cells[0].data(Role.CheckStateRole) is not None
+            widths.append(min(widest, _WIDEST) + (24 if ticked else 0))
+            self.setColumnWidth(column, widths[-1])
+        self._names_width, self._others_width = (widths[0], sum(widths[1:])) if widths else (0, 0)
+        self._fit_names()
+
+    def width_needed(self) -> int:
+        """To show every column whole."""
+        return self._names_width + self._others_width + 2 * self.frameWidth()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        if self._names_yield and self._names_width:
+            left = self.viewport().width() - self._others_width
+            self.setColumnWidth(0, min(self._names_width, left) if left >= _NARROWEST else self._names_width)
 
     def text_width(self, index: Index) -> int:
         return self.fontMetrics().horizontalAdvance(index.data() or "")

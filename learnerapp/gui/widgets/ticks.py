@@ -69,7 +69,7 @@ class TickList(QWidget):
     def __init__(self, name: str, *tools: Item) -> None:
         super().__init__()
         self.model = Ticks()
-        self.view = TableView(name, self.model)
+        self.view = TableView(name, self.model, names_yield=True)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.filter = QLineEdit(placeholderText=_("Filter by name"), clearButtonEnabled=True)
@@ -84,7 +84,6 @@ class TickList(QWidget):
     def set_table(self, table: Table) -> None:
         scrolled = self.view.verticalScrollBar().value()
         self.model.show_matching(table, self.filter.text())
-        self.view.setColumnWidth(0, self.view.columnWidth(0) + 24)
         self.view.verticalScrollBar().setValue(scrolled)
 
     def chosen(self) -> list[str]:

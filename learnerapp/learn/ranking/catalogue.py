@@ -12,6 +12,7 @@ from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.dataset import Dataset
+from learnerapp.data.table import without_noise
 from learnerapp.learn.ranking import effort
 from learnerapp.learn.ranking.base import Ranker, Ranking
 from learnerapp.learn.ranking.columns import tamed, varying, with_blank_levels
@@ -273,4 +274,5 @@ def rank(
             tests[order] = ranking.tests
         order, notices = order[ranking.order], (*notices, *ranking.notices)
     progress(1.0)
+    scores = without_noise(scores, np.abs(scores[np.isfinite(scores)]).max(initial=0))
     return Ranking(ranker.id, settings, scores, np.concatenate([order, np.flatnonzero(~varies)]), notices, tests)

@@ -151,7 +151,7 @@ def test_a_dendrogram_names_its_rows_or_counts_those_of_its_branches(studies):
     for leaves, group in zip(marks_of(chart, Points), ("G0", "G1", "G2"), strict=True):
         assert [chart.x.show(place) for place in leaves.x] == [f"Row {row + 1} · {group}" for row in leaves.rows]
     branches = chart_of("dendrogram", explored(blobs((150, 100)))).x.categories
-    assert len(branches) == 55
+    assert len(branches) == 25
     assert sum(int(name.split()[0]) if name[0].isdigit() else 1 for name in branches) == 250
     named = explored(table_of(x=[1, 2, 3, 21, 22, 24], site=(range(6), "abcdef")))
     assert set(chart_of("dendrogram", named, leaves=2).x.categories) == {"a, b, c", "d, e, f"}
