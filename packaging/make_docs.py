@@ -1,16 +1,15 @@
-"""Regenerates the parts of the manual that come from the app: the preset reference and the screenshots.
+"""Regenerates the parts of the manual that come from the app: the preset reference and the pictures.
 
-python packaging/make_docs.py [presets]
+python packaging/make_docs.py [presets | tutorial | contest | diagnosis | spectra ...]
 """
 
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from manual_pictures import make_pictures
 from stamp_manual import MANUAL, stamp_of
+from walk_throughs import PAGES
 
 from learnerapp.common.i18n import _, current_language, set_language
 from learnerapp.common.parameters import Parameter
@@ -18,21 +17,6 @@ from learnerapp.common.tasks import Task
 from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import LISTED
 from learnerapp.learn.preprocessing.options import preparation_parameters
-
-# By language, the self-test's pictures that the manual shows.
-_PICTURES = {
-    "en": (
-        "1-new-session",
-        "2-gallery",
-        "3-train",
-        "panel-confusion",
-        "panel-ranking",
-        "4-tune",
-        "4-search",
-        "6-predict",
-    ),
-    "zh_CN": ("1-new-session", "3-train", "4-search", "6-predict"),
-}
 
 _INTRODUCTION = """# Presets
 
@@ -46,7 +30,7 @@ _CHINESE = {
     _INTRODUCTION: """# 预设模型
 
 预设模型是带有一组超参数初始值的算法，这些初始值都可以修改。`quick` 表示标有“快速”的预设模型；\
-`all` 表示该任务的全部预设模型（含 Auto）；`all-` 后接模型族的 ID 表示该族的全部模型。\
+`all` 表示该任务的全部预设模型（含自动融合）；`all-` 后接模型族的 ID 表示该族的全部模型。\
 取值为 `auto` 的超参数由各折的训练样本算出，规则见[写给 MATLAB 用户](matlab.md)。\
 带星号的超参数是默认网格的搜索对象。
 """,
@@ -130,18 +114,10 @@ def _table(headings: str, rows: Iterable[tuple[str, ...]]) -> Iterator[str]:
     yield ""
 
 
-def make_screenshots() -> None:
-    (MANUAL / "images").mkdir(exist_ok=True)
-    for language, names in _PICTURES.items():
-        with TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "learnerapp", "self-test", "--language", language, "--screenshots", folder]
-            subprocess.run(command, check=True)
-            for name in names:
-                shutil.copy(Path(folder) / f"classification-{name}.png", MANUAL / "images" / f"{language}-{name}.png")
-
-
 if __name__ == "__main__":
-    for path, text in preset_references().items():
-        path.write_text(text, encoding="utf-8", newline="\n")
-    if sys.argv[1:] != ["presets"]:
-        make_screenshots()
+    for name in sys.argv[1:] or ["presets", *PAGES]:
+        if name == "presets":
+            for path, text in preset_references().items():
+                path.write_text(text, encoding="utf-8", newline="\n")
+        else:
+            make_pictures(name, MANUAL / "images")

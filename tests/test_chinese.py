@@ -39,10 +39,12 @@ def test_each_term_has_the_glossarys_translation(texts):
     assert found == {english: terms[english.lower()] for english in found}
 
 
-def test_no_message_uses_another_word_for_a_term(texts):
+def test_no_message_or_page_uses_another_word_for_a_term(texts):
     banned = [word for row in TERMS for word in row[2].split(", ") if word]
     assert "调优" in banned
     assert [(word, text) for text in texts.values() for word in banned if word in text] == []
+    pages = {page.name: page.read_text(encoding="utf-8") for page in (ROOT / "docs/manual/zh_CN").glob("*.md")}
+    assert [(word, name) for name, text in pages.items() for word in banned if word in text] == []
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,19 @@
+import hashlib
 import inspect
 import re
 from pathlib import Path
 
 import pytest
+from babel.messages.mofile import read_mo
 from make_docs import preset_references
+from PySide6.QtGui import QTextDocument
+from stamp_manual import restamp, stale_pages
+from walk_throughs import PAGES as WALKED
 
 import learnerapp
 from learnerapp.data.formulas.functions import FUNCTIONS
 from learnerapp.data.steps.catalogue import STEPS
+from learnerapp.gui.widgets.manual_page import anchor_of
 
 ROOT = Path(__file__).parents[1]
 MANUAL = ROOT / "docs" / "manual"
@@ -19,15 +25,67 @@ def test_the_preset_reference_is_that_of_the_catalogue():
         assert path.read_text(encoding="utf-8") == text, "Run: python packaging/make_docs.py presets"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    return [anchor_of(heading) for heading in re.findall(r"(?m)^#+ (.+)", prose(page))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_and_pictures_lead_somewhere(page):
-    targets = [(page.parent / link).resolve() for link in re.findall(r"\]\(([^)#]+)[^)]*\)", page.read_text("utf-8"))]
-    # A page that has no translation is shown in English.
-    assert [
-        target for target in targets if not Path(str(target).replace("zh_CN", "", target.suffix == ".md")).exists()
-    ] == []
-    # Only the manual is installed, and shown under F1.
-    assert MANUAL not in page.parents or all(target.is_relative_to(MANUAL.resolve()) for target in targets)
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose(page)):
+        target = (page.parent / name).resolve() if name else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{name}#{anchor}"
+        # F1 shows only the manual's pages, in one language.
+        if MANUAL in page.parents:
+            assert target.parent == (page.parent if target.suffix == ".md" else MANUAL / "images").resolve()
+
+
+def test_every_page_of_the_manual_has_an_up_to_date_translation():
+    for page in (MANUAL / "zh_CN").glob("*.md"):
+        assert len(anchors(page)) == len(anchors(MANUAL / page.name)), page.name
+
+
+def test_a_translation_is_stale_from_a_change_of_its_english_until_it_is_stamped(tmp_path):
+    english, chinese = tmp_path / "a.md", tmp_path / "zh_CN" / "a.md"
+    chinese.parent.mkdir()
+    english.write_bytes(b"One\r\n")
+    assert stale_pages(tmp_path) == ["a.md"]
+    chinese.write_text("一\n", encoding="utf-8")
+    restamp(english)
+    english.write_bytes(b"One\n")
+    assert stale_pages(tmp_path) == []
+    english.write_bytes(b"Two\n")
+    assert stale_pages(tmp_path) == ["a.md"]
+    restamp(english)
+    assert (
+        chinese.read_text("utf-8") == f"<!-- english: {hashlib.sha256(english.read_bytes()).hexdigest()[:12]} -->\n一\n"
+    )
+
+
+def test_all_bold_text_is_shown_as_bold(qapp):
+    """Markdown does not end bold text between a bracket and a Chinese letter."""
+    document = QTextDocument()
+    for page in MANUAL.rglob("*.md"):
+        document.setMarkdown(re.sub("`.*?`", "code", prose(page)))
+        assert re.findall(r".{,12}\*\*.{,12}", document.toPlainText()) == [], name_of(page)
+
+
+@pytest.mark.parametrize("name", WALKED)
+def test_the_examples_name_buttons_as_the_window_does(name):
+    with (ROOT / "resources/locale/zh_CN/LC_MESSAGES/learnerapp.mo").open("rb") as stream:
+        labels = {(entry.id.rstrip("…"), entry.string.rstrip("…")) for entry in read_mo(stream)}
+    english, chinese = (
+        set(re.findall(r"\*\*(.+?)\*\*", prose(MANUAL / folder / f"{name}.md"))) for folder in (".", "zh_CN")
+    )
+    both = {(one, other) for one, other in labels if one in english and other in chinese}
+    assert (english, chinese) == tuple(map(set, zip(*both, strict=True)))
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,11 @@ class Sample:
     description: str
     task: Task
     response: str
+    suffix: str = ".csv"
 
     @property
     def path(self) -> Path:
-        return Path(str(files("learnerapp.resources") / "samples" / f"{self.id}.csv"))
+        return Path(str(files("learnerapp.resources") / "samples" / f"{self.id}{self.suffix}"))
 
 
 SAMPLES = (
@@ -58,3 +59,29 @@ SAMPLES = (
         "Yield",
     ),
 )
+
+WALK_THROUGHS = (
+    Sample(
+        "contest",
+        N_("Contest problem"),
+        N_("Join three sheets, and predict which firms will default."),
+        Task.CLASSIFICATION,
+        "Defaulted",
+        ".xlsx",
+    ),
+    Sample(
+        "diagnosis",
+        N_("Diagnostic model"),
+        N_("From 500 patients to an ROC curve, a nomogram and a report."),
+        Task.CLASSIFICATION,
+        "Diagnosis",
+    ),
+    Sample(
+        "spectra",
+        N_("Spectral calibration"),
+        N_("Predict the protein in wheat from near-infrared spectra."),
+        Task.REGRESSION,
+        "Protein (%)",
+    ),
+)
+"""Made-up tables, each with a page of the manual that is named after its id."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea
 
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
-from learnerapp.data.samples import SAMPLES, Sample
+from learnerapp.data.samples import SAMPLES, WALK_THROUGHS, Sample
 from learnerapp.gui import documents
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import app_icon
@@ -51,7 +51,21 @@ class StartPage(QScrollArea):
         return zone
 
     def _samples(self) -> QLayout:
-        return column(label(_("Try a sample"), "section"), *map(self._sample, SAMPLES), STRETCH, gap=3)
+        samples = column(label(_("Try a sample"), "section"), *map(self._sample, SAMPLES), gap=3)
+        guided = row(*map(self._walk_through, WALK_THROUGHS), STRETCH)
+        heading = label(_("Follow a walk-through, on made-up data"), "section")
+        return column(samples, column(heading, guided, gap=3), STRETCH, gap=16)
+
+    def _walk_through(self, sample: Sample) -> QPushButton:
+        def begin() -> None:
+            from learnerapp.gui.dialogs.manual import show_manual
+
+            documents.open_path(self._context, sample.path, remember=False)
+            show_manual(self._context, f"{sample.id}.md")
+
+        item = self.samples[sample.id] = button(_(sample.name), begin, "mdi6.book-open-page-variant-outline", "flat")
+        item.setToolTip(tip(_(sample.description)))
+        return item
 
     def _sample(self, sample: Sample) -> QLayout:
         picture = "mdi6.shape-outline" if sample.task is Task.CLASSIFICATION else "mdi6.chart-bell-curve-cumulative"

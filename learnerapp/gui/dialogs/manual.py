@@ -39,7 +39,7 @@ class Manual(QDialog):
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._names: list[str] = []
         """The file of each row of the list; empty for a goal."""
-        contents = self._path(_CONTENTS).read_text(encoding="utf-8")
+        contents = (self._folder / _CONTENTS).read_text(encoding="utf-8")
         for goal, title, name in [("", _("Contents"), _CONTENTS), *_ENTRY.findall(contents)]:
             self._names.append(name)
             self.pages.addItem(_goal(goal) if goal else title)
@@ -65,14 +65,10 @@ class Manual(QDialog):
         self.search.clear()
         self.pages.setCurrentRow(self._names.index(name))
 
-    def _path(self, name: str) -> Path:
-        path = self._folder / name
-        return path if path.exists() else self._folder.parent / name
-
     def _show_row(self, index: int) -> None:
         if index >= 0:
             self.status.hide()
-            self.page.show_file(self._path(self._names[index]))
+            self.page.show_file(self._folder / self._names[index])
             self._find()
 
     def _find(self) -> None:
@@ -82,7 +78,7 @@ class Manual(QDialog):
     def _filter(self, text: str) -> None:
         """Lists only the pages that hold the text, and shows the first."""
         wanted = text.strip().casefold()
-        found = [index for index, name in enumerate(self._names) if name and wanted in _words(self._path(name))]
+        found = [index for index, name in enumerate(self._names) if name and wanted in _words(self._folder / name)]
         for index in range(len(self._names)):
             self.pages.setRowHidden(index, bool(wanted) and index not in found)
         if wanted and found:
