@@ -32,17 +32,19 @@ def line_dashes(look: Look, chart: Chart, mark: Line | Bundle) -> tuple[float, .
     """Where dashes have a meaning of their own, such as test rows, they do not also stand in for colors."""
     if mark.dashed:
         return DASHED
+    if not look.theme.gray:
+        return look.theme.dashes(mark.color) if isinstance(mark, Line) else ()
     kin = [other for other in chart.marks if isinstance(other, type(mark))]
     dashed = any(other.dashed and isinstance(other.color, int) for other in kin)
-    if look.theme.gray:
-        return () if dashed or len(kin) == 1 else look.theme.dashes(mark.color)
-    return look.theme.dashes(mark.color) if isinstance(mark, Line) else ()
+    return () if dashed or len(kin) == 1 else look.theme.dashes(mark.color)
 
 
 def is_marked(look: Look, chart: Chart, mark: Line) -> bool:
     """Whether symbols stand along it. Where dashes will do, they are kept for points that mean something."""
+    if not look.theme.gray:
+        return False
     colors = {other.color for other in chart.marks if isinstance(other, Line) and isinstance(other.color, int)}
-    if not (look.theme.gray and mark.color in colors and len(colors) > 1):
+    if mark.color not in colors or len(colors) == 1:
         return False
     lines = [other for other in chart.marks if isinstance(other, Line) and other.color in colors]
     dashes_do = len({line_dashes(look, chart, other) for other in lines}) == len(lines)

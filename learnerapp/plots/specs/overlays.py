@@ -20,6 +20,8 @@ from learnerapp.study.study import Card
 _AUTOMATIC = Choice(":auto", N_("Auto"))
 _EVERY = Choice(":all", N_("All classes"))
 _USUAL_MODELS = 5
+_MOST_CLASSES = 50
+"""More curves than this cannot be told apart, and drawing them stalls the window."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +68,7 @@ class Overlay:
 def overlay_options(view: View, needs_probabilities: bool = False) -> tuple[Parameter, ...]:
     study = view.study
     classes = (_AUTOMATIC, _EVERY, *literal_choices(study.dataset.classes))
-    class_help = N_("The class that is set against the rest. Auto is the positive class of two, or each of many.")
+    class_help = N_("The class that is set against the rest. Auto is each of 3 to 50 classes, or else just one.")
     cards = [card for card in study.trained if card.recipe.probabilities or not needs_probabilities]
     best = [card for card in ranked(study) if card in cards and card.recipe.preset_id != BASELINE]
     usual = (
@@ -115,7 +117,7 @@ def overlay_of(view: View, options: Settings) -> Overlay:
     if not entries:
         raise InputError("chart-needs-tests", "Test some models to see this plot.")
     subtitle = [] if options["overlay"] else [cards[0].title]
-    if len(indices) == 1 and (options["overlay"] or len(sets) > 1):
+    if len(indices) == 1 and (options["overlay"] or len(sets) > 1 or len(names) > _MOST_CLASSES):
         text = _("Positive class: {name}") if len(names) == 2 else _("“{name}” against the rest")
         subtitle.append(text.format(name=names[indices[0]]))
     subtitle += [sources.rows_name(view)] * (len(sets) == 1)
@@ -126,6 +128,6 @@ def _classes(view: View, choice: str, alone: bool) -> list[int]:
     classes = view.study.dataset.classes
     if choice in classes:
         return [classes.index(choice)]
-    if choice == _AUTOMATIC.id and (len(classes) == 2 or not alone):
+    if choice == _AUTOMATIC.id and not (alone and 2 < len(classes) <= _MOST_CLASSES):
         return [view.study.positive]
     return list(range(len(classes)))

@@ -10,6 +10,7 @@ from learnerapp.data.splits.split import Method
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.results import predictions_on
 from learnerapp.plots.specs.marks import Bundle, Line, Marker, Points
+from learnerapp.plots.specs.overlays import _EVERY
 from learnerapp.study.sets import ExternalTable
 from tests.plots.specs.studies import SKIPPED, build, make_study, marks_of
 
@@ -83,6 +84,13 @@ def test_each_stop_of_the_marker_is_where_its_threshold_puts_the_model():
 def test_the_threshold_cannot_be_dragged_on_test_rows_another_class_or_many_classes():
     others = [build("roc", TWO, on_test=True), build("roc", TWO, **{"class": "Class 2"}), build("roc", THREE)]
     assert not any(marks_of(chart, Marker) for chart in [*others, build("roc", TWO, overlay=True)])
+
+
+def test_of_very_many_classes_one_is_drawn_unless_all_are_asked_for():
+    study = make_study(51, rows=1020, models=("fine-tree",))
+    assert len(marks_of(chart := build("roc", study), Line)) == 1
+    assert "against the rest" in chart.subtitle
+    assert len(marks_of(build("roc", study, **{"class": _EVERY.id}), Line)) == 51
 
 
 def test_the_overlay_has_a_curve_for_each_model():
