@@ -12,6 +12,7 @@ from learnerapp.data.checks.examination import Examination
 from learnerapp.data.doubts import require_answers
 from learnerapp.data.problem import Setup
 from learnerapp.data.table import Table
+from learnerapp.learn.forecasts import fold_shape
 from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.search import Search
 from learnerapp.study.study import Card, Study
@@ -25,6 +26,8 @@ def new_study(
     if setup.response is None:
         return Study(table, setup, None, baseline, left_out)
     problem = make_problem(table, setup)
+    # It is remembered, and the window's thread would otherwise be the first to ask.
+    fold_shape(problem)
     positive = 0
     if problem.dataset.classes:
         counts = np.bincount(problem.dataset.y.astype(np.int64))

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.models.base import Fitted, Varied
 from learnerapp.learn.models.linear.model import Link
 
@@ -163,7 +164,10 @@ class Forest(Fitted):
         sums = np.zeros((len(x), len(whole.intercepts)))
         scores = {}
         for done, size in pairwise([0, *sorted({len(model.roots) for model in models})]):
-            scores[size] = whole._linked(whole._add(x, slice(done, size), sums), size)
+            # Every tree visits every row, so the rows of a wide table are taken a few at a time, to stay in the cache.
+            for block in row_blocks(len(x), 8 * x.shape[1]):
+                whole._add(x[block], slice(done, size), sums[block])
+            scores[size] = whole._linked(sums, size)
         return [scores[len(model.roots)] for model in models]
 
     def varied(self, x: FloatArray) -> Varied:
