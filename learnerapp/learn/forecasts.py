@@ -16,6 +16,7 @@ from learnerapp.data.problem import Problem
 from learnerapp.learn.blending.inner_folds import BLOCKS, pairs_of_blocks
 from learnerapp.learn.blending.portfolio import Member, members_of
 from learnerapp.learn.even_folds import even_counts
+from learnerapp.learn.factors import model_cost, ranker_seconds
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
@@ -116,8 +117,7 @@ def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
         members = _together(shape, chain(*planned_members(shape, recipe)))
         return replace(members, seconds=members.seconds * _refits(shape, recipe))
     shape, preset = reduced_shape(shape, recipe), recipe.preset
-    assert preset.algorithm.cost is not None
-    cost = preset.algorithm.cost(shape, resolve(preset.parameters, recipe.settings, shape))
+    cost = model_cost(preset, shape, resolve(preset.parameters, recipe.settings, shape))
     prepared = 8.0 * shape.rows * shape.features
     return replace(cost, bytes=cost.bytes + 3 * prepared)
 
@@ -173,7 +173,8 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
             ranker = find_ranker(recipe.task, recipe.settings["select"])
             settings = complete(ranker.parameters, recipe.ranker_settings)
             share = min(1, 2 * (recipe.ranking_depth or shape.features) / shape.features)
-            batches[recipe.ranking_key] = [Cost(share * ranker.seconds(ranking_shape(problem, shape.rows), settings))]
+            whole = ranker_seconds(recipe.task, ranker, ranking_shape(problem, shape.rows), settings)
+            batches[recipe.ranking_key] = [Cost(share * whole)]
     folds = problem.split.folds
     seconds = sum(batch_cost(costs).seconds for costs in batches.values())
     # Each worker prepares a fold once, for all the batches that it is given.

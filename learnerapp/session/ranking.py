@@ -7,6 +7,7 @@ from learnerapp.common.parameters import Settings, complete
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 from learnerapp.jobs.pace import at_own_pace
+from learnerapp.learn.factors import ranker_seconds
 from learnerapp.learn.forecasts import ranking_shape
 from learnerapp.learn.preprocessing.screening import corrections_of
 from learnerapp.learn.ranking.base import Ranking
@@ -21,7 +22,7 @@ def ranking_seconds(study: Study, method: str, settings: Settings) -> float:
     if known_ranking(study, method, settings):
         return 0.0
     shape = ranking_shape(study.problem, len(study.problem.split.rows))
-    return at_own_pace(find_ranker(study.task, method).seconds(shape, settings))
+    return at_own_pace(ranker_seconds(study.task, find_ranker(study.task, method), shape, settings))
 
 
 def ranked(session: LiveSession, activity: Activity, study: Study, method: str, settings: Settings) -> Ranking:

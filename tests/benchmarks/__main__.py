@@ -15,7 +15,19 @@ from tests.benchmarks import page
 from tests.benchmarks.measuring import ROOT, Failed
 
 USUAL = ("warm", "training", "grids", "ranking", "reading", "startup", "window")
-SECTIONS = (*USUAL, "released", "accuracy", "wide", "growth", "statements", "checks", "intervals", "shapley", "cluster")
+SECTIONS = (
+    *USUAL,
+    "released",
+    "accuracy",
+    "wide",
+    "growth",
+    "statements",
+    "checks",
+    "intervals",
+    "shapley",
+    "cluster",
+    "forecasts",
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How fast one core does each kind of work, in seconds. A forecast is counts of work times these rates.
 
-They are those of a recent desktop processor. Forecasts order the jobs and warn of long waits; no score uses them.
+They weigh the kinds against each other. The sum is then scaled by a measured factor (learn/factors.py).
 """
 
 CALL = 1e-5

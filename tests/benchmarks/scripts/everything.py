@@ -15,6 +15,7 @@ from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import complete
 from learnerapp.data.steps.as_json import parse_steps
 from learnerapp.data.steps.base import run_steps
+from learnerapp.learn.factors import ranker_seconds
 from learnerapp.learn.forecasts import forecast_seconds, ranking_shape
 from learnerapp.learn.models.blends import AUTO
 from learnerapp.learn.models.catalogue import find_group, find_preset
@@ -62,7 +63,8 @@ class Tour:
     def rankers(self):
         shape = ranking_shape(self._live.study.problem, len(self._live.study.dataset))
         for ranker in rankers(self._task):
-            with self._timing("rankers", ranker.id, ranker.seconds(shape, complete(ranker.parameters, {}))):
+            forecast = ranker_seconds(self._task, ranker, shape, complete(ranker.parameters, {}))
+            with self._timing("rankers", ranker.id, forecast):
                 self._session.rank(ranker.id)
 
     def searches(self):
