@@ -48,6 +48,7 @@ def test_links_and_pictures_lead_somewhere(page):
 
 
 def test_every_page_of_the_manual_has_an_up_to_date_translation():
+    assert stale_pages(MANUAL) == [], "Translate these, and then run: python packaging/stamp_manual.py NAME"
     for page in (MANUAL / "zh_CN").glob("*.md"):
         assert len(anchors(page)) == len(anchors(MANUAL / page.name)), page.name
 
