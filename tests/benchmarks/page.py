@@ -11,7 +11,7 @@ import psutil
 
 from tests.benchmarks.measuring import ROOT
 
-_PAGES = [ROOT / "docs" / "development" / name for name in ("performance.md", "error-rates.md")]
+_PAGES = [ROOT / "docs" / "development" / name for name in ("performance.md", "error-rates.md", "accuracy.md")]
 
 
 def mebibytes(size):

@@ -110,7 +110,8 @@ def _notes(overlay: Overlay, absent: list[str], with_points: bool) -> list[str]:
         )
     if absent:
         notes.append(_("These rows give no curve for: {names}.").format(names=listing(absent, 3)))
-    if validated and overlay.view.study.problem.split.method is Method.LEAVE_ONE_OUT:
+    uneven = any(entry.predictions.even_scores is None for entry in validated)
+    if uneven and overlay.view.study.problem.split.method is Method.LEAVE_ONE_OUT:
         notes.append(_("Leave-one-out pools the scores of many different models, which can lower the area."))
     return notes
 
