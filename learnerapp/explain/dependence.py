@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import repeat
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from learnerapp.data.splits.split import sample_rows
 from learnerapp.data.table import Kind
 from learnerapp.explain.corrected import after_correction, corrected_dataset
 from learnerapp.explain.perturbation import affordable_rows, encoded_model, influence, within
+from learnerapp.learn.blending.model import Blend
 from learnerapp.learn.pipeline import Pipeline
 
 MOST_VALUES = 40
@@ -119,8 +119,10 @@ def joint_dependence(
 def _swept(pipeline: Pipeline, x: FloatArray, predictor: int, values: FloatArray) -> Iterator[FloatArray]:
     """The scores of the rows with each value in turn. The other predictors are prepared only once."""
     used, settings = pipeline.preparation.used, np.tile(x[0], (len(values), 1))
-    if predictor not in used:
-        return repeat(pipeline.score(x), len(values))
+    parts = pipeline.fitted.members if isinstance(pipeline.fitted, Blend) else [pipeline]
+    # Gaps that are filled from the nearest rows change with the value, so such rows are prepared anew.
+    if predictor not in used or any(part.preparation.holds_rows for part in parts):
+        return (pipeline.score(np.where(np.arange(x.shape[1]) == predictor, value, x)) for value in values)
     settings[:, predictor], model = values, encoded_model(pipeline)
     varied, columns = model.varied(model.encode(x[:, used])), model.columns[used.searchsorted(predictor)]
     return (varied(columns, np.tile(own, (len(x), 1))) for own in model.encode(settings[:, used])[:, columns])

@@ -27,7 +27,7 @@ from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 
 # Seconds for each: column and cell whose power is sought, pair of a gap and a donor row, and product in a matrix.
-_POWER_COLUMN, _POWER_CELL, _GAP_DONOR, _PRODUCT = 5e-3, 1e-6, 8e-9, 5e-11
+_POWER_COLUMN, _POWER_CELL, _GAP_DONOR, _PRODUCT = 2.5e-5, 2e-8, 8e-9, 5e-11
 _SKEWED = 0.1
 """How far the mean lies above the median, in standard deviations."""
 _INNER_SHARE = 0.75
