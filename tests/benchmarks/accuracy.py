@@ -69,11 +69,14 @@ def _losses(table, model, test):
 
 def summaries(runs):
     peers = pd.DataFrame(stored().values())
+    # A peer that was run on few of a set's tables would give a figure for those alone.
     for model, peer, target in _COMPARISONS:
         both = runs[runs["model"] == model].merge(
             peers[peers["peer"] == peer], on=["table", "seed"], suffixes=("", "_peer")
         )
         for name, own in both.groupby("set", sort=False):
+            if 2 * own["table"].nunique() < len(_SETS[name]):
+                continue
             by_table = (own["loss"] / own["loss_peer"]).groupby(own["table"]).agg(geometric_mean)
             loss, times = geometric_mean(by_table), own["cpu_seconds_peer"] / own["cpu_seconds"]
             total, timed = own["cpu_seconds_peer"].sum() / max(own["cpu_seconds"].sum(), 1e-9), times.notna().all()

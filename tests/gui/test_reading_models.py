@@ -76,7 +76,8 @@ def test_the_equation_and_one_row_follow_the_retrained_model(robot, begin, tmp_p
     robot.press("report")
     robot.choose_file(tmp_path / "报告.html")
     robot.settle()
-    assert "test observations included" in (tmp_path / "报告.html").read_text(encoding="utf-8")
+    # A paper shows the fit that was tested.
+    assert "fitted on all 45 training observations" in (tmp_path / "报告.html").read_text(encoding="utf-8")
 
 
 def test_a_tree_has_rules_and_each_class_can_be_explained(robot, begin):

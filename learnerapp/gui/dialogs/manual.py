@@ -58,7 +58,7 @@ class Manual(QDialog):
         )
         self.pages.setCurrentRow(0)
         # Unattached, it can go behind the window, and be read while a dialog is open there.
-        self.winId()
+        self.create()
         self.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
 
     def turn_to(self, name: str) -> None:
