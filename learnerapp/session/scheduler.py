@@ -21,7 +21,7 @@ _MOST_JOBS_A_RECIPE = 20
 _BATCH_BYTES = 200e6
 _BATCH_SECONDS = 20
 """What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
-_HURRIED_SECONDS, _LEAST_SEARCH_SECONDS, _SEARCH_BATCHES = 0.1, 0.5, 16
+_HURRIED_SECONDS, _LEAST_SEARCH_SECONDS, _SEARCH_BATCHES = 0.06, 0.5, 16
 """The same for a search: for its first points, and for the others, which come in about so many batches."""
 _QUICK_SECONDS, _SLOW_SECONDS = 0.05, 5
 _LONGEST_FIT = 3600
