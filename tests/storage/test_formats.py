@@ -50,3 +50,11 @@ def test_saving_again_loses_nothing(tmp_path, name):
     saved = load_session(CURRENT / f"{name}.lsession")
     save_session(saved.study, tmp_path / "再次 saved.lsession", saved.layout, saved.others)
     assert_same(load_session(tmp_path / "再次 saved.lsession"), saved)
+
+
+def test_the_recipes_of_format_1_keep_the_algorithms_that_they_were_saved_with():
+    recipes = {
+        card.recipe.preset_id: card.recipe for card in load_session(RELEASES[0] / "regression.lsession").study.cards
+    }
+    assert recipes["stepwise-linear"].settings["check_products"] is False
+    assert recipes["gradient-boosting"].settings["growth"] == "leaf-wise"

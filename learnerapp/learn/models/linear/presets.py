@@ -85,6 +85,14 @@ _STEPWISE = (
         low=1,
         high=10_000,
     ),
+    Parameter(
+        "check_products",
+        N_("Check products"),
+        N_("A product enters only if it also lowers the leave-one-out error, so that a few rows cannot decide it."),
+        "switch",
+        True,
+        in_older_files=False,
+    ),
 )
 _SOLVER = Parameter(
     "solver",

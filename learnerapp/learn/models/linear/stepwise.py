@@ -6,6 +6,7 @@ after another in, so a product must also lower the leave-one-out error.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.special import fdtrc
@@ -37,8 +38,9 @@ def _fit(terms: Terms, settings: Settings) -> Linear:
     if settings["start"] == "linear" and not wide:
         search.enter(np.arange(len(terms.columns)))
     most = rows // 4 if wide else rows - 2
+    add = partial(search.add, settings["enter"], most, settings["check_products"])
     for _ in range(settings["steps"]):
-        if not (search.add(settings["enter"], most) or search.remove(max(settings["enter"], settings["leave"]))):
+        if not (add() or search.remove(max(settings["enter"], settings["leave"]))):
             break
     kept, values = np.flatnonzero(search.inside), np.zeros(len(terms))
     values[kept] = solve_gram(gram[np.ix_(kept, kept)], gram[kept, -1])
@@ -75,7 +77,7 @@ class _Search:
         self._sweep(self._estimable(terms), 1)
         self._fit = None
 
-    def add(self, threshold: float, most: int) -> bool:
+    def add(self, threshold: float, most: int, check_products: bool) -> bool:
         present, error, size = self._present(), self._swept.response[-1], self.inside.sum()
         allowed = ~present & ~self._barred
         allowed[self._is_product] &= present[self._parents].all(axis=1)
@@ -90,7 +92,7 @@ class _Search:
         order = np.lexsort((-ratios, p_values))
         for effect in candidates[order[p_values[order] < threshold]].tolist():
             members = self._estimable(np.flatnonzero(self._effect == effect))
-            if not self._is_product[effect] or (self._rows > _FEW_ROWS and self._lone[effect]):
+            if not (check_products and self._is_product[effect]) or (self._rows > _FEW_ROWS and self._lone[effect]):
                 self.enter(members)
                 return True
             if self._lowers_left_out_error(members):
