@@ -1,3 +1,3 @@
 """The app's version, the one place where it is written."""
 
-VERSION = "0.2.0"
+VERSION = "1.0.0"
