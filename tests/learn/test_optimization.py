@@ -146,7 +146,7 @@ def test_progress_runs_forward_and_a_seed_repeats_the_result(hill):
     assert first.for_reading.column("a").values.tolist() == second.for_reading.column("a").values.tolist()
 
 
-@pytest.mark.parametrize("file", [RELEASES[0] / "regression-2.1.lmodel", CURRENT / "both.lmodel"])
+@pytest.mark.parametrize("file", [RELEASES[0] / "regression-2.1.lmodel", CURRENT / "steps-2.1.lmodel"])
 def test_older_files_and_models_with_every_kind_of_step_can_be_optimized(file):
     model = load_model(file)
     high, low = (best(model, goal)["predicted_Yield"] for goal in ("maximize", "minimize"))

@@ -1,11 +1,15 @@
-"""Writes this release's files, which every later one must open: python -m tests.storage.make_fixtures
+"""Writes this version's files, which every later one must open: python -m tests.storage.make_fixtures
 
-Run it when a saved record or field has been added. The folders of earlier releases are never written again.
+It only ever writes a new folder. docs/development/file-formats.md says when to run it.
 """
 
 import json
 import shutil
+import sys
+import tempfile
 from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,13 +22,13 @@ from learnerapp.data.io.frames import from_frame
 from learnerapp.data.table import PackedSpellings
 from learnerapp.learn.models.catalogue import presets
 from learnerapp.storage.files import save_model, save_session
+from learnerapp.storage.schema import fields_of, name_in_files
 from learnerapp.storage.upgrades import FORMAT
 from learnerapp.study.figures import COMBINED, FigureSpec, Presentation
-from learnerapp.study.final import finished_models
 from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card, Status
 from tests.learn.preprocessing.tables import absorbances
-from tests.storage.saved import FIXTURES, LAYOUT, observations
+from tests.storage.saved import FIXTURES, FROZEN, LAYOUT, digest, model_of, observations, saved_records
 
 
 def plants(rows, seed):
@@ -194,27 +198,50 @@ def _presented(study):
     )
 
 
-def main():
-    studies = {"three-classes": _three_classes(), "two-classes": _with_drafts(_two_classes())}
-    studies["regression"] = _with_drafts(_regression())
-    studies["spectra"], studies["leave-one-out"] = _spectra(), _leave_one_out()
-    studies["two-classes"] = _presented(studies["two-classes"])
-    studies["uneven-errors"], studies["blends"] = _uneven_errors(), _blends()
-    folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    expected = {}
-    studies["steps"], other = _with_steps()
-    save_model(finished_models([(each, each.cards[1]) for each in (studies["steps"], other)]), folder / "both.lmodel")
-    for name, study in studies.items():
-        save_session(study, folder / f"{name}.lsession", LAYOUT, [other] * (name == "steps"))
-        expected[name] = {}
+def _spelled(field):
+    parts = [each.value for each in field.form] if issubclass(field.form, StrEnum) else [*map(_spelled, field.parts)]
+    return field.form.__name__ + (f"[{', '.join(parts + ['...'] * field.any_length)}]" if parts else "")
+
+
+def _write_json(path, entries):
+    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
+    path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+
+
+def _write(folder):
+    sessions = {
+        "three-classes": [_three_classes()],
+        "two-classes": [_presented(_with_drafts(_two_classes()))],
+        "regression": [_with_drafts(_regression())],
+        "spectra": [_spectra()],
+        "leave-one-out": [_leave_one_out()],
+        "uneven-errors": [_uneven_errors()],
+        "blends": [_blends()],
+        "steps": _with_steps(),
+    }
+    expected = {name: {} for name in sessions}
+    for name, (study, *others) in sessions.items():
+        save_session(study, folder / f"{name}.lsession", LAYOUT, others)
         for card in study.trained:
-            model = finished_models([(study, card)])
+            model = model_of((study, *others), card.number)
             save_model(model, folder / f"{name}-{card.number}.lmodel")
             expected[name][card.number] = observations(model, study.source)
-    lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in expected.items())
-    (folder / "expected.json").write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
+    _write_json(folder / "expected.json", expected)
+    schema = {
+        tag: {name_in_files(record, name): _spelled(field) for name, field in fields_of(record).items()}
+        for tag, record in sorted(saved_records().items())
+    }
+    _write_json(folder / "schema.json", schema)
+
+
+def main():
+    folder = FIXTURES / f"format-{FORMAT}-{VERSION}"
+    if folder.name in FROZEN or folder.exists():
+        sys.exit(f"{folder.name} has been written already, and stays as it is. See docs/development/file-formats.md.")
+    with tempfile.TemporaryDirectory() as draft:
+        _write(Path(draft))
+        shutil.copytree(draft, folder)
+    print(f'On release, add "{folder.name}": "{digest(folder)}" to FROZEN in tests/storage/saved.py.')
 
 
 if __name__ == "__main__":

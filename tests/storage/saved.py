@@ -1,6 +1,8 @@
 """The committed files of each release, and ways to look inside saved records."""
 
+import hashlib
 import json
+import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -17,18 +19,44 @@ from learnerapp.storage.schema import records_under
 from learnerapp.study.final import finished_models
 
 FIXTURES = Path(__file__).with_name("fixtures")
-RELEASES = sorted(FIXTURES.iterdir())
+FROZEN = {
+    "format-1": "07fde7302bd154e0",
+    "refits-0.1.0": "b98928c6d87e072f",
+    "format-2-1.0.0": "d5c880e60a6395fb",
+}
+"""The digest of each folder that a release has saved. No line here ever changes or goes."""
+RELEASES = sorted(FIXTURES.glob("format-*"), key=lambda folder: [int(n) for n in re.findall(r"\d+", folder.name)])
 CURRENT = RELEASES[-1]
 LAYOUT = '{"tabs": ["混淆矩阵"]}'
 
 
+def digest(folder):
+    """Of its files' names and contents. Git may change the line breaks of JSON on Windows."""
+    whole = hashlib.sha256()
+    for name in sorted(path.name for path in folder.iterdir()):
+        data = (folder / name).read_bytes()
+        whole.update(name.encode() + (data.replace(b"\r\n", b"\n") if name.endswith(".json") else data))
+    return whole.hexdigest()[:16]
+
+
+def model_of(studies, number):
+    """Of the first response's card of this number, and the last card of any other."""
+    first, *others = studies
+    return finished_models([(first, first.card(number)), *((other, other.trained[-1]) for other in others)])
+
+
 def observations(model, table):
-    """A model's main scores, and the prediction and class scores of the table's first rows."""
+    """A model's main score; and for the table's first rows, the predictions, class scores and intervals."""
     prediction = predict(model, NewRows(table))
-    added = [c for c in prediction.table.columns[-prediction.added :] if c.name.startswith(("predicted_", "score_"))]
+
+    def added(*starts):
+        columns = prediction.table.columns[-prediction.added :]
+        return [column.values[:8].tolist() for column in columns if column.name.startswith(starts)]
+
     return {
         "validation": model.validation.get("accuracy", model.validation.get("rmse")),
-        "predictions": [column.values[:8].tolist() for column in added],
+        "predictions": added("predicted_", "score_"),
+        "intervals": added("lower_", "upper_"),
     }
 
 
@@ -76,7 +104,9 @@ def assert_predicts_as_when_saved(folder):
         saved = load_session(folder / f"{name}.lsession")
         assert saved.layout == LAYOUT
         assert [card.number for card in saved.study.trained] == list(cards)
-        for card in saved.study.trained:
-            for model in (finished_models([(saved.study, card)]), load_model(folder / f"{name}-{card.number}.lmodel")):
-                for key, value in observations(model, saved.study.source).items():
-                    np.testing.assert_allclose(value, cards[card.number][key], rtol=1e-5, atol=1e-7)
+        for number, expected in cards.items():
+            finished = model_of(saved.studies, number)
+            for model in (finished, load_model(folder / f"{name}-{number}.lmodel")):
+                found = observations(model, saved.study.source)
+                for key, value in expected.items():
+                    np.testing.assert_allclose(found[key], value, rtol=1e-5, atol=1e-7)

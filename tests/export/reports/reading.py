@@ -8,9 +8,9 @@ import pandas as pd
 from learnerapp.export.reports.document import Grid, Paragraph
 from learnerapp.export.reports.methods.section import methods
 from learnerapp.storage.files import load_session
-from tests.storage.saved import FIXTURES
+from tests.storage.saved import CURRENT
 
-SAVED = sorted(max(FIXTURES.glob("format-2-*")).glob("*.lsession"))
+SAVED = sorted(CURRENT.glob("*.lsession"))
 NAME = "温度 <script>alert(1)</script> {{ 7*7 }} \x07"
 SHOWN = NAME.replace("\x07", r"\x07")
 _RANDOM = np.random.default_rng(0)
