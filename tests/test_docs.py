@@ -111,7 +111,7 @@ def test_the_source_files_that_developers_are_pointed_to_exist():
 def test_the_public_docstrings_name_their_parameters():
     for name in set(learnerapp.__all__) - {"LearnerError"}:
         public = getattr(learnerapp, name)
-        methods = [getattr(public, key) for key in vars(public) if key[0] != "_"] if inspect.isclass(public) else []
+        methods = [getattr(public, key) for key in dir(public) if key[0] != "_"] if inspect.isclass(public) else []
         # Only the app itself makes a Model.
         for function in filter(callable, [*methods, *[public] * (name != "Model")]):
             if getattr(function, "__module__", "").startswith("learnerapp"):

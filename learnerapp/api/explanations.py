@@ -1,12 +1,12 @@
 """The numbers behind a model's explanations, for programs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from learnerapp.api.figures import finished_work
+from learnerapp.api.core import Run
 from learnerapp.api.inputs import announce, one_of, whole_number
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import complete
@@ -18,7 +18,6 @@ from learnerapp.explain.lime import LIME_PARAMETERS
 from learnerapp.explain.shapley import explain_rows
 from learnerapp.explain.what_if import lime_of_typed
 from learnerapp.export.coefficients import coefficient_table
-from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.learn.pipeline import Pipeline
 from learnerapp.learn.recipe import Recipe
@@ -33,8 +32,8 @@ T = TypeVar("T")
 class Explanation:
     """Of a model fitted on all but the test rows, from Session.explain()."""
 
-    def __init__(self, live: LiveSession, card: Card, wait: Callable[[], None]) -> None:
-        self._live, self._wait, self._study = live, wait, live.study
+    def __init__(self, live: LiveSession, card: Card, run: Run) -> None:
+        self._run, self._study = run, live.study
         if card.result is None:
             raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
         fitted = self._run(lambda activity: with_fitted(live, activity, self._study, card)).fitted
@@ -145,6 +144,3 @@ class Explanation:
 
     def _call(self, call: Call[T]) -> T:
         return self._run(lambda activity: activity.call(Job(call, Urgency.NOW, shares_data=True)))
-
-    def _run(self, work: Callable[[Activity], T]) -> T:
-        return finished_work(self._live, self._wait, work)

@@ -1,19 +1,19 @@
 """Figures for a paper, for programs."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pandas as pd
 
+from learnerapp.api.core import Run
 from learnerapp.api.inputs import one_of
 from learnerapp.common.errors import InputError
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Settings, Value, complete, find_parameter
 from learnerapp.data.io.frames import to_frame
-from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.plots.specs import editing
 from learnerapp.plots.specs.catalogue import CHARTS
@@ -31,16 +31,15 @@ from learnerapp.study.study import Study
 _save_figure = Lazy("learnerapp.plots.qt.figures:save_figure")
 """Only a worker imports it, so that the caller's process is left without Qt."""
 
-T = TypeVar("T")
 Limits = tuple[float | None, float | None]
 
 
 class Figure:
     """A plot, or several as panels, from Session.figure() or Session.combine(). It is drawn anew for each use."""
 
-    def __init__(self, spec: FigureSpec, lives: Sequence[LiveSession], wait: Callable[[], None]) -> None:
-        """The first of the sessions is that of its response. `wait` returns when their work is done."""
-        self.spec, self._lives, self._wait = spec, lives, wait
+    def __init__(self, spec: FigureSpec, lives: Sequence[LiveSession], run: Run) -> None:
+        """The first of the sessions is that of its response."""
+        self.spec, self._lives, self._run = spec, lives, run
 
     @property
     def caption(self) -> str:
@@ -101,7 +100,7 @@ class Figure:
         edits |= {(own := find_parameter(editing.STYLE, id)).id: own.parse(value) for id, value in style.items()}
         edits = {**self.spec.edits, **edits}
         editing.check_limits(chart, edits)
-        return type(self)(replace(self.spec, edits=edits), self._lives, self._wait)
+        return type(self)(replace(self.spec, edits=edits), self._lives, self._run)
 
     def save(
         self,
@@ -148,16 +147,6 @@ class Figure:
         return editing.with_display_names(
             view.study, self._run(lambda activity: draw_in_workers(self._lives, activity)(kind, view))
         )
-
-    def _run(self, work: Callable[[Activity], T]) -> T:
-        return finished_work(self._lives[0], self._wait, work)
-
-
-def finished_work(live: LiveSession, wait: Callable[[], None], work: Callable[[Activity], T]) -> T:
-    results: list[T] = []
-    live.start("", work, results.append)
-    wait()
-    return results[0]
 
 
 def plot_spec(study: Study, plot: str, model: str | None, rows: str, options: Settings) -> FigureSpec:

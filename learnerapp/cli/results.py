@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce
-from learnerapp.api.session import Session, retrain_cards
+from learnerapp.api.session import Session
+from learnerapp.api.training import retrain_cards
 from learnerapp.cli.output import print_table
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing

@@ -6,7 +6,7 @@ from typing import Any
 import click
 import pandas as pd
 
-from learnerapp.api.session import blend_cards
+from learnerapp.api.training import blend_cards
 from learnerapp.cli.held_out import prediction_files, write_predictions
 from learnerapp.cli.options import (
     assignments,
