@@ -1,5 +1,6 @@
 """How a recipe's scores change with the number of rows that it is trained on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +26,8 @@ _MOST_FOLDS = 10
 class CurveScores:
     """By metric id."""
 
-    values: dict[str, float]
-    spread: dict[str, float]
+    values: Mapping[str, float]
+    spread: Mapping[str, float]
 
 
 @dataclass(frozen=True)

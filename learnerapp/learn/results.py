@@ -9,7 +9,7 @@ from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
-from learnerapp.learn.metrics.evaluation import evaluate
+from learnerapp.learn.metrics.evaluation import evaluate, evaluate_training
 from learnerapp.learn.metrics.predictions import Decision, Evaluation, Predictions
 from learnerapp.learn.metrics.thresholds import validated
 from learnerapp.learn.pipeline import Span
@@ -52,13 +52,15 @@ def held_out(problem: Problem, scores: FloatArray, decision: Decision, even: Flo
 def result_of(
     problem: Problem, scored: FoldScores, decision: Decision, notices: tuple[Message, ...] = ()
 ) -> ValidationResult:
-    samples = training_samples(problem, whole=len(scored.training) > sum(map(len, training_samples(problem))))
+    samples = training_samples(problem)
+    if len(scored.training) > sum(map(len, samples)):
+        samples = training_samples(problem, whole=True)
     validation = held_out(problem, scored.held, decision, scored.even)
     training = predictions_on(problem.dataset, np.concatenate(samples), scored.training, validation.decision)
     training = replace(training, folds=np.repeat(np.arange(len(samples)), [len(sample) for sample in samples]))
     return ValidationResult(
         evaluate(validation),
-        evaluate(training, with_spread=False),
+        evaluate_training(training),
         scored.fit_seconds,
         (len(scored.held) + len(scored.training)) / max(scored.score_seconds, 1e-9),
         scored.size,
@@ -66,8 +68,3 @@ def result_of(
         notices + scored.notices,
         scored.automatic,
     )
-
-
-def decided_anew(evaluation: Evaluation, decision: Decision, with_spread: bool = True) -> Evaluation:
-    """The same scores of training or test rows under another positive class or threshold."""
-    return evaluate(replace(evaluation.predictions, decision=decision), with_spread)

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from learnerapp.learn.metrics.evaluation import evaluate
+from learnerapp.learn.metrics.evaluation import evaluate, evaluate_training
 from learnerapp.learn.metrics.thresholds import validated
-from learnerapp.learn.results import decided_anew
 from learnerapp.study.study import Card, Study
 
 
@@ -22,10 +21,10 @@ def rescored(study: Study, card: Card) -> Card:
         return card
     validation = evaluate(validated(card.result.validation.predictions, study.decision(card)))
     decision = validation.predictions.decision
-    training = decided_anew(card.result.training, decision, with_spread=False)
+    training = evaluate_training(replace(card.result.training.predictions, decision=decision))
     return replace(
         card,
         result=replace(card.result, validation=validation, training=training),
-        tests={id: decided_anew(test, decision) for id, test in card.tests.items()},
+        tests={id: evaluate(replace(test.predictions, decision=decision)) for id, test in card.tests.items()},
         search=card.search and card.search.with_correction(study.problem, decision),
     )

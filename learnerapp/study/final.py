@@ -95,7 +95,7 @@ def model_of(study: Study, card: Card, dataset: Dataset, run: Run) -> FinalModel
         dataset.response,
         replace(card.final, preparation=card.final.preparation.narrowed()),
         study.decision(card),
-        card.scores,
+        dict(card.scores),
         len(dataset),
         np.unique(fingerprints(np.column_stack([dataset.x[:, used], dataset.y]))),
         metric_id=study.metric_id,

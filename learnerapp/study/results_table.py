@@ -1,7 +1,7 @@
 """The results table: its columns, and their values for each card."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -160,7 +160,7 @@ def results_table(cards: Sequence[Card], columns: Sequence[Measure], with_interv
 
 
 def _metric_measure(
-    metric: Metric, name: str, suffix: str, label: str, values: Callable[[Card], dict[str, float]], default: bool
+    metric: Metric, name: str, suffix: str, label: str, values: Callable[[Card], Mapping[str, float]], default: bool
 ) -> Measure:
     return Measure(
         metric.id + suffix,
@@ -184,19 +184,19 @@ def _on_set(study: Study, measure: Measure, set_id: str) -> Measure:
     return replace(measure, set_id=set_id, interval=interval)
 
 
-def _spread(card: Card) -> dict[str, float]:
+def _spread(card: Card) -> Mapping[str, float]:
     return card.result.validation.spread if card.result else {}
 
 
-def _training(card: Card) -> dict[str, float]:
+def _training(card: Card) -> Mapping[str, float]:
     return card.result.training.values if card.result else {}
 
 
-def _uncorrected(card: Card) -> dict[str, float]:
+def _uncorrected(card: Card) -> Mapping[str, float]:
     return card.result.validation.values if card.result and card.search else {}
 
 
-def _test(set_id: str, card: Card) -> dict[str, float]:
+def _test(set_id: str, card: Card) -> Mapping[str, float]:
     return card.tests[set_id].values if set_id in card.tests else {}
 
 

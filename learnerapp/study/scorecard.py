@@ -1,6 +1,7 @@
 """One trained model's scores as small tables of text, for the window and for reports."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from learnerapp.common.i18n import _
@@ -43,7 +44,7 @@ def metric_grid(study: Study, card: Card, everything: bool = False, with_interva
         limits = score_intervals(study, card, shown, evaluation) if with_intervals else {}
         return plain(heading, evaluation.values if evaluation else card.scores, limits)
 
-    def plain(heading: Cell, values: dict[str, float], limits: dict[str, Limits]) -> list[Cell]:
+    def plain(heading: Cell, values: Mapping[str, float], limits: dict[str, Limits]) -> list[Cell]:
         return [heading, *(_cell(m, values[m.id], limits.get(m.id)) if m.id in values else Cell("") for m in shown)]
 
     validation, pooled = card.result.validation, _("Pooled over all held-out rows.")

@@ -96,7 +96,7 @@ class Card:
         return self.number if self.search and self.result else self.chosen_from
 
     @property
-    def scores(self) -> dict[str, float]:
+    def scores(self) -> Mapping[str, float]:
         """The validation metrics that the card is shown and ranked by: a tuned model's are the corrected ones."""
         if self.result is None:
             return {}

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.learn.metrics.formulas import ClassMeasure
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.metrics.tally import Tally, ratio, true_classes
@@ -13,7 +13,8 @@ from learnerapp.learn.metrics.tally import Tally, ratio, true_classes
 LEAST = float(np.finfo(np.float64).eps)
 """A probability counts as no nearer to 0 or 1 than this, as in scikit-learn."""
 _MOST_STEPS, _TOLERANCE = 60, 1e-5
-_MANY_ROWS, _BINS = 10_000, 4096
+_MOST_BINS, _FEWEST_BINS = 4096, 256
+_BLOCK_CELLS = 50_000
 
 
 def probabilities(predictions: Predictions) -> FloatArray:
@@ -41,11 +42,11 @@ def log_losses(predictions: Predictions) -> FloatArray:
 def logit(probability: FloatArray) -> FloatArray:
     """Votes and leaves give 0 and 1, whose log odds are infinite. They move halfway to the nearest other probability.
 
-    A fixed tiny margin would let one such row decide the slope. All NaN where there is no other probability.
+    A fixed tiny margin would let one such row decide the slope. All NaN where the last axis has no other probability.
     """
     margins = np.minimum(probability, 1 - probability)
     sure = margins <= 0
-    margin = margins[~sure].min() / 2 if not sure.all() else np.nan
+    margin = np.fmin.reduce(np.where(sure, np.nan, margins), axis=-1, keepdims=True) / 2
     margins = np.maximum(np.where(sure, margin, margins), LEAST)
     return np.sign(probability - 0.5) * np.log((1 - margins) / margins)
 
@@ -57,34 +58,39 @@ class Recalibration(ClassMeasure):
     which: Literal["slope", "intercept"]
 
     def each(self, tally: Tally) -> FloatArray:
-        return np.column_stack([self.of_class(tally, index) for index in range(tally.predictions.decision.classes)])
+        return self._of_classes(tally, np.arange(tally.predictions.decision.classes)).T
 
     def positive(self, tally: Tally) -> FloatArray:
-        return self.of_class(tally, tally.predictions.decision.positive)
+        return self._of_classes(tally, np.array([tally.predictions.decision.positive]))[0]
 
-    def of_class(self, tally: Tally, index: int) -> FloatArray:
+    def _of_classes(self, tally: Tally, classes: IntArray) -> FloatArray:
+        """Classes by resamples. The arrays of the fits have those two axes, and then one of rows."""
         predictions = tally.predictions
         # The baseline's probabilities differ only from fold to fold, so a slope would be that of the folds.
         if not predictions.decision.probabilities or (
             predictions.decision.ignores_predictors and self.which == "slope"
         ):
-            return np.full(len(tally.size), np.nan)
-        odds = logit(predictions.scores[:, index])
-        if np.isnan(odds).any():
-            return np.full(len(tally.size), np.nan)
-        rows = np.ones((1, len(odds))) if tally.weights is None else tally.weights
-        events = rows * (predictions.truth == index)
-        if len(odds) > _MANY_ROWS:
-            odds, rows, events = _binned(odds, rows, events)
-        return (_slope if self.which == "slope" else _intercept)(odds, rows, events)
+            return np.full((len(classes), len(tally.size)), np.nan)
+        weights = np.ones((1, len(predictions.truth))) if tally.weights is None else tally.weights
+        # One fit gets four digits. Resamples only show how far it varies, and need fewer.
+        bins = max(_MOST_BINS // len(weights), _FEWEST_BINS)
+        is_binned = len(predictions.truth) > 2.5 * bins
+        step, fits = 1 if is_binned else max(_BLOCK_CELLS // weights.size, 1), []
+        for block in np.split(classes, range(step, len(classes), step)):
+            odds, rows = logit(predictions.scores.T[block])[:, None], weights[None]
+            events = rows * (predictions.truth == block[:, None, None])
+            if is_binned:
+                odds, rows, events = _binned(odds[0, 0], rows[0], events[0], bins)
+            fits.append((_slope if self.which == "slope" else _intercept)(odds, rows, events))
+        return np.concatenate(fits)
 
 
-def _binned(odds: FloatArray, rows: FloatArray, events: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """Bins so narrow that four digits stay the same, and the time no longer grows with the rows."""
-    bins = ((odds - odds.min()) * (_BINS / max(np.ptp(odds), 1e-300))).astype(np.int64)
-    counts = np.bincount(bins)
-    rows, events = (np.array([np.bincount(bins, own)[counts > 0] for own in part], float) for part in (rows, events))
-    return np.bincount(bins, odds)[counts > 0] / counts[counts > 0], rows, events
+def _binned(odds: FloatArray, rows: FloatArray, events: FloatArray, count: int) -> list[FloatArray]:
+    """One class's rows in narrow bins, so that the time of a fit no longer grows with them."""
+    bins = np.nan_to_num((odds - odds.min()) * (count / max(np.ptp(odds), 1e-300))).astype(np.int64)
+    sizes = np.bincount(bins)
+    means, *sums = (np.array([np.bincount(bins, own) for own in part], float) for part in ([odds], rows, events))
+    return [part[None].compress(sizes > 0, axis=2) for part in (ratio(means, sizes.astype(np.float64)), *sums)]
 
 
 def _chance(odds: FloatArray) -> FloatArray:
@@ -92,38 +98,35 @@ def _chance(odds: FloatArray) -> FloatArray:
 
 
 def _slope(odds: FloatArray, rows: FloatArray, events: FloatArray) -> FloatArray:
-    """By Newton's method, for each resample. NaN where the classes do not overlap, since the slope is then infinite."""
+    """By Newton's method. NaN where the classes do not overlap, since the slope is then infinite."""
     lows, highs = (
-        [extreme(np.where(part > 0, odds, start), axis=1, initial=start) for part in (events, rows - events)]
+        [extreme(np.where(part > 0, odds, start), axis=2, initial=start) for part in (events, rows - events)]
         for extreme, start in ((np.min, np.inf), (np.max, -np.inf))
     )
-    overlap = (lows[0] < highs[1]) & (lows[1] < highs[0])
-    slopes = np.full(len(rows), np.nan)
-    if not overlap.any():
-        return slopes
-    scale = odds.std()
-    x, rows, events = (odds - odds.mean()) / scale, rows[overlap], events[overlap]
-    powers = np.column_stack([np.ones_like(x), x, x * x])
-    seen, (level, slope) = events @ powers[:, :2], np.zeros((2, len(rows)))
+    level = slope = np.where((lows[0] < highs[1]) & (lows[1] < highs[0]), 0.0, np.nan)
+    scale = odds.std(axis=2)
+    x = (odds - odds.mean(axis=2, keepdims=True)) / scale[:, None]
+    powers = np.concatenate([np.ones_like(x), x, x * x], axis=1)
+    seen = powers[:, :2] @ events.mT
     for _step in range(_MOST_STEPS):
-        chance = _chance(level[:, None] + slope[:, None] * x)
+        chance = _chance(level[..., None] + slope[..., None] * x)
         expected = rows * chance
-        (g0, g1), (h0, h1, h2) = (seen - expected @ powers[:, :2]).T, ((expected * (1 - chance)) @ powers).T
+        g0, g1 = (seen - powers[:, :2] @ expected.mT).swapaxes(0, 1)
+        h0, h1, h2 = (powers @ (expected * (1 - chance)).mT).swapaxes(0, 1)
         step = ratio(h0 * g1 - h1 * g0, h0 * h2 - h1 * h1)
-        level, slope = level + ratio(g0 - h1 * step, h0), slope + step
-        if not (np.abs(step) + np.abs(ratio(g0, h0)) > _TOLERANCE).any():
+        level, slope = level + (g0 - h1 * step) / h0, slope + step
+        if not (np.abs(step) + np.abs(g0 / h0) > _TOLERANCE).any():
             break
-    slopes[overlap] = np.where(np.abs(step) <= _TOLERANCE, slope / scale, np.nan)
-    return slopes
+    return np.where(np.abs(step) <= _TOLERANCE, slope / scale, np.nan)
 
 
 def _intercept(odds: FloatArray, rows: FloatArray, events: FloatArray) -> FloatArray:
     """With the slope held at 1: the shift of the log odds after which as many events are expected as occurred."""
-    seen, size = events.sum(axis=1), rows.sum(axis=1)
-    shift = np.where((seen > 0) & (seen < size), 0.0, np.nan)
+    seen, size = events.sum(axis=2), rows.sum(axis=2)
+    shift = np.where((seen > 0) & (seen < size) & ~np.isnan(odds).any(axis=2), 0.0, np.nan)
     low, high = shift - 64, shift + 64
     for _step in range(_MOST_STEPS):
-        chance = _chance(shift[:, None] + odds)
+        chance = _chance(shift[..., None] + odds)
         excess = np.vecdot(rows, chance) - seen
         low, high = np.where(excess < 0, shift, low), np.where(excess > 0, shift, high)
         # Newton's step overshoots where most probabilities are near 0 or 1; the bracket is halved instead.

@@ -1,5 +1,6 @@
 """Held-out predictions: the stored result from which every metric, curve and comparison is worked out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -100,7 +101,7 @@ class CorrectedMetrics:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     predictions: Predictions
-    values: dict[str, float] = field(default_factory=dict)
+    values: Mapping[str, float] = field(default_factory=dict)
     """By metric id, pooled over all predictions. NaN where a metric is undefined."""
-    spread: dict[str, float] = field(default_factory=dict)
+    spread: Mapping[str, float] = field(default_factory=dict)
     """By metric id, the standard deviation across folds. NaN where there is none."""

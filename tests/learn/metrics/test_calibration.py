@@ -126,3 +126,11 @@ def test_a_metric_that_a_useless_model_can_get_right_chooses_no_model():
     assert choosing_metric(Task.CLASSIFICATION, "Sensitivity").id == "recall"
     with pytest.raises(InputError, match="cannot say which model is best"):
         choosing_metric(Task.CLASSIFICATION, "calibration_slope")
+
+
+@pytest.mark.parametrize("measure", [SLOPE, INTERCEPT])
+def test_binned_resamples_vary_as_their_rows_do(measure):
+    scored = cohort(0, 2000, stretch=3)
+    kept = np.arange(2000) % 50 != np.arange(50)[:, None]
+    alone = [measure.plain(Tally(scored.take(np.flatnonzero(rows))))[0] for rows in kept]
+    assert measure.plain(Tally(scored, 1.0 * kept)).std() == pytest.approx(np.std(alone), rel=0.005)

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from learnerapp.data.dataset import UNSEEN
-from learnerapp.learn.metrics.evaluation import confusion, evaluate, per_class, pooled
+from learnerapp.learn.metrics.evaluation import confusion, evaluate, evaluate_training, per_class, pooled
 from tests.learn.metrics.examples import labelled, predictions, random_predictions, repeated
 
 SEEDS = st.integers(0, 10_000)
@@ -167,3 +168,11 @@ def test_weights_equal_copies_of_rows_in_any_order(seed, classes):
         # Copies of a row add no degrees of freedom to the standard deviation.
         expected["rpd"] *= np.sqrt(25 / 24 * (len(rows) - 1) / len(rows))
     assert_values(pooled(result, weights.astype(float)), **expected)
+
+
+@pytest.mark.parametrize("rows", [60, 6000])
+def test_training_scores_are_the_pooled_ones_also_in_another_process(rows):
+    scored = random_predictions(0, rows, 3, probabilities=True)
+    values = evaluate_training(scored).values
+    assert values["auc"] == pooled(scored)["auc"]
+    assert dict(pickle.loads(pickle.dumps(values))) == pytest.approx(pooled(scored), nan_ok=True)

@@ -1,7 +1,7 @@
 """How well the models predict: in words, side by side, and in full for one."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -248,5 +248,5 @@ def _scored_sets(study: Study, card: Card) -> list[tuple[RowSet, Evaluation | No
 
 def _scores(
     study: Study, card: Card, metrics: list[Metric], evaluation: Evaluation | None
-) -> tuple[dict[str, float], dict[str, Limits]]:
+) -> tuple[Mapping[str, float], dict[str, Limits]]:
     return evaluation.values if evaluation else card.scores, score_intervals(study, card, metrics, evaluation)
