@@ -1,7 +1,9 @@
 """The commands as one click group."""
 
 import logging
+import sys
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pkgutil import resolve_name
 
 import click
@@ -13,6 +15,7 @@ from learnerapp.common.i18n import LANGUAGES, _
 from learnerapp.common.interpreter import tune_for_command
 from learnerapp.common.limits import check_address_space, lacks_memory, out_of_memory
 from learnerapp.common.version import VERSION
+from learnerapp.jobs.pool import starting_workers_early
 
 
 def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
@@ -39,9 +42,18 @@ def run_command(commands: Mapping[str, str], arguments: list[str]) -> None:
         ],
     )
     try:
-        with guarding_inputs(), ending_gently():
+        with guarding_inputs(), ending_gently(), _head_start(arguments):
             click.version_option(VERSION, prog_name="learnerapp")(group)(arguments, prog_name="learnerapp")
     except Exception as error:
         if lacks_memory(error):
             raise out_of_memory() from error
         raise
+
+
+def _head_start(arguments: list[str]) -> AbstractContextManager[None]:
+    """A worker takes as long to import its libraries as a command does, so they do it side by side."""
+    trains = len(arguments) > 1 and arguments[0] in ("train", "tune")
+    usual_pool = {"--jobs", "--cluster", "--help", "-h"}.isdisjoint(each.partition("=")[0] for each in arguments)
+    if trains and usual_pool and "pandas" not in sys.modules:
+        return starting_workers_early("learnerapp.learn.warm_up:load_libraries")
+    return nullcontext()

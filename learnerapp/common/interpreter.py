@@ -5,11 +5,14 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 _BATCH_THRESHOLD = 20_000
 """Python's 700 would have the collector look hundreds of times while the libraries load."""
+_REUSED_BYTES = 30_000_000
 _WINDOW_THRESHOLD = 5_000
 _SWITCH_INTERVAL = 4e-5
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
@@ -17,10 +20,13 @@ _SWITCH_INTERVAL = 4e-5
 
 def tune_for_worker() -> None:
     gc.set_threshold(_BATCH_THRESHOLD)
+    # glibc hands freed memory back to the system, and the next array pays for every page again, unless it has once
+    # freed a larger block. Nothing is written to this one.
+    bytes(_REUSED_BYTES)
 
 
 def tune_for_command() -> None:
-    gc.set_threshold(_BATCH_THRESHOLD)
+    tune_for_worker()
     atexit.register(gc.freeze)
     _rest_blas_threads()
 
@@ -53,3 +59,14 @@ def collect_all() -> None:
 def keep_for_ever() -> None:
     """Spares later collections from looking through what exists now. Call it while that is only code."""
     gc.freeze()
+
+
+@contextmanager
+def loading_code() -> Iterator[None]:
+    """Imports make many objects and no garbage, so nothing is collected meanwhile."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        keep_for_ever()
+        gc.enable()

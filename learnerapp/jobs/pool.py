@@ -4,6 +4,8 @@ import heapq
 import itertools
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -23,7 +25,30 @@ _CANCEL_GRACE = 0.2
 _LOADING_SECONDS = 1.0
 """About what a slow library takes to import."""
 
+_MOST_EARLY = 8
+
 _Queue = list[tuple[Urgency, tuple[float, ...], int, Job]]
+_early: list[WorkerProcess] = []
+
+
+@contextmanager
+def starting_workers_early(preparation: str) -> Iterator[None]:
+    """The next pool takes these workers, which load their libraries while this process loads its own."""
+    count = min(_usual_workers(_MEMORY_SHARE * usable_memory()), _MOST_EARLY)
+    try:
+        # The pool says what is wrong, if it cannot start them either.
+        with suppress(OSError):
+            _early.extend(WorkerProcess(preparation) for _ in range(count))
+        yield
+    finally:
+        while _early:
+            process = _early.pop()
+            process.kill(stopped())
+            process.release()
+
+
+def _usual_workers(memory: float) -> int:
+    return max(1, min(usable_cores(), int(memory / 2 / _IDLE_WORKER_BYTES)))
 
 
 @dataclass
@@ -49,7 +74,7 @@ class Pool:
     def __init__(self, workers: int | None = None, memory: float | None = None) -> None:
         check_address_space()
         self.memory = memory or _MEMORY_SHARE * usable_memory()
-        self.workers = workers or max(1, min(usable_cores(), int(self.memory / 2 / _IDLE_WORKER_BYTES)))
+        self.workers = workers or _usual_workers(self.memory)
         self.fitters = self.workers
         self._lock = threading.Condition()
         self._queues: dict[str, _Queue] = defaultdict(list)
@@ -119,7 +144,9 @@ class Pool:
     def _ready_process(self, slot: _Slot) -> WorkerProcess:
         if slot.process and not slot.process.alive:
             self._discard_process(slot)
-        process = slot.process or WorkerProcess()
+        with self._lock:
+            early = _early.pop() if _early and not slot.process else None
+        process = slot.process or early or WorkerProcess()
         with self._lock:
             slot.process = process
             if self._closed.is_set():

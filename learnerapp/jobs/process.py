@@ -22,7 +22,7 @@ from learnerapp.jobs.job import Job, unexpected
 from learnerapp.jobs.packing import RecordPickler, pack_call
 from learnerapp.jobs.worker import FAULT, PROGRESS
 
-_START = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]))"
+_START = "import sys; sys.path[:] = sys.argv[2:]; from {} import serve; serve(int(sys.argv[1]), *{!r})"
 # One thread each: the workers fill the cores, and sums come out the same whatever their number.
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 _DATA_KEPT = 2
@@ -30,14 +30,14 @@ _DATA_KEPT = 2
 log = logging.getLogger(__name__)
 
 
-def start_process(module: str) -> psutil.Popen:
+def start_process(module: str, *arguments: str) -> psutil.Popen:
     """It runs the module's serve(), with pipes for its input and output."""
     return psutil.Popen(
         [
             sys.executable,
             "-I" if sys.flags.isolated else "-P",
             "-c",
-            _START.format(module),
+            _START.format(module, arguments),
             str(os.getpid()),
             *sys.path,
         ],
@@ -58,8 +58,9 @@ def release_process(process: psutil.Popen) -> None:
 
 
 class WorkerProcess:
-    def __init__(self) -> None:
-        self._process = start_process("learnerapp.jobs.worker")
+    def __init__(self, preparation: str = "") -> None:
+        """`preparation` names a function that the worker calls before its first job."""
+        self._process = start_process("learnerapp.jobs.worker", preparation)
         # Below the window's priority, so that it stays live with every core busy.
         with suppress(psutil.Error):
             self._process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if psutil.WINDOWS else self._process.nice() + 5)

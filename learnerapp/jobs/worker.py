@@ -8,13 +8,14 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any, BinaryIO
 
 import psutil
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import current_language, set_language
-from learnerapp.common.interpreter import ENDING_SIGNALS, tune_for_worker
+from learnerapp.common.interpreter import ENDING_SIGNALS, loading_code, tune_for_worker
 from learnerapp.common.limits import lacks_memory, out_of_memory
 from learnerapp.jobs.job import progress_sink
 
@@ -34,9 +35,13 @@ def open_pipes(parent_id: int) -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def serve(parent_id: int) -> None:
+def serve(parent_id: int, preparation: str) -> None:
     requests, replies = open_pipes(parent_id)
     tune_for_worker()
+    if preparation:
+        # A failure recurs, and is reported, in the job that needs the same.
+        with suppress(Exception), loading_code():
+            resolve_name(preparation)()
     kept: dict[int, object] = {}
     with suppress(EOFError, MemoryError, OSError, pickle.UnpicklingError):
         while True:

@@ -104,8 +104,7 @@ def validate_folds(
     problem: Problem,
     recipes: Sequence[Recipe],
     folds: range,
-    orders: Sequence[IntArray] | None,
-    progress: Progress,
+    orders: Sequence[IntArray] | None = None,
     as_members: bool = False,
 ) -> list[FoldScores]:
     """Validate a batch. `orders` is what rank_folds() gave, where the recipes select predictors.
@@ -127,7 +126,6 @@ def validate_folds(
             evened = score_together(pipelines, problem.dataset.x[held])
             scored = [replace(own, even=even) for own, even in zip(scored, evened, strict=True)]
         by_fold.append(scored)
-        progress((position + 1) / len(folds))
     return [join(parts) for parts in zip(*by_fold, strict=True)]
 
 

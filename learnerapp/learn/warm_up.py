@@ -15,6 +15,13 @@ from learnerapp.learn.recipe import default_recipe
 _loaded: set[Algorithm] = set()
 
 
+def load_libraries() -> None:
+    """numba loads most of itself with the first kernel that runs."""
+    from learnerapp.learn.kernels.exponential import exp32
+
+    exp32(np.float32(0))
+
+
 def warm_preset(task: Task, preset_id: str, progress: Progress) -> None:
     dataset, recipe = _tiny_dataset(task), default_recipe(task, preset_id)
     fit_dataset(dataset, recipe, 0).score(dataset.x)

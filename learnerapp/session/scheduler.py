@@ -11,7 +11,7 @@ from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.types import IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.jobs.activity import Activity, Event
-from learnerapp.jobs.job import Call, Job, job_progress
+from learnerapp.jobs.job import Call, Job
 from learnerapp.learn.forecasts import batch_cost, fold_cost, fold_shape
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.recipe import Recipe
@@ -23,7 +23,9 @@ _BATCH_SECONDS = 20
 """What the models of a batch may add to it, a fold. A longer one would show no progress, and Stop would lose it all."""
 _HURRIED_SECONDS, _LEAST_SEARCH_SECONDS, _SEARCH_BATCHES = 0.06, 0.5, 16
 """The same for a search: for its first points, and for the others, which come in about so many batches."""
-_QUICK_SECONDS, _SLOW_SECONDS = 0.05, 5
+_QUICK_SECONDS = 0.1
+"""Of all folds together. They then go as one job, since sending each would take about as long as fitting it."""
+_SLOW_SECONDS = 5
 _LONGEST_FIT = 3600
 _SHORTEST_TIME_LIMIT = 600
 _HUNG_AFTER = 30
@@ -39,8 +41,6 @@ class _Wave(IntEnum):
     """The first points of a search, in their order."""
     UNCOMPILED = auto()
     """Quick models that need no kernels, whose scores appear at once even on the first run after installing."""
-    FIRST_FOLDS = auto()
-    """Of the other quick models, so that each worker compiles different kernels."""
     QUICK = auto()
     """Shortest first, so that scores appear at once."""
     ORDINARY = auto()
@@ -87,7 +87,7 @@ class Validator:
     ) -> None:
         self._activity, self._problem, self._as_members = activity, problem, as_members
         self.shape = fold_shape(problem)
-        folds = range(problem.split.folds) if folds is None else folds
+        folds = self._folds = range(problem.split.folds) if folds is None else folds
         cuts = [*folds[:: math.ceil(len(folds) / _MOST_JOBS_A_RECIPE)], folds.stop]
         self._chunks = [range(start, stop) for start, stop in pairwise(cuts)]
         self._orders: dict[tuple[Hashable, range], list[IntArray]] = {}
@@ -118,8 +118,11 @@ class Validator:
         share = sum(cost.more_seconds for cost in self._costs) / _SEARCH_BATCHES
         self._batch_seconds = max(_LEAST_SEARCH_SECONDS, share) if hurried else _BATCH_SECONDS
         # Submitted in their order, since the first to arrive start at once.
-        for members in sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order):
-            for folds in self._chunks:
+        parts = sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order)
+        plenty = len(parts) > self._activity.executor.fitters
+        for members in parts:
+            whole = plenty and self._is_quick(members) and recipes[members[0]].ranking_key is None
+            for folds in [self._folds] if whole else self._chunks:
                 self._submit(self._piece(members, folds))
         for event in self._activity.events():
             yield from self._on_ranking(event) if event.tag.ranking else self._on_fitting(event, on_progress)
@@ -148,16 +151,20 @@ class Validator:
     def _piece(self, members: Sequence[int], folds: range) -> Piece:
         return Piece(tuple(members), folds, tuple(self._names[index] for index in members if self._names))
 
-    def _order(self, members: Sequence[int], first_folds: bool = True) -> tuple[_Wave, float]:
+    def _fold_seconds(self, members: Sequence[int]) -> float:
+        return batch_cost([self._costs[index] for index in members]).seconds
+
+    def _is_quick(self, members: Sequence[int]) -> bool:
+        return len(self._folds) * self._fold_seconds(members) < _QUICK_SECONDS
+
+    def _order(self, members: Sequence[int]) -> tuple[_Wave, float]:
         if self._as_members:
             return _Wave.MEMBERS, members[0]
         if members[0] < self._hurried:
             return _Wave.HURRIED, members[0]
-        seconds = batch_cost([self._costs[index] for index in members]).seconds
-        if seconds < _QUICK_SECONDS:
-            if not self._recipes[members[0]].preset.algorithm.compiled:
-                return _Wave.UNCOMPILED, seconds
-            return _Wave.FIRST_FOLDS if first_folds else _Wave.QUICK, seconds
+        seconds = self._fold_seconds(members)
+        if self._is_quick(members):
+            return _Wave.QUICK if self._recipes[members[0]].preset.algorithm.compiled else _Wave.UNCOMPILED, seconds
         return (_Wave.SLOW, seconds) if seconds > _SLOW_SECONDS else (_Wave.ORDINARY, -seconds)
 
     def _submit(self, piece: Piece) -> None:
@@ -174,17 +181,9 @@ class Validator:
         costs = [self._costs[index] for index in piece.members]
         recipes = [self._recipes[index] for index in piece.members]
         fitting = Job(
-            Call(
-                validate_folds,
-                self._problem,
-                recipes,
-                piece.folds,
-                self._orders.get(key),
-                job_progress,
-                self._as_members,
-            ),
+            Call(validate_folds, self._problem, recipes, piece.folds, self._orders.get(key), self._as_members),
             shares_data=True,
-            order=self._order(piece.members, piece.folds == self._chunks[0]),
+            order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
             portable=True,
@@ -222,11 +221,12 @@ class Validator:
                 continue
             if event.finished:
                 parts[piece.folds] = event.result[position]
-            if len(parts) < len(self._chunks):
-                on_progress(index, len(parts) / len(self._chunks))
-            else:
+            done = sum(map(len, parts)) / len(self._folds)
+            if done == 1:
                 del self._parts[index]
-                yield index, join([parts[folds] for folds in self._chunks])
+                yield index, join([parts[folds] for folds in sorted(parts, key=min)])
+            elif event.finished or not done:
+                on_progress(index, done)
 
     def _fail(self, piece: Piece, error: LearnerError) -> Iterator[tuple[int, LearnerError]]:
         failed = sorted(self._parts.keys() & piece.members)

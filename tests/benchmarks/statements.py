@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.data.problem import Setup
 from learnerapp.data.splits.split import Method, Scheme
@@ -76,7 +75,7 @@ def trained(study, recipes):
     cards, problem = [], study.problem
     for number, recipe in enumerate(recipes, 1):
         card = Card(str(number), recipe, Status.TRAINED)
-        [scored] = validate_folds(problem, [recipe], range(problem.split.folds), None, no_progress)
+        [scored] = validate_folds(problem, [recipe], range(problem.split.folds))
         cards.append(replace(card, result=result_of(problem, scored, study.decision(card))))
     return replace(study, cards=tuple(cards))
 

@@ -64,7 +64,7 @@ def trained(table, preset, settings=None, **setup):
     task = Task.CLASSIFICATION if table.columns[-1].kind is Kind.CATEGORY else Task.REGRESSION
     study = new_study(table, Setup(table.names[-1], task, table.names[:-1], **setup))
     problem, card = study.problem, Card("1", default_recipe(task, preset).with_settings(settings or {}))
-    scored = validate_folds(problem, [card.recipe], range(problem.split.folds), None, no_progress)[0]
+    scored = validate_folds(problem, [card.recipe], range(problem.split.folds))[0]
     result, fitted = (
         result_of(problem, scored, study.decision(card)),
         fit_pipeline(problem, card.recipe, problem.split.rows),

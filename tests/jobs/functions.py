@@ -78,3 +78,7 @@ def fail_away_from(data, home, fail):
 
 def refuse_over(data):
     refuse()
+
+
+def prepare():
+    os.environ["PREPARED"] = "yes"

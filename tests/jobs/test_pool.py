@@ -1,4 +1,5 @@
 import gc
+import os
 import subprocess
 import sys
 import threading
@@ -13,7 +14,7 @@ import pytest
 from learnerapp.common import clock
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
-from learnerapp.jobs.pool import Pool
+from learnerapp.jobs.pool import Pool, starting_workers_early
 from learnerapp.jobs.runner import Runner
 from tests.jobs import functions
 
@@ -203,3 +204,13 @@ def test_sleep_spends_no_time_limit_and_makes_no_job_look_hung(runner, monkeypat
     runner.wait(lambda: done)
     monkeypatch.undo()
     assert done == ["awake", "ended"]
+
+
+@pytest.mark.parametrize(("preparation", "prepared"), [("prepare", "yes"), ("fault", None)])
+def test_a_pool_takes_the_workers_that_were_started_early_and_the_rest_end(runner, preparation, prepared):
+    before = set(psutil.Process().children())
+    with starting_workers_early(f"tests.jobs.functions:{preparation}"):
+        early = set(psutil.Process().children()) - before
+        assert run_all(runner, Job(Call(os.getenv, "PREPARED"))) == [prepared]
+    [kept] = set(psutil.Process().children()) - before
+    assert kept in early

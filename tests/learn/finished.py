@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from learnerapp import Model
 from learnerapp.api.inputs import as_source, choose_columns
-from learnerapp.common.progress import no_progress
 from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.learn.refit import fit_without_test_rows
 from learnerapp.learn.results import result_of
@@ -23,7 +22,7 @@ def _studies(frame, response, task=None, validation="kfold:5", steps=None, exclu
 
 def _with_card(study, preset):
     card, problem = Card("2", study.defaults.for_preset(preset)), study.problem
-    [scored] = validate_folds(problem, [card.recipe], range(problem.split.folds), None, no_progress)
+    [scored] = validate_folds(problem, [card.recipe], range(problem.split.folds))
     result = result_of(problem, scored, study.decision(card))
     return study, replace(card, result=result, final=fit_without_test_rows(problem, card.recipe))
 

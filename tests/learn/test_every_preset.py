@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from learnerapp.api.inputs import as_table
-from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.learn.fitting import fit_pipeline
@@ -33,7 +32,7 @@ def check_every_preset(table, task, folder):
     problem = study.problem
     training, held = problem.split.fold(0)
     new_rows = table.take(problem.dataset.table_rows[held])
-    [scored] = validate_folds(problem, [study.defaults], range(problem.split.folds), None, no_progress)
+    [scored] = validate_folds(problem, [study.defaults], range(problem.split.folds))
     found = {}
 
     def once(call):

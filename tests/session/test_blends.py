@@ -10,7 +10,6 @@ from sklearn.metrics import log_loss, roc_auc_score
 from learnerapp import Session, load_model
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Shape
-from learnerapp.common.progress import no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.data.assembly import make_problem
 from learnerapp.data.io.frames import from_frame
@@ -49,7 +48,7 @@ def curved(rows, seed=0):
 def blended(problem, *ids):
     folds = range(problem.split.folds + len(inner_folds_of(problem)))
     recipes = [default_recipe(problem.dataset.task, id) for id in ids]
-    members = [[(own, validate_folds(problem, [own], folds, None, no_progress, True)[0])] for own in recipes]
+    members = [[(own, validate_folds(problem, [own], folds, as_members=True)[0])] for own in recipes]
     return validate_blend(problem, members).scores.held
 
 
