@@ -7,3 +7,4 @@ FloatArray = NDArray[np.float64]
 Singles = NDArray[np.float32]
 IntArray = NDArray[np.int64]
 BoolArray = NDArray[np.bool_]
+Columns = slice | IntArray

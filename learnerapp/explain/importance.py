@@ -12,8 +12,8 @@ from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.problem import Problem
 from learnerapp.explain.corrected import after_correction, corrected_rows
-from learnerapp.explain.learning_curve import balanced_order, refitted_folds
 from learnerapp.explain.perturbation import affordable_rows, encoded_model, unaltered, within
+from learnerapp.explain.refitting import balanced_order, refit, refitted_folds
 from learnerapp.learn.fitting import fit_pipeline
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.learn.metrics.predictions import Decision, Predictions
@@ -49,7 +49,7 @@ def validation_importance(
     folds = refitted_folds(problem.split)
     models = []
     for training, held in folds:
-        models.append((fit_pipeline(problem, recipe, training), held))
+        models.append((refit(problem, recipe, training), held))
         progress(_FITTING_SHARE * len(models) / len(folds))
     return _importance(problem, problem.dataset, models, decision, shuffling, part_of(progress, _FITTING_SHARE, 1))
 
@@ -135,5 +135,5 @@ class _Fold:
     def shuffled(self, predictor: int) -> FloatArray:
         if (columns := self._columns.get(predictor)) is None:
             return self.usual
-        scores = [self._varied(columns, self._encoded[:, columns][donors]) for donors in self._donors]
+        scores = [self._varied(columns, self._encoded[donors[:, None], columns]) for donors in self._donors]
         return np.concatenate(scores).reshape(self.usual.shape)

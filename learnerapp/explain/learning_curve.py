@@ -9,8 +9,8 @@ from learnerapp.common.errors import FitError, InputError
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
-from learnerapp.data.splits.split import Method, Split
-from learnerapp.learn.fitting import fit_pipeline
+from learnerapp.data.splits.split import Method
+from learnerapp.explain.refitting import balanced_order, refit, refitted_folds
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Decision, Predictions
 from learnerapp.learn.metrics.thresholds import validated
@@ -19,7 +19,6 @@ from learnerapp.learn.validation import TRAINING_SAMPLE
 
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
 _FEWEST_ROWS = 8
-_MOST_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -69,33 +68,10 @@ def learning_curve(
     return LearningCurve(tuple(steps), len(folds), len(shares) - len(steps))
 
 
-def balanced_order(labels: FloatArray, seed: int) -> IntArray:
-    """A shuffle that begins with one of each label, and holds them in proportion however early it is cut."""
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    grouped = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    counts = np.unique(labels, return_counts=True)[1]
-    ranks = np.arange(len(labels)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return grouped[np.argsort(ranks / np.repeat(counts, counts), kind="stable")]
-
-
-def refit_count(split: Split) -> int:
-    count = split.folds // len(split.held_in)
-    return count if split.method is Method.TIME else min(count, _MOST_FOLDS)
-
-
-def refitted_folds(split: Split) -> list[tuple[IntArray, IntArray]]:
-    """The first repeat's folds, merged where they are many."""
-    count = split.folds // len(split.held_in)
-    if count == refit_count(split):
-        return [split.fold(index) for index in range(count)]
-    merged = split.held_in[0] % _MOST_FOLDS
-    return [(split.rows[merged != index], split.rows[merged == index]) for index in range(_MOST_FOLDS)]
-
-
 def _step(problem: Problem, recipe: Recipe, decision: Decision, folds: list[tuple[IntArray, IntArray]]) -> Step:
     training, validation = [], []
     for rows, held in folds:
-        pipeline = fit_pipeline(problem, recipe, np.sort(rows))
+        pipeline = refit(problem, recipe, np.sort(rows))
         sample = rows[:TRAINING_SAMPLE]
         training.append((sample, pipeline.score(problem.dataset.x[sample])))
         validation.append((held, pipeline.score(problem.dataset.x[held])))

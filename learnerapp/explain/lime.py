@@ -99,8 +99,9 @@ def explain_by_lime(
 
     def offsets(rows: FloatArray) -> FloatArray:
         """From the row: in standard deviations, or -1 for another category."""
-        same = (rows == row[used]) | (np.isnan(rows) & np.isnan(row[used]))
-        return np.where(named, same - 1.0, (rows - row[used]) / steps)
+        apart, labels, own = (rows - row[used]) / steps, rows[:, named], row[used][named]
+        apart[:, named] = ((labels == own) | (np.isnan(labels) & np.isnan(own))) - 1.0
+        return apart
 
     if settings["locality"] == "local":
         nearest = np.argsort((offsets(x) ** 2).sum(axis=1), kind="stable")
@@ -109,13 +110,13 @@ def explain_by_lime(
         min(affordable_rows(model, len(problem.split.rows)), 4 * _MOST_CELLS / len(row)), _FEWEST_SYNTHETIC, _SYNTHETIC
     )
     synthetic = np.tile(row, (count, 1))
-    synthetic[:, used] = _drawn(x, named, count, random)
-    design, y = offsets(synthetic[:, used]), model.score(synthetic)[:, output]
+    synthetic[:, used] = drawn = _drawn(x, named, count, random)
+    design, y = offsets(drawn), model.score(synthetic)[:, output]
     if not len(used) or np.ptp(y) <= 1e-12 * abs(y).max():
         raise InputError(
             "lime-flat", "The model says the same of all the synthetic rows, so there is nothing to explain."
         )
-    distances = (design**2).sum(axis=1)
+    distances = np.einsum("ij,ij->i", design, design)
     weights = np.exp((distances.min() - distances) / (2 * len(used) * settings["kernel_width"] ** 2))
     weights /= weights.sum()
     if 1 / (weights @ weights) < 5 * min(settings["important"], len(used)):
@@ -133,11 +134,14 @@ def explain_by_lime(
 
 def _drawn(x: FloatArray, named: BoolArray, count: int, random: np.random.Generator) -> FloatArray:
     """Numbers from a multivariate normal distribution, kept within their ranges; categories as often as they occur."""
-    drawn, numbers = np.empty((count, x.shape[1])), x[:, ~named]
-    drawn[:, named] = np.take_along_axis(x[:, named], random.integers(len(x), size=(count, named.sum())), axis=0)
-    root = np.linalg.qr(numbers - numbers.mean(axis=0), mode="r") / np.sqrt(len(x) - 1)
-    normal = numbers.mean(axis=0) + random.normal(size=(count, len(root))) @ root
-    drawn[:, ~named] = normal.clip(numbers.min(axis=0), numbers.max(axis=0))
+    labels = np.take_along_axis(x[:, named], random.integers(len(x), size=(count, named.sum())), axis=0)
+    centered = (x - x.mean(axis=0))[:, ~named]
+    root = np.zeros((min(centered.shape), x.shape[1]))
+    root[:, ~named] = np.linalg.qr(centered, mode="r") / np.sqrt(len(x) - 1)
+    drawn = random.normal(size=(count, len(root))) @ root
+    drawn += x.mean(axis=0)
+    drawn.clip(x.min(axis=0), x.max(axis=0), out=drawn)
+    drawn[:, named] = labels
     return drawn
 
 
@@ -149,7 +153,7 @@ def _linear(design: FloatArray, y: FloatArray, weights: FloatArray, count: int) 
     """Orthogonal matching pursuit: the column that is most like the residuals joins, and all are fitted again."""
     centered, roots = design - weights @ design[:-1], np.sqrt(weights)
     x, target = centered[:-1] * roots[:, None], (y - weights @ y) * roots
-    lengths, residuals, chosen = np.linalg.norm(x, axis=0), target, list[int]()
+    lengths, residuals, chosen = np.sqrt(np.einsum("ij,ij->j", x, x)), target, list[int]()
     effects: FloatArray = np.zeros(0)
     for _step in range(count):
         likeness = abs(residuals @ x) / np.where(lengths > 1e-9, lengths, np.inf)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, pairwise, takewhile
 from typing import Any
 
@@ -16,9 +17,8 @@ from learnerapp.learn.preprocessing.neighbor_filling import donor_count
 from learnerapp.learn.preprocessing.pca import Projection
 from learnerapp.learn.preprocessing.preparation import apply_steps
 
-Columns = slice | IntArray
-"""A number and the marks of its gaps do not stand side by side."""
-Varied = Callable[[Columns, FloatArray], FloatArray]
+Varied = Callable[[IntArray, FloatArray], FloatArray]
+"""The scores of certain rows, given other values for some of their encoded columns, which ascend."""
 
 _BUDGET = 3e9
 _THOROUGH = 10
@@ -56,13 +56,14 @@ class EncodedModel:
         self._pipeline, self._mixing = pipeline, whole.steps[len(encoding.steps) :]
         self._numbers, self._mixed = len(whole.numeric), whole.numeric_width
         self.encode: Callable[[FloatArray], FloatArray] = encoding.transform
+        self.outputs = max(pipeline.classes, 1)
         self.owners = encoding.source
         """The predictor of each encoded column."""
-        _predictors, starts, widths = np.unique(self.owners, return_index=True, return_counts=True)
-        self.columns: list[Columns] = list(map(slice, starts.tolist(), (starts + widths).tolist()))
+
+    @cached_property
+    def columns(self) -> list[IntArray]:
         """Each predictor's encoded columns."""
-        for marks in (each for each in whole.encodings if each.of_number):
-            self.columns[marks.predictor] = np.flatnonzero(self.owners == marks.predictor)
+        return np.split(np.argsort(self.owners, kind="stable"), np.bincount(self.owners).cumsum()[:-1])
 
     def mix(self, encoded: FloatArray) -> FloatArray:
         if not self._mixing:
@@ -84,24 +85,19 @@ class EncodedModel:
         return self._pipeline.all_classes(self._pipeline.fitted.score(self.mix(encoded)))
 
     def varied(self, encoded: FloatArray) -> Varied:
-        """Its columns are those of one predictor."""
         x = self.mix(encoded)
         varied, shift = self._pipeline.fitted.varied(x), self._mixed - self._numbers
 
-        def scores(columns: Columns, values: FloatArray) -> FloatArray:
-            if not isinstance(columns, slice):
-                altered = encoded.copy()
-                altered[:, columns] = values
-                return self.score(altered)
-            if self._mixing and columns.start < self._numbers:
-                columns, values = slice(self._mixed), self._mixed_again(encoded, x, columns, values)
-            else:
-                columns = slice(columns.start + shift, columns.stop + shift)
-            return self._pipeline.all_classes(varied(columns, values))
+        def scores(columns: IntArray, values: FloatArray) -> FloatArray:
+            count, altered = columns.searchsorted(self._numbers) if self._mixing else 0, columns + shift
+            if count:
+                numbers = self._mixed_again(encoded, x, columns[:count], values[:, :count])
+                altered, values = np.r_[: self._mixed, altered[count:]], np.hstack([numbers, values[:, count:]])
+            return self._pipeline.all_classes(varied(altered, values))
 
         return scores
 
-    def _mixed_again(self, encoded: FloatArray, mixed: FloatArray, columns: slice, values: FloatArray) -> FloatArray:
+    def _mixed_again(self, encoded: FloatArray, mixed: FloatArray, columns: IntArray, values: FloatArray) -> FloatArray:
         if isinstance(step := self._mixing[0], Projection) and len(self._mixing) == 1:
             return mixed[:, : self._mixed] + (values - encoded[:, columns]) @ step.components[columns]
         numbers = encoded[:, : self._numbers].copy()
@@ -119,13 +115,7 @@ class _EncodedBlend(EncodedModel):
         unused = np.setdiff1d(self.owners, np.concatenate(used))
         owners = [*(own[member.owners] for own, member in zip(used, self._members, strict=True)), unused]
         self._spans = [slice(*ends) for ends in pairwise([0, *accumulate(map(len, owners[:-1]))])]
-        self._uses: list[dict[int, Columns]] = [{} for _predictor in self.owners]
-        """For each predictor, by member, that member's own columns of it."""
-        for index, member in enumerate(self._members):
-            for predictor, columns in zip(used[index], member.columns, strict=True):
-                self._uses[predictor][index] = columns
         self.owners = np.concatenate(owners)
-        self.columns = [*np.split(np.argsort(self.owners, kind="stable"), np.bincount(self.owners).cumsum()[:-1])]
         self.encode = lambda x: np.hstack(
             [
                 *(member.encode(x.take(own, axis=1)) for own, member in zip(used, self._members, strict=True)),
@@ -143,11 +133,13 @@ class _EncodedBlend(EncodedModel):
         varied = [member.varied(x) for member, x in zip(self._members, parts, strict=True)]
         usual = list(map(unaltered, varied, parts, self._members))
 
-        def scores(columns: Columns, values: FloatArray) -> FloatArray:
-            each, start = usual.copy(), 0
-            for index, own in self._uses[self.owners[columns][0]].items():
-                stop = start + len(self._members[index].owners[own])
-                each[index], start = varied[index](own, values[:, start:stop]), stop
+        starts = [0, *(span.stop for span in self._spans)]
+
+        def scores(columns: IntArray, values: FloatArray) -> FloatArray:
+            each = usual.copy()
+            for index, (first, end) in enumerate(pairwise(columns.searchsorted(starts))):
+                if first < end:
+                    each[index] = varied[index](columns[first:end] - starts[index], values[:, first:end])
             return self._blend.mixing.apply(each)
 
         return scores
@@ -174,4 +166,4 @@ def influence(model: EncodedModel, x: FloatArray, others: FloatArray, seed: int,
 
 def unaltered(varied: Varied, encoded: FloatArray, model: EncodedModel) -> FloatArray:
     """The usual scores, rounded exactly as altered ones are, so that a change of nothing measures 0."""
-    return varied(model.columns[0], encoded[:, model.columns[0]].copy())
+    return varied(model.columns[0], encoded[:, model.columns[0]])

@@ -1,20 +1,19 @@
 """Shapley values: each predictor's share in how far a prediction lies from the average one."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from learnerapp.common.progress import Progress, no_progress, part_of
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Variable
 from learnerapp.data.problem import Problem
 from learnerapp.data.splits.split import sample_rows
-from learnerapp.explain.coalitions import shapley_values
+from learnerapp.explain.coalitions import draw_coalitions, shapley_values
 from learnerapp.explain.corrected import after_correction, corrected_dataset, corrected_rows
 from learnerapp.explain.exact_shapley import BlendedSums, OutputScale, SumModel, blended_sums, sum_model
 from learnerapp.explain.perturbation import EncodedModel, affordable_rows, encoded_model, influence, within
-from learnerapp.learn.kernels.blocks import by_blocks
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.pipeline import Pipeline
@@ -31,6 +30,7 @@ _MOST_EXACT_WORK, _MOST_CELLS = 500_000_000, 20_000_000
 """Rows times leaves or terms, and rows times columns."""
 _CANDIDATES, _DRAWS = 500, 300
 _SCREENING_SHARE = 0.2
+_BLOCK_CELLS, _FEWEST_SCORED = 500_000, 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,9 +160,13 @@ def _explain(
         estimated = encoded_model(replace(plain, fitted=blend.others))
     else:
         known = np.zeros(1)
-    values, players, encoded = [], player_of[estimated.owners], estimated.encode(references)
-    for row in estimated.encode(x):
-        values.append(_row_values(estimated.score, row, encoded, players, coalitions, log, random))
+    encoded, players, values = estimated.encode(references), player_of[estimated.owners], list[FloatArray]()
+    cells = len(players) + model.outputs
+    step = math.ceil(max(_BLOCK_CELLS / cells, _FEWEST_SCORED) / (2 * len(references)))
+    for rows in np.split(estimated.encode(x), range(step, len(x), step)):
+        drawn = [draw_coalitions(int(players.max()) + 1, coalitions, random) for _row in rows]
+        worths = _worths(estimated, rows, encoded, players, len(own), np.array([sets for sets, _weights in drawn]), log)
+        values += (shapley_values(*each, worth) for each, worth in zip(drawn, worths, strict=True))
         progress(len(values) / len(x))
     shares, rest = np.split(np.array(values) + known, [len(own)], axis=1)
     usual, scores = (model.score(model.encode(each)) for each in (references, x))
@@ -175,29 +179,33 @@ def _explain(
     )
 
 
-def _row_values(
-    score: Callable[[FloatArray], FloatArray],
-    row: FloatArray,
+def _worths(
+    model: EncodedModel,
+    rows: FloatArray,
     references: FloatArray,
-    player_of: IntArray,
-    coalitions: int,
+    players: IntArray,
+    singles: int,
+    members: BoolArray,
     log: LogResponse | None,
-    random: np.random.Generator,
 ) -> FloatArray:
-    """Players by outputs, from encoded rows."""
+    """Rows by coalitions by outputs, from encoded rows. `members` is rows by coalitions by players.
+
+    Only the columns of the `singles`, the players that are one predictor each, are altered. The last player may hold
+    thousands, but it is in just one of each coalition and its complement, so two sets of rows serve for all of them.
+    """
     # Rows that mix two others can have logs whose exponentials would swamp the sum. So the difference from each
     # reference is shared out in proportion to the shares of the difference in logs.
-    slopes = log.slopes(score(row[None]), score(references)) if log else np.ones((1, 1))
-
-    def worth(members: FloatArray) -> FloatArray:
-        mixed = np.where(members[:, None, player_of] > 0, row, references)
-        scores = score(mixed.reshape(-1, len(row))).reshape(len(members), len(references), -1)
-        return (scores * slopes).mean(axis=1)
-
-    players = int(player_of.max()) + 1
-    return shapley_values(
-        lambda sets: by_blocks(worth, sets.astype(np.float64), references.size), players, coalitions, random
-    )
+    slopes = log.slopes(model.score(rows)[:, None], model.score(references)) if log else 1
+    columns, each, half = np.flatnonzero(players < singles), np.arange(len(rows)), members.shape[1] // 2
+    varied = model.varied(np.stack(np.broadcast_arrays(references, rows[:, None])).reshape(-1, len(players)))
+    ours, theirs = rows[:, None, columns], references[:, columns]
+    worths = np.empty((2 * half, len(rows), model.outputs))
+    for index in range(half):
+        pair = index + half * (members[:, index, -1] ^ np.array([[False], [True]]))
+        values = np.where(members[each, pair][:, :, None, players[columns]], ours, theirs)
+        scores = varied(columns, values.reshape(-1, len(columns))).reshape(2, len(rows), len(references), -1)
+        worths[pair, each] = (scores * slopes).mean(axis=2)
+    return worths.transpose(1, 0, 2)
 
 
 def _typical(model: EncodedModel, x: FloatArray, count: int, random: np.random.Generator) -> FloatArray:

@@ -89,7 +89,7 @@ def analyzed(session: LiveSession, activity: Activity, kind: ChartKind, view: Vi
     analysis = session.analyses.get(key)
     if analysis is None:
         if request.fits and view.card:
-            activity.expect(at_own_pace(request.fits * fit_seconds(view.study.problem, view.card.recipe)))
+            activity.expect(at_own_pace(request.fits * fit_seconds(view.study.problem, view.card.recipe.unsettled)))
         analysis = activity.call(Job(request.call, Urgency.NOW, shares_data=True))
         activity.post(partial(_remember, session, key, analysis))
     return replace(view, analysis=analysis)

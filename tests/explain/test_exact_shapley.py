@@ -9,7 +9,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 from learnerapp.common.progress import no_progress
 from learnerapp.data.io.frames import from_frame
-from learnerapp.explain.coalitions import shapley_values
+from learnerapp.explain.coalitions import draw_coalitions, shapley_values
 from learnerapp.explain.exact_shapley import OutputScale, SumModel
 from learnerapp.explain.shapley import explain_row, explain_rows
 from learnerapp.learn.blending.mixing import Mixing
@@ -143,7 +143,8 @@ def test_the_regression_over_coalitions_is_exact_within_its_budget_and_close_bey
     random = np.random.default_rng(0)
     weights = random.normal(size=(players, 2))
     expected = by_definition(lambda mask: np.tanh(mask @ weights / 2), players)
-    found = shapley_values(lambda masks: np.tanh(masks @ weights / 2), players, budget, random)
+    masks, shares = draw_coalitions(players, budget, random)
+    found = shapley_values(masks, shares, np.tanh(masks @ weights / 2))
     assert found == pytest.approx(expected, abs=1e-12 + error * abs(expected).max())
     assert found.sum(axis=0) == pytest.approx(expected.sum(axis=0))
 

@@ -13,8 +13,11 @@ from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.explain.dependence import partial_dependence
 from learnerapp.explain.perturbation import encoded_model
 from learnerapp.explain.shapley import MOST_PLAYERS, explain_row, explain_rows
+from learnerapp.learn.blending.calibration import Calibration
 from learnerapp.learn.blending.mixing import Mixing
 from learnerapp.learn.blending.model import blend_of
+from learnerapp.learn.models.neighbors.model import Distance, Neighbors
+from learnerapp.learn.recipe import Mixture
 from learnerapp.study.sets import ExternalTable
 from tests.explain.explained import SITE_EFFECTS, analyzed, blobs, linear_table, table_of, trained
 
@@ -155,3 +158,27 @@ def test_a_probe_scores_an_altered_predictor_as_the_whole_pipeline_does(members)
     for predictor, columns in enumerate(model.columns):
         altered = np.where(np.arange(x.shape[1]) == predictor, others, x)
         np.testing.assert_allclose(varied(columns, model.encode(others)[:, columns]), pipeline.score(altered))
+
+
+@pytest.mark.parametrize("distance", ["euclidean", "city-block", "cubic", "cosine"])
+@pytest.mark.parametrize("power", [0, 2])
+def test_neighbors_in_a_wide_table_are_those_of_a_new_search_with_ties_and_exact_matches(distance, power):
+    random = np.random.default_rng(0)
+    training = random.integers(2, size=(40, 250)) * 1.0 if distance != "cosine" else random.normal(size=(40, 250))
+    model = Neighbors(training, random.normal(size=40), np.ones(40), 1, 5, power, Distance(distance))
+    x, others = np.vstack([training[:5], random.permuted(training[:15], axis=0)]), training[:20]
+    varied = model.varied(x)
+    for columns in (np.array([3]), np.array([0, 100, 249])):
+        altered = np.where(np.isin(range(250), columns), others, x)
+        np.testing.assert_allclose(varied(columns, others[:, columns]), model.score(altered), atol=1e-6)
+
+
+def test_held_out_rows_have_no_say_in_the_weights_of_the_blend_that_scores_them():
+    """Here the final calibration has memorized them: it shifts every row to the commoner class."""
+    study = trained(blobs((30, 20)), "linear-discriminant", {"calibrate": True})
+    card = study.cards[0]
+    member = card.recipe.with_settings({"calibrate": False})
+    tainted = Mixture((member,), Mixing(np.ones(1), (Calibration(True, 0.02, np.array([50.0, 0])),)))
+    study = replace(study, cards=(replace(card, recipe=replace(card.recipe, mixture=tainted)),))
+    assert analyzed("importance", study).analysis.unshuffled == card.score("accuracy") == 1
+    assert analyzed("learning-curve", study).analysis.steps[-1].validation.values["accuracy"] == 1

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import Columns, FloatArray
 
 # Results nearer to zero than exp(-60) lead to subnormal numbers, on which processors are many times slower.
 _LOWEST_EXPONENT = -60.0
@@ -97,7 +97,7 @@ class Kernel:
             values *= reach
         return values
 
-    def varied(self, vectors: FloatArray, x: FloatArray) -> Callable[[slice, FloatArray], FloatArray] | None:
+    def varied(self, vectors: FloatArray, x: FloatArray) -> Callable[[Columns, FloatArray], FloatArray] | None:
         """Gives what Form.against() would, had some columns of x other values. None where it cannot be kept."""
         if len(x) * len(vectors) > _KEPT_PAIRS:
             return None
@@ -105,7 +105,7 @@ class Kernel:
         if np.abs(base).max(initial=0) > _LARGEST_BASE * self.scale**2:
             return None
 
-        def compare(columns: slice, values: FloatArray) -> FloatArray:
+        def compare(columns: Columns, values: FloatArray) -> FloatArray:
             # Dot products and squared distances are both sums over the columns, so one product gives the change.
             old, own = x[:, columns], vectors[:, columns]
             if self.form.degree:

@@ -9,7 +9,7 @@ from typing import Self
 from learnerapp.common.messages import Message
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
-from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.common.types import BoolArray, Columns, FloatArray, IntArray
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +36,10 @@ class TrainingSet:
         return replace(self, x=self.x[rows], y=self.y[rows], weights=self.weights[rows], groups=groups)
 
 
-Varied = Callable[[slice, FloatArray], FloatArray]
+Varied = Callable[[Columns, FloatArray], FloatArray]
 """The scores of certain rows, given other values for some of their columns."""
+LARGEST_KEPT_SUM = 1e8
+"""Of log densities. Taking an outlier's part from a larger one would leave too few digits of the other columns'."""
 
 
 class Fitted(ABC):
@@ -72,7 +74,7 @@ class Fitted(ABC):
     def varied(self, x: FloatArray) -> Varied:
         """For altering one predictor after another. A kind overrides it where that need not cost a whole score()."""
 
-        def scores(columns: slice, values: FloatArray) -> FloatArray:
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
             own = x[:, columns].copy()
             x[:, columns] = values
             altered = self.score(x)

@@ -8,7 +8,7 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.data.splits.split import Method
 from learnerapp.explain.importance import Importance, Shuffling, importance_on_test, validation_importance
-from learnerapp.explain.learning_curve import refit_count
+from learnerapp.explain.refitting import refit_count
 from learnerapp.jobs.job import Call, job_progress
 from learnerapp.learn.metrics.catalogue import find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View

@@ -5,7 +5,8 @@ import numpy as np
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete
 from learnerapp.common.types import FloatArray
-from learnerapp.explain.learning_curve import SHARES, CurveScores, LearningCurve, learning_curve, refit_count
+from learnerapp.explain.learning_curve import SHARES, CurveScores, LearningCurve, learning_curve
+from learnerapp.explain.refitting import refit_count
 from learnerapp.jobs.job import Call, job_progress
 from learnerapp.learn.metrics.catalogue import Metric, find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View

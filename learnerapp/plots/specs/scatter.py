@@ -9,7 +9,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.data.dataset import UNSEEN
 from learnerapp.data.table import Kind
-from learnerapp.explain.learning_curve import balanced_order
+from learnerapp.explain.refitting import balanced_order
 from learnerapp.plots.specs.base import Drawing, View
 from learnerapp.plots.specs.colors import Color, Role
 from learnerapp.plots.specs.marks import Axis, Bundle, Chart, ColorScale, Mark, Points

@@ -143,7 +143,7 @@ def test_varying_some_columns_scores_as_the_altered_rows_do(preset, outlier):
     rows = table(preset, columns=30, seed=1)[0]
     rows[0, 0] += outlier
     varied, before = model.varied(rows), rows.copy()
-    for columns in (slice(0, 1), slice(1, 4), slice(29, 30)):
+    for columns in (slice(0, 1), slice(1, 4), slice(29, 30), np.array([0, 7, 28])):
         altered = before.copy()
         altered[:, columns] = x[:, columns]
         np.testing.assert_allclose(varied(columns, x[:, columns]), model.score(altered), atol=1e-5)

@@ -5,7 +5,8 @@ import pytest
 
 from learnerapp.common.errors import InputError
 from learnerapp.data.splits.split import Method
-from learnerapp.explain.learning_curve import balanced_order, learning_curve
+from learnerapp.explain.learning_curve import learning_curve
+from learnerapp.explain.refitting import balanced_order
 from learnerapp.learn.metrics.predictions import Decision
 from learnerapp.learn.recipe import default_recipe
 from tests.plots.specs.studies import build, make_study

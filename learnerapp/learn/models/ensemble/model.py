@@ -9,10 +9,12 @@ import numpy as np
 
 from learnerapp.common.invariants import require, require_indices
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.models.base import Fitted
+from learnerapp.common.types import Columns, FloatArray, IntArray
+from learnerapp.learn.models.base import Fitted, Varied
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.neighbors.model import Neighbors
+
+_KEPT_CELLS = 25_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,23 @@ class _Subspaces(Fitted):
             if index + 1 in sizes:
                 means[index + 1] = total / (index + 1)
         return [means[len(model.columns)] for model in models]
+
+    def varied(self, x: FloatArray) -> Varied:
+        """Only the learners that see the altered columns are asked again."""
+        if self.columns.size * len(x) > _KEPT_CELLS:
+            return super().varied(x)
+        each = [self.learner(index).varied(x.take(own, axis=1)) for index, own in enumerate(self.columns)]
+        usual = np.array([varied(slice(1), x[:, own[:1]]) for varied, own in zip(each, self.columns, strict=True)])
+        places = np.full((len(each), x.shape[1]), -1)
+        np.put_along_axis(places, self.columns, np.arange(self.columns.shape[1])[None], axis=1)
+
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            said, own = usual.copy(), places[:, columns]
+            for index in np.flatnonzero((own >= 0).any(axis=1)):
+                said[index] = each[index](own[index, own[index] >= 0], values[:, own[index] >= 0])
+            return said.mean(axis=0)
+
+        return scores
 
     def check(self, features: int, outputs: int) -> None:
         require_indices(self.columns, features, None, None)

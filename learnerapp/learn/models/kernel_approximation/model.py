@@ -10,14 +10,16 @@ from learnerapp.common.messages import Message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.blocks import by_blocks
-from learnerapp.learn.models.base import Fitted
+from learnerapp.learn.models.base import Fitted, Varied
+
+_KEPT_ANGLES = 8_000_000
 
 
 def waves(x: FloatArray, frequencies: FloatArray, phases: FloatArray) -> FloatArray:
     angles = x @ frequencies
     angles += phases
     # Single precision is many times faster, and its error is far below that of sampling the waves.
-    return np.multiply(np.cos(angles, dtype=np.float32), math.sqrt(2 / len(phases)), out=angles)
+    return np.multiply(np.cos(angles, dtype=np.float32), math.sqrt(2 / phases.shape[-1]), out=angles)
 
 
 @saved_as("random-features")
@@ -31,6 +33,14 @@ class RandomFeatures(Fitted):
 
     def score(self, x: FloatArray) -> FloatArray:
         return by_blocks(lambda rows: self.model.score(waves(rows, self.frequencies, self.phases)), x, len(self.phases))
+
+    def varied(self, x: FloatArray) -> Varied:
+        if len(x) * len(self.phases) > _KEPT_ANGLES:
+            return super().varied(x)
+        angles = x @ self.frequencies + self.phases
+        return lambda columns, values: self.model.score(
+            waves(values - x[:, columns], self.frequencies[columns], angles)
+        )
 
     def check(self, features: int, outputs: int) -> None:
         require_finite(self.phases, None)

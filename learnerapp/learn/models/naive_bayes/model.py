@@ -6,8 +6,8 @@ import numpy as np
 
 from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.models.base import Fitted
+from learnerapp.common.types import Columns, FloatArray, IntArray
+from learnerapp.learn.models.base import LARGEST_KEPT_SUM, Fitted, Varied
 from learnerapp.learn.models.linear.model import Link
 
 
@@ -33,12 +33,36 @@ class NaiveBayes(Fitted):
         return len(self.centers) > self.widths.size
 
     def score(self, x: FloatArray) -> FloatArray:
+        return np.ascontiguousarray(Link.SOFTMAX.apply(self._logs(x)))
+
+    def varied(self, x: FloatArray) -> Varied:
+        logs = self._logs(x)
+        if np.abs(logs).max(initial=0) > LARGEST_KEPT_SUM:
+            return super().varied(x)
+        everything = np.arange(x.shape[1])
+
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            part = self._of_columns(everything[columns])
+            return Link.SOFTMAX.apply(logs + (part._logs(values) - part._logs(x[:, columns])))
+
+        return scores
+
+    def _logs(self, x: FloatArray) -> FloatArray:
         from learnerapp.learn.models.naive_bayes.mixtures import add_log_densities
 
         logs = np.ascontiguousarray((x @ self.log_shares + self.log_priors).T)
         columns = np.ascontiguousarray(x.T[self.numeric], np.float64)
         add_log_densities(columns, self.widths, self.starts, self.centers, self.masses, logs)
-        return np.ascontiguousarray(Link.SOFTMAX.apply(logs.T))
+        return logs.T
+
+    def _of_columns(self, columns: IntArray) -> "NaiveBayes":
+        own, numeric = np.nonzero(self.numeric[:, None] == columns)
+        mixtures = (np.arange(len(self.widths))[:, None] * len(self.numeric) + own).ravel()
+        sizes = self.starts[mixtures + 1] - self.starts[mixtures]
+        starts = np.append(0, sizes.cumsum())
+        curves = np.arange(starts[-1]) + np.repeat(self.starts[mixtures] - starts[:-1], sizes)
+        widths, shares = self.widths.take(own, axis=1), self.log_shares[columns]
+        return NaiveBayes(self.log_priors, shares, numeric, widths, starts, self.centers[curves], self.masses[curves])
 
     def check(self, features: int, outputs: int) -> None:
         require_finite(self.log_priors, outputs)

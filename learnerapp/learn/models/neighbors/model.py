@@ -9,8 +9,9 @@ import numpy as np
 
 from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray
-from learnerapp.learn.models.base import Fitted
+from learnerapp.common.types import Columns, FloatArray
+from learnerapp.learn.models.base import Fitted, Varied
+from learnerapp.learn.models.neighbors import altered
 
 
 class Distance(StrEnum):
@@ -26,6 +27,9 @@ class Distance(StrEnum):
 
 
 _ANGULAR = (Distance.COSINE, Distance.CORRELATION, Distance.SPEARMAN)
+_EXPONENTS = {Distance.CITY_BLOCK: 1, Distance.COSINE: 1, Distance.EUCLIDEAN: 2, Distance.CUBIC: 3}
+_WIDE, _KEPT_PAIRS = 200, 1_000_000
+"""With fewer columns, a new search is as quick as correcting the distances."""
 
 
 @saved_as("neighbors")
@@ -77,6 +81,26 @@ class Neighbors(Fitted):
                 )
                 scores[power][:, block] = shares
         return [scores[model.power][counts[model.power].index(model.neighbors)] for model in models]
+
+    def varied(self, x: FloatArray) -> Varied:
+        from learnerapp.learn.kernels.nearest import vote
+
+        rescored, exponent = super().varied(x), _EXPONENTS.get(self.distance)
+        if exponent is None or x.shape[1] < _WIDE or len(x) * len(self.x) > _KEPT_PAIRS:
+            return rescored
+        is_cosine = self.distance is Distance.COSINE
+        distances = altered.cosine(self.x, x) if is_cosine else altered.minkowski(self.x, x, exponent)
+        y, weights = (np.require(array, np.float64, ["C", "W"]) for array in (self.y, self.weights))
+
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            if (totals := distances(columns, values)) is None:
+                return rescored(columns, values)
+            near, places = altered.smallest(totals, self.neighbors)
+            shares, counts = np.empty((1, len(x), self.outputs)), np.array([self.neighbors])
+            vote(near ** (1 / exponent), places, y, weights, self.power, counts, np.empty(self.outputs), shares)
+            return shares[0]
+
+        return scores
 
     def _embed(self, x: FloatArray) -> FloatArray:
         """Rows in the space where the search takes place."""

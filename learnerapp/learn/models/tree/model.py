@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from learnerapp.common.invariants import require, require_finite, require_indices, require_shape
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import Columns, FloatArray, IntArray
 from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.models.base import Fitted, Varied
 from learnerapp.learn.models.linear.model import Link
@@ -183,8 +183,10 @@ class Forest(Fitted):
             nodes = np.concatenate([nodes, *members])
         tested, testers = np.divmod(np.unique(tested * count + self.roots.searchsorted(nodes, "right") - 1), count)
 
-        def scores(columns: slice, values: FloatArray) -> FloatArray:
-            trees = np.unique(testers[slice(*tested.searchsorted(columns.indices(x.shape[1])[:2]))])
+        def scores(columns: Columns, values: FloatArray) -> FloatArray:
+            altered = np.zeros(x.shape[1], bool)
+            altered[columns] = True
+            trees = np.unique(testers[altered[tested]])
             if not len(trees):
                 return usual
             if 2 * len(trees) > count:
