@@ -26,8 +26,15 @@ _stand_ins: list[object] = []
 """numba forgets compiled code along with the function that it was compiled for."""
 
 
-def compiled(**options: Any) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
-    """numba's njit with these options, cached on disk and releasing the GIL."""
+def compiled(
+    allocates: bool = True, **options: Any
+) -> Callable[[Callable[Arguments, Returned]], Callable[Arguments, Returned]]:
+    """numba's njit with these options, cached on disk and releasing the GIL.
+
+    A kernel that makes no array, and calls none that does, can do without counting references. The counts are atomic,
+    and can take half the time of one that passes many arrays to short calls.
+    """
+    options["_nrt"] = allocates
 
     def decorate(function: Callable[Arguments, Returned]) -> Callable[Arguments, Returned]:
         folder, usual = cache_folder(), numba.config.CACHE_DIR

@@ -1,14 +1,15 @@
 """Ensembles: many simple models, boosted, bagged or fitted to random subsets of the predictors."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Parameter, Settings, Shape
 from learnerapp.common.tasks import Task
 from learnerapp.learn.kernels.rates import CALL, PASS
-from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
+from learnerapp.learn.models.base import Algorithm, Cost, Family, Preset
 from learnerapp.learn.models.discriminant.presets import SHRINKAGE, covariance_cost
 from learnerapp.learn.models.neighbors.presets import NEIGHBORS, search_cost
 from learnerapp.learn.models.tree.presets import (
@@ -20,6 +21,13 @@ from learnerapp.learn.models.tree.presets import (
     split_count,
     usual_leaf_sizes,
 )
+
+if TYPE_CHECKING:
+    from learnerapp.learn.models.ensemble import bagging, boosting, subspace
+else:
+    bagging = Lazy("learnerapp.learn.models.ensemble.bagging")
+    boosting = Lazy("learnerapp.learn.models.ensemble.boosting")
+    subspace = Lazy("learnerapp.learn.models.ensemble.subspace")
 
 FAMILY = Family("ensemble", N_("Ensembles"), "mdi6.forest")
 
@@ -126,67 +134,31 @@ def _subspace_knn_cost(shape: Shape, settings: Settings) -> Cost:
     return Cost(settings["learners"] * each.seconds, each.bytes)
 
 
-def _fit_adaboost(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.boosting import fit_adaboost
-
-    return fit_adaboost(data, batch)
-
-
-def _fit_rusboost(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.boosting import fit_rusboost
-
-    return fit_rusboost(data, batch)
-
-
-def _fit_least_squares(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.boosting import fit_least_squares
-
-    return fit_least_squares(data, batch)
-
-
-def _fit_bagging(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.bagging import fit
-
-    return fit(data, batch)
-
-
-def _fit_discriminants(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.subspace import fit_discriminants
-
-    return fit_discriminants(data, batch)
-
-
-def _fit_neighbors(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
-    from learnerapp.learn.models.ensemble.subspace import fit_neighbors
-
-    return fit_neighbors(data, batch)
-
-
 _SHARES = frozenset({"learners"})
 _ADABOOST = Algorithm(
     _BOOSTING_PARAMETERS,
-    _fit_adaboost,
+    boosting.fit_adaboost,
     _boosting_cost,
     _SHARES,
     probabilities=lambda settings: False,
 )
-_RUSBOOST = replace(_ADABOOST, fit=_fit_rusboost)
-_LEAST_SQUARES = Algorithm(_BOOSTING_PARAMETERS, _fit_least_squares, _boosting_cost, _SHARES)
+_RUSBOOST = replace(_ADABOOST, fit=boosting.fit_rusboost)
+_LEAST_SQUARES = Algorithm(_BOOSTING_PARAMETERS, boosting.fit_least_squares, _boosting_cost, _SHARES)
 _BAGGING = Algorithm(
     (LEARNERS, _SPLIT_PREDICTORS, replace(MIN_LEAF, grid=usual_leaf_sizes), MAX_SPLITS, LEVEL_SETS),
-    _fit_bagging,
+    bagging.fit,
     _bagging_cost,
     _SHARES,
 )
 _SUBSPACE_DISCRIMINANT = Algorithm(
     (LEARNERS, _DIMENSION, replace(SHRINKAGE, grid=0)),
-    _fit_discriminants,
+    subspace.fit_discriminants,
     _subspace_discriminant_cost,
     _SHARES,
 )
 _SUBSPACE_KNN = Algorithm(
     (LEARNERS, _DIMENSION, replace(NEIGHBORS, default=1, grid=lambda shape: (1, 3, 10))),
-    _fit_neighbors,
+    subspace.fit_neighbors,
     _subspace_knn_cost,
     _SHARES,
 )

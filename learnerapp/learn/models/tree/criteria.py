@@ -12,7 +12,7 @@ LIGHTEST_SIDE = 1e-9
 """With less than this share of a node's weight, a side's sums are rounding error."""
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def split_gain(criterion: int, upper: FloatArray, totals: FloatArray, upper_mass: float, mass: float) -> float:
     """From each class's sum on one side and in the whole node."""
     lower_mass, gain = mass - upper_mass, 0.0

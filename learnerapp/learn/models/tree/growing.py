@@ -80,30 +80,15 @@ class Grower:
         most, width = 2 * min(limits.max_splits, len(rows) - 1) + 1, max(self._classes, 1)
         means, masses, impurities, gains = np.zeros((most, width)), np.zeros(most), np.zeros(most), np.zeros(most)
         sizes, spans, cuts = np.zeros(most, np.int64), np.zeros((most, 2), np.int64), np.full((most, 3), LEAF)
-        children, spare = np.zeros(most, np.int32), np.empty(length, np.uint32)
+        children = np.zeros(most, np.int32)
         sample = splits.Sample(y, self._labels, weights, uses, np.empty(length))
         min_parent = max(limits.min_parent, 2 * limits.min_leaf)
         rules = splits.Rules(_CRITERIA[limits.criterion], limits.min_leaf, min_parent, limits.predictors or columns)
         self._scratch.columns[:] = np.arange(columns)
 
         spans[0, 1] = len(rows)
-        nodes = slice(0, 1)
-        while True:
-            level = splits.Level(
-                spans[nodes], means[nodes], masses[nodes], sizes[nodes], impurities[nodes], cuts[nodes], gains[nodes]
-            )
-            splits.summarize(rows, sample, level)
-            count = nodes.stop
-            if count == most:
-                break
-            splits.find_splits(self._table, rows, sample, rules, self._scratch, level)
-            parents = nodes.start + (level.cuts[:, 0] != LEAF).nonzero()[0]
-            if not len(parents):
-                break
-            parents = parents[(-gains[parents]).argsort(kind="stable")[: (most - count) // 2]]
-            nodes = slice(count, count + 2 * len(parents))
-            children[parents] = np.arange(nodes.start, nodes.stop, 2)
-            splits.divide(self._table, rows, spans[parents], cuts[parents], spare, spans[nodes])
+        nodes = splits.Nodes(spans, means, masses, sizes, impurities, cuts, gains, children)
+        count = splits.grow(self._table, rows, sample, rules, self._scratch, nodes)
 
         split = children[:count] > 0
         column, upper, lower = cuts[:count].T

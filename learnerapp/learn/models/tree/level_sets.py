@@ -47,7 +47,7 @@ def new_tallies(outputs: int) -> FloatArray:
     return np.zeros((WIDEST + 3, outputs + 3))
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def tally_levels(
     codes: Indices,
     members: Indices,
@@ -73,7 +73,7 @@ def tally_levels(
     return present
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _put_in_order(tallies: FloatArray, levels: IntArray, totals: FloatArray, mass: float) -> None:
     """Along the first principal component, which for one or two outputs is the order of the means."""
     outputs = len(totals)
@@ -100,7 +100,7 @@ def _put_in_order(tallies: FloatArray, levels: IntArray, totals: FloatArray, mas
         levels[j] = level
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _gain(side: FloatArray, node: Node, criterion: int) -> float:
     """Of parting the rows that `side` tallies from the others; -inf where that is not allowed."""
     lighter = min(side[_MASS], node.mass - side[_MASS])
@@ -109,7 +109,7 @@ def _gain(side: FloatArray, node: Node, criterion: int) -> float:
     return split_gain(criterion, side, node.totals, side[_MASS], node.mass)
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _move(tallies: FloatArray, current: int, wanted: int) -> int:
     """Make the side's tally that of the wanted set."""
     moving = current ^ wanted
@@ -122,7 +122,7 @@ def _move(tallies: FloatArray, current: int, wanted: int) -> int:
     return wanted
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _best_set(tallies: FloatArray, levels: IntArray, node: Node) -> tuple[float, int]:
     """The best gain and its set, whose tally it leaves as the side's."""
     side, present, several = tallies[_SIDE], len(levels), len(node.totals) > 2
@@ -145,7 +145,7 @@ def _best_set(tallies: FloatArray, levels: IntArray, node: Node) -> tuple[float,
     return best, _move(tallies, current, chosen)
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def best_division(tallies: FloatArray, levels: IntArray, node: Node) -> tuple[float, int]:
     """The bits of one level or of a set, and its gain less what a set owes to chance; -inf if none is allowed."""
     best, chosen, every = -np.inf, 0, 0

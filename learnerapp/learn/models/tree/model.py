@@ -173,7 +173,7 @@ class Forest(Fitted):
     def varied(self, x: FloatArray) -> Varied:
         """Only the trees that test the altered columns are walked, unless they are most."""
         x, count = np.require(x, np.float64, ["C", "W"]), len(self.roots)
-        sums = self._add(x, slice(None), np.zeros((len(x), len(self.intercepts))))
+        sums = self.sums(x)
         usual, rescored, nodes = self._linked(sums, count), super().varied(x), np.flatnonzero(self.columns != LEAF)
         tested = self.columns[nodes].astype(np.int64)
         if self.sets is not None:
@@ -198,6 +198,10 @@ class Forest(Fitted):
             return self._linked(sums + (after - before), count)
 
         return scores
+
+    def sums(self, x: FloatArray) -> FloatArray:
+        """What the trees add up to, before the intercepts and the link."""
+        return self._add(np.require(x, np.float64, ["C", "W"]), slice(None), np.zeros((len(x), len(self.intercepts))))
 
     def _add(self, x: FloatArray, trees: slice | IntArray, sums: FloatArray) -> FloatArray:
         from learnerapp.learn.models.tree.walk import add_leaf_values

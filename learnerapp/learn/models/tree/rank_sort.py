@@ -20,7 +20,7 @@ _FEW = 40
 """Up to this many keys, comparing all pairs in vector registers beats counting digits."""
 
 
-@compiled()
+@compiled(allocates=False)
 def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: FloatArray, last_ranks: IntArray) -> None:
     """From columns by rows and their ascending order: ranks from the largest down, each one's value, and the last."""
     for column in range(len(table)):
@@ -32,7 +32,7 @@ def rank_columns(table: FloatArray, order: IntArray, ranks: Indices, values: Flo
         last_ranks[column] = rank
 
 
-@compiled()
+@compiled(allocates=False)
 def sort_rows(ranks: Indices, last_rank: int, members: Indices, keys: Keys, spare: Keys, tally: Indices) -> int:
     """Write the members' keys in order, and give their number. Those of the last rank are left out."""
     found = np.uint64(0)
@@ -61,7 +61,7 @@ def sort_rows(ranks: Indices, last_rank: int, members: Indices, keys: Keys, spar
     return count
 
 
-@compiled()
+@compiled(allocates=False)
 def _by_comparing(keys: Keys, count: int, spare: Keys) -> None:
     for i in range(count):
         spare[i] = keys[i]
@@ -75,7 +75,7 @@ def _by_comparing(keys: Keys, count: int, spare: Keys) -> None:
         keys[np.uint64(place)] = own
 
 
-@compiled()
+@compiled(allocates=False)
 def _by_digit(source: Keys, count: int, shift: np.uint64, width: int, tally: Indices, target: Keys) -> None:
     mask = np.uint64((1 << width) - 1)
     for digit in range(len(tally)):

@@ -1,4 +1,4 @@
-"""Finding and applying the splits of one level of a decision tree.
+"""Finding and applying the splits of a decision tree, level by level.
 
 Each column is ranked once, largest value first, and a node's rows are put in order by their ranks. That takes time in
 proportion to the node, whichever columns a forest draws for it.
@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.learn.kernels.compiling import compiled
@@ -38,11 +39,11 @@ class Sample(NamedTuple):
     counts: Indices
     """How many times the row was drawn."""
     amounts: FloatArray
-    """What the row adds to its class's sum on one side of a cut. summarize() fills it in."""
+    """What the row adds to its class's sum on one side of a cut. _summarize() fills it in."""
 
 
-class Level(NamedTuple):
-    """The nodes at one depth. Each array has an entry for every node."""
+class Nodes(NamedTuple):
+    """Each array has an entry for every node that the tree may get."""
 
     spans: IntArray
     means: FloatArray
@@ -53,6 +54,8 @@ class Level(NamedTuple):
     cuts: IntArray
     """The best cut's column, and the ranks above and below its gap; for a category, the upper levels' bits."""
     gains: FloatArray
+    children: NDArray[np.int32]
+    """The first of the two, or 0."""
 
 
 class Rules(NamedTuple):
@@ -64,7 +67,7 @@ class Rules(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """The arrays that find_splits() works in."""
+    """The arrays that grow() works in."""
 
     random_state: IntArray
     columns: IntArray
@@ -79,7 +82,8 @@ class Scratch(NamedTuple):
     labels: Indices
     counts: Indices
     amounts: FloatArray
-    """With the weights as a second column. These last three hold one node's rows, side by side."""
+    """With the weights as a second column. These three hold one node's rows, side by side."""
+    parents: IntArray
 
 
 def new_scratch(rows: int, columns: int, outputs: int, random_state: IntArray) -> Scratch:
@@ -87,16 +91,18 @@ def new_scratch(rows: int, columns: int, outputs: int, random_state: IntArray) -
     tally, labels, counts = np.empty((3, rows), np.uint32)
     class_sums, amounts = np.zeros((3, outputs)), np.empty((rows, 2))
     sorting = keys, spare_keys, tally, new_tallies(outputs), np.zeros(WIDEST, np.int64)
-    return Scratch(random_state, np.arange(columns), class_sums, *sorting, labels, counts, amounts)
+    return Scratch(
+        random_state, np.arange(columns), class_sums, *sorting, labels, counts, amounts, np.empty(rows, np.int64)
+    )
 
 
-@compiled(error_model="numpy")
-def summarize(rows: Indices, sample: Sample, level: Level) -> None:
-    """Fill in each node's means, mass, size and impurity, and the amounts of its rows."""
+@compiled(allocates=False, error_model="numpy")
+def _summarize(rows: Indices, sample: Sample, nodes: Nodes, start: int, stop: int) -> None:
+    """Fill in these nodes' means, mass, size and impurity, and the amounts of their rows."""
     y, _, weights, counts, amounts = sample
-    spans, means, masses, sizes, impurities, _, _ = level
+    spans, means, masses, sizes, impurities, _, _, _ = nodes
     regression = means.shape[1] == 1
-    for node in range(len(spans)):
+    for node in range(start, stop):
         members = rows[spans[node, 0] : spans[node, 1]]
         first = y[members[0]]
         mass, size, impurity, mixed = 0.0, 0, 0.0, False
@@ -121,7 +127,7 @@ def summarize(rows: Indices, sample: Sample, level: Level) -> None:
         masses[node], sizes[node], impurities[node] = mass, size, impurity if mixed else 0.0
 
 
-@compiled(error_model="numpy", fastmath={"contract"})
+@compiled(allocates=False, error_model="numpy", fastmath={"contract"})
 def _best_cut(
     scratch: Scratch, found: int, mass: float, size: int, rules: Rules, bar: float, tie: float
 ) -> tuple[float, int]:
@@ -166,21 +172,27 @@ def _best_cut(
     return best, chosen
 
 
-@compiled(error_model="numpy")
-def find_splits(
-    table: RankedColumns, rows: Indices, sample: Sample, rules: Rules, scratch: Scratch, level: Level
-) -> None:
-    """Fill in the cut and the gain of each node that can be split.
+@compiled(allocates=False, error_model="numpy")
+def grow(table: RankedColumns, rows: Indices, sample: Sample, rules: Rules, scratch: Scratch, nodes: Nodes) -> int:
+    """Fill in the nodes below the root, whose span is given, and give the number of all.
 
     Ties go to the column tried first and to its lowest cut.
     """
     ranks, last_ranks, categorical = table
     _, labels, weights, counts, amounts = sample
     criterion, min_leaf, min_parent, predictors = rules
-    state, columns, class_sums, keys, spare_keys, tally, tallies, levels, own_labels, own_counts, own_amounts = scratch
-    spans, _, masses, sizes, impurities, cuts, gains = level
+    state, columns, class_sums, keys, spare_keys, tally, tallies, levels = scratch[:8]
+    own_labels, own_counts, own_amounts = scratch.labels, scratch.counts, scratch.amounts
+    spans, _, masses, sizes, impurities, cuts, gains, _ = nodes
     totals, scales = class_sums[0], class_sums[1]
+    level, count = int(np.int64(0)), int(np.int64(1))
     for node in range(len(spans)):
+        if node == count:
+            level, count = count, _divide(table, rows, nodes, level, count, scratch)
+        if node == level:
+            _summarize(rows, sample, nodes, level, count)
+            if count in (level, len(spans)):
+                break
         mass, size = masses[node], sizes[node]
         if impurities[node] <= 0 or size < min_parent:
             continue
@@ -222,14 +234,28 @@ def find_splits(
                 best = gains[node] = gain
                 lower = np.int64(keys[last + 1] >> HALF) if last + 1 < found else last_ranks[column]
                 cuts[node, 0], cuts[node, 1], cuts[node, 2] = column, np.int64(keys[last] >> HALF), lower
+    return count
 
 
-@compiled()
-def divide(
-    table: RankedColumns, rows: Indices, spans: IntArray, cuts: IntArray, spare: Indices, children: IntArray
-) -> None:
-    """Move each node's lower rows ahead of its upper rows, and write the two spans."""
-    for node in range(len(spans)):
+@compiled(allocates=False)
+def _divide(table: RankedColumns, rows: Indices, nodes: Nodes, level: int, count: int, scratch: Scratch) -> int:
+    """Split the nodes from `level` up to `count`, best first while there is room, and give the new count."""
+    spans, cuts, gains, parents, spare = nodes.spans, nodes.cuts, nodes.gains, scratch.parents, scratch.tally
+    found = 0
+    for node in range(level, count):
+        parents[found] = node
+        found += cuts[node, 0] >= 0
+    # Shell's sort, which needs no memory and compiles quickly.
+    gap = found
+    while gap > 1:
+        gap = gap // 3 | 1
+        for i in range(gap, found):
+            node, j = parents[i], i
+            while j >= gap and (gains[parents[j - gap]], node) < (gains[node], parents[j - gap]):
+                parents[j] = parents[j - gap]
+                j -= gap
+            parents[j] = node
+    for node in parents[: min(found, (len(spans) - count) // 2)]:
         start, end = spans[node, 0], spans[node, 1]
         rank_of, categorical, cut = table.ranks[cuts[node, 0]], table.categorical[cuts[node, 0]], cuts[node, 1]
         middle, uppers = start, 0
@@ -241,5 +267,7 @@ def divide(
             uppers += 1 - lower
         for i in range(uppers):
             rows[middle + i] = spare[i]
-        children[2 * node, 0], children[2 * node, 1] = start, middle
-        children[2 * node + 1, 0], children[2 * node + 1, 1] = middle, end
+        spans[count, 0], spans[count, 1], spans[count + 1, 0], spans[count + 1, 1] = start, middle, middle, end
+        nodes.children[node] = count
+        count += 2
+    return count

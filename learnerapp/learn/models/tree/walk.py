@@ -11,7 +11,7 @@ _BLOCK = 2048
 """Rows that stay in the cache while every tree visits them."""
 
 
-@compiled()
+@compiled(allocates=False)
 def add_leaf_values(
     x: FloatArray,
     roots: IntArray,
