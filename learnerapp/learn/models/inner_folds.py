@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.learn.models.base import Fitted, TrainingSet
+from learnerapp.learn.models.base import TrainingSet
 
 _LARGE = 200_000
 _ENOUGH_HELD = 5000
@@ -39,14 +39,18 @@ def deal_folds(y: FloatArray, groups: IntArray | None, count: int, seed: int) ->
     return (np.argsort(shuffled[np.argsort(means[shuffled], kind="stable")]) % count)[units]
 
 
-def best_step(data: TrainingSet, path: Callable[[TrainingSet], Iterable[Fitted]]) -> int:
-    """Follow a path of ever more flexible models in the folds together, and tell where their held-out loss is least."""
+def best_step(data: TrainingSet, path: Callable[[TrainingSet, FloatArray], Iterable[FloatArray]]) -> int:
+    """Follow a path of ever more flexible models in the folds together, and tell where their held-out loss is least.
+
+    `path` takes the rows to learn from and those to score, and gives each model's scores.
+    """
     folds = inner_folds(data)
     folds = folds[: 1 + int(np.cumsum([len(held) for _rows, held in folds]).searchsorted(_ENOUGH_HELD))]
     tests = [data.take(held) for _rows, held in folds]
     lowest, best = math.inf, 0
-    for step, models in enumerate(zip(*(path(data.take(rows)) for rows, _held in folds), strict=True)):
-        loss = sum(map(_loss, models, tests))
+    paths = (path(data.take(rows), test.x) for (rows, _held), test in zip(folds, tests, strict=True))
+    for step, scores in enumerate(zip(*paths, strict=True)):
+        loss = sum(map(_loss, scores, tests))
         if loss < 0.999 * lowest:
             lowest, best = loss, step
         elif step >= best + _PATIENCE:
@@ -54,8 +58,7 @@ def best_step(data: TrainingSet, path: Callable[[TrainingSet], Iterable[Fitted]]
     return best
 
 
-def _loss(model: Fitted, data: TrainingSet) -> float:
-    scores = model.score(data.x)
+def _loss(scores: FloatArray, data: TrainingSet) -> float:
     if not data.classes:
         return float(data.weights @ (scores[:, 0] - data.y) ** 2)
     return float(-data.weights @ np.log(np.maximum(scores[np.arange(len(scores)), data.y.astype(np.int64)], 1e-15)))

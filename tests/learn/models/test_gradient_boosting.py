@@ -9,6 +9,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.table import Kind
 from learnerapp.learn.fitting import fit_dataset
+from learnerapp.learn.models.gradient_boosting import symmetric
 from learnerapp.learn.recipe import default_recipe
 from tests.learn.models.presets import blobs, fit, training_set
 
@@ -20,6 +21,15 @@ def test_a_symmetric_stump_takes_the_penalized_newton_step_at_the_best_cut():
     model = fit("gradient-boosting", training_set(x, y), **settings)
     assert model.thresholds[0] == 1.5
     assert model.score(x)[[0, -1], 0] == pytest.approx([4 - 35 / 20, 4 + 35 / 20], abs=1e-5)
+
+
+@pytest.mark.parametrize("classes", [0, 3])
+def test_counting_only_the_unusual_rows_of_a_column_grows_the_same_trees(classes, monkeypatch):
+    x, y = blobs(300, 6, classes)
+    x[:, :4] *= np.random.default_rng(0).random((300, 4)) < 0.25
+    quick, binned = fit("gradient-boosting", training_set(x, y), learners=20), symmetric._binned
+    monkeypatch.setattr(symmetric, "_binned", lambda codes, bins, row_share: binned(codes, bins, 0))
+    np.testing.assert_array_equal(fit("gradient-boosting", training_set(x, y), learners=20).score(x), quick.score(x))
 
 
 def test_every_node_of_a_level_asks_the_same_question():

@@ -17,7 +17,7 @@ _LEAST_CURVATURE = 1e-3
 """A Newton step on less curvature than this would be wild."""
 
 
-@compiled()
+@compiled(allocates=False)
 def _count(codes: Codes, offsets: Indices, members: Indices, slopes: FloatArray, histogram: FloatArray) -> None:
     histogram.fill(0)
     for row in members:
@@ -29,7 +29,7 @@ def _count(codes: Codes, offsets: Indices, members: Indices, slopes: FloatArray,
             histogram[bin, 2] += 1
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _best_cut(histogram: FloatArray, offsets: Indices, min_leaf: int) -> tuple[float, int, int]:
     """The gain, the column and the last bin on the lower side."""
     gradient = curvature = size = 0.0
@@ -60,7 +60,7 @@ def _best_cut(histogram: FloatArray, offsets: Indices, min_leaf: int) -> tuple[f
     return best - unsplit, best_column, best_bin
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def grow(
     codes: Codes,
     offsets: Indices,

@@ -21,21 +21,20 @@ class LeafWiseBooster:
         self._targets = [1] if data.classes == 2 else list(range(max(data.classes, 1)))
         self._intercepts, self._link = constant_sums(data)
         self._sums = np.repeat(self._intercepts[:, None], len(data.y), axis=1)
-        self._trees: list[Tree] = []
 
-    def after(self, rounds: int) -> Forest:
-        """Boost on, up to so many rounds in all."""
-        data = self._data
-        while len(self._trees) < rounds * len(self._targets):
+    def grow(self, rounds: int) -> Forest:
+        """The trees of so many more rounds."""
+        data, trees = self._data, []
+        for _ in range(rounds):
             predictions = self._link.apply(self._sums.T).T
             for k in self._targets:
                 predicted = predictions[k]
                 gradients = predicted - (data.y == k if data.classes else data.y)
                 curvatures = predicted * (1 - predicted) if data.classes else 1
                 slopes = np.stack([data.weights * gradients, data.weights * curvatures])
-                self._trees.append(self._grower.grow(slopes, self._sums[k]))
+                trees.append(self._grower.grow(slopes, self._sums[k]))
         targets = np.array(self._targets * rounds, np.int64)
-        return replace(Forest.of(self._trees, self._intercepts), targets=targets, link=self._link)
+        return replace(Forest.of(trees, self._intercepts), targets=targets, link=self._link)
 
 
 def _thresholds(values: FloatArray) -> FloatArray:

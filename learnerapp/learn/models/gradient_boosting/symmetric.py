@@ -3,9 +3,19 @@
 import numpy as np
 
 from learnerapp.common.parameters import Settings
+from learnerapp.common.types import IntArray
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.gradient_boosting.presets import depth_of
-from learnerapp.learn.models.gradient_boosting.symmetric_kernels import BINS, Rules, Trees, bin_columns, boost
+from learnerapp.learn.models.gradient_boosting.symmetric_kernels import (
+    BINS,
+    Binned,
+    Codes,
+    Rules,
+    Trees,
+    bin_columns,
+    boost,
+    new_scratch,
+)
 from learnerapp.learn.models.response import constant_sums, standard_response
 from learnerapp.learn.models.tree.model import LEAF, Forest
 
@@ -13,14 +23,27 @@ _BINNED_ROWS = 100_000
 """The bins' edges come from a sample of about so many."""
 
 
+def _binned(codes: Codes, bins: IntArray, row_share: float) -> Binned:
+    """A column has a usual bin where the rows outside it are under half as many as a tree draws."""
+    middle = np.sort(codes[:, :: 1 + codes.shape[1] // 100])
+    usual = middle[:, middle.shape[1] // 2]
+    outside = codes != usual[:, None]
+    counts = np.count_nonzero(outside, axis=1)
+    sparse = counts < row_share * codes.shape[1] / 2
+    rows = outside[sparse].nonzero()[1].astype(np.uint32)
+    return Binned(
+        codes, bins, np.where(sparse, usual.astype(np.int64), -1), rows, np.append(0, np.cumsum(counts * sparse))
+    )
+
+
 class SymmetricBooster:
     def __init__(self, data: TrainingSet, settings: Settings) -> None:
         rows, columns = data.x.shape
         self._classes, self._depth = data.classes, depth_of(settings)
-        self._codes, self._thresholds = np.empty((columns, rows), np.uint8), np.empty((columns, BINS))
+        codes, self._thresholds = np.empty((columns, rows), np.uint8), np.empty((columns, BINS))
         sample = np.sort(np.ascontiguousarray(data.x[:: 1 + rows // _BINNED_ROWS].T))
-        self._bins = bin_columns(np.require(data.x, requirements=["C", "W"]), sample, self._codes, self._thresholds)
-        self._order = np.flatnonzero(self._bins > 1)
+        bins = bin_columns(np.require(data.x, requirements=["C", "W"]), sample, codes, self._thresholds)
+        self._table, self._order = _binned(codes, bins, settings["row_share"]), np.flatnonzero(bins > 1)
         self._intercepts, self._link = constant_sums(data)
         if data.classes:
             # Of two classes only the second needs steps, as its sum is then the log odds.
@@ -41,17 +64,14 @@ class SymmetricBooster:
             int(settings["min_leaf"]),
         )
         self._state = np.random.default_rng(data.seed).integers(2**63, size=1, dtype=np.uint64)
-        self._grown: list[Trees] = []
 
-    def after(self, rounds: int) -> Forest:
-        """Boost on, up to so many rounds in all."""
-        more = rounds - sum(len(trees.columns) for trees in self._grown)
-        columns, cuts = np.empty((2, more, self._depth), np.int64)
-        trees = Trees(columns, cuts, np.empty((more, len(self._sums), 2**self._depth), np.float32))
-        rows = self._y, self._weights, self._sums
-        boost(self._codes, self._bins, self._order, *rows, self._rules, self._state, trees)
-        self._grown.append(trees)
-        return self._forest(Trees(*map(np.concatenate, zip(*self._grown, strict=True))))
+    def grow(self, rounds: int) -> Forest:
+        """The trees of so many more rounds."""
+        columns, cuts = np.empty((2, rounds, self._depth), np.int64)
+        trees = Trees(columns, cuts, np.empty((rounds, len(self._sums), 2**self._depth), np.float32))
+        scratch = new_scratch(len(self._sums), len(self._y), self._depth, self._rules.cuts)
+        boost(self._table, self._order, self._y, self._weights, self._sums, self._rules, self._state, scratch, trees)
+        return self._forest(trees)
 
     def _forest(self, trees: Trees) -> Forest:
         """Each tree is written out in full: node n has the children 2n + 1 and 2n + 2."""

@@ -37,6 +37,17 @@ class Rules(NamedTuple):
     min_leaf: int
 
 
+class Binned(NamedTuple):
+    codes: Codes
+    """Columns by rows."""
+    bins: IntArray
+    usual: IntArray
+    """For each column, the bin that holds most of its rows, or -1. Its sums are what the other bins leave over."""
+    unusual: Indices
+    starts: IntArray
+    """The rows outside the usual bin of column c are unusual[starts[c] : starts[c + 1]]."""
+
+
 class Trees(NamedTuple):
     columns: IntArray
     """Trees by levels."""
@@ -44,6 +55,26 @@ class Trees(NamedTuple):
     """The last bin on the lower side."""
     steps: Singles
     """Trees by outputs by leaves."""
+
+
+class Scratch(NamedTuple):
+    """The arrays that boost() works in."""
+
+    slopes: Singles
+    mixed: Singles
+    drawn: Indices
+    packed: IntArray
+    leaves: Codes
+    nodes: FloatArray
+    cells: IntArray
+    gains: Singles
+
+
+def new_scratch(outputs: int, rows: int, depth: int, cuts: int) -> Scratch:
+    slopes, mixed = np.empty((2, outputs, rows), np.float32), np.empty((2, 1, rows), np.float32)
+    by_row = np.empty(rows + 1, np.uint32), np.empty(rows, np.int64), np.empty(rows, np.uint8)
+    by_cell = np.empty((3, cuts << depth), np.int64), np.empty(cuts << depth, np.float32)
+    return Scratch(slopes, mixed, *by_row, np.empty((2 << depth, 4)), *by_cell)
 
 
 @compiled()
@@ -71,25 +102,23 @@ def bin_columns(x: FloatArray, ordered: FloatArray, codes: Codes, thresholds: Fl
     return bins
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def boost(
-    codes: Codes,
-    bins: IntArray,
+    table: Binned,
     order: IntArray,
     y: Singles,
     weights: Singles,
     sums: Singles,
     rules: Rules,
     state: State,
+    scratch: Scratch,
     trees: Trees,
 ) -> None:
     """Fill in the trees, adding their steps to `sums`. `order` lists the columns that vary, and is shuffled."""
     (outputs, size), depth = sums.shape, trees.columns.shape[1]
-    slopes, mixed = np.empty((2, outputs, size), np.float32), np.empty((2, 1, size), np.float32)
-    drawn, places = np.empty(size + 1, np.uint32), np.empty(size, np.uint32)
-    packed, leaves, nodes = np.empty(size, np.int64), np.empty(size, np.uint8), np.empty((2 << depth, 4))
-    cells, gains = np.empty((2, rules.cuts << depth), np.int64), np.empty(rules.cuts << depth, np.float32)
-    penalty = _ZERO
+    codes, bins, usual, unusual, starts = table
+    slopes, mixed, drawn, packed, leaves, nodes, cells, gains = scratch
+    lower, whole, totals, penalty = cells[0], cells[1], cells[2], _ZERO
     for tree in range(len(trees.columns)):
         _slopes(sums, y, weights, rules.classes, slopes, mixed[0, 0])
         count = 0
@@ -98,30 +127,37 @@ def boost(
             count += _uniform(state) < rules.row_share
         rows = drawn[:count]
         leaves.fill(0)
+        packed.fill(0)
         for level in range(depth):
             if outputs > 1:
                 _contrast(slopes, state, mixed)
             if outputs > 1 or level == 0:
                 penalty = _pack(mixed if outputs > 1 else slopes, rows, np.float32(rules.penalty), packed)
-            for i in range(count):
-                places[i] = leaves[rows[i]] * rules.cuts
-            best, column, cut = -_ONE, 0, BINS - 1
+            best, column, cut, totaled = -_ONE, 0, BINS - 1, False
             for turn in range(rules.columns):
                 other = turn + int(_uniform(state) * (len(order) - turn))
                 order[turn], order[other] = order[other], order[turn]
-                last, shift = bins[order[turn]] - 1, 0
+                tried = order[turn]
+                last, shift = bins[tried] - 1, 0
                 while (last - 1 + (1 << shift)) >> shift >= rules.cuts:
                     shift += 1
                 offset = int(_uniform(state) * (1 << shift))
-                merging = np.uint32(offset), np.uint32(shift), rules.cuts
-                _gains(codes[order[turn]], rows, places, packed, *merging, 1 << level, penalty, cells, gains)
-                for bin in range((last + offset) >> shift):
+                width, sparse = ((last + offset) >> shift) + 1, usual[tried] >= 0
+                counted = unusual[starts[tried] : starts[tried + 1]] if sparse else rows
+                _count(codes[tried], counted, leaves, packed, offset, shift, width, lower[: width << level])
+                if sparse:
+                    if not totaled:
+                        _count(codes[tried], rows, leaves, packed, 0, 8, 1, totals[: 1 << level])
+                        totaled = True
+                    _add_rest(totals[: 1 << level], (usual[tried] + offset) >> shift, width, lower)
+                _gains(lower, whole, width, 1 << level, penalty, gains)
+                for bin in range(width - 1):
                     if gains[bin] > best:
-                        best, column, cut = gains[bin], order[turn], ((bin + 1) << shift) - 1 - offset
+                        best, column, cut = gains[bin], tried, ((bin + 1) << shift) - 1 - offset
             trees.columns[tree, level], trees.cuts[tree, level] = column, cut
-            chosen, lower = codes[column], np.uint8(cut)
+            chosen, top = codes[column], np.uint8(cut)
             for row in range(size):
-                leaves[row] = np.uint8(2 * leaves[row] + (chosen[row] > lower))
+                leaves[row] = np.uint8(2 * leaves[row] + (chosen[row] > top))
         for output in range(outputs):
             steps = trees.steps[tree, output]
             _leaf_steps(slopes[0, output], slopes[1, output], rows, leaves, rules, nodes, steps)
@@ -129,14 +165,14 @@ def boost(
                 sums[output, row] += steps[leaves[row]]
 
 
-@compiled()
+@compiled(allocates=False)
 def _uniform(state: State) -> float:
     """Knuth's 64-bit linear congruential generator."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return (state[0] >> np.uint64(40)) * 2.0**-24
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _slopes(sums: Singles, y: Singles, weights: Singles, classes: int, slopes: Singles, totals: Singles) -> None:
     """The loss's downhill gradients, then its curvatures."""
     gradients, curvatures = slopes[0], slopes[1]
@@ -157,7 +193,7 @@ def _slopes(sums: Singles, y: Singles, weights: Singles, classes: int, slopes: S
             curvatures[k, i] = weights[i] * share * (_ONE - share)
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _contrast(slopes: Singles, state: State, mixed: Singles) -> None:
     """The slopes along one random direction among the classes, so that a split costs the same for any number."""
     mixed.fill(0)
@@ -168,7 +204,7 @@ def _contrast(slopes: Singles, state: State, mixed: Singles) -> None:
             mixed[1, 0, i] += part * part * slopes[1, k, i]
 
 
-@compiled(fastmath={"reassoc"}, error_model="numpy")
+@compiled(allocates=False, fastmath={"reassoc"}, error_model="numpy")
 def _pack(slopes: Singles, rows: Indices, penalty: np.float32, packed: IntArray) -> np.float32:
     """A row's gradient and curvature as the halves of one integer, so that one addition counts both.
 
@@ -180,31 +216,37 @@ def _pack(slopes: Singles, rows: Indices, penalty: np.float32, packed: IntArray)
         pull += abs(gradients[i])
         bend += curvatures[i]
     high, low = np.float32(_WHOLE / pull), np.float32(_WHOLE / bend)
-    for i in range(len(rows)):
-        packed[i] = (np.int64(gradients[rows[i]] * high) << 32) + np.int64(curvatures[rows[i]] * low)
+    for row in rows:
+        packed[row] = (np.int64(gradients[row] * high) << 32) + np.int64(curvatures[row] * low)
     return penalty * low + _ONE
 
 
-@compiled(error_model="numpy")
-def _gains(
-    codes: Codes,
-    rows: Indices,
-    places: Indices,
-    packed: IntArray,
-    offset: np.uint32,
-    shift: np.uint32,
-    width: int,
-    leaves: int,
-    penalty: np.float32,
-    cells: IntArray,
-    gains: Singles,
+@compiled(inline="always")
+def _count(
+    codes: Codes, rows: Indices, leaves: Codes, packed: IntArray, offset: int, shift: int, width: int, cells: IntArray
 ) -> None:
-    """Into the first `width` gains, what cutting every leaf after each merged bin would be worth."""
-    lower, whole, size = cells[0], cells[1], leaves * width
-    for cell in range(size):
-        lower[cell] = 0
+    """The sums of these rows, for each leaf and merged bin."""
+    for cell in range(len(cells)):
+        cells[cell] = 0
     for i in range(len(rows)):
-        lower[np.uint32(places[i] + ((codes[rows[i]] + offset) >> shift))] += packed[i]
+        row = rows[i]
+        cells[np.uint32(leaves[row] * width + ((codes[row] + offset) >> shift))] += packed[row]
+
+
+@compiled(allocates=False)
+def _add_rest(totals: IntArray, bin: int, width: int, cells: IntArray) -> None:
+    """Put into this bin what each leaf's cells lack of its total."""
+    for leaf in range(len(totals)):
+        rest = totals[leaf]
+        for cell in range(np.uint32(leaf * width), np.uint32(leaf * width + width)):
+            rest -= cells[cell]
+        cells[np.uint32(leaf * width + bin)] += rest
+
+
+@compiled(allocates=False, error_model="numpy")
+def _gains(lower: IntArray, whole: IntArray, width: int, leaves: int, penalty: np.float32, gains: Singles) -> None:
+    """From the cells in `lower`: into the first `width` gains, what cutting every leaf after each bin is worth."""
+    size = leaves * width
     for leaf in range(leaves):
         start, end, total = np.uint32(leaf * width), np.uint32(leaf * width + width), 0
         for place in range(start, end):
@@ -224,7 +266,7 @@ def _gains(
             gains[cell] += later[cell]
 
 
-@compiled(error_model="numpy")
+@compiled(allocates=False, error_model="numpy")
 def _leaf_steps(
     gradients: Singles,
     curvatures: Singles,

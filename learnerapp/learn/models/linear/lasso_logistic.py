@@ -8,10 +8,10 @@ import numpy as np
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings, Shape
 from learnerapp.common.tasks import Task
+from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import Algorithm, Cost, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.inner_folds import best_step, fold_count
 from learnerapp.learn.models.linear.costs import penalized_seconds, table_bytes
-from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.linear.presets import FAMILY
 from learnerapp.learn.models.parameters import VALIDATED_LAMBDA
 
@@ -35,10 +35,10 @@ def _choose_lambda(data: TrainingSet) -> float:
     pulls = (data.weights * (truth - np.average(truth, axis=0, weights=data.weights)).T) @ (data.x - data.x[0])
     largest = float(np.abs(pulls).max()) / len(data.y) or 1.0
 
-    def path(part: TrainingSet) -> Iterator[Linear]:
+    def path(part: TrainingSet, held: FloatArray) -> Iterator[FloatArray]:
         model = None
         for step in range(1, _HALVINGS + 1):
-            yield (model := fit_lasso(part, largest / 2**step, 1e-3 / 2 ** (step / 2), model))
+            yield (model := fit_lasso(part, largest / 2**step, 1e-3 / 2 ** (step / 2), model)).score(held)
 
     return largest / 2 ** (1 + best_step(data, path))
 

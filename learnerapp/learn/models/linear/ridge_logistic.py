@@ -29,7 +29,7 @@ def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
     def fit(strength: float | None) -> Linear:
         if strength is not None:
             return _fit_one(data, strength)
-        chosen = _STRENGTHS[best_step(data, lambda part: (_fit_one(part, each) for each in _STRENGTHS))]
+        chosen = _STRENGTHS[best_step(data, lambda part, x: (_fit_one(part, each).score(x) for each in _STRENGTHS))]
         return replace(_fit_one(data, chosen), chosen_lambda=chosen)
 
     return [fit(settings["lambda"]) for settings in batch]
