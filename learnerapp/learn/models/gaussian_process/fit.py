@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,8 +26,7 @@ from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.response import standard_response
 from learnerapp.learn.models.svm.model import KernelExpansion
 
-_SCOUTING_ROWS = 200
-_ROUGH_SCOUTING_ROWS = 700
+_SCOUTING_ROWS = (200, 700)
 _LEAST_NOISE = 0.01
 """As a share of the response's standard deviation."""
 
@@ -49,9 +49,10 @@ def _fit(data: TrainingSet, settings: Settings) -> GaussianProcess:
     def likelihood(rows: IntArray, rough: bool) -> Likelihood:
         return Likelihood(KernelForm(settings["kernel"]), x[rows], y[rows], data.weights[rows], basis[rows], rough)
 
-    rough = is_rough(len(subset), settings)
-    sizes = [size for size in (_SCOUTING_ROWS, rough * _ROUGH_SCOUTING_ROWS) if 0 < 1.5 * size < len(subset)]
-    stages = [likelihood(order[:size], rough and size > _SCOUTING_ROWS) for size in (*sizes, len(subset))]
+    sizes = [size for size in _SCOUTING_ROWS if 1.5 * size < len(subset)]
+    stages = [likelihood(order[:size], rough=index > 0) for index, size in enumerate((*sizes, len(subset)))]
+    if sizes and not is_rough(len(subset), settings):
+        stages.append(likelihood(subset, rough=False))
     best = _most_likely(stages, x, y, settings, response.deviation)
     del stages
     if len(x) == len(subset) and best.factor.itemsize < x.itemsize:
@@ -104,10 +105,11 @@ def _most_likely(
     starts = np.unique([np.clip(start + shift * np.eye(4)[SCALES], low, high) for shift in (-2.0, 0.0)], axis=0)
     peaks = [first.maximize(first.at(point), low, high, 1e-3 if first is full else 0.02) for point in starts]
     best = min(peaks, key=lambda peak: peak.value)
-    for stage in stages[1:]:
+    for before, stage in pairwise(stages):
         # A few rows can look like pure noise where many do not, and from there no slope leads back.
         doubtful = best.point[NOISE] > math.log(0.5) or best.point[SCALES] < reach - 2
-        best = min(map(stage.at, [best.point, *(starts if doubtful else [])]), key=lambda place: place.value)
+        points = [best.point, *(starts if doubtful and stage.size > before.size else [])]
+        best = min(map(stage.at, points), key=lambda place: place.value)
         best = stage.maximize(best, low, high, 0.02)
     if first is full:
         best = full.maximize(best, low, high, 1e-6)

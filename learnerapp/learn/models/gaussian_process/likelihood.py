@@ -3,27 +3,35 @@
 The average of the observed and expected information (Gilmour, Thompson and Cullis, 1995) costs only products with
 vectors once the gradient is known, and reaches the optimum in a handful of factorizations.
 
-With many rows the search is rough: it works in single precision where the noise allows, and estimates the inverse
+A rough search, for many rows, works in single precision where the noise allows, and estimates the inverse
 covariance from random probes (Hutchinson, 1990). That moves the optimum by a small part of its standard error.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from scipy.linalg import get_lapack_funcs, lapack
 
 from learnerapp.common.types import FloatArray
-from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.kernels.gram import solve_gram
 from learnerapp.learn.kernels.kernel_functions import Kernel, KernelForm
+from learnerapp.learn.models.gaussian_process.triangles import (
+    above_diagonal,
+    add_product,
+    factorize,
+    place,
+    squared_distances,
+)
 
 SIGNAL, NOISE, MIXTURE, SCALES = range(4)
 """Places in a point, which holds logarithms: two variances, the mixture, then one length scale or one a column."""
 
 _STEPS = 100
+_LAST_GAIN = 5
+"""In tolerances. The step after one that gains so little would promise less than one."""
 _LONGEST_STEP = 2.0
 _PROBES = 64
 _SINGLE_RATIO = 1e3
@@ -39,8 +47,9 @@ class LikelihoodPoint:
     """The coefficients of the basis."""
     duals: FloatArray
     kernel: Kernel
-    squares: FloatArray
-    correlations: FloatArray
+    squares: list[FloatArray]
+    correlations: list[FloatArray]
+    """Both as strips."""
     factor: FloatArray
 
 
@@ -49,19 +58,21 @@ class Likelihood:
         self, form: KernelForm, x: FloatArray, y: FloatArray, weights: FloatArray, basis: FloatArray, rough: bool
     ) -> None:
         self._form, self._x, self._y, self._weights, self._basis = form, x, y, weights, basis
+        self.size = len(x)
         self._probes = np.random.default_rng(0).choice([-1.0, 1.0], (_PROBES, len(x))).T if rough else None
-        self._squares = cache(partial(_distances, form, x))
+        self._squares = cache(lambda precision: _distances(form, x, precision))
 
     def at(self, point: FloatArray) -> LikelihoodPoint:
         signal, noise, mixture, scale = map(math.exp, point[: SCALES + 1])
         single = self._probes is not None and signal * self._weights.max() < _SINGLE_RATIO * noise
+        precision = np.float32 if single else np.float64
         if len(point) > SCALES + 1:
-            squares, scale = _distances(self._form, self._x * np.exp(-point[SCALES:]), single), 1.0
+            squares, scale = _distances(self._form, self._x * np.exp(-point[SCALES:]), precision), 1.0
         else:
-            squares = self._squares(single)
+            squares = self._squares(precision)
         kernel = Kernel(self._form, scale, mixture)
-        correlations = _by_rows(kernel.of, squares)
-        factor = factorize(lambda: correlations * signal, noise / self._weights)
+        correlations = list(map(kernel.of, squares))
+        factor = factorize(lambda: correlations, signal, noise / self._weights, precision)
         solved = _lapack("potrs", factor, np.column_stack([self._basis, self._y])).astype(np.float64)
         normal = self._basis.T @ solved
         trend = np.asarray(np.linalg.lstsq(normal[:, :-1], normal[:, -1])[0], np.float64)
@@ -84,6 +95,8 @@ class Likelihood:
                     return here
                 there = self.at(np.clip(here.point + step, low, high))
                 gain = here.value - there.value
+                if max(gain, float(promise)) < _LAST_GAIN * tolerance:
+                    return there if gain > 0 else here
                 if gain < 0.25 * promise:
                     damping = max(5 * damping, 0.5)
                 elif gain > 0.75 * promise:
@@ -93,55 +106,55 @@ class Likelihood:
             here = there
         return here
 
-    def _inverse(self, factor: FloatArray) -> tuple[FloatArray, FloatArray]:
-        """The inverse covariance's diagonal, and a matrix that holds half of each pair of its other entries."""
+    def _inverse(self, factor: FloatArray) -> tuple[FloatArray, Callable[[slice, slice], FloatArray]]:
+        """The inverse covariance's diagonal, and what gives the strip of it at some rows and columns."""
         if self._probes is None:
             triangle = lapack.dpotri(factor, lower=True)[0].T
-            return triangle.diagonal(), triangle
-        solved = _lapack("trtrs", factor, self._probes, trans=1)
-        halves = solved @ (solved.T / (2 * _PROBES))
-        return 2 * halves.diagonal(), halves
+            return triangle.diagonal(), lambda rows, columns: triangle[rows, columns]
+        solved = np.ascontiguousarray(_lapack("trtrs", factor, self._probes, trans=1)) / math.sqrt(_PROBES)
+        return np.vecdot(solved, solved), lambda rows, columns: solved[rows] @ solved[columns].T
 
     def _derivatives(self, here: LikelihoodPoint) -> tuple[FloatArray, FloatArray]:
         """The gradient of the value, and a matrix whose cross-products are the average information."""
-        point, duals = here.point, here.duals.astype(here.factor.dtype)
+        point, duals, size = here.point, here.duals.astype(here.factor.dtype), self.size
         signal, noises = math.exp(point[SIGNAL]), math.exp(point[NOISE]) / self._weights
-        diagonal, inverse = self._inverse(here.factor)
+        diagonal, inverse_at = self._inverse(here.factor)
         # For each derivative of the covariance: its trace with the inverse, and its product with the duals.
-        traces, images = np.zeros(len(point)), np.zeros((len(duals), len(point)))
+        traces, images = np.zeros(len(point)), np.zeros((size, len(point)))
+        by_column = len(point) > SCALES + 1
+        if by_column:
+            x = (self._x * np.exp(-point[SCALES:])).astype(duals.dtype)
+            powers = duals[:, None] * np.column_stack([np.ones(size, duals.dtype), x, x**2])
+            moments, totals = np.zeros_like(powers), np.zeros(size)
+        for squares, correlations in zip(here.squares, here.correlations, strict=True):
+            rows, columns = place(squares, size)
+            inverse, slope, changes = inverse_at(rows, columns), here.kernel.slope(squares, correlations), {}
+            if self._form is KernelForm.RATIONAL_QUADRATIC:
+                changes[MIXTURE] = here.kernel.mixture_slope(squares, correlations)
+            if by_column:
+                add_product(above_diagonal(slope), powers, moments)
+                slope *= inverse
+                add_product(slope, np.ones_like(duals), totals)
+                traces[SCALES:] -= 2 * np.einsum("ij,ij->j", x[rows], slope @ x[columns])
+            else:
+                changes[SCALES] = slope * squares
+            for index, change in changes.items():
+                traces[index] += np.vecdot(inverse, change).sum()
+                add_product(change, duals, images[:, index])
+        if by_column:
+            # Sums over pairs of rows, of (x[i, c] - x[j, c])² multiplied out.
+            first, second = np.split(moments[:, 1:], 2, axis=1)
+            images[:, SCALES:] = moments[:, :1] * x**2 - 2 * x * first + second
+            traces[SCALES:] += totals @ x**2
+        traces, images = 2 * signal * traces, signal * images
         traces[NOISE], images[:, NOISE] = noises @ diagonal, noises * duals
-        traces[SIGNAL] = len(duals) - traces[NOISE]
+        traces[SIGNAL] = size - traces[NOISE]
         images[:, SIGNAL] = self._y - self._basis @ here.trend - images[:, NOISE]
-        if self._form is KernelForm.RATIONAL_QUADRATIC:
-            change = _by_rows(here.kernel.mixture_slope, here.squares, here.correlations)
-            traces[MIXTURE], images[:, MIXTURE] = 2 * signal * np.vdot(inverse, change), signal * (change @ duals)
-        slope = _by_rows(here.kernel.slope, here.squares, here.correlations)
-        if len(point) == SCALES + 1:
-            slope *= here.squares
-            traces[SCALES], images[:, SCALES] = 2 * signal * np.vdot(inverse, slope), signal * (slope @ duals)
-        else:
-            x = (self._x * np.exp(-point[SCALES:])).astype(slope.dtype)
-            np.fill_diagonal(slope, 0)
-            # For each row i and column c, the sum over j of slope[i, j] duals[j] (x[i, c] - x[j, c])².
-            sums = (slope @ duals)[:, None] * x**2 - 2 * x * (slope @ (duals[:, None] * x))
-            images[:, SCALES:] = signal * (sums + slope @ (duals[:, None] * x**2))
-            slope *= inverse
-            sums = (slope.sum(axis=0) + slope.sum(axis=1)) @ x**2 - 2 * np.einsum("ij,ij->j", x, slope @ x)
-            traces[SCALES:] = 2 * signal * sums
         whitened = _lapack("trtrs", here.factor, images).astype(np.float64)
-        return (traces - duals @ images) / 2, whitened / math.sqrt(2)
-
-
-def factorize(build: Callable[[], FloatArray], noises: FloatArray) -> FloatArray:
-    """The lower Cholesky factor of a newly built covariance with noise on its diagonal, made in its place."""
-    # Rounding can make a covariance indefinite, and then the noise is raised. The last share always suffices.
-    for share in (1e-13, 1e-10, 1e-7, 1e-4, 2):
-        covariance = build()
-        np.fill_diagonal(covariance, covariance.diagonal() + np.maximum(noises, share * len(noises) * covariance[0, 0]))
-        factor, failed = get_lapack_funcs("potrf", (covariance,))(covariance.T, lower=True, overwrite_a=True)
-        if not failed:
-            break
-    return factor
+        # The duals say nothing of the process's mean, which the basis takes up. Without the one degree of freedom
+        # that it gives the signal, steps would overshoot along the ridge where signal and scale grow together.
+        mean = np.eye(1, len(point), SIGNAL) * bool(self._basis.size)
+        return (traces - duals @ images) / 2, np.vstack([whitened, mean]) / math.sqrt(2)
 
 
 def _lapack(name: str, factor: FloatArray, right: FloatArray, **options: int) -> FloatArray:
@@ -149,20 +162,8 @@ def _lapack(name: str, factor: FloatArray, right: FloatArray, **options: int) ->
     return get_lapack_funcs(name, (factor,))(factor, right, lower=True, **options)[0]
 
 
-def _distances(form: KernelForm, x: FloatArray, single: bool) -> FloatArray:
-    compare, squares = form.against(x), np.empty((len(x), len(x)), np.float32 if single else np.float64)
-    for block in row_blocks(len(x), len(x)):
-        squares[block] = compare(x[block])
-    np.fill_diagonal(squares, 0)
-    return squares
-
-
-def _by_rows(function: Callable[..., FloatArray], *matrices: FloatArray) -> FloatArray:
-    """A function of each entry, worked out in blocks that stay in the cache."""
-    values = np.empty_like(matrices[0])
-    for block in row_blocks(*values.shape):
-        values[block] = function(*(matrix[block] for matrix in matrices))
-    return values
+def _distances(form: KernelForm, x: FloatArray, precision: type) -> list[FloatArray]:
+    return [strip.astype(precision, copy=False) for strip in squared_distances(form, x)]
 
 
 def _bounded_step(

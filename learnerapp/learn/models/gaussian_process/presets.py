@@ -21,7 +21,7 @@ LANDMARKS = 1500
 
 
 def is_rough(rows: int, settings: Settings) -> bool:
-    """Whether an exact search for the hyperparameters would be too slow."""
+    """Whether even the last steps of the search for the hyperparameters would be too slow if they were exact."""
     return rows > (1200 if settings["isotropic"] else 500)
 
 
