@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.linalg import blas, cho_factor, cho_solve
@@ -16,11 +15,10 @@ from learnerapp.learn.models.kernel_approximation.model import RandomFeatures, w
 from learnerapp.learn.models.kernel_approximation.presets import affordable_features
 from learnerapp.learn.models.linear import penalized
 from learnerapp.learn.models.linear.model import Linear
+from learnerapp.learn.models.response import standard_response
 
-_MANY_FEATURES = 2048
-"""From so many on, the products that take the time are worked out in single precision."""
 _LEAST_RIDGE = 0.05
-"""Times the rows. A weaker penalty would not drown that precision's rounding."""
+"""Times the rows. A weaker penalty would not drown the rounding of single precision."""
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomFeatures]:
@@ -29,19 +27,19 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomF
     random, center = np.random.default_rng(data.seed), data.x.mean(axis=0)
     frequencies = random.normal(0, math.sqrt(2) / batch[0]["kernel_scale"], (columns, count))
     shifts = random.uniform(0, 2 * math.pi, count)
-    precision: Any = np.float32 if count >= _MANY_FEATURES else np.float64
-    factors = frequencies.astype(precision, copy=False), shifts.astype(precision)
+    # The waves are no more exact than single precision, in which their products take half the time.
+    factors = frequencies.astype(np.float32), shifts.astype(np.float32)
 
     def features(dtype: type) -> FloatArray:
         table: FloatArray = np.empty((rows, count), dtype)
-        for block in row_blocks(rows, min(count, _MANY_FEATURES)):
-            table[block] = waves((data.x[block] - center).astype(precision), *factors)
+        for block in row_blocks(rows, min(count, 2048)):
+            table[block] = waves((data.x[block] - center).astype(np.float32), *factors)
         return table
 
-    wide_ridge = loss == "least-squares" and batch[0]["penalty"] == "ridge" and count >= max(rows, _MANY_FEATURES)
+    ridge = loss == "least-squares" and batch[0]["penalty"] == "ridge"
     models: dict[float, Fitted] = {}
-    if strengths := [each["lambda"] for each in batch if wide_ridge and each["lambda"] * rows >= _LEAST_RIDGE]:
-        models |= zip(strengths, _wide_ridge(features(np.float32), data, strengths), strict=True)
+    if strengths := [each["lambda"] for each in batch if ridge and each["lambda"] * rows >= _LEAST_RIDGE]:
+        models |= zip(strengths, _ridge(features(np.float32), data, strengths), strict=True)
     if others := [settings for settings in batch if settings["lambda"] not in models]:
         expanded = replace(data, x=features(np.float64), source=np.arange(count), dummy=np.zeros(count, np.bool_))
         models |= zip((each["lambda"] for each in others), penalized.fit(expanded, others, loss), strict=True)
@@ -51,17 +49,18 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomF
     return [RandomFeatures(frequencies, phases, model, model.notices) for model in chosen]
 
 
-def _wide_ridge(features: FloatArray, data: TrainingSet, strengths: list[float]) -> list[Linear]:
-    """Through the products of the rows with each other. It centers the features in place."""
-    shares, level = data.weights / data.weights.sum(), np.average(data.y, weights=data.weights)
-    means = shares.astype(np.float32) @ features
+def _ridge(features: FloatArray, data: TrainingSet, strengths: list[float]) -> list[Linear]:
+    """Through the products of the rows or of the features, whichever are fewer. It overwrites the features."""
+    shares, response = data.weights / data.weights.sum(), standard_response(data)
+    means, roots = shares.astype(np.float32) @ features, np.sqrt(shares)
     features -= means
-    gram, models = blas.ssyrk(1.0, features.T, trans=1), []
+    features *= roots.astype(np.float32)[:, None]
+    wide, y = features.shape[1] > len(features), (roots * response.values).astype(np.float32)
+    gram, models = blas.ssyrk(1.0, features.T, trans=wide), []
     for strength in strengths:
         system = gram.astype(np.float64)
-        np.fill_diagonal(system, system.diagonal() + strength / shares)
-        duals = cho_solve(cho_factor(system, overwrite_a=True), data.y - level)
-        size = np.abs(duals).max() or 1
-        coefficients = size * ((duals / size).astype(np.float32) @ features).astype(np.float64)[:, None]
-        models.append(Linear(coefficients, level - means @ coefficients))
+        np.fill_diagonal(system, system.diagonal() + strength)
+        solved = cho_solve(cho_factor(system, overwrite_a=True), y if wide else y @ features).astype(np.float32)
+        coefficients = response.deviation * (solved @ features if wide else solved).astype(np.float64)[:, None]
+        models.append(Linear(coefficients, response.mean - means @ coefficients))
     return models

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.messages import Message
@@ -15,7 +17,7 @@ from learnerapp.learn.models.base import Fitted, Varied
 _KEPT_ANGLES = 8_000_000
 
 
-def waves(x: FloatArray, frequencies: FloatArray, phases: FloatArray) -> FloatArray:
+def waves(x: NDArray[Any], frequencies: NDArray[Any], phases: NDArray[Any]) -> FloatArray:
     angles = x @ frequencies
     angles += phases
     # Single precision is many times faster, and its error is far below that of sampling the waves.
