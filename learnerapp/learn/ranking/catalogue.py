@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_
+from learnerapp.common.lazy import Lazy
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.parameters import Parameter, Settings, complete
 from learnerapp.common.progress import Progress, no_progress
@@ -16,6 +18,15 @@ from learnerapp.data.table import without_noise
 from learnerapp.learn.ranking import effort
 from learnerapp.learn.ranking.base import Ranker, Ranking
 from learnerapp.learn.ranking.columns import tamed, varying, with_blank_levels
+
+if TYPE_CHECKING:
+    from learnerapp.learn.ranking import by_models, mrmr, nca, relieff, univariate
+else:
+    by_models = Lazy("learnerapp.learn.ranking.by_models")
+    mrmr = Lazy("learnerapp.learn.ranking.mrmr")
+    nca = Lazy("learnerapp.learn.ranking.nca")
+    relieff = Lazy("learnerapp.learn.ranking.relieff")
+    univariate = Lazy("learnerapp.learn.ranking.univariate")
 
 DEFAULT_METHOD = "relieff"
 
@@ -71,67 +82,6 @@ _PENALTY = replace(
     only_when=None,
 )
 
-
-def _mrmr(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.mrmr import rank
-
-    return rank(dataset, settings, seed, progress)
-
-
-def _mrmr_first(dataset: Dataset, settings: Settings, count: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.mrmr import rank_first
-
-    return rank_first(dataset, settings, count, progress)
-
-
-def _relieff(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.relieff import rank
-
-    return rank(dataset, settings, seed, progress)
-
-
-def _nca(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.nca import rank
-
-    return rank(dataset, settings, seed, progress)
-
-
-def _forest(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.by_models import forest
-
-    return forest(dataset, settings, seed, progress)
-
-
-def _lasso(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.by_models import lasso
-
-    return lasso(dataset, settings, seed, progress)
-
-
-def _chi_square(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.univariate import chi_square
-
-    return chi_square(dataset, settings, seed, progress)
-
-
-def _f_test(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.univariate import f_test
-
-    return f_test(dataset, settings, seed, progress)
-
-
-def _anova(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.univariate import anova
-
-    return anova(dataset, settings, seed, progress)
-
-
-def _kruskal_wallis(dataset: Dataset, settings: Settings, seed: int, progress: Progress) -> Ranking:
-    from learnerapp.learn.ranking.univariate import kruskal_wallis
-
-    return kruskal_wallis(dataset, settings, seed, progress)
-
-
 RANKERS = (
     Ranker(
         "mrmr",
@@ -139,9 +89,9 @@ RANKERS = (
         N_("Prefers predictors that say much about the response and repeat each other little."),
         BOTH_TASKS,
         (_AS_MATLAB,),
-        _mrmr,
+        mrmr.rank,
         effort.mrmr_seconds,
-        _mrmr_first,
+        mrmr.rank_first,
     ),
     Ranker(
         "relieff",
@@ -149,7 +99,7 @@ RANKERS = (
         N_("Prefers predictors that tell neighboring rows apart. Finds predictors that only work together."),
         BOTH_TASKS,
         (_NEIGHBORS,),
-        _relieff,
+        relieff.rank,
         effort.relieff_seconds,
     ),
     Ranker(
@@ -158,7 +108,7 @@ RANKERS = (
         N_("Learns a weight for each predictor so that near rows predict each other. Useless ones get about zero."),
         BOTH_TASKS,
         (_TUNE, _LAMBDA, _STANDARDIZE),
-        _nca,
+        nca.rank,
         effort.nca_seconds,
     ),
     Ranker(
@@ -167,7 +117,7 @@ RANKERS = (
         N_("Tests each predictor on its own for any link with the class."),
         (Task.CLASSIFICATION,),
         (),
-        _chi_square,
+        univariate.chi_square,
         effort.univariate_seconds,
         statistic="χ²",
     ),
@@ -177,7 +127,7 @@ RANKERS = (
         N_("Tests each predictor on its own for a change in the mean response across its range."),
         (Task.REGRESSION,),
         (),
-        _f_test,
+        univariate.f_test,
         effort.univariate_seconds,
         statistic="F",
     ),
@@ -187,7 +137,7 @@ RANKERS = (
         N_("Tests whether each predictor's mean differs between the classes."),
         (Task.CLASSIFICATION,),
         (),
-        _anova,
+        univariate.anova,
         effort.univariate_seconds,
         statistic="F",
     ),
@@ -197,7 +147,7 @@ RANKERS = (
         N_("Like ANOVA, but on ranks, so that outliers and skewed values do not mislead it."),
         (Task.CLASSIFICATION,),
         (),
-        _kruskal_wallis,
+        univariate.kruskal_wallis,
         effort.univariate_seconds,
         statistic="H",
     ),
@@ -207,7 +157,7 @@ RANKERS = (
         N_("Measures how much worse a forest predicts unseen rows when a predictor is shuffled."),
         BOTH_TASKS,
         (_TREES,),
-        _forest,
+        by_models.forest,
         effort.forest_seconds,
     ),
     Ranker(
@@ -216,7 +166,7 @@ RANKERS = (
         N_("Fits a linear model that drops the least useful predictors, and scores the rest by their coefficients."),
         BOTH_TASKS,
         (_PENALTY,),
-        _lasso,
+        by_models.lasso,
         effort.lasso_seconds,
         library="sklearn",
     ),

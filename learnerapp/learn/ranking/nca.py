@@ -88,7 +88,7 @@ def fit(data: Neighborhood, penalty: float, progress: Progress) -> tuple[FloatAr
 
 
 def _centered(values: FloatArray, standardize: bool) -> FloatArray:
-    """Centring changes no difference, and keeps dates and the like within the digits of a float32."""
+    """Centering changes no difference, and keeps dates and the like within the digits of a float32."""
     return columns.z_scores(values) if standardize else values - values.mean(axis=0)
 
 

@@ -13,7 +13,7 @@ _TILE = 1024
 """Rows that stay in the fastest cache together."""
 
 
-@compiled(fastmath={"nnan", "nsz"})
+@compiled(allocates=False, fastmath={"nnan", "nsz"})
 def distances(table: Singles, caps: Singles, queries: IntArray, out: Singles) -> None:
     """Set out[i, j] to the distance between rows queries[i] and j."""
     grouped = _numbers(caps) // 8 * 8
@@ -39,7 +39,7 @@ def distances(table: Singles, caps: Singles, queries: IntArray, out: Singles) ->
                     total[j] += min(abs(x[j] - a), cap)
 
 
-@compiled(fastmath={"nnan", "nsz", "reassoc", "contract"})
+@compiled(allocates=False, fastmath={"nnan", "nsz", "reassoc", "contract"})
 def add_differences(table: Singles, caps: Singles, queries: IntArray, weights: Singles, sums: FloatArray) -> None:
     """Add to each predictor's sum its differences between rows queries[i] and j, times weights[i, j]."""
     grouped = _numbers(caps) // 4 * 4

@@ -17,8 +17,8 @@ from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.effort import relieff_queries
 
 _BLOCK = 32
-_PARTS = 128
-"""The most parts that threads share. It does not depend on how many they are, so neither does the rounding."""
+_PART = 8 * _BLOCK
+"""The rows that a thread takes at a time. It does not depend on the number of threads, so neither does rounding."""
 _RANK_SCALE = 50
 """In regression, the neighbor of rank r weighs exp(-(r / this)²)."""
 
@@ -98,22 +98,18 @@ def _sum_over_neighbors(
     sizes = np.append(0, np.bincount(labels))
     bounds, slots = np.cumsum(sizes), np.cumsum(np.minimum(sizes, k))
 
-    def of_blocks(firsts: IntArray) -> FloatArray:
-        block, nearest = relief.aligned(_BLOCK, len(x)), np.empty((_BLOCK, slots[-1]), np.int64)
-        total = np.zeros(1)
-        for first in firsts.tolist():
-            rows = queries[first : first + _BLOCK]
-            # The last block is filled up with repeats, as the kernel takes its queries in pairs.
-            places = position.take(rows.take(np.arange(_BLOCK), mode="clip"))
+    def of_part(rows: IntArray) -> FloatArray:
+        # The last block is filled up with repeats, as the kernel takes its queries in pairs.
+        blocks = np.resize(position[rows], (-(-len(rows) // _BLOCK), _BLOCK))
+        block, scratch = relief.aligned(_BLOCK, len(x)), relief.aligned(4, len(x))
+        nearest = np.empty((*blocks.shape, slots[-1]), np.int64)
+        for places, own in zip(blocks, nearest, strict=True):
             relief.distances(table, places, block)
-            block[np.arange(_BLOCK), places] = relief.FAR
-            relief.shortlist(block, table.rounding, bounds, slots, nearest)
-            total = total + function(rows, by_class[nearest[: len(rows)]])
-        return total
+            relief.shortlist(block, table.rounding, bounds, slots, scratch, own)
+        return function(rows, by_class[nearest.reshape(-1, slots[-1])[: len(rows)]])
 
-    firsts = np.arange(0, len(queries), _BLOCK)
-    parts, total = np.array_split(firsts, min(_PARTS, 1 + len(firsts) // 8)), np.zeros(1)
-    for done, sums in enumerate(in_threads(of_blocks, parts)):
+    parts, total = np.split(queries, range(_PART, len(queries), _PART)), np.zeros(1)
+    for done, sums in enumerate(in_threads(of_part, parts)):
         progress(done / len(parts))
         total = total + sums
     return total

@@ -57,9 +57,12 @@ def fixed_point(x: FloatArray, categorical: BoolArray, order: IntArray) -> Packe
     return PackedRows(numbers, sums, categories, unit, min(2 * count, int(8 * math.sqrt(count))))
 
 
-@compiled()
+@compiled(allocates=False)
 def distances(table: PackedRows, queries: IntArray, out: Fixed) -> None:
-    """Set out[i, j] to the distance between rows queries[i] and j. Queries come in pairs, which share their loads."""
+    """Set out[i, j] to the distance between rows queries[i] and j, or FAR where they are the same row.
+
+    Queries come in pairs, which share their loads.
+    """
     numbers, sums, categories = table.numbers, table.sums, table.categories
     for low in range(0, out.shape[1], _TILE):
         rows = slice(low, low + _TILE)
@@ -81,26 +84,28 @@ def distances(table: PackedRows, queries: IntArray, out: Fixed) -> None:
                     values = x0[j], x1[j], x2[j], x3[j], x4[j], x5[j], x6[j], x7[j]
                     to_a[j] += _maxima(values, a)
                     to_b[j] += _maxima(values, b)
+    for i in range(len(out)):
+        out[i, queries[i]] = FAR
 
 
-@compiled()
+@compiled(allocates=False)
 def _eight(x: Fixed, r: int, j: int) -> tuple[int, ...]:
     return x[r, j], x[r + 1, j], x[r + 2, j], x[r + 3, j], x[r + 4, j], x[r + 5, j], x[r + 6, j], x[r + 7, j]
 
 
-@compiled()
+@compiled(allocates=False)
 def _maxima(a: tuple[int, ...], b: tuple[int, ...]) -> int:
     front = max(a[0], b[0]) + max(a[1], b[1]) + max(a[2], b[2]) + max(a[3], b[3])
     return front + max(a[4], b[4]) + max(a[5], b[5]) + max(a[6], b[6]) + max(a[7], b[7])
 
 
-@compiled()
-def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, out: IntArray) -> None:
+@compiled(allocates=False)
+def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, scratch: Fixed, out: IntArray) -> None:
     """Fill out[i, slots[c]:slots[c + 1]] with the nearest of the rows from bounds[c] up to bounds[c + 1].
 
-    The nearest comes first, and equal distances go to the earlier row.
+    The nearest comes first, and equal distances go to the earlier row. `scratch` is aligned(4, block.shape[1]).
     """
-    kept, minima, lanes = np.empty(out.shape[1], np.int64), np.empty(_LANES, np.int32), np.empty(_LANES, np.int64)
+    kept, minima, lanes, near = scratch[0], scratch[1, :_LANES], scratch[2], scratch[3]
     for i in range(len(out)):
         for c in range(len(bounds) - 1):
             segment, chosen = block[i, bounds[c] : bounds[c + 1]], out[i, slots[c] : slots[c + 1]]
@@ -110,45 +115,53 @@ def shortlist(block: Fixed, rounding: int, bounds: IntArray, slots: IntArray, ou
                 part = segment[low : low + _LANES]
                 for j in range(len(part)):
                     minima[j] = min(minima[j], part[j])
-            limit = _kth_smallest(minima, len(chosen)) + rounding
-            open_lanes = count = 0
+            limit = _kth_smallest(minima, len(chosen), lanes) + rounding
+            open_lanes = found = count = 0
             for lane in range(_LANES):
                 lanes[open_lanes] = lane
                 open_lanes += minima[lane] <= limit
             for low in range(0, len(segment), _LANES):
                 for lane in range(open_lanes):
-                    j = low + lanes[lane]
-                    if j < len(segment) and segment[j] <= limit:
-                        place = count
-                        while place > 0 and segment[j] + rounding < kept[place - 1]:
-                            if place < len(chosen):
-                                kept[place], chosen[place] = kept[place - 1], chosen[place - 1]
-                            place -= 1
-                        if place < len(chosen):
-                            kept[place], chosen[place] = segment[j], bounds[c] + j
-                            count = min(count + 1, len(chosen))
+                    row = np.uint32(low + lanes[lane])
+                    if row < len(segment):
+                        near[np.uint32(found)] = row
+                        found += segment[row] <= limit
+            for index in range(found):
+                row, place = np.uint32(near[index]), count
+                while place > 0 and segment[row] + rounding < kept[place - 1]:
+                    if place < len(chosen):
+                        kept[place], chosen[place] = kept[place - 1], chosen[place - 1]
+                    place -= 1
+                if place < len(chosen):
+                    kept[place], chosen[place] = segment[row], bounds[c] + row
+                    count = min(count + 1, len(chosen))
 
 
-@compiled()
-def _kth_smallest(minima: Fixed, k: int) -> int:
-    """FAR where there are fewer than k."""
-    found = FAR
+@compiled(allocates=False)
+def _kth_smallest(minima: Fixed, k: int, at_most: Fixed) -> int:
+    """FAR where there are fewer than k. `at_most` is scratch."""
     for lane in range(_LANES):
-        at_most = np.int32(0)
-        for j in range(_LANES):
-            at_most = np.int32(at_most + (minima[j] <= minima[lane]))
-        found = min(found, minima[lane] if at_most >= k else FAR)
+        at_most[lane] = 0
+    for j in range(_LANES):
+        other = minima[j]
+        for lane in range(len(minima)):
+            at_most[lane] += other <= minima[lane]
+    found = FAR
+    for lane in range(len(minima)):
+        found = min(found, minima[lane] if at_most[lane] >= k else FAR)
     return found
 
 
-@compiled(fastmath={"nnan", "nsz"})
+@compiled(allocates=False, fastmath={"nnan", "nsz"})
 def add_differences(
     x: FloatArray, queries: IntArray, neighbors: IntArray, weights: FloatArray, sums: FloatArray
 ) -> None:
     """Add to each predictor's sum its differences, at most 1, between queries[i] and neighbors[i, j], weighted."""
     for i in range(len(neighbors)):
         own = x[queries[i]]
-        for j in range(neighbors.shape[1]):
-            other, weight = x[neighbors[i, j]], weights[i, j]
+        # Two neighbors at a time, so that the waits for their rows overlap. An odd last one is paired with itself.
+        for j in range(0, neighbors.shape[1], 2):
+            k = min(j + 1, neighbors.shape[1] - 1)
+            a, b, of_a, of_b = x[neighbors[i, j]], x[neighbors[i, k]], weights[i, j], weights[i, k] * (k - j)
             for r in range(len(sums)):
-                sums[r] += weight * min(abs(other[r] - own[r]), 1.0)
+                sums[r] += of_a * min(abs(a[r] - own[r]), 1.0) + of_b * min(abs(b[r] - own[r]), 1.0)
