@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from learnerapp.study.study import Study
 
 _REFRESH_INTERVAL_MS = 40
-_WORKING_INTERVAL_MS = 100
+_WORKING_INTERVAL_MS = 250
 """While models train, every repainting holds up their results."""
 
 
@@ -107,8 +107,9 @@ class Context(QObject):
         self.refresh_now()
 
     def refresh_soon(self) -> None:
-        if not self._refresh.isActive():
-            self._refresh.start(_WORKING_INTERVAL_MS if self.current and self.current.working else _REFRESH_INTERVAL_MS)
+        interval = _WORKING_INTERVAL_MS if self.current and self.current.working else _REFRESH_INTERVAL_MS
+        if not self._refresh.isActive() or self._refresh.interval() > interval:
+            self._refresh.start(interval)
 
     def refresh_now(self) -> None:
         self._refresh.stop()

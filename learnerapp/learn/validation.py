@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from time import perf_counter
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -35,6 +36,7 @@ _SAMPLED_FOLDS = 5
 _CACHE_BYTES = 200_000_000
 
 _prepared_folds: OrderedDict[tuple[Problem, int, Hashable], Prepared] = OrderedDict()
+_samples: WeakKeyDictionary[Problem, dict[bool, list[IntArray]]] = WeakKeyDictionary()
 
 
 @saved_as("Scored")
@@ -83,9 +85,12 @@ def scores_all_rows(recipe: Recipe) -> bool:
 
 def training_samples(problem: Problem, whole: bool = False) -> list[IntArray]:
     """For each of the first folds, the training rows that its model is scored on too."""
-    folds = min(problem.split.folds, _SAMPLED_FOLDS)
-    random, most = np.random.default_rng(problem.seed), None if whole else TRAINING_SAMPLE // folds
-    return [random.permutation(problem.split.fold(fold)[0])[:most] for fold in range(folds)]
+    known = _samples.setdefault(problem, {})
+    if whole not in known:
+        folds = min(problem.split.folds, _SAMPLED_FOLDS)
+        random, most = np.random.default_rng(problem.seed), None if whole else TRAINING_SAMPLE // folds
+        known[whole] = [random.permutation(problem.split.fold(fold)[0])[:most].copy() for fold in range(folds)]
+    return known[whole]
 
 
 def rank_without_test_rows(

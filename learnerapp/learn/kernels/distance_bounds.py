@@ -14,7 +14,7 @@ from learnerapp.learn.kernels.compiling import compiled
 SQUARES, CUBES, ABSOLUTE, LARGEST, UNEQUAL = range(5)
 """How the differences between two rows are totalled."""
 TILE = 512
-"""Training rows that are bounded together."""
+"""Training rows that are bounded together. It is a power of two."""
 _UNDERFLOW = 1e-30
 
 

@@ -12,6 +12,8 @@ Objective = Callable[[FloatArray], tuple[float, FloatArray]]
 """Gives the value and a new array with the gradient."""
 
 _MEMORY = 10
+_SLOTS = _MEMORY + 1
+"""The spare one takes each step before it is known to be worth keeping."""
 _TRIALS = 30
 
 
@@ -25,17 +27,18 @@ def minimize(
 ) -> FloatArray:
     """The lowest point found of objective + sum(lasso |point|). It stops early at a value below `floor`."""
 
-    def evaluate(point: FloatArray) -> tuple[float, FloatArray]:
+    def penalized(point: FloatArray) -> tuple[float, FloatArray]:
+        assert lasso is not None
         value, gradient = objective(point)
-        return (value if lasso is None else value + float(lasso @ np.abs(point))), gradient
+        return value + float(lasso @ np.abs(point)), gradient
 
-    point = start
+    point, evaluate = start, objective if lasso is None else penalized
     value, gradient = evaluate(point)
-    steps, changes = np.empty((2, _MEMORY, len(start)))
-    curvatures, stored = np.empty(_MEMORY), 0
+    steps, changes = np.empty((2, _SLOTS, len(start)))
+    curvatures, stored = np.empty(_SLOTS), 0
     for _ in range(iterations):
         slope = gradient if lasso is None else _steepest(point, gradient, lasso)
-        if value < floor or np.abs(slope).max() <= gradient_tolerance:
+        if value < floor or _is_level(slope, gradient_tolerance):
             break
         direction = _direction(slope, steps, changes, curvatures, stored)
         if lasso is not None:
@@ -47,14 +50,13 @@ def minimize(
             stored = 0
             continue
         reached, value, new_gradient = found
-        step, change = reached - point, new_gradient - gradient
+        slot = stored % _SLOTS
+        step, change = np.subtract(reached, point, steps[slot]), np.subtract(new_gradient, gradient, changes[slot])
         if lasso is not None:
             # Coefficients that stay at zero say nothing about the curvature among the others.
             change[step == 0] = 0
-        curvature = step @ change
-        if curvature > 1e-10 * (change @ change) > 0:
-            slot = stored % _MEMORY
-            steps[slot], changes[slot], curvatures[slot] = step, change, curvature
+        curvatures[slot] = curvature = step.dot(change)
+        if curvature > 1e-10 * change.dot(change) > 0:
             stored += 1
         point, gradient = reached, new_gradient
     return point
@@ -74,18 +76,18 @@ def _search(
     lasso: FloatArray | None,
 ) -> tuple[FloatArray, float, FloatArray] | None:
     """A lower point along the direction, with its value and gradient, by the weak Wolfe conditions."""
-    descent = float(slope @ direction)
+    descent = float(slope.dot(direction))
     if not descent < -1e-15 * abs(value):
         return None
     length, shortened, found = 1.0, False, None
     for _ in range(_TRIALS):
-        trial = point + length * direction
+        trial = point + (direction if length == 1 else length * direction)
         if lasso is not None:
             trial[(trial * point < 0) & (lasso > 0)] = 0
         reached, gradient = evaluate(trial)
         if reached < value + 1e-4 * length * descent and (found is None or reached < found[1]):
             found = trial, reached, gradient
-            if shortened or lasso is not None or gradient @ direction >= 0.9 * descent:
+            if shortened or lasso is not None or gradient.dot(direction) >= 0.9 * descent:
                 break
             length *= 3
         elif found:
@@ -97,13 +99,22 @@ def _search(
     return found
 
 
+@compiled()
+def _is_level(slope: FloatArray, tolerance: float) -> bool:
+    """The first entry nearly always settles it."""
+    index = 0
+    while index < len(slope) and abs(slope[index]) <= tolerance:
+        index += 1
+    return index == len(slope)
+
+
 @compiled(fastmath=True, error_model="numpy")
 def _direction(
     slope: FloatArray, steps: FloatArray, changes: FloatArray, curvatures: FloatArray, stored: int
 ) -> FloatArray:
     """Minus the slope times the inverse Hessian that the latest steps imply."""
     size = len(slope)
-    direction, shares = np.empty(size), np.empty(_MEMORY)
+    direction, shares = np.empty(size), np.empty(_SLOTS)
     total = 0.0
     for i in range(size):
         direction[i] = -slope[i]
@@ -111,7 +122,7 @@ def _direction(
     factor = 1 / math.sqrt(total)
     oldest = max(stored - _MEMORY, 0)
     for age in range(stored - 1, oldest - 1, -1):
-        slot, total, squares = age % _MEMORY, 0.0, 0.0
+        slot, total, squares = age % _SLOTS, 0.0, 0.0
         for i in range(size):
             total += steps[slot, i] * direction[i]
         share = shares[slot] = total / curvatures[slot]
@@ -123,7 +134,7 @@ def _direction(
     for i in range(size):
         direction[i] *= factor
     for age in range(oldest, stored):
-        slot, total = age % _MEMORY, 0.0
+        slot, total = age % _SLOTS, 0.0
         for i in range(size):
             total += changes[slot, i] * direction[i]
         share = shares[slot] - total / curvatures[slot]

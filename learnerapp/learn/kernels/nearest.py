@@ -7,12 +7,13 @@ measuring them all.
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.learn.kernels.bits import bit_length
 from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.kernels.compiling import compiled
-from learnerapp.learn.kernels.distance_bounds import ABSOLUTE, CUBES, LARGEST, SQUARES, TILE, lower_bounds_for
+from learnerapp.learn.kernels.distance_bounds import ABSOLUTE, CUBES, LARGEST, SQUARES, TILE, UNEQUAL, lower_bounds_for
 
 _RUN = 32
 """Bounds that are tested together, in vector registers, before any is looked at alone."""
@@ -30,6 +31,8 @@ def search(
         totals, indices = np.full((len(part), count), np.inf), np.zeros((len(part), count), np.int64)
         for start in range(0, len(training), TILE):
             bounds = lower.of_tile(prepared, start)
+            if not start and count * _RUN <= min(len(training), TILE):
+                _start_near(training[:TILE], part, measure, bounds.view(np.int32), totals)
             _offer(training[start : start + TILE], start, part, measure, bounds, offsets, lower.factor, totals, indices)
         _sort(totals, indices)
         yield block, totals ** {SQUARES: 1 / 2, CUBES: 1 / 3}.get(measure, 1), indices
@@ -56,6 +59,29 @@ def _total(tile: FloatArray, row: int, queries: FloatArray, query: int, measure:
         for i in range(tile.shape[1]):
             total += tile[row, i] != queries[query, i]
     return total
+
+
+@compiled()
+def _start_near(
+    tile: FloatArray, queries: FloatArray, measure: int, bounds: NDArray[np.int32], totals: FloatArray
+) -> None:
+    """Fill each heap with a total that enough rows beat, so that the others are never measured.
+
+    It is just above that of the row with about the least bound, in each of as many parts as the heap has places.
+    """
+    count = totals.shape[1]
+    size = len(tile) // count
+    for query in range(len(queries)):
+        farthest = 0.0
+        for first in range(0, count * size, size):
+            # Integers that sort as the bounds do, and end in the row: their minimum compiles to vector code.
+            least = np.int32(0x7FFFFFFF)
+            for row in range(first, first + size):
+                bits = bounds[query, np.uint64(row)]
+                least = min(least, np.int32((bits ^ ((bits >> 31) & 0x7FFFFFFF)) & -TILE | row))
+            farthest = max(farthest, _total(tile, int(least) & (TILE - 1), queries, query, measure))
+        for place in range(count):
+            totals[query, place] = farthest + (1 if measure == UNEQUAL else 1e-9 * farthest + 1e-300)
 
 
 @compiled()

@@ -6,6 +6,7 @@ biases are the last column of its weights.
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -29,12 +30,13 @@ class Backpropagation:
         inputs = _tiled(np.column_stack([x, np.ones(len(x))]))
         values, deltas = _aligned(2, sum(sizes[1:]) + len(sizes) - 1, inputs.shape[2])
         tables = inputs, _tiled(targets), _tiled(shares[:, None])
-        self._arguments = np.array(sizes, np.int64), activation, *tables, values, deltas
+        weights, part = np.empty((2, sum((fan + 1) * out for fan, out in pairwise(sizes))), np.float32)
+        self._arguments = weights, part, np.array(sizes, np.int64), activation, *tables, values, deltas
 
     def __call__(self, point: FloatArray) -> tuple[float, FloatArray]:
         """The loss and its gradient, at the layers' weights laid end to end."""
-        weights, gradient = point.astype(np.float32), np.zeros(len(point))
-        return _loss(weights, np.empty_like(weights), gradient, *self._arguments), gradient
+        gradient = np.zeros(len(point))
+        return _loss(point, gradient, *self._arguments), gradient
 
 
 def _aligned(*shape: int) -> Singles:
@@ -56,9 +58,10 @@ def _tiled(table: FloatArray) -> Singles:
 
 @compiled(fastmath=True, error_model="numpy")
 def _loss(
+    point: FloatArray,
+    gradient: FloatArray,
     weights: Singles,
     part: Singles,
-    gradient: FloatArray,
     sizes: IntArray,
     activation: int,
     inputs: Singles,
@@ -68,6 +71,8 @@ def _loss(
     deltas: Singles,
 ) -> float:
     layers, loss = len(sizes) - 1, 0.0
+    for i in range(len(point)):
+        weights[i] = point[i]
     for tile in range(len(inputs)):
         below, start, first = inputs[tile], 0, 0
         for layer in range(layers):

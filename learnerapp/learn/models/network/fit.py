@@ -40,13 +40,12 @@ def _fit(data: TrainingSet, settings: Settings) -> Network:
         [np.tile(np.arange(fan + 1) < fan, out) for fan, out in pairwise(sizes)]
     )
 
-    def objective(point: FloatArray) -> tuple[float, FloatArray]:
+    def penalized(point: FloatArray) -> tuple[float, FloatArray]:
         loss, gradient = misfit(point)
-        if not settings["lambda"]:
-            return loss, gradient
         pull = ridge * point
         return loss + float(pull @ point) / 2, gradient + pull
 
+    objective = penalized if settings["lambda"] else misfit
     point = minimize(objective, np.concatenate(start, axis=None), settings["iterations"], _TOLERANCE, _TOLERANCE)
     parts = np.split(point, np.cumsum([layer.size for layer in start])[:-1])
     layers = [part.reshape(layer.shape).T.copy() for part, layer in zip(parts, start, strict=True)]

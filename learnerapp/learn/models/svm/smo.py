@@ -33,10 +33,9 @@ def solve_dual(kernel: Singles | Computed, margins: Margins, budget: float) -> t
     """Each row's coefficient, the bias, and whether they converged within `budget` visits to kernel values."""
     size, epsilon = len(margins.targets), margins.epsilon
     duals, errors, rows = np.zeros(size), margins.targets.copy(), np.arange(0)
+    rise, fall = np.empty((2, size))
     while True:
-        rise = np.where(duals < margins.high, errors - np.where(duals >= 0, epsilon, -epsilon), -_BARRED)
-        fall = np.where(duals > margins.low, errors + np.where(duals <= 0, epsilon, -epsilon), _BARRED)
-        top, bottom = float(rise.max()), float(fall.min())
+        top, bottom = _slopes(errors, duals, margins.low, margins.high, epsilon, rise, fall)
         if top - bottom <= _TOLERANCE or budget <= 0:
             return duals, (top + bottom) / 2, top - bottom <= _TOLERANCE
         goal = max(0.9 * _TOLERANCE, 0.05 * (top - bottom))
@@ -78,6 +77,25 @@ def _smallest(values: FloatArray, count: int) -> IntArray:
     last = min(count, len(values)) - 1
     within = np.flatnonzero(values <= np.partition(values, last)[last])
     return within[np.argsort(values[within], kind="stable")[:count]]
+
+
+@compiled()
+def _slopes(
+    errors: FloatArray,
+    duals: FloatArray,
+    low: FloatArray,
+    high: FloatArray,
+    epsilon: float,
+    rise: FloatArray,
+    fall: FloatArray,
+) -> tuple[float, float]:
+    """Set the slopes of raising each dual, and of lowering it. Gives the greatest rise and the least fall."""
+    top, bottom = -_BARRED, _BARRED
+    for k in range(len(duals)):
+        up, down = _offsets(duals[k], low[k], high[k], epsilon)
+        rise[k], fall[k] = errors[k] + up, errors[k] + down
+        top, bottom = max(top, rise[k]), min(bottom, fall[k])
+    return top, bottom
 
 
 @compiled()
