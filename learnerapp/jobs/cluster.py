@@ -1,6 +1,7 @@
 """Runs the jobs that can travel on a Dask cluster while one is connected, and all others in the local pool."""
 
 import itertools
+import math
 import pickle
 import queue
 import threading
@@ -191,7 +192,7 @@ class Connection:
         call = Call(run_packed, pack(None), pack_call(job), current_language(), build)
         if key not in tables:
             tables[key], sent[key] = pack(job.data), job.data
-        return number, replace(job, call=call), key, tables
+        return number, replace(job, call=call, most_workers=math.inf), key, tables
 
 
 class ClusterExecutor:

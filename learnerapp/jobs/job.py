@@ -57,6 +57,8 @@ class Job(Generic[T]):
     """A package that it imports and that is slow to load."""
     seconds: float = float("inf")
     """How long it is expected to run, where that is known."""
+    most_workers: float = float("inf")
+    """It waits while so many others with the same data are running, since each worker takes memory."""
     portable: bool = False
     """It only fits models to the data that it shares, and touches no file, so a cluster may run it."""
 

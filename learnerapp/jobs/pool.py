@@ -25,7 +25,7 @@ _CANCEL_GRACE = 0.2
 _LOADING_SECONDS = 1.0
 """About what a slow library takes to import."""
 
-_MOST_EARLY = 8
+_MOST_EARLY = 4
 
 _Queue = list[tuple[Urgency, tuple[float, ...], int, Job]]
 _early: list[WorkerProcess] = []
@@ -60,7 +60,7 @@ class _Slot:
     started: float = 0.0
     cancelled: float | None = None
     libraries: set[str] = field(default_factory=set)
-    """Those that its worker has loaded, or is loading."""
+    """Those that its worker has loaded, or is loading. The empty name stands for those that all jobs need."""
 
     @property
     def free_soon(self) -> bool:
@@ -84,6 +84,8 @@ class Pool:
         self._closed = threading.Event()
         # The extra slot lets an urgent job start while every other worker trains.
         self._slots = [_Slot() for _ in range(self.workers + 1)]
+        for slot in self._slots[: min(len(_early), self.workers)]:
+            slot.process, slot.libraries = _early.pop(), {""}
         self._threads = [threading.Thread(target=self._feed, args=(slot,), daemon=True) for slot in self._slots]
         self._threads.append(threading.Thread(target=self._watch, daemon=True))
         for thread in self._threads:
@@ -144,9 +146,7 @@ class Pool:
     def _ready_process(self, slot: _Slot) -> WorkerProcess:
         if slot.process and not slot.process.alive:
             self._discard_process(slot)
-        with self._lock:
-            early = _early.pop() if _early and not slot.process else None
-        process = slot.process or early or WorkerProcess()
+        process = slot.process or WorkerProcess()
         with self._lock:
             slot.process = process
             if self._closed.is_set():
@@ -157,7 +157,7 @@ class Pool:
         with self._lock:
             process, slot.process = slot.process, None
             if process:
-                slot.libraries = {slot.job.library} if slot.job else set()
+                slot.libraries = {"", slot.job.library} if slot.job else set()
         if process:
             process.kill(stopped())
             process.release()
@@ -169,7 +169,7 @@ class Pool:
                 if job and self._may_start(slot, job):
                     heapq.heappop(self._queues[job.library])
                     slot.job, slot.started = job, awake_seconds()
-                    slot.libraries.add(job.library)
+                    slot.libraries |= {"", job.library}
                     self._lock.notify_all()
                     return job, self._listeners[job]
                 # Jobs that are left to another worker are taken after all if that one stays busy.
@@ -182,9 +182,9 @@ class Pool:
                 heapq.heappop(queue)
         heads = []
         for library, queue in self._queues.items():
-            reserved = bool(library) and self._is_reserved(library)
+            reserved = self._is_reserved(library)
             if queue and (not reserved or library in slot.libraries):
-                heads.append((queue[0][0], not reserved, *queue[0][1:]))
+                heads.append((queue[0][0], not (library and reserved), *queue[0][1:]))
         return min(heads)[-1] if heads else None
 
     def _is_reserved(self, library: str) -> bool:
@@ -204,6 +204,8 @@ class Pool:
         running = [other.job for other in self._slots if other.job]
         if job.urgency is Urgency.NOW:
             return True
+        if sum(other.data is job.data for other in running) >= job.most_workers:
+            return False
         processes = sum(1 for other in self._slots if other.process or other.job or other is slot)
         needed = processes * _IDLE_WORKER_BYTES + sum(other.bytes for other in [*running, job])
         # Warming up can mean seconds of compiling, so a short job may borrow the extra slot meanwhile.

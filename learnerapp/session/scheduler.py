@@ -26,6 +26,8 @@ _HURRIED_SECONDS, _LEAST_SEARCH_SECONDS, _SEARCH_BATCHES = 0.06, 0.5, 16
 _QUICK_SECONDS = 0.1
 """Of all folds together. They then go as one job, since sending each would take about as long as fitting it."""
 _SLOW_SECONDS = 5
+_LARGE_TABLE_BYTES, _FEW_WORKERS, _PATIENCE = 25e6, 3, 30
+"""A worker holds about ten times its table. So a large one goes to a few, or to as many as need so many seconds."""
 _LONGEST_FIT = 3600
 _SHORTEST_TIME_LIMIT = 600
 _HUNG_AFTER = 30
@@ -119,6 +121,7 @@ class Validator:
         self._batch_seconds = max(_LEAST_SEARCH_SECONDS, share) if hurried else _BATCH_SECONDS
         # Submitted in their order, since the first to arrive start at once.
         parts = sorted((part for batch in batches.values() for part in self._divide(batch)), key=self._order)
+        self._most_workers = self._workers_worth_having(len(self._folds) * sum(map(self._fold_seconds, parts)))
         plenty = len(parts) > self._activity.executor.fitters
         for members in parts:
             whole = plenty and self._is_quick(members) and recipes[members[0]].ranking_key is None
@@ -126,6 +129,10 @@ class Validator:
                 self._submit(self._piece(members, folds))
         for event in self._activity.events():
             yield from self._on_ranking(event) if event.tag.ranking else self._on_fitting(event, on_progress)
+
+    def _workers_worth_having(self, seconds: float) -> float:
+        is_large = self._problem.dataset.x.nbytes > _LARGE_TABLE_BYTES
+        return max(_FEW_WORKERS, seconds / _PATIENCE) if is_large else math.inf
 
     def _divide(self, batch: list[int]) -> list[list[int]]:
         first, rest = [i for i in batch if i < self._hurried], [i for i in batch if i >= self._hurried]
@@ -186,6 +193,7 @@ class Validator:
             order=self._order(piece.members),
             bytes=batch_cost(costs).bytes,
             time_limit=max(_SHORTEST_TIME_LIMIT, _HUNG_AFTER * len(piece.folds) * sum(cost.seconds for cost in costs)),
+            most_workers=self._most_workers,
             portable=True,
             library=recipe.preset.algorithm.library,
             seconds=len(piece.folds) * batch_cost(costs).seconds,

@@ -26,8 +26,9 @@ def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ra
 
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.
-        for call, library in calls * min(runner.executor.workers, _MOST_WORKERS_WARMED):
-            activity.submit(Job(call, Urgency.IDLE, library=library))
+        workers = min(runner.executor.workers, _MOST_WORKERS_WARMED)
+        for call, library in calls * workers:
+            activity.submit(Job(call, Urgency.IDLE, library=library, most_workers=workers))
         # A failure here recurs, and is reported, when the work is asked for in earnest.
         for _event in activity.events():
             pass

@@ -20,6 +20,7 @@ SECTIONS = (
     "released",
     "accuracy",
     "wide",
+    "memory",
     "growth",
     "statements",
     "checks",

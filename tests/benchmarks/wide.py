@@ -1,8 +1,8 @@
 """Every step, preset, ranker, search, plot and file, and work with Auto, on shapes that nothing was tuned to."""
 
 from tests.benchmarks import tables
-from tests.benchmarks.measuring import learner, script
-from tests.benchmarks.page import mebibytes, verdict
+from tests.benchmarks.measuring import script
+from tests.benchmarks.page import mebibytes
 
 _GROUPS = ("presets", "rankers", "searches", "plots", "files")
 _OF_AUTO = {
@@ -44,12 +44,6 @@ def rows(bench):
         yield from _tour(bench, name, path, models)
     if census := tables.census():
         yield from _tour(bench, "Census", census, "all")
-    quick = "train", path, "--models", "quick", "--seed", bench.seed
-    yield _memory("The quick presets on 100,000 x 50", learner(*quick), 2)
-    yield _memory("The same, told that there are 32 cores and 8 GB", script("small_memory", *quick), 8)
-    if census:
-        run = script("small_memory", "train", census, "--models", "all", "--seed", bench.seed)
-        yield _memory("All presets on the census table, told the same", run, 8)
 
 
 def _workflow(name, results, peak_bytes):
@@ -64,17 +58,6 @@ def _workflow(name, results, peak_bytes):
         "Auto, forecast / taken": "{forecast:.1f} / {seconds:.1f}".format(**results["auto"]["train"]),
         **{heading: slowest("auto", ids) for heading, ids in _OF_AUTO.items()},
         "Peak MiB": mebibytes(peak_bytes),
-    }
-
-
-def _memory(name, run, gigabytes):
-    statuses = [model["status"] for model in run.output["models"]]
-    return {
-        "Work, 5-fold, whole process": name,
-        "Trained": f"{statuses.count('trained')} of {len(statuses)}",
-        "Seconds": f"{run.seconds:.1f}",
-        "Peak MiB": mebibytes(run.peak_bytes),
-        "Target": verdict(f"under {gigabytes} GB", run.peak_bytes < gigabytes * 1e9),
     }
 
 

@@ -207,10 +207,22 @@ def test_sleep_spends_no_time_limit_and_makes_no_job_look_hung(runner, monkeypat
 
 
 @pytest.mark.parametrize(("preparation", "prepared"), [("prepare", "yes"), ("fault", None)])
-def test_a_pool_takes_the_workers_that_were_started_early_and_the_rest_end(runner, preparation, prepared):
+def test_a_pool_takes_the_workers_that_were_started_early_and_the_rest_end(preparation, prepared):
     before = set(psutil.Process().children())
     with starting_workers_early(f"tests.jobs.functions:{preparation}"):
         early = set(psutil.Process().children()) - before
-        assert run_all(runner, Job(Call(os.getenv, "PREPARED"))) == [prepared]
+        runner = Runner(Pool(workers=1))
+    assert run_all(runner, Job(Call(os.getenv, "PREPARED"))) == [prepared]
     [kept] = set(psutil.Process().children()) - before
+    runner.close()
     assert kept in early
+
+
+def test_jobs_keep_to_their_number_of_workers(runner):
+    data = functions.Record(None, 0)
+    jobs = [Job(Call(functions.identify, data), shares_data=True, most_workers=1) for _ in range(6)]
+    assert len(set(run_all(runner, *jobs))) == 1
+
+
+def test_no_worker_is_started_for_less_work_than_starting_it_takes(runner):
+    assert len(set(run_all(runner, *(Job(Call(os.getpid), seconds=0.01) for _ in range(6))))) == 1
