@@ -44,6 +44,10 @@ class Coefficients:
         """Whether their exponentials are odds ratios or multipliers."""
         return self.equation.meaning is Meaning.LOG_ODDS or self.equation.factor is not None
 
+    def ratios(self, logs: FloatArray) -> FloatArray:
+        """Of the estimates or their limits. NaN for an intercept, and where one whole unit would overflow."""
+        return np.exp(np.where(np.array([bool(term) for term in self.terms]) & (abs(logs) < 700), logs, np.nan))
+
 
 def coefficients_of(problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision) -> Coefficients:
     """Of a model fitted on the problem's split.rows."""

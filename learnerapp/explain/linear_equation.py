@@ -34,6 +34,8 @@ class Equation:
     """What each sum is called."""
     shown: tuple[int, ...]
     """The sums that are written out; the others follow from them."""
+    reach: float
+    """What an error in a sum is measured against: the response's range on the sum's scale, or 1 for classes."""
     factor: float | None = None
     """Where the log of the response was fitted, the response is this times the exponential of the sum."""
 
@@ -59,4 +61,6 @@ def equation_of(dataset: Dataset, pipeline: Pipeline, decision: Decision) -> Equ
         meaning, names = Meaning.SCORES, [_("score({name})").format(name=name) for name in classes]
     polynomial = in_original_units(pipeline.preparation, dataset.predictors, table, model.products)
     factor = pipeline.log_response.factor if pipeline.log_response else None
-    return Equation(meaning, polynomial, tuple(names), tuple(shown), factor)
+    low, high = dataset.response.low, dataset.response.high
+    reach = 1 if classes else (high - low) / (2 * high if factor else 1)
+    return Equation(meaning, polynomial, tuple(names), tuple(shown), reach, factor)

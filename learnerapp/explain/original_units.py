@@ -1,5 +1,6 @@
 """Multiplying out a linear model's scaling, components and reference levels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,11 @@ class Polynomial:
     @property
     def used(self) -> list[Factor]:
         return [self.factors[index] for index in sorted({index for term in self.terms for index in term})]
+
+    @property
+    def sizes(self) -> FloatArray:
+        """About the most that each term can be, in either sign."""
+        return np.array([math.prod(self.factors[index].largest for index in term) for term in self.terms])
 
     def name(self, term: Term) -> str:
         names = [self.factors[index].name for index in term]

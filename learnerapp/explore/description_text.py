@@ -67,7 +67,7 @@ def describe(study: Study, given: Settings, summarize: Summarize = summaries) ->
     notes = [*_notes(rows, found)]
     if (count := len(subset_of(study, options))) > MOST_COLUMNS:
         notes.append(_("The first {shown} of {count} predictors are shown.").format(shown=MOST_COLUMNS, count=count))
-    method = _joined(_method(rows, str(options["summary"])))
+    method = _joined(_method(found, str(options["summary"])))
     return Description(table, _joined(iter(notes)), method, rows.names, sizes, found)
 
 
@@ -170,19 +170,29 @@ def _notes(rows: GroupedRows, found: Sequence[ColumnSummary]) -> Iterator[str]:
         yield _("Rows left out for want of a group: {count}.").format(count=rows.ungrouped)
 
 
-def _method(rows: GroupedRows, summary: str) -> Iterator[str]:
-    yield {
+def _method(found: Sequence[ColumnSummary], summary: str) -> Iterator[str]:
+    """Of the kinds of columns and tests that the table holds."""
+    forms, tested = {each.form for each in found}, {each.form for each in found if each.comparison}
+    of_numbers = {
         "auto": _(
             "Continuous variables were summarized as mean ± SD where the Shapiro–Wilk test rejected normality in no "
             "group (p ≥ 0.05), and otherwise as median and quartiles."
         ),
         "mean": _("Continuous variables were summarized as mean ± SD."),
         "median": _("Continuous variables were summarized as median and quartiles."),
-    }[summary]
-    yield _("Categorical variables were summarized as counts and percentages. These summaries used no imputed values.")
-    if len(rows.names) > 1 and rows.independent:
+    }
+    if forms - {"counts"}:
+        yield of_numbers[summary]
+    if "mean" in tested:
+        yield _("Means were compared by Welch's t test or analysis of variance.")
+    if "median" in tested:
+        yield _("Variables given as medians were compared by the Mann–Whitney U or Kruskal–Wallis test.")
+    if "counts" in forms:
+        yield _("Categorical variables were summarized as counts and percentages.")
+    if "counts" in tested:
         yield _(
-            "Means were compared by Welch's t test or analysis of variance, and other continuous variables by the "
-            "Mann–Whitney U or Kruskal–Wallis test. Proportions were compared by Pearson's chi-square test, or by "
-            "Fisher's exact test where an expected count was below 1 or over a fifth of them were below 5."
+            "Proportions were compared by Pearson's chi-square test, or by Fisher's exact test where an expected count "
+            "was below 1 or over a fifth of them were below 5."
         )
+    if any(each.gaps.any() for each in found):
+        yield _("These summaries used no imputed values.")

@@ -42,7 +42,6 @@ def coefficient_table(problem: Problem, pipeline: Pipeline, found: Coefficients)
         )
     numbers = {_("Estimate"): found.estimates}
     if isinstance(tests, WaldTests):
-        notices = _assumptions(problem, pipeline, tests)
         numbers |= {
             _("Standard error"): tests.errors,
             _("Lower 95%"): tests.low,
@@ -53,14 +52,9 @@ def coefficient_table(problem: Problem, pipeline: Pipeline, found: Coefficients)
         if found.are_logs:
             name = _("Multiplier") if equation.factor else _("Odds ratio")
             headings = name, _("{ratio}, lower 95%").format(ratio=name), _("{ratio}, upper 95%").format(ratio=name)
-            # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
-            is_ratio = np.array([bool(term) for term in found.terms])
-            for heading, logs in zip(headings, (found.estimates, tests.low, tests.high), strict=True):
-                numbers[heading] = np.exp(np.where(is_ratio & (abs(logs) < 700), logs, np.nan))
-    else:
-        notices = [message("no-errors", "Standard errors and p-values are not given. {reason}", reason=tests)]
+            numbers |= zip(headings, map(found.ratios, (found.estimates, tests.low, tests.high)), strict=True)
     columns += (Column(heading, Kind.NUMBER, values.ravel()) for heading, values in numbers.items())
-    return Table(_("Coefficients"), tuple(columns), tuple(notices))
+    return Table(_("Coefficients"), tuple(columns), tuple(inference_notices(problem, pipeline, tests)))
 
 
 def statistics_table(statistics: dict[str, float]) -> Table:
@@ -96,7 +90,10 @@ def inflation_table(found: Inflation) -> Table:
     return Table(_("Collinearity"), (text_column(_("Predictor"), found.names), *columns), tuple(notices))
 
 
-def _assumptions(problem: Problem, pipeline: Pipeline, found: WaldTests) -> list[Message]:
+def inference_notices(problem: Problem, pipeline: Pipeline, found: WaldTests | Message) -> list[Message]:
+    """What the tests assume, or why there are none."""
+    if not isinstance(found, WaldTests):
+        return [message("no-errors", "Standard errors and p-values are not given. {reason}", reason=found)]
     if found.freedom is None:
         notices = [message("wald-tests", "The p-values are from Wald tests, which assume many independent rows.")]
     else:

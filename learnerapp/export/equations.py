@@ -15,7 +15,7 @@ from learnerapp.data.table import Table, show_value
 from learnerapp.explain.coefficients import coefficients_of
 from learnerapp.explain.factors import Level, Quantity, component_name, gappy_predictors, levels, spectra_of, symbol
 from learnerapp.explain.fit_statistics import fit_statistics, variance_inflation
-from learnerapp.explain.linear_equation import Meaning
+from learnerapp.explain.linear_equation import Equation, Meaning
 from learnerapp.explain.original_units import Polynomial, in_original_units
 from learnerapp.explain.tree_rules import TreeReader
 from learnerapp.export.coefficients import coefficient_table, inflation_table, statistics_table
@@ -95,39 +95,18 @@ def _with_steps(found: ModelDescription, made: Made) -> ModelDescription:
 def _describe_linear(
     problem: Problem, recipe: Recipe, pipeline: Pipeline, decision: Decision, made: Made
 ) -> ModelDescription:
-    dataset, response = problem.dataset, problem.dataset.response
+    dataset = problem.dataset
     found = coefficients_of(problem, recipe, pipeline, decision)
     equation, polynomial = found.equation, found.equation.polynomial
     table = coefficient_table(problem, pipeline, found)
-    notices = [*table.notices, *_term_notices(dataset, pipeline, polynomial)]
-    if isinstance(pipeline.fitted, Linear) and (strength := pipeline.fitted.chosen_lambda):
-        notices.append(message("chosen-lambda", "Cross-validation chose lambda = {value}.", value=strength))
-    if equation.factor:
-        notices.append(
-            message(
-                "log-coefficients",
-                "The coefficients are those of ln({name}): one unit more of a term multiplies the prediction by "
-                "exp(coefficient). The factor {factor} corrects the bias of transforming back.",
-                name=response.name,
-                factor=equation.factor,
-            )
-        )
-    if equation.meaning is Meaning.CONTESTS:
-        notices.append(
-            message(
-                "margins",
-                "A positive margin favors the class named first. The class that falls least short of a margin of 1 "
-                "over all its pairs is predicted.",
-            )
-        )
+    notices = [*table.notices, *equation_notices(dataset, pipeline, equation)]
     try:
         excel = formula_sheet(equation, dataset, pipeline.seen, decision, made)
     except InputError as error:
         excel = None
         notices.append(error.message)
     names = {output: equation.names[output] for output in equation.shown}
-    reach = 1 if dataset.classes else (response.high - response.low) / (2 * response.high if equation.factor else 1)
-    written = polynomial, names, digits_needed(polynomial, _PRECISION * reach), equation.factor
+    written = polynomial, names, digits_needed(polynomial, _PRECISION * equation.reach), equation.factor
     text = "\n\n".join([as_text(*written), *definitions(polynomial.used, pipeline.preparation, dataset)])
     statistics, inflation = (
         fit_statistics(problem, recipe, pipeline, found),
@@ -169,6 +148,32 @@ def _describe_tree(problem: Problem, pipeline: Pipeline, decision: Decision) -> 
     elif tested:
         rules = "\n\n".join([rules, *spectrum_definitions(preparation, dataset)])
     return ModelDescription(rules=rules, notices=tuple(_preparation_notices(preparation)))
+
+
+def equation_notices(dataset: Dataset, pipeline: Pipeline, equation: Equation) -> list[Message]:
+    """What a reader needs in order to use it."""
+    notices = [*_term_notices(dataset, pipeline, equation.polynomial)]
+    if isinstance(pipeline.fitted, Linear) and (strength := pipeline.fitted.chosen_lambda):
+        notices.append(message("chosen-lambda", "Cross-validation chose lambda = {value}.", value=strength))
+    if equation.factor:
+        notices.append(
+            message(
+                "log-coefficients",
+                "The coefficients are those of ln({name}): one unit more of a term multiplies the prediction by "
+                "exp(coefficient). The factor {factor} corrects the bias of transforming back.",
+                name=dataset.response.name,
+                factor=equation.factor,
+            )
+        )
+    if equation.meaning is Meaning.CONTESTS:
+        notices.append(
+            message(
+                "margins",
+                "A positive margin favors the class named first. The class that falls least short of a margin of 1 "
+                "over all its pairs is predicted.",
+            )
+        )
+    return notices
 
 
 def _term_notices(dataset: Dataset, pipeline: Pipeline, polynomial: Polynomial) -> Iterator[Message]:

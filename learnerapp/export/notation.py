@@ -1,6 +1,5 @@
 """Sums of terms as plain text and as LaTeX."""
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 
@@ -27,9 +26,8 @@ def digits_needed(polynomial: Polynomial, tolerance: float) -> int:
 
     A fixed number would not do: the terms of a year and its square are huge, and nearly cancel.
     """
-    sizes = [math.prod(polynomial.factors[index].largest for index in term) for term in polynomial.terms]
     with np.errstate(all="ignore"):
-        digits = np.ceil(np.log10(5 * (sizes @ abs(polynomial.coefficients)).max() / tolerance))
+        digits = np.ceil(np.log10(5 * (polynomial.sizes @ abs(polynomial.coefficients)).max() / tolerance))
     return int(np.clip(np.nan_to_num(digits), 4, 15))
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Settings
@@ -61,13 +60,13 @@ def side_files(path: Path) -> list[Path]:
 
 def script(study: Study, card: Card, stem: str) -> tuple[str, dict[str, Table]]:
     """The script, and by their names in its folder the tables that it reads."""
-    if card.result is None:
-        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+    result = card.require_result()
     search = card.search if card.search and _can_rerun(card.search) else None
     metric, tables = study.metric.id, dict[str, Table]()
-    scores = card.scores if search else card.result.validation.values
+    scores = card.scores if search else result.validation.values
     lines = [
-        "# " + _("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION),
+        # As a docstring: a model's name could end a comment, or declare an encoding in it.
+        repr(_("Trains model {title} again. Written by Learner {version}.").format(title=card.title, version=VERSION)),
         *(_from_source if study.steps or study.setup.responses else _from_dataset)(study, stem, tables),
         "",
         *_training(card, search, study.dataset.names),

@@ -15,7 +15,7 @@ from learnerapp.common.types import FloatArray
 from learnerapp.learn.metrics.catalogue import Metric, choosing_metric, find_metric, metrics, spelled
 from learnerapp.learn.metrics.predictions import Decision, Predictions
 from learnerapp.learn.metrics.tally import Tally
-from learnerapp.study.study import Study
+from learnerapp.study.study import Card, Study
 
 FOR_LOPSIDED = find_metric(Task.CLASSIFICATION, "balanced_accuracy")
 _LOPSIDED = 0.8
@@ -51,6 +51,11 @@ def paper_metrics(study: Study) -> tuple[Metric, ...]:
     usual = [find_metric(study.task, id) for id in _IN_PAPERS[min(len(study.dataset.classes), 3)]]
     had = [metric for metric in usual if any(not math.isnan(card.score(metric.id)) for card in study.trained)]
     return tuple(dict.fromkeys([*(had or usual), study.metric]))
+
+
+def reported_metrics(study: Study, card: Card) -> list[Metric]:
+    """Those of paper_metrics() that this model has, and the session's own."""
+    return [m for m in paper_metrics(study) if m is study.metric or not math.isnan(card.score(m.id))]
 
 
 def metric_name(study: Study, metric: Metric) -> str:

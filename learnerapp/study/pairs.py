@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
+from learnerapp.common.units import show_p
 from learnerapp.data.splits.split import Method
 from learnerapp.learn.metrics.base import Metric
 from learnerapp.learn.metrics.pairs import TESTS, Difference, compare_pair
@@ -30,13 +31,13 @@ def pair_grid(study: Study, first: Card, second: Card, differences: dict[Metric,
     headings += [Cell(_("Difference (95% interval)"), _("The first model's score minus the second's."))]
     grid = [[*headings, Cell("p"), Cell(_("Method"))]]
     for metric, found in differences.items():
-        plain = _("Without the allowance for cross-validation: {p}").format(p=show_p(found.p_plain))
+        plain = _("Without the allowance for cross-validation: {p}").format(p=_p_text(found.p_plain))
         grid.append(
             [
                 Cell(metric_name(study, metric), _(metric.help)),
                 *(Cell(metric.show(value)) for value in (found.first, found.second)),
                 Cell(metric.show_with(found.difference, (found.low, found.high))),
-                Cell(show_p(found.p), plain if found.variance_factor > 1 and not math.isnan(found.p) else ""),
+                Cell(_p_text(found.p), plain if found.variance_factor > 1 and not math.isnan(found.p) else ""),
                 Cell("" if math.isnan(found.p) else _(TESTS[found.test])),
             ]
         )
@@ -60,14 +61,13 @@ def pair_notes(
     return notes
 
 
-def show_p(p: float) -> str:
-    return _("n/a") if math.isnan(p) else "< 0.001" if p < 0.001 else f"{p:.3f}"
+def _p_text(p: float) -> str:
+    return _("n/a") if math.isnan(p) else show_p(p)
 
 
 def evaluation_on(study: Study, card: Card, set_id: str) -> Evaluation:
     evaluation = card.evaluation(study.row_set(set_id).id)
-    if card.result is None:
-        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+    card.require_result()
     if evaluation is None:
         raise InputError(
             "not-tested", "The model has not been tested on “{name}” yet.", name=study.row_set(set_id).name

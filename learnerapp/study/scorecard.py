@@ -16,7 +16,7 @@ from learnerapp.learn.metrics.intervals import Limits
 from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.validation import TRAINING_SAMPLE
 from learnerapp.study.intervals import class_evaluation, score_intervals
-from learnerapp.study.metric_choice import metric_name, paper_metrics, shown_metrics
+from learnerapp.study.metric_choice import metric_name, reported_metrics, shown_metrics
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
 
@@ -37,7 +37,7 @@ Grid = list[list[Cell]]
 def metric_grid(study: Study, card: Card, everything: bool = False, with_intervals: bool = False) -> Grid:
     """The usual metrics, or all, on the validation, training and test rows. Intervals can take a while."""
     assert card.result is not None
-    usual = [m for m in paper_metrics(study) if m is study.metric or not math.isnan(card.score(m.id))]
+    usual = reported_metrics(study, card)
     shown = [metric for metric in shown_metrics(study) if everything or metric.default_column or metric in usual]
 
     def scores(heading: Cell, evaluation: Evaluation | None = None) -> list[Cell]:

@@ -106,6 +106,11 @@ class Card:
     def score(self, metric: str) -> float:
         return self.scores.get(metric, math.nan)
 
+    def require_result(self) -> ValidationResult:
+        if self.result is None:
+            raise InputError("not-trained", "Model {number} has not been trained yet.", number=self.number)
+        return self.result
+
     def evaluation(self, set_id: str) -> Evaluation | None:
         """Its predictions for a set of rows, if it has any."""
         return self.result.validation if self.result and set_id == VALIDATION else self.tests.get(set_id)

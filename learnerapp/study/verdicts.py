@@ -6,6 +6,7 @@ from typing import Literal
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Argument, Message, message
+from learnerapp.common.units import state_p
 from learnerapp.data.splits.split import Method
 from learnerapp.learn.metrics.evaluation import TOTALS
 from learnerapp.learn.metrics.intervals import interval
@@ -14,7 +15,7 @@ from learnerapp.learn.metrics.resampling import correct
 from learnerapp.learn.metrics.tally import distinct
 from learnerapp.learn.models.catalogue import BASELINE
 from learnerapp.study.members import gain_of_blending, simple_alternative
-from learnerapp.study.metric_choice import named
+from learnerapp.study.metric_choice import metric_name, named
 from learnerapp.study.scorecard import training_is_sampled
 from learnerapp.study.search_summary import in_vain_note
 from learnerapp.study.standing import held_out_by, standing
@@ -76,7 +77,7 @@ def describe_best_of_all(study: Study, corrected: CorrectedMetrics) -> str:
         "The best of many scores is a little lucky. Corrected for that, expect {metric} {score} "
         "(95% interval {low} to {high}) from the best model."
     ).format(
-        metric=_(metric.name),
+        metric=metric_name(study, metric),
         score=metric.show(corrected.values[metric.id]),
         low=metric.show(corrected.low),
         high=metric.show(corrected.high),
@@ -306,6 +307,6 @@ def _against_best(study: Study, card: Card) -> list[Verdict]:
         "number of models, p {p}).",
         metric=name,
         number=best.number,
-        p="< 0.001" if p < 0.001 else f"= {p:.3f}",
+        p=state_p(p).removeprefix("p "),
     )
     return [Verdict("neutral", text)]

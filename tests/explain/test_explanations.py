@@ -18,8 +18,9 @@ from learnerapp.learn.blending.mixing import Mixing
 from learnerapp.learn.blending.model import blend_of
 from learnerapp.learn.models.neighbors.model import Distance, Neighbors
 from learnerapp.learn.recipe import Mixture
+from learnerapp.plots.specs.waterfall import row_chart
 from learnerapp.study.sets import ExternalTable
-from tests.explain.explained import SITE_EFFECTS, analyzed, blobs, linear_table, table_of, trained
+from tests.explain.explained import SITE_EFFECTS, analyzed, blobs, chart_of, linear_table, table_of, trained
 
 
 @pytest.fixture(scope="module")
@@ -182,3 +183,10 @@ def test_held_out_rows_have_no_say_in_the_weights_of_the_blend_that_scores_them(
     study = replace(study, cards=(replace(card, recipe=replace(card.recipe, mixture=tainted)),))
     assert analyzed("importance", study).analysis.unshuffled == card.score("accuracy") == 1
     assert analyzed("learning-curve", study).analysis.steps[-1].validation.values["accuracy"] == 1
+
+
+def test_rounding_errors_and_long_responses_are_not_written_into_plots():
+    x = np.random.default_rng(0).normal(size=(2, 30))
+    study = trained(table_of(a=x[0], b=x[1], y=x.sum(axis=0) - x.sum(axis=0).mean()), "linear")
+    assert row_chart(study, study.cards[0], explained(study, [1, 1])).marks[0].name == "Average: 0"
+    assert set(chart_of("dendrogram", study).x.categories) == {f"Row {number}" for number in range(1, 31)}

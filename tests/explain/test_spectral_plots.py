@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
 
+from learnerapp.common.errors import InputError
 from learnerapp.common.progress import no_progress
 from learnerapp.data.spectra import channel_numbers
 from learnerapp.learn.fitting import rank_predictors
@@ -89,3 +90,14 @@ def test_a_ranking_sees_the_corrected_channels_as_selection_does(study):
 def test_the_unit_is_read_from_the_names(name, unit):
     numbers, found = channel_numbers([name.format(4000 - 4 * index) for index in range(12)])
     assert (numbers[0], numbers[-1], found) == (4000, 3956, unit)
+
+
+def test_merely_numbered_channels_can_be_given_their_wavelengths(study):
+    numbered = trained(table_of(**{f"x_{i:03}": own for i, own in enumerate(X.T, 1)}, fat=FAT), "pls")
+    for kind in ("spectra", "spectral-coefficients", "vip"):
+        assert build(kind, numbered).x.label == "Channel"
+        chart = build(kind, numbered, axis_unit="cm⁻¹", axis_first=4000, axis_last=1100)
+        assert (chart.x.label, chart.x.reversed) == ("Wavenumber (cm⁻¹)", True)
+        assert chart.marks[-1].x == pytest.approx(np.arange(4000, 1000, -100))
+    with pytest.raises(InputError, match="two different values"):
+        build("spectra", numbered, axis_unit="nm", axis_first=850)

@@ -1,5 +1,6 @@
 """Generated scripts are run, and give the scores and predictions of the session that wrote them."""
 
+import ast
 import runpy
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ import pytest
 from learnerapp.api.session import Session
 from learnerapp.common.errors import InputError
 from learnerapp.export.script import script, write_script
+from tests.explain.explained import linear_table, trained
 from tests.export.fitted import trial_plots
 
 NAMES = {"Mass": "it's \"mass\"\n''' \\", "Sown": "=播种 date", "Sick": "+病 {x}", "Grade": "NA"}
@@ -68,3 +70,10 @@ def test_a_tuned_model_runs_its_search_again(tmp_path, response, options, preset
     assert "session.tune" not in cut_short and "optimistic" in cut_short
     with pytest.raises(InputError, match="not been trained"):
         script(session.study, replace(card, result=None), "a")
+
+
+@pytest.mark.parametrize("name", ["one-hot coding: effects", "a\nraise SystemExit", "''' \\"])
+def test_a_models_name_stays_text(name):
+    study = trained(linear_table(20), "linear")
+    text, _tables = script(study, replace(study.cards[0], own_name=name), "model")
+    assert name in ast.get_docstring(ast.parse(text.encode()), clean=False)

@@ -1,7 +1,8 @@
 """The tables and standard figures that a report can hold, in their default order.
 
 To add one, write a function from a study and the report's card to blocks (see `document.py`; `tables.table_grid` turns
-a Table into a Grid), and name it here. It runs in a worker. A Procedure among its blocks goes to the Methods.
+a Table into a Grid), and name it here. It runs in a worker. Among its blocks, a Procedure goes to the Methods, and a
+Point to the points to check.
 """
 
 from collections.abc import Callable
@@ -14,7 +15,6 @@ from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Settings
 from learnerapp.export.reports.document import Block
 from learnerapp.learn.models.catalogue import BASELINE
-from learnerapp.learn.models.tree import presets as tree
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.plots.specs import conditions
 from learnerapp.study.study import Card, Study
@@ -54,6 +54,11 @@ class ReportPart:
         return list(make(study, card, options) if self.has_options else make(study, card))
 
 
+def compares_models(study: Study) -> bool:
+    """The baseline is no candidate."""
+    return sum(card.recipe.preset_id != BASELINE for card in study.trained) > 1
+
+
 def _few_predictors(study: Study, card: Card) -> bool:
     return len(study.defaults.predictors or study.dataset.predictors) <= 25
 
@@ -75,7 +80,7 @@ def _gives_probabilities(study: Study, card: Card) -> bool:
 
 
 def _is_tree(study: Study, card: Card) -> bool:
-    return card.recipe.preset.family is tree.FAMILY and not card.recipe.blended
+    return conditions.is_tree(card.recipe)
 
 
 def _is_small_tree(study: Study, card: Card) -> bool:
@@ -125,7 +130,7 @@ PARTS: tuple[ReportPart, ...] = (
         "comparison",
         N_("Comparison of models"),
         "parts.scores:comparison",
-        usual=lambda study, card: sum(each.recipe.preset_id != BASELINE for each in study.trained) > 1,
+        usual=lambda study, card: compares_models(study),
         has_options=True,
     ),
     ReportPart(

@@ -7,7 +7,7 @@ from learnerapp.common.display_names import displayed, displaying
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
-from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Procedure, Report
+from learnerapp.export.reports.document import Block, Figure, Grid, Heading, Items, Paragraph, Point, Procedure, Report
 from learnerapp.export.reports.items import contents, item_name, resolved, shown_places
 from learnerapp.export.reports.methods.figures import figure_procedures
 from learnerapp.export.reports.methods.references import cited_in
@@ -51,7 +51,8 @@ def compose(study: Study, card: Card | None, others: Sequence[Study] = (), progr
             if item.cells:
                 points.append(_("“{name}” is as it was when it was added to the report.").format(name=item.name))
         procedures = [block for block in results if isinstance(block, Procedure)]
-        results = [block for block in results if not isinstance(block, Procedure)]
+        points += (block.text for block in results if isinstance(block, Point))
+        results = [block for block in results if not isinstance(block, Procedure | Point)]
         points += points_to_check(study, card)
         title = _title([study])
         # Only the Methods tell of a retraining.

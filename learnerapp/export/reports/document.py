@@ -91,16 +91,26 @@ class MathDisplay:
     number: int = 0
 
 
+Topic = Literal["data", "scores", "comparisons", "model"]
+
+
 @dataclass(frozen=True)
 class Procedure:
     """How a table or figure was worked out, in a paper's past tense. It is moved to the Methods."""
 
     text: str
-    of_data: bool = False
-    """It is about the data rather than a model, and so comes first."""
+    topic: Topic = "model"
+    """Each has a paragraph of its own."""
 
 
-Block = Heading | Paragraph | Items | Grid | Figure | MathDisplay | Procedure
+@dataclass(frozen=True)
+class Point:
+    """Advice on a table or figure. It is moved to the points to check."""
+
+    text: str
+
+
+Block = Heading | Paragraph | Items | Grid | Figure | MathDisplay | Procedure | Point
 
 
 @dataclass(frozen=True)

@@ -75,8 +75,12 @@ def resolved(study: Study, card: Card | None, item: ReportItem) -> tuple[ReportP
         raise InputError("part-needs-model", "Its model is not trained.")
     part = next((part for part in PARTS if part.id == item.part), None)
     if part is None or not part.offered(study, card):
-        raise InputError("part-not-offered", "It does not apply to {model}.", model=card.title)
+        raise not_offered(card)
     return part, card
+
+
+def not_offered(card: Card) -> InputError:
+    return InputError("part-not-offered", "It does not apply to {model}.", model=card.title)
 
 
 def _unedited(spec: FigureSpec) -> FigureSpec:

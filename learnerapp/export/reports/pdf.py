@@ -124,14 +124,12 @@ def _strips(block: Block) -> Iterator[Strip]:
             lines = _lines("", HEADING_PT[level], _CENTER if level == 1 else _LEFT, bold=text)
             yield from _kept([Strip(9 * _PT), *lines, Strip(4 * _PT)])
         case Paragraph(text, True):
-            yield from (*_lines(text, SMALL_PT), Strip(6 * _PT))
+            yield from (*_without_strays(_lines(text, SMALL_PT)), Strip(6 * _PT))
         case Paragraph(text):
             indent = 2 * BODY_PT * _PT * is_chinese()
             # Qt stretches only spaces, of which Chinese has few.
             lines = _lines(text, BODY_PT, _LEFT if is_chinese() else Qt.AlignmentFlag.AlignJustify, indent=indent)
-            # No line stands alone at the foot or the head of a page.
-            alone = {0, len(lines) - 2} - {len(lines) - 1}
-            yield from (replace(line, with_next=block.leads_in or i in alone) for i, line in enumerate(lines))
+            yield from _kept(lines) if block.leads_in else _without_strays(lines)
             yield Strip(6 * _PT, with_next=block.leads_in)
         case Items(texts):
             for text in texts:
@@ -151,6 +149,12 @@ def _strips(block: Block) -> Iterator[Strip]:
 
 def _kept(strips: Sequence[Strip]) -> list[Strip]:
     return [replace(strip, with_next=True) for strip in strips]
+
+
+def _without_strays(lines: Sequence[Strip]) -> list[Strip]:
+    """No line stands alone at the foot or the head of a page."""
+    joined = {0, len(lines) - 2} - {len(lines) - 1}
+    return [replace(line, with_next=index in joined) for index, line in enumerate(lines)]
 
 
 def _beside(columns: Sequence[Sequence[Strip]], padding: float = 0.0) -> Strip:

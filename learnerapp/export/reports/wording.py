@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from learnerapp.common.i18n import _, current_language, joined
+from learnerapp.common.units import show_p
 
 MINUS, FIXED_SPACE = "−", "\u00a0"
 SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -12,7 +13,9 @@ SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISED = str.maketrans("-0123456789", SUPERSCRIPTS)
 _SCIENTIFIC = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)e\+?(-?)0*(\d+)(?![\w.])")
 _NEGATIVE = re.compile(r"(?<![\w.%)])-(?=\d)")
-_SURNAMES = ("Bayes", "Brier", "Chebyshev", "Cohen", "Euclid", "Gauss", "Gini", "Hamming", "Maha", "Mat", "Spearman")
+_SURNAMES = re.compile(
+    "Bayes|Brier|Chebyshev|Cohen|Euclid|Gauss|Gini|Hamming|Kruskal|Mahalanobis|Mat[teé]|Minkowski|Pearson|Spearman"
+)
 
 
 def is_chinese() -> bool:
@@ -49,7 +52,7 @@ def in_sentence(label: str, titled: bool = False) -> str:
     """One of the app's own labels without its capital, unless that belongs to a name or an abbreviation."""
     if titled:
         return " ".join(map(in_sentence, label.split(" ")))
-    is_word = re.match(r"[A-Z][a-z]+\b", label) and not label.startswith(_SURNAMES)
+    is_word = re.match(r"[A-Z][a-z]+\b", label) and not _SURNAMES.match(label)
     return label[0].lower() + label[1:] if is_word else label
 
 
@@ -75,9 +78,7 @@ def span(low: str, high: str) -> str:
 
 def p_value(value: float) -> str:
     """For a table's cell."""
-    if math.isnan(value):
-        return ""
-    return "<0.001" if value < 0.001 else ">0.999" if value > 0.999 else f"{value:.3f}"
+    return "" if math.isnan(value) else show_p(value)
 
 
 def count_and_share(count: int, total: int) -> str:

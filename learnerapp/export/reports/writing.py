@@ -5,7 +5,7 @@ from pathlib import Path
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.files import replacing
-from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.progress import Progress, no_progress, part_of
 from learnerapp.export.reports.content import compose, compose_several, has_content
 from learnerapp.export.reports.markup import as_html
 from learnerapp.export.reports.pdf import as_pdf
@@ -35,13 +35,10 @@ def write_report(
     if not any(has_content(study, card) for study, card in cards):
         raise InputError("nothing-to-report", "The session has no trained model to report on.")
     for _study, card in cards:
-        if card and card.result is None:
-            raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+        if card:
+            card.require_result()
     ensure_application()
-
-    def composing(share: float) -> None:
-        progress(share / 2)
-
+    composing = part_of(progress, 0, 0.5)
     document = compose(*cards[0], others, composing) if len(cards) == 1 else compose_several(cards, composing)
     progress(0.5)
     content = _FORMATS[path.suffix.lower()](typeset(document))

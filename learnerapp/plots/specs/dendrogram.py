@@ -45,6 +45,7 @@ def leaf_axis(study: Study, tree: Dendrogram, column: str) -> Axis:
     """A leaf lists a few rows by name, and else counts them. A number is followed by the class that they share."""
     table, label = study.table, label_column(study)
     group = column_of(study, label) if label else None
+    group = group if group and group.kind is Kind.CATEGORY else None
 
     def name(rows: IntArray) -> str:
         if column != ROW.id and len(rows) <= _MOST_LISTED:

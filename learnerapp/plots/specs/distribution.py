@@ -13,6 +13,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.table import Column, Kind
 from learnerapp.plots.specs.base import Drawing, View
+from learnerapp.plots.specs.exploring import column_of
 from learnerapp.plots.specs.marks import Axis, Bars, Chart
 from learnerapp.plots.specs.sources import gap_note, sentences
 
@@ -108,10 +109,7 @@ def _build(view: View) -> Chart:
     column = study.table.column(str(complete(_options(view), view.options)["column"]))
     if study.problem_or_none is None or study.task is not Task.CLASSIFICATION:
         return column_chart(column)
-    # The table may hold the classes as numbers; the dataset has them as categories.
-    dataset, classes = study.dataset, np.full(len(study.table), np.nan)
-    classes[dataset.table_rows] = dataset.y
-    response = Column(dataset.response.name, Kind.CATEGORY, classes, dataset.classes, unit=dataset.response.unit)
+    response = column_of(study, study.dataset.response.name)
     return column_chart(response if column.name == response.name else column, response)
 
 

@@ -40,7 +40,7 @@ def column_of(study: Study, name: str) -> Column:
         return study.table.column(name)
     classes = np.full(len(study.table), np.nan)
     classes[study.dataset.table_rows] = study.dataset.y
-    return Column(name, Kind.CATEGORY, classes, study.dataset.classes)
+    return Column(name, Kind.CATEGORY, classes, study.dataset.classes, unit=study.dataset.response.unit)
 
 
 def label_column(study: Study) -> str | None:

@@ -15,6 +15,7 @@ from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.explaining import SHOWN, THOROUGH, sample_note, top_note
 from learnerapp.plots.specs.marks import Axis, Bars, Chart
 from learnerapp.plots.specs.sources import metric_option, rows_name, sentences, set_choices, trained_card, tuning_note
+from learnerapp.study.metric_choice import metric_name
 from learnerapp.study.sets import VALIDATION
 
 
@@ -58,7 +59,7 @@ def _build(view: View) -> Chart:
     basis = _("Unshuffled: {value}. Whiskers span one standard deviation across {count} shuffles.")
     return Chart(
         _("Permutation importance"),
-        Axis(label.format(metric=_(metric.name)), percent=metric.style == "percent"),
+        Axis(label.format(metric=metric_name(view.study, metric)), percent=metric.style == "percent"),
         Axis(_("Predictor"), reversed=True, categories=names),
         (Bars(places, means, horizontal=True, low=means - spread, high=means + spread, keys=names),),
         f"{trained_card(view).title} · {rows}",

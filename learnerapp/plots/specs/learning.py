@@ -12,16 +12,13 @@ from learnerapp.learn.metrics.catalogue import Metric, find_metric
 from learnerapp.plots.specs.base import Drawing, Request, View
 from learnerapp.plots.specs.marks import Axis, Chart, Line
 from learnerapp.plots.specs.sources import metric_option, sentences, trained_card, tuning_note
+from learnerapp.study.metric_choice import metric_name
 
 
 def _request(view: View) -> Request:
     card, study = trained_card(view), view.study
     arguments, fits = (card.recipe, study.decision(card)), sum(SHARES) * refit_count(study.problem.split)
-    return Request(
-        (study.positive, study.beta, card.threshold),
-        Call(learning_curve, study.problem, *arguments, job_progress),
-        fits,
-    )
+    return Request((), Call(learning_curve, study.problem, *arguments, job_progress), fits)
 
 
 def _build(view: View) -> Chart:
@@ -38,7 +35,7 @@ def _build(view: View) -> Chart:
     return Chart(
         _("Learning curve"),
         Axis(_("Training rows"), whole=True),
-        Axis(_(metric.name), percent=metric.style == "percent"),
+        Axis(metric_name(view.study, metric), percent=metric.style == "percent"),
         lines,
         card.title,
         sentences(bands if curve.folds > 1 else "", failed if curve.failed else "", tuning_note(view)),

@@ -42,7 +42,7 @@ def ranking_spectrum(
     dataset: Dataset, rankings: Sequence[Ranking], first_channel: object = None, kept: Collection[str] = ()
 ) -> Chart:
     """The scores of one spectrum's channels, with the `kept` ones marked. A vertex picks its predictor's name."""
-    along, several = wavelengths_of(dataset, first_channel), len(rankings) > 1
+    along, several = wavelengths_of(dataset, {"spectrum": first_channel}), len(rankings) > 1
     methods = [_(find_ranker(dataset.task, ranking.method).name) for ranking in rankings]
     names = np.insert(np.array(dataset.names)[along.channels.predictors], along.cuts, "")
     scores = [along.of(each.scores / ((np.abs(each.scores).max() or 1) if several else 1)) for each in rankings]

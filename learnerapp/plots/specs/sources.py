@@ -70,10 +70,6 @@ def _spread(variable: Variable, values: FloatArray, seed: int) -> tuple[Axis, Fl
     return axis, np.where(unseen, len(variable.levels), values) + jitter
 
 
-def find_evaluation(card: Card | None, set_id: str) -> Evaluation | None:
-    return card.evaluation(set_id) if card else None
-
-
 def trained_card(view: View) -> Card:
     if view.card is None or view.card.result is None:
         raise InputError("chart-needs-model", "Train a model and select it to see this plot.")
@@ -88,7 +84,7 @@ def fitted_pipeline(view: View) -> Pipeline:
 
 
 def evaluation_of(view: View) -> Evaluation:
-    evaluation = find_evaluation(trained_card(view), view.set_id)
+    evaluation = trained_card(view).evaluation(view.set_id)
     if evaluation is None:
         raise InputError("chart-needs-test", "Test the selected model to see this plot.")
     return evaluation
@@ -96,7 +92,7 @@ def evaluation_of(view: View) -> Evaluation:
 
 def evaluated_cards(view: View) -> list[tuple[Card, Evaluation]]:
     """Every model that has predictions for the view's rows."""
-    found = [(card, result) for card in view.study.cards if (result := find_evaluation(card, view.set_id))]
+    found = [(card, result) for card in view.study.cards if (result := card.evaluation(view.set_id))]
     if not found and view.on_test:
         raise InputError("chart-needs-tests", "Test some models to see this plot.")
     if not found:
@@ -146,7 +142,7 @@ def predicted_sample(view: View) -> PlottedRows:
 def sample_of(view: View, predictions: bool) -> PlottedRows:
     """With predictions if they are wanted and there are any. Test rows appear only in a view of the test data."""
     study = view.study
-    if predictions and find_evaluation(view.card, view.set_id):
+    if predictions and view.card and view.card.evaluation(view.set_id):
         return predicted_sample(view)
     shown, subtitle = view.row_set, rows_name(view) if view.on_test else study.table.name
     return PlottedRows(shown.source, shown.rows, None, subtitle, row_numbers=view.row_numbers)

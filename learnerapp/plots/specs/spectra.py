@@ -18,7 +18,7 @@ from learnerapp.plots.specs.conditions import has_spectrum
 from learnerapp.plots.specs.explaining import SHOWN, fit_note, latest_fit, sample_note, top_note
 from learnerapp.plots.specs.marks import Axis, Bars, Bundle, Chart, ColorScale, Line, Mark, Reference
 from learnerapp.plots.specs.sources import sentences, trained_card
-from learnerapp.plots.specs.wavelengths import correction_name, spectrum_options, wavelengths_of
+from learnerapp.plots.specs.wavelengths import axis_options, correction_name, wavelengths_of
 
 _MOST_SEGMENTS, _FEWEST_DRAWN, _MOST_CELLS = 25_000, 20, 2_000_000
 _SHOW = Parameter(
@@ -37,13 +37,13 @@ _STANDARDIZED = Parameter(
 def _spectra_options(view: View) -> tuple[Parameter, ...]:
     help = N_("It changes this plot only. Off shows the spectra as they were measured.")
     correction = replace(SPECTRA, help=help, default=view.study.defaults.settings[SPECTRA.id])
-    return *spectrum_options(view.study.dataset), correction, _SHOW
+    return *axis_options(view.study.dataset), correction, _SHOW
 
 
 def _spectra(view: View) -> Chart:
     study, dataset = view.study, view.study.dataset
     options: Settings = complete(_spectra_options(view), view.options)
-    along, training = wavelengths_of(dataset, options.get("spectrum")), study.problem.split.rows
+    along, training = wavelengths_of(dataset, options), study.problem.split.rows
     columns = along.channels.predictors
     rows = sample_rows(training, max(_MOST_CELLS // len(columns), _FEWEST_DRAWN), study.setup.seed)
     values, y = dataset.x[np.ix_(rows, columns)], dataset.y[rows]
@@ -93,7 +93,7 @@ def _model_subtitle(view: View, *more: str) -> str:
 
 
 def _slope_options(view: View) -> tuple[Parameter, ...]:
-    return *spectrum_options(view.study.dataset), _STANDARDIZED
+    return *axis_options(view.study.dataset), _STANDARDIZED
 
 
 def _slope_request(view: View) -> Request:
@@ -104,7 +104,7 @@ def _slope_request(view: View) -> Request:
 def _slopes(view: View) -> Chart:
     options: Settings = complete(_slope_options(view), view.options)
     found: Slopes = view.analysis
-    along, scaled = wavelengths_of(view.study.dataset, options.get("spectrum")), options[_STANDARDIZED.id]
+    along, scaled = wavelengths_of(view.study.dataset, options), options[_STANDARDIZED.id]
     values, named = along.of(found.values * (found.spreads if scaled else 1)), bool(view.study.dataset.classes)
     lines = (Line(along.x, values[index], name if named else "", index) for index, name in enumerate(found.names))
     axis = Axis(_("Coefficient × standard deviation") if scaled else _("Coefficient"))
@@ -113,7 +113,7 @@ def _slopes(view: View) -> Chart:
 
 
 def _vip_options(view: View) -> tuple[Parameter, ...]:
-    return spectrum_options(view.study.dataset) if has_spectrum(view.study) else (SHOWN,)
+    return axis_options(view.study.dataset) if has_spectrum(view.study) else (SHOWN,)
 
 
 def _vip_request(view: View) -> Request:
@@ -128,7 +128,7 @@ def _vip(view: View) -> Chart:
     subtitle = _model_subtitle(view, _("{count} components").format(count=found.components))
     note = sentences(_("The dashed line is at 1, the root mean square of all VIP values."), fit_note(view))
     if has_spectrum(view.study):
-        along, values = wavelengths_of(dataset, options.get("spectrum")), np.full(len(dataset.predictors), np.nan)
+        along, values = wavelengths_of(dataset, options), np.full(len(dataset.predictors), np.nan)
         values[found.predictors] = found.values
         # A channel that selection kept without its neighbors would leave no line.
         line = Line(along.x, along.of(values), dots=bool(np.isnan(values[along.channels.predictors]).any()))

@@ -34,6 +34,9 @@ def row_chart(
     if output is None:
         output = int(explanation.prediction) if dataset.classes else 0
     values, base, score = shapley.values[0, :, output], shapley.base[output], explanation.scores[output]
+    # The mean of a centered response is 0 but for rounding.
+    noise = 0 if dataset.classes else 1e-13 * (dataset.response.high - dataset.response.low)
+    base, score = (0.0 if abs(value) < noise else value for value in (base, score))
     order = np.argsort(-np.abs(values), kind="stable")[:count]
     variables = [shapley.variables[index] for index in order]
     names = [value_text(variable, value) for variable, value in zip(variables, shapley.x[0, order], strict=True)]

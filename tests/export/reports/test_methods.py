@@ -11,17 +11,24 @@ from learnerapp.api.session import Session
 from learnerapp.common.display_names import DisplayName, displaying
 from learnerapp.common.version import VERSION
 from learnerapp.data.steps.catalogue import STEPS
+from learnerapp.export.reports.content import compose
+from learnerapp.export.reports.document import Items
+from learnerapp.export.reports.items import contents
 from learnerapp.export.reports.methods.descriptions import describe
+from learnerapp.export.reports.methods.figures import figure_procedures
 from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.methods.validation import design
-from learnerapp.export.reports.wording import fill, p_value, series, span, typeset_numbers
+from learnerapp.export.reports.wording import fill, in_sentence, p_value, series, span, typeset_numbers
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.models.catalogue import presets
+from learnerapp.study.figures import FigureSpec
 from learnerapp.study.final import all_rows
+from learnerapp.study.report_items import ReportItem
 from learnerapp.study.study import Card
 from learnerapp.study.verdicts import judge
-from tests.export.reports.reading import FRAME, SAVED, methods_text, saved_studies
+from tests.explain.explained import blobs, trained
+from tests.export.reports.reading import FRAME, SAVED, methods_text, of_kind, saved_studies, table
 
 
 def test_a_tuned_model_is_stated_with_its_range_and_its_value(study):
@@ -131,3 +138,29 @@ def test_a_drop_on_a_test_set_is_not_called_good(study):
     card = replace(card, tests={"Lyon": evaluate(replace(lyon, truth=lyon.truth + 5))})
     found = {each.message.id: each for each in judge(study, card)}
     assert "fits" not in found and "Lyon" in str(found["worse-on-test"].message)
+
+
+def test_surnames_keep_their_capitals_and_a_linkage_is_named_once():
+    names = ["Kruskal-Wallis", "Minkowski (cubic)", "Pearson correlation", "Matérn 5/2"]
+    assert [*map(in_sentence, [*names, "Maximum depth"])] == [*names, "maximum depth"]
+    (procedure,) = figure_procedures(FigureSpec("dendrogram"))
+    assert "(Ward linkage, Euclidean distance)" in procedure.text
+
+
+def test_the_statistical_analysis_is_short_paragraphs_whose_citations_are_all_listed(study):
+    study = replace(study, report=(*contents(study), ReportItem("pair")))
+    texts = [getattr(block, "text", "") for block in compose(study, study.best()).blocks]
+    paragraphs = texts[texts.index("Statistical analysis") + 1 : texts.index("Results")]
+    assert len(paragraphs) >= 4 and max(len(text.split()) for text in paragraphs) < 100
+    cited = re.findall(r"\((\w+)[^()]*, (\d{4})\)", " ".join(paragraphs))
+    assert cited and all(any(re.match(rf"{name}.*\({year}\)", text) for text in texts) for name, year in cited)
+
+
+def test_a_report_says_why_coefficients_have_no_errors_and_counts_its_model_as_no_rival(qapp):
+    study = trained(blobs((20, 20)), "logistic-regression")
+    card = replace(study.cards[0], recipe=study.cards[0].recipe.with_settings({"scaling": "range"}))
+    assert any("separate some rows" in text for text in of_kind(compose(study, study.cards[0]), Items)[0].texts)
+    study = trained(blobs((20, 20)), "fine-tree", {"max_splits": 3})
+    study = replace(study, cards=(*study.cards, replace(card, number="2")))
+    note = table(compose(study, study.cards[0]), "Comparison").note
+    assert "Logistic Regression (" in note and "Fine Tree (" not in note

@@ -12,7 +12,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from learnerapp.common.tasks import Task
 from learnerapp.learn.metrics.catalogue import METRICS, find_metric
 from learnerapp.learn.metrics.pairs import compare_pair
-from tests.learn.metrics.examples import random_predictions, repeated
+from tests.learn.metrics.examples import predictions, random_predictions, repeated
 
 AUC, RMSE = find_metric(Task.CLASSIFICATION, "auc"), find_metric(Task.REGRESSION, "rmse")
 
@@ -34,6 +34,16 @@ def test_delong_is_the_covariance_of_the_structural_components():
     assert (found.test, found.difference) == ("delong", pytest.approx(gap))
     assert (found.low, found.high) == pytest.approx(stats.norm.interval(0.95, gap, error))
     assert found.p == pytest.approx(2 * stats.norm.sf(abs(gap) / error))
+
+
+def test_delong_agrees_with_proc():
+    """The values are those of roc.test(method="delong") in R's pROC 1.18.0, on the same rows. Many scores are tied."""
+    i = np.arange(60)
+    y = (i * 7 % 5 < 2) * 1
+    markers = i * 37 % 11 + 3 * y, i * 37 % 11 + i * 13 % 7 + 2 * y
+    found = compare_pair(*(predictions(y, np.c_[-own, own], positive=1) for own in markers), AUC, 0)
+    expected = 0.7008101851851852, 0.6087962962962963, 0.0144532301910066, 0.1695745475867713, 0.0200613615967320
+    assert (found.first, found.second, found.low, found.high, found.p) == pytest.approx(expected, rel=1e-9)
 
 
 def test_delong_agrees_with_a_bootstrap_of_the_mann_whitney_statistic():

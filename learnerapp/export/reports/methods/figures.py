@@ -41,13 +41,13 @@ def figure_procedures(spec: FigureSpec) -> Iterator[Procedure]:
             yield Procedure(_(_SENTENCES[plot.kind]))
         elif plot.kind in _CLUSTERINGS:
             method = {"method": HIERARCHICAL} if plot.kind == "dendrogram" else {}
-            yield Procedure(prose(_clustering({**plot.options, **method})), of_data=True)
+            yield Procedure(prose(_clustering({**plot.options, **method})), "data")
 
 
 def _clustering(options: Settings) -> Iterator[str]:
     grouping = grouping_of(options)
     if grouping.method == HIERARCHICAL:
-        text = _("Observations were grouped by hierarchical clustering ({linkage} linkage, {distance} distance).")
+        text = _("Observations were grouped by hierarchical clustering ({linkage}, {distance} distance).")
     elif grouping.method == DBSCAN:
         text = _("Observations were grouped by DBSCAN ({distance} distance).")
     else:

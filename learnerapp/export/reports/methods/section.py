@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import get_args
 
 from learnerapp.common.i18n import _
-from learnerapp.export.reports.document import Block, Heading, Paragraph, Procedure
+from learnerapp.export.reports.document import Block, Heading, Paragraph, Procedure, Topic
 from learnerapp.export.reports.methods import data, models, preparation, statistics, validation
 from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.wording import prose
@@ -20,15 +21,9 @@ def methods(study: Study, card: Card | None, procedures: Sequence[Procedure] = (
             validation.design(study),
             [*models.sentences(study, card), *validation.testing(study, card)],
         ]
-    analysis = [
-        *(statistics.scoring(study, card) if card else ()),
-        *_once(each for each in procedures if not each.of_data),
-    ]
-    sections[_("Statistical analysis")] = [
-        _once(each for each in procedures if each.of_data),
-        analysis,
-        [statistics.software(study)],
-    ]
+    told = {topic: _once(each for each in procedures if each.topic == topic) for topic in get_args(Topic)}
+    told["scores"] = [*(statistics.scoring(study, card) if card else ()), *told["scores"]]
+    sections[_("Statistical analysis")] = [*told.values(), [statistics.software(study)]]
     yield Heading(_("Methods"))
     for name, parts in sections.items():
         if paragraphs := [Paragraph(text) for text in map(prose, parts) if text]:

@@ -22,7 +22,8 @@ def points_to_check(study: Study, card: Card | None) -> Iterator[str]:
         for each in study.cards
         if each.error
     )
-    corrected = card is not None and card.recipe.settings["spectra"] != OFF
+    recipes = () if card is None else card.recipe.mixture.recipes if card.recipe.mixture else (card.recipe,)
+    corrected = any(recipe.settings["spectra"] != OFF for recipe in recipes)
     stated = {*STATED_NOTICES, *(["predictor-gaps"] if card else []), *(["spectrum"] if corrected else [])}
     notices = [notice for notice in study.notices if notice.id not in stated]
     yield from map(str, notices[:_MOST_NOTICES])

@@ -30,4 +30,4 @@ def _blocks(study: Study, options: Settings) -> Iterator[Block]:
     headings = [name.replace("(n = ", "(n\u00a0=\u00a0") for name in table.names]
     rows = ([column.text(row) for column in table.columns] for row in range(len(table)))
     yield Grid([headings, *rows], caption=table.name, note=found.note)
-    yield Procedure(found.method, of_data=True)
+    yield Procedure(found.method, "data")

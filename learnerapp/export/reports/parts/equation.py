@@ -1,6 +1,5 @@
 """A linear model's equation, as mathematics."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from learnerapp.common.display_names import displayed_term
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
-from learnerapp.data.dataset import Dataset
 from learnerapp.explain.linear_equation import Equation, Meaning, equation_of
 from learnerapp.explain.original_units import Polynomial, Term
 from learnerapp.export.definitions import definitions
@@ -36,21 +34,19 @@ def equation(study: Study, card: Card) -> Iterator[Block]:
     text = _("With unstandardized predictors, the equation of {model} was:")
     yield Paragraph(fill(text, model=the_model(study, card)))
     classes = [dataset.classes[index] for index in pipeline.seen]
+    digits = _digits(found)
     for output in found.shown:
-        yield MathDisplay(_terms(found, output, _left(found, output, classes), _digits(dataset, found)))
+        yield MathDisplay(_terms(found, output, _left(found, output, classes), digits))
     defined = definitions(found.polynomial.used, pipeline.preparation, dataset)
     yield Paragraph(prose([fitted_on(study), prepared_columns(study, card), *defined]), minor=True)
 
 
-def _digits(dataset: Dataset, equation: Equation) -> int:
+def _digits(equation: Equation) -> int:
     """As few as will do. The terms of a year and its square are huge and nearly cancel, and so need many."""
-    polynomial, response = equation.polynomial, dataset.response
-    sizes = np.array([math.prod(polynomial.factors[index].largest for index in term) for term in polynomial.terms])
-    reach = 1 if dataset.classes else (response.high - response.low) / (2 * response.high if equation.factor else 1)
-    exact = polynomial.coefficients[:, equation.shown]
+    sizes, exact = equation.polynomial.sizes, equation.polynomial.coefficients[:, equation.shown]
     for digits in range(4, 15):
         rounded = np.array([[float(f"{value:.{digits}g}") for value in row] for row in exact])
-        if (sizes @ abs(rounded - exact)).max() <= _TOLERANCE * reach:
+        if (sizes @ abs(rounded - exact)).max() <= _TOLERANCE * equation.reach:
             return digits
     return 15
 

@@ -3,22 +3,29 @@
 import math
 from collections.abc import Iterator
 
-import numpy as np
-
 from learnerapp.common.display_names import displayed_term
-from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
+from learnerapp.common.units import state_p
 from learnerapp.explain.coefficients import Coefficients, WaldTests, coefficients_of
 from learnerapp.explain.fit_statistics import fit_statistics
-from learnerapp.export.coefficients import STATISTICS
-from learnerapp.export.reports.document import Block, Grid, Procedure
+from learnerapp.export.coefficients import STATISTICS, inference_notices
+from learnerapp.export.equations import equation_notices
+from learnerapp.export.reports.document import Block, Grid, Point, Procedure
+from learnerapp.export.reports.items import not_offered
 from learnerapp.export.reports.parts.model import description, fitted_on, prepared_columns
 from learnerapp.export.reports.tables import check_length, table_grid, the_model
 from learnerapp.export.reports.wording import fill, number, p_value, prose, span, typeset_numbers
 from learnerapp.study.latest_fit import latest_pipeline
 from learnerapp.study.study import Card, Study
 
-_EXPLAINING = ("corrected-channels", "errors-ignore-gaps", "idle-predictors", "log-coefficients", "margins")
+_EXPLAINING = (
+    "corrected-channels",
+    "equation-fills",
+    "errors-ignore-gaps",
+    "idle-predictors",
+    "log-coefficients",
+    "margins",
+)
 """The ids of the notices that a reader of the coefficients needs."""
 
 
@@ -38,11 +45,9 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
     if isinstance(tests, WaldTests):
         columns.append([_("Standard error"), *map(_rounded, tests.errors.ravel())])
         if found.are_logs:
-            # An intercept is no ratio, and a change of one whole unit can overflow where the values are tiny.
-            is_ratio = np.array([bool(term) for term in found.terms])
-            logs = (np.where(is_ratio & (abs(x) < 700), x, np.nan) for x in (found.estimates, tests.low, tests.high))
+            ratios = (found.ratios(logs).ravel() for logs in (found.estimates, tests.low, tests.high))
             heading = fill(_("{metric} (95% CI)"), metric=_("Multiplier") if equation.factor else _("Odds ratio"))
-            columns.append([heading, *map(_ratio, *(np.exp(each).ravel() for each in logs))])
+            columns.append([heading, *map(_ratio, *ratios)])
         else:
             ends = (map(_rounded, each.ravel()) for each in (tests.low, tests.high))
             columns.append([_("95% CI"), *map(span, *ends)])
@@ -52,7 +57,9 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
             if tests.freedom is None
             else _("Coefficients were tested by two-sided t tests, with no adjustment for multiple testing.")
         )
-    notices = description(study, card).notices
+    problem, pipeline = study.problem, latest_pipeline(card)
+    notices = [*inference_notices(problem, pipeline, tests), *equation_notices(problem.dataset, pipeline, equation)]
+    yield from (Point(str(notice)) for notice in notices if notice.id == "no-errors")
     references = (notice.arguments["levels"] for notice in notices if notice.id == "reference-levels")
     notes = [
         fitted_on(study),
@@ -68,7 +75,7 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
 
 def fit(study: Study, card: Card) -> Iterator[Block]:
     if not (statistics := _fit(study, card)[1]):
-        raise _not_offered(card)
+        raise not_offered(card)
     rows = [(_(STATISTICS[id]), p_value(value) if id == "p" else number(value)) for id, value in statistics.items()]
     caption = fill(_("Fit of {model} to its training data"), model=the_model(study, card))
     yield Grid([(_("Statistic"), _("Value")), *rows], caption=caption, note=fitted_on(study))
@@ -76,13 +83,9 @@ def fit(study: Study, card: Card) -> Iterator[Block]:
 
 def collinearity(study: Study, card: Card) -> Iterator[Block]:
     if (table := description(study, card).inflation) is None:
-        raise _not_offered(card)
+        raise not_offered(card)
     caption = fill(_("Variance inflation factors of {model}"), model=the_model(study, card))
     yield table_grid(table, caption, prose(map(str, table.notices)))
-
-
-def _not_offered(card: Card) -> InputError:
-    return InputError("part-not-offered", "It does not apply to {model}.", model=card.title)
 
 
 def _fit(study: Study, card: Card) -> tuple[Coefficients, dict[str, float]]:
@@ -94,7 +97,7 @@ def _fit(study: Study, card: Card) -> tuple[Coefficients, dict[str, float]]:
 def _whole_model(statistics: dict[str, float]) -> str:
     if "p" not in statistics:
         return ""
-    p, is_f = p_value(statistics["p"]), "f" in statistics
+    is_f = "f" in statistics
     return fill(
         _("Overall, F({df}, {residual_df}) = {statistic}, p {p}; adjusted R² = {r2}.")
         if is_f
@@ -102,7 +105,7 @@ def _whole_model(statistics: dict[str, float]) -> str:
         df=f"{statistics['df']:.0f}",
         residual_df=f"{statistics.get('residual_df', 0):.0f}",
         statistic=number(statistics["f" if is_f else "likelihood_ratio"]),
-        p=f"{p[0]} {p[1:]}" if p.startswith(("<", ">")) else f"= {p}",
+        p=state_p(statistics["p"]).removeprefix("p "),
         r2=typeset_numbers(f"{statistics['adjusted_r2' if is_f else 'nagelkerke_r2']:z.3f}"),
     )
 

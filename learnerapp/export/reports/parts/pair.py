@@ -42,11 +42,9 @@ def pair(study: Study, card: Card, options: Settings) -> Iterator[Block]:
         second=the_model(study, second),
         rows=in_sentence(validation_name(study)) if rows.id == VALIDATION else set_label(rows),
     )
-    yield Grid(table, caption=caption, note=prose(pair_notes(study, card, second, rows.id, found)))
-    if tests:
-        listed = (
-            fill(_("the {test} test for {metrics}"), test=test, metrics=series(own)) for test, own in tests.items()
-        )
-        yield Procedure(fill(_("Pairs of models were compared as follows: {tests}."), tests=clauses(listed)))
+    text = _("the {test} test for {metrics}")
+    listed = clauses(fill(text, test=test, metrics=series(own)) for test, own in tests.items())
+    used = listed and fill(_("The tests were {tests}."), tests=listed)
+    yield Grid(table, caption=caption, note=prose([used, *pair_notes(study, card, second, rows.id, found)]))
     if any(each.test == "delong" and not math.isnan(each.p) for each in found.values()):
-        yield Procedure(_("The variance of a difference in AUC was estimated nonparametrically (DeLong et al., 1988)."))
+        yield Procedure(_("Two models' AUCs were compared by DeLong's test (DeLong et al., 1988)."), "comparisons")

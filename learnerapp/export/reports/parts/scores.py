@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
 from learnerapp.data.splits.split import Method
+from learnerapp.export.reports.catalogue import compares_models
 from learnerapp.export.reports.document import Block, Grid, Paragraph, Procedure
 from learnerapp.export.reports.estimates import NO_VALUE, abbreviations, estimate, in_prose, score_text, undefined_note
 from learnerapp.export.reports.methods.statistics import interval_sentences
@@ -38,7 +38,8 @@ from learnerapp.learn.metrics.intervals import Limits
 from learnerapp.learn.metrics.predictions import Evaluation
 from learnerapp.learn.metrics.tally import distinct
 from learnerapp.study.intervals import score_intervals
-from learnerapp.study.metric_choice import metric_name, paper_metrics
+from learnerapp.study.metric_choice import metric_name, reported_metrics
+from learnerapp.study.pairs import evaluation_on
 from learnerapp.study.results_table import describe_settings, measures, ranked
 from learnerapp.study.scorecard import class_grid
 from learnerapp.study.sets import VALIDATION, RowSet
@@ -68,7 +69,7 @@ def summary(study: Study, card: Card) -> Iterator[Block]:
         listed = "，".join(scores) if is_chinese() else series(scores)
         sentences.append(fill(text, where=set_phrase(study, each), model=name, scores=listed))
     best = study.best()
-    if best and best.number == card.number and len(study.trained) > 1 and (corrected := best_of_all(study)):
+    if best and best.number == card.number and compares_models(study) and (corrected := best_of_all(study)):
         text = _(
             "After correction for the optimism of choosing among all the models tried, the expected {metric} "
             "was {score}."
@@ -79,19 +80,20 @@ def summary(study: Study, card: Card) -> Iterator[Block]:
             _(
                 "The optimism of selecting the best model was estimated by bootstrap bias correction of the held-out "
                 "predictions (Tsamardinos et al., 2018)."
-            )
+            ),
+            "comparisons",
         )
     yield Paragraph(prose(sentences))
 
 
 def performance(study: Study, card: Card) -> Iterator[Block]:
     sets = _scored_sets(study, card)
-    metrics = _reported(study, card)
+    metrics = reported_metrics(study, card)
     columns = [[_("Metric"), *(metric_name(study, metric) for metric in metrics)]]
     for each, evaluation in sets:
         values, limits = _scores(study, card, metrics, evaluation)
         assert card.result is not None
-        count = len(set((evaluation or card.result.validation).predictions.rows.tolist()))
+        count = distinct((evaluation or card.result.validation).predictions.rows)
         heading = f"{set_heading(each) if evaluation else validation_name(study)}\n(n = {count:,})"
         columns.append([heading, *(estimate(study, m, values[m.id], limits[m.id]) for m in metrics)])
     notes = [_("Values in parentheses are 95% confidence intervals.")]
@@ -105,19 +107,19 @@ def performance(study: Study, card: Card) -> Iterator[Block]:
         notes.append(_("Metrics that are defined for one class were averaged over the classes."))
     if card.search and card.search.corrected:
         notes.append(_("Validation values are corrected for the hyperparameter search."))
+    if any(metric.id == "calibration_slope" for metric in metrics):
+        notes.append(
+            _(
+                "The calibration slope was that of a logistic regression of the outcome on the logit of the predicted "
+                "probability, and the calibration intercept was estimated with the slope fixed at 1."
+            )
+        )
     if any(metric.id == "mape" for metric in metrics):
         notes += _dominated_mape(study, card)
     caption = fill(_("Performance of {model}"), model=the_model(study, card))
     rows = list(zip(*columns, strict=True))
     yield Grid(rows, caption=caption, note=prose([*notes, undefined_note(rows), abbreviations(metrics)]))
     yield _intervals(study, card)
-    if any(metric.id == "calibration_slope" for metric in metrics):
-        yield Procedure(
-            _(
-                "The calibration slope was that of a logistic regression of the outcome on the logit of the predicted "
-                "probability, and the calibration intercept was estimated with the slope fixed at 1."
-            )
-        )
 
 
 def _dominated_mape(study: Study, card: Card) -> Iterator[str]:
@@ -166,7 +168,7 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
             "predictions, with adjustment for all pairwise comparisons by the maximum statistic (Westfall and Young, "
             "1993)."
         )
-        yield Procedure(fill(text, metric=in_sentence(label)))
+        yield Procedure(fill(text, metric=in_sentence(label)), "comparisons")
     for tested in () if chosen else study.test_sets:
         if sum(tested.id in each.tests for each in cards) > 1:
             scores = (each.tests[tested.id].values[main.id] if tested.id in each.tests else math.nan for each in cards)
@@ -174,7 +176,8 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
             columns.append([heading, *(score_text(study, main, score) for score in scores)])
     if any(each.search for each in cards):
         notes.append(_("The values of tuned models are corrected for their searches."))
-    if changed := [(names[c.number], text) for c in cards if c is not card and (text := _own_settings(c, card))]:
+    rivals = [each for each in cards if each.number != card.number]
+    if changed := [(names[each.number], text) for each in rivals if (text := _own_settings(each, card))]:
         listed = clauses(fill(_("{name} ({details})"), name=name, details=text) for name, text in changed)
         notes.append(fill(_("Other models' changed settings: {settings}."), settings=listed))
     caption = fill(_("Comparison of the models ({scheme})"), scheme=in_sentence(validation_name(study)))
@@ -205,10 +208,9 @@ def overview(chosen: Sequence[tuple[Study, Card | None]]) -> Grid:
 
 def classes(study: Study, card: Card, options: Settings) -> Iterator[Block]:
     shown = study.row_set(str(options.get("set", VALIDATION)))
-    if card.evaluation(shown.id) is None:
-        raise InputError("not-tested", "The model has not been tested on “{name}” yet.", name=shown.name)
+    evaluation_on(study, card, shown.id)
+    check_length(len(study.dataset.classes))
     rows = [[cell.text for cell in row] for row in class_grid(study, card, shown.id)]
-    check_length(len(rows) - 1)
     caption = fill(
         _("Performance of {model} for each class against the rest ({scheme})"),
         model=the_model(study, card),
@@ -218,12 +220,8 @@ def classes(study: Study, card: Card, options: Settings) -> Iterator[Block]:
     yield Grid(rows, caption=caption, note=_("These values are not corrected for the search.") if flattering else "")
 
 
-def _reported(study: Study, card: Card) -> list[Metric]:
-    return [m for m in paper_metrics(study) if m is study.metric or not math.isnan(card.score(m.id))]
-
-
 def _intervals(study: Study, card: Card) -> Procedure:
-    return Procedure(prose(interval_sentences(study, card, _reported(study, card))))
+    return Procedure(prose(interval_sentences(study, card, reported_metrics(study, card))), "scores")
 
 
 def _own_settings(card: Card, reported: Card) -> str:
