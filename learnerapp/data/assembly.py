@@ -95,7 +95,7 @@ def _pool(table: Table, setup: Setup, key: Column | None, dataset: Dataset) -> t
     strata = np.zeros(len(rows), np.int64)
     for response, has_value in zip(responses, known, strict=True):
         codes = response.codes[rows] + 1 if response.levels else has_value[rows].astype(np.int64)
-        finer = combined([(strata, int(strata.max()) + 1), (codes, len(response.levels) + 2)])[0]
+        finer = combined([strata, codes])
         if not strata.any() or finer.max() < len(rows) // _ROWS_A_STRATUM:
             strata = finer
     return rows, SharedRows(strata, np.searchsorted(rows, dataset.table_rows))
@@ -183,7 +183,7 @@ def _dataset(predictors: list[Column], response: Column, rows: IntArray) -> Data
     by_column = np.empty((len(predictors) + 1, len(rows)))
     variables = []
     for index, whole in enumerate((*predictors, response)):
-        column = with_used_levels(whole.take(rows))
+        column = with_used_levels(whole if len(rows) == len(whole.values) else whole.take(rows))
         by_column[index] = column.values
         variables.append(variable_of(column))
     x = np.ascontiguousarray(by_column[:-1].T)

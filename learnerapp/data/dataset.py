@@ -1,5 +1,6 @@
 """The rows that models learn from, as one matrix."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 
@@ -82,7 +83,8 @@ class Dataset:
 
 
 def variable_of(column: Column) -> Variable:
-    low, high = (float(np.nan_to_num(extreme.reduce(column.values))) for extreme in (np.fmin, np.fmax))
+    low, high = float(np.fmin.reduce(column.values)), float(np.fmax.reduce(column.values))
+    low, high = (0.0, 0.0) if math.isnan(low) else (low, high)
     variable = Variable(column.name, column.kind, column.levels, low, high, column.month_first, column.unit)
     if column.kind is Kind.CATEGORY:
         return replace(variable, mended=not np.isnan(column.values).any())

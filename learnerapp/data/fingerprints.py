@@ -8,16 +8,20 @@ from learnerapp.common.types import FloatArray, IntArray
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Rounded to about 11 digits, so that a row is still known after a spreadsheet has saved it.
 _DROPPED_BITS = 16
+_CACHED_CELLS, _FEWEST_ROWS = 50_000, 1_000
 
 
 def fingerprints(x: FloatArray, exact: bool = False) -> IntArray:
     """A 64-bit hash of each row."""
-    hashes = np.zeros(len(x), dtype=np.uint64)
-    for column in x.T:
-        bits = np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
-        kept = bits ^ (bits >> 32) if exact else (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS
-        hashes = (hashes ^ kept) * _MIXER
-        hashes ^= hashes >> 29
+    hashes, step = np.zeros(len(x), dtype=np.uint64), max(_CACHED_CELLS // max(x.shape[1], 1), _FEWEST_ROWS)
+    for start in range(0, len(x), step):
+        # Adding 0 makes -0 the same as 0.
+        columns, own = np.add(x[start : start + step].T, 0.0, order="C"), hashes[start : start + step]
+        bits = np.fmin(columns, np.inf, out=columns).view(np.uint64)
+        for kept in bits ^ (bits >> 32) if exact else (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS:
+            own ^= kept
+            own *= _MIXER
+            own ^= own >> 29
     return hashes.view(np.int64)
 
 

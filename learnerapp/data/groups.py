@@ -5,36 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from learnerapp.common.types import IntArray
-from learnerapp.data.table import Column, Kind
-
-
-def distinct_codes(column: Column) -> tuple[IntArray, int]:
-    """For each row, the rank of its value, with gaps last; and a bound on the ranks."""
-    if column.kind is Kind.CATEGORY:
-        return np.where(np.isnan(column.values), len(column.levels), column.codes), len(column.levels) + 1
-    distinct, codes = np.unique(column.values, return_inverse=True)
-    return codes, len(distinct)
+from learnerapp.data.arrays import ranked
+from learnerapp.data.table import Column
 
 
 def groups_of(columns: Sequence[Column]) -> tuple[IntArray, IntArray]:
-    """Each row's group, numbered in the order of the values; and each group's first row."""
-    return combined([distinct_codes(column) for column in columns])
+    """Each row's group, numbered in the order of the values and with gaps last; and each group's first row."""
+    groups = combined([ranked(column.values)[1] for column in columns])
+    return groups, first_rows(groups)
 
 
-def combined(coded: Sequence[tuple[IntArray, int]]) -> tuple[IntArray, IntArray]:
-    """The same for codes, each with its bound."""
-    groups, count = np.zeros(len(coded[0][0]), np.int64), 1
-    for codes, bound in coded:
-        groups = groups * bound + codes
-        if count * bound <= 4 * len(groups):
-            # Counting is several times as quick as sorting.
-            groups = (np.cumsum(np.bincount(groups) > 0) - 1)[groups]
-        else:
-            groups = np.unique(groups, return_inverse=True)[1]
-        count = int(groups.max()) + 1
-    first = np.full(count, len(groups))
+def combined(coded: Sequence[IntArray]) -> IntArray:
+    """For codes from 0 up: one that rows share if they agree in all. Several are numbered anew, in their order."""
+    groups = coded[0]
+    for codes in coded[1:]:
+        groups = ranked(groups * (int(codes.max()) + 1) + codes)[1]
+    return groups
+
+
+def first_rows(groups: IntArray) -> IntArray:
+    first = np.full(int(groups.max()) + 1, len(groups))
     np.minimum.at(first, groups, np.arange(len(groups)))
-    return groups, first
+    return first
 
 
 def repeated_key(columns: Sequence[Column], groups: IntArray, rows: IntArray) -> tuple[str, IntArray] | None:

@@ -169,9 +169,7 @@ def _checks(
 ) -> Iterator[tuple[Message, BoolArray]]:
     name = column.name
     gaps = np.isnan(values)
-    blank = gaps & np.isnan(column.values)
-    if column.has_spellings:
-        blank &= column.spelled()[0] < 0
+    blank = gaps & column.blank
     yield message("gap", "“{column}” is empty, and was filled in.", column=name), blank
     yield unusable_note(name), gaps & ~blank
     if variable.kind is Kind.CATEGORY:

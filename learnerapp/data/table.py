@@ -12,11 +12,14 @@ from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import code_counts
 from learnerapp.data.conventions import Conventions
 from learnerapp.data.doubts import Doubt
 
 SECONDS_A_DAY = 86_400
+FIRST_DAY, END_DAY = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]").astype(float)
+"""The dates that a column can hold lie between these."""
 SOURCE_OF_ROWS = "\0source"
 """The lineage of the column that says which table each appended row came from."""
 _MOST_LOOSE_SPELLINGS = 1_000
@@ -62,8 +65,7 @@ def column_label(name: str, unit: str) -> str:
 
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
     """The same cells without the texts that no code points to. A code of -1 stays."""
-    used = np.zeros(len(texts), bool)
-    used[codes[codes >= 0]] = True
+    used = code_counts(codes, len(texts)) > 0
     if used.all():
         return codes, list(texts)
     return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
@@ -110,7 +112,13 @@ class Column:
     @property
     def codes(self) -> IntArray:
         """A category's indices into `levels`, with -1 for a gap."""
-        return np.nan_to_num(self.values, nan=-1).astype(np.int64)
+        return np.fmax(self.values, -1).astype(np.int64)
+
+    @property
+    def blank(self) -> BoolArray:
+        """The gaps in which nothing at all was typed."""
+        gaps = np.isnan(self.values)
+        return gaps & (self.spelled()[0] < 0) if self.has_spellings else gaps
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)
@@ -138,22 +146,24 @@ class Column:
 
     def with_spellings(self, codes: IntArray, texts: Sequence[str]) -> "Column":
         """The reverse of spelled()."""
-        rows = np.flatnonzero(codes >= 0)
-        if len(rows) <= _MOST_LOOSE_SPELLINGS:
-            return replace(self, spellings={row: texts[codes[row]] for row in rows.tolist()}, packed=None)
+        if np.count_nonzero(is_spelled := codes >= 0) <= _MOST_LOOSE_SPELLINGS:
+            rows = np.flatnonzero(is_spelled).tolist()
+            return replace(self, spellings={row: texts[codes[row]] for row in rows}, packed=None)
         codes, texts = compact(codes, texts)
         bounds = np.cumsum([0, *map(len, texts)])
         return replace(self, spellings={}, packed=PackedSpellings("".join(texts), bounds, codes))
 
     def take(self, rows: IntArray) -> "Column":
         """A row of -1 gives a gap."""
-        absent = rows < 0
-        taken = replace(self, values=self.values[rows])
+        absent = np.flatnonzero(rows < 0)
+        taken = replace(self, values=self.values.take(rows))
         taken.values[absent] = np.nan
         if not self.has_spellings:
             return taken
         codes, texts = self.spelled()
-        return taken.with_spellings(np.where(absent, -1, codes[rows]), texts)
+        codes = codes.take(rows)
+        codes[absent] = -1
+        return taken.with_spellings(codes, texts)
 
 
 @saved_as("Table", derived=("verbatim",))

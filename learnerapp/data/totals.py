@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import code_counts, zero_filled
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.editing import value_as
 
@@ -117,9 +118,7 @@ class _Sheet:
             for span in {(starts[place], starts[place + 1]), (starts[place + 1], starts[place + 2]), (0, len(data))}:
                 if span[1] - span[0] >= (2 if named else 3):
                     if span not in known:
-                        part = data[span[0] : span[1]]
-                        x = self.x[part[0] : part[-1] + 1] if part[-1] - part[0] < len(part) else self.x[part]
-                        known[span] = np.array([statistic(x) for statistic in statistics])
+                        known[span] = self._expected(data[span[0] : span[1]], others, statistics)
                     best = max(best, self._evidence(rows[place], known[span], span[1] - span[0], statistics, named))
             return best
 
@@ -132,6 +131,21 @@ class _Sheet:
         # Rows that are marked alike bear one another out. Among many that do not match, one may do so by chance.
         together = np.mean(weights > 0) >= 0.8 and weights.sum() >= needed.max() + 1.5 * (len(rows) - 1)
         return rows[weights > 0 if together else weights >= needed + 2 * np.log(len(rows))]
+
+    def _expected(self, part: IntArray, counted: BoolArray, statistics: Sequence[Statistic]) -> FloatArray:
+        """The statistics of a stretch of the rows that are counted."""
+        if not {_SUM, _MEAN}.issuperset(statistics):
+            return np.array([statistic(self.x[part]) for statistic in statistics])
+        # These two are tried on every table, however long.
+        stretch = slice(part[0], part[-1] + 1)
+        weights, (values, gaps) = counted[stretch].astype(np.float64), self._without_gaps
+        sums = np.einsum("ij,j", values[:, stretch], weights)
+        counts = [len(part) - np.count_nonzero(own & counted[stretch]) for own in gaps[:, stretch]]
+        return np.array([sums if statistic is _SUM else sums / counts for statistic in statistics])
+
+    @cached_property
+    def _without_gaps(self) -> tuple[FloatArray, BoolArray]:
+        return zero_filled(self.x.T), np.isnan(self.x.T)
 
     def _evidence(self, row: int, expected: FloatArray, count: int, kinds: Sequence[Statistic], named: bool) -> float:
         """0 unless most of the row's numbers are as expected."""
@@ -197,7 +211,7 @@ def _worded_rows(table: Table, plain: BoolArray) -> dict[str, IntArray]:
         # Among so many labels, only those at the ends and those that repeat are looked at.
         looked_at: Iterable[int] = range(len(texts))
         if len(texts) > _MOST_LABELS:
-            repeated = np.argsort(-np.bincount(codes + 1, minlength=len(texts) + 1)[1:], kind="stable")[:100]
+            repeated = np.argsort(-code_counts(codes, len(texts)), kind="stable")[:100]
             looked_at = {*repeated.tolist(), *codes[:20].tolist(), *codes[-20:].tolist()} - {-1}
         words = defaultdict(list)
         for code in looked_at:
@@ -228,7 +242,7 @@ def _running_sums(x: FloatArray) -> IntArray:
     usable = [column for column in x.T[::-1][:6] if np.fmin.reduce(column) >= 0][:2]
     if len(usable) < 2:
         return np.zeros(0, np.int64)
-    first, second = map(np.nan_to_num, usable)
+    first, second = map(zero_filled, usable)
     rows = 3 + np.flatnonzero(
         (first[3:] > 0)
         & (second[3:] > 0)

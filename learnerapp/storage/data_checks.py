@@ -17,9 +17,8 @@ from learnerapp.data.steps.other_table import TwoTableStep
 from learnerapp.data.steps.pivot import Pivot
 from learnerapp.data.steps.replay import Replay
 from learnerapp.data.steps.rows import Exclude
-from learnerapp.data.table import Kind, PackedSpellings, Table
+from learnerapp.data.table import END_DAY, FIRST_DAY, Kind, PackedSpellings, Table
 
-_FIRST_DAY, _END_DAY = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]").astype(float)
 _MESSAGE_PARTS = 50
 
 
@@ -91,7 +90,7 @@ def _check_values(values: FloatArray, kind: Kind, levels: int, lowest_code: int 
     if kind is Kind.NUMBER:
         require(not np.isinf(values).any(), "a number is infinite")
     elif kind is Kind.DATE:
-        require(not ((values < _FIRST_DAY) | (values >= _END_DAY)).any(), "a date is out of range")
+        require(not ((values < FIRST_DAY) | (values >= END_DAY)).any(), "a date is out of range")
     else:
         wrong = (values < lowest_code) | (values >= levels) | (values > np.floor(values))
         require(not wrong.any(), "a code names no level")

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from learnerapp.common.messages import listing, message
-from learnerapp.common.types import BoolArray
+from learnerapp.data.arrays import zero_filled
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.doubts import Doubt, repair
 from learnerapp.data.steps.gaps import Blanks, FillDown
@@ -25,14 +25,16 @@ def labels_written_once(case: Case) -> Iterator[Proposal]:
     """As where cells were merged: a label, and then blanks down to the next label."""
     offered, is_leading = {column.name for column in case.columns(Blanks, FillDown)}, True
     for place, column in enumerate(case.table.columns):
-        starts = np.flatnonzero(~_blank(column)) if column.levels or is_leading else np.zeros(0, np.int64)
+        if not (column.levels or is_leading):
+            continue
+        starts = np.flatnonzero(~column.blank)
+        if len(starts) == len(case.table):
+            # A column of identifiers may stand before the labels.
+            is_leading &= place == 0
+            continue
         sizes, labels = np.diff(starts, append=len(case.table)), column.values[starts]
         in_blocks = len(starts) >= 2 and starts[0] == 0 and np.mean(sizes > 1) >= 0.7 and (np.diff(labels) != 0).all()
-        # A column of identifiers may stand before the labels.
-        was_leading, is_leading = (
-            is_leading,
-            is_leading and (in_blocks or (place == 0 and len(starts) == len(case.table))),
-        )
+        was_leading, is_leading = is_leading, is_leading and bool(in_blocks)
         if not in_blocks or column.name not in offered or "" in case.quoted(column):
             continue
         is_even, differ = len(set(sizes[:-1].tolist())) == 1 and sizes[-1] <= sizes[0], len(set(labels)) == len(labels)
@@ -79,7 +81,7 @@ def compositions(case: Case) -> Iterator[Proposal]:
             continue
         x = np.array([column.values[rows] for column in parts])
         parts = [column for column in parts if column.name in offered]
-        gappy = [column.name for column in parts if _blank(column).any()]
+        gappy = [column.name for column in parts if column.blank.any()]
         if not gappy or np.isnan(x).mean() < (0.02 if whole else _MANY_BLANKS) or (x == 0).mean() > 0.01:
             continue
         remedy = Remedy((Blanks(tuple(column.name for column in parts), "0"),))
@@ -103,7 +105,7 @@ def compositions(case: Case) -> Iterator[Proposal]:
 def blank_responses(case: Case) -> Iterator[Proposal]:
     assert case.setup is not None
     for column in case.columns(Blanks, FillDown):
-        if column.name not in case.setup.targets or not (blank := _blank(column)).any():
+        if column.name not in case.setup.targets or not (blank := column.blank).any():
             continue
         distinct = np.unique(column.values[~np.isnan(column.values)])
         is_flag = len(distinct) == 1 and (column.levels or distinct[0] == 1)
@@ -123,12 +125,6 @@ def blank_responses(case: Case) -> Iterator[Proposal]:
             yield Proposal(Doubt(f"blank-response:{column.name}", question, options, (column.name,)), {"class": remedy})
 
 
-def _blank(column: Column) -> BoolArray:
-    """Where nothing at all was typed."""
-    gaps = np.isnan(column.values)
-    return gaps & (column.spelled()[0] < 0) if column.has_spellings else gaps
-
-
 def _is_share(column: Column, rows: slice) -> bool:
     values = column.values[rows]
     return column.kind is Kind.NUMBER and not (np.fmin.reduce(values) < 0 or np.fmax.reduce(values) > 101)
@@ -136,9 +132,9 @@ def _is_share(column: Column, rows: slice) -> bool:
 
 def _summing(x: np.ndarray, run: Sequence[Column], ends_table: bool) -> slice | None:
     """The adjacent columns whose rows add up to about 100 or 1, also the rows with blanks."""
-    sums = np.cumsum(np.column_stack([np.zeros(len(x)), np.nan_to_num(x)]), axis=1)
+    sums = np.cumsum(np.column_stack([np.zeros(len(x)), zero_filled(x)]), axis=1)
     blanks = np.cumsum(np.column_stack([np.zeros(len(x)), np.isnan(x)]), axis=1)
-    spreads, variances = {}, np.nan_to_num(x).var(axis=0)
+    spreads, variances = {}, zero_filled(x).var(axis=0)
     for start in range(min(_MOST_EDGE_COLUMNS, len(run) - 2)):
         for stop in range(max(start + 3, len(run) - _MOST_EDGE_COLUMNS), len(run) + 1):
             totals = sums[:, stop] - sums[:, start]

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import distinct_count
 from learnerapp.data.fingerprints import fingerprints
 from learnerapp.data.splits.split import sample_rows
 
@@ -15,6 +16,7 @@ _MOST_COPIES = 20
 """More near-copies of one row than this are a cluster, which new rows will belong to as well."""
 _FEWEST_LINKS = 12
 _COMPARED_IN_FULL = 3_000
+_CACHED_CELLS = 100_000
 _GRID_ROUNDS, _GRID_AXES = 10, 8
 
 
@@ -24,7 +26,7 @@ def exact_copies(columns: Sequence[FloatArray]) -> IntArray | None:
     # Most tables have no copies, which a few columns are enough to show.
     for some in (spread(columns, 4), columns):
         hashes = fingerprints(np.array(some).T, exact=True)
-        if not (repeats := int((np.diff(np.sort(hashes)) == 0).sum())):
+        if not (repeats := count - distinct_count(hashes)):
             return None
     rows = sample_rows(np.arange(count), _SAMPLE_ROWS, 0)
     chance = _chance_repeats([column[rows] for column in spread(columns, _MOST_COLUMNS)]) * (count / len(rows)) ** 2
@@ -106,20 +108,27 @@ def _resolution(values: FloatArray) -> float:
     return float(np.quantile(steps, 0.25)) if len(steps) else 0.0
 
 
-def _squared_distances(x: FloatArray, lengths: FloatArray, rows: IntArray) -> FloatArray:
-    squares = (-2 * x[rows]) @ x.T
-    squares += lengths
-    squares += lengths[rows, np.newaxis]
-    squares[np.arange(len(rows)), rows] = np.inf
+def _squared_distances(x: FloatArray, rows: IntArray, start: int, stop: int) -> FloatArray:
+    """From these rows to those from `start` to `stop`. A row is infinitely far from itself."""
+    own, others = x[rows], x[start:stop].T
+    lengths = [np.einsum("ij,ij->i", own, own), np.einsum("ij,ij->j", others, others)]
+    # The product adds the lengths too, which saves two passes over its result.
+    left = np.column_stack([-2 * own, lengths[0], np.ones(len(own))])
+    squares = left @ np.vstack([others, np.ones(others.shape[1]), lengths[1]])
+    among = np.flatnonzero((rows >= start) & (rows < stop))
+    squares[among, rows[among] - start] = np.inf
     return squares
 
 
 def _nearest(x: FloatArray, probes: IntArray) -> FloatArray:
     """For each of these rows, the distances to its nearest rows, ascending."""
-    lengths, most = np.einsum("ij,ij->i", x, x), min(_MOST_COPIES, len(x) // 3)
-    blocks = np.array_split(probes, min(len(probes), 1 + len(probes) * len(x) // 8_000_000))
-    least = [np.partition(_squared_distances(x, lengths, rows), most)[:, :most].copy() for rows in blocks]
-    return np.sqrt(np.sort(np.concatenate(least)).clip(0))
+    most, step = min(_MOST_COPIES, len(x) // 3), _CACHED_CELLS // len(probes)
+    least = np.sort(np.partition(_squared_distances(x, probes, 0, step), most)[:, :most])
+    for start in range(step, len(x), step):
+        squares = _squared_distances(x, probes, start, start + step)
+        if len(nearer := np.flatnonzero(squares.min(axis=1) < least[:, -1])):
+            least[nearer] = np.sort(np.partition(np.hstack([least[nearer], squares[nearer]]), most)[:, :most])
+    return np.sqrt(least.clip(0))
 
 
 def _radius(distances: FloatArray, floor: float, limit: float, gap: float, fewest: float) -> float:
@@ -137,10 +146,10 @@ def _radius(distances: FloatArray, floor: float, limit: float, gap: float, fewes
 
 def _pairs_within(x: FloatArray, radius: float, random: np.random.Generator) -> tuple[IntArray, IntArray]:
     if len(x) <= _COMPARED_IN_FULL:
-        first, second = np.nonzero(_squared_distances(x, (x * x).sum(axis=1), np.arange(len(x))) <= radius**2)
+        first, second = np.nonzero(_squared_distances(x, np.arange(len(x)), 0, len(x)) <= radius**2)
         return first, second
     # Near rows mostly share a cell of a coarse grid, which is laid at random several times.
-    pairs, axes = [], min(_GRID_AXES, x.shape[1])
+    x, pairs, axes = np.ascontiguousarray(x), [], min(_GRID_AXES, x.shape[1])
     for _round in range(_GRID_ROUNDS):
         turned = x @ (np.linalg.qr(random.normal(size=(x.shape[1], axes)))[0] * x.shape[1] ** 0.5 / (axes * radius))
         cells = np.floor(turned + random.random(axes)).astype(np.int64) @ random.integers(2**62, size=axes)

@@ -8,6 +8,7 @@ import numpy as np
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import distinct_count
 from learnerapp.data.checks.copies import exact_copies
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints
@@ -23,11 +24,12 @@ _LOPSIDED = 0.85
 
 def dataset_notices(dataset: Dataset, scheme: Scheme, split: Split) -> Iterator[Message]:
     hashes = fingerprints(dataset.x, exact=True) * 3 + fingerprints(dataset.y[:, np.newaxis], exact=True)
-    distinct = np.unique(hashes, return_index=True)[1]
+    has_copies = distinct_count(hashes) < len(hashes)
+    distinct = np.unique(hashes, return_index=True)[1] if has_copies else np.arange(len(hashes))
     yield from _leaks(dataset, distinct)
     if dataset.task is Task.CLASSIFICATION:
         yield from _about_classes(dataset, split)
-    if _copies_are_parted(dataset, split, hashes):
+    if has_copies and _copies_are_parted(dataset, split, hashes):
         yield message(
             "duplicate-rows",
             "Some rows repeat an earlier row exactly ({count} of {total}). If they are copies, they make validation "

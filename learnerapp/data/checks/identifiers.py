@@ -10,6 +10,7 @@ import numpy as np
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
+from learnerapp.data.arrays import has_fractions
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.checks.naming import (
     COUNTER,
@@ -81,11 +82,9 @@ def identifier_id(name: str) -> str:
 
 
 def numbering(column: Column, table: Table, task: Task) -> Numbering | None:
-    if column.kind is Kind.DATE or (column.values[:100] % 1 > 0).any():
+    if column.kind is Kind.DATE or has_fractions(column.values):
         return None
     values = column.values[~np.isnan(column.values)]
-    if (values % 1).any():
-        return None
     distinct = np.unique(values)
     if len(distinct) < max(4, 0.95 * len(values)):
         return Numbering.SHARED_KEY if names_individuals(column.name) and len(distinct) > MOST_KINDS else None

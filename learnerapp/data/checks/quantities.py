@@ -42,7 +42,6 @@ class _Quantities:
 
     def __init__(self, column: Column, decimal: str) -> None:
         cells = cells_of(column)
-        counts = np.bincount(cells.codes + 1, minlength=len(cells.texts) + 1)[1:]
         step = 1 + len(cells.texts) // _SAMPLE
         decimal = decimal_among(cells.texts[:200]) or decimal
         self.values: dict[str, list[float]] = defaultdict(list)
@@ -50,7 +49,7 @@ class _Quantities:
         self.texts: dict[str, list[str]] = defaultdict(list)
         self.rows: dict[str, int] = defaultdict(int)
         self.words = 0
-        for text, count in zip(cells.texts[::step], (counts[::step] * step).tolist(), strict=True):
+        for text, count in zip(cells.texts[::step], (cells.counts[::step] * step).tolist(), strict=True):
             if abs(read_number(text)[0]) in _LONG_CODES and read_number(text)[1] is NumberForm.PLAIN:
                 continue
             if parts := read_quantity(text, decimal):
@@ -60,7 +59,9 @@ class _Quantities:
                 self.rows[unit] += count
             elif read_number(text)[1] is not NumberForm.GAP:
                 self.words += count
-        if len(plain := cells.numbers[~np.isnan(cells.numbers) & ~np.isin(np.abs(cells.numbers), [*_LONG_CODES])]):
+        plain = cells.numbers[~np.isnan(cells.numbers)]
+        large = np.flatnonzero(np.abs(plain) > 100)
+        if len(plain := np.delete(plain, large[np.isin(np.abs(plain[large]), [*_LONG_CODES])])):
             self.values[""] += plain[:: 1 + len(plain) // _SAMPLE].tolist()
             self.rows[""] += len(plain)
         self.units = sorted(filter(None, self.rows), key=lambda unit: -self.rows[unit])

@@ -10,6 +10,7 @@ import numpy as np
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import distinct_count, has_fractions, order_of, ranked
 from learnerapp.data.checks.base import Case, Proposal, Remedy
 from learnerapp.data.checks.copies import connected, exact_copies, near_copies, spread
 from learnerapp.data.checks.identifiers import MOST_KINDS, names_individuals
@@ -72,11 +73,17 @@ class _Rows:
         found = {}
         for name in spread(names, max(4, min(_MOST_MEASUREMENTS, _MOST_CELLS // len(self.known)))):
             values = self.values(name)
-            present = values[~np.isnan(values)]
-            distinct = len(np.unique(present[:: len(present) // 5_000 + 1]))
+            gaps = np.isnan(values)
+            present = values[~gaps] if gaps.any() else values
+            distinct = distinct_count(present[:: len(present) // 5_000 + 1])
             if 2 * len(present) > len(values) and distinct > min(MOST_KINDS, len(values) // 4):
-                scaled = values / np.abs(present).max()
-                found[name] = np.nan_to_num((scaled - np.nanmean(scaled)) / np.nanstd(scaled))
+                # Scaled first, so that the squares of huge values do not overflow.
+                centered = values / max(present.max(), -present.min())
+                centered[gaps] = 0
+                centered -= centered.sum() / len(present)
+                centered[gaps] = 0
+                centered /= np.sqrt(np.einsum("i,i", centered, centered) / len(present))
+                found[name] = centered
         return found
 
     def can_be_dealt(self, codes: IntArray, fewest: int) -> bool:
@@ -90,7 +97,7 @@ class _Rows:
             if np.count_nonzero(np.bincount(codes[known])) < _FEWEST_GROUPS:
                 return False
             if task is Task.CLASSIFICATION:
-                classes = np.unique(values[known], return_inverse=True)[1]
+                classes = ranked(values[known])[1]
                 lone = _constant_within(classes, codes[known]) & (np.bincount(classes) > 1)
                 if lone[classes].mean() > 0.25:
                     return False
@@ -100,8 +107,8 @@ class _Rows:
         """Whether enough rows, of some class if there are classes, have a response like that of their group."""
         for name, task in self.setup.targets.items():
             known = np.flatnonzero(~np.isnan(self.values(name)))
-            order = known[np.argsort(codes[known], kind="stable")]
-            ranks = np.unique(self.values(name)[order], return_inverse=True)[1]
+            order = known[order_of(codes[known])]
+            ranks = ranked(self.values(name)[order])[1]
             paired = np.diff(codes[order]) == 0
             first, second = ranks[:-1][paired], ranks[1:][paired]
             if task is Task.CLASSIFICATION:
@@ -169,17 +176,17 @@ def _by_stem(rows: _Rows) -> tuple[str, IntArray, Message] | None:
 
 def _codes(column: Column, rows: _Rows) -> IntArray | None:
     """If the column could name groups. A row with a gap is a group by itself."""
-    if column.kind is Kind.DATE or (column.values[:100] % 1 > 0).any():
+    if column.kind is Kind.DATE or has_fractions(column.values[:100]):
         return None
     values = rows.values(column.name)
     gaps = np.isnan(values)
-    if gaps.mean() > 0.2 or (values % 1 > 0).any():
+    if np.count_nonzero(gaps) > 0.2 * len(gaps) or has_fractions(values):
         return None
     if column.kind is Kind.NUMBER and not names_individuals(column.name):
         is_measurement = says(column.name, QUANTITY, TIME, KIND) or np.nanmin(values) not in (0, 1)
         if is_measurement or np.nanmax(values) >= len(values) or not np.bincount(values[~gaps].astype(int))[1:].all():
             return None
-    distinct, codes = np.unique(values, return_inverse=True)
+    distinct, codes = ranked(values)
     count = len(distinct) - gaps.any()
     codes[gaps] = count + np.arange(gaps.sum())
     return codes if count >= _FEWEST_GROUPS and codes.max() + 1 < 0.95 * len(codes) else None
@@ -222,10 +229,13 @@ def _shares_response(codes: IntArray, response: FloatArray, are_labels: bool) ->
     known = ~np.isnan(response)
     if not known.any():
         return False
-    codes, ranks = (np.unique(values[known], return_inverse=True)[1] for values in (codes, response))
+    codes, response = ranked(codes[known])[1], response[known]
     sizes = np.bincount(codes)
+    agreeing = _constant_within(codes, response)[sizes > 1]
+    if (~agreeing).sum() > 0.05 * len(agreeing):
+        return False
+    ranks = ranked(response)[1]
     by_chance = (((np.bincount(ranks) / len(ranks)) ** 2).sum() ** (sizes - 1.0))[sizes > 1]
-    agreeing = _constant_within(codes, ranks)[sizes > 1]
     if (1 - by_chance).sum() < 4 or (~agreeing).sum() > 0.05 * (1 - by_chance).sum():
         return False
     # A response that changes smoothly from one number to the next depends on it, as on a measurement.
@@ -234,8 +244,8 @@ def _shares_response(codes: IntArray, response: FloatArray, are_labels: bool) ->
     return are_labels or not is_smooth
 
 
-def _constant_within(groups: IntArray, values: IntArray) -> BoolArray:
-    one = np.empty(groups.max() + 1, np.int64)
+def _constant_within(groups: IntArray, values: IntArray | FloatArray) -> BoolArray:
+    one = np.empty(groups.max() + 1, values.dtype)
     one[groups] = values
     return np.bincount(groups, values != one[groups]) == 0
 
@@ -250,7 +260,7 @@ def _by_values(rows: _Rows) -> tuple[str, IntArray, Message] | None:
     exact = worth_grouping(exact_copies(predictors))
     if exact is None:
         exact = worth_grouping(exact_copies(predictors + [rows.values(name) for name in rows.setup.targets]))
-    near = near_copies(np.column_stack([*rows.measured.values()])) if len(rows.measured) > 1 else None
+    near = near_copies(np.array([*rows.measured.values()]).T) if len(rows.measured) > 1 else None
     if near is not None:
         near = worth_grouping(_merged(near, near if exact is None else exact))
         if near is not None and (exact is None or near.max() < 0.95 * exact.max()):
@@ -277,4 +287,4 @@ def _by_values(rows: _Rows) -> tuple[str, IntArray, Message] | None:
 def _merged(first: IntArray, second: IntArray) -> IntArray:
     """Rows are in one group if they are so by either."""
     count = len(first)
-    return np.unique(connected(2 * count, first, second + count)[first], return_inverse=True)[1]
+    return ranked(connected(2 * count, first, second + count)[first])[1]

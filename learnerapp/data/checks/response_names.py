@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from learnerapp.data.arrays import has_fractions
 from learnerapp.data.table import Kind, Table
 
 _PLAIN = re.compile(
@@ -44,7 +45,7 @@ def lone_label(table: Table) -> list[str]:
     after = table.columns[place + 1 :]
     measured = len(after) >= _MANY_MEASUREMENTS and all(column.kind is Kind.NUMBER for column in after)
     # Whole numbers at the end may be the labels, or a score.
-    return [labels[0].name] if place <= 1 and measured and (after[-1].values % 1 > 0).any() else []
+    return [labels[0].name] if place <= 1 and measured and has_fractions(after[-1].values) else []
 
 
 def _words(name: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from learnerapp.common.messages import Message, message
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
+from learnerapp.data.arrays import distinct_count, has_fractions
 from learnerapp.data.checks.identifiers import numbering
 from learnerapp.data.checks.response_names import lone_label, telling_names
 from learnerapp.data.problem import Setup
@@ -76,10 +77,10 @@ def _akin(column: Column, responses: Iterable[Column]) -> Message | None:
 def suggest_task(response: Column) -> Task:
     if response.kind is Kind.CATEGORY:
         return Task.CLASSIFICATION
+    if response.kind is Kind.DATE or has_fractions(response.values):
+        return Task.REGRESSION
     values = _present(response)
-    distinct = np.unique(values)
-    repeated = len(distinct) <= min(MOST_NUMERIC_CLASSES, 0.75 * len(values))
-    is_labels = response.kind is Kind.NUMBER and repeated and not (distinct % 1).any()
+    is_labels = distinct_count(values) <= min(MOST_NUMERIC_CLASSES, 0.75 * len(values))
     return Task.CLASSIFICATION if is_labels else Task.REGRESSION
 
 

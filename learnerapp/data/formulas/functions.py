@@ -10,14 +10,16 @@ from typing import Any
 import numpy as np
 
 from learnerapp.common.i18n import N_
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.arrays import ranked, zero_filled
 from learnerapp.data.formulas.operators import arithmetic
 from learnerapp.data.formulas.values import Values, each_distinct, numbers, texts
 from learnerapp.data.table import Kind
-from learnerapp.data.types.dates import moments_of
 
 ANY = 10**9
 _ONE = numbers(1)
+_CACHED_ROWS = 16_384
+"""So many stay in the processor's cache through a long calculation."""
 # A minus between digits or after a letter is a dash: 10-20, S-3.
 _NUMBER = re.compile(
     r"(?:(?<![A-Za-z\d.%])[-−])?(?:(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![^\s=<>~(-])\.\d+)(?:[eE][-+]?\d+)?"
@@ -46,17 +48,24 @@ def _round(x: FloatArray, digits: Any = 0) -> FloatArray:
     return np.where(scaled >= 1e15, x, np.sign(x) * np.where(finer, whole / scale, whole * scale))
 
 
-def _count(*parts: Values) -> FloatArray:
-    return sum((~np.isnan(part.as_numbers()) for part in parts), np.zeros(1))
+def _count(*parts: Values) -> IntArray:
+    return sum((~np.isnan(part.as_numbers()) for part in parts), np.zeros(1, np.int64))
 
 
 def _total(*parts: Values) -> FloatArray:
-    """Added with care (Neumaier, 1974), so that shares which make 100 are not found to make 99.99999999999999."""
-    total, lost = np.zeros((2, 1))
-    for value in (np.nan_to_num(part.as_numbers()) for part in parts):
-        more = total + value
-        total, lost = more, lost + np.where(np.abs(total) >= np.abs(value), total - more + value, value - more + total)
-    return np.where(_count(*parts) > 0, total + lost, np.nan)
+    """With each rounding error carried along, so that shares which make 100 do not make 99.99999999999999."""
+    columns = np.broadcast_arrays(*(part.as_numbers() for part in parts))
+    totals = np.empty(len(columns[0]))
+    for start in range(0, len(totals), _CACHED_ROWS):
+        first, *others = (column[start : start + _CACHED_ROWS] for column in columns)
+        total, lost, blank = zero_filled(first), 0.0, np.isnan(first)
+        for values in others:
+            blank &= np.isnan(values)
+            more = total + (values := zero_filled(values))
+            added = more - total
+            total, lost = more, lost + ((total - (more - added)) + (values - added))
+        totals[start : start + _CACHED_ROWS] = np.where(blank, np.nan, total + lost)
+    return totals
 
 
 def _deviation(*parts: Values) -> Values:
@@ -81,9 +90,9 @@ def _if(condition: Values, then: Values, otherwise: Values | None = None) -> Val
     truth, otherwise = condition.as_truth(), otherwise or numbers(0)
     kinds = {side.kind for side in (then, otherwise) if not side.is_empty_text}
     if len(kinds) == 1 and (kind := kinds.pop()) is not Kind.CATEGORY:
-        return numbers(
-            np.where(truth == 1, then.column.values, np.where(truth == 0, otherwise.column.values, np.nan)), kind
-        )
+        chosen = np.where(truth == 1, then.column.values, otherwise.column.values)
+        np.copyto(chosen, np.nan, where=np.isnan(truth))
+        return numbers(chosen, kind)
     (first, labels), (second, more) = then.as_texts(), otherwise.as_texts()
     return texts(
         np.where(truth == 1, first, np.where(truth == 0, second + len(labels), len(labels) - 1)), labels + more
@@ -112,10 +121,12 @@ def _number_in(text: str, place: float = 1) -> float:
 
 def _of_date(unit: str, within: str, first: int, date: Values) -> Values:
     """Which unit of the larger one it is, counting from `first`."""
-    days = date.as_dates()
-    moments = moments_of(np.nan_to_num(days)).astype(f"datetime64[{unit}]")
+    # Calendars are slow to convert, and many rows share an hour or a day.
+    length = 3_600_000 if unit == "h" else 86_400_000
+    ticks, codes = ranked(np.floor(np.round(date.as_dates() * 86_400_000) / length))
+    moments = (zero_filled(ticks) * length).astype("datetime64[ms]").astype(f"datetime64[{unit}]")
     start = moments.astype(f"datetime64[{within}]").astype(moments.dtype).astype(np.int64) if within else 0
-    return numbers(np.where(np.isnan(days), np.nan, moments.astype(np.int64) - start + first))
+    return numbers(np.where(np.isnan(ticks), np.nan, moments.astype(np.int64) - start + first).take(codes))
 
 
 def _weekday(date: Values, style: Values = _ONE) -> Values:

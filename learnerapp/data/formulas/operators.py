@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from learnerapp.data.formulas.values import Values, each_distinct, numbers, texts
+from learnerapp.data.formulas.values import Values, each_distinct, numbers, texts, truths
 from learnerapp.data.table import Kind
 
 _ARITHMETIC: dict[str, np.ufunc] = {
@@ -61,9 +61,10 @@ def compare(sign: str, left: Values, right: Values) -> Values:
         first, second = left.as_dates(), right.as_dates()
     else:
         first, second = (side.as_truth() if _is_truth(side) else side.as_numbers() for side in (left, right))
-    first = np.where(np.abs(first - second) <= _SAME_SHARE * np.abs(second), second, first)
-    blank = np.isnan(left.column.values + right.column.values) if is_equality else np.isnan(first - second)
-    return numbers(test(first, second) if test is operator.ne else np.where(blank, np.nan, test(first, second)))
+    difference = first - second
+    blank = np.isnan(left.column.values + right.column.values if is_equality else difference)
+    difference[np.flatnonzero(np.abs(difference) <= _SAME_SHARE * np.abs(second))] = 0
+    return truths(test(difference, 0), blank & (test is not operator.ne))
 
 
 def _kind(kinds: set[Kind]) -> Kind:

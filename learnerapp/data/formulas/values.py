@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import FloatArray, IntArray
-from learnerapp.data.groups import combined
-from learnerapp.data.table import Column, Kind
+from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import ranked
+from learnerapp.data.groups import combined, first_rows
+from learnerapp.data.table import END_DAY, FIRST_DAY, Column, Kind
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.columns import Notation, make_column
 from learnerapp.data.types.editing import value_as
 
 LONGEST_TEXT = 32_767
-_FIRST_DAY, _END_DAY = np.array(["0001-01-01", "10000-01-01"], "datetime64[D]").astype(float)
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,8 @@ class Values:
     """A column of all rows, or of one row that stands for all. Each method raises InputError on the wrong type."""
 
     column: Column
+    is_truth: bool = False
+    """Whether it is known to hold only 1, 0 and blanks."""
 
     @property
     def kind(self) -> Kind:
@@ -41,7 +43,7 @@ class Values:
 
     def as_numbers(self) -> FloatArray:
         numbers = self.read_as(Kind.NUMBER)
-        if np.isnan(numbers).all() and not np.isnan(self.column.values).all():
+        if self.kind is Kind.CATEGORY and np.isnan(numbers).all() and not np.isnan(self.column.values).all():
             raise InputError(
                 "text-as-number",
                 "“{text}” is a text, not a number. NUMBER(text, 1) gives the first number in a text.",
@@ -54,13 +56,14 @@ class Values:
         levels = [level.lower() for level in self.column.levels]
         if levels and set(levels) <= {"true", "false"}:
             return np.array([*(level == "true" for level in levels), np.nan])[self.column.codes]
-        if self.kind is not Kind.NUMBER and np.isnan(self.read_as(Kind.NUMBER)).all() and levels:
+        if levels and np.isnan(self.read_as(Kind.NUMBER)).all():
             raise InputError("not-a-condition", "A condition is needed here, such as [age] > 18.")
-        return np.sign(np.abs(self.read_as(Kind.NUMBER)))
+        return self.column.values if self.is_truth else np.sign(np.abs(self.read_as(Kind.NUMBER)))
 
     def as_dates(self) -> FloatArray:
         days = self.read_as(Kind.DATE)
-        if not np.isnan(self.column.values).all() and (self.kind is Kind.NUMBER or np.isnan(days).all()):
+        is_wrong = self.kind is Kind.NUMBER or (self.kind is Kind.CATEGORY and np.isnan(days).all())
+        if is_wrong and not np.isnan(self.column.values).all():
             raise InputError("not-a-date", "A date is needed here. Change the column's type to Date first.")
         return days
 
@@ -80,8 +83,14 @@ class Values:
 def numbers(values: Any, kind: Kind = Kind.NUMBER) -> Values:
     """What is infinite, or no date, becomes blank."""
     values = np.atleast_1d(np.asarray(values, np.float64))
-    wrong = (values < _FIRST_DAY) | (values >= _END_DAY) if kind is Kind.DATE else np.isinf(values)
+    wrong = (values < FIRST_DAY) | (values >= END_DAY) if kind is Kind.DATE else np.isinf(values)
     return Values(Column("", kind, np.where(wrong, np.nan, values) if wrong.any() else values))
+
+
+def truths(holds: BoolArray, blank: BoolArray) -> Values:
+    values = holds.astype(np.float64)
+    values[np.flatnonzero(blank)] = np.nan
+    return Values(Column("", Kind.NUMBER, values), is_truth=True)
 
 
 def texts(codes: IntArray, labels: Sequence[str]) -> Values:
@@ -99,9 +108,10 @@ def each_distinct(
     """Calls a function once for each combination of arguments that occurs. Gives codes, and the results."""
     coded: list[tuple[IntArray, list[Any]]] = [each.as_texts() for each in text_arguments]
     for each in number_arguments:
-        distinct, codes = np.unique(each.as_numbers(), return_inverse=True)
+        distinct, codes = ranked(each.as_numbers())
         coded.append((codes, distinct.tolist()))
     rows = max(len(codes) for codes, _items in coded)
     coded = [(np.broadcast_to(codes, rows), items) for codes, items in coded]
-    groups, first = combined([(codes, len(items)) for codes, items in coded])
+    groups = ranked(combined([codes for codes, _items in coded]))[1]
+    first = first_rows(groups)
     return groups, list(map(function, *([items[code] for code in codes[first].tolist()] for codes, items in coded)))

@@ -7,6 +7,7 @@ import numpy as np
 from learnerapp.common.errors import InputError
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import order_of, ranked
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.splits.schemes import check_scheme
 from learnerapp.data.splits.split import Method, Scheme, Split
@@ -39,12 +40,12 @@ def make_split(
     classified = dataset.task is Task.CLASSIFICATION
     classes = dataset.y.astype(np.int64) if classified else np.zeros(len(dataset), np.int64)
     pool = pool or SharedRows(classes, np.arange(len(dataset)))
-    ranks = np.arange(len(pool.strata)) if key is None else np.unique(key, return_inverse=True)[1]
+    ranks = np.arange(len(pool.strata)) if key is None else ranked(key)[1]
     grouped = key is not None and scheme.method is not Method.TIME
     in_test, held_in = _deal(scheme, test_share, pool.strata, ranks, grouped, np.random.default_rng(seed))
     rows = np.flatnonzero(~in_test[pool.own])
     held_in = held_in[:, pool.own[rows]]
-    units = np.unique(ranks[pool.own], return_inverse=True)[1] if grouped else np.arange(len(dataset))
+    units = ranked(ranks[pool.own])[1] if grouped else np.arange(len(dataset))
     if classified and len(rows) and scheme.method not in (Method.TIME, Method.RESUBSTITUTION):
         for repeat in held_in:
             _keep_two_classes(repeat, classes[rows], units[rows])
@@ -75,7 +76,7 @@ def _assign(
     scheme: Scheme, strata: IntArray, ranks: IntArray, grouped: bool, classified: bool, random: np.random.Generator
 ) -> IntArray:
     folds = min(scheme.folds, len(strata))
-    groups = np.unique(ranks, return_inverse=True)[1] if grouped else np.arange(len(strata))
+    groups = ranked(ranks)[1] if grouped else np.arange(len(strata))
     match scheme.method:
         case Method.KFOLD | Method.REPEATED | Method.GROUPED:
             repeats = scheme.repeats if scheme.method is Method.REPEATED else 1
@@ -102,7 +103,7 @@ def _places(strata: IntArray, random: np.random.Generator) -> IntArray:
     """Each row's place in a queue that is ordered by class and shuffled within it."""
     shuffled = random.permutation(len(strata))
     places = np.empty_like(shuffled)
-    places[shuffled[np.argsort(strata[shuffled], kind="stable")]] = np.arange(len(strata))
+    places[shuffled[order_of(strata[shuffled])]] = np.arange(len(strata))
     return places
 
 
@@ -180,7 +181,7 @@ def _renumber(held_in: IntArray) -> IntArray:
     repeats = np.arange(len(held_in))[:, np.newaxis]
     held = held_in >= 0
     numbered = np.full_like(held_in, -1)
-    numbered[held] = np.unique((held_in + repeats * (held_in.max(initial=0) + 1))[held], return_inverse=True)[1]
+    numbered[held] = ranked((held_in + repeats * (held_in.max(initial=0) + 1))[held])[1]
     return numbered
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import IntArray
+from learnerapp.data.arrays import distinct_count, order_of
 
 
 class Method(StrEnum):
@@ -61,8 +62,7 @@ class Split:
 
     @cached_property
     def unit_count(self) -> int:
-        # np.unique takes most of a second for a million distinct integers.
-        return 1 + int(np.count_nonzero(np.diff(np.sort(self.units))))
+        return distinct_count(self.units)
 
     @property
     def is_grouped(self) -> bool:
@@ -73,7 +73,7 @@ class Split:
     def held(self) -> tuple[IntArray, IntArray, IntArray]:
         """The row, fold and unit of each held-out prediction: fold after fold, and by row within each."""
         held_in = self.held_in.ravel()
-        order = np.argsort(held_in, kind="stable")[np.count_nonzero(held_in < 0) :]
+        order = order_of(held_in)[np.count_nonzero(held_in < 0) :]
         rows = self.rows[order % len(self.rows)]
         return rows, held_in[order], self.units[rows]
 

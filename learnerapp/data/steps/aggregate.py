@@ -12,26 +12,40 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import FloatArray, IntArray
+from learnerapp.data.arrays import order_of
 from learnerapp.data.groups import groups_of
-from learnerapp.data.steps.base import Effect, Entry, Step, argument, exact_names
+from learnerapp.data.steps.base import Effect, Entry, Step, argument, exact_names, name_taken
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.keys import find_column
 
 
+class _Grouping:
+    def __init__(self, groups: IntArray) -> None:
+        self.groups, self.sizes = groups, np.bincount(groups)
+
+    @cached_property
+    def blocks(self) -> list[tuple[IntArray, IntArray]]:
+        """For each size of group: those groups, and a matrix of their rows, in which all can be sorted at once."""
+        order, starts = order_of(self.groups), np.cumsum(self.sizes) - self.sizes
+        by_size = order_of(self.sizes)
+        alike = np.split(by_size, np.flatnonzero(np.diff(self.sizes[by_size])) + 1)
+        return [(own, order[starts[own, np.newaxis] + np.arange(self.sizes[own[0]])]) for own in alike]
+
+
 class _Groups:
     """A column's known values by group. Each statistic is NaN for a group that has too few."""
 
-    def __init__(self, values: FloatArray, groups: IntArray, size: int) -> None:
-        known = ~np.isnan(values)
-        self._values, self._groups = (values, groups) if known.all() else (values[known], groups[known])
-        self._counts = np.bincount(self._groups, minlength=size)
+    def __init__(self, values: FloatArray, grouping: _Grouping) -> None:
+        self._values, self._grouping, self._groups = values, grouping, grouping.groups
+        self._gaps = np.flatnonzero(np.isnan(values))
+        self._counts = grouping.sizes - np.bincount(self._groups[self._gaps], minlength=len(grouping.sizes))
 
     def count(self) -> FloatArray:
         return self._counts.astype(np.float64)
 
     def sum(self) -> FloatArray:
-        return np.where(self._counts > 0, self._totals(self._values), np.nan)
+        return np.where(self._counts > 0, self._sums, np.nan)
 
     def mean(self) -> FloatArray:
         return self.sum() / np.maximum(self._counts, 1)
@@ -47,18 +61,25 @@ class _Groups:
         return self._reduced(np.fmax)
 
     def median(self) -> FloatArray:
-        values, starts = np.append(self._sorted[0], np.nan), np.cumsum(self._counts) - self._counts
-        middles = (np.where(self._counts > 0, starts + half // 2, -1) for half in (self._counts - 1, self._counts))
-        return np.mean([values[middle] for middle in middles], axis=0)
+        found = np.empty(len(self._counts))
+        for own, values in self._sorted:
+            rows, counts = np.arange(len(own)), self._counts[own]
+            found[own] = (values[rows, (counts - 1) // 2] + values[rows, counts // 2]) / 2
+        return found
 
     def distinct(self) -> FloatArray:
-        values, groups = self._sorted
-        new = np.ones(len(values), bool)
-        new[1:] = (values[1:] != values[:-1]) | (groups[1:] != groups[:-1])
-        return np.bincount(groups[new], minlength=len(self._counts)).astype(np.float64)
+        found = (self._counts > 0).astype(np.float64)
+        for own, values in self._sorted:
+            found[own] += (values[:, 1:] > values[:, :-1]).sum(axis=1)
+        return found
 
-    def _totals(self, values: FloatArray) -> FloatArray:
-        return np.bincount(self._groups, values, len(self._counts)).astype(np.float64)
+    @cached_property
+    def _sums(self) -> FloatArray:
+        return self._totals(self._values.copy())
+
+    def _totals(self, terms: FloatArray) -> FloatArray:
+        terms[self._gaps] = 0
+        return np.bincount(self._groups, terms).astype(np.float64)
 
     def _reduced(self, extreme: np.ufunc) -> FloatArray:
         found = np.full(len(self._counts), np.nan)
@@ -66,12 +87,9 @@ class _Groups:
         return found
 
     @cached_property
-    def _sorted(self) -> tuple[FloatArray, IntArray]:
-        order = np.argsort(self._values)
-        # NumPy sorts small whole numbers in linear time.
-        groups = self._groups[order].astype(np.min_scalar_type(len(self._counts)))
-        order = order[np.argsort(groups, kind="stable")]
-        return self._values[order], self._groups[order]
+    def _sorted(self) -> list[tuple[IntArray, FloatArray]]:
+        """With the gaps last."""
+        return [(own, np.sort(self._values.take(rows))) for own, rows in self._grouping.blocks]
 
 
 @dataclass(frozen=True)
@@ -120,10 +138,10 @@ class Aggregate(Step):
     def apply(self, table: Table) -> Table:
         keys = [table.column(name) for name in self.by]
         groups, first = groups_of(keys)
-        made = [key.take(first) for key in keys]
+        made, grouping = [key.take(first) for key in keys], _Grouping(groups)
         for name, ids in self.columns.items():
             column = table.column(name)
-            values = _Groups(column.values, groups, len(first))
+            values = _Groups(column.values, grouping)
             made += (_summary(column, id, values) for id in ids)
         return replace(table, columns=tuple(made), numbers=None)
 
@@ -151,7 +169,7 @@ def _check(column: Column, id: str, by: tuple[str, ...]) -> None:
             choices=listing(usable, 10),
         )
     if f"{column.name}_{id}" in by:
-        raise InputError("name-taken", "Two columns would be named “{name}”.", name=f"{column.name}_{id}")
+        raise name_taken(f"{column.name}_{id}")
 
 
 def _summary(column: Column, id: str, groups: _Groups) -> Column:

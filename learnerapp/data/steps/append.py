@@ -9,6 +9,8 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
+from learnerapp.common.types import IntArray
+from learnerapp.data.arrays import ranked
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.matching import match_columns
 from learnerapp.data.names import unique_names
@@ -86,13 +88,25 @@ def _blank(column: Column, rows: int) -> Column:
 
 def _stacked(upper: Column, lower: Column, notices: list[Message]) -> Column:
     if upper.kind is lower.kind is not Kind.CATEGORY:
+        stacked = replace(upper, values=np.concatenate([upper.values, lower.values]))
+        if not (upper.has_spellings or lower.has_spellings):
+            return stacked
         (above, texts), (below, more) = upper.spelled(), lower.spelled()
-        codes = np.concatenate([above, np.where(below < 0, -1, below + len(texts))])
-        return replace(upper, values=np.concatenate([upper.values, lower.values])).with_spellings(codes, texts + more)
-    cells, notation = stacked_cells([upper, lower]), Notation(month_first=upper.month_first)
-    if upper.kind is lower.kind:
-        stacked = make_column(upper.name, cells, upper.kind, notation)[0]
-    else:
-        stacked, remarks = guess_column(upper.name, cells, notation)
+        return stacked.with_spellings(np.concatenate([above, np.where(below < 0, -1, below + len(texts))]), texts + more)
+    notation = Notation(month_first=upper.month_first)
+    if upper.kind is not lower.kind:
+        stacked, remarks = guess_column(upper.name, stacked_cells([upper, lower]), notation)
         notices += remarks
+    else:
+        (few, above), (others, below) = _distinct_labels(upper), _distinct_labels(lower)
+        stacked = make_column(upper.name, stacked_cells([few, others]), Kind.CATEGORY, notation)[0]
+        stacked = stacked.take(np.concatenate([above, below + len(few.values)]))
     return replace(stacked, unit=upper.unit, lineage=upper.lineage)
+
+
+def _distinct_labels(column: Column) -> tuple[Column, IntArray]:
+    """As few rows as hold all its cells, and the place of each cell among them."""
+    if column.has_spellings:
+        return column, np.arange(len(column.values))
+    distinct, places = ranked(column.values)
+    return replace(column, values=distinct), places

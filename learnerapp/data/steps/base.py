@@ -171,6 +171,10 @@ def new_name(text: str) -> str:
     return name
 
 
+def name_taken(name: str) -> InputError:
+    return InputError("name-taken", "Two columns would be named “{name}”.", name=name)
+
+
 def run_steps(table: Table, steps: Iterable[Step], first: int = 1) -> tuple[Table, tuple[Step, ...]]:
     """The result, and the steps as they were bound. An error names its step, counting from `first`."""
     done = []

@@ -9,7 +9,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
-from learnerapp.data.steps.base import ColumnStep, Effect, Entry, Step, argument, exact_names, new_name
+from learnerapp.data.steps.base import ColumnStep, Effect, Entry, Step, argument, exact_names, name_taken, new_name
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table, with_unit
 from learnerapp.data.types.keys import find_column
@@ -39,7 +39,7 @@ class Rename(Step):
     def apply(self, table: Table) -> Table:
         names = [self.map.get(name, name) for name in table.names]
         if twice := [name for name, count in Counter(names).items() if count > 1]:
-            raise InputError("name-taken", "Two columns would be named “{name}”.", name=twice[0])
+            raise name_taken(twice[0])
         columns = (
             replace(column, name=name, unit=self.units.get(name, column.unit), lineage=column.ancestry)
             if name != column.name or name in self.units

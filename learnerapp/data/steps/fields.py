@@ -45,7 +45,7 @@ def value_counts(columns: Sequence[Column]) -> list[tuple[str, int]]:
     """The commonest values as they were typed, and the extremes, which is where codes such as -999 are."""
     counts, numbers = Counter[str](), [np.zeros(0)]
     for cells in map(cells_of, columns):
-        own = np.bincount(cells.codes + 1, minlength=len(cells.texts) + 1)[1:]
+        own = cells.counts
         counts.update({cells.texts[code]: int(own[code]) for code in _commonest(own)})
         numbers.append(cells.numbers[~np.isnan(cells.numbers)])
     distinct, own = np.unique(np.concatenate(numbers), return_counts=True)

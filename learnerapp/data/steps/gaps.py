@@ -40,9 +40,10 @@ class FillDown(ColumnStep):
     id, title, icon, help = HEADINGS["fill_down"]
 
     def change(self, column: Column, notices: list[Message]) -> Column:
-        rows = np.arange(len(column.values))
-        above = np.maximum.accumulate(np.where(np.isnan(column.values), -1, rows))
-        return column.take(np.where(above < 0, rows, above))
+        rows, gaps = np.arange(len(column.values)), np.flatnonzero(np.isnan(column.values))
+        above = np.maximum.accumulate(np.where(np.diff(gaps, prepend=-1) > 1, gaps - 1, -1))
+        rows[gaps] = np.where(above < 0, gaps, above)
+        return column.take(rows)
 
     def describe(self) -> str:
         return _("Fill down {columns}").format(columns=self.listed)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from learnerapp.common.i18n import _
+from learnerapp.data.arrays import has_fractions
 from learnerapp.data.checks.naming import COUNTER, KEY, says
 from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.groups import groups_of
@@ -126,7 +127,7 @@ def _join(table: Table, fields: Fields, hints: Hints) -> Fields:
 def _candidates(table: Table, other: Table) -> list[Column]:
     """Those that could be keys, and first those whose names the other table has too."""
     names = set(map(fold, other.names))
-    columns = (c for c in table.columns if c.kind is not Kind.NUMBER or not (c.values[:1000] % 1 > 0).any())
+    columns = (c for c in table.columns if c.kind is not Kind.NUMBER or not has_fractions(c.values[:1000]))
     return sorted(columns, key=lambda c: fold(c.name) not in names)[:_MOST_CANDIDATES] or [table.columns[0]]
 
 

@@ -11,7 +11,8 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing, message
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import IntArray
+from learnerapp.common.types import BoolArray, IntArray
+from learnerapp.data.arrays import ranked
 from learnerapp.data.groups import combined, repeated_key
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.names import unique_names
@@ -78,8 +79,8 @@ class Join(TwoTableStep):
         other = self.prepared[0]
         their_keys = [other.column(name) for name in self.other_on]
         coded = [_key_codes(table.column(name), key) for name, key in zip(self.on, their_keys, strict=True)]
-        groups, first = combined([(codes + 1, int(codes.max()) + 2) for codes in coded])
-        filled = np.flatnonzero(np.all([codes[: len(other)] >= 0 for codes in coded], axis=0))
+        groups = combined([codes for codes, _is_filled in coded])
+        filled = np.flatnonzero(np.all([is_filled for _codes, is_filled in coded], axis=0))
         if repeated := repeated_key(their_keys, groups, filled):
             raise InputError(
                 "repeated-keys",
@@ -89,9 +90,9 @@ class Join(TwoTableStep):
                 table=self.other_name,
                 rows=listing(other.row_numbers()[repeated[1][:6]]),
             )
-        rows = np.full(len(first), -1)
+        rows = np.full(int(groups.max()) + 1, -1)
         rows[groups[filled]] = filled
-        return rows[groups[len(other) :]]
+        return rows.take(groups[len(other) :])
 
     def joined(self, table: Table, matches: IntArray) -> Table:
         made = []
@@ -114,14 +115,14 @@ class Join(TwoTableStep):
         return self.rebound(made={name: theirs for name, theirs in self.made.items() if name in columns})
 
 
-def _key_codes(own: Column, theirs: Column) -> IntArray:
-    """For their rows and then ours, equal codes for keys that mean the same; -1 for a blank, or a key of ours alone."""
+def _key_codes(own: Column, theirs: Column) -> tuple[IntArray, BoolArray]:
+    """For their rows and then ours, equal codes for keys that mean the same; and which of their rows have a key."""
     if own.kind is theirs.kind is not Kind.CATEGORY and not (own.has_spellings or theirs.has_spellings):
-        values = np.concatenate([theirs.values, own.values])
-        return np.where(np.isnan(values), -1, np.unique(values, return_inverse=True)[1])
+        return ranked(np.concatenate([theirs.values, own.values]))[1], ~np.isnan(theirs.values)
     # As typed, so that 12A among numbers is a key too.
     ours, known = (convert(column, Kind.CATEGORY)[0] for column in (own, theirs))
-    return np.concatenate([known.codes, np.append(match_labels(ours.levels, known.levels), -1)[ours.codes]])
+    matched = np.append(match_labels(ours.levels, known.levels), -1)[ours.codes]
+    return np.concatenate([known.codes, matched]) + 1, known.codes >= 0
 
 
 def _examples(column: Column, rows: IntArray) -> str:

@@ -58,7 +58,8 @@ def _half_of_smallest(column: Column) -> float:
     # An earlier step may have filled such cells already.
     is_measured = np.array([*(not NOT_DETECTED.fullmatch(text) for text in texts), True])[codes]
     # A later step may turn -999 into a gap.
-    is_measured &= ~np.isin(-column.values, list(CODES))
+    negative = np.flatnonzero(column.values < 0)
+    is_measured[negative] &= ~np.isin(-column.values[negative], list(CODES))
     smallest = float(np.fmin.reduce(column.values[is_measured], initial=np.inf))
     if np.isinf(smallest):
         raise InputError("no-detected-value", "“{column}” holds no number to take half of.", column=column.name)

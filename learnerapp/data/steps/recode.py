@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
-from learnerapp.common.types import IntArray
 from learnerapp.data.steps.base import ColumnStep, Effect, Entry, argument
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
@@ -42,12 +42,12 @@ class Recode(ColumnStep):
         return super().bound(table)
 
     def change(self, column: Column, notices: list[Message]) -> Column:
-        news = list(dict.fromkeys(self.map.values()))
         # All cells are found first, so that a to b and b to c does not turn a into c.
-        choice = self._choices(column, {old: news.index(new) for old, new in self.map.items()})
-        changed = column
-        for index in np.unique(choice[choice >= 0]).tolist():
-            changed = with_value(changed, choice == index, news[index])
+        news = list(dict.fromkeys(self.map.values()))
+        choice, changed = self._choices(column, news), column
+        for place, new in enumerate(news):
+            if (where := choice == place).any():
+                changed = with_value(changed, where, new)
         scored = changed.levels and all(read_number(level)[1] is NumberForm.PLAIN for level in changed.levels)
         # Words that have all been given numbers, such as low 1 and high 2, are meant as a quantity.
         if scored and any(read_number(level)[1] > NumberForm.CODE for level in column.levels):
@@ -58,14 +58,15 @@ class Recode(ColumnStep):
         pairs = (f"{old} → {_('(gap)') if new is None else new}" for old, new in self.map.items())
         return _("In {columns}: {changes}").format(columns=self.listed, changes=listing(pairs))
 
-    def _choices(self, column: Column, places: dict[str, int]) -> IntArray:
+    def _choices(self, column: Column, news: list[str | None]) -> NDArray[np.int32]:
         """By row, the place of its new value, or -1."""
+        places = {old: news.index(new) for old, new in self.map.items()}
         cells = cells_of(column)
         # 7 finds 007, unless the column has a 7 of its own.
         texts = set(cells.texts)
         alike = {meaning(old): place for old, place in places.items() if old not in texts}
         by_text = [places.get(text, alike.get(meaning(text), -1) if alike else -1) for text in cells.texts]
-        choice = np.array([*by_text, -1])[cells.codes]
+        choice = np.array([*by_text, -1], np.int32)[cells.codes] if texts else np.full(len(cells), -1, np.int32)
         for old, place in places.items():
             if column.kind is not Kind.CATEGORY:
                 choice[column.values == value_as(column.kind, old)] = place

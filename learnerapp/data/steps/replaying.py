@@ -22,7 +22,7 @@ from learnerapp.data.steps.gaps import FillDown
 from learnerapp.data.steps.join import Join
 from learnerapp.data.steps.needs import changed_by
 from learnerapp.data.steps.numbers import Numbers
-from learnerapp.data.steps.rows import Filter
+from learnerapp.data.steps.rows import Filter, keeping
 from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.totals import find_totals
@@ -166,10 +166,8 @@ def _reshaped(done: Replayed, step: Step) -> Replayed:
         )
         notices.append(text)
     notices += (overview_of(f, table) for f in done.findings if f.note.id != "filtered-row" and f.where.any())
-    rows = table.take(np.flatnonzero(done.kept)) if 0 < lost < len(table) else table
+    rows = keeping(table, done.kept) if lost < len(table) or isinstance(step, Transpose) else table
     if isinstance(step, Transpose):
-        if lost == len(table):
-            raise InputError("no-rows-left", "No row would be left.")
         table = step.apply(replace(rows, columns=(rows.column(step.made[0]),)).with_columns(rows.columns))
         return Replayed(table, table, np.ones(len(table), bool), [], notices)
     changed = changed_by(step)

@@ -41,7 +41,7 @@ class Filter(Step):
 
     def apply(self, table: Table) -> Table:
         truth = self.truth(table)
-        kept = _keeping(table, truth == 1)
+        kept = keeping(table, truth == 1)
         if not (open_rows := int(np.isnan(truth).sum())):
             return kept
         return kept.noting(
@@ -78,14 +78,14 @@ class Exclude(Step):
                 row=int(beyond[0]),
                 count=table.last_number,
             )
-        return _keeping(table, ~np.isin(numbers, self.rows))
+        return keeping(table, ~np.isin(numbers, self.rows))
 
     def describe(self) -> str:
         text = _("Exclude rows {rows}") if len(self.rows) <= 10 else _("Exclude rows {rows} ({count} in all)")
         return text.format(rows=listing(self.rows[:11], 10), count=len(self.rows))
 
 
-def _keeping(table: Table, kept: BoolArray) -> Table:
+def keeping(table: Table, kept: BoolArray) -> Table:
     if not kept.any():
         raise InputError("no-rows-left", "No row would be left.")
     return table if kept.all() else table.take(np.flatnonzero(kept))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.data.arrays import code_counts, ranked
 from learnerapp.data.table import Column, Kind, compact
 from learnerapp.data.types.dates import moments_of
 from learnerapp.data.types.labels import trim_all
@@ -28,6 +29,11 @@ class Cells:
     def filled(self) -> BoolArray:
         return (self.codes >= 0) | ~np.isnan(self.numbers)
 
+    @property
+    def counts(self) -> IntArray:
+        """How many cells have each text."""
+        return code_counts(self.codes, len(self.texts))
+
     def text(self, row: int) -> str:
         return self.texts[self.codes[row]] if self.codes[row] >= 0 else number_text(float(self.numbers[row]))
 
@@ -41,13 +47,10 @@ class Cells:
 
     def as_texts(self) -> "Cells":
         """With the numbers written out."""
-        rows = np.flatnonzero(~np.isnan(self.numbers))
-        if not len(rows):
+        if np.isnan(self.numbers).all():
             return self
-        distinct, inverse = np.unique(self.numbers[rows], return_inverse=True)
-        codes = self.codes.copy()
-        codes[rows] = len(self.texts) + inverse
-        return text_cells(codes, [*self.texts, *map(number_text, distinct.tolist())])
+        distinct, places = ranked(self.numbers)
+        return _overlaid(self.codes, self.texts, places, [*map(number_text, distinct.tolist())])
 
 
 def number_cells(numbers: FloatArray) -> Cells:
@@ -71,19 +74,15 @@ def text_cells(codes: IntArray, texts: Sequence[str], numbers: FloatArray | None
 
 def cells_of(column: Column) -> Cells:
     """A typed column as it was typed."""
-    gaps = np.isnan(column.values)
+    if column.kind is Kind.NUMBER and not column.has_spellings:
+        return number_cells(column.values)
     codes, texts = column.spelled()
     if column.kind is Kind.NUMBER:
         return Cells(np.where(codes < 0, column.values, np.nan), codes, texts)
-    rows = np.flatnonzero(~gaps & (codes < 0))
     if column.kind is Kind.CATEGORY:
-        inverse, shown = column.codes[rows], list(column.levels)
-    else:
-        distinct, inverse = np.unique(column.values[rows], return_inverse=True)
-        shown = date_texts(distinct)
-    codes = codes.copy()
-    codes[rows] = len(texts) + inverse
-    return text_cells(codes, texts + shown)
+        return _overlaid(codes, texts, column.codes, column.levels)
+    distinct, places = ranked(np.where(codes < 0, column.values, np.nan))
+    return _overlaid(codes, texts, places, date_texts(distinct))
 
 
 def stacked_cells(columns: Sequence[Column]) -> Cells:
@@ -99,6 +98,13 @@ def date_texts(days: FloatArray) -> list[str]:
     """Dates in standard form, with no more of the time than each one has."""
     texts = np.datetime_as_string(moments_of(days)).tolist()
     return [text.removesuffix(".000").removesuffix("T00:00:00").replace("NaT", "").replace("T", " ") for text in texts]
+
+
+def _overlaid(codes: IntArray, texts: Sequence[str], places: IntArray, shown: Sequence[str]) -> Cells:
+    """Each cell has its own text, or else the one that is shown for its value."""
+    if not texts:
+        return text_cells(places, shown)
+    return text_cells(np.where((codes < 0) & (places >= 0), len(texts) + places, codes), [*texts, *shown])
 
 
 def _without_infinities(numbers: FloatArray, codes: IntArray, texts: Sequence[str]) -> Cells:

@@ -10,6 +10,7 @@ import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import IntArray
+from learnerapp.data.arrays import has_fractions
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.cells import Cells, text_cells
 from learnerapp.data.types.dates import days_from_numbers, is_date, order_evidence, read_dates
@@ -131,7 +132,7 @@ def _code_example(cells: Cells) -> str:
             digits.append(text)
         elif read_number(text)[1] is not NumberForm.GAP:
             return ""
-    if not digits or ((numbers := cells.numbers[~np.isnan(cells.numbers)]) % 1).any():
+    if not digits or has_fractions(numbers := cells.numbers[~np.isnan(cells.numbers)]):
         return ""
     width = len(longest := max(digits, key=len))
     if width > MOST_EXACT_DIGITS:

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.common.types import BoolArray
+from learnerapp.data.arrays import code_counts
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.columns import in_natural_order
 from learnerapp.data.types.dates import read_date
 from learnerapp.data.types.numerals import NumberForm, read_number
-from learnerapp.data.types.retyping import convert, level_counts
+from learnerapp.data.types.retyping import convert
 
 
 def value_as(kind: Kind, text: str) -> float:
@@ -46,5 +47,6 @@ def with_used_levels(column: Column) -> Column:
     """With only the levels that occur, in natural order."""
     if column.kind is not Kind.CATEGORY:
         return column
-    ordered = in_natural_order(column.name, column.codes, column.levels, np.flatnonzero(level_counts(column)))
+    codes, count = column.codes, len(column.levels)
+    ordered = in_natural_order(column.name, codes, column.levels, np.flatnonzero(code_counts(codes, count)))
     return replace(column, values=ordered.values, levels=ordered.levels)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from learnerapp.common.types import IntArray
+from learnerapp.data.arrays import code_counts, ranked
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import cells_of
 from learnerapp.data.types.columns import Notation, Typed, condense, make_column
@@ -16,6 +17,11 @@ def convert(column: Column, kind: Kind, month_first: bool | None = None) -> Type
     """The column as another kind, from what was typed. Cells that do not fit become gaps, and keep their spelling."""
     if column.kind is kind:
         return column, []
+    if kind is Kind.CATEGORY and not column.has_spellings:
+        # No cell can then fail to fit, so each value is written out just once.
+        distinct, places = ranked(column.values)
+        labels = make_column(column.name, cells_of(replace(column, values=distinct)), kind, Notation())[0]
+        return replace(labels, values=labels.values.take(places), unit=column.unit, lineage=column.lineage), []
     cells = cells_of(column)
     # Dates that were typed as numbers, such as years, go back to those; others become elapsed days.
     if column.kind is Kind.DATE and kind is Kind.NUMBER and not any(text.isdigit() for text in cells.texts[:100]):
@@ -49,4 +55,4 @@ def level_counts(column: Column) -> IntArray:
     """How many rows have each level. Empty for numbers and dates."""
     if column.kind is not Kind.CATEGORY:
         return np.zeros(0, dtype=np.int64)
-    return np.bincount(column.codes + 1, minlength=len(column.levels) + 1)[1:]
+    return code_counts(column.codes, len(column.levels))
