@@ -1,6 +1,5 @@
 """One gettext catalogue for the core, the window and the command line."""
 
-import ctypes
 import gettext
 import locale
 import os
@@ -14,8 +13,9 @@ LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 HAN = "\u3400-\u9fff"
 
 _WIDE = f"{HAN}\u3000-\u303f\uff00-\uff65“”"
-_NEEDS_SPACE = re.compile(rf"[{HAN}][^\W{HAN}]|[{HAN}][−(\[]|[^\W{HAN}][{HAN}]|[%)\]][{HAN}]")
-_NEEDS_NONE = re.compile(f"[{HAN}][{_WIDE}]|[{_WIDE}][{HAN}]")
+# These take milliseconds to compile, and English never needs them.
+_NEEDS_SPACE = rf"[{HAN}][^\W{HAN}]|[{HAN}][−(\[]|[^\W{HAN}][{HAN}]|[%)\]][{HAN}]"
+_NEEDS_NONE = f"[{HAN}][{_WIDE}]|[{_WIDE}][{HAN}]"
 
 _language = "en"
 _catalogue = gettext.NullTranslations()
@@ -57,10 +57,10 @@ def joined(pieces: Iterable[str]) -> str:
     for piece in pieces:
         before, after = whole.rstrip(" "), piece.lstrip(" ")
         ends = before[-1:] + after[:1]
-        if _NEEDS_SPACE.match(ends):
+        if re.match(_NEEDS_SPACE, ends):
             whole = f"{before} {after}"
         else:
-            whole = before + after if _NEEDS_NONE.match(ends) else whole + piece
+            whole = before + after if re.match(_NEEDS_NONE, ends) else whole + piece
     return whole
 
 
@@ -75,6 +75,8 @@ def N_(text: str) -> str:
 
 def system_language() -> str:
     if sys.platform == "win32":
+        import ctypes
+
         name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
     else:
         name = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")

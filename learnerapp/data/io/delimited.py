@@ -35,7 +35,13 @@ _MOST_SKIPPED = 10_000
 
 def read_delimited(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     """`data` is in UTF-8."""
-    data = _tidy(name, data)
+    try:
+        return _read_text(name, _tidy(name, data), options, progress)
+    except (csv.Error, ParserError) as error:
+        raise not_a_table(name) from error
+
+
+def _read_text(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     separator = options.separator
     if declared := _SEPARATOR_LINE.match(data):
         separator, data = separator or declared[1].decode(), data[declared.end() :]
@@ -52,18 +58,15 @@ def read_delimited(name: str, data: bytes, options: ReadOptions, progress: Progr
         )
     progress(0.1)
     options = replace(options, separator=separator)
-    try:
-        breaks = [row for row in records.sparse_rows()[: MOST_BREAKS + 1].tolist() if _filled(records, row) <= 1]
-        blocks = find_blocks(len(records), breaks, lambda row: list(map(trim, records.cells(row))))
-        if not blocks:
-            return _read_records(name, records, 0, options, progress)
-        block = choose_block(blocks, options.sheet, options.header_row)
-        # Empty lines take the place of those above, so that rows keep their numbers.
-        records = Records(b"\n" * block.start + records.block(block.start, block.stop), records.separator)
-        reading = _read_records(name, records, block.start, options, progress)
-        return as_sheet(reading, block.name, [each.name for each in blocks], options.sheet is not None)
-    except (csv.Error, ParserError) as error:
-        raise not_a_table(name) from error
+    breaks = [row for row in records.sparse_rows()[: MOST_BREAKS + 1].tolist() if _filled(records, row) <= 1]
+    blocks = find_blocks(len(records), breaks, lambda row: list(map(trim, records.cells(row))))
+    if not blocks:
+        return _read_records(name, records, 0, options, progress)
+    block = choose_block(blocks, options.sheet, options.header_row)
+    # Empty lines take the place of those above, so that rows keep their numbers.
+    records = Records(b"\n" * block.start + records.block(block.start, block.stop), records.separator)
+    reading = _read_records(name, records, block.start, options, progress)
+    return as_sheet(reading, block.name, [each.name for each in blocks], options.sheet is not None)
 
 
 def _filled(records: Records, row: int) -> int:

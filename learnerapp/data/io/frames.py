@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from python_calamine import CellError
 
 from learnerapp.common.errors import InputError
 from learnerapp.data.io.limits import check_cells
@@ -87,7 +86,8 @@ def cell_text(value: Any) -> str:
         return f"{minutes // 60}:{minutes % 60:02}:{thousandths / 1000:06.3f}".rstrip("0").removesuffix(".")
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
-    return str(value.value if isinstance(value, CellError) else value)
+    # Known by its name, so that a text file does not load the reader of workbooks.
+    return str(value.value if type(value).__name__ == "CellError" else value)
 
 
 def _column(name: str, series: pd.Series) -> Cells | Typed:

@@ -5,20 +5,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-import chardet
 import numpy as np
 
 from learnerapp.common.errors import FileError, InputError
 from learnerapp.common.files import note_input
 from learnerapp.common.i18n import _
 from learnerapp.common.progress import Progress, no_progress
-from learnerapp.common.system_errors import cause_of
+from learnerapp.common.system_errors import cause_of, too_large_to_read
 from learnerapp.data.io.delimited import empty_file, read_delimited
 from learnerapp.data.io.limits import check_bytes
 from learnerapp.data.io.options import LAYOUT_OPTIONS, Reading, ReadOptions
-from learnerapp.data.io.statistics_files import is_arff, is_stata_or_spss, read_arff, read_stata_or_spss
-from learnerapp.data.io.web_pages import is_web_page, read_web_page
-from learnerapp.data.io.workbooks import read_workbook
 
 _GUESS = ReadOptions()
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -27,6 +23,11 @@ _LEGACY = ("gb18030", "cp1252", "cp932")
 _SAMPLE_BYTES = 200_000
 _NOT_ASCII = re.compile(rb"[A-Za-z]{0,20}+[\x80-\xff][^\s,;]*")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SPSS_STARTS = (b"$FL2", b"$FL3")
+# Old Stata files start with their version, byte order and type. Instruments write text under the suffix .dta too.
+_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+_ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?=<).*?<table[\s>]", re.IGNORECASE | re.DOTALL)
 
 
 def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
@@ -48,7 +49,7 @@ def read_table(path: Path | str, options: ReadOptions = _GUESS, progress: Progre
             "read-failed", "{path} cannot be read: {cause}.", path=str(path), cause=cause_of(error)
         ) from error
     except MemoryError as error:
-        raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error
+        raise too_large_to_read(path) from error
 
 
 def read_text(text: str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Reading:
@@ -68,6 +69,7 @@ def _with_conventions(reading: Reading, chosen: ReadOptions) -> Reading:
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
+    """Each format's reader is imported only for a file of that format, since its library is slow to load."""
     if path.is_dir():
         raise FileError("is-folder", "{path} is a folder. Choose a file in it.", path=str(path))
     check_bytes(path.stat().st_size)
@@ -86,9 +88,13 @@ def _read_file(path: Path, options: ReadOptions, progress: Progress) -> Reading:
 
         return read_matlab(path, options, progress)
     if start.startswith(_WORKBOOK_STARTS):
+        from learnerapp.data.io.workbooks import read_workbook
+
         return read_workbook(path, options, progress)
-    if is_stata_or_spss(start):
-        return read_stata_or_spss(path, start, options)
+    if (is_spss := start.startswith(_SPSS_STARTS)) or _STATA.match(start):
+        from learnerapp.data.io.statistics_files import read_stata_or_spss
+
+        return read_stata_or_spss(path, is_spss, options)
     return _read_encoded(path, options, progress)
 
 
@@ -98,9 +104,15 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
     try:
         data = _as_utf8(data, encoding)
         options = replace(options, encoding=encoding)
-        if is_arff(data):
+        if _ARFF.match(data):
+            from learnerapp.data.io.statistics_files import read_arff
+
             return read_arff(path.name, data.decode(), options)
-        return (read_web_page if is_web_page(data) else read_delimited)(path.name, data, options, progress)
+        if _WEB_PAGE.match(data):
+            from learnerapp.data.io.web_pages import read_web_page
+
+            return read_web_page(path.name, data, options, progress)
+        return read_delimited(path.name, data, options, progress)
     except UnicodeError as error:
         raise InputError(
             "wrong-encoding",
@@ -112,7 +124,11 @@ def _read_encoded(path: Path, options: ReadOptions, progress: Progress) -> Readi
 
 def _guess_encoding(name: str, data: bytes, known: str) -> str:
     """`known` is that of a model's training file."""
-    encoding = chardet.detect(_telling(data), include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
+    if not (sample := _telling(data)):
+        return "utf_8"
+    import chardet
+
+    encoding = chardet.detect(sample, include_encodings=_UNICODE + _LEGACY, compat_names=False)["encoding"]
     if encoding not in _UNICODE and known and not known.lower().startswith("utf"):
         return known
     if encoding is None:

@@ -14,28 +14,16 @@ from learnerapp.data.io.frames import from_frame
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.io.options import Reading, ReadOptions
 
-_SPSS = re.compile(rb"\$FL[23]")
-# Old Stata files start with their version, byte order and type. Instruments write text under the suffix .dta too.
-_STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
-_ARFF = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\n]*+)*+@relation\s", re.IGNORECASE)
 _ARFF_NAME = r"""(?im)^([ \t]*@attribute\s+(?:'[^'\n]*'|"[^"\n]*"|\S+)\s+)"""
 
 
-def is_stata_or_spss(start: bytes) -> bool:
-    return bool(_SPSS.match(start) or _STATA.match(start))
-
-
-def is_arff(data: bytes) -> bool:
-    return bool(_ARFF.match(data))
-
-
-def read_stata_or_spss(path: Path, start: bytes, options: ReadOptions) -> Reading:
+def read_stata_or_spss(path: Path, is_spss: bool, options: ReadOptions) -> Reading:
     """Values that the file declares as missing are gaps."""
     import pyreadstat
 
     def read(**choices: Any) -> Any:
         with path.open("rb") as stream:
-            reader = pyreadstat.read_sav if _SPSS.match(start) else pyreadstat.read_dta
+            reader = pyreadstat.read_sav if is_spss else pyreadstat.read_dta
             return reader(stream, encoding=options.encoding, **choices)
 
     try:

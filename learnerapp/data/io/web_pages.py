@@ -1,6 +1,5 @@
 """Tables in HTML, which many programs export under the suffix .xls. Nothing that a page links to is opened."""
 
-import re
 from typing import Any
 
 from lxml import etree
@@ -12,10 +11,6 @@ from learnerapp.data.io.limits import check_cells
 from learnerapp.data.io.options import Reading, ReadOptions
 
 _MOST_SPAN = 1_000
-
-
-def is_web_page(data: bytes) -> bool:
-    return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*<", data) and re.search(rb"(?i)<table[\s>]", data))
 
 
 def read_web_page(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Reading:

@@ -26,6 +26,9 @@ from learnerapp.data.io.limits import check_bytes, check_cells
 from learnerapp.data.io.options import Reading, ReadOptions
 from learnerapp.data.io.surveys import survey_ods, survey_xls, survey_xlsx
 
+# zipfile raises RuntimeError for an archive that is encrypted, or packed in a way that it does not know.
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, EOFError, RuntimeError)
+
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Reading:
     try:
@@ -55,7 +58,7 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress) -> Readi
         raise FileError(
             "password", "{name} is protected by a password. Save a copy without one.", name=path.name
         ) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, LookupError, EOFError) as error:
+    except _DAMAGE as error:
         raise FileError(
             "bad-workbook",
             "{name} is damaged, was cut short, or is not a workbook. Open it in a spreadsheet and save it again.",

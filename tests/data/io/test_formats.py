@@ -1,5 +1,7 @@
 import datetime
 import struct
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -173,3 +175,26 @@ def test_stata(tmp_path, version):
     frame = pd.DataFrame({"wage": [1.5, np.nan, 4], "union": pd.Categorical(["yes", "no", "yes"])})
     frame.to_stata(tmp_path / "a.dta", write_index=False, version=version)
     assert shown(read_table(tmp_path / "a.dta").table) == {"wage": ["1.5", "", "4"], "union": ["yes", "no", "yes"]}
+
+
+def test_an_encrypted_archive_is_refused_plainly(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        archive.writestr("a.csv", "x,y\n1,2\n")
+    data = bytearray(path.read_bytes())
+    data[data.index(b"PK\1\2") + 8] |= 1
+    path.write_bytes(data)
+    with pytest.raises(FileError, match="not a workbook"):
+        read_table(path)
+
+
+def test_a_text_with_an_endless_cell_is_refused_plainly(tmp_path):
+    (tmp_path / "a.csv").write_text(f'x,y\n1,"{"long " * 30_000}"\n2,b\n')
+    with pytest.raises(InputError, match="does not hold a table"):
+        read_table(tmp_path / "a.csv")
+
+
+def test_a_plain_text_loads_no_other_reader(tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n1,2\n")
+    code = "import sys, learnerapp.api.inputs as inputs; inputs.as_table('a.csv'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
+    assert {"chardet", "lxml", "python_calamine", "pyreadstat", "scipy"}.isdisjoint(loaded)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from learnerapp import Session
-from learnerapp.data.io import read
+from learnerapp.data.io import workbooks
 from learnerapp.data.io.new_rows import read_new_rows
 from learnerapp.data.io.options import ReadOptions
 from learnerapp.study.external_rows import needs_for_predicting
@@ -20,14 +20,14 @@ def test_the_firms_are_predicted_and_their_bills_are_read_once(tmp_path, monkeyp
         needs = needs_for_predicting([session.study])
     new = new.drop(columns="credit").rename(columns={"firm": key})
     second = workbook(tmp_path / "2.xlsx", bills=new_bills, unused=new_bills, firms=new)
-    sheets, original = [], read.read_workbook
+    sheets, original = [], workbooks.read_workbook
 
     def counted(*arguments):
         reading = original(*arguments)
         sheets.append(reading.table.sheet)
         return reading
 
-    monkeypatch.setattr(read, "read_workbook", counted)
+    monkeypatch.setattr(workbooks, "read_workbook", counted)
     reading = read_new_rows(second, ReadOptions(), needs)
     assert (reading.table.sheet, len(reading.lookups["bills"])) == ("firms", 600)
     read_new_rows(second, ReadOptions(sheet="firms"), needs, lookups=reading.lookups)
