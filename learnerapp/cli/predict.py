@@ -18,7 +18,7 @@ from learnerapp.cli.options import (
 )
 from learnerapp.cli.output import print_json
 from learnerapp.common.i18n import _
-from learnerapp.data.steps.replay import after_steps
+from learnerapp.data.steps.recording import after_steps
 from learnerapp.export.tables import write_table
 from learnerapp.learn import prediction
 from learnerapp.learn.uncertainty.conformal import USUAL_LEVEL

@@ -4,7 +4,7 @@ Like the language, the names are in force for all that is written inside display
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -40,6 +40,10 @@ def displaying(names: DisplayNames) -> Iterator[None]:
 def displayed(name: str, unit: str = "") -> DisplayName:
     """For the column with this real name and unit."""
     return (_in_force.get() or {}).get(name) or DisplayName(name, unit)
+
+
+def displayed_names(names: Iterable[str]) -> list[str]:
+    return [displayed(name).name for name in names]
 
 
 def displayed_term(text: str) -> str:

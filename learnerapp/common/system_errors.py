@@ -1,9 +1,11 @@
 """Why the system refused, as a message: its own text is in English whatever the app's language."""
 
 import errno
+from pathlib import Path
 
+from learnerapp.common.errors import FileError
 from learnerapp.common.i18n import N_
-from learnerapp.common.messages import Argument, Message, message
+from learnerapp.common.messages import Message, message
 
 _CAUSES = {
     errno.ENOENT: N_("No such file or folder"),
@@ -30,11 +32,19 @@ _CAUSES = {
 }
 
 
-def cause_of(error: Exception) -> Argument:
-    """A phrase with no full stop. An error that has no number can only be quoted."""
+def cannot_open(path: Path, error: OSError) -> FileError:
+    return FileError("open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=cause_of(error))
+
+
+def too_large_to_read(path: Path) -> FileError:
+    return FileError("no-memory", "There is not enough memory to read {path}.", path=str(path))
+
+
+def cause_of(error: Exception) -> Message:
+    """A phrase with no full stop. An error that has no number can only be quoted, and is marked as such."""
     number = error.errno if isinstance(error, OSError) else None
     if number is None:
-        return str(error)
+        return message("system-error", "Technical detail: {detail}", detail=str(error))
     if number in _CAUSES:
         return Message("system-error", _CAUSES[number], {})
     return message("system-error", "System error {code}", code=errno.errorcode.get(number, number))

@@ -15,7 +15,7 @@ _JUMP = 10
 """A wild value is this many times as far from the median as any tame one. A long tail has no such jump."""
 
 
-def sample_rows(count: int) -> slice:
+def spaced_rows(count: int) -> slice:
     return slice(None, None, 1 + count // _SAMPLE)
 
 
@@ -31,7 +31,7 @@ def tame_ranges(columns: list[FloatArray]) -> Iterator[tuple[int, float, float]]
     """For each column that has wild values: its place, and the lowest and the highest of its other values."""
     if not columns:
         return
-    rows = sample_rows(len(columns[0]))
+    rows = spaced_rows(len(columns[0]))
     middles, widths = bulk(np.array([values[rows] for values in columns]).T)
     for index in np.flatnonzero(widths > 0).tolist():
         values, middle, width = columns[index], float(middles[index]), float(widths[index])

@@ -13,7 +13,6 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
-from learnerapp.data.arrays import code_counts
 from learnerapp.data.conventions import Conventions
 from learnerapp.data.doubts import Doubt
 
@@ -65,8 +64,9 @@ def column_label(name: str, unit: str) -> str:
 
 def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]:
     """The same cells without the texts that no code points to. A code of -1 stays."""
-    used = code_counts(codes, len(texts)) > 0
-    if used.all():
+    used = np.zeros(len(texts) + 1, bool)
+    used[codes] = True
+    if (used := used[:-1]).all():
         return codes, list(texts)
     return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
 

@@ -17,7 +17,7 @@ from learnerapp.common.invariants import require
 from learnerapp.common.limits import usable_memory
 from learnerapp.common.records import saved_as
 from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
-from learnerapp.common.system_errors import cause_of
+from learnerapp.common.system_errors import cannot_open, too_large_to_read
 from learnerapp.common.version import VERSION
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.storage.archive import read_document, read_header, write_archive
@@ -116,9 +116,7 @@ def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Roo
     try:
         stream = path.open("rb")
     except OSError as error:
-        raise FileError(
-            "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=cause_of(error)
-        ) from error
+        raise cannot_open(path, error) from error
     header: dict[str, Any] = {}
     try:
         with stream, zipfile.ZipFile(stream) as archive:
@@ -128,7 +126,7 @@ def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Roo
             record = decode(read_document(archive), root, RETIRED, upgrade)
         return checked(record)
     except MemoryError as error:
-        raise FileError("no-memory", "There is not enough memory to read {path}.", path=str(path)) from error
+        raise too_large_to_read(path) from error
     except _DAMAGE as error:
         if _release(str(header.get("app"))) > _release(VERSION):
             # It may hold a model or a setting that this release does not know.

@@ -13,7 +13,8 @@ from learnerapp.common.messages import Message, listing, message
 from learnerapp.data.dataset import Dataset
 from learnerapp.data.fingerprints import fingerprints, training_row_notices
 from learnerapp.data.matching import align
-from learnerapp.data.steps.replay import Needs, NewRows, make_replay
+from learnerapp.data.steps.recording import make_replay
+from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.types.columns import condense
 from learnerapp.study.final import final_files
 from learnerapp.study.renaming import with_sets_renamed

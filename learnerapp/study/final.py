@@ -11,7 +11,7 @@ from learnerapp.common.messages import listing
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Dataset, Variable
 from learnerapp.data.fingerprints import fingerprints
-from learnerapp.data.steps.replay import make_replay
+from learnerapp.data.steps.recording import make_replay
 from learnerapp.data.table import Kind
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.study.study import Card, Study

@@ -17,6 +17,7 @@ from tests.benchmarks.measuring import ROOT, Failed
 USUAL = ("warm", "training", "grids", "ranking", "reading", "startup", "window")
 SECTIONS = (
     *USUAL,
+    "steps",
     "released",
     "accuracy",
     "wide",

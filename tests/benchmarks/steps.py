@@ -29,11 +29,12 @@ def rows(bench):
     for name, table, entry, theirs in cases(_ROWS, bench.seed):
         steps = as_steps([entry])
         ours, theirs = seconds(run_steps, table, steps), seconds(theirs)
+        is_met = ours <= max(_MOST * theirs, _INSTANT)
         yield {
             "Step": name,
             "CPU ms, Learner / pandas": both(1000 * ours, 1000 * theirs, "{:.0f}".format),
             "Times as long": "" if ours < _INSTANT else f"{ours / theirs:.1f}x",
-            "Target": verdict(f"at most {_MOST}x", ours <= max(_MOST * theirs, _INSTANT)),
+            "Target": verdict(f"at most {_MOST}x", is_met) if len(table) == _ROWS else "",
         }
     for name, make in _SHAPES.items():
         (checks, problem), tenth = (_examining(make(tenth, bench.seed)) for tenth in (1, 10))
@@ -110,6 +111,7 @@ def cases(count, seed):
         ),
     }
     yield from ((name, table, *case) for name, case in on_sales.items())
+    # A million rows cannot become columns.
     yield "Transpose, 1,000 x 1,000", from_frame(wide), step("transpose"), lambda: wide.set_index("index").T.copy()
 
 

@@ -73,3 +73,8 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         stream.write(b"half")
         raise OSError(28, "No space left on device")
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+def test_a_range_without_an_end_is_not_called_inf():
+    with pytest.raises(InputError, match="from 0 to ∞"):
+        Parameter("size", "Size", "", "number", 1, 0).parse("-1")

@@ -43,8 +43,7 @@ def near_copies(x: FloatArray) -> IntArray | None:
     if radius := _radius(nearest.ravel(), floor, limit, 2.0, 0.2 * len(probes)):
         return connected(count, *_pairs_within(x, radius, random))
     # Replicates mostly stand one below the other, where much more noise still lets them be told from strangers.
-    moves = np.diff(x, axis=0)
-    steps = np.sqrt(np.einsum("ij,ij->i", moves, moves))
+    steps = np.sqrt(sum(np.diff(column) ** 2 for column in x.T))
     strangers = np.linalg.norm(x[random.integers(count, size=500)] - x[random.integers(count, size=500)], axis=1)
     if radius := _radius(steps, floor, float(np.quantile(strangers, 0.2)), 1.6, 0.3 * count):
         runs = np.append(0, np.cumsum(steps > radius))

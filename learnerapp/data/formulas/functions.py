@@ -58,7 +58,7 @@ def _total(*parts: Values) -> FloatArray:
     totals = np.empty(len(columns[0]))
     for start in range(0, len(totals), _CACHED_ROWS):
         first, *others = (column[start : start + _CACHED_ROWS] for column in columns)
-        total, lost, blank = zero_filled(first), 0.0, np.isnan(first)
+        total, lost, blank = zero_filled(first), np.zeros(1), np.isnan(first)
         for values in others:
             blank &= np.isnan(values)
             more = total + (values := zero_filled(values))

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 
@@ -60,6 +61,16 @@ def quoted(name: str) -> str:
 
 def unquoted(token: str) -> str:
     return re.sub(r"\\([][\\］])", r"\1", token[1:-1]).strip()
+
+
+def with_display_names(formula: str, made: str = "") -> str:
+    """The display name of the column that is `made` describes its new values, and so not its old ones."""
+
+    def shown(found: re.Match[str]) -> str:
+        name = found[1] or found[2] or made
+        return found[0] if name == made or displayed(name).name == name else f"[{displayed(name).name}]"
+
+    return re.sub(r'"[^"]*"|\[([^\]]*)\]|【([^】]*)】', shown, formula)
 
 
 def fault_at(formula: str, position: int, cause: Message) -> InputError:

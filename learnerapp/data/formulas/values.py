@@ -23,7 +23,7 @@ class Values:
     """A column of all rows, or of one row that stands for all. Each method raises InputError on the wrong type."""
 
     column: Column
-    is_truth: bool = False
+    is_condition: bool = False
     """Whether it is known to hold only 1, 0 and blanks."""
 
     @property
@@ -58,7 +58,7 @@ class Values:
             return np.array([*(level == "true" for level in levels), np.nan])[self.column.codes]
         if levels and np.isnan(self.read_as(Kind.NUMBER)).all():
             raise InputError("not-a-condition", "A condition is needed here, such as [age] > 18.")
-        return self.column.values if self.is_truth else np.sign(np.abs(self.read_as(Kind.NUMBER)))
+        return self.column.values if self.is_condition else np.sign(np.abs(self.read_as(Kind.NUMBER)))
 
     def as_dates(self) -> FloatArray:
         days = self.read_as(Kind.DATE)
@@ -90,7 +90,7 @@ def numbers(values: Any, kind: Kind = Kind.NUMBER) -> Values:
 def truths(holds: BoolArray, blank: BoolArray) -> Values:
     values = holds.astype(np.float64)
     values[np.flatnonzero(blank)] = np.nan
-    return Values(Column("", Kind.NUMBER, values), is_truth=True)
+    return Values(Column("", Kind.NUMBER, values), is_condition=True)
 
 
 def texts(codes: IntArray, labels: Sequence[str]) -> Values:

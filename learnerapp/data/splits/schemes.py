@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.data.splits.split import Method, RowGroups, Scheme
@@ -107,12 +108,15 @@ def describe_scheme(scheme: Scheme, groups: RowGroups | None = None) -> str:
         Method.RESUBSTITUTION: _("Resubstitution (no validation)"),
     }
     text = templates[scheme.method].format(
-        folds=scheme.folds, repeats=scheme.repeats, percent=f"{scheme.share * 100:.3g}", column=scheme.column
+        folds=scheme.folds,
+        repeats=scheme.repeats,
+        percent=f"{scheme.share * 100:.3g}",
+        column=displayed(scheme.column).name,
     )
     if groups is None or scheme.method is Method.RESUBSTITUTION:
         return text
     kept = _("{scheme}, grouped by {column}") if groups.column else _("{scheme}, with copies kept together")
-    return kept.format(scheme=text, column=groups.column)
+    return kept.format(scheme=text, column=displayed(groups.column).name)
 
 
 def check_scheme(scheme: Scheme, test_share: float = 0.0) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing
@@ -146,8 +147,10 @@ class Aggregate(Step):
         return replace(table, columns=tuple(made), numbers=None)
 
     def describe(self) -> str:
-        made = [name for name in self.sources() if name not in self.by]
-        return _("One row for each {groups}: {columns}").format(groups=listing(self.by), columns=listing(made, 8))
+        made = displayed_names(name for name in self.sources() if name not in self.by)
+        return _("One row for each {groups}: {columns}").format(
+            groups=listing(displayed_names(self.by)), columns=listing(made, 8)
+        )
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         made = {f"{name}_{id}": (*self.by, name) for name, ids in self.columns.items() for id in ids}

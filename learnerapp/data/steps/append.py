@@ -10,7 +10,6 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import IntArray
-from learnerapp.data.arrays import ranked
 from learnerapp.data.io.limits import check_cells
 from learnerapp.data.matching import match_columns
 from learnerapp.data.names import unique_names
@@ -92,7 +91,9 @@ def _stacked(upper: Column, lower: Column, notices: list[Message]) -> Column:
         if not (upper.has_spellings or lower.has_spellings):
             return stacked
         (above, texts), (below, more) = upper.spelled(), lower.spelled()
-        return stacked.with_spellings(np.concatenate([above, np.where(below < 0, -1, below + len(texts))]), texts + more)
+        return stacked.with_spellings(
+            np.concatenate([above, np.where(below < 0, -1, below + len(texts))]), texts + more
+        )
     notation = Notation(month_first=upper.month_first)
     if upper.kind is not lower.kind:
         stacked, remarks = guess_column(upper.name, stacked_cells([upper, lower]), notation)
@@ -100,13 +101,15 @@ def _stacked(upper: Column, lower: Column, notices: list[Message]) -> Column:
     else:
         (few, above), (others, below) = _distinct_labels(upper), _distinct_labels(lower)
         stacked = make_column(upper.name, stacked_cells([few, others]), Kind.CATEGORY, notation)[0]
-        stacked = stacked.take(np.concatenate([above, below + len(few.values)]))
+        below += len(few.values)
+        stacked = stacked.take(np.concatenate([above, below]))
     return replace(stacked, unit=upper.unit, lineage=upper.lineage)
 
 
 def _distinct_labels(column: Column) -> tuple[Column, IntArray]:
-    """As few rows as hold all its cells, and the place of each cell among them."""
+    """A few rows that hold all its cells, and the place of each cell among them."""
     if column.has_spellings:
         return column, np.arange(len(column.values))
-    distinct, places = ranked(column.values)
-    return replace(column, values=distinct), places
+    places, values = np.fmin(column.values, len(column.levels)).astype(np.int64), np.arange(len(column.levels) + 1.0)
+    values[np.bincount(places, minlength=len(values)) == 0] = values[-1] = np.nan
+    return replace(column, values=values), places

@@ -13,7 +13,7 @@ from learnerapp.common.files import replacing
 from learnerapp.common.i18n import N_
 from learnerapp.common.messages import listing, message
 from learnerapp.common.parameters import Settings
-from learnerapp.common.system_errors import cause_of
+from learnerapp.common.system_errors import cannot_open
 from learnerapp.data.steps.base import Argument, Entry, Step, step_error
 from learnerapp.data.steps.catalogue import STEPS
 from learnerapp.data.steps.other_table import TwoTableStep
@@ -59,9 +59,7 @@ def read_steps_file(path: Path) -> object:
     try:
         return json.loads(path.read_bytes())
     except OSError as error:
-        raise FileError(
-            "open-failed", "{path} cannot be opened: {cause}.", path=str(path), cause=cause_of(error)
-        ) from error
+        raise cannot_open(path, error) from error
     except json.JSONDecodeError as error:
         raise InputError(
             "bad-json",

@@ -6,6 +6,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from enum import Enum, auto
 from typing import Any, ClassVar, Self
 
+from learnerapp.common.display_names import displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing, message
@@ -106,7 +107,7 @@ class Step(ABC):
 
     @abstractmethod
     def describe(self) -> str:
-        """What it does, in a line."""
+        """What it does, in a line, with the display names that are in force."""
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         """For each column that a bound step makes or changes, the columns that it needs for that."""
@@ -132,11 +133,10 @@ class ColumnStep(Step):
 
     @property
     def listed(self) -> str:
-        if len(self.columns) <= 5:
-            return listing(self.columns)
-        return _("{count} columns ({first} … {last})").format(
-            count=len(self.columns), first=self.columns[0], last=self.columns[-1]
-        )
+        names = displayed_names(self.columns)
+        if len(names) <= 5:
+            return listing(names)
+        return _("{count} columns ({first} … {last})").format(count=len(names), first=names[0], last=names[-1])
 
     @abstractmethod
     def change(self, column: Column, notices: list[Message]) -> Column: ...

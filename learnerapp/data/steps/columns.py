@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from learnerapp.common.display_names import displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing
@@ -97,4 +98,4 @@ class Drop(Step):
         return replace(table, columns=tuple(column for column in table.columns if column.name not in dropped))
 
     def describe(self) -> str:
-        return _("Delete {columns}").format(columns=listing(self.columns))
+        return _("Delete {columns}").format(columns=listing(displayed_names(self.columns)))

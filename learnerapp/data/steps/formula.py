@@ -5,10 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import N_
 from learnerapp.common.messages import listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.data.formulas.evaluation import References, columns_in, evaluate, references_of
+from learnerapp.data.formulas.syntax import with_display_names
 from learnerapp.data.steps.base import Entry, Step, argument, new_name
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
@@ -50,7 +52,8 @@ class Formula(Step):
         )
 
     def describe(self) -> str:
-        return f"{self.name} = {self.formula.strip().removeprefix('=').strip()}"
+        formula = self.formula.strip().removeprefix("=").strip()
+        return f"{displayed(self.name).name} = {with_display_names(formula, self.name)}"
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return {self.name: columns_in(self.references)}

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing, message
@@ -106,7 +107,7 @@ class Join(TwoTableStep):
     def describe(self) -> str:
         # Two workbooks may well name their sheets alike.
         table = f"{PureWindowsPath(self.file).name} – {self.sheet}" if self.file and self.sheet else self.other_name
-        return _("Join {table} on {keys}").format(table=table, keys=listing(self.on))
+        return _("Join {table} on {keys}").format(table=table, keys=listing(displayed_names(self.on)))
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return dict.fromkeys(self.made, self.on)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from learnerapp.common.display_names import displayed, displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import listing, message
@@ -80,7 +81,9 @@ class Pivot(Step):
 
     def describe(self) -> str:
         return _("One row for each {groups}, with {values} in a column for each {names}").format(
-            groups=listing(self.index), values=self.values, names=self.names
+            groups=listing(displayed_names(self.index)),
+            values=displayed(self.values).name,
+            names=displayed(self.names).name,
         )
 
     def sources(self) -> dict[str, tuple[str, ...]]:

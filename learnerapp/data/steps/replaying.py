@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from learnerapp.common.display_names import displaying
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.common.types import BoolArray
@@ -97,7 +98,8 @@ def mended_inputs(done: Replayed, variables: Iterable[Variable], steps: Sequence
 
 def named_numbers(steps: Iterable[Step]) -> list[float]:
     """Those that the user's own steps mention, without their signs."""
-    return list(map(float, _NUMBER.findall(" ".join(step.describe() for step in steps if not step.repairs))))
+    with displaying({}):
+        return list(map(float, _NUMBER.findall(" ".join(step.describe() for step in steps if not step.repairs))))
 
 
 def without_totals(done: Replayed, responses: Collection[str]) -> Replayed:

@@ -11,6 +11,7 @@ from learnerapp.common.messages import listing, message
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.formulas.evaluation import References, columns_in, evaluate, references_of
+from learnerapp.data.formulas.syntax import with_display_names
 from learnerapp.data.steps.base import Effect, Entry, Step, argument
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Table
@@ -54,7 +55,7 @@ class Filter(Step):
         )
 
     def describe(self) -> str:
-        return _("Keep the rows where {condition}").format(condition=self.keep)
+        return _("Keep the rows where {condition}").format(condition=with_display_names(self.keep))
 
 
 @saved_as("exclude-step")

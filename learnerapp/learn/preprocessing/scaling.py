@@ -10,7 +10,7 @@ from learnerapp.common.invariants import require, require_finite
 from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.common.records import saved_as
 from learnerapp.common.types import BoolArray, FloatArray
-from learnerapp.data.outliers import bulk, sample_rows
+from learnerapp.data.outliers import bulk, spaced_rows
 from learnerapp.learn.preprocessing.base import OFF, OFF_CHOICE, LearnedTransform, LinearForm
 
 _SWAMPED = 1e4
@@ -61,7 +61,7 @@ def _center_and_gain(numbers: FloatArray, method: str) -> tuple[FloatArray, Floa
     else:
         center, width = np.zeros_like(low), np.ones_like(low)
     # Subtracting a mean that one wild value has set would round all the other values to the same number.
-    middle, spread = bulk(numbers[sample_rows(len(numbers))])
+    middle, spread = bulk(numbers[spaced_rows(len(numbers))])
     if method != OFF:
         center = np.where((spread > 0) & (np.abs(center - middle) > _SWAMPED * spread), middle, center)
     return center, np.divide(1, width, out=np.zeros_like(width), where=varies(low, high) & (width > 0))

@@ -1,4 +1,4 @@
-"""The CPU time of reading a table, imports aside. Arguments: learner|pandas FILE"""
+"""The CPU time of reading a table (for Learner, with all checks), imports aside. Arguments: learner|pandas FILE"""
 
 import json
 import sys
@@ -7,12 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from learnerapp.api.inputs import choose_columns
+from learnerapp.data.checks.examination import examine
 from learnerapp.data.io.read import read_table
 from learnerapp.data.table import Kind
 
 
 def learner(path):
-    return sum(column.kind is Kind.NUMBER for column in read_table(path).table.columns)
+    found = examine(read_table(path).table, choose=choose_columns)
+    return sum(column.kind is Kind.NUMBER for column in found.table.columns)
 
 
 def pandas(path):

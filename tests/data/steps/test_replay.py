@@ -11,7 +11,8 @@ from learnerapp.common.errors import InputError
 from learnerapp.data.dataset import variable_of
 from learnerapp.data.matching import read_as, typed_row
 from learnerapp.data.steps.base import Effect, run_steps
-from learnerapp.data.steps.replay import Needs, NewRows, make_replay
+from learnerapp.data.steps.recording import make_replay
+from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Kind
 
 ROWS = 40

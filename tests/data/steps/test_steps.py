@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from learnerapp import LearnerError, tidy
 from learnerapp.api.inputs import as_steps, as_table
+from learnerapp.common.display_names import DisplayName, displaying
 from learnerapp.data.steps.as_json import steps_as_json, write_steps_file
 from learnerapp.data.steps.catalogue import STEPS
 from tests.data.steps.running import tidied
@@ -206,3 +207,21 @@ def test_every_kind_of_step_is_written_and_read_again(tmp_path):
         == steps_as_json(as_steps(tmp_path / "steps.json"))
         == entries
     )
+
+
+def test_steps_and_their_notices_are_told_with_display_names():
+    frame = pd.DataFrame({"k1": [1, 1, 2, 2], "c1": list("abab"), "v1": [1.0, 0, 3, 4], "w1": 1.0})
+    entries = [
+        {"step": "blanks", "columns": "v1", "means": 0},
+        {"step": "formula", "name": "r1", "formula": "1 / [v1] + 【w1】"},
+        {"step": "filter", "keep": "[v1] >= 0"},
+        {"step": "drop", "columns": "w1"},
+        {"step": "join", "file": pd.DataFrame({"k1": [1, 2], "z": [5, 6]}), "on": "k1"},
+        {"step": "aggregate", "by": ["k1", "c1"], "columns": {"v1": ["sum"]}},
+        {"step": "pivot", "index": "k1", "names": "c1", "values": "v1_sum"},
+    ]
+    done, raw = tidied(as_table(frame), entries), [*frame, "r1", "v1_sum"]
+    with displaying({name: DisplayName("Shown", "") for name in raw}):
+        texts = [*(step.describe() for step in done.steps), str(done.table.notices[0])]
+    assert all("Shown" in text and not any(name in text for name in raw) for text in texts)
+    assert "r1" in str(done.table.notices[0])

@@ -1,11 +1,11 @@
 """How the table that was read became the table that was learned from."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from learnerapp.common.display_names import displayed
 from learnerapp.common.i18n import _
 from learnerapp.data.checks.notices import unused_columns
+from learnerapp.data.formulas.syntax import with_display_names
 from learnerapp.data.steps.aggregate import STATISTICS, Aggregate
 from learnerapp.data.steps.append import Append
 from learnerapp.data.steps.base import ColumnStep, Step
@@ -67,20 +67,13 @@ def _names(columns: Iterable[str]) -> str:
     return series(displayed(name).name for name in columns)
 
 
-def _formula(text: str, made: str = "") -> str:
-    """With display names. That of the column that is `made` describes its new values, and so not its old ones."""
-
-    def shown(found: re.Match[str]) -> str:
-        return found[0] if found[1] in (None, made) else f"[{displayed(found[1]).name}]"
-
-    return re.sub(r'"[^"]*"|\[([^\]]*)\]', shown, text)
-
-
 def _plain_clause(step: Step) -> str:
     columns = _names(step.columns) if isinstance(step, ColumnStep | Drop) else ""
     match step:
         case Filter():
-            return fill(_("only the rows that met the condition {condition} were kept"), condition=_formula(step.keep))
+            return fill(
+                _("only the rows that met the condition {condition} were kept"), condition=with_display_names(step.keep)
+            )
         case Exclude() if step.repairs:
             return fill(_("rows that summarized other rows were excluded (n = {count})"), count=len(step.rows))
         case Exclude():
@@ -89,13 +82,13 @@ def _plain_clause(step: Step) -> str:
             return fill(
                 _("{column} was replaced by {formula}"),
                 column=displayed(step.name).name,
-                formula=_formula(step.formula, step.name),
+                formula=with_display_names(step.formula, step.name),
             )
         case Formula():
             return fill(
                 _("{column} was calculated as {formula}"),
                 column=displayed(step.name).name,
-                formula=_formula(step.formula, step.name),
+                formula=with_display_names(step.formula, step.name),
             )
         case Recode():
             pairs = (f"“{old}” → {_('missing') if new is None else f'“{new}”'}" for old, new in step.map.items())
@@ -143,7 +136,7 @@ def _plain_clause(step: Step) -> str:
             return fill(text, keys=_names(step.by), summaries=series(summaries))
         case Pivot():
             text = _("the table was reshaped to one row for each {keys}, with {values} in a column for each {names}")
-            return fill(text, keys=_names(step.index), values=step.values, names=step.names)
+            return fill(text, keys=_names(step.index), values=_names([step.values]), names=_names([step.names]))
         case Transpose():
             return _("rows and columns were transposed")
     return step.describe()
