@@ -12,7 +12,7 @@ ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT
 
 _BATCH_THRESHOLD = 20_000
 """Python's 700 would have the collector look hundreds of times while the libraries load."""
-_REUSED_BYTES = 30_000_000
+_REUSED_BYTES = 16_000_000
 _WINDOW_THRESHOLD = 5_000
 _SWITCH_INTERVAL = 4e-5
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""

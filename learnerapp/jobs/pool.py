@@ -25,7 +25,7 @@ _CANCEL_GRACE = 0.2
 _LOADING_SECONDS = 1.0
 """About what a slow library takes to import."""
 
-_MOST_EARLY = 4
+_MOST_EARLY = 3
 
 _Queue = list[tuple[Urgency, tuple[float, ...], int, Job]]
 _early: list[WorkerProcess] = []

@@ -33,7 +33,7 @@ from learnerapp.learn.warm_up import load_algorithm
 TRAINING_SAMPLE = 1000
 """The training score of most models comes from at most this many rows, shared out over the first few folds."""
 _SAMPLED_FOLDS = 5
-_CACHE_BYTES = 200_000_000
+_CACHE_BYTES = 100_000_000
 
 _prepared_folds: OrderedDict[tuple[Problem, int, Hashable], Prepared] = OrderedDict()
 _samples: WeakKeyDictionary[Problem, dict[bool, list[IntArray]]] = WeakKeyDictionary()
@@ -190,5 +190,6 @@ def _prepared_fold(problem: Problem, recipe: Recipe, fold: int, order: IntArray 
         prepared = prepare(problem.dataset.take(fold_rows(problem, fold)[0]), recipe, problem.seed, order)
     _prepared_folds[key] = prepared
     while len(_prepared_folds) > 128 or sum(kept.x.nbytes for kept in _prepared_folds.values()) > _CACHE_BYTES:
-        _prepared_folds.popitem(last=False)
+        # The folds come round in turn, so dropping the oldest of one preparation would drop each just before its use.
+        del _prepared_folds[next((other for other in _prepared_folds if other[2] != key[2]), key)]
     return prepared
