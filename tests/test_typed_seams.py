@@ -36,7 +36,7 @@ def use(session: LiveSession, activity: Activity) -> None:
 def test_mypy_finds_each_wrong_call_and_no_other(monkeypatch, tmp_path):
     monkeypatch.chdir(ROOT)
     # At the end of a module that names others through Lazy, as that module sees them.
-    module, cache = "learnerapp/gui/commands.py", tmp_path / "cache"
+    module, cache = "learnerapp/gui/commands/model.py", tmp_path / "cache"
     source = Path(module).read_text(encoding="utf-8") + WRONG
     (tmp_path / "wrong.py").write_text(source, encoding="utf-8")
     if Path(".mypy_cache").exists():

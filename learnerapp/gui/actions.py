@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
-from learnerapp.gui.commands import COMMANDS, Command
+from learnerapp.gui.commands.base import Command
+from learnerapp.gui.commands.catalogue import COMMANDS
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon
 from learnerapp.gui.pending_edits import EditCommitter

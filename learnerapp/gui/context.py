@@ -17,7 +17,7 @@ from learnerapp.jobs.runner import Runner
 from learnerapp.plots.qt.theme import LIGHT
 
 if TYPE_CHECKING:
-    from learnerapp.gui.steps.hosts import SessionSteps
+    from learnerapp.gui.steps.session_steps import SessionSteps
     from learnerapp.session.project import Project
     from learnerapp.session.session import LiveSession
     from learnerapp.storage.session_file import SessionFile

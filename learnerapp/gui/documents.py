@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import TYPE_CHECKING
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
@@ -15,8 +15,6 @@ from learnerapp.gui.prompts import Answers, ask, ask_to_open, ask_to_save, paste
 if TYPE_CHECKING:
     from learnerapp.storage.session_file import SessionFile
     from learnerapp.study.study import Study
-
-P = ParamSpec("P")
 
 
 def choose_table(context: Context) -> None:
@@ -33,46 +31,46 @@ def choose_file(context: Context) -> None:
 
 
 def paste_table(context: Context) -> None:
-    from learnerapp.gui.dialogs.new_session import import_table
+    from learnerapp.gui.dialogs.new_session import NewSessionDialog
 
     source = pasted_source()
     if isinstance(source, Path):
         open_path(context, source)
     else:
-        import_table(context, source, partial(begin_session, context))
+        context.show(NewSessionDialog(context, source, partial(begin_session, context)))
 
 
 def open_path(context: Context, path: Path, remember: bool = True) -> None:
     """A table, a session or a model. The open session stays as it is unless the file can be used."""
-    from learnerapp.gui.dialogs.new_session import import_table
+    from learnerapp.gui.dialogs.new_session import NewSessionDialog
     from learnerapp.storage.files import load_model, load_session
     from learnerapp.storage.session_file import SessionFile
 
-    def opened(use: Callable[Concatenate[Context, P], object], *arguments: P.args, **keywords: P.kwargs) -> None:
+    def opened(use: Callable[[], object]) -> None:
         if remember:
             context.preferences.add_recent(path)
             context.preferences.set("folder", str(path.absolute().parent))
-        use(context, *arguments, **keywords)
+        use()
 
     title, suffix = _("Opening {name}").format(name=path.name), path.suffix.lower()
     if suffix == SESSION_SUFFIX:
         context.runner.start(
             title,
             lambda activity: (SessionFile.at(path), load_session(path)),
-            lambda found: opened(_resume, found[1].studies, found[1].layout, found[0]),
+            lambda found: opened(partial(_resume, context, found[1].studies, found[1].layout, found[0])),
             context.report,
         )
     elif suffix == MODEL_SUFFIX:
-        from learnerapp.gui.panels.predict import predict_with_model
+        from learnerapp.gui.dialogs.model import ModelDialog
 
         context.runner.start(
             title,
             lambda activity: load_model(path),
-            lambda model: opened(predict_with_model, model, path.name),
+            lambda model: opened(lambda: context.show(ModelDialog(context, model, path.name))),
             context.report,
         )
     else:
-        import_table(context, path, lambda studies: opened(begin_session, studies))
+        context.show(NewSessionDialog(context, path, lambda studies: opened(partial(begin_session, context, studies))))
 
 
 def begin_session(context: Context, studies: "Sequence[Study]") -> None:

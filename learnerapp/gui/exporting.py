@@ -1,4 +1,4 @@
-"""Saving a table from any panel."""
+"""Writing a file or a table from any panel, and saying so."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

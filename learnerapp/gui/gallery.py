@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from learnerapp.common.i18n import N_, _
 from learnerapp.gui.context import Context
@@ -15,7 +15,7 @@ from learnerapp.gui.gallery_search import names_of, preset_names, search
 from learnerapp.gui.model_actions import add_models
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, scrolling, search_field, tip
 from learnerapp.learn.models.blends import AUTO, BLEND
 from learnerapp.learn.models.catalogue import ALL, QUICK, families, find_preset, presets
 from learnerapp.session.tuning import add_optimizable
@@ -72,9 +72,7 @@ class Gallery(QFrame):
         self._room = window.size() - QSize(2 * MARGIN, 150)
         self._columns = max(1, min(_COLUMNS, self._room.width() // (_ITEM_WIDTH + 30)))
         self._names = {e.id: f"{e.name}, {title}, {e.other_names}" for title, entries in sections for e in entries}
-        self.search = QLineEdit(placeholderText=_("Find by name"), clearButtonEnabled=True)
-        self.search.setAccessibleName(_("Find by name"))
-        self.search.textChanged.connect(self._arrange)
+        self.search = search_field(_("Find by name"), self._arrange)
         self.search.returnPressed.connect(self._choose_first)
         self.search.installEventFilter(self)
         self.note = label(wrap=True)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message
-from learnerapp.gui.commands import COMMANDS
+from learnerapp.gui.commands.catalogue import COMMANDS
 from learnerapp.gui.conditions import next_step
 from learnerapp.gui.context import Context
 from learnerapp.gui.widgets.parts import ElidedLabel, button

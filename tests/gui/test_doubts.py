@@ -9,7 +9,7 @@ from learnerapp.gui.dialogs.notices import NoticesDialog
 from learnerapp.gui.dialogs.questions import QuestionsDialog
 from learnerapp.gui.documents import open_path
 from learnerapp.gui.status_bar import StatusBar
-from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.study.revision import Change
 from tests.data.test_related_rows import replicates
 from tests.gui.stepping import data_panel

@@ -12,9 +12,9 @@ from sklearn.datasets import load_iris
 from learnerapp.data.splits.split import Method
 from learnerapp.data.table import Kind
 from learnerapp.gui.dialogs import sets, validation
+from learnerapp.gui.dialogs.model import ModelDialog
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.documents import open_path
-from learnerapp.gui.panels.predict import ModelDialog
 
 IRIS = pd.DataFrame(load_iris().data, columns=["萼长", "萼宽", "瓣长", "瓣宽"]).assign(
     种类=np.array(["Good", "fair", "<b>poor</b>"])[load_iris().target]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from learnerapp.common.parameters import find_parameter
 from learnerapp.data.samples import SAMPLES
-from learnerapp.gui import documents, outputs
+from learnerapp.gui import documents, model_export
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.exporting import save_table
 from learnerapp.learn.axis_text import parse_axis
@@ -131,7 +131,7 @@ def test_every_file_that_would_be_replaced_is_asked_about_by_its_real_name(robot
     begin()
     add_trained(robot, "fine-tree")
     (tmp_path / existing).write_text("mine")
-    outputs.export_script(robot.context)
+    model_export.export_script(robot.context)
     robot.choose_file(tmp_path / typed)
     assert robot.answer() == f"{existing} already exists. Replace it?"
     assert (tmp_path / existing).read_text() == "mine"

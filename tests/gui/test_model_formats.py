@@ -1,8 +1,8 @@
 import onnx
 from PySide6.QtWidgets import QFileDialog
 
+from learnerapp.gui.dialogs.model import ModelDialog
 from learnerapp.gui.documents import open_path
-from learnerapp.gui.panels.predict import ModelDialog
 from tests.export.fitted import trial_plots
 from tests.gui.sessions import begin_with, select_preset
 from tests.storage.saved import RELEASES

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from learnerapp.gui.dialogs import sets
+from learnerapp.gui.dialogs.model import ModelDialog
 from learnerapp.gui.documents import open_path
-from learnerapp.gui.panels.predict import ModelDialog
 from learnerapp.plots.specs.tabulate import chart_table
 from tests.api.test_steps import STEPS, SUMMED, USED, by_hand, firms, mixes, workbook
 from tests.gui.sessions import begin_with, select_preset, texts

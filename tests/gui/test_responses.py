@@ -27,7 +27,7 @@ def test_they_are_trained_compared_tested_predicted_and_reopened_together(robot,
     sessions = begin_with(robot, labelled(120, 0), RESPONSES, test=0.2)
     robot.click(robot.window.central.cards.responses.compare_button)
     panel = robot.panel("responses")
-    assert texts(panel.chosen.model.table.column("Model")) == [each.study.best().title for each in sessions]
+    assert texts(panel.models.model.table.column("Model")) == [each.study.best().title for each in sessions]
     robot.click(panel.presets.copy_button)
     assert QApplication.clipboard().text().startswith("Model\tstrength (RMSE)\twet (Accuracy)\told (Accuracy)\n")
     robot.click(panel.presets.save_button)

@@ -16,8 +16,8 @@ from learnerapp.data.steps.formula import Formula
 from learnerapp.gui.dialogs.roles import RolesDialog
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.steps.dialog import EDITORS
-from learnerapp.gui.steps.hosts import session_steps
 from learnerapp.gui.steps.menus import take_step
+from learnerapp.gui.steps.session_steps import session_steps
 from tests.gui.stepping import (
     SHIFT,
     apply,

@@ -7,8 +7,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
+from learnerapp.gui.dialogs.costs import CostsDialog
 from learnerapp.gui.dialogs.figure import FigureDialog
-from learnerapp.gui.dialogs.options import CostsDialog, OptionsDialog
+from learnerapp.gui.dialogs.options import OptionsDialog
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.plots.specs.marks import Marker
 from learnerapp.study.study import Status

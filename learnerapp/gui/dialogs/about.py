@@ -46,10 +46,6 @@ class AboutDialog(Dialog):
         self.parts.setEnabled(True)
 
 
-def show_about(context: Context) -> None:
-    context.show(AboutDialog(context))
-
-
 def _sections(notices: str) -> list[tuple[str, str]]:
     # Some licenses have underlined headings of their own, in capitals.
     titles = [match for match in _TITLE.finditer(notices) if len(match[1]) == len(match[2]) and not match[1].isupper()]

@@ -1,15 +1,12 @@
 """The frame that the window's dialogs share."""
 
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.background import Background
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.parts import Item, column, label, row, set_role
 
 
@@ -20,7 +17,7 @@ class Dialog(QDialog):
         super().__init__(parent or context.window)
         self.context = context
         self.setWindowTitle(title)
-        self._backgrounds: list[Background] = []
+        self.background = Backgrounds(context.runner)
         self.error = label(role="error", wrap=True)
         self.buttons = QDialogButtonBox()
         self.ok = self.buttons.addButton(action or _("OK"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -45,14 +42,8 @@ class Dialog(QDialog):
         """Carry the dialog out, and say whether it may close. A LearnerError is shown in it, and keeps it open."""
         return True
 
-    def background(self, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]) -> Background:
-        """For the dialog's slow work, which is dropped when it closes."""
-        self._backgrounds.append(Background(self.context.runner, on_done, on_error))
-        return self._backgrounds[-1]
-
     def done(self, result: int) -> None:
-        for background in self._backgrounds:
-            background.close()
+        self.background.close()
         super().done(result)
 
     def show_error(self, error: LearnerError | None) -> None:

@@ -15,10 +15,6 @@ from learnerapp.learn.preprocessing.options import selection_parameters
 from learnerapp.learn.ranking.catalogue import find_ranker
 
 
-def edit_features(context: Context) -> None:
-    context.show(FeaturesDialog(context))
-
-
 class FeaturesDialog(Dialog):
     def __init__(self, context: Context) -> None:
         super().__init__(context, _("Feature selection"), _("Apply"))

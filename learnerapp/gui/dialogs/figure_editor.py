@@ -11,8 +11,8 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Settings, Value, literal_choices, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.steps.grids import Grid, GridView
 from learnerapp.gui.style import GAP
+from learnerapp.gui.widgets.editable_grid import EditableGrid, EditableGridView
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.preview import PaperPreview, chosen_size
@@ -57,9 +57,9 @@ class FigureEditor(Dialog):
         self.limits.edited.connect(self._set_limit)
         self.styles.edited.connect(self._set_style)
         self.texts = {part: QLineEdit() for part in self._labels}
-        self.names = Grid((_("Legend entry or category"), _("Shown as")), (1,))
+        self.names = EditableGrid((_("Legend entry or category"), _("Shown as")), (1,))
         self.names.edited.connect(self._set_names)
-        self.names_view = GridView(_("Legend entry or category"), self.names)
+        self.names_view = EditableGridView(_("Legend entry or category"), self.names)
         self.for_all = QCheckBox(_("Use this font, size and colors in all figures"))
         self._colors = column(gap=0)
         self.tabs = QTabWidget()

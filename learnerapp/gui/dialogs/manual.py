@@ -5,13 +5,13 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem
 
 from learnerapp.common.i18n import _, current_language
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.manual_page import ManualPage
-from learnerapp.gui.widgets.parts import column, holder, label, row
+from learnerapp.gui.widgets.parts import column, holder, label, row, search_field
 
 _CONTENTS = "contents.md"
 _ENTRY = re.compile(r"^## (.+)|^- \[(.+?)\]\((.+?)\)", re.MULTILINE)
@@ -28,9 +28,7 @@ class Manual(QDialog):
         self.setWindowTitle(_("Manual"))
         self.language = current_language()
         self._folder = folder if self.language == "en" else folder / self.language
-        self.search = QLineEdit(placeholderText=_("Search the manual"), clearButtonEnabled=True)
-        self.search.setAccessibleName(self.search.placeholderText())
-        self.search.textChanged.connect(self._filter)
+        self.search = search_field(_("Search the manual"), self._filter)
         self.search.returnPressed.connect(self._find)
         self.pages, self.page, self.status = QListWidget(), ManualPage(), label(role="muted", wrap=True)
         self.pages.setAccessibleName(_("Pages"))

@@ -7,8 +7,8 @@ from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
 from learnerapp.gui.model_actions import selected_card
-from learnerapp.gui.steps.grids import Grid, GridView
-from learnerapp.gui.widgets.parts import label
+from learnerapp.gui.widgets.editable_grid import EditableGrid, EditableGridView
+from learnerapp.gui.widgets.parts import label, search_field
 from learnerapp.session.presentation import LONGEST_NAME, rename_model, set_display_names
 
 
@@ -31,15 +31,13 @@ class DisplayNamesDialog(Dialog):
     def __init__(self, context: Context) -> None:
         super().__init__(context, _("Display Names"))
         names = context.study.presentation.names
-        self.grid = Grid((_("Column"), _("Shown as"), _("Unit")), (1, 2))
+        self.grid = EditableGrid((_("Column"), _("Shown as"), _("Unit")), (1, 2))
         for column in context.study.table.columns:
             shown = names.get(column.name, DisplayName(column.name, column.unit))
             self.grid.lines.append([column.name, shown.name, shown.unit])
         self.grid.show_lines(self.grid.lines)
-        self.view = GridView(self.windowTitle(), self.grid)
-        self.filter = QLineEdit(placeholderText=_("Filter by name"), clearButtonEnabled=True)
-        self.filter.setAccessibleName(self.filter.placeholderText())
-        self.filter.textChanged.connect(self._narrow)
+        self.view = EditableGridView(self.windowTitle(), self.grid)
+        self.filter = search_field(_("Filter by name"), self._narrow)
         about = _(
             "Plots, tables and reports show these names and units. Data files, formulas and saved models keep the "
             "columns' own names, and no value is converted."
@@ -53,10 +51,6 @@ class DisplayNamesDialog(Dialog):
 
     def _narrow(self, text: str) -> None:
         self.grid.show_lines([line for line in self.grid.lines if text.casefold() in " ".join(line).casefold()])
-
-
-def ask_model_name(context: Context) -> None:
-    context.show(ModelNameDialog(context))
 
 
 def ask_display_names(context: Context) -> None:

@@ -31,11 +31,11 @@ from learnerapp.gui.steps.hosts import DraftSteps, RoleEdit, Stepped
 from learnerapp.gui.steps.menus import offer_for_columns, take_step
 from learnerapp.gui.steps.rereading import joined_as_answered
 from learnerapp.gui.steps.sheet import Sheet
-from learnerapp.gui.steps.step_list import StepPanel, add_step, new_menu
+from learnerapp.gui.steps.step_list import StepPanel, add_step
 from learnerapp.gui.widgets.findings import Findings
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.metric_chooser import MetricForm
-from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, scrolling, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, new_menu, row, scrolling, splitter, tip
 from learnerapp.gui.widgets.reader import Reader
 from learnerapp.gui.widgets.responses import ResponsesForm
 from learnerapp.gui.widgets.stage import Stage
@@ -50,10 +50,6 @@ from learnerapp.study.study import Study
 
 _RAW_COLUMNS, _FINDINGS_SHARE = 200, 0.42
 _Planned = tuple[Prospect, Sequence[ColumnSummary]]
-
-
-def import_table(context: Context, source: Path | str, on_study: Callable[[Sequence[Study]], object]) -> None:
-    context.show(NewSessionDialog(context, source, on_study))
 
 
 class NewSessionDialog(Dialog):
@@ -126,12 +122,9 @@ class NewSessionDialog(Dialog):
         for view in (self.sheet, TableView(_("As in the file"), self._raw)):
             previews.addTab(view, view.accessibleName())
         previews.setCornerWidget(self._size)
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        splitter.setProperty("role", "plain")
-        for part in (scrolling(holder(column(self.notices, STRETCH, margin=4))), self.columns, previews):
-            splitter.addWidget(part)
-        self._splitter = splitter
-        return splitter
+        findings = scrolling(holder(column(self.notices, STRETCH, margin=4)))
+        self._splitter = splitter(Qt.Orientation.Vertical, findings, self.columns, previews)
+        return self._splitter
 
     def _show_progress(self) -> None:
         self.retype.setEnabled(self.columns.view.selectionModel().hasSelection())
@@ -226,14 +219,14 @@ class NewSessionDialog(Dialog):
 
     def _show_findings(self, prospect: Prospect) -> None:
         """They get the room that they need, up to a share. It never shrinks, so nothing moves under the pointer."""
-        found, splitter = prospect.found, self._splitter
+        found, panes = prospect.found, self._splitter
         self.notices.set(
             found.doubts, prospect.remarks or [_("Nothing had to be changed.")] * (not found.doubts), found.table
         )
-        room, needed = sum(splitter.sizes()), self.notices.heightForWidth(splitter.width() - 30) + 12
+        room, needed = sum(panes.sizes()), self.notices.heightForWidth(panes.width() - 30) + 12
         if (height := min(needed, round(_FINDINGS_SHARE * room))) > self._findings_height:
             self._findings_height = height
-            splitter.setSizes([height, (room - height) * 11 // 20, (room - height) * 9 // 20])
+            panes.setSizes([height, (room - height) * 11 // 20, (room - height) * 9 // 20])
 
     def _answer(self, id: str, choice: str) -> None:
         self._choices = replace(self._choices, answers={**self._choices.answers, id: choice})

@@ -3,7 +3,7 @@
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.gui.widgets.findings import Findings
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, scrolling
 from learnerapp.study.responses import all_remarks

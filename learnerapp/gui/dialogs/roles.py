@@ -14,7 +14,8 @@ from learnerapp.data.problem import Setup
 from learnerapp.data.summary import ColumnSummary
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.steps.hosts import Request, session_steps
+from learnerapp.gui.steps.hosts import Request
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.responses import ResponsesForm

@@ -27,10 +27,6 @@ def choose_test_file(context: Context) -> None:
     ask_to_open(context, _("Test File"), table_formats(), lambda path: context.show(TestFileDialog(context, path)))
 
 
-def edit_test_sets(context: Context) -> None:
-    context.show(TestSetsDialog(context))
-
-
 def _retraining_box(ticked: bool) -> QCheckBox:
     box = QCheckBox(_("Include in Retrain on All"))
     box.setChecked(ticked)

@@ -7,15 +7,11 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.data.doubts import Unanswered
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.base import Dialog
-from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.gui.widgets.parts import STRETCH, label
 from learnerapp.gui.widgets.validation import ValidationForm
 from learnerapp.study.revision import Change, revised
 from learnerapp.study.study import Study
-
-
-def edit_validation(context: Context) -> None:
-    context.show(ValidationDialog(context))
 
 
 def edit_test_share(context: Context) -> None:

@@ -6,22 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QTableView, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
-from learnerapp.common.errors import LearnerError
 from learnerapp.common.lazy import Lazy
+from learnerapp.common.parameters import Value
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.background import Background
-from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling
+from learnerapp.gui.widgets.background import Backgrounds
+from learnerapp.gui.widgets.parts import Item, column, holder, new_menu, row, rule, scrolling
 
 if TYPE_CHECKING:
-    from learnerapp.gui.widgets import reporting
+    from learnerapp.gui import reporting
+    from learnerapp.gui.widgets.tables import TableView
     from learnerapp.study.report_items import ReportItem
     from learnerapp.study.study import Card, Study
 else:
-    reporting = Lazy("learnerapp.gui.widgets.reporting")
+    reporting = Lazy("learnerapp.gui.reporting")
 
 _SIDE, _SIDE_WIDTH = "side", 210
 
@@ -35,7 +36,9 @@ class Panel(QWidget):
         self.session = context.session
         self.pinned: str | None = None
         """The number of the card that it stays on; otherwise it follows the selection."""
-        self._backgrounds: list[Background] = []
+        self.chosen: dict[str, Value] = {}
+        """The values of its options that the user has set."""
+        self.background = Backgrounds(context.runner)
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setProperty("ground", "surface")
 
@@ -56,30 +59,32 @@ class Panel(QWidget):
 
     def state(self) -> dict[str, Any]:
         """What to save of it with the session, as JSON values."""
-        return {}
+        return dict(self.chosen)
 
     def restore(self, state: dict[str, Any]) -> None:
         """The state comes from a file, so it may hold anything."""
+        self.chosen.update(state)
 
-    def background(self, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]) -> Background:
-        """For the panel's slow work, which is dropped when the panel closes."""
-        self._backgrounds.append(Background(self.context.runner, on_done, on_error))
-        return self._backgrounds[-1]
+    def choose(self, id: str, value: Value) -> None:
+        self.chosen[id] = value
+        self.context.refresh_now()
 
     def dispose(self) -> None:
         """Drop its work. Whoever holds it then deletes it."""
-        for background in self._backgrounds:
-            background.close()
+        self.background.close()
 
-    def report_item(self, view: QTableView) -> "ReportItem":
+    def report_item(self, view: "TableView") -> "ReportItem":
         """What Add to Report adds for one of its tables."""
         return reporting.copied_table(view)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """For the tables that have no menu of their own."""
-        tables = (view for view in self.findChildren(QTableView) if view.isVisible())
+        from learnerapp.gui.widgets.tables import TableView
+
+        tables = (view for view in self.findChildren(TableView) if view.isVisible())
         if view := next((v for v in tables if v.rect().contains(v.mapFromGlobal(event.globalPos()))), None):
-            reporting.offer(self.context, view, lambda: self.report_item(view), event.globalPos())
+            reporting.offer_report(menu := new_menu(view), self.context, lambda: self.report_item(view))
+            menu.popup(event.globalPos())
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

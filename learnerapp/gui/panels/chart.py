@@ -4,7 +4,7 @@ from typing import Any
 
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Parameter, Value, still_valid
+from learnerapp.common.parameters import Parameter, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel, with_side
@@ -33,7 +33,7 @@ class ChartPanel(Panel):
         self.kind, self._on_test = kind, on_test
         # The Explain and Explore plots share their choices, so that they show the same analysis.
         shares = kind.tab in ("explain", "explore")
-        self._chosen: dict[str, Value] = self.session.shared_options.setdefault(kind.tab, {}) if shares else {}
+        self.chosen = self.session.shared_options.setdefault(kind.tab, {}) if shares else {}
         self._offered_for: object = None
         self._offered: tuple[Parameter, ...] = ()
         self.figure = FigureView(context)
@@ -43,7 +43,7 @@ class ChartPanel(Panel):
         self.sets = ParameterForm(stacked=True)
         self.sets.edited.connect(lambda _id, chosen: self.session.show_test_set(chosen))
         self.form = ParameterForm(stacked=True)
-        self.form.edited.connect(self._choose)
+        self.form.edited.connect(self.choose)
         self.decision = DecisionForm(context, stacked=True, with_threshold=not on_test)
         outputs = self.figure.buttons()
         if kind.drawing.annotated:
@@ -91,10 +91,10 @@ class ChartPanel(Panel):
         self._outputs.setEnabled(self.stage.ready)
 
     def state(self) -> dict[str, Any]:
-        return {**self._chosen, **({_SET: self._set_id} if self._on_test else {})}
+        return {**self.chosen, **({_SET: self._set_id} if self._on_test else {})}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._chosen.update({id: value for id, value in state.items() if id != _SET})
+        self.chosen.update({id: value for id, value in state.items() if id != _SET})
         if _SET in state:
             self.session.show_test_set(str(state[_SET]))
 
@@ -116,20 +116,16 @@ class ChartPanel(Panel):
         """With the choices that are still among those on offer."""
         basis = (
             self._basis(view),
-            dict(self._chosen),
+            dict(self.chosen),
             [(c.title, c.starred) for c in view.study.trained],
             view.study.metric,
             view.study.defaults,
         )
         if basis != self._offered_for:
             self._offered_for, self._offered = basis, self.kind.drawing.options(view)
-        options = still_valid(self._offered, self._chosen)
+        options = still_valid(self._offered, self.chosen)
         self.form.set(self._offered, options)
         return View(view.study, view.card, view.set_id, options)
-
-    def _choose(self, id: str, value: Value) -> None:
-        self._chosen[id] = value
-        self.context.refresh_now()
 
     def _show(self, drawn: tuple[Chart, FigureSpec]) -> None:
         self.figure.show_figure(*drawn)

@@ -15,8 +15,8 @@ from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, copy_caption, copy_figure
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
-from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.reporting import REPORT_ICON, add_to_report
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.form import ComboBox, ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, holder, label, row, tool_button

@@ -4,22 +4,22 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QTableView
+from PySide6.QtWidgets import QMenu
 
 from learnerapp.common.i18n import _
 from learnerapp.common.types import IntArray
 from learnerapp.data.browsing import rows_in_view
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.gui.context import Context
-from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.panels.base import Panel, with_side
-from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.reporting import offer_report
 from learnerapp.gui.steps.menus import offer_for_columns
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.gui.steps.sheet import Sheet
-from learnerapp.gui.steps.step_list import StepPanel, add_step, new_menu, offer
+from learnerapp.gui.steps.step_list import StepPanel, add_step
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
-from learnerapp.gui.widgets.parts import ElidedLabel, column, holder, row, tip
+from learnerapp.gui.widgets.parts import ElidedLabel, column, holder, new_menu, offer, row, search_field, splitter, tip
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import Index, TableModel, TableView
 from learnerapp.plots.specs.base import View
@@ -59,17 +59,13 @@ class DataPanel(Panel):
         self.stage.setFixedHeight(190)
         self._arranging = self.background(self._show_rows, context.report)
         self._summarizing = self.background(self.summary.set_table, context.report)
-        self._drawing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
-        self._both = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
-        self._both.setProperty("role", "plain")
-        for part in (self.view, self.columns):
-            self._both.addWidget(part)
+        self._drawing = self.background(self._show, self.stage.show_error)
+        self._both = splitter(Qt.Orientation.Vertical, self.view, self.columns)
+        self._both.setChildrenCollapsible(True)
         self._both.setSizes([1500, 1000])
-        self.search = QLineEdit(placeholderText=_("Find in the table"), clearButtonEnabled=True)
+        self.search = search_field(_("Find in the table"), lambda text: self._arrange())
         self.search.setMaximumWidth(260)
-        self.search.setAccessibleName(self.search.placeholderText())
         self.search.setToolTip(tip(_("Shows the rows that hold a text or a number. Models still learn from all rows.")))
-        self.search.textChanged.connect(self._arrange)
         self.size_label = ElidedLabel("muted")
         empty = _("Right-click a heading, a cell or some rows to change the table. Your file is never changed.")
         self.steps = StepPanel(self._host, _("Steps"), empty=empty)
@@ -142,8 +138,8 @@ class DataPanel(Panel):
             offer(menu, _("Original Order"), "mdi6.sort-variant-remove", partial(self._sort_by, "", False))
         menu.addSeparator()
 
-    def _offer_report(self, menu: QMenu, view: QTableView) -> None:
-        offer(menu, _("Add to Report"), REPORT_ICON, lambda: add_to_report(self.context, self.report_item(view)))
+    def _offer_report(self, menu: QMenu, view: TableView) -> None:
+        offer_report(menu, self.context, lambda: self.report_item(view))
 
     def _sort_by(self, name: str, descending: bool) -> None:
         self._sort, self._descending = name, descending

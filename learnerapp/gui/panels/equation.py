@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTableView, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
@@ -15,10 +15,10 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table, write_file
 from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.prompts import ask_to_save
+from learnerapp.gui.reporting import report_button
 from learnerapp.gui.style import GAP, MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
 from learnerapp.gui.widgets.remark import Remarks
-from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
@@ -128,7 +128,7 @@ class EquationPanel(Panel):
         self.stage = Stage(
             holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, outputs, width=250))
         )
-        self._describing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self._describing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.stage))
 
     def refresh(self) -> None:
@@ -158,7 +158,7 @@ class EquationPanel(Panel):
             )
             self.stage.show_background(self._describing, self.refresh)
 
-    def report_item(self, view: QTableView | None = None) -> ReportItem:
+    def report_item(self, view: TableView | None = None) -> ReportItem:
         """Whichever form is in front."""
         assert self.card is not None
         parts = {self.coefficients: "coefficients", self.statistics: "fit", self.inflation: "vif", self.rules: "rules"}

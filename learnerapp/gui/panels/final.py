@@ -19,7 +19,7 @@ class FinalModelPanel(Panel):
         """Call lay_out() next."""
         super().__init__(context)
         self._sessions, self._without_model = context.project.sessions, without_model
-        self._finishing = self.background(self._use, lambda error: self.stage.show_message(str(error)))
+        self._finishing = self.background(self._use, lambda error: self.stage.show_error(error))
 
     def lay_out(self, content: QWidget) -> None:
         self.stage = Stage(content)

@@ -1,9 +1,7 @@
 """A model's prediction for each row that it did not learn from: in its fold, or in a test set."""
 
-from typing import Any
-
 from learnerapp.common.i18n import N_, _
-from learnerapp.common.parameters import Parameter, Value, still_valid
+from learnerapp.common.parameters import Parameter, still_valid
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
@@ -20,10 +18,9 @@ class HeldOutPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._sessions = context.project.sessions
-        self._chosen: dict[str, Value] = {}
         self.table, self.form = TitledTable(context, _("Held-out predictions")), ParameterForm(stacked=True)
-        self.form.edited.connect(self._choose)
-        self._making = self.background(lambda made: self.table.show_table(*made), self.table.refuse)
+        self.form.edited.connect(self.choose)
+        self._making = self.background(lambda made: self.table.show_table(*made), self.table.show_error)
         about = label(_("Every score of the model can be worked out again from this table."), "muted", wrap=True)
         self.setLayout(with_side(self.table, self.form, about, STRETCH, self.table.buttons))
 
@@ -31,7 +28,7 @@ class HeldOutPanel(Panel):
         study, card = self.session.study, self.card
         help, choices = N_("Validation's held-out rows, or a test set."), set_choices(study.sets)
         offered = [Parameter("set", N_("Data set"), help, "choice", VALIDATION, choices=choices)] * study.has_test_rows
-        self.form.set(offered, still_valid(offered, self._chosen))
+        self.form.set(offered, still_valid(offered, self.chosen))
         shown = study.row_set(str(self.form.values.get("set", VALIDATION)))
         if card is None or card.evaluation(shown.id) is None:
             self._making.forget()
@@ -47,13 +44,3 @@ class HeldOutPanel(Panel):
             return table, f"{card.title} · {shown.name}", sentences(*held_out_notes(study, card, shown.id)), leading
 
         self._making.request((shown.id, [own and own.evaluation(shown.id) for _study, own in chosen]), work)
-
-    def state(self) -> dict[str, Any]:
-        return dict(self._chosen)
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self._chosen.update(state)
-
-    def _choose(self, id: str, value: Value) -> None:
-        self._chosen[id] = value
-        self.context.refresh_now()

@@ -98,7 +98,7 @@ class OneRowPanel(Panel):
         self.figure.picked.connect(self._picked)
         head = column(self.prediction, self.scores, self.sureness, self.notes, gap=3)
         self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
-        self._explaining = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self._explaining = self.background(self._show, self.stage.show_error)
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
         side = holder(
             column(tools, self.source, self.form, classes, *options, self._fit, self.figure.buttons(), grow=self.form)

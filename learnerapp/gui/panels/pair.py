@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QTableView
-
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Choice, Parameter, Value, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
+from learnerapp.gui.reporting import report_button
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, scrolling
-from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.scores import GridView
 from learnerapp.gui.widgets.stage import Stage
+from learnerapp.gui.widgets.tables import TableView, copy_button
 from learnerapp.plots.specs.sources import sentences, set_choices
 from learnerapp.study.metric_choice import shown_metrics
 from learnerapp.study.pairs import compare_cards, pair_grid, pair_notes
@@ -27,17 +26,16 @@ from learnerapp.study.study import Study
 class PairPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._chosen: dict[str, Value] = {}
         self._grid: Grid = []
         self.form = ParameterForm()
         self.form.setMaximumWidth(440)
-        self.form.edited.connect(self._choose)
+        self.form.edited.connect(self.choose)
         self.view, self.notes = GridView(_("Compare two models")), label(role="muted", wrap=True)
-        copy = button(_("Copy"), self._copy, "mdi6.content-copy")
+        copy = copy_button(self.view, context.notify)
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
         add = report_button(context, lambda: self.report_item(self.view))
         self.stage = Stage(scrolling(holder(column(self.view, self.notes, row(copy, save, add, STRETCH), STRETCH))))
-        self._comparing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self._comparing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.form, self.stage, margin=14, grow=self.stage))
 
     def refresh(self) -> None:
@@ -48,7 +46,7 @@ class PairPanel(Panel):
             self.stage.show_message(_("Train at least two models to compare them."))
             return
         parameters = _parameters(study)
-        chosen = still_valid(parameters, self._chosen)
+        chosen = still_valid(parameters, self.chosen)
         self.form.set(parameters, chosen)
         first, second = (study.card(str(chosen[id])) for id in ("first", "second"))
         set_id = str(chosen.get("set", VALIDATION))
@@ -63,24 +61,18 @@ class PairPanel(Panel):
 
     def receive(self, argument: Any) -> None:
         """The numbers of one model, or of two."""
-        self._chosen.pop("second", None)
-        self._chosen |= dict(zip(("first", "second"), argument, strict=False))
+        self.chosen.pop("second", None)
+        self.chosen |= dict(zip(("first", "second"), argument, strict=False))
         if len(argument) == 1 and len(self.session.study.trained) > 1:
             others = (card for card in ranked(self.session.study) if card.result and card.number != argument[0])
-            self._chosen["second"] = next(others).number
+            self.chosen["second"] = next(others).number
 
-    def report_item(self, view: QTableView) -> ReportItem:
+    def report_item(self, view: TableView) -> ReportItem:
         options = dict(self.form.values)
         return ReportItem("pair", str(options.pop("first")), options)
 
-    def state(self) -> dict[str, Any]:
-        return dict(self._chosen)
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self._chosen.update(state)
-
-    def _choose(self, id: str, value: Value) -> None:
-        self._chosen = dict(self.form.values)
+    def choose(self, id: str, value: Value) -> None:
+        self.chosen = dict(self.form.values)
         self.refresh()
 
     def _show(self, found: tuple[Grid, list[str]]) -> None:
@@ -88,11 +80,6 @@ class PairPanel(Panel):
         self.view.set_grid(self._grid)
         self.notes.setText(sentences(*notes))
         self.stage.show_content()
-
-    def _copy(self) -> None:
-        self.view.clearSelection()
-        self.view.copy()
-        self.context.notify(_("The table has been copied."))
 
     def _save(self) -> None:
         name = _("Compare two models")

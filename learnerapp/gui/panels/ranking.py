@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLayout, QSplitter
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLayout
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
@@ -19,7 +20,7 @@ from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, splitter, tip
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
@@ -84,14 +85,11 @@ class RankingPanel(Panel):
         self.list.setMinimumWidth(230)
         self.figure.picked.connect(self._toggle)
         self.list.model.ticks_changed.connect(self._draw)
-        self._ranking = self.background(self._show, lambda error: self.stage.show_message(str(error)))
-        splitter = self._splitter = QSplitter(handleWidth=6, childrenCollapsible=False)
+        self._splitter = splitter(Qt.Orientation.Horizontal, self.figure, self.list)
         self._columns = 0
-        splitter.setProperty("role", "plain")
-        splitter.addWidget(self.figure)
-        splitter.addWidget(self.list)
-        splitter.setStretchFactor(0, 1)
-        self.stage = Stage(holder(column(splitter, self.notices, margin=MARGIN, grow=splitter)))
+        self._splitter.setStretchFactor(0, 1)
+        self.stage = Stage(holder(column(self._splitter, self.notices, margin=MARGIN, grow=self._splitter)))
+        self._ranking = self.background(self._show, self.stage.show_error)
         self._about = label(role="muted", wrap=True)
         self._steps = holder(self._buttons())
         self._outputs = holder(self.figure.buttons())

@@ -12,11 +12,11 @@ from learnerapp.export.reports import items
 from learnerapp.export.reports.catalogue import PARTS
 from learnerapp.gui import conditions
 from learnerapp.gui.context import Context
-from learnerapp.gui.dialogs.report import add_to_report, export_report, set_contents
 from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.reporting import add_to_report, export_report, set_contents
 from learnerapp.gui.style import GAP, MARGIN
-from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, holder, label, row
+from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, offer, popup_below, row
 from learnerapp.study.report_items import ReportItem
 
 _PLACE = Qt.ItemDataRole.UserRole
@@ -41,7 +41,7 @@ class ReportPanel(Panel):
         self.caption.editingFinished.connect(self._recaption)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.add_button = button(_("Add"), self._offer, "mdi6.plus", "flat")
+        self.add_button = button(_("Add"), lambda: popup_below(self.menu, self.add_button), "mdi6.plus", "flat")
         self.up_button = button(_("Move Up"), partial(self._move, -1), "mdi6.arrow-up", "flat")
         self.down_button = button(_("Move Down"), partial(self._move, 1), "mdi6.arrow-down", "flat")
         self.remove_button = button(_("Remove"), self._remove, "mdi6.close", "flat")
@@ -114,17 +114,13 @@ class ReportPanel(Panel):
         if self._captioned is not None:
             self._change(N_("Remove from Report"), items.removed(self._contents, self._captioned, self.session.chosen))
 
-    def _offer(self) -> None:
-        self.menu.popup(self.add_button.mapToGlobal(self.add_button.rect().bottomLeft()))
-
     def _fill_menu(self) -> None:
         study, card = self.session.study, self.session.chosen
         listed = {item.part for item in (self._contents[place] for place in self._places) if not item.model}
         self.menu.clear()
         for part in (part for part in PARTS if card and part.offered(study, card)):
             item = ReportItem(part.id)
-            action = self.menu.addAction(icon(_icon(item)), caption(_(part.name)))
-            action.triggered.connect(lambda checked=False, item=item: add_to_report(self.context, item))
+            action = offer(self.menu, _(part.name), _icon(item), partial(add_to_report, self.context, item))
             action.setEnabled(part.id not in listed)
 
 

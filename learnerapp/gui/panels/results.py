@@ -1,113 +1,38 @@
 """All models side by side."""
 
-import math
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QCheckBox, QTableView
+from PySide6.QtCore import QItemSelectionModel, Qt
+from PySide6.QtWidgets import QCheckBox
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
-from learnerapp.gui.icons import icon
 from learnerapp.gui.panels.base import Panel
-from learnerapp.gui.style import MARGIN, current_theme
+from learnerapp.gui.reporting import report_button
+from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.column_chooser import ColumnChooser
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.interval_table import IntervalTable
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice, MetricBox
 from learnerapp.gui.widgets.parts import STRETCH, button, column, label, row, tip
-from learnerapp.gui.widgets.reporting import report_button
-from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
+from learnerapp.gui.widgets.results_model import LEADING, CellIntervals, ResultsModel
+from learnerapp.gui.widgets.tables import Index, TableView, copy_button
 from learnerapp.jobs.activity import Activity
-from learnerapp.learn.metrics.intervals import Limits
 from learnerapp.session.cards import set_beta, set_metric, sort_key
 from learnerapp.study.breakdown import class_measures, with_spreads
 from learnerapp.study.column_choices import chosen_measures, offer_groups
 from learnerapp.study.metric_choice import BETA, offered_metrics
 from learnerapp.study.report_items import ReportItem
 from learnerapp.study.results_table import (
-    STATUS_LABELS,
     Measure,
     column_intervals,
-    describe_settings,
     place,
     results_table,
 )
-from learnerapp.study.study import Card, Study
+from learnerapp.study.study import Study
 from learnerapp.study.verdicts import best_of_all, describe_best_of_all, score_warnings
-
-_LEADING = 2
-"""The columns before the measures: the number and the name."""
-_Intervals = dict[tuple[str, str], tuple[float | None, Limits]]
-"""By card number and column label: a value, and the interval that was found for it."""
-
-
-class ResultsModel(QAbstractTableModel):
-    def __init__(self) -> None:
-        super().__init__()
-        self.cards: list[Card] = []
-        self.columns: list[Measure] = []
-        self.cautions: dict[str, list[str]] = {}
-        self.limits: _Intervals = {}
-        self._best: list[float | None] = []
-        self._warning = icon("mdi6.alert-outline", "warning")
-
-    def set(self, cards: list[Card], columns: list[Measure]) -> None:
-        self.beginResetModel()
-        self.cards, self.columns = cards, columns
-        self._best = [measure.value(min(cards, key=partial(place, measure))) if cards else None for measure in columns]
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.cards)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return _LEADING + len(self.columns) + 1
-
-    def measure(self, column: int) -> Measure | None:
-        return self.columns[column - _LEADING] if 0 <= column - _LEADING < len(self.columns) else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        measure = self.measure(section)
-        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
-            return measure.label if measure else ("#", _("Model"), _("Remarks"))[min(section, _LEADING)]
-        return tip(measure.help) if measure and role == Role.ToolTipRole else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        card, column = self.cards[index.row()], index.column()
-        if measure := self.measure(column):
-            return self._measured(card, measure, self._best[column - _LEADING], role)
-        if column < _LEADING:
-            if role == Role.ToolTipRole:
-                return tip(card.title, _(card.recipe.preset.guidance))
-            return (card.number, card.name)[column] if role == Role.DisplayRole else None
-        if role in (Role.DisplayRole, Role.ToolTipRole):
-            state = "" if card.result else str(card.error or _(STATUS_LABELS[card.status]))
-            remarks = [
-                text for text in (state, *self.cautions.get(card.number, ()), describe_settings(card.recipe)) if text
-            ]
-            return "  ".join(remarks) if role == Role.DisplayRole else tip(*remarks)
-        if role == Role.DecorationRole and (card.error or self.cautions.get(card.number)):
-            return self._warning
-        return QColor(current_theme().muted) if role == Role.ForegroundRole else None
-
-    def _measured(self, card: Card, measure: Measure, best: float | None, role: int) -> Any:
-        if role == Role.DisplayRole:
-            value, limits = self.limits.get((card.number, measure.label), (None, None))
-            return measure.text(card, limits if value == measure.value(card) else None)
-        if role == Role.TextAlignmentRole:
-            return RIGHT
-        if role == Role.FontRole and best is not None and measure.value(card) == best:
-            font = QFont()
-            font.setBold(True)
-            return font
-        if role == Role.ToolTipRole and math.isnan(measure.value(card) or 0):
-            return tip(measure.why_undefined)
-        return None
 
 
 class ResultsPanel(Panel):
@@ -155,7 +80,7 @@ class ResultsPanel(Panel):
         self.corrected = label(role="muted", wrap=True)
         self._judging = self.background(self._show_judgment, context.report)
         self.report_button = report_button(context, lambda: self.report_item(self.view))
-        copy = button(_("Copy"), self._copy, "mdi6.content-copy")
+        copy = copy_button(self.view, context.notify)
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
         tools = row(self.classes, self.columns, self.intervals, self.spreads, STRETCH, self.compare)
         outcome = row(label(_("Best by")), self.best_by, STRETCH, self.report_button, copy, save)
@@ -218,7 +143,7 @@ class ResultsPanel(Panel):
         columns = self._of_class or (with_spreads(study, columns) if self.spreads.isChecked() else columns)
         ids = ["number", "name", *(measure.id for measure in columns)]
         section = ids.index(self._sorted_by) if self._sorted_by in ids else 0
-        measure = columns[section - _LEADING] if section >= _LEADING else None
+        measure = columns[section - LEADING] if section >= LEADING else None
         cards = sorted(
             study.cards,
             key=lambda card: card.name if section == 1 else sort_key(card.number),
@@ -286,8 +211,8 @@ class ResultsPanel(Panel):
             self._bounding.forget()
             return
 
-        def work(activity: Activity) -> _Intervals:
-            found: _Intervals = {}
+        def work(activity: Activity) -> CellIntervals:
+            found: CellIntervals = {}
             for card in cards:
                 activity.give_way()
                 limits = column_intervals([card], columns)
@@ -300,7 +225,7 @@ class ResultsPanel(Panel):
 
         self._bounding.request(self._shown, work)
 
-    def _show_intervals(self, found: _Intervals) -> None:
+    def _show_intervals(self, found: CellIntervals) -> None:
         self.model.limits = found
         self.view.fit_columns()
         self.view.viewport().update()
@@ -310,19 +235,14 @@ class ResultsPanel(Panel):
         self.refresh()
 
     def _show_judgment(self, judgment: tuple[str, dict[str, list[str]]]) -> None:
-        text, self.model.cautions = judgment
+        text, self.model.warnings = judgment
         self.corrected.setText(text)
         self.view.viewport().update()
 
-    def report_item(self, view: QTableView) -> ReportItem:
+    def report_item(self, view: TableView) -> ReportItem:
         if self._of_class:
             return replace(super().report_item(view), name=f"{view.accessibleName()} · {self.classes.currentText()}")
         return ReportItem("comparison", options={measure.id: True for measure in self.model.columns})
-
-    def _copy(self) -> None:
-        self.view.clearSelection()
-        self.view.copy()
-        self.context.notify(_("The table has been copied."))
 
     def _save(self) -> None:
         cards, columns, with_intervals = self.model.cards, self.model.columns, self.intervals.isChecked()
@@ -332,6 +252,6 @@ class ResultsPanel(Panel):
 def _judgment(study: Study) -> tuple[str, dict[str, list[str]]]:
     corrected = best_of_all(study)
     found = {card.number: [str(caution.message) for caution in score_warnings(study, card)] for card in study.trained}
-    return describe_best_of_all(study, corrected) if corrected else "" if found else _(
-        "Press Train All to fill this table."
-    ), found
+    if corrected:
+        return describe_best_of_all(study, corrected), found
+    return "" if found else _("Press Train All to fill this table."), found

@@ -11,8 +11,8 @@ from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.panels.base import Panel
-from learnerapp.gui.steps.hosts import session_steps
 from learnerapp.gui.steps.menus import exclude_rows
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, row, tip
 from learnerapp.gui.widgets.stage import Stage
@@ -45,7 +45,7 @@ class RowsPanel(Panel):
         self.stage.show_message(
             _("Click a point in a plot, or a cell of the confusion matrix, to see its rows. Hold Ctrl to pick several.")
         )
-        self._finding = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self._finding = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.stage))
 
     def receive(self, argument: tuple[Pick, Card | None, str]) -> None:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTableView
+from PySide6.QtWidgets import QSizePolicy
 
 from learnerapp.common.i18n import _
-from learnerapp.common.parameters import Value, still_valid
+from learnerapp.common.parameters import still_valid
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.tune import start_search, tune_selected
@@ -18,7 +17,19 @@ from learnerapp.gui.panels.base import Panel, with_side
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, clear, column, holder, label, row, tip
+from learnerapp.gui.widgets.parts import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    splitter,
+    tip,
+)
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.learn.grids import extended, refined
@@ -33,17 +44,19 @@ from learnerapp.study.report_items import ReportItem
 from learnerapp.study.search_summary import cut_short_note, headline, in_vain_note, latest_search_from, trials_table
 from learnerapp.study.study import Card
 
+_LEAST_HEIGHT = 360
+"""Of the plot and the table. A lower panel scrolls."""
+
 
 class SearchPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._chosen: dict[str, Value] = {}
         self._search: Search | None = None
         """The one on show."""
         self._sorted_by, self._reversed = 0, False
         self.figure, self.form, self.points = FigureView(context), ParameterForm(stacked=True), TableModel(digits=4)
         self.figure.picked.connect(self._pick)
-        self.form.edited.connect(self._choose)
+        self.form.edited.connect(self.choose)
         self.view = TableView(_("Points of the search"), self.points)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
@@ -60,16 +73,14 @@ class SearchPanel(Panel):
         )
         self.refine_button.setToolTip(tip(_("Search a finer grid between the winner's neighbors.")))
         save = button(_("Save All Points…"), self._save, "mdi6.table-arrow-right", "flat")
-        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
-        splitter.setProperty("role", "plain")
-        splitter.addWidget(self.figure)
-        splitter.addWidget(self.view)
-        splitter.setSizes([3000, 1000])
-        self.figure.setMinimumHeight(120)
-        main = holder(column(self._headline, self.note, splitter, margin=MARGIN, gap=4, grow=splitter))
+        both = splitter(Qt.Orientation.Vertical, self.figure, self.view)
+        both.setSizes([3000, 1000])
+        both.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        both.setMinimumHeight(_LEAST_HEIGHT)
+        main = scrolling(holder(column(self._headline, self.note, both, margin=MARGIN, gap=4, grow=both)))
         steps = column(self.adopt_button, self.extend_button, self.refine_button, save, gap=0)
         self.stage = Stage(holder(with_side(main, self.form, steps, STRETCH, self.figure.buttons())))
-        self._drawing = self.background(self._show, lambda error: self.stage.show_message(str(error)))
+        self._drawing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.stage))
 
     @property
@@ -81,7 +92,7 @@ class SearchPanel(Panel):
     def refresh(self) -> None:
         card = self.card
         if card and card.search and card.search.best is not None:
-            search, options = card.search, still_valid(search_options(card.search), self._chosen)
+            search, options = card.search, still_valid(search_options(card.search), self.chosen)
             self.form.set(search_options(search), options)
             # While the search runs, a picture that is being drawn is finished first.
             if not (self._drawing.activity and card.number in self.session.working):
@@ -104,12 +115,6 @@ class SearchPanel(Panel):
             self.stage.show_message(text, _("Run"), lambda: train(self.session, [self.card] if self.card else []))
         elif activity := self.session.working.get(card.number):
             self.stage.show_activity(activity)
-
-    def state(self) -> dict[str, Any]:
-        return dict(self._chosen)
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self._chosen = state
 
     def _show(self, drawn: tuple[Search, Chart, FigureSpec, Table]) -> None:
         search, chart, spec, table = drawn
@@ -152,10 +157,6 @@ class SearchPanel(Panel):
         for widget, make in ((self.extend_button, extended), (self.refine_button, refined)):
             widget.setEnabled(current and bool(self._next[make]))
 
-    def _choose(self, id: str, value: Value) -> None:
-        self._chosen[id] = value
-        self.refresh()
-
     def _pick(self, pick: Pick) -> None:
         rows = [row for row in range(self.points.rowCount()) if self.points.table_row(row) == pick.key]
         if rows:
@@ -170,7 +171,7 @@ class SearchPanel(Panel):
         if self.card and self._search and self.card.search is self._search and (plan := make(self._search)):
             start_search(self.context, self._search.base, plan, self._search)
 
-    def report_item(self, view: QTableView) -> ReportItem:
+    def report_item(self, view: TableView) -> ReportItem:
         assert self.card is not None
         return ReportItem("trials", self.card.number)
 

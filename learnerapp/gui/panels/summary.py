@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QTableView
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import listing
@@ -12,15 +11,16 @@ from learnerapp.common.types import FloatArray
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
 from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.reporting import report_button
 from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.main_plot import MainPlot
 from learnerapp.gui.widgets.metric_chooser import MetricAdvice
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
-from learnerapp.gui.widgets.reporting import report_button
 from learnerapp.gui.widgets.scores import ScoresView
 from learnerapp.gui.widgets.stage import Stage
+from learnerapp.gui.widgets.tables import TableView
 from learnerapp.jobs.pace import at_own_pace
 from learnerapp.learn.forecasts import fold_cost, fold_shape, forecast_seconds
 from learnerapp.learn.metrics.predictions import ThresholdRule
@@ -119,7 +119,7 @@ class SummaryPanel(Panel):
         self.plot.setVisible(wanted)
         self.plot.show_card(card if wanted else None)
 
-    def report_item(self, view: QTableView) -> ReportItem:
+    def report_item(self, view: TableView) -> ReportItem:
         assert self.card is not None
         if view is self.scores.classes:
             return ReportItem("classes", self.card.number, {"set": self.scores.set_id})

@@ -4,7 +4,7 @@ from learnerapp.common.i18n import _
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.steps import files
-from learnerapp.gui.steps.hosts import session_steps
+from learnerapp.gui.steps.session_steps import session_steps
 
 
 def load_steps(context: Context) -> None:

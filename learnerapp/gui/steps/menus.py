@@ -19,7 +19,8 @@ from learnerapp.data.table import Column, Table
 from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.icons import icon
 from learnerapp.gui.steps.hosts import StepHost
-from learnerapp.gui.steps.step_list import offer, offer_steps
+from learnerapp.gui.steps.step_list import offer_steps
+from learnerapp.gui.widgets.parts import offer
 from learnerapp.study.revision import Change
 
 _LONGEST_VALUE = 24

@@ -17,8 +17,7 @@ from learnerapp.data.types.kinds import KIND_LABELS
 from learnerapp.gui.icons import icon
 from learnerapp.gui.steps.hosts import StepHost
 from learnerapp.gui.steps.menus import offer_for_cell, offer_for_columns, offer_for_rows
-from learnerapp.gui.steps.step_list import new_menu, offer
-from learnerapp.gui.widgets.parts import tip
+from learnerapp.gui.widgets.parts import new_menu, offer, tip
 from learnerapp.gui.widgets.tables import Role, TableModel, TableView
 
 _MOST_RANGES = 20

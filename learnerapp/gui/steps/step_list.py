@@ -1,11 +1,11 @@
 """The list of a table's steps, where each is edited, moved or removed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget
 
 from learnerapp.common.i18n import N_, _
@@ -16,8 +16,20 @@ from learnerapp.data.steps.edits import StepList, moving, replacing
 from learnerapp.data.steps.other_table import describe_fully
 from learnerapp.gui.icons import icon
 from learnerapp.gui.steps.files import load_steps, save_steps
-from learnerapp.gui.steps.hosts import StepHost, session_steps
-from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, label, row, tip, tool_button
+from learnerapp.gui.steps.hosts import StepHost
+from learnerapp.gui.steps.session_steps import session_steps
+from learnerapp.gui.widgets.parts import (
+    STRETCH,
+    button,
+    column,
+    label,
+    new_menu,
+    offer,
+    popup_below,
+    row,
+    tip,
+    tool_button,
+)
 
 _LONGEST_LINE = 200
 
@@ -31,19 +43,6 @@ def _open(host: StepHost, kind: type[Step], chosen: tuple[str, ...], old: Step |
     from learnerapp.gui.steps.dialog import StepDialog
 
     host.context.show(StepDialog(host, kind, chosen, old))
-
-
-def new_menu(parent: QWidget) -> QMenu:
-    """It goes with its parent, so it is never about a table that has been replaced."""
-    menu = QMenu(parent, toolTipsVisible=True)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return menu
-
-
-def offer(menu: QMenu, text: str, icon_name: str, run: Callable[[], object]) -> QAction:
-    action = menu.addAction(icon(icon_name), caption(text))
-    action.triggered.connect(lambda: run())
-    return action
 
 
 def offer_steps(menu: QMenu, host: StepHost, ids: Sequence[str], chosen: Sequence[str] = ()) -> None:
@@ -137,7 +136,7 @@ class StepPanel(QWidget):
             offer(menu, f"{_('Load Steps')}…", "mdi6.tray-arrow-up", partial(load_steps, host))
             saving = offer(menu, f"{_('Save Steps')}…", "mdi6.tray-arrow-down", partial(save_steps, host))
             saving.setEnabled(any(not step.repairs for step in host.state.steps))
-        menu.popup(self.add_button.mapToGlobal(QPoint(0, self.add_button.height())))
+        popup_below(menu, self.add_button)
 
     def _edit(self) -> None:
         if (step := self._current()) and step.arguments():

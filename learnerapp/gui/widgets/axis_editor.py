@@ -9,7 +9,7 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Parameter, Value
 from learnerapp.gui.widgets.form import ComboBox
-from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, column, holder, label, row, tip
+from learnerapp.gui.widgets.parts import ElidedLabel, button, caption, column, holder, label, popup_below, row, tip
 from learnerapp.learn.axis_text import parse_axis
 from learnerapp.learn.grids import MOST_POINTS, list_axis, range_axis
 from learnerapp.learn.search import SearchAxis
@@ -99,7 +99,7 @@ class AxisEditor(QObject):
         values: list[Value] = (
             [choice.id for choice in self.parameter.choices] if self.parameter.choices else [False, True]
         )
-        chooser = button(_("Choose…"), lambda: menu.popup(chooser.mapToGlobal(chooser.rect().bottomLeft())))
+        chooser = button(_("Choose…"), lambda: popup_below(menu, chooser))
         menu = QMenu(chooser)
         self._actions = {value: menu.addAction(caption(self.parameter.show(value))) for value in values}
         for action in self._actions.values():

@@ -7,9 +7,6 @@ from learnerapp.common.errors import LearnerError
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.runner import Runner
 
-MakeBackground = Callable[[Callable[[Any], object], Callable[[LearnerError], object]], "Background"]
-"""The background() of a panel or a dialog."""
-
 
 class Background:
     """At most one activity runs at a time, and one more waits for it to end."""
@@ -70,3 +67,18 @@ class Background:
                 lambda error: answer(self._on_error, error),
                 on_end,
             )
+
+
+class Backgrounds:
+    """Makes those of a panel or a dialog, which closes them all when it goes."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._made = runner, list[Background]()
+
+    def __call__(self, on_done: Callable[[Any], object], on_error: Callable[[LearnerError], object]) -> Background:
+        self._made.append(Background(self._runner, on_done, on_error))
+        return self._made[-1]
+
+    def close(self) -> None:
+        for background in self._made:
+            background.close()

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QTreeWidget, QTreeWidgetItem, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.gui.style import GAP
-from learnerapp.gui.widgets.form import ParameterForm, check_state
-from learnerapp.gui.widgets.parts import column, label, tip
+from learnerapp.gui.widgets.form import ParameterForm
+from learnerapp.gui.widgets.parts import check_state, column, label, search_field, tip
 from learnerapp.study.column_choices import Offer, OfferGroup
 
 
@@ -25,9 +25,7 @@ class ColumnChooser(QFrame):
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self.setProperty("ground", "surface")
         self._groups: Sequence[OfferGroup] = ()
-        self.search = QLineEdit(placeholderText=_("Search the columns"), clearButtonEnabled=True)
-        self.search.setAccessibleName(self.search.placeholderText())
-        self.search.textChanged.connect(self._filter)
+        self.search = search_field(_("Search the columns"), lambda text: self._filter())
         self.search.returnPressed.connect(self._tick_first)
         self.tree = QTreeWidget()
         self.tree.setHeaderHidden(True)

@@ -13,9 +13,9 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, copy_caption, copy_figure
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
 from learnerapp.gui.dialogs.names import ask_display_names
-from learnerapp.gui.dialogs.report import REPORT_ICON, add_to_report
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.icons import icon
+from learnerapp.gui.reporting import REPORT_ICON, add_to_report
 from learnerapp.gui.widgets.parts import button, column
 from learnerapp.plots.qt.view import ChartView
 from learnerapp.plots.specs.editing import as_edited, with_display_names

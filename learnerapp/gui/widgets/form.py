@@ -39,10 +39,6 @@ class ComboBox(QComboBox):
         super().showPopup()
 
 
-def check_state(ticked: bool) -> Qt.CheckState:
-    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
-
-
 class CheckList(QScrollArea):
     """A tick box for each choice, and one for them all where they are many."""
 

@@ -12,7 +12,7 @@ from learnerapp.common.messages import listing
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind, show_value
 from learnerapp.gui.style import current_theme, tint
-from learnerapp.gui.widgets.parts import tip
+from learnerapp.gui.widgets.parts import check_state, tip
 from learnerapp.gui.widgets.tables import ROOT, Index, Role, TableView
 
 NAME, FIXED, LOW, HIGH, WHOLE = range(5)
@@ -92,8 +92,7 @@ class RangesModel(QAbstractTableModel):
         if column == WHOLE:
             if role != Role.CheckStateRole or not self._has_tick(index.row()):
                 return None
-            ticked = self.whole.get(variable.name, variable.name in self._usually_whole)
-            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+            return check_state(self.whole.get(variable.name, variable.name in self._usually_whole))
         text = self.fixed.get(variable.name, "") if column == FIXED else self._range_text(variable, column)
         if role == Role.ForegroundRole and not text:
             return tint(current_theme().muted, 0.7)

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QWheelEvent
 
 from learnerapp.gui.context import Context
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.catalogue import MAIN_PLOTS, find_chart
@@ -17,7 +17,7 @@ _SIZE = (310, 260)
 
 
 class MainPlot(FigureView):
-    def __init__(self, context: Context, background: MakeBackground) -> None:
+    def __init__(self, context: Context, background: Backgrounds) -> None:
         super().__init__(context)
         self.setFixedSize(*_SIZE)
         self._drawing = background(lambda drawn: self.show_figure(*drawn), context.report)

@@ -19,7 +19,7 @@ from learnerapp.data.steps.replay import Needs, NewRows
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.prompts import ask, ask_to_open, table_formats
-from learnerapp.gui.widgets.background import Background, MakeBackground
+from learnerapp.gui.widgets.background import Background, Backgrounds
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.mapping import MappingForm
 from learnerapp.gui.widgets.parts import button, clear, column, holder, label
@@ -60,8 +60,8 @@ class OpenedFile:
 class _SheetReader(Reader):
     """Its choice of sheet is a form of its own, so that it can stand first."""
 
-    def __init__(self, make_background: MakeBackground, stacked: bool) -> None:
-        super().__init__(make_background, stacked)
+    def __init__(self, background: Backgrounds, stacked: bool) -> None:
+        super().__init__(background, stacked)
         self.sheet = ParameterForm(stacked)
         self.sheet.edited.connect(self._choose)
 
@@ -90,9 +90,9 @@ class _SheetReader(Reader):
 class NewRowsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, context: Context, make_background: MakeBackground, stacked: bool = False) -> None:
+    def __init__(self, context: Context, background: Backgrounds, stacked: bool = False) -> None:
         super().__init__()
-        self._context, self._make_background = context, make_background
+        self._context, self._background = context, background
         self.needs: Needs | None = None
         """Of all the models that may be used. A file waits for it."""
         self._opened: OpenedFile | None = None
@@ -100,7 +100,7 @@ class NewRowsForm(QWidget):
         self._lookup_files: dict[str, tuple[Path, Answers]] = {}
         self._readings: dict[str, Background] = {}
         self._offered_for: object = None
-        self.reader, self.mapping = _SheetReader(make_background, stacked), MappingForm(stacked)
+        self.reader, self.mapping = _SheetReader(background, stacked), MappingForm(stacked)
         self.sheet, self.state = self.reader.sheet, ParameterForm(stacked)
         for signal in (self.reader.changed, self.mapping.edited, self.state.edited):
             signal.connect(self.changed)
@@ -211,7 +211,7 @@ class NewRowsForm(QWidget):
         note_input(path)
         join, inner = next(pair for pair in self.needs.replay.every_join if pair[0].other_name == name)
         if name not in self._readings:
-            self._readings[name] = self._make_background(done, self._context.report)
+            self._readings[name] = self._background(done, self._context.report)
         job = Job(Call(new_rows.read_lookup, path, join, inner, answers), Urgency.NOW)
         self._readings[name].request(
             job, lambda activity: activity.call(job), _("Reading {name}").format(name=path.name)

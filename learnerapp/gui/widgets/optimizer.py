@@ -5,9 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
 
-from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.table import Kind
@@ -16,11 +15,22 @@ from learnerapp.gui.exporting import save_table
 from learnerapp.gui.panels.base import with_side
 from learnerapp.gui.steps.formula_box import FormulaBox
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.input_ranges import RangesTable
 from learnerapp.gui.widgets.level import LevelChooser
-from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling, tip
+from learnerapp.gui.widgets.parts import (
+    STRETCH,
+    ElidedLabel,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    splitter,
+    tip,
+)
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
@@ -42,14 +52,13 @@ class _Conditions(FormulaBox):
 
 
 class Optimizer(QWidget):
-    def __init__(self, context: Context, make_background: MakeBackground, response: str = "") -> None:
+    def __init__(self, context: Context, background: Backgrounds, response: str = "") -> None:
         super().__init__()
         self._context, self._columns = context, list[str]()
         self.model: FinalModel | None = None
         self.found: Candidates | None = None
         self._asked: Goal | None = None
         self._response, self._class = response, ""
-        self._searching = make_background(self._show, self._refuse)
         self.response, self.aim, self.wanted = ComboBox(_("Response")), ComboBox(_("Goal")), ComboBox(_("Class"))
         self.aim.addItems([""] * len(_AIMS))
         for combo, length in ((self.response, 16), (self.aim, 15)):
@@ -75,6 +84,7 @@ class Optimizer(QWidget):
         self._table = TableView(_("Candidates"), self.results)
         self._stale = label(_("The settings have changed since these candidates were found."), "warning", wrap=True)
         self.stage = Stage(scrolling(holder(column(self._stale, self.warnings, self._table, self.notices, STRETCH))))
+        self._searching = background(self._show, self.stage.show_error)
         self._lay_out()
         self.response.activated.connect(self._choose_response)
         self.wanted.activated.connect(self._choose_class)
@@ -91,12 +101,10 @@ class Optimizer(QWidget):
 
     def _lay_out(self) -> None:
         goal = (label(_("Make"), "section"), self.response, self.wanted, self.aim, self.target)
-        self._halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._halves.addWidget(self.inputs)
         heading = row(label(_("Candidates, best first"), "section"), STRETCH, self.search_button)
-        self._halves.addWidget(holder(column(heading, self.stage, grow=self.stage)))
-        self._halves.setSizes([1000, 1000])
-        main = column(row(*goal, STRETCH), self._halves, margin=MARGIN, grow=self._halves)
+        halves = splitter(Qt.Orientation.Vertical, self.inputs, holder(column(heading, self.stage, grow=self.stage)))
+        halves.setSizes([1000, 1000])
+        main = column(row(*goal, STRETCH), halves, margin=MARGIN, grow=halves)
         side = (
             *(self.title, label(_("Conditions"), "section"), self.conditions, self._example, self.near),
             *(row(label(_("Candidates")), STRETCH, self.count), self.level.labeled()),
@@ -211,9 +219,6 @@ class Optimizer(QWidget):
         self.notices.set(found.notices)
         self.stage.show_content()
         self.refresh()
-
-    def _refuse(self, error: LearnerError) -> None:
-        self.stage.show_message(str(error))
 
     def _save(self) -> None:
         if self.found:

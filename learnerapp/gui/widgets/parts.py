@@ -4,8 +4,20 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QMenu, QPushButton, QScrollArea, QToolButton, QWidget
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QToolButton,
+    QWidget,
+)
 
 from learnerapp.gui.icons import icon
 from learnerapp.gui.style import GAP
@@ -60,8 +72,44 @@ def tool_button(name: str, icon_name: str, on_click: Callable[[], object]) -> QT
 
 
 def menu_button(name: str, icon_name: str, menu: QMenu) -> QToolButton:
-    widget = tool_button(name, icon_name, lambda: menu.popup(widget.mapToGlobal(widget.rect().bottomLeft())))
+    widget = tool_button(name, icon_name, lambda: popup_below(menu, widget))
     return widget
+
+
+def new_menu(parent: QWidget) -> QMenu:
+    """It goes with its parent, so it is never about a table that has been replaced."""
+    menu = QMenu(parent, toolTipsVisible=True)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
+def offer(menu: QMenu, text: str, icon_name: str, run: Callable[[], object]) -> QAction:
+    action = menu.addAction(icon(icon_name), caption(text))
+    action.triggered.connect(lambda: run())
+    return action
+
+
+def popup_below(menu: QMenu, anchor: QWidget) -> None:
+    menu.popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+
+
+def search_field(name: str, on_text: Callable[[str], object]) -> QLineEdit:
+    field = QLineEdit(placeholderText=name, clearButtonEnabled=True)
+    field.setAccessibleName(name)
+    field.textChanged.connect(lambda text: on_text(text))
+    return field
+
+
+def splitter(orientation: Qt.Orientation, *panes: QWidget) -> QSplitter:
+    widget = QSplitter(orientation, childrenCollapsible=False, handleWidth=GAP)
+    widget.setProperty("role", "plain")
+    for pane in panes:
+        widget.addWidget(pane)
+    return widget
+
+
+def check_state(ticked: bool) -> Qt.CheckState:
+    return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
 
 
 def rule(vertical: bool = False) -> QFrame:

@@ -16,7 +16,7 @@ from learnerapp.gui.exporting import save_table
 from learnerapp.gui.panels.base import with_side
 from learnerapp.gui.prompts import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.style import MARGIN
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.dropping import FileDrops
 from learnerapp.gui.widgets.level import LevelChooser
 from learnerapp.gui.widgets.new_rows import NewRowsForm
@@ -31,7 +31,7 @@ from learnerapp.session.finishing import prediction_job
 
 
 class Predictor(QWidget):
-    def __init__(self, context: Context, make_background: MakeBackground) -> None:
+    def __init__(self, context: Context, background: Backgrounds) -> None:
         """Give `file` the needs of all the models that it may get."""
         super().__init__()
         self._context = context
@@ -42,12 +42,12 @@ class Predictor(QWidget):
         self.own_rows: Callable[[], NewRows] | None = None
         """Gives the rows, while they come from the session."""
         self._absent: list[str] = []
-        self.file, self.typing = NewRowsForm(context, make_background, stacked=True), RowForm()
+        self.file, self.typing = NewRowsForm(context, background, stacked=True), RowForm()
         self.level = LevelChooser()
         for signal in (self.file.changed, self.typing.row.edited, self.level.changed):
             signal.connect(self.refresh)
         self.typing.hide()
-        self._predicting = make_background(self._show, self._refuse)
+        self._predicting = background(self._show, self._refuse)
         self.results, self.notices, self.title = TableModel(digits=4), Remarks(), ElidedLabel("section")
         self.about, self.warning = label(role="muted", wrap=True), Remarks()
         self.about.hide()

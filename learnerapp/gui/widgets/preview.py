@@ -9,7 +9,7 @@ from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.style import current_theme
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.plots.qt.figures import fitted_png
 from learnerapp.plots.specs.marks import Chart
@@ -39,7 +39,7 @@ class PaperPreview(QWidget):
     double_clicked = Signal(float, float)
     """Where, as shares of the picture's width and height."""
 
-    def __init__(self, background: MakeBackground) -> None:
+    def __init__(self, background: Backgrounds) -> None:
         super().__init__()
         self.image = QImage()
         self._message = _("Drawing…")

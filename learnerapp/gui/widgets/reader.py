@@ -19,7 +19,7 @@ from learnerapp.data.io import options as known
 from learnerapp.data.io.options import DateOrder, Reading, ReadOptions
 from learnerapp.data.steps.replay import Needs
 from learnerapp.data.table import Kind, Table
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
 
@@ -67,13 +67,13 @@ class Reader(ParameterForm):
     changed = Signal()
     """A reading has begun, or ended with `reading` or `error`."""
 
-    def __init__(self, make_background: MakeBackground, stacked: bool = False) -> None:
+    def __init__(self, background: Backgrounds, stacked: bool = False) -> None:
         super().__init__(stacked)
         self.source: Path | str | None = None
         self.reading: Reading | None = None
         """None unless it is the result of the options on show."""
         self.error: LearnerError | None = None
-        self.work = make_background(self._done, self._failed)
+        self.work = background(self._done, self._failed)
         self._chosen: dict[str, Any] = {}
         self._kinds: Mapping[str, Kind] = {}
         self._needs: Needs | None = None

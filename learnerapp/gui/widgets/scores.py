@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
-from learnerapp.gui.widgets.background import MakeBackground
+from learnerapp.gui.widgets.background import Backgrounds
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.parts import STRETCH, column, holder, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role, TableView
@@ -64,7 +64,7 @@ class GridView(TableView):
 
 
 class ScoresView(QWidget):
-    def __init__(self, background: MakeBackground, on_error: Callable[[LearnerError], object]) -> None:
+    def __init__(self, background: Backgrounds, on_error: Callable[[LearnerError], object]) -> None:
         super().__init__()
         self._shown: tuple[Study, Card] | None = None
         self.metrics, self.classes = GridView(_("Scores")), GridView(_("Scores by class"))

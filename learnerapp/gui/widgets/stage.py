@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
+from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.gui.widgets.background import Background
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
@@ -55,6 +56,9 @@ class Stage(QStackedWidget):
         self._on_click = on_click
         self._bar.hide()
         self.setCurrentWidget(self._waiting)
+
+    def show_error(self, error: LearnerError) -> None:
+        self.show_message(str(error))
 
     def show_background(self, background: Background, again: Callable[[], object]) -> None:
         """Its progress while it runs, or a way to start `again` once it has been cancelled."""

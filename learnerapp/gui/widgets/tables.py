@@ -1,10 +1,11 @@
 """Table views: one for any model, and a model for a Table of any length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import (
+    QAbstractItemModel,
     QAbstractTableModel,
     QItemSelectionModel,
     QItemSelectionRange,
@@ -14,16 +15,17 @@ from PySide6.QtCore import (
     Qt,
 )
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QHeaderView, QPushButton, QTableView
 
 from learnerapp.common.display_names import DisplayNames, displayed_term, displaying
 from learnerapp.common.errors import InputError
+from learnerapp.common.i18n import _
 from learnerapp.common.types import IntArray
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Kind, Table, show_rounded
 from learnerapp.export.tables import as_tsv
 from learnerapp.gui.style import current_theme
-from learnerapp.gui.widgets.parts import tip
+from learnerapp.gui.widgets.parts import button, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -33,6 +35,11 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_CELLS_COPIED = 200_000
 _COLUMNS_MEASURED, _ROWS_MEASURED = 30, 20
 _WIDEST, _NARROWEST = 320, 90
+
+
+def heading_of(model: QAbstractItemModel, column: int) -> str:
+    """Without the line about the column that may stand under its name."""
+    return str(model.headerData(column, Qt.Orientation.Horizontal, Role.DisplayRole) or "").partition("\n")[0]
 
 
 class _Header(QHeaderView):
@@ -136,11 +143,20 @@ class TableView(QTableView):
 
     def _cells(self, rows: Sequence[int], columns: Sequence[int]) -> Table:
         model = self.model()
-        # Under the column's name, a heading may have a line about it.
-        lines = (model.headerData(column, Qt.Orientation.Horizontal, Role.DisplayRole) or "" for column in columns)
-        headings = [heading.partition("\n")[0] for heading in lines]
+        headings = [heading_of(model, column) for column in columns]
         texts = ([model.index(row, column).data() or "" for row in rows] for column in columns)
         return Table("", tuple(map(text_column, headings, texts)))
+
+
+def copy_button(view: TableView, notify: Callable[[str], object], role: str = "") -> QPushButton:
+    """For the whole table."""
+
+    def copy() -> None:
+        view.clearSelection()
+        view.copy()
+        notify(_("The table has been copied."))
+
+    return button(_("Copy"), copy, "mdi6.content-copy", role)
 
 
 class TableModel(QAbstractTableModel):

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
-from learnerapp.gui.widgets.parts import Item, button, column, row, tip
+from learnerapp.gui.widgets.parts import Item, button, check_state, column, row, search_field, tip
 from learnerapp.gui.widgets.tables import Index, Role, TableModel, TableView
 
 
@@ -50,7 +50,7 @@ class Ticks(TableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.CheckStateRole and index.column() == 0:
-            return Qt.CheckState.Checked if self.name(index.row()) in self.ticked else Qt.CheckState.Unchecked
+            return check_state(self.name(index.row()) in self.ticked)
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -72,9 +72,9 @@ class TickList(QWidget):
         self.view = TableView(name, self.model, names_yield=True)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.horizontalHeader().setStretchLastSection(True)
-        self.filter = QLineEdit(placeholderText=_("Filter by name"), clearButtonEnabled=True)
-        self.filter.setAccessibleName(self.filter.placeholderText())
-        self.filter.textChanged.connect(lambda: self.set_table(self.model.table) if self.model.table else None)
+        self.filter = search_field(
+            _("Filter by name"), lambda text: self.set_table(self.model.table) if self.model.table else None
+        )
         self.tick = button(_("Tick"), lambda: self.model.tick(self.chosen(), True))
         self.untick = button(_("Untick"), lambda: self.model.tick(self.chosen(), False))
         for each in (self.tick, self.untick):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from learnerapp.common.errors import LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
@@ -11,7 +10,7 @@ from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, label
 from learnerapp.gui.widgets.stage import Stage
-from learnerapp.gui.widgets.tables import TableModel, TableView
+from learnerapp.gui.widgets.tables import TableModel, TableView, copy_button
 
 
 class TitledTable(Stage):
@@ -23,7 +22,7 @@ class TitledTable(Stage):
         self._context, self._name = context, name
         self.table: Table | None = None
         view.verticalHeader().hide()
-        self.copy_button = button(_("Copy"), self._copy, "mdi6.content-copy", "flat")
+        self.copy_button = copy_button(self.view, context.notify, "flat")
         self.save_button = button(_("Save…"), self._save, "mdi6.table-arrow-right", "flat")
         self.outputs = column(self.copy_button, self.save_button, gap=0)
         self.buttons = holder(self.outputs)
@@ -38,14 +37,6 @@ class TitledTable(Stage):
         self.title.setText(title)
         self.note.setText(note)
         self.show_content()
-
-    def refuse(self, error: LearnerError) -> None:
-        self.show_message(str(error))
-
-    def _copy(self) -> None:
-        self.view.clearSelection()
-        self.view.copy()
-        self._context.notify(_("The table has been copied."))
 
     def _save(self) -> None:
         if self.table:

@@ -1,4 +1,4 @@
-"""Exporting the selected model, a report or a script."""
+"""Exporting the selected model, or a script that reproduces it."""
 
 from collections.abc import Callable
 from functools import partial
