@@ -113,7 +113,6 @@ def contest(reader: Reader) -> None:
     reader.confirm(join)
     robot.click(dialog.join_button)
     reader.confirm(reader.dialog(StepDialog))
-    robot.choose(dialog.target.fields["response"], "Defaulted")
     reader.picture("joined", dialog)
     reader.confirm(dialog)
     reader.press("train-all")

@@ -175,22 +175,25 @@ class Toolstrip(QTabWidget):
 
     def _fit(self) -> None:
         """In a narrow window, buttons give up their labels: the plainest icons first, and the large ones last."""
-        page, style = self.currentWidget(), Qt.ToolButtonStyle
-        units = [unit for unit in self._units if page.isAncestorOf(unit[0])]
-        for button in (button for unit in units for button in unit):
-            button.setToolButtonStyle(
-                style.ToolButtonTextUnderIcon if button.property("large") else style.ToolButtonTextBesideIcon
-            )
-        for unit in sorted(
-            units,
-            key=lambda unit: (unit[0].property("large"), unit[0].objectName() not in _PLAIN_ICONS, -units.index(unit)),
-        ):
+        page, bare = self.currentWidget(), list[list[QToolButton]]()
+        units = [unit for unit in reversed(self._units) if page.isAncestorOf(unit[0])]
+
+        def fits() -> bool:
             for layout in page.findChildren(QLayout):
                 layout.invalidate()
-            if page.sizeHint().width() <= self.width():
+            return page.sizeHint().width() <= self.width()
+
+        for unit in units:
+            _show_labels(unit, True)
+        for unit in sorted(units, key=lambda own: (own[0].property("large"), own[0].objectName() not in _PLAIN_ICONS)):
+            if fits():
                 break
-            for button in unit:
-                button.setToolButtonStyle(style.ToolButtonIconOnly)
+            _show_labels(unit, False)
+            bare.append(unit)
+        # The last to give way may have left room for a narrower one.
+        for unit in reversed(bare[:-1]):
+            _show_labels(unit, True)
+            _show_labels(unit, fits())
 
     def _gallery(self, id: str, name: str, help: str, icon_name: str) -> QAction:
         action = QAction(icon(icon_name), name, self)
@@ -238,6 +241,13 @@ class Toolstrip(QTabWidget):
         button.setIconSize(QSize(30, 30) if large else QSize(17, 17))
         self.buttons.setdefault(id, []).append(button)
         return button
+
+
+def _show_labels(buttons: list[QToolButton], shown: bool) -> None:
+    style = Qt.ToolButtonStyle
+    for button in buttons:
+        labeled = style.ToolButtonTextUnderIcon if button.property("large") else style.ToolButtonTextBesideIcon
+        button.setToolButtonStyle(labeled if shown else style.ToolButtonIconOnly)
 
 
 def _two_lines(text: str) -> str:

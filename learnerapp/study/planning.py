@@ -10,6 +10,7 @@ from learnerapp.common.tasks import Task
 from learnerapp.data.checks.examination import Examination, examine
 from learnerapp.data.checks.followers import closest_followers
 from learnerapp.data.checks.notices import is_grave
+from learnerapp.data.checks.response_names import telling_names
 from learnerapp.data.checks.roles import Roles, likely_response
 from learnerapp.data.doubts import Answers
 from learnerapp.data.problem import Setup
@@ -56,8 +57,12 @@ class Prospect:
 
 def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Prospect:
     """It can be slow. Raises InputError only where the steps give no table."""
-    derived = {name for step in steps if _works_out(step) for name in step.sources() if name not in source}
-    found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, derived))
+    added = {
+        name for step in steps if isinstance(step, Formula | Join) for name in step.sources() if name not in source
+    }
+    # A sheet of answers is often joined to one of measurements.
+    added.difference_update(telling_names([name for step in steps if _looks_up(step) for name in step.sources()]))
+    found = examine(source, steps, choices.answers, lambda table: _roles(table, choices, added))
     try:
         studies = examined_studies(found)
     except InputError as error:
@@ -67,16 +72,15 @@ def plan_session(source: Table, steps: Sequence[Step], choices: Choices) -> Pros
     return Prospect(found, [*filter(is_grave, remarks), *followers, *filterfalse(is_grave, remarks)], studies)
 
 
-def _works_out(step: Step) -> bool:
-    summed = isinstance(step, Join) and any(isinstance(inner, Aggregate) for inner in step.steps)
-    return summed or isinstance(step, Formula)
+def _looks_up(step: Step) -> bool:
+    return isinstance(step, Join) and not any(isinstance(inner, Aggregate) for inner in step.steps)
 
 
-def _roles(table: Table, choices: Choices, derived: set[str]) -> Roles:
+def _roles(table: Table, choices: Choices, added: set[str]) -> Roles:
     responses = {name: task for name, task in (choices.responses or {}).items() if name in table}
     if not responses and choices.responses != {}:
-        # What was worked out comes last, but that is no sign that it is to be predicted.
-        given = tuple(column for column in table.columns if column.name not in derived)
+        # What a step has added comes last, but that is no sign that it is to be predicted.
+        given = tuple(column for column in table.columns if column.name not in added)
         responses = {likely_response(replace(table, columns=given or table.columns)): None}
     roles = Roles(responses, choices.predictors)
     return roles.validated_as(choices.validation) if responses and choices.validation else roles

@@ -123,12 +123,12 @@ def place(measure: Measure, card: Card, worst_first: bool = False) -> float:
 def describe_settings(recipe: Recipe) -> str:
     """The settings in which a recipe departs from its preset."""
     changed = (p for p in recipe.parameters if p.applies(recipe.settings) and recipe.settings[p.id] != p.default)
-    parts = [f"{_(p.label)}: {p.show(recipe.settings[p.id])}" for p in changed]
+    parts = [_("{name}: {value}").format(name=_(p.label), value=p.show(recipe.settings[p.id])) for p in changed]
     if recipe.predictors is not None:
         parts.append(_("Fixed predictors: {count}").format(count=len(recipe.predictors)))
     if recipe.costs is not None:
         parts.append(_("Custom costs"))
-    return "; ".join(parts)
+    return _("; ").join(parts)
 
 
 def column_intervals(cards: Sequence[Card], columns: Sequence[Measure]) -> dict[tuple[str, str], Limits]:

@@ -83,7 +83,7 @@ def training_is_sampled(card: Card) -> bool:
     return len(training.rows) == TRAINING_SAMPLE - TRAINING_SAMPLE % (int(training.folds[-1]) + 1)
 
 
-def class_grid(study: Study, card: Card, set_id: str = VALIDATION) -> Grid:
+def class_grid(study: Study, card: Card, set_id: str = VALIDATION, with_intervals: bool = False) -> Grid:
     """Each class against the rest, on a set that the card has been scored on. Empty for regression."""
     evaluation = card.evaluation(set_id)
     assert evaluation is not None
@@ -94,13 +94,9 @@ def class_grid(study: Study, card: Card, set_id: str = VALIDATION) -> Grid:
     classes = study.dataset.classes
 
     def cells(index: int) -> list[Cell]:
-        """There is no room for the intervals but in the tooltips."""
-        few = len(classes) <= _MOST_CLASSES_BOUNDED
-        limits = score_intervals(study, card, shown, class_evaluation(evaluation, index)) if few else {}
-        spans = {metric.id: metric.show_range(*limits[metric.id]) for metric in shown if few}
-        helps = {id: _("95% interval: {limits}").format(limits=span) for id, span in spans.items() if span}
-        plain = {metric.id: _cell(metric, values[metric.id][index]) for metric in shown}
-        return [Cell(cell.text, helps.get(id, cell.help)) for id, cell in plain.items()]
+        bounded = with_intervals and len(classes) <= _MOST_CLASSES_BOUNDED
+        limits = score_intervals(study, card, shown, class_evaluation(evaluation, index)) if bounded else {}
+        return [_cell(metric, values[metric.id][index], limits.get(metric.id)) for metric in shown]
 
     return [
         [Cell(_("Class")), *(Cell(_(metric.name), _(metric.help)) for metric in shown)],

@@ -4,6 +4,7 @@ import pytest
 
 from learnerapp.api.inputs import as_table, choose_columns
 from learnerapp.data.overview import overview
+from learnerapp.data.steps.join import Join
 from learnerapp.data.summary import summarize
 from learnerapp.study.planning import Choices, plan_session
 
@@ -52,3 +53,12 @@ def test_a_mean_shows_no_rounding_error_but_small_numbers_stay():
     table = table_of(["centered", "tiny"], centered=[0.1, 0.2, -0.3, 0.0] * 10, tiny=[1e-17, 3e-17] * 20)
     found = overview(summarize(table), dict.fromkeys(table.names, ""), True)
     assert found.column("Mean").values.tolist() == [0, pytest.approx(2e-17, rel=1e-9, abs=0)]
+
+
+@pytest.mark.parametrize(("joined", "expected"), [("growth", "strength"), ("label", "label")])
+def test_a_joined_column_is_suggested_only_if_its_name_says_so(joined, expected):
+    sites = [f"site {row % 4}" for row in range(24)]
+    table = as_table(pd.DataFrame({"site": sites, "strength": [row * 7 % 24 / 3 for row in range(24)]}))
+    other = as_table(pd.DataFrame({"site": sites[:4], joined: [1.5, 0.2, 3.1, 2.4]}))
+    join = Join(other=other, on=("site",)).bound(table)
+    assert plan_session(table, (join,), Choices()).setup.response == expected

@@ -11,8 +11,11 @@ def test_auto_shows_its_members_and_tunes_the_leading_one(robot, begin):
     robot.pick("models", "auto")
     robot.press("train")
     robot.settle()
-    members = robot.panel("summary").scores.members
-    assert members.isVisible()
+    scores = robot.panel("summary").scores
+    robot.click(scores.tabs, scores.tabs.tabRect(2).center())
+    robot.settle()
+    members = scores.members
+    assert members.visibleRegion().boundingRect().contains(members.visualRect(members.model().index(1, 0)))
     assert members.model().rowCount() == len(session.card.recipe.mixture.recipes) > 1
     robot.press("tune")
     dialog = robot.find(TuneDialog)

@@ -1,7 +1,8 @@
-"""Questions about a file to predict, in the window."""
+"""A file to predict, in the window."""
 
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.session import cards
 from learnerapp.session.training import train
@@ -24,3 +25,16 @@ def test_a_file_to_predict_waits_for_its_question_to_be_answered(robot, begin, t
         robot.choose(predictor.file.reader.fields["answer:decimal"], choice)
         robot.settle()
         assert predictor.prediction.table.column("predicted_y").values == pytest.approx([expected])
+
+
+def test_predictions_never_replace_the_file_that_was_predicted(robot, begin, tmp_path):
+    session = begin("iris", trained=True, models=("coarse-tree",))
+    path, text = tmp_path / "new.csv", f"{','.join(session.study.dataset.names)}\n5.1,3.5,1.4,0.2\n"
+    path.write_text(text)
+    robot.press("predict")
+    robot.choose_file(path)
+    robot.click(robot.panel("predict").predictor.save_button)
+    robot.choose_file(path)
+    assert [each.text() for each in robot.find(QMessageBox).buttons()] == ["Choose Another Name…", "Cancel"]
+    robot.answer("Cancel")
+    assert path.read_text() == text

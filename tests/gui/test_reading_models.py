@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from learnerapp.gui.dialogs.about import AboutDialog, show_about
+from learnerapp.gui.dialogs.about import AboutDialog
 from learnerapp.session import cards
 from learnerapp.session.training import train
 from tests.export.spreadsheet import calculated
@@ -115,7 +115,7 @@ def test_one_row_has_its_possible_classes_and_is_noted_if_unusual(robot, begin):
 
 
 def test_about_lists_the_licenses(robot):
-    show_about(robot.context)
+    robot.window.central.commands["about"].trigger()
     about = robot.find(AboutDialog)
     robot.settle()
     assert str(robot.window.errors.path) in about.log.text()

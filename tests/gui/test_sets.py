@@ -31,9 +31,12 @@ def test_test_files_come_and_go_while_the_models_stay_trained(robot, begin, tmp_
 
     robot.panel("confusion-test").figure.add_to_report()
     robot.context.open_panel("summary")
-    robot.choose(robot.panel("summary").scores.set_chooser, "north")
-    recalls = [row[2].text for row in robot.panel("summary").scores.classes.model().grid[1:]]
-    assert sorted(recalls) == ["0.0%", "100.0%"]
+    scores = robot.panel("summary").scores
+    robot.click(scores.tabs, scores.tabs.tabRect(1).center())
+    robot.choose(scores.set_chooser, "north")
+    robot.settle()
+    recalls = sorted(cell.text for cell in scores.classes.model().grid[2][1:])
+    assert recalls[0].startswith("0.0% (0.0–") and recalls[1].startswith("100.0% (")
 
     robot.press("show-held-out")
     panel = robot.panel("held-out")

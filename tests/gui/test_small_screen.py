@@ -2,11 +2,13 @@
 
 import pandas as pd
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.dialogs.manual import Manual
 from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.toolstrip import _two_lines
+from learnerapp.gui.widgets.side_column import OutputButtons
 
 
 def test_a_clean_table_takes_nine_clicks_to_saved_predictions(robot, drafts, tmp_path):
@@ -69,6 +71,22 @@ def test_the_figures_of_the_columns_and_the_manuals_title_bar_are_in_view(robot,
     robot.window.central.commands["manual"].trigger()
     manual = robot.find(Manual)
     assert manual.screen().availableGeometry().contains(manual.frameGeometry().adjusted(0, 0, 0, 32))
+
+
+def test_at_double_scale_the_scores_fit_and_the_outputs_are_in_view(robot, begin):
+    robot.window.resize(960, 490)
+    begin("breast-cancer", trained=True, models=("linear-discriminant",))
+    scores = robot.panel("summary").scores
+    for index, view in enumerate((scores.metrics, scores.classes)):
+        scores.tabs.setCurrentIndex(index)
+        robot.settle()
+        assert "–" in view.model().grid[1][1].text
+        assert view.isVisible() and view.horizontalScrollBar().maximum() == 0
+    robot.press("show-roc")
+    buttons = robot.panel("roc").findChild(OutputButtons).findChildren(QPushButton)
+    assert [each.visibleRegion().boundingRect() for each in buttons] == [each.rect() for each in buttons]
+    assert "Add to Report" in [each.accessibleName() for each in buttons]
+    assert robot.window.size().toTuple() == (960, 490)
 
 
 @pytest.mark.parametrize(

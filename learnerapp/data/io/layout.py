@@ -180,13 +180,13 @@ def _headings(head: Head, header: int) -> list[str]:
 def _notices(head: Head, header: int | None, start: int) -> list[Message]:
     notices = []
     top = start if header is None else header
-    if above := [next(filter(None, row))[:40] for row in head.rows[:top] if any(row)]:
+    if above := [next(filter(None, row)) for row in head.rows[:top] if any(row)]:
         notices.append(
             message(
                 "title-rows",
                 "The table starts in row {row}. The rows above it were left out: {texts}.",
                 row=top + 1,
-                texts=listing(above, 3),
+                texts=listing((text if len(text) <= 40 else f"{text[:39]}…" for text in above), 3),
             )
         )
     if header is None:

@@ -21,7 +21,7 @@ _HEADINGS = (
     ),
     Heading(
         "blanks",
-        N_("Blanks Mean"),
+        N_("Fill Blanks"),
         "mdi6.numeric-0-box-outline",
         N_("Say what a blank cell stands for, such as 0 or “no”."),
     ),

@@ -1,5 +1,8 @@
 """The frame that the window's dialogs share."""
 
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from learnerapp.common.errors import LearnerError
@@ -27,16 +30,18 @@ class Dialog(QDialog):
         set_role(self.ok, "primary")
         self.cancel.setAutoDefault(False)
 
-    def lay_out(self, *items: Item, width: int, height: int = 0, grow: Item = None) -> None:
-        """The size is a wish: the dialog never opens larger than the screen."""
-        self.setLayout(
-            column(*items, row(self.error, self.buttons, grow=self.error), margin=MARGIN + 4, gap=MARGIN, grow=grow)
-        )
+    def lay_out(self, *items: Item, width: int, height: int = 0, grow: Item = None, tools: Sequence[Item] = ()) -> None:
+        """The size is a wish: the dialog never opens larger than the screen. `tools` stand in its lower left corner."""
+        bottom = row(*tools, self.error, self.buttons, grow=self.error)
+        self.setLayout(column(*items, bottom, margin=MARGIN + 4, gap=MARGIN, grow=grow))
         # Only now that it is inside the dialog will the dialog remember that Enter presses it.
         self.ok.setDefault(self.ok.autoDefault())
-        available = self.screen().availableSize()
-        height = height or self.heightForWidth(width)
-        self.resize(min(width, available.width() - 20), min(height, available.height() - 50))
+        self.resize(QSize(width, height or self.heightForWidth(width)).boundedTo(self.largest))
+
+    @property
+    def largest(self) -> QSize:
+        """With room on the screen for its frame."""
+        return self.screen().availableSize() - QSize(20, 50)
 
     def apply(self) -> bool:
         """Carry the dialog out, and say whether it may close. A LearnerError is shown in it, and keeps it open."""

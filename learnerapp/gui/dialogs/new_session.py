@@ -35,7 +35,19 @@ from learnerapp.gui.steps.step_list import StepPanel, add_step
 from learnerapp.gui.widgets.findings import Findings
 from learnerapp.gui.widgets.form import ComboBox
 from learnerapp.gui.widgets.metric_chooser import MetricForm
-from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, new_menu, row, scrolling, splitter, tip
+from learnerapp.gui.widgets.parts import (
+    STRETCH,
+    button,
+    column,
+    holder,
+    label,
+    new_menu,
+    row,
+    scrolling,
+    set_role,
+    splitter,
+    tip,
+)
 from learnerapp.gui.widgets.reader import Reader
 from learnerapp.gui.widgets.responses import ResponsesForm
 from learnerapp.gui.widgets.stage import Stage
@@ -89,13 +101,16 @@ class NewSessionDialog(Dialog):
         side = scrolling(holder(column(*sections, self.reader, STRETCH, margin=4)))
         side.setFixedWidth(330)
         self.stage = Stage(self._tables())
-        self.join_button = button(_("Join Another Sheet…"), partial(add_step, self.host, "join"), Join.icon, "flat")
-        empty = _("None is needed for a table with a row for each sample.")
-        self.steps = StepPanel(self.host, _("Steps"), empty=empty, extra=self.join_button)
+        self.steps = StepPanel(self.host, _("Steps"))
         self.steps.setFixedWidth(230)
-        self.steps.hide()
+        self.join_button = button(_("Join Another Sheet…"), partial(add_step, self.host, "join"), Join.icon)
+        # Most tables need no step, so the list takes no room until it has one.
+        set_role(self.steps.add_button, "")
+        self._adding = holder(row(self.steps.add_button, self.join_button))
+        for part in (self.steps, self.join_button):
+            part.hide()
         body = row(side, self.stage, self.steps, gap=12, grow=self.stage)
-        self.lay_out(body, width=1300, height=700, grow=body)
+        self.lay_out(body, width=1300, height=700, grow=body, tools=[self._adding])
         context.changed.connect(self._show_progress)
         self.reader.open(source)
 
@@ -132,7 +147,8 @@ class NewSessionDialog(Dialog):
 
     def _take_reading(self) -> None:
         self._shown = None
-        self.steps.setEnabled(self.reader.reading is not None)
+        for part in (self.steps, self._adding):
+            part.setEnabled(self.reader.reading is not None)
         if reading := self.reader.reading:
             # First, as Qt is slower beside a busy thread.
             self._raw.set_table(_as_in_file(reading))
@@ -153,7 +169,7 @@ class NewSessionDialog(Dialog):
         self.host.hold(state, setup)
         self.steps.refresh()
         self.join_button.setVisible(bool(other_sheets(self.host)))
-        self.steps.show()
+        self.steps.setVisible(bool(state.steps))
 
     def _take_steps(self, before: Stepped) -> None:
         now, choices = self.host.state, self._choices

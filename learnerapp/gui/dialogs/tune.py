@@ -76,11 +76,12 @@ def _settings(study: Study) -> tuple[Parameter, ...]:
         Parameter(
             "minutes",
             N_("Time limit (min)"),
-            N_("Keep the best so far after this long. 0 means no limit."),
+            N_("Keep the best so far after this long."),
             "number",
-            0.0,
+            None,
             0,
             1e5,
+            automatic=lambda shape: None,
         ),
         Parameter(
             "nested",
@@ -107,7 +108,9 @@ class TuneDialog(Dialog):
         self.forecast = label(role="step")
         self.form = ParameterForm()
         parameters = _settings(study)
-        self.form.set(parameters, still_valid(parameters, vars(plan) | {"minutes": (plan.time_limit or 0) / 60}))
+        minutes = plan.time_limit and plan.time_limit / 60
+        self.form.set(parameters, still_valid(parameters, vars(plan) | {"minutes": minutes}))
+        self.form.show_automatic({"minutes": _("no limit")})
         self.form.edited.connect(self._edit)
         grid = QGridLayout()
         grid.setColumnStretch(1, 1)
@@ -140,7 +143,7 @@ class TuneDialog(Dialog):
     def plan(self) -> Plan:
         values: Settings = self.form.values
         axes = tuple(editor.axis() for editor in self.editors.values() if editor.searched.isChecked())
-        limit = 60 * values["minutes"] or None
+        limit = 60 * (values["minutes"] or 0) or None
         return Plan(axes, values["metric"], Strategy(values["strategy"]), values["iterations"], limit, values["nested"])
 
     def apply(self) -> bool:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from learnerapp.common.lazy import Lazy
 from learnerapp.common.parameters import Value
 from learnerapp.common.tasks import BOTH_TASKS, Task
 from learnerapp.gui.context import Context
-from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import Backgrounds
-from learnerapp.gui.widgets.parts import Item, column, holder, new_menu, row, rule, scrolling
+from learnerapp.gui.widgets.parts import new_menu
+from learnerapp.gui.widgets.side_column import SideColumn
 
 if TYPE_CHECKING:
     from learnerapp.gui import reporting
@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from learnerapp.study.study import Card, Study
 else:
     reporting = Lazy("learnerapp.gui.reporting")
-
-_SIDE, _SIDE_WIDTH = "side", 210
 
 
 class Panel(QWidget):
@@ -47,9 +45,9 @@ class Panel(QWidget):
         return self.session.find(self.pinned or self.session.selected)
 
     @property
-    def side(self) -> QWidget | None:
+    def side(self) -> SideColumn | None:
         """Its column of options."""
-        return self.findChild(QWidget, _SIDE)
+        return self.findChild(SideColumn)
 
     def refresh(self) -> None:
         """It runs many times a second during training, so it must be cheap when nothing that it shows has changed."""
@@ -88,16 +86,6 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-
-
-def with_side(main: QWidget, *side: Item, width: int = _SIDE_WIDTH) -> QLayout:
-    """The usual layout of a panel: its content, and a column of options on the right."""
-    options = scrolling(holder(column(*side, margin=MARGIN)))
-    options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    ruled = holder(row(rule(vertical=True), options, gap=0))
-    ruled.setFixedWidth(width)
-    ruled.setObjectName(_SIDE)
-    return row(main, ruled, gap=0, grow=main)
 
 
 @dataclass(frozen=True)

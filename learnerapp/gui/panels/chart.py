@@ -7,11 +7,12 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, still_valid
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
-from learnerapp.gui.widgets.parts import STRETCH, button, holder, label
+from learnerapp.gui.widgets.parts import STRETCH, button, label
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.plots.specs.base import View
 from learnerapp.plots.specs.kind import ChartKind
@@ -45,16 +46,16 @@ class ChartPanel(Panel):
         self.form = ParameterForm(stacked=True)
         self.form.edited.connect(self.choose)
         self.decision = DecisionForm(context, stacked=True, with_threshold=not on_test)
-        outputs = self.figure.buttons()
-        if kind.drawing.annotated:
-            outputs.addWidget(button(_("Save with the Table…"), self._save_annotated, "mdi6.table-plus", "flat"))
-        self._outputs = holder(outputs)
+        annotating = (_("Save with the Table…"), self._save_annotated, "mdi6.table-plus", "flat")
+        self._outputs = self.figure.buttons(*([button(*annotating)] if kind.drawing.annotated else []))
         self._drawing = self.background(self._show, self._refuse)
         self._annotating = self.background(
             lambda table: save_table(context, table, file_stem(context, _(kind.name))), context.report
         )
         about = label(_(kind.help), "muted", wrap=True)
-        self.setLayout(with_side(self.stage, self.sets, self.form, self.decision, about, STRETCH, self._outputs))
+        self.setLayout(
+            with_side(self.stage, self.sets, self.form, self.decision, about, STRETCH, outputs=self._outputs)
+        )
 
     @property
     def drawn(self) -> bool:

@@ -15,12 +15,13 @@ from learnerapp.common.parameters import Choice, Parameter, Settings
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.figure import FigureDialog, copy_caption, copy_figure
 from learnerapp.gui.dialogs.figure_editor import FigureEditor
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.reporting import REPORT_ICON, add_to_report
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.form import ComboBox, ParameterForm
-from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, holder, label, row, tool_button
+from learnerapp.gui.widgets.parts import STRETCH, button, caption, column, fill_page, holder, label, row, tool_button
 from learnerapp.gui.widgets.preview import PaperPreview, chosen_size
+from learnerapp.gui.widgets.side_column import OutputButtons, with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
 from learnerapp.plots.specs.catalogue import CHARTS
@@ -64,6 +65,7 @@ class CombinedPanel(Panel):
         self.list.setAccessibleName(_("Panels"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setWordWrap(True)
+        fill_page(self.list, 80)
         self.list.currentRowChanged.connect(self._enable_buttons)
         self.list.doubleClicked.connect(lambda: self.edit_panel())
         self.form.edited.connect(lambda _id, count: self._keep(replace(self.spec, columns=int(count))))
@@ -83,10 +85,12 @@ class CombinedPanel(Panel):
             (_("Save Figure…"), lambda: context.show(FigureDialog(context, self.paper())), "mdi6.image-outline"),
             (_("Add to Report"), lambda: add_to_report(context, ReportItem(figure=self.spec)), REPORT_ICON),
         ]
-        self._outputs = holder(column(*(button(*command, "flat") for command in commands), gap=0))
+        self._outputs = OutputButtons(*(button(*command, "flat") for command in commands))
         self._drawing = self.background(self._take, self._refuse)
         self.setLayout(
-            with_side(self.stage, self.chooser, self.list, row(*tools, gap=0), self.form, self._outputs, width=270)
+            with_side(
+                self.stage, self.chooser, self.list, row(*tools, gap=0), self.form, outputs=self._outputs, width=270
+            )
         )
 
     @property

@@ -11,7 +11,7 @@ from learnerapp.common.types import IntArray
 from learnerapp.data.browsing import rows_in_view
 from learnerapp.data.overview import overview, role_labels
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.reporting import offer_report
 from learnerapp.gui.steps.menus import offer_for_columns
 from learnerapp.gui.steps.session_steps import session_steps
@@ -20,6 +20,7 @@ from learnerapp.gui.steps.step_list import StepPanel, add_step
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.parts import ElidedLabel, column, holder, new_menu, offer, row, search_field, splitter, tip
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import Index, TableModel, TableView
 from learnerapp.plots.specs.base import View
@@ -47,7 +48,7 @@ class DataPanel(Panel):
         self.cells, self.summary = self.view.cells, TableModel(digits=4)
         self.view.selectionModel().currentColumnChanged.connect(lambda index: self._plot(index.column()))
         self.view.doubleClicked.connect(self._explain)
-        self.columns = TableView(_("Columns"), self.summary, names_yield=True)
+        self.columns = TableView(_("Columns"), self.summary, squeezes=True)
         self.columns.verticalHeader().hide()
         self.columns.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.columns.selectionModel().currentRowChanged.connect(lambda index: self._plot(index.row()))

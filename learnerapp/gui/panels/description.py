@@ -6,10 +6,11 @@ from learnerapp.explore.description import ColumnSummary, description_options, s
 from learnerapp.explore.description_text import Description, describe
 from learnerapp.explore.groups import BY_SET, GroupedRows
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.reporting import report_button
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, label
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.tables import TableView
 from learnerapp.gui.widgets.titled_table import TitledTable
 from learnerapp.jobs.activity import Activity
@@ -23,13 +24,13 @@ class DescriptionPanel(Panel):
         # Shared with the box plot and the correlations.
         self.chosen = self.session.shared_options.setdefault("explore", {})
         self._offered_for: object = None
-        self.table, self.form = TitledTable(context, _("Descriptive statistics")), ParameterForm(stacked=True)
-        self.form.edited.connect(self.choose)
         self.report_button = report_button(context, lambda: self.report_item(self.table.view), "flat")
-        self.table.outputs.addWidget(self.report_button)
+        self.table: TitledTable = TitledTable(context, _("Descriptive statistics"), self.report_button)
+        self.form = ParameterForm(stacked=True)
+        self.form.edited.connect(self.choose)
         self._method = label(role="muted", wrap=True)
         self._describing = self.background(self._show, self.table.show_error)
-        self.setLayout(with_side(self.table, self.form, self.table.buttons, self._method, STRETCH))
+        self.setLayout(with_side(self.table, self.form, self._method, STRETCH, outputs=self.table.buttons))
 
     def refresh(self) -> None:
         study = self.session.study

@@ -13,12 +13,13 @@ from learnerapp.export.tables import as_tsv
 from learnerapp.export.workbook import write_workbook
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table, write_file
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.prompts import ask_to_save
 from learnerapp.gui.reporting import report_button
 from learnerapp.gui.style import GAP, MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row
 from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.side_column import OutputButtons, with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.activity import Activity
@@ -123,11 +124,9 @@ class EquationPanel(Panel):
         self.retrain_button = button(_("Retrain on All"), self._retrain, "mdi6.refresh")
         self.notices = Remarks()
         self.report_button = report_button(context, self.report_item, "flat")
-        outputs = column(*self.plot_buttons.values(), self.report_button, gap=0)
+        side = self.fit, self.retrain_button, column(*self.plot_buttons.values(), gap=0), self.notices, STRETCH
         main = holder(column(self._title, self.tabs, margin=MARGIN))
-        self.stage = Stage(
-            holder(with_side(main, self.fit, self.retrain_button, self.notices, STRETCH, outputs, width=250))
-        )
+        self.stage = Stage(holder(with_side(main, *side, outputs=OutputButtons(self.report_button), width=250)))
         self._describing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.stage))
 

@@ -4,9 +4,10 @@ from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, still_valid
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, label
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.titled_table import TitledTable
 from learnerapp.jobs.activity import Activity
 from learnerapp.plots.specs.sources import sentences, set_choices
@@ -22,7 +23,7 @@ class HeldOutPanel(Panel):
         self.form.edited.connect(self.choose)
         self._making = self.background(lambda made: self.table.show_table(*made), self.table.show_error)
         about = label(_("Every score of the model can be worked out again from this table."), "muted", wrap=True)
-        self.setLayout(with_side(self.table, self.form, about, STRETCH, self.table.buttons))
+        self.setLayout(with_side(self.table, self.form, about, STRETCH, outputs=self.table.buttons))
 
     def refresh(self) -> None:
         study, card = self.session.study, self.card

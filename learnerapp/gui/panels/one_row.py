@@ -17,12 +17,13 @@ from learnerapp.explain.lime import Lime
 from learnerapp.explain.shapley import RowExplanation
 from learnerapp.explain.what_if import explain_typed
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ComboBox
-from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, row, tip
+from learnerapp.gui.widgets.parts import STRETCH, button, column, fill_page, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.row_form import RowForm
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.jobs.activity import Activity
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
@@ -38,6 +39,7 @@ from learnerapp.study.rows import place_of, row_texts
 from learnerapp.study.study import Card, Study
 
 _SCORES_LISTED, _NOTES_LISTED = 4, 3
+_LEAST_PLOT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,14 +98,13 @@ class OneRowPanel(Panel):
         self._fit.setToolTip(tip(_("The validation plots show other fits, made without the rows that they predict.")))
         self.figure = FigureView(context)
         self.figure.picked.connect(self._picked)
+        fill_page(self.figure, _LEAST_PLOT)
         head = column(self.prediction, self.scores, self.sureness, self.notes, gap=3)
-        self.stage = Stage(holder(column(head, self.figure, margin=12, grow=self.figure)))
+        self.stage = Stage(scrolling(holder(column(head, self.figure, margin=12, grow=self.figure))))
         self._explaining = self.background(self._show, self.stage.show_error)
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
-        side = holder(
-            column(tools, self.source, self.form, classes, *options, self._fit, self.figure.buttons(), grow=self.form)
-        )
-        self.setLayout(with_side(self.stage, side, width=340))
+        side = holder(column(tools, self.source, self.form, classes, *options, self._fit, grow=self.form))
+        self.setLayout(with_side(self.stage, side, outputs=self.figure.buttons(), width=320))
         self._load(int(study.dataset.table_rows[0]), "")
 
     def receive(self, argument: tuple[int, str]) -> None:

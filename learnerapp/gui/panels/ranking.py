@@ -16,12 +16,13 @@ from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.options import apply_options
 from learnerapp.gui.dialogs.tune import start_search
 from learnerapp.gui.exporting import file_stem, save_table
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, splitter, tip
 from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.ticks import TickList
 from learnerapp.jobs.activity import LONG_WAIT
@@ -92,10 +93,12 @@ class RankingPanel(Panel):
         self._ranking = self.background(self._show, self.stage.show_error)
         self._about = label(role="muted", wrap=True)
         self._steps = holder(self._buttons())
-        self._outputs = holder(self.figure.buttons())
+        self._outputs = self.figure.buttons()
         side = (self.method, self.options, self._about, self.counts, self._steps, label(_("Compare with"), "section"))
         self.setLayout(
-            with_side(self.stage, *side, column(*self.beside.values(), gap=3), STRETCH, self._outputs, width=250)
+            with_side(
+                self.stage, *side, column(*self.beside.values(), gap=3), STRETCH, outputs=self._outputs, width=250
+            )
         )
 
     def refresh(self) -> None:

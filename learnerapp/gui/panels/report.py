@@ -13,10 +13,11 @@ from learnerapp.export.reports.catalogue import PARTS
 from learnerapp.gui import conditions
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import icon
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.reporting import add_to_report, export_report, set_contents
 from learnerapp.gui.style import GAP, MARGIN
 from learnerapp.gui.widgets.parts import STRETCH, button, column, holder, label, offer, popup_below, row
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.study.report_items import ReportItem
 
 _PLACE = Qt.ItemDataRole.UserRole

@@ -136,7 +136,7 @@ class ResultsPanel(Panel):
         self.intervals.setChecked(self._choices.pop("intervals", True))
 
     def _fill(self, study: Study) -> None:
-        self.view.make_room(self.intervals.isChecked())
+        self.view.stack(self.intervals.isChecked())
         if not self.intervals.isChecked():
             self.model.limits = {}
         columns = chosen_measures(study, self._choices)

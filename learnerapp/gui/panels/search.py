@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
 
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import still_valid
@@ -13,7 +12,7 @@ from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.dialogs.tune import start_search, tune_selected
 from learnerapp.gui.exporting import file_stem, save_table
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.figure import FigureView
 from learnerapp.gui.widgets.form import ParameterForm
@@ -23,6 +22,7 @@ from learnerapp.gui.widgets.parts import (
     button,
     clear,
     column,
+    fill_page,
     holder,
     label,
     row,
@@ -30,6 +30,7 @@ from learnerapp.gui.widgets.parts import (
     splitter,
     tip,
 )
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.learn.grids import extended, refined
@@ -75,11 +76,10 @@ class SearchPanel(Panel):
         save = button(_("Save All Points…"), self._save, "mdi6.table-arrow-right", "flat")
         both = splitter(Qt.Orientation.Vertical, self.figure, self.view)
         both.setSizes([3000, 1000])
-        both.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        both.setMinimumHeight(_LEAST_HEIGHT)
+        fill_page(both, _LEAST_HEIGHT)
         main = scrolling(holder(column(self._headline, self.note, both, margin=MARGIN, gap=4, grow=both)))
         steps = column(self.adopt_button, self.extend_button, self.refine_button, save, gap=0)
-        self.stage = Stage(holder(with_side(main, self.form, steps, STRETCH, self.figure.buttons())))
+        self.stage = Stage(holder(with_side(main, self.form, steps, STRETCH, outputs=self.figure.buttons())))
         self._drawing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.stage))
 

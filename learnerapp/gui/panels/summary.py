@@ -10,7 +10,7 @@ from learnerapp.common.parameters import Value
 from learnerapp.common.types import FloatArray
 from learnerapp.common.units import show_seconds
 from learnerapp.gui.context import Context
-from learnerapp.gui.panels.base import Panel, with_side
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.reporting import report_button
 from learnerapp.gui.widgets.decision import DecisionForm
 from learnerapp.gui.widgets.form import ParameterForm
@@ -19,6 +19,7 @@ from learnerapp.gui.widgets.metric_chooser import MetricAdvice
 from learnerapp.gui.widgets.parts import STRETCH, button, clear, column, holder, label, row, scrolling
 from learnerapp.gui.widgets.remark import Remark
 from learnerapp.gui.widgets.scores import ScoresView
+from learnerapp.gui.widgets.side_column import OutputButtons, with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableView
 from learnerapp.jobs.pace import at_own_pace
@@ -56,7 +57,7 @@ class SummaryPanel(Panel):
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
         self.plot = MainPlot(context, self.background)
         self.scores = ScoresView(self.background, context.report)
-        self.report_button = report_button(context, lambda: self.report_item(self.scores.metrics), "flat")
+        self.report_button = report_button(context, lambda: self.report_item(self.scores.front), "flat")
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
         self.decision = DecisionForm(context)
         for form in (self.hyperparameters, self.preparation):
@@ -74,11 +75,9 @@ class SummaryPanel(Panel):
             *(self._editing, STRETCH),
         )
         above = row(texts := column(*top, STRETCH, gap=10), self.plot, grow=texts)
-        main = self._main = scrolling(
-            holder(column(above, self.scores, row(self.report_button, STRETCH), STRETCH, margin=14, gap=10))
-        )
+        main = self._main = scrolling(holder(column(above, self.scores, STRETCH, margin=14, gap=10)))
         main.installEventFilter(self)
-        self.stage = Stage(holder(with_side(main, *side, width=310)))
+        self.stage = Stage(holder(with_side(main, *side, outputs=OutputButtons(self.report_button), width=310)))
         # Each new result changes the verdicts, and working them out for every one would slow the training.
         self._judging_pause = QTimer(self, singleShot=True, interval=500)
         self._judging_pause.timeout.connect(self.context.refresh_soon)
@@ -133,7 +132,7 @@ class SummaryPanel(Panel):
         for tone, text in self._remarks_on(card):
             self._remarks.addWidget(Remark(tone, text))
         self.train_button.setVisible(card.untrained)
-        self.report_button.setVisible(card.result is not None)
+        self.report_button.setEnabled(card.result is not None)
         self.scores.show_card(self.session.study, card)
         self.hyperparameters.set(recipe.preset.parameters, recipe.settings)
         self.hyperparameters.show_automatic(automatic_texts(self.session.study, card))
@@ -187,7 +186,7 @@ class SummaryPanel(Panel):
 
     def _show_verdicts(self, judged: tuple[list[Verdict], Grid]) -> None:
         verdicts, members = judged
-        self.scores.show_members(members)
+        self.scores.members.set_grid(members)
         clear(self._verdicts)
         for verdict in sorted(verdicts, key=lambda verdict: verdict.tone != "warning"):
             self._verdicts.addWidget(Remark(verdict.tone, str(verdict.message)))

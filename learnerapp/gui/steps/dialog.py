@@ -198,4 +198,5 @@ class StepDialog(Dialog):
         widest = max((editor.minimumSizeHint().width() + 8 for editor in self.editors.values()), default=0)
         if (more := widest - _FORM_WIDTH) > 0:
             self._side.setFixedWidth(widest)
-            self.setGeometry(self.geometry().adjusted(-more // 4, 0, more // 4, 0))
+            wider = min(more // 2, self.largest.width() - self.width()) // 2
+            self.setGeometry(self.geometry().adjusted(-wider, 0, wider, 0))

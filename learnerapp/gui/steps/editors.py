@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
@@ -205,7 +205,9 @@ class ColumnsEditor(Editor):
         if set(names) != model.ticked:
             model.set_ticked(names)
             if names and names[0] in self.around.table:
-                self.list.view.verticalScrollBar().setValue(self.around.table.names.index(names[0]))
+                # Later, since a list that has not been laid out yet cannot scroll.
+                view, first = self.list.view, self.around.table.names.index(names[0])
+                QTimer.singleShot(1, self, lambda: view.scrollTo(model.index(first, 0), view.ScrollHint.PositionAtTop))
         self._count.setText(_("Ticked: {count}. Shift+click ticks a range.").format(count=len(names)))
 
     def _press(self) -> None:

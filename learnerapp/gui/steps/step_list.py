@@ -52,9 +52,7 @@ def offer_steps(menu: QMenu, host: StepHost, ids: Sequence[str], chosen: Sequenc
 
 
 class StepPanel(QWidget):
-    def __init__(
-        self, host: StepHost, title: str, brief: bool = False, empty: str = "", extra: QWidget | None = None
-    ) -> None:
+    def __init__(self, host: StepHost, title: str, brief: bool = False, empty: str = "") -> None:
         """A `brief` one has a low list, and no files. `empty` is said while there are no steps."""
         super().__init__()
         self._host, self._brief = host, brief
@@ -87,12 +85,10 @@ class StepPanel(QWidget):
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         if brief:
             self.list.setFixedHeight(6 * self.fontMetrics().height() + 8)
-        self._tools = row(self.add_button, STRETCH, *self.tools.values(), gap=0)
-        self._column = column(label(title, "section"), self._tools, self.list, self._empty, gap=2, grow=self.list)
-        if extra:
-            self._column.insertWidget(1, extra)
-        self._column.setStretchFactor(self._empty, 1)
-        self.setLayout(self._column)
+        tools = row(self.add_button, STRETCH, *self.tools.values(), gap=0)
+        layout = column(label(title, "section"), tools, self.list, self._empty, gap=2, grow=self.list)
+        layout.setStretchFactor(self._empty, 1)
+        self.setLayout(layout)
 
     def refresh(self) -> None:
         steps, marked = self._host.state.steps, self._host.marked

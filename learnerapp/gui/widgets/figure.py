@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QPushButton
 
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import Settings
@@ -16,7 +16,8 @@ from learnerapp.gui.dialogs.names import ask_display_names
 from learnerapp.gui.exporting import save_table
 from learnerapp.gui.icons import icon
 from learnerapp.gui.reporting import REPORT_ICON, add_to_report
-from learnerapp.gui.widgets.parts import button, column
+from learnerapp.gui.widgets.parts import button
+from learnerapp.gui.widgets.side_column import OutputButtons
 from learnerapp.plots.qt.view import ChartView
 from learnerapp.plots.specs.editing import as_edited, with_display_names
 from learnerapp.plots.specs.marks import Chart
@@ -70,8 +71,8 @@ class FigureView(ChartView):
         self._built, self._printed, self._presentation = chart, printed or chart, study.presentation
         self.set_chart(as_edited(study, chart, spec))
 
-    def buttons(self) -> QBoxLayout:
-        return column(*(button(text, command, name, "flat") for text, name, command in self._commands), gap=0)
+    def buttons(self, *more: QPushButton) -> OutputButtons:
+        return OutputButtons(*(button(text, command, name, "flat") for text, name, command in self._commands), *more)
 
     def paper(self) -> PaperFigure:
         assert self._printed is not None

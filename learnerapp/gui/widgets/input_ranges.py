@@ -143,7 +143,8 @@ class RangesTable(TableView):
         self.setItemDelegate(_Editors(self))
         self.setEditTriggers(TableView.EditTrigger.AllEditTriggers)
         self.verticalHeader().hide()
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for place in range(WHOLE):
+            self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
         self.ranges.modelReset.connect(self._span_labels)
         self.clicked.connect(self._open)
 

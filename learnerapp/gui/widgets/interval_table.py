@@ -1,4 +1,4 @@
-"""A table whose cells, such as "0.84 (0.79–0.88)", show the interval under the value, so that columns stay narrow."""
+"""A table whose cells, such as "0.84 (0.79–0.88)", can show the interval under the value, to keep columns narrow."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ def _smaller(font: QFont) -> QFont:
 class _TwoLines(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         value, interval = _split(index)
-        if not interval:
+        if not (interval and option.widget.stacked):
             super().paint(painter, option, index)
             return
         cell: Any = QStyleOptionViewItem(option)
@@ -49,14 +49,17 @@ class _TwoLines(QStyledItemDelegate):
 
 class IntervalTable(TableView):
     def __init__(self, name: str, model: QAbstractTableModel) -> None:
-        super().__init__(name, model)
+        self.stacked = False
+        super().__init__(name, model, squeezes=True)
         self.setItemDelegate(_TwoLines(self))
 
-    def make_room(self, for_intervals: bool) -> None:
-        extra = QFontMetrics(_smaller(self.font())).height() + 4 if for_intervals else 9
+    def stack(self, stacked: bool) -> None:
+        """Whether the intervals stand under their values."""
+        self.stacked, extra = stacked, QFontMetrics(_smaller(self.font())).height() + 4 if stacked else 9
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + extra)
 
-    def text_width(self, index: Index) -> int:
+    def text_widths(self, index: Index) -> tuple[int, int]:
         value, interval = _split(index)
         below = QFontMetrics(_smaller(self.font())).horizontalAdvance(interval) - _PADDING
-        return max(self.fontMetrics().horizontalAdvance(value), below)
+        tight = max(self.fontMetrics().horizontalAdvance(value), below)
+        return tight if self.stacked else super().text_widths(index)[0], tight

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QResizeEvent, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import QImage, QPainter, QResizeEvent, QTextBlock, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QTextBrowser
 
 from learnerapp.common.i18n import _
@@ -78,6 +78,7 @@ class ManualPage(QTextBrowser):
                 grid.setBorderCollapse(False)
                 grid.setCellSpacing(0)
                 grid.setBorderStyle(grid.BorderStyle.BorderStyle_Solid)
+                grid.setTopMargin(6)
                 grid.setBottomMargin(8)
                 grid.setBorderBrush(tint(current_theme().muted, 0.2))
                 table.setFormat(grid)
@@ -90,6 +91,10 @@ class ManualPage(QTextBrowser):
             if not picture.isNull():
                 width = min(picture.width(), max(self.viewport().width() - 2 * _PAGE_MARGIN - 4, 1))
                 fitted = picture.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
+                with QPainter(fitted) as painter:
+                    # Unframed, a picture of buttons looks like buttons.
+                    painter.setPen(current_theme().muted)
+                    painter.drawRect(fitted.rect().adjusted(0, 0, -1, -1))
                 fitted.setDevicePixelRatio(ratio)
                 # Qt looks a picture up by its resolved address, which has lost any "../".
                 address = document.baseUrl().resolved(QUrl(name))

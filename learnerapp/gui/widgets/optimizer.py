@@ -5,14 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from learnerapp.common.i18n import _
 from learnerapp.data.formulas.syntax import quoted
 from learnerapp.data.table import Kind
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
-from learnerapp.gui.panels.base import with_side
 from learnerapp.gui.steps.formula_box import FormulaBox
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import Backgrounds
@@ -32,6 +31,7 @@ from learnerapp.gui.widgets.parts import (
     tip,
 )
 from learnerapp.gui.widgets.remark import Remarks
+from learnerapp.gui.widgets.side_column import OutputButtons, with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.jobs.job import Call, Job, Urgency, job_progress
@@ -61,11 +61,12 @@ class Optimizer(QWidget):
         self._response, self._class = response, ""
         self.response, self.aim, self.wanted = ComboBox(_("Response")), ComboBox(_("Goal")), ComboBox(_("Class"))
         self.aim.addItems([""] * len(_AIMS))
-        for combo, length in ((self.response, 16), (self.aim, 15)):
-            combo.setMinimumContentsLength(length)
-        for combo in (self.response, self.aim, self.wanted):
-            # So that they give way on a small screen.
-            combo.setMinimumWidth(90)
+        self.response.setMinimumContentsLength(16)
+        self.aim.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.aim.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        for combo in (self.response, self.wanted):
+            # So that they give way on a small screen, where the aim must still be read whole.
+            combo.setMinimumWidth(70)
         self.target = QLineEdit(placeholderText=_("Target value"))
         self.target.setAccessibleName(_("Target value"))
         self.target.setMaximumWidth(110)
@@ -79,7 +80,7 @@ class Optimizer(QWidget):
         self.count.setAccessibleName(_("Candidates"))
         self.level, self.title, self._example = LevelChooser(), ElidedLabel("muted"), label(role="muted", wrap=True)
         self.reset_button = button(_("Reset"), self._reset)
-        self.save_button = button(_("Save Candidates…"), self._save, "mdi6.content-save-outline")
+        self.save_button = button(_("Save Candidates…"), self._save, "mdi6.content-save-outline", "flat")
         self.results, self.warnings, self.notices = TableModel(digits=7), Remarks(), Remarks()
         self._table = TableView(_("Candidates"), self.results)
         self._stale = label(_("The settings have changed since these candidates were found."), "warning", wrap=True)
@@ -108,9 +109,9 @@ class Optimizer(QWidget):
         side = (
             *(self.title, label(_("Conditions"), "section"), self.conditions, self._example, self.near),
             *(row(label(_("Candidates")), STRETCH, self.count), self.level.labeled()),
-            *(self.reset_button, STRETCH, self.save_button),
+            *(self.reset_button, STRETCH),
         )
-        self.setLayout(with_side(holder(main), *side, width=250))
+        self.setLayout(with_side(holder(main), *side, outputs=OutputButtons(self.save_button), width=250))
 
     @property
     def goal(self) -> Goal:

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QSplitter,
     QToolButton,
     QWidget,
@@ -141,6 +142,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def fill_page(widget: QWidget, least_height: int) -> None:
+    """In a scrolling page, it takes the room that is left, and the page scrolls only once that is less than this."""
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+    widget.setMinimumHeight(least_height)
 
 
 def clear(layout: QLayout) -> None:

@@ -13,7 +13,6 @@ from learnerapp.data.matching import typed_row
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import save_table
-from learnerapp.gui.panels.base import with_side
 from learnerapp.gui.prompts import ask_to_open, pasted_source, table_formats
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.background import Backgrounds
@@ -23,6 +22,7 @@ from learnerapp.gui.widgets.new_rows import NewRowsForm
 from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, scrolling, tip
 from learnerapp.gui.widgets.remark import Remarks
 from learnerapp.gui.widgets.row_form import RowForm
+from learnerapp.gui.widgets.side_column import with_side
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView
 from learnerapp.learn.final_model import FinalModel
@@ -66,7 +66,7 @@ class Predictor(QWidget):
         self._offer = holder(row(self.absence, self.retrain_button, grow=self.absence))
         top = row(self.title, self.save_button, grow=self.title)
         main = holder(column(top, self.about, self.warning, self._offer, self.stage, margin=MARGIN, grow=self.stage))
-        side = (label(_("Rows to predict"), "section"), self.sources, self.typing, self.file, self.level.labeled())
+        side = (label(_("Rows to predict"), "section"), self.sources, self.typing, self.level.labeled(), self.file)
         self.setLayout(with_side(main, *side, STRETCH, width=270))
         FileDrops(self, self.open)
 

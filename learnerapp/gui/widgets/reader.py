@@ -89,8 +89,6 @@ class Reader(ParameterForm):
         """With `needs`, as a model wants it."""
         self.close_source()
         self._chosen = {"sheet": sheet} if sheet else {}
-        if isinstance(source, Path):
-            note_input(source)
         self.source, self._kinds, self._needs = source, {}, needs
         self.read()
 
@@ -111,6 +109,8 @@ class Reader(ParameterForm):
 
     def read(self) -> None:
         assert self.source is not None
+        if isinstance(self.source, Path):
+            note_input(self.source)
         options = ReadOptions(**self._chosen, kinds=self._kinds)
         job = reading_job(self.source, options)
         if self._needs:

@@ -34,7 +34,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MOST_CELLS_COPIED = 200_000
 _COLUMNS_MEASURED, _ROWS_MEASURED = 30, 20
-_WIDEST, _NARROWEST = 320, 90
+_WIDEST, _LONG_TEXT, _NARROWEST, _PADDING = 320, 180, 90, 22
 
 
 def heading_of(model: QAbstractItemModel, column: int) -> str:
@@ -46,23 +46,38 @@ class _Header(QHeaderView):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setSectionsClickable(True)
+        self.wrapped = False
+
+    def wrap(self, wrapped: bool) -> None:
+        """Over two lines."""
+        self.wrapped = wrapped
+        self.setDefaultAlignment(Qt.AlignmentFlag(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap * wrapped))
+
+    def widths(self, column: int) -> tuple[int, int]:
+        """That a heading needs on one line, and on two."""
+        words, width = heading_of(self.model(), column).split(" "), self.fontMetrics().horizontalAdvance
+        halves = (max(width(" ".join(words[:at])), width(" ".join(words[at:]))) for at in range(len(words)))
+        whole = self.sectionSizeHint(column)
+        return whole, whole - width(" ".join(words)) + min(halves)
 
     def sizeHint(self) -> QSize:
-        """Qt would measure 200 sections on every reset, which is slow for headings; they are all one line high."""
+        """Qt would measure 200 sections on every reset, which is slow for headings; they are all equally high."""
         if not self.count():
             return super().sizeHint()
-        return self.sectionSizeFromContents(0)
+        return self.sectionSizeFromContents(0) + QSize(0, self.wrapped * self.fontMetrics().height())
 
 
 class TableView(QTableView):
     """Ctrl+C copies the selection for a spreadsheet."""
 
-    def __init__(self, name: str, model: QAbstractTableModel, names_yield: bool = False) -> None:
-        """With `names_yield`, the first column is shortened where that brings all the others into view."""
+    def __init__(self, name: str, model: QAbstractTableModel, squeezes: bool = False) -> None:
+        """One that `squeezes` makes up for too little width: it wraps its headings, and shortens a column of text."""
         super().__init__(wordWrap=False)
-        self._names_yield, self._names_width, self._others_width = names_yield, 0, 0
+        self._squeezes, self._header = squeezes, _Header()
+        self._widths: list[tuple[int, int]] = []
+        """Of each column that was measured: at ease, and squeezed."""
         self.setAlternatingRowColors(True)
-        self.setHorizontalHeader(_Header())
+        self.setHorizontalHeader(self._header)
         self.verticalHeader().setHighlightSections(False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
@@ -78,33 +93,49 @@ class TableView(QTableView):
 
     def fit_columns(self) -> None:
         """From the first cells only, so that it costs the same for any table."""
-        model, widths = self.model(), []
+        model, self._widths = self.model(), []
+        self._header.wrap(False)
         for column in range(min(model.columnCount(), _COLUMNS_MEASURED)):
             cells = [model.index(row, column) for row in range(min(model.rowCount(), _ROWS_MEASURED))]
-            widest = max(
-                [self.text_width(cell) + 22 for cell in cells] + [self.horizontalHeader().sectionSizeHint(column)]
-            )
-            ticked = cells and cells[0].data(Role.CheckStateRole) is not None
-            widths.append(min(widest, _WIDEST) + (24 if ticked else 0))
-            self.setColumnWidth(column, widths[-1])
-        self._names_width, self._others_width = (widths[0], sum(widths[1:])) if widths else (0, 0)
-        self._fit_names()
+            tick = 24 if cells and cells[0].data(Role.CheckStateRole) is not None else 0
+            easy, tight = self._header.widths(column)
+            for cell_easy, cell_tight in map(self.text_widths, cells):
+                easy, tight = max(easy, cell_easy + _PADDING), max(tight, cell_tight + _PADDING)
+            self._widths.append((min(easy, _WIDEST) + tick, min(tight, _WIDEST) + tick))
+        self.set_widths()
 
     def width_needed(self) -> int:
-        """To show every column whole."""
-        return self._names_width + self._others_width + 2 * self.frameWidth()
+        """To show every column at ease."""
+        return sum(easy for easy, _tight in self._widths) + 2 * self.frameWidth()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_names()
+        if self._squeezes and event.size().width() != event.oldSize().width():
+            self.set_widths()
 
-    def _fit_names(self) -> None:
-        if self._names_yield and self._names_width:
-            left = self.viewport().width() - self._others_width
-            self.setColumnWidth(0, min(self._names_width, left) if left >= _NARROWEST else self._names_width)
+    @property
+    def squeezed(self) -> bool:
+        return self._squeezes and sum(easy for easy, _tight in self._widths) > self.viewport().width()
 
-    def text_width(self, index: Index) -> int:
-        return self.fontMetrics().horizontalAdvance(index.data() or "")
+    def set_widths(self) -> None:
+        squeezed = self.squeezed
+        widths = [pair[squeezed] for pair in self._widths]
+        if squeezed:
+            ends_in_text = self._header.stretchLastSection() and widths[-1] > _LONG_TEXT
+            yielding = -1 if ends_in_text else 0
+            if (left := self.viewport().width() - sum(widths) + widths[yielding]) >= _NARROWEST:
+                widths[yielding] = min(self._widths[yielding][0], left)
+        self._header.wrap(False)
+        wrapped = squeezed and any(width < self._header.sectionSizeHint(at) for at, width in enumerate(widths))
+        self._header.wrap(wrapped)
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
+        self.updateGeometries()
+
+    def text_widths(self, index: Index) -> tuple[int, int]:
+        """At ease, and squeezed."""
+        width = self.fontMetrics().horizontalAdvance(index.data() or "")
+        return width, width
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

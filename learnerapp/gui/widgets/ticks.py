@@ -69,7 +69,7 @@ class TickList(QWidget):
     def __init__(self, name: str, *tools: Item) -> None:
         super().__init__()
         self.model = Ticks()
-        self.view = TableView(name, self.model, names_yield=True)
+        self.view = TableView(name, self.model, squeezes=True)
         self.view.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.filter = search_field(

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from PySide6.QtWidgets import QPushButton
+
 from learnerapp.common.i18n import _
 from learnerapp.data.table import Table
 from learnerapp.gui.context import Context
 from learnerapp.gui.exporting import file_stem, save_table
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import ElidedLabel, button, column, holder, label
+from learnerapp.gui.widgets.side_column import OutputButtons
 from learnerapp.gui.widgets.stage import Stage
 from learnerapp.gui.widgets.tables import TableModel, TableView, copy_button
 
 
 class TitledTable(Stage):
-    def __init__(self, context: Context, name: str) -> None:
+    def __init__(self, context: Context, name: str, *more: QPushButton) -> None:
         model, title, note = TableModel(digits=6), ElidedLabel("section"), label(role="muted", wrap=True)
         view = TableView(name, model)
         super().__init__(holder(column(title, view, note, margin=MARGIN, grow=view)))
@@ -24,8 +27,7 @@ class TitledTable(Stage):
         view.verticalHeader().hide()
         self.copy_button = copy_button(self.view, context.notify, "flat")
         self.save_button = button(_("Save…"), self._save, "mdi6.table-arrow-right", "flat")
-        self.outputs = column(self.copy_button, self.save_button, gap=0)
-        self.buttons = holder(self.outputs)
+        self.buttons = OutputButtons(self.copy_button, self.save_button, *more)
         """For the panel to place."""
         self.currentChanged.connect(lambda: self.buttons.setEnabled(self.ready))
         self.buttons.setEnabled(False)
