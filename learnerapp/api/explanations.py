@@ -34,8 +34,7 @@ class Explanation:
 
     def __init__(self, live: LiveSession, card: Card, run: Run) -> None:
         self._run, self._study = run, live.study
-        if card.result is None:
-            raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)
+        card.require_result()
         fitted = self._run(lambda activity: with_fitted(live, activity, self._study, card)).fitted
         assert fitted is not None
         self._model: tuple[Problem, Recipe, Pipeline] = self._study.problem, card.recipe, fitted

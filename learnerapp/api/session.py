@@ -28,7 +28,7 @@ from learnerapp.data.splits.schemes import parse_scheme
 from learnerapp.data.table import Table
 from learnerapp.jobs.address import Address, TlsFiles, cluster_address
 from learnerapp.jobs.cluster import ClusterExecutor
-from learnerapp.jobs.pool import Pool
+from learnerapp.jobs.pool import MOST_WORKERS, Pool
 from learnerapp.jobs.runner import Runner
 from learnerapp.session import cards
 from learnerapp.session.session import LiveSession
@@ -38,8 +38,6 @@ from learnerapp.study.external_rows import needs_for_testing, with_test_file
 from learnerapp.study.metric_choice import with_metrics
 from learnerapp.study.new import examined_studies
 from learnerapp.study.study import Study
-
-MOST_JOBS = 256
 
 
 class Session(TrainingMethods, ScoreMethods, SetMethods, PaperMethods):
@@ -144,7 +142,7 @@ class Session(TrainingMethods, ScoreMethods, SetMethods, PaperMethods):
 
     def _begin(self, studies: Sequence[Study], jobs: int | None, address: Address | None) -> None:
         # -1 is how scikit-learn asks for every core.
-        executor = ClusterExecutor(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_JOBS)))
+        executor = ClusterExecutor(Pool(None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MOST_WORKERS)))
         runner = Runner(executor)
         self.lives = self._everyone = [LiveSession(study, runner) for study in studies]
         self._errors, self._news = [], []

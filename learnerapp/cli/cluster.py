@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce, column_ticks
-from learnerapp.cli.options import Command, OutputFile, accepting, column_names, read, table_options
+from learnerapp.cli.options import (
+    TABLE_OUTPUT,
+    Command,
+    accepting,
+    column_names,
+    read,
+    table_options,
+)
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
@@ -46,7 +53,7 @@ def _setting_options(command: Command) -> Command:
 )
 @_setting_options
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides all chance."))
-@click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("Save the table with each row's cluster."))
+@click.option("--output", type=TABLE_OUTPUT, help=_("Save the table with each row's cluster."))
 def cluster(output: Path | None, **options: Any) -> None:
     grouping, source = _grouping(options), read(options)
     named, excluded = (column_names(source.names, options[key]) for key in ("predictors", "exclude"))

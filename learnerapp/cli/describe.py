@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from learnerapp.api.sets import description_of
-from learnerapp.cli.options import OutputFile, open_session, session_options
+from learnerapp.cli.options import OutputFile, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import study_json
+from learnerapp.cli.sessions import open_session
 from learnerapp.common.i18n import _
 from learnerapp.explore.description import SUMMARY, ColumnSummary
 from learnerapp.export.tables import write_table

@@ -6,9 +6,9 @@ from typing import Any
 import click
 import pandas as pd
 
-from learnerapp.api.session import Session
-from learnerapp.cli.options import FILE, OutputFile, accepting, assignments
+from learnerapp.cli.options import FILE, OutputFile, accepting, assignments, saved_model_option
 from learnerapp.cli.output import json_option, print_json, print_table
+from learnerapp.cli.sessions import saved_session
 from learnerapp.common.i18n import _
 from learnerapp.data.io.frames import from_frame
 from learnerapp.export.tables import write_table
@@ -19,7 +19,7 @@ _TABLES = ("coefficients", "statistics", "vif", "vip", "shapley", "lime")
 @click.command(help=_("Print or save the numbers that explain a model of a saved session."))
 @click.argument("session", type=FILE)
 @click.argument("table", type=click.Choice(_TABLES))
-@click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
+@saved_model_option
 @click.option("--response", metavar="COL", help=_("Of several responses, the one to explain."))
 @click.option("--class", "of", metavar="NAME", help=_("The class whose score is explained."))
 @click.option("--row", type=int, default=1, help=_("The number of the row that LIME explains."))
@@ -28,8 +28,8 @@ _TABLES = ("coefficients", "statistics", "vif", "vip", "shapley", "lime")
 @json_option
 @accepting("--seed", "--jobs")
 def explain(session: Path, table: str, output: Path | None, as_json: bool, **given: Any) -> None:
-    with Session.open(session, jobs=1) as whole:
-        explanation = (whole[given["response"]] if given["response"] else whole).explain(given["model"])
+    with saved_session(session, given["response"]) as part:
+        explanation = part.explain(given["model"])
         if table == "lime":
             found = explanation.lime(given["row"], given["of"], **assignments(given["options"]))
         else:

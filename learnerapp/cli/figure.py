@@ -7,9 +7,9 @@ import click
 
 from learnerapp.api.figures import Figure
 from learnerapp.api.inputs import one_of
-from learnerapp.api.session import Session
-from learnerapp.cli.options import FILE, OutputFile, accepting, assignments
+from learnerapp.cli.options import FILE, OutputFile, accepting, assignments, saved_model_option
 from learnerapp.cli.output import json_option, print_json
+from learnerapp.cli.sessions import saved_session
 from learnerapp.common.i18n import _
 from learnerapp.plots.specs.editing import FONT, STYLE
 from learnerapp.plots.specs.sizes import SUFFIXES
@@ -22,7 +22,7 @@ _EDITS = ("title", "x_label", "y_label", "color_bar_label", "legend_title", "x_l
 @click.argument("session", type=FILE)
 @click.argument("plots", metavar="PLOT...", nargs=-1, required=True)
 @click.option("--output", required=True, type=OutputFile(*SUFFIXES), help=_("The file to write."))
-@click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
+@saved_model_option
 @click.option(
     "--set", "rows", metavar="NAME", default=VALIDATION, help=_("The test set to plot. By default, validation.")
 )
@@ -36,8 +36,7 @@ _EDITS = ("title", "x_label", "y_label", "color_bar_label", "legend_title", "x_l
 @json_option
 @accepting("--seed", "--jobs")
 def figure(session: Path, plots: tuple[str, ...], output: Path, as_json: bool, **given: Any) -> None:
-    with Session.open(session, jobs=1) as whole:
-        part = whole[given["response"]] if given["response"] else whole
+    with saved_session(session, given["response"]) as part:
         options = assignments(given["options"])
         panels = [part.figure(plot, given["model"], given["rows"], **options) for plot in plots]
         chosen = _edited(panels[0] if len(panels) == 1 else part.combine(panels, given["columns"]), given["edits"])

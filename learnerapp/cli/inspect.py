@@ -8,7 +8,13 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce, choose_columns
-from learnerapp.cli.options import accepting, column_names, column_options, read, table_options
+from learnerapp.cli.options import (
+    accepting,
+    column_names,
+    column_options,
+    read,
+    table_options,
+)
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _

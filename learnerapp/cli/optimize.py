@@ -8,7 +8,13 @@ import click
 import numpy as np
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import FILE, OutputFile, accepting, assignments, column_names
+from learnerapp.cli.options import (
+    FILE,
+    TABLE_OUTPUT,
+    accepting,
+    assignments,
+    column_names,
+)
 from learnerapp.cli.output import json_option, print_json, print_table
 from learnerapp.cli.predict import level_option
 from learnerapp.common.errors import InputError
@@ -50,7 +56,7 @@ _BAR_STEPS = 1000
 @level_option
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides where the search starts."))
 @accepting("--jobs")
-@click.option("--output", type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
+@click.option("--output", type=TABLE_OUTPUT, help=_("The file to write."))
 @json_option
 def optimize(model: Path, **options: Any) -> None:
     record = load_model(model)

@@ -1,26 +1,22 @@
-"""The options that commands share, and the session that they describe."""
+"""The options that commands share, and how their values are read."""
 
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
-from learnerapp.api.inputs import Source, as_source, require_one_response
-from learnerapp.api.session import MOST_JOBS, Session
-from learnerapp.cli.output import json_option, showing_progress
+from learnerapp.api.inputs import Source, as_source
+from learnerapp.cli.output import json_option
 from learnerapp.common.errors import FileError, InputError
-from learnerapp.common.files import check_writable, free_name, note_input
+from learnerapp.common.files import check_writable, note_input
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
 from learnerapp.data.io.options import DateOrder, ReadOptions
 from learnerapp.data.table import Kind
 from learnerapp.export.model_formats import MODEL_FORMATS
-from learnerapp.session import cards
-from learnerapp.session.session import LiveSession
-from learnerapp.storage.session_file import ChangedElsewhere, SessionFile
+from learnerapp.jobs.pool import MOST_WORKERS
 from learnerapp.study.thresholds import parse_threshold
 
 Command = Callable[..., None]
@@ -69,12 +65,12 @@ class OutputFile(click.Path):
         return path
 
 
-_TABLE_OUTPUT = OutputFile(".csv", ".xlsx", ".mat")
+TABLE_OUTPUT = OutputFile(".csv", ".xlsx", ".mat")
 
 
 def _outputs_by_set(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[tuple[str, Path]]:
     parts = (text.partition("=") if "=" in text else ("", "", text) for text in texts)
-    return [(name, _TABLE_OUTPUT.convert(path, option, context)) for name, _equals, path in parts]
+    return [(name, TABLE_OUTPUT.convert(path, option, context)) for name, _equals, path in parts]
 
 
 table_options = _together(
@@ -153,7 +149,7 @@ session_options = _together(
         "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help=_("Decides the split and all other chance.")
     ),
     click.option(
-        "--jobs", type=click.IntRange(1, MOST_JOBS), help=_("Worker processes; by default one for each core.")
+        "--jobs", type=click.IntRange(1, MOST_WORKERS), help=_("Worker processes; by default one for each core.")
     ),
     lookup_option,
     click.option("--save", type=OutputFile(".lsession"), help=_("Save the session to this file.")),
@@ -164,6 +160,10 @@ cluster_options = _together(
     click.option("--tls-ca-file", type=FILE, help=_("For the cluster: the authority's certificate.")),
     click.option("--tls-cert", type=FILE, help=_("For the cluster: your certificate.")),
     click.option("--tls-key", type=FILE, help=_("For the cluster: your key.")),
+)
+
+saved_model_option = click.option(
+    "--model", metavar="N", help=_("The number of the model to describe. By default, the best.")
 )
 
 select_option = click.option(
@@ -184,7 +184,7 @@ model_options = _together(
     ),
     click.option("--beta", type=float, default=2.0, help=_("The beta of the F-beta score; by default 2.")),
     click.option(
-        "--held-out", type=_TABLE_OUTPUT, help=_("Save the best model's held-out predictions, with their folds.")
+        "--held-out", type=TABLE_OUTPUT, help=_("Save the best model's held-out predictions, with their folds.")
     ),
     click.option(
         "--test-predictions",
@@ -226,69 +226,6 @@ def assignments(texts: tuple[str, ...]) -> dict[str, str]:
     return found
 
 
-@contextmanager
-def open_session(options: dict[str, Any], several: bool = False) -> Iterator[Session]:
-    """The session that session_options and model_options describe. What has been trained is saved however it ends."""
-    file = options["save"] and SessionFile.at(options["save"])
-    source = read(options)
-    with Session(
-        source,
-        options["response"] or None,
-        task=options["task"],
-        predictors=column_names(source.names, options["predictors"]) or None,
-        exclude=column_names(source.names, options["exclude"]),
-        validation=options["validation"],
-        folds=options["folds"],
-        test=options["test"],
-        positive=options.get("positive"),
-        metric=options.get("metric"),
-        beta=options.get("beta", 2.0),
-        seed=options["seed"],
-        jobs=options["jobs"],
-        cluster=options.get("cluster"),
-        tls=[options.get(name) for name in ("tls_ca_file", "tls_cert", "tls_key")],
-        lookups=assignments(options["lookup"]),
-    ) as session:
-        if not several:
-            require_one_response(session.lives[0].study.setup)
-        for name, path in options["external"]:
-            session.add_test_set(path, name, retrain=False, lookups=assignments(options["lookup"]))
-        cards.set_options_of_each(session.lives, _preparation(options))
-        if options.get("threshold") is not None and not two_classes(session):
-            raise InputError("threshold-needs-two-classes", "A decision threshold needs exactly two classes.")
-        finished = False
-        try:
-            with showing_progress(session.lives[0].runner):
-                yield session
-            finished = True
-        finally:
-            # Ctrl+C and a closed pipe keep the work; a typing error must not replace an earlier session with nothing.
-            if file and (finished or any(live.study.trained or live.study.rankings for live in session.lives)):
-                _save(session, file)
-
-
-def two_classes(session: Session) -> list[LiveSession]:
-    return [live for live in session.lives if len(live.study.dataset.classes) == 2]
-
-
-def set_thresholds(session: Session, options: dict[str, Any]) -> None:
-    """Of the trained models, as --threshold asks."""
-    for live in two_classes(session) if options["threshold"] is not None else ():
-        cards.set_thresholds(live, options["threshold"])
-        live.wait()
-
-
-def _save(session: Session, file: SessionFile) -> None:
-    studies = [live.study for live in session.lives]
-    try:
-        file.save(studies)
-    except ChangedElsewhere:
-        other = free_name(file.path)
-        SessionFile.at(other).save(studies)
-        text = _("Another window or program changed {name} meanwhile, so the session was saved to {path}")
-        click.echo(text.format(name=file.path.name, path=other), err=True)
-
-
 def _share_or_table(text: str) -> float | dict[str, Path]:
     try:
         return float(text)
@@ -302,13 +239,3 @@ def _named_file(text: str) -> tuple[str, Path]:
     name, path = (name, Path(rest)) if equals and not Path(text).exists() else ("", Path(text))
     note_input(path)
     return name, path
-
-
-def _preparation(options: dict[str, Any]) -> dict[str, str]:
-    settings = assignments(options.get("option", ()))
-    if options.get("select"):
-        method, colon, count = options["select"].partition(":")
-        if not colon:
-            raise InputError("bad-select", "Give a method and a number of predictors to keep, such as mrmr:10.")
-        settings |= {"select": method, "top": count}
-    return settings

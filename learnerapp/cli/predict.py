@@ -9,7 +9,7 @@ import numpy as np
 from learnerapp.api.inputs import announce, as_steps, new_rows
 from learnerapp.cli.options import (
     FILE,
-    OutputFile,
+    TABLE_OUTPUT,
     accepting,
     assignments,
     lookup_option,
@@ -37,7 +37,7 @@ level_option = click.option(
 @click.argument("model", type=FILE)
 @table_options
 @accepting("--seed", "--jobs")
-@click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
+@click.option("--output", required=True, type=TABLE_OUTPUT, help=_("The file to write."))
 @click.option("--map", "mapping", multiple=True, metavar="PREDICTOR=COL", help=_("The column that holds a predictor."))
 @lookup_option
 @level_option

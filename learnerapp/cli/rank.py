@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from learnerapp.cli.options import assignments, open_session, select_option, session_options
+from learnerapp.cli.options import assignments, select_option, session_options
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import study_json
+from learnerapp.cli.sessions import open_session
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import complete

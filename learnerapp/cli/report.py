@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from learnerapp.api.inputs import one_of, require_one_response
-from learnerapp.cli.options import FILE, OutputFile, accepting
+from learnerapp.cli.options import FILE, OutputFile, accepting, saved_model_option
 from learnerapp.cli.output import json_option, print_json
 from learnerapp.common.i18n import _
 from learnerapp.storage.files import load_session
@@ -14,7 +14,7 @@ from learnerapp.storage.files import load_session
 @click.command(help=_("Write a report on a saved session, as Word, PDF or HTML."))
 @click.argument("session", type=FILE)
 @click.option("--output", required=True, type=OutputFile(".docx", ".pdf", ".html"), help=_("The file to write."))
-@click.option("--model", metavar="N", help=_("The number of the model to describe. By default, the best."))
+@saved_model_option
 @click.option("--response", metavar="COL", help=_("Of several responses, the one to report on. By default, all."))
 @json_option
 @accepting("--seed", "--jobs")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from learnerapp.api.inputs import announce
-from learnerapp.cli.options import OutputFile, accepting, read, table_options
+from learnerapp.cli.options import TABLE_OUTPUT, accepting, read, table_options
 from learnerapp.cli.output import print_json
 from learnerapp.common.i18n import _
 from learnerapp.export.tables import write_table
@@ -15,7 +15,7 @@ from learnerapp.export.tables import write_table
 @click.command(help=_("Save a table in standard form, after any steps."))
 @table_options
 @accepting("--seed", "--jobs")
-@click.option("--output", required=True, type=OutputFile(".csv", ".xlsx", ".mat"), help=_("The file to write."))
+@click.option("--output", required=True, type=TABLE_OUTPUT, help=_("The file to write."))
 def tidy(output: Path, **options: Any) -> None:
     result = read(options).tidied()
     table = result.table

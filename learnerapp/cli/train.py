@@ -12,13 +12,12 @@ from learnerapp.cli.options import (
     assignments,
     cluster_options,
     model_options,
-    open_session,
     session_options,
-    set_thresholds,
 )
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.pairs import check_presets, pair_json, print_pair, two_presets
 from learnerapp.cli.results import card_json, export_model, print_cards, print_members, print_study, study_json
+from learnerapp.cli.sessions import open_session, set_thresholds
 from learnerapp.common.errors import FitError
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter

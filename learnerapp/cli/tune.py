@@ -9,12 +9,11 @@ from learnerapp.cli.options import (
     assignments,
     cluster_options,
     model_options,
-    open_session,
     session_options,
-    set_thresholds,
 )
 from learnerapp.cli.output import print_json, print_table
 from learnerapp.cli.results import card_json, export_model, print_cards, print_study, study_json
+from learnerapp.cli.sessions import open_session, set_thresholds
 from learnerapp.common.i18n import _
 from learnerapp.common.parameters import find_parameter
 from learnerapp.learn.metrics.catalogue import find_metric

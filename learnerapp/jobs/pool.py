@@ -17,6 +17,7 @@ from learnerapp.jobs.job import Job, Listener, Urgency, stopped
 from learnerapp.jobs.pace import own_pace
 from learnerapp.jobs.process import WorkerProcess
 
+MOST_WORKERS = 256
 _MEMORY_SHARE = 0.6
 _IDLE_WORKER_BYTES = 350e6
 _WATCH_INTERVAL = 0.1

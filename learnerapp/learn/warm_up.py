@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.tasks import Task
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset, Variable
@@ -22,13 +21,13 @@ def load_libraries() -> None:
     exp32(np.float32(0))
 
 
-def warm_preset(task: Task, preset_id: str, progress: Progress) -> None:
+def warm_preset(task: Task, preset_id: str) -> None:
     dataset, recipe = _tiny_dataset(task), default_recipe(task, preset_id)
     fit_dataset(dataset, recipe, 0).score(dataset.x)
     _loaded.add(recipe.preset.algorithm)
 
 
-def warm_ranker(task: Task, method: str, progress: Progress) -> None:
+def warm_ranker(task: Task, method: str) -> None:
     rank(_tiny_dataset(task), method)
 
 
@@ -45,4 +44,4 @@ def _tiny_dataset(task: Task) -> Dataset:
 def load_algorithm(preset: Preset) -> None:
     """So that the time which a model's card shows is that of its fitting alone."""
     if preset.algorithm not in _loaded:
-        warm_preset(preset.task, preset.id, no_progress)
+        warm_preset(preset.task, preset.id)

@@ -98,8 +98,8 @@ def usual_members(study: Study) -> list[Card]:
 
 def add_blend(session: LiveSession, picked: Sequence[Card]) -> Card:
     study = session.study
-    if untrained := [card.number for card in picked if card.result is None]:
-        raise InputError("not-trained", "Model {number} has not been trained yet.", number=untrained[0])
+    for card in picked:
+        card.require_result()
     picked = sorted(set(picked), key=lambda card: sort_key(card.number))
     members = tuple(dict.fromkeys(own for card in picked for own in card.recipe.members or [card.recipe]))
     if len(members) < 2:

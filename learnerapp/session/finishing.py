@@ -71,7 +71,7 @@ def retraining(chosen: Sequence[tuple[LiveSession, Card]]) -> Callable[[Activity
     """The work of retrain(), on the studies as they are now."""
     studies = [session.study for session, _card in chosen]
     for _session, card in chosen:
-        _require_trained(card)
+        card.require_result()
 
     def work(activity: Activity) -> FinalModel:
         finished = []
@@ -124,8 +124,3 @@ def with_final(session: LiveSession, activity: Activity, study: Study, card: Car
 
 def prediction_job(model: FinalModel, rows: NewRows, level: float) -> Job[PredictedTable]:
     return Job(Call(predict, model, rows, job_progress, level), Urgency.NOW, shares_data=True)
-
-
-def _require_trained(card: Card) -> None:
-    if card.result is None:
-        raise InputError("not-trained", "Model {number} has not been trained yet.", number=card.number)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from learnerapp.jobs.activity import Activity
-from learnerapp.jobs.job import Call, Job, Urgency, job_progress
+from learnerapp.jobs.job import Call, Job, Urgency
 from learnerapp.jobs.runner import Runner
 from learnerapp.learn.models.base import Preset
 from learnerapp.learn.models.catalogue import PRESETS
@@ -21,8 +21,8 @@ def warm_everything(runner: Runner) -> None:
 def warm_workers(runner: Runner, presets: Iterable[Preset], rankers: Iterable[Ranker] = ()) -> Activity:
     # One of each algorithm, and task by task, so that two workers seldom compile the same kernel side by side.
     chosen = sorted({preset.algorithm: preset for preset in presets}.values(), key=lambda preset: preset.task)
-    calls = [(Call(warm_preset, preset.task, preset.id, job_progress), preset.algorithm.library) for preset in chosen]
-    calls += [(Call(warm_ranker, ranker.tasks[0], ranker.id, job_progress), ranker.library) for ranker in rankers]
+    calls = [(Call(warm_preset, preset.task, preset.id), preset.algorithm.library) for preset in chosen]
+    calls += [(Call(warm_ranker, ranker.tasks[0], ranker.id), ranker.library) for ranker in rankers]
 
     def work(activity: Activity) -> None:
         # The first round compiles each kernel once; later rounds let other workers load it.
