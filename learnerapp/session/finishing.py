@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from learnerapp.common.errors import FitError, InputError, LearnerError
+from learnerapp.common.errors import FitError, LearnerError
 from learnerapp.common.i18n import _
 from learnerapp.data.steps.replay import NewRows
 from learnerapp.jobs.activity import Activity

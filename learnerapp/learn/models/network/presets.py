@@ -76,9 +76,9 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
     row = (weights + 7 * sum(sizes[1:])) * VECTOR + sizes[-1] * PASS
     step = 1.2 * CALL + 15 * weights * PASS + shape.rows * row
-    # A network with weights to spare soon fits every row, and stops.
+    # A network with weights to spare fits every row and stops: after 100 steps, or 1,000 on collinear columns.
     ample = weights > shape.rows * (0.6 if shape.classes else 5)
-    steps = min(settings["iterations"], 100) if ample and not settings["lambda"] else settings["iterations"]
+    steps = min(settings["iterations"], 300) if ample and not settings["lambda"] else settings["iterations"]
     return Cost(steps * step, NUMBER * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
 
 
