@@ -1,5 +1,7 @@
 """Weighted cross-products of columns, and what least squares needs from them. NumPy only."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from learnerapp.common.types import FloatArray, IntArray
@@ -39,6 +41,10 @@ def independent_columns(gram: FloatArray, variances: FloatArray | None = None) -
     `variances` are what a column's remainder is compared with; by default the diagonal.
     """
     floors = _ALIASED * (gram.diagonal() if variances is None else variances)
+    with suppress(np.linalg.LinAlgError):
+        # Usually all are, by a margin that rounding cannot undo.
+        if (np.linalg.cholesky(gram).diagonal() ** 2 > 2 * floors).all():
+            return np.arange(len(gram))
     factor = np.zeros_like(gram)
     for start in range(0, len(gram), _PANEL):
         end = min(start + _PANEL, len(gram))
