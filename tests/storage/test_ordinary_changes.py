@@ -6,8 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
 OPEN = """
 import math, sys
@@ -80,16 +78,18 @@ def rename_classes(source):
     # Not in a tag or a text; but in a forward reference, as in tuple["Recipe", ...].
     name = re.compile(r"\b(Card|Recipe|Neighbors)\b(?![\"'] *[,)](?! \.\.\.))")
     for path in source.rglob("*.py"):
-        path.write_text(name.sub(r"New\1", path.read_text("utf-8")), "utf-8")
+        # The other files keep their compiled forms.
+        if name.search(text := path.read_text("utf-8")):
+            path.write_text(name.sub(r"New\1", text), "utf-8")
     return """
 names = [type(each).__name__ for each in (tuned, tuned.recipe, tuned.final.fitted)]
 assert names == ["NewCard", "NewRecipe", "NewNeighbors"]
 """
 
 
-@pytest.mark.parametrize("change", [add_a_metric, add_an_option, narrow_a_range, rename_classes])
-def test_format_1_files_survive(tmp_path, change):
+def test_format_1_files_survive(tmp_path):
     source = shutil.copytree(ROOT / "learnerapp", tmp_path / "learnerapp")
-    code = f"import sys; sys.path.insert(1, {str(ROOT)!r})\n{OPEN}{change(source)}"
+    checks = "".join(change(source) for change in (add_a_metric, add_an_option, narrow_a_range, rename_classes))
+    code = f"import sys; sys.path.insert(1, {str(ROOT)!r})\n{OPEN}{checks}"
     done = subprocess.run([sys.executable, "-c", code, source], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
