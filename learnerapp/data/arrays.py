@@ -14,7 +14,9 @@ _SPARSEST = 4
 
 def has_fractions(values: NDArray[Any]) -> bool:
     """Gaps aside. The first few values mostly tell."""
-    return values.dtype.kind == "f" and any((part > np.floor(part)).any() for part in (values[:_GLANCE], values))
+    if values.dtype.kind != "f" or not len(values):
+        return False
+    return values.item(0) % 1 > 0 or any((part > np.floor(part)).any() for part in (values[:_GLANCE], values))
 
 
 def zero_filled(values: FloatArray) -> FloatArray:

@@ -90,11 +90,9 @@ def variable_of(column: Column) -> Variable:
         return replace(variable, mended=not np.isnan(column.values).any())
     if column.kind is Kind.DATE or not column.has_spellings:
         return replace(variable, mended=column.kind is Kind.NUMBER)
-    (codes, texts), gaps = column.spelled(), np.isnan(column.values)
-    unread = (texts[code] for code in np.unique(codes[gaps & (codes >= 0)])[:_SAMPLE])
-    first = np.flatnonzero(~gaps & (codes >= 0))[:1]
+    first = np.flatnonzero(~np.isnan(column.values) & (column.spelling_codes >= 0))[:1].tolist()
     return replace(
         variable,
-        percent=column.unit != "%" and any(texts[code].endswith(("%", "％")) for code in codes[first]),
-        mended=not any(NOT_DETECTED.fullmatch(text) or read_quantity(text) for text in unread),
+        percent=column.unit != "%" and any(column.typed(row).endswith(("%", "％")) for row in first),
+        mended=not any(NOT_DETECTED.fullmatch(text) or read_quantity(text) for text in column.gap_marks()[:_SAMPLE]),
     )

@@ -118,7 +118,28 @@ class Column:
     def blank(self) -> BoolArray:
         """The gaps in which nothing at all was typed."""
         gaps = np.isnan(self.values)
-        return gaps & (self.spelled()[0] < 0) if self.has_spellings else gaps
+        return gaps & (self.spelling_codes < 0) if self.has_spellings else gaps
+
+    def each_spelling(self) -> Iterable[str]:
+        """The texts of spelled(), unpacked one by one."""
+        if (packed := self.packed) is None:
+            return self.spellings.values()
+        return (packed.joined[start:end] for start, end in pairwise(packed.bounds))
+
+    def gap_marks(self) -> list[str]:
+        """What was typed in the gaps that are not blank, such as "--" and "<LOD"."""
+        if not self.has_spellings:
+            return []
+        gaps = np.flatnonzero(np.isnan(self.values))
+        codes = self.spelling_codes[gaps]
+        rows = np.full(codes.max(initial=0) + 2, -1)
+        rows[codes] = gaps
+        return [self.typed(row) for row in rows[:-1][rows[:-1] >= 0].tolist()]
+
+    @property
+    def spelling_codes(self) -> IntArray:
+        """The codes of spelled(), without unpacking its texts."""
+        return self.spelled()[0] if self.packed is None else self.packed.codes
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)

@@ -31,6 +31,10 @@ def rows(bench):
     yield _compare("The same with `--` for gaps, which pandas is told of", csv)
     gappy.astype(object).mask((frame.iloc[:, :-1].abs() > 5).assign(y=False), "NA").to_csv(csv, index=False)
     yield _compare("The same with both `NA` and empty cells", csv)
+    tables.sales(300_000, bench.seed).to_csv(csv, index=False)
+    yield _compare("CSV, 300,000 x 9 with dates, units and `<LOD`, which pandas leaves as text", csv)
+    tables.classification(200, 5_000, bench.seed).round(4).to_csv(csv, index=False)
+    yield _compare("CSV, 200 x 5,000", csv)
     frame[:30_000].to_excel(xlsx, index=False, engine="xlsxwriter")
     yield _compare("xlsx, 30,000 x 20", xlsx)
 

@@ -48,7 +48,7 @@ def rows(bench):
 
 def cases(count, seed):
     """Each has a name, a table, a step, and a function that does the same to the table as pandas would read it."""
-    frame, random = _sales(count, seed), np.random.default_rng(seed)
+    frame, random = tables.sales(count, seed), np.random.default_rng(seed)
     table, numbers = from_frame(frame), ["price", "amount", "cost"]
     firms = pd.DataFrame({"firm": np.arange(count // 10), "staff": random.random(count // 10)})
     towns = pd.DataFrame({"town": frame["town"].dropna().unique()}).assign(area=lambda own: np.arange(len(own)) / 7)
@@ -123,29 +123,6 @@ def seconds(work, *arguments):
         work(*arguments)
         times.append(time.process_time() - started)
     return min(times)
-
-
-def _sales(count, seed):
-    random = np.random.default_rng(seed)
-    order = random.permutation(count)
-
-    def gappy(values):
-        return pd.Series(values).mask(random.random(count) < 0.05)
-
-    def one_of(texts):
-        return np.array(texts, dtype=object)[random.integers(len(texts), size=count)]
-
-    return pd.DataFrame(
-        {
-            "firm": order // 10,
-            "quarter": order % 10,
-            "town": gappy(one_of([f"town {n}" for n in range(1000)])),
-            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(2000, size=count), "D"),
-            "mass": one_of([f"{n / 10} kg" for n in range(1, 1000)]),
-            "lead": one_of([*["<LOD"] * 50, *(str(n / 100) for n in range(1, 1000))]),
-            **{name: gappy(random.lognormal(size=count).round(3) + 0.01) for name in ("price", "amount", "cost")},
-        }
-    )
 
 
 def _examining(frame):

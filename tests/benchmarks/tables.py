@@ -48,6 +48,30 @@ def many_levels(rows, columns, seed):
     return frame
 
 
+def sales(rows, seed):
+    """Keys, labels, dates, units, results below a detection limit, and gaps."""
+    random = np.random.default_rng(seed)
+    order = random.permutation(rows)
+
+    def gappy(values):
+        return pd.Series(values).mask(random.random(rows) < 0.05)
+
+    def one_of(texts):
+        return np.array(texts, dtype=object)[random.integers(len(texts), size=rows)]
+
+    return pd.DataFrame(
+        {
+            "firm": order // 10,
+            "quarter": order % 10,
+            "town": gappy(one_of([f"town {n}" for n in range(1000)])),
+            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(2000, size=rows), "D"),
+            "mass": one_of([f"{n / 10} kg" for n in range(1, 1000)]),
+            "lead": one_of([*["<LOD"] * 50, *(str(n / 100) for n in range(1, 1000))]),
+            **{name: gappy(random.lognormal(size=rows).round(3) + 0.01) for name in ("price", "amount", "cost")},
+        }
+    )
+
+
 def census():
     """The 1994 census table, or None where it is absent."""
     path = Path(os.environ.get("LEARNERAPP_TEST_DATA", ROOT.parent / "shared" / "data")) / "census1994_train.csv"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeVar
 
 from learnerapp.data.doubts import Doubt
@@ -84,7 +85,7 @@ class Case:
 
     def steps_on(self, column: Column, kind: type[S]) -> list[S]:
         steps = (step for step in self.own_steps if isinstance(step, kind))
-        return [step for step in steps if not self._names(column).isdisjoint(map(fold, step.columns))]
+        return [step for step in steps if not self._names(column).isdisjoint(self._changed[step])]
 
     def is_read_before(self, column: Column, step: Step) -> bool:
         """Whether a formula that comes before this own step reads the column."""
@@ -93,12 +94,27 @@ class Case:
     def reads_as_text(self, column: Column) -> bool:
         return any(_TEXT_FUNCTION.search(fold(formula)) for formula in self._formulas(column))
 
+    @cached_property
+    def _changed(self) -> dict[Step, set[str]]:
+        """The columns of each step, folded. A step may have thousands, and is asked about each."""
+        return {step: set(map(fold, step.columns)) for step in self.own_steps if isinstance(step, ColumnStep)}
+
+    @cached_property
+    def _renamings(self) -> list[dict[str, set[str]]]:
+        """For each step that renames, the new names by the old, all folded."""
+        found = list[dict[str, set[str]]]()
+        for step in self.own_steps:
+            if isinstance(step, Rename):
+                found.append({})
+                for old, new in step.map.items():
+                    found[-1].setdefault(fold(old), set()).add(fold(new))
+        return found
+
     def _names(self, column: Column) -> set[str]:
         """What the user's steps may call it, folded."""
         names = {fold(column.name)}
-        for step in self.own_steps:
-            if isinstance(step, Rename):
-                names |= {fold(new) for old, new in step.map.items() if fold(old) in names}
+        for renaming in self._renamings:
+            names |= {new for name in names for new in renaming.get(name, ())}
         return names
 
     def _formulas(self, column: Column) -> list[str]:

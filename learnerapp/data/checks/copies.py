@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
-from learnerapp.data.arrays import distinct_count
+from learnerapp.data.arrays import distinct_count, ranked
 from learnerapp.data.fingerprints import fingerprints
 from learnerapp.data.splits.split import sample_rows
 
@@ -16,21 +16,20 @@ _MOST_COPIES = 20
 """More near-copies of one row than this are a cluster, which new rows will belong to as well."""
 _FEWEST_LINKS = 12
 _COMPARED_IN_FULL = 3_000
-_CACHED_CELLS = 100_000
+_CACHED_CELLS, _BUCKETS = 100_000, 1 << 20
 _GRID_ROUNDS, _GRID_AXES = 10, 8
 
 
 def exact_copies(columns: Sequence[FloatArray]) -> IntArray | None:
     """A code for each row that its copies share; None unless there are several times as many as chance gives."""
     count = len(columns[0])
-    # Most tables have no copies, which a few columns are enough to show.
-    for some in (spread(columns, 4), columns):
-        hashes = fingerprints(np.array(some).T, exact=True)
-        if not (repeats := count - distinct_count(hashes)):
-            return None
+    # Most tables have no copies, and a few columns rule out nearly all of their rows.
+    suspects = _repeated(_hashes(spread(columns, 4)))
+    if not (repeats := len(suspects) - distinct_count(_hashes([column[suspects] for column in columns]))):
+        return None
     rows = sample_rows(np.arange(count), _SAMPLE_ROWS, 0)
     chance = _chance_repeats([column[rows] for column in spread(columns, _MOST_COLUMNS)]) * (count / len(rows)) ** 2
-    return np.unique(hashes, return_inverse=True)[1] if repeats > 3 * chance + 6 * chance**0.5 else None
+    return ranked(_hashes(columns))[1] if repeats > 3 * chance + 6 * chance**0.5 else None
 
 
 def near_copies(x: FloatArray) -> IntArray | None:
@@ -65,6 +64,17 @@ def connected(count: int, first: IntArray, second: IntArray) -> IntArray:
 
 def spread(columns: Sequence[_Item], most: int) -> Sequence[_Item]:
     return columns[:: -(-len(columns) // most)] if columns else columns
+
+
+def _hashes(columns: Sequence[FloatArray]) -> IntArray:
+    return fingerprints(np.array(columns).T, exact=True)
+
+
+def _repeated(hashes: IntArray) -> IntArray:
+    """The rows whose hash another has too, and maybe a few more."""
+    ordered, is_marked = np.sort(hashes), np.zeros(_BUCKETS, bool)
+    is_marked[ordered[1:][ordered[1:] == ordered[:-1]] & (_BUCKETS - 1)] = True
+    return np.flatnonzero(is_marked[hashes & (_BUCKETS - 1)])
 
 
 def _chance_repeats(columns: Sequence[FloatArray]) -> float:

@@ -20,10 +20,9 @@ def not_detected(case: Case) -> Iterator[Proposal]:
     for column in case.columns(NotDetected):
         if column.kind is not Kind.NUMBER or not column.has_spellings:
             continue
-        codes, texts = column.spelled()
-        gaps = np.isnan(column.values)
-        marks = [texts[code] for code in np.unique(codes[gaps & (codes >= 0)])]
-        marks = [mark for mark in marks if not gaps.all() and not case.quotes(column, [mark])]
+        marks = [mark for mark in column.gap_marks() if not case.quotes(column, [mark])]
+        if not marks or np.isnan(column.values).all():
+            continue
         names = (column.name,)
         if mark := next(filter(NOT_DETECTED.fullmatch, marks), None):
             evidence = message(

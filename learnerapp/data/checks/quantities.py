@@ -50,14 +50,15 @@ class _Quantities:
         self.rows: dict[str, int] = defaultdict(int)
         self.words = 0
         for text, count in zip(cells.texts[::step], (cells.counts[::step] * step).tolist(), strict=True):
-            if abs(read_number(text)[0]) in _LONG_CODES and read_number(text)[1] is NumberForm.PLAIN:
+            number, form = read_number(text)
+            if abs(number) in _LONG_CODES and form is NumberForm.PLAIN:
                 continue
             if parts := read_quantity(text, decimal):
                 value, unit = parts[0]
                 self.values[unit].append(value)
                 self.texts[unit].append(text)
                 self.rows[unit] += count
-            elif read_number(text)[1] is not NumberForm.GAP:
+            elif form is not NumberForm.GAP:
                 self.words += count
         plain = cells.numbers[~np.isnan(cells.numbers)]
         large = np.flatnonzero(np.abs(plain) > 100)
@@ -92,10 +93,7 @@ class _Quantities:
 
 def quantities(case: Case) -> Iterator[Proposal]:
     for column in case.columns(Numbers, keys=True):
-        texts = column.levels or (column.spelled()[1] if column.has_spellings else ())
-        sample = texts[:: 1 + len(texts) // 20]
-        is_promising = 2 * sum(bool(read_quantity(text)) for text in sample) >= len(sample) > 0
-        if column.kind is Kind.DATE or case.is_declared(column) or not (is_promising or (texts and not column.levels)):
+        if column.kind is Kind.DATE or case.is_declared(column) or not _is_promising(column):
             continue
         found = _Quantities(column, case.table.conventions.decimal or ".")
         if not found.rows or case.quotes(column, filter(read_quantity, column.levels[:_SAMPLE])):
@@ -104,6 +102,14 @@ def quantities(case: Case) -> Iterator[Proposal]:
             yield from _durations(column, found)
         elif found.words <= sum(found.rows.values()) * (0.25 if found.are_measured else 0):
             yield from _units(column, found)
+
+
+def _is_promising(column: Column) -> bool:
+    """Half of a category's labels are quantities; or some cell among numbers is one."""
+    if column.levels:
+        sample = column.levels[:: 1 + len(column.levels) // 20]
+        return 2 * sum(bool(read_quantity(text)) for text in sample) >= len(sample)
+    return any(map(read_quantity, column.each_spelling()))
 
 
 def stray_words(case: Case) -> Iterator[Proposal]:

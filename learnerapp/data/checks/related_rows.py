@@ -66,25 +66,27 @@ class _Rows:
         return values if len(self.known) == len(values) else values[self.known]
 
     @cached_property
-    def measured(self) -> dict[str, FloatArray]:
-        """Some of the predictors that have many values, standardized. Keys and times differ between replicates."""
+    def measured(self) -> tuple[list[str], FloatArray]:
+        """Some of the predictors that have many values: their names, and a row of standardized values for each."""
         columns = (self.table.column(name) for name in self.setup.predictors)
+        # Keys and times differ between replicates.
         names = [c.name for c in columns if c.kind is Kind.NUMBER and not says(c.name, KEY, INDIVIDUAL, TIME)]
-        found = {}
-        for name in spread(names, max(4, min(_MOST_MEASUREMENTS, _MOST_CELLS // len(self.known)))):
+        tried = spread(names, max(4, min(_MOST_MEASUREMENTS, _MOST_CELLS // len(self.known))))
+        found, standardized = list[str](), np.empty((len(tried), len(self.known)))
+        for name in tried:
             values = self.values(name)
-            gaps = np.isnan(values)
-            present = values[~gaps] if gaps.any() else values
+            gaps = np.flatnonzero(np.isnan(values))
+            present = np.delete(values, gaps) if len(gaps) else values
             distinct = distinct_count(present[:: len(present) // 5_000 + 1])
             if 2 * len(present) > len(values) and distinct > min(MOST_KINDS, len(values) // 4):
                 # Scaled first, so that the squares of huge values do not overflow.
-                centered = values / max(present.max(), -present.min())
-                centered[gaps] = 0
-                centered -= centered.sum() / len(present)
-                centered[gaps] = 0
-                centered /= np.sqrt(np.einsum("i,i", centered, centered) / len(present))
-                found[name] = centered
-        return found
+                own = np.divide(values, max(present.max(), -present.min()), out=standardized[len(found)])
+                own[gaps] = 0
+                own -= own.sum() / len(present)
+                own[gaps] = 0
+                own /= np.sqrt(np.einsum("i,i", own, own) / len(present))
+                found.append(name)
+        return found, standardized[: len(found)]
 
     def can_be_dealt(self, codes: IntArray, fewest: int) -> bool:
         """Not if a group is a whole class, since no model could learn a class that is held out."""
@@ -200,7 +202,7 @@ def _strength(column: Column, codes: IntArray, rows: _Rows) -> int:
         return 0
     is_coded = is_named or (bool(column.levels) and all(_DIGIT.search(label) for label in column.levels[:100]))
     is_even = sizes.std() <= 0.35 * sizes.mean()
-    measured = [values for name, values in rows.measured.items() if name != column.name]
+    measured = [values for name, values in zip(*rows.measured, strict=True) if name != column.name]
     # A few columns rule out most of the thousands that a wide table can offer.
     promising = any(_likeness(codes, values) >= 0.7 for values in spread(measured, 6))
     likeness = [_likeness(codes, values) for values in measured] if promising else []
@@ -260,7 +262,8 @@ def _by_values(rows: _Rows) -> tuple[str, IntArray, Message] | None:
     exact = worth_grouping(exact_copies(predictors))
     if exact is None:
         exact = worth_grouping(exact_copies(predictors + [rows.values(name) for name in rows.setup.targets]))
-    near = near_copies(np.array([*rows.measured.values()]).T) if len(rows.measured) > 1 else None
+    names, standardized = rows.measured
+    near = near_copies(standardized.T) if len(names) > 1 else None
     if near is not None:
         near = worth_grouping(_merged(near, near if exact is None else exact))
         if near is not None and (exact is None or near.max() < 0.95 * exact.max()):

@@ -48,8 +48,8 @@ def find_body(name: str, columns: Sequence[Cells], layout: TableLayout, drop_foo
     if any(content_of(heading) is Content.WORD for _cells, heading in named) and len(named) > 1:
         repeats = keep.copy()
         for cells, heading in named:
-            if repeats.any() and content_of(heading) is Content.WORD:
-                repeats &= cells.rows_with(heading)
+            if content_of(heading) is Content.WORD and not (repeats := repeats & cells.rows_with(heading)).any():
+                break
         if repeats.any():
             keep &= ~repeats
             if len(named) > 2:

@@ -23,7 +23,7 @@ from learnerapp.data.io.options import SEPARATORS, SPACES, WIDE_SPACES, Reading,
 from learnerapp.data.io.parsing import parse_columns
 from learnerapp.data.io.records import Records, positions
 from learnerapp.data.io.uneven import check_uneven, even_out
-from learnerapp.data.types.labels import trim
+from learnerapp.data.types.labels import trim, trim_all
 
 _MARKS = re.compile("[,;|，]")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[^\w\n]*(?=\n)', re.IGNORECASE)
@@ -165,7 +165,7 @@ def _head(name: str, records: Records, top: int, options: ReadOptions) -> list[l
     length = min(len(records), max(first, options.header_row or 0) + head_length(longest))
     width = int(records.lengths[:length].max())
     check_cells(length, width)
-    rows = [[trim(cell) for cell in records.cells(row)] for row in range(length)]
+    rows = [trim_all(records.cells(row)) for row in range(length)]
     if not any(map(any, rows)):
         raise empty_file(name)
     return [row + [""] * (width - len(row)) for row in rows]

@@ -20,7 +20,7 @@ from learnerapp.data.types.cells import Cells, number_cells, text_cells
 from learnerapp.data.types.columns import holds_labels
 from learnerapp.data.types.numerals import MOST_EXACT_DIGITS
 
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 800_000
 _FEWEST_BLOCK_ROWS = 2_000
 _MOST_MARKS = 16
 _NO_MARK = "\x1e"
@@ -158,7 +158,8 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
     """Whether any cell might start like 007."""
     data = np.frombuffer(b"\n" + block + b"\n", dtype=np.uint8)
     zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
-    return bool(np.isin(data[zeros], list(f'\n" {separator}'.encode())).any())
+    before = data[zeros].tobytes()
+    return any(mark in before for mark in f'\n" {separator}'.encode())
 
 
 def _has_bare_powers(block: bytes) -> bool:
@@ -177,9 +178,10 @@ def _join(parts: Sequence[_Part]) -> Cells:
         for values, gaps in parts:
             gaps = gaps or _Gaps(np.zeros(np.count_nonzero(np.isnan(values)), dtype=np.int64), [""])
             found.append(np.array([index.setdefault(text, len(index) - 1) for text in gaps.texts])[gaps.codes])
-        codes = np.full(len(joined), -1)
-        codes[np.isnan(joined)] = np.concatenate(found)
-        return text_cells(codes, list(index)[1:], joined)
+        # Tidied while they are few, before they are spread over all rows.
+        marks, codes = text_cells(np.concatenate(found), list(index)[1:]), np.full(len(joined), -1)
+        codes[np.flatnonzero(np.isnan(joined))] = marks.codes
+        return text_cells(codes, marks.texts, joined) if np.isinf(joined).any() else Cells(joined, codes, marks.texts)
     numbers, cells = [], []
     for values, gaps in parts:
         is_text = values.dtype == object

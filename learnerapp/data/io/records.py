@@ -44,7 +44,11 @@ class Records:
         step = max(1, _PIECE * len(counts) // len(self._data))
         for row in range(0, len(counts), step):
             bounds = self._bounds[row : row + step + 1]
-            counts[row : row + step] = np.diff(np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds))
+            if len(self._quotes):
+                before = np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds)
+            else:
+                before = _count_before(self._is_mark(bounds[0], bounds[-1]), bounds - bounds[0])
+            counts[row : row + step] = np.diff(before)
         return counts
 
     def distinct_cells(self, places: IntArray) -> tuple[IntArray, list[bytes]]:
@@ -147,6 +151,11 @@ class Records:
 
     def _cell_marks(self, start: int, stop: int) -> IntArray:
         """A place for each cell of some whole rows: the byte that ends it or, between spaces, its first."""
+        places = np.flatnonzero(self._is_mark(start, stop))
+        places += start
+        return self._unquoted(places)
+
+    def _is_mark(self, start: int, stop: int) -> BoolArray:
         piece = self._bytes[start:stop]
         if self.separator == SPACES:
             marks = piece > _SPACE
@@ -154,9 +163,16 @@ class Records:
         else:
             marks = piece == ord(self.separator)
             marks |= piece == _NEWLINE
-        places = np.flatnonzero(marks)
-        places += start
-        return self._unquoted(places)
+        return marks
+
+
+def _count_before(flags: BoolArray, places: IntArray) -> IntArray:
+    """How many flags are set before each place, counted 64 at a time."""
+    words = np.zeros(len(flags) // 64 + 1, "<u8")
+    packed = np.packbits(flags, bitorder="little")
+    words.view(np.uint8)[: len(packed)] = packed
+    later = np.bitwise_count(words[places >> 6] >> (places & 63).astype(np.uint64))
+    return np.cumsum(np.bitwise_count(words), dtype=np.int64)[places >> 6] - later
 
 
 def positions(data: bytes, byte: int) -> IntArray:

@@ -29,9 +29,9 @@ class Rename(Step):
 
     def bound(self, table: Table) -> Self:
         names = {find_column(table, old).name: new_name(new) for old, new in self.map.items()}
-        units = {}
+        units, given = {}, set(names.values())
         for name, unit in self.units.items():
-            old = None if name in names.values() else find_column(table, name).name
+            old = None if name in given else find_column(table, name).name
             units[name if old is None else names.get(old, old)] = " ".join(unit.split())
         if not (names or units):
             raise InputError("nothing-to-rename", "Give at least one new name or unit.")

@@ -11,11 +11,12 @@ from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.messages import Message, listing
 from learnerapp.common.records import saved_as
+from learnerapp.data.arrays import ranked
 from learnerapp.data.steps.base import ColumnStep, Effect, Entry, argument
 from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.cells import cells_of
-from learnerapp.data.types.editing import value_as, with_value
+from learnerapp.data.types.editing import is_label, value_as, with_values
 from learnerapp.data.types.keys import meaning
 from learnerapp.data.types.numerals import NumberForm, read_number
 from learnerapp.data.types.retyping import convert
@@ -45,9 +46,14 @@ class Recode(ColumnStep):
         # All cells are found first, so that a to b and b to c does not turn a into c.
         news = list(dict.fromkeys(self.map.values()))
         choice, changed = self._choices(column, news), column
-        for place, new in enumerate(news):
-            if (where := choice == place).any():
-                changed = with_value(changed, where, new)
+        rows = np.flatnonzero(choice >= 0)
+        used, places = ranked(choice[rows].astype(np.int64))
+        texts = [news[place] for place in used.tolist()]
+        # Numbers that come before the first label are written as numbers, so that 2.50 joins 2.5.
+        first = next((place for place, text in enumerate(texts) if is_label(column, text)), len(texts))
+        for start, stop in ((0, first), (first, len(texts))):
+            if (own := (places >= start) & (places < stop)).any():
+                changed = with_values(changed, rows[own], texts[start:stop], places[own] - start)
         scored = changed.levels and all(read_number(level)[1] is NumberForm.PLAIN for level in changed.levels)
         # Words that have all been given numbers, such as low 1 and high 2, are meant as a quantity.
         if scored and any(read_number(level)[1] > NumberForm.CODE for level in column.levels):
@@ -60,7 +66,8 @@ class Recode(ColumnStep):
 
     def _choices(self, column: Column, news: list[str | None]) -> NDArray[np.int32]:
         """By row, the place of its new value, or -1."""
-        places = {old: news.index(new) for old, new in self.map.items()}
+        numbered = {new: place for place, new in enumerate(news)}
+        places = {old: numbered[new] for old, new in self.map.items()}
         cells = cells_of(column)
         # 7 finds 007, unless the column has a 7 of its own.
         texts = set(cells.texts)

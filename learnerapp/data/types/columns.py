@@ -195,8 +195,10 @@ def _numbers(name: str, cells: Cells, notation: Notation) -> Typed:
         decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
     rows = np.flatnonzero(cells.codes >= 0)
     numbers, forms = (read[cells.codes[rows]] for read in read_numbers(cells.texts, decimal))
-    values, spelled = cells.numbers.copy(), cells.codes.copy()
-    values[rows], spelled[rows[forms == NumberForm.PLAIN]] = numbers, -1
+    values, spelled = cells.numbers, cells.codes
+    if not np.isnan(numbers).all():
+        values, spelled = values.copy(), spelled.copy()
+        values[rows], spelled[rows[forms == NumberForm.PLAIN]] = numbers, -1
     column = Column(name, Kind.NUMBER, values).with_spellings(spelled, cells.texts)
     notices = _about_rows(_GAP_MARKS, name, cells, rows[forms == NumberForm.GAP])
     for form, notice in _NUMBER_NOTICES.items():

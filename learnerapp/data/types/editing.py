@@ -1,10 +1,12 @@
 """Writing a typed value into some of a column's cells."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from learnerapp.common.types import BoolArray
+from learnerapp.common.types import BoolArray, IntArray
 from learnerapp.data.arrays import code_counts
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.columns import in_natural_order
@@ -31,16 +33,32 @@ def as_labels(column: Column) -> Column:
 
 def with_value(column: Column, where: BoolArray, text: str | None) -> Column:
     """None makes gaps. A label among numbers or dates makes the column one of categories."""
-    value = np.nan if text is None else value_as(column.kind, text)
-    if text is not None and (column.kind is Kind.CATEGORY or np.isnan(value)):
+    return with_values(column, np.flatnonzero(where), [text], 0)
+
+
+def with_values(column: Column, rows: IntArray, texts: Sequence[str | None], choices: IntArray | int) -> Column:
+    """As with_value(), where each of the rows gets the text that `choices` gives it."""
+    if any(is_label(column, text) for text in texts):
         column = as_labels(column)
-        levels = tuple(dict.fromkeys((*column.levels, text)))
-        column, value = replace(column, levels=levels), levels.index(text)
-    changed = with_used_levels(replace(column, values=np.where(where, value, column.values)))
+        column = replace(column, levels=tuple(dict.fromkeys((*column.levels, *(t for t in texts if t is not None)))))
+        places = {level: place for place, level in enumerate(column.levels)}
+        new = [np.nan if text is None else places[text] for text in texts]
+    else:
+        new = [np.nan if text is None else value_as(column.kind, text) for text in texts]
+    values = column.values.copy()
+    values[rows] = np.array(new, np.float64)[choices]
+    changed = with_used_levels(replace(column, values=values))
     if not column.has_spellings:
         return changed
-    codes, texts = column.spelled()
-    return changed.with_spellings(np.where(where, -1, codes), texts)
+    codes, spellings = column.spelled()
+    codes = codes.copy()
+    codes[rows] = -1
+    return changed.with_spellings(codes, spellings)
+
+
+def is_label(column: Column, text: str | None) -> bool:
+    """Whether the text, written into the column, would be one."""
+    return text is not None and (column.kind is Kind.CATEGORY or math.isnan(value_as(column.kind, text)))
 
 
 def with_used_levels(column: Column) -> Column:

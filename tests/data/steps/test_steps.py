@@ -225,3 +225,10 @@ def test_steps_and_their_notices_are_told_with_display_names():
         texts = [*(step.describe() for step in done.steps), str(done.table.notices[0])]
     assert all("Shown" in text and not any(name in text for name in raw) for text in texts)
     assert "r1" in str(done.table.notices[0])
+
+
+def test_recode_writes_numbers_and_labels_among_numbers():
+    entry = {"step": "recode", "columns": "x", "map": {"1": "2.50", "3": "high", "4": None, "5": "top", "9": "none"}}
+    column = tidied(as_table(pd.DataFrame({"x": [1, 2.5, 3, 4, 5]})), [entry]).table.column("x")
+    assert [column.text(row) for row in range(5)] == ["2.5", "2.5", "high", "", "top"]
+    assert column.levels == ("2.5", "high", "top")
