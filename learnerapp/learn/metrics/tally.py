@@ -28,13 +28,25 @@ def true_classes(predictions: Predictions) -> IntArray:
 def ranking_scores(predictions: Predictions) -> FloatArray:
     """For each class, the score that its curves sweep: with more than two, its own minus the best other."""
     scores = predictions.scores if predictions.even_scores is None else predictions.even_scores
-    if predictions.decision.ignores_predictors:
+    if predictions.decision.ignores_predictors or _is_constant_in_folds(predictions):
         # Its scores differ only from fold to fold, so pooling them would rank the folds, not the rows.
         scores = np.broadcast_to(scores.mean(axis=0), scores.shape)
     if predictions.decision.classes <= 2:
         return scores
     second, best = np.hsplit(np.sort(scores, axis=1)[:, -2:], 2)
     return scores - np.where(scores == best, second, best)
+
+
+def _is_constant_in_folds(predictions: Predictions) -> bool:
+    """As for KNN with more neighbors than rows. In folds of one class, a good model is constant too."""
+    scores, folds, truth = predictions.scores, predictions.folds, predictions.truth
+    if not len(folds):
+        return False
+    example = np.zeros(folds.max() + 1, np.int64)
+    example[folds] = np.arange(len(folds))
+    if (scores[:, 0] != scores[example[folds], 0]).any() or (scores != scores[example[folds]]).any():
+        return False
+    return bool((np.bincount(folds, truth != truth[example[folds]]) > 0)[folds].mean() >= 0.5)
 
 
 class Counts(NamedTuple):

@@ -176,3 +176,9 @@ def test_training_scores_are_the_pooled_ones_also_in_another_process(rows):
     values = evaluate_training(scored).values
     assert values["auc"] == pooled(scored)["auc"]
     assert dict(pickle.loads(pickle.dumps(values))) == pytest.approx(pooled(scored), nan_ok=True)
+
+
+def test_a_model_that_is_constant_within_each_fold_ranks_nothing():
+    truth, folds = np.array([0, 0, 0, 1, 0, 1, 1, 1]), np.repeat([0, 1], 4)
+    scores = np.array([[0.25, 0.75], [0.75, 0.25]])[folds]
+    assert pooled(predictions(truth, scores, folds=folds))["auc"] == 0.5
