@@ -17,6 +17,7 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.verbatim import as_they_came
 from learnerapp.learn.blending.model import blank_levels_of
 from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Evaluation, Predictions
@@ -49,6 +50,7 @@ class PredictedTable:
         return replace(self.table, columns=(*names, *filled, *(column for column in given if column not in names)))
 
 
+@one_blas_thread()
 def predict(
     model: FinalModel, rows: NewRows, progress: Progress = no_progress, level: float = USUAL_LEVEL
 ) -> PredictedTable:

@@ -12,6 +12,7 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
 from learnerapp.learn.optimization.problem import Assessment, InputProblem, wanted_class
 from learnerapp.learn.optimization.search import CandidateSearch
@@ -57,6 +58,7 @@ def _rounded(column: Column) -> Column:
     return replace(column, values=np.array([float(show_rounded(value, 4)) for value in column.values.tolist()]))
 
 
+@one_blas_thread()
 def optimize(model: FinalModel, goal: Goal, progress: Progress = no_progress) -> Candidates:
     checked_level(goal.level)
     if not 1 <= goal.count <= MOST_CANDIDATES:
