@@ -1,6 +1,8 @@
 """Weighted cross-products of columns, and what least squares needs from them. NumPy only."""
 
 from contextlib import suppress
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
@@ -14,11 +16,8 @@ _ALIASED = 1e-11
 
 def weighted_gram(x: FloatArray, weights: FloatArray) -> FloatArray:
     """x' diag(weights) x, without a copy of x."""
-    gram = np.zeros((x.shape[1], x.shape[1]))
-    for block in tall_blocks(*x.shape):
-        rows = x[block] * np.sqrt(weights[block])[:, None]
-        gram += rows.T @ rows
-    return gram
+    blocks = (x[block] * np.sqrt(weights[block])[:, None] for block in tall_blocks(*x.shape))
+    return np.asarray(reduce(iadd, (rows.T @ rows for rows in blocks)))
 
 
 def tall_blocks(rows: int, width: int) -> list[slice]:

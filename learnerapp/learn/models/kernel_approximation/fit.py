@@ -10,6 +10,7 @@ from scipy.linalg import blas, cho_factor, cho_solve
 from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.kernels.blocks import row_blocks
+from learnerapp.learn.kernels.gram import tall_blocks
 from learnerapp.learn.models.base import Fitted, TrainingSet
 from learnerapp.learn.models.kernel_approximation.model import RandomFeatures, waves
 from learnerapp.learn.models.kernel_approximation.presets import affordable_features
@@ -28,12 +29,15 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomF
     frequencies = random.normal(0, math.sqrt(2) / batch[0]["kernel_scale"], (columns, count))
     shifts = random.uniform(0, 2 * math.pi, count)
     # The waves are no more exact than single precision, in which their products take half the time.
-    factors = frequencies.astype(np.float32), shifts.astype(np.float32)
+    singles, offsets = frequencies.astype(np.float32), shifts.astype(np.float32)
 
     def features(dtype: type) -> FloatArray:
         table: FloatArray = np.empty((rows, count), dtype)
-        for block in row_blocks(rows, min(count, 2048)):
-            table[block] = waves((data.x[block] - center).astype(np.float32), *factors)
+        for block in tall_blocks(rows, count):
+            x = (data.x[block] - center).astype(np.float32)
+            for some in row_blocks(count, len(x)):
+                part = waves(x, singles[:, some], offsets[some])
+                np.multiply(part, math.sqrt(part.shape[1] / count), out=table[block, some])
         return table
 
     ridge = loss == "least-squares" and batch[0]["penalty"] == "ridge"

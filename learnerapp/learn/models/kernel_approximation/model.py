@@ -34,7 +34,9 @@ class RandomFeatures(Fitted):
     notices: tuple[Message, ...] = ()
 
     def score(self, x: FloatArray) -> FloatArray:
-        return by_blocks(lambda rows: self.model.score(waves(rows, self.frequencies, self.phases)), x, len(self.phases))
+        # A block of very few rows would spend its time on reading the frequencies.
+        width = min(len(self.phases), 4096)
+        return by_blocks(lambda rows: self.model.score(waves(rows, self.frequencies, self.phases)), x, width)
 
     def varied(self, x: FloatArray) -> Varied:
         if len(x) * len(self.phases) > _KEPT_ANGLES:

@@ -48,7 +48,7 @@ class Terms:
         """The means of the terms and then the response, and their cross-products about those means."""
         x, y = self.data.x, self.data.y
         origin = np.append(self.of(x[[weights.argmax()]]), y[weights.argmax()])
-        means, gram, total = np.zeros(len(origin)), np.zeros((len(origin), len(origin))), 0.0
+        means, gram, total = np.zeros(len(origin)), np.zeros((1, 1)), 0.0
         for block in tall_blocks(len(x), len(origin)):
             mass = weights[block].sum()
             if mass:
@@ -57,9 +57,8 @@ class Terms:
                 center = weights[block] @ table / mass
                 table -= center
                 shift = center - means
-                gram += weighted_gram(
-                    np.vstack([table, shift]), np.append(weights[block], total * mass / (total + mass))
-                )
+                own = weighted_gram(np.vstack([table, shift]), np.append(weights[block], total * mass / (total + mass)))
+                gram = np.add(own, gram, out=own) if total else own
                 total += mass
                 means += shift * (mass / total)
         return origin + means, gram
