@@ -49,6 +49,13 @@ class Shape:
     folds: int = 5
     predictors: int | None = None
     """How many there are if a category counts as one, where that is fewer than the features."""
+    relevant_share: float = 1.0
+    """Of the features, those that are linked to the response on their own."""
+
+    @property
+    def numbers(self) -> float:
+        """The features that are not a category's."""
+        return (1 - self.dummy_share) * self.features
 
     def with_whole_categories(self) -> "Shape":
         return replace(self, features=min(self.features, self.predictors or self.features), dummy_share=0.0)

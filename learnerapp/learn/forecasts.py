@@ -16,25 +16,24 @@ from learnerapp.data.problem import Problem
 from learnerapp.learn.blending.inner_folds import BLOCKS, pairs_of_blocks
 from learnerapp.learn.blending.portfolio import Member, members_of
 from learnerapp.learn.even_folds import even_counts
-from learnerapp.learn.factors import model_cost, ranker_seconds
+from learnerapp.learn.factors import MIXING, factors, mixing_work, model_cost, preparation_seconds, ranker_seconds
 from learnerapp.learn.models.base import Cost
 from learnerapp.learn.preprocessing.base import OFF
 from learnerapp.learn.preprocessing.encoding import MOST_LEVELS
-from learnerapp.learn.preprocessing.neighbor_filling import donor_count
 from learnerapp.learn.preprocessing.options import plain_spectra
-from learnerapp.learn.preprocessing.power import SAMPLED_ROWS
 from learnerapp.learn.ranking.catalogue import find_ranker
 from learnerapp.learn.recipe import Recipe
 
-# Seconds for each: column and cell whose power is sought, pair of a gap and a donor row, and product in a matrix.
-_POWER_COLUMN, _POWER_CELL, _GAP_DONOR, _PRODUCT = 2.5e-5, 2e-8, 8e-9, 5e-11
 _SKEWED = 0.1
 """How far the mean lies above the median, in standard deviations."""
+_CHANCE_SHARE, _CHANCE_STATISTIC = 0.03, 4.7
+"""So many useless predictors reach this chi-square, and seem relevant."""
 _INNER_SHARE = 0.75
 """The rows of a blend's inner fold, against those of a usual one."""
 
 _plans: WeakKeyDictionary[Recipe, dict[Shape, list[Member]]] = WeakKeyDictionary()
 _fold_shapes: WeakKeyDictionary[Problem, Shape] = WeakKeyDictionary()
+_relevant_shares: WeakKeyDictionary[Problem, float] = WeakKeyDictionary()
 
 
 def shape_of(y: FloatArray, features: int, classes: int) -> Shape:
@@ -74,7 +73,22 @@ def shape_of_rows(dataset: Dataset, rows: IntArray) -> Shape:
 
 def ranking_shape(problem: Problem, rows: int) -> Shape:
     """Ranking takes a category as one predictor."""
-    return Shape(rows, len(problem.dataset.predictors), len(problem.dataset.classes))
+    if problem not in _relevant_shares:
+        _relevant_shares[problem] = _relevant_share(problem.dataset, problem.split.rows)
+    shape = Shape(rows, len(problem.dataset.predictors), len(problem.dataset.classes))
+    return replace(shape, spectral=fold_shape(problem).spectral, relevant_share=_relevant_shares[problem])
+
+
+def _relevant_share(dataset: Dataset, rows: IntArray) -> float:
+    """In a sample, by whether a predictor's being above its median goes with the response's being so."""
+    rows, columns = rows[:: 1 + len(rows) // 2000], np.arange(len(dataset.predictors))
+    table = np.column_stack([dataset.x[np.ix_(rows, columns[:: 1 + len(columns) // 100])], dataset.y[rows]])
+    ordered, middles = np.sort(table, axis=0), (~np.isnan(table)).sum(axis=0, keepdims=True) // 2
+    sides = np.nan_to_num(np.sign(table - np.take_along_axis(ordered, middles, axis=0)))
+    sides -= sides.mean(axis=0)
+    squares = (sides**2).sum(axis=0)
+    linked = len(rows) * (sides[:, -1] @ sides[:, :-1]) ** 2 > _CHANCE_STATISTIC * squares[-1] * squares[:-1]
+    return max(float(linked.mean()), _CHANCE_SHARE)
 
 
 def reduced_shape(shape: Shape, recipe: Recipe) -> Shape:
@@ -95,7 +109,9 @@ def planned_members(shape: Shape, recipe: Recipe) -> list[Member]:
     known = _plans.setdefault(recipe, {})
     if shape not in known:
         fits = shape.folds * _refits(shape, recipe) + 1
-        known[shape] = members_of(recipe, shape, lambda member: fits * _together(shape, member).seconds)
+        known[shape] = members_of(
+            recipe, shape, lambda member: fits * _together(shape, member).seconds + _mixing(shape)
+        )
     return known[shape]
 
 
@@ -104,9 +120,15 @@ def _refits(shape: Shape, recipe: Recipe) -> float:
     return 1 + _INNER_SHARE * len(pairs_of_blocks(shape.rows)) / shape.folds if recipe.is_blend else BLOCKS
 
 
+def _mixing(shape: Shape) -> float:
+    """The seconds for each member of a blend, which is mixed for each block of rows and for all."""
+    return (BLOCKS + 1) * factors()[MIXING] * mixing_work(shape)
+
+
 def _together(shape: Shape, recipes: Iterable[Recipe]) -> Cost:
     batches: dict[Hashable, list[Cost]] = defaultdict(list)
     for recipe in recipes:
+        batches[recipe.preparation_key] = [Cost(_preparing(shape, recipe))]
         batches[recipe.batch_key].append(fold_cost(shape, recipe))
     costs = list(map(batch_cost, batches.values()))
     return Cost(sum(cost.seconds for cost in costs), max((cost.bytes for cost in costs), default=0))
@@ -122,19 +144,9 @@ def fold_cost(shape: Shape, recipe: Recipe) -> Cost:
     return replace(cost, bytes=cost.bytes + 3 * prepared)
 
 
-def preparation_seconds(shape: Shape, recipe: Recipe) -> float:
-    """Of the steps that can take as long as a fit does."""
-    settings, rows = recipe.settings, shape.rows
-    columns = reduced_shape(shape, replace(recipe, settings={**settings, "pca": OFF})).features
-    seconds = 0.0
-    if settings["transform"] == "power":
-        seconds += columns * (_POWER_COLUMN + _POWER_CELL * min(rows, SAMPLED_ROWS))
-    if settings["fill"] == "knn":
-        gaps = shape.gap_share * columns
-        seconds += rows * donor_count(rows, columns) * (_GAP_DONOR * gaps + _PRODUCT * 4 * columns * min(gaps, 1))
-    if settings["drop_redundant"]:
-        seconds += _PRODUCT * rows * shape.features**2 / 2
-    return seconds
+def _preparing(shape: Shape, recipe: Recipe) -> float:
+    before_pca = replace(recipe, settings={**recipe.settings, "pca": OFF})
+    return preparation_seconds(reduced_shape(shape, before_pca), recipe.settings)
 
 
 def batch_cost(costs: Sequence[Cost]) -> Cost:
@@ -159,9 +171,9 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
     """Roughly how long validating the recipes takes, counting shared work once."""
     shape = fold_shape(problem)
     blends = sum(
-        _refits(shape, recipe) * forecast_seconds(problem, [*chain(*planned_members(shape, recipe))], workers)
+        _refits(shape, recipe) * forecast_seconds(problem, [*chain(*members)], workers) + len(members) * _mixing(shape)
         for recipe in recipes
-        if recipe.blended
+        if recipe.blended and (members := planned_members(shape, recipe))
     )
     batches: dict[Hashable, list[Cost]] = defaultdict(list)
     preparations: dict[Hashable, dict[Hashable, Recipe]] = defaultdict(dict)
@@ -179,7 +191,7 @@ def forecast_seconds(problem: Problem, recipes: Sequence[Recipe], workers: int) 
     seconds = sum(batch_cost(costs).seconds for costs in batches.values())
     # Each worker prepares a fold once, for all the batches that it is given.
     for alike in preparations.values():
-        seconds += preparation_seconds(shape, next(iter(alike.values()))) * min(workers, len(alike))
+        seconds += _preparing(shape, next(iter(alike.values()))) * min(workers, len(alike))
     if even_counts(problem) is not None:
         seconds *= 2
     return blends + seconds * folds / max(1, min(workers, folds * len(batches)))

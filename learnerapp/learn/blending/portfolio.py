@@ -14,9 +14,11 @@ Member = tuple[Recipe, ...]
 
 _EFFORTS = ("quick", "normal", "thorough")
 _BUDGETS = (20, 200, 2000)
-"""For each effort, the forecast seconds of one core."""
+"""For each effort, the seconds of one core."""
+_PLANNED_SHARE = 0.75
+"""The rest is for starting the workers, judging the scores, and what forecasts miss."""
 _FIRST_SHARE = 0.7
-"""Of the budget, what the first member may take."""
+"""Of what is planned, what the first member may take."""
 _QUICK, _NORMAL, _THOROUGH = range(3)
 _RIDGES = (3000, 1000, 300, 100, 30, 10, 3, 1, 0.1, 1e-2, 1e-3, 1e-4)
 _OPTIONS_OFF = {"transform": OFF, "spectra": OFF, "log_response": False}
@@ -43,7 +45,7 @@ def members_of(recipe: Recipe, shape: Shape, seconds: Callable[[Member], float])
         return [(single,)]
     effort = _EFFORTS.index(recipe.settings["effort"])
     members: list[Member] = []
-    left: float = _BUDGETS[effort]
+    left = _PLANNED_SHARE * _BUDGETS[effort]
     for entry in _entries(shape):
         if entry.effort <= effort and (member := _member(single, entry)):
             while len(member) > 1 and seconds(member) > (left if members else _FIRST_SHARE * left):

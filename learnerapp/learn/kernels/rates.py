@@ -1,19 +1,25 @@
 """How fast one core does each kind of work, in seconds. A forecast is counts of work times these rates.
 
-They weigh the kinds against each other. The sum is then scaled by a measured factor (learn/factors.py).
+The sum is then scaled by a factor (learn/factors.py). `python -m tests.benchmarks.forecasts` fits both to timings.
 """
 
-CALL = 1e-5
+import json
+from importlib.resources import files
+
+MEASURED_FILE = files("learnerapp.resources") / "forecasts.json"
+MEASURED: dict[str, dict[str, float]] = json.loads(MEASURED_FILE.read_bytes())
+
+CALL = MEASURED["rates"]["CALL"]
 """A few lines of Python on small arrays."""
-PASS = 1e-9
+PASS = MEASURED["rates"]["PASS"]
 """One number, in one pass of NumPy over a table or one step of a compiled loop."""
-VECTOR = 3e-11
+VECTOR = MEASURED["rates"]["VECTOR"]
 """One number, in a compiled loop that runs in vector registers."""
-PRODUCT = 2e-11
+PRODUCT = MEASURED["rates"]["PRODUCT"]
 """One multiplication of a matrix product or a factorization."""
-SORT = 2e-8
+SORT = MEASURED["rates"]["SORT"]
 """One value's share of sorting its column."""
-CACHE_MISS = 5e-9
+CACHE_MISS = MEASURED["rates"]["CACHE_MISS"]
 """What fetching a number adds when the table is too large for the processor's cache."""
 
 NUMBER = 8

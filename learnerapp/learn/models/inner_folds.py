@@ -18,6 +18,12 @@ def fold_count(rows: int, columns: int, classes: int) -> int:
     return 3 if rows * columns * max(classes - 1, 1) > _LARGE else 5
 
 
+def path_folds(rows: int, columns: int, classes: int) -> int:
+    """About how many folds best_step() follows."""
+    count = fold_count(rows, columns, classes)
+    return min(count, math.ceil(_ENOUGH_HELD * count / rows))
+
+
 def inner_folds(data: TrainingSet) -> list[tuple[IntArray, IntArray]]:
     """Each fold's training rows and held-out rows. Every class is in every training part.
 

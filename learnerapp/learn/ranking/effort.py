@@ -35,8 +35,9 @@ def nca_rows(rows: int, features: int, tune: bool) -> int:
 
 def relieff_seconds(shape: Shape, settings: Settings) -> float:
     """Queries go in pairs, which share their loads."""
-    differences = relieff_queries(shape.rows, shape.features) * _work_a_query(shape.rows, shape.features)
-    return differences / 2 * VECTOR
+    neighbors = min(shape.rows, settings["neighbors"] * max(shape.classes, 1))
+    each = _work_a_query(shape.rows, shape.features) / 2 * VECTOR + neighbors * (40 + shape.features / 2) * PASS
+    return relieff_queries(shape.rows, shape.features) * each
 
 
 def nca_seconds(shape: Shape, settings: Settings) -> float:
@@ -48,8 +49,9 @@ def nca_seconds(shape: Shape, settings: Settings) -> float:
 
 
 def mrmr_seconds(shape: Shape, settings: Settings) -> float:
-    """Where every predictor is relevant, as in a spectrum. Irrelevant ones cost next to nothing."""
-    return univariate_seconds(shape, settings) + shape.features**2 * (50 + shape.rows / 2) * PASS
+    """Only the relevant predictors are compared with each other."""
+    relevant = shape.relevant_share * shape.features
+    return univariate_seconds(shape, settings) + relevant * (5 * CALL + relevant * (50 + shape.rows / 2) * PASS)
 
 
 def forest_predictors(features: int, classes: int) -> int:
@@ -66,9 +68,11 @@ def forest_seconds(shape: Shape, settings: Settings) -> float:
 
 
 def lasso_seconds(shape: Shape, settings: Settings) -> float:
-    cell = 40 * max(shape.classes, 1) * PASS + min(shape.rows, shape.features) * PRODUCT
+    cell = 15 * max(shape.classes, 1) * PASS + min(shape.rows, shape.features) * PRODUCT
+    # Neighboring channels of a spectrum are so alike that the fit settles slowly.
+    row = (30 if shape.spectral else 1) * shape.features * cell + (5000 if shape.classes else 300) * PASS
     fits = 1 if settings.get("lambda") else 10
-    return univariate_seconds(shape, settings) + fits * (300 * CALL + shape.rows * shape.features * cell)
+    return univariate_seconds(shape, settings) + fits * (300 * CALL + shape.rows * row)
 
 
 def univariate_seconds(shape: Shape, settings: Settings) -> float:

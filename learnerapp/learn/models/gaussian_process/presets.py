@@ -87,13 +87,15 @@ _PARAMETERS = (
 
 def _cost(shape: Shape, settings: Settings) -> Cost:
     rows = min(shape.rows, LIKELIHOOD_ROWS)
-    step = 30 * CALL + 6 * rows**2 * PASS + rows**3 * PRODUCT * (0.2 if is_rough(rows, settings) else 1)
-    scouting = 3000 * CALL
+    exact = rows**3 * PRODUCT * (0.3 if is_rough(rows, settings) else 1)
+    step = 30 * CALL + 3 * rows**2 * PASS + rows**3 * PRODUCT / 6
+    scouting = 4000 * CALL + 2 * exact
     if settings["isotropic"]:
-        seconds = scouting + 6 * step + 5 * rows**2 * shape.features * PRODUCT
+        seconds = scouting + 4 * step + 5 * rows**2 * shape.features * PRODUCT
     else:
-        seconds = 3 * scouting + 20 * (step + 4 * rows * shape.features * (rows + min(rows, shape.features)) * PRODUCT)
-    size, note = 6 * rows**2, None
+        by_column = 4 * rows * shape.features * (rows + min(rows, shape.features)) * PRODUCT
+        seconds = 3 * scouting + 15 * (step + exact / 2 + by_column)
+    size, note = 5 * rows**2, None
     if shape.rows > EXACT_ROWS:
         seconds += shape.rows * LANDMARKS * (10 * PASS + 2.5 * (LANDMARKS + shape.features) * PRODUCT)
         note = message(

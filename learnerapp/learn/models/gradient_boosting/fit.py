@@ -9,13 +9,10 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.gradient_boosting.leaf_wise import LeafWiseBooster
-from learnerapp.learn.models.gradient_boosting.presets import SYMMETRIC
+from learnerapp.learn.models.gradient_boosting.presets import ROUNDS, SYMMETRIC
 from learnerapp.learn.models.gradient_boosting.symmetric import SymmetricBooster
 from learnerapp.learn.models.inner_folds import best_step
 from learnerapp.learn.models.tree.model import Forest
-
-_ROUNDS = (25, 40, 60, 90, 130, 200, 300, 450, 700, 1000, 1400, 2000, 3000)
-"""Those that are chosen from."""
 
 
 def fit(data: TrainingSet, batch: Sequence[Settings]) -> list[Forest]:
@@ -37,9 +34,9 @@ def _booster(data: TrainingSet, settings: Settings) -> SymmetricBooster | LeafWi
 def _choose_rounds(data: TrainingSet, settings: Settings) -> int:
     def path(rows: TrainingSet, held: FloatArray) -> Iterator[FloatArray]:
         booster, sums = _booster(rows, settings), np.zeros(1)
-        for more in np.diff(_ROUNDS, prepend=0).tolist():
+        for more in np.diff(ROUNDS, prepend=0).tolist():
             forest = booster.grow(more)
             sums = sums + forest.sums(held)
             yield forest.link.apply(forest.intercepts + sums)
 
-    return _ROUNDS[best_step(data, path)]
+    return ROUNDS[best_step(data, path)]

@@ -10,10 +10,13 @@ from learnerapp.common.tasks import BOTH_TASKS
 from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS
 from learnerapp.learn.models.base import Algorithm, Cost, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.ensemble.presets import FAMILY, LEARNERS, PREDICTORS, RATE, SPLIT_BYTES
+from learnerapp.learn.models.inner_folds import path_folds
 from learnerapp.learn.models.tree.presets import MAX_SPLITS, MIN_LEAF, sorting_cost, split_count
 
 GRADIENT_BOOSTING = "gradient-boosting"
 SYMMETRIC = "symmetric"
+ROUNDS = (25, 40, 60, 90, 130, 200, 300, 450, 700, 1000, 1400, 2000, 3000)
+"""Those that are chosen from."""
 _DEEPEST = 8
 _WHEN_SYMMETRIC = ("growth", (SYMMETRIC,))
 
@@ -106,19 +109,27 @@ def _cost(shape: Shape, settings: Settings) -> Cost:
     outputs, sorting = shape.classes if shape.classes > 2 else 1, sorting_cost(shape)
     if settings["growth"] == SYMMETRIC:
         depth, sampled = depth_of(settings), settings["row_share"] * shape.rows
-        counting = min(settings["predictors"], shape.features) * (0.6 * depth * sampled + 2**depth * settings["cuts"])
+        # A dummy has two bins, and few of its rows are counted.
+        numbers = 1 - 0.75 * shape.dummy_share
+        each = numbers * (0.6 * depth * sampled + 2**depth * settings["cuts"])
+        counting = min(settings["predictors"], shape.features) * each
         seconds = (counting + shape.rows * (4 + depth) * (1 + 0.4 * outputs) + 2**depth * (30 + 10 * outputs)) * PASS
         size = 2**depth * (SPLIT_BYTES + 3 * NUMBER * outputs)
     else:
         splits, bins = split_count(shape, settings), shape.features * min(255, max(64, shape.rows / 3))
         seconds = outputs * (10 * CALL + (2 * shape.rows * (shape.features + 20) + 4 * splits * bins) * PASS)
         size = outputs * splits * SPLIT_BYTES
-    # More rows bear more rounds, and choosing their number takes several fits.
-    rounds = settings["learners"] or min(3000, 10 * math.sqrt(shape.rows))
-    fits = 1 if settings["learners"] else 3 if shape.rows > 10_000 else 8
+    rounds = grown = settings["learners"]
+    fits = 1
+    if not rounds:
+        # The middle of what real tables take, though noisy ones take several times fewer and clean ones more.
+        rounds = min(ROUNDS[-1], {0: 18, 2: 5}.get(shape.classes, 10) * math.sqrt(shape.rows))
+        fits += path_folds(shape.rows, shape.features, shape.classes)
+        # Each fold goes on to about twice the rounds that are chosen.
+        grown = rounds + 0.8 * (fits - 1) * min(ROUNDS[-1], 2 * rounds)
     return Cost(
-        fits * (sorting.seconds + rounds * seconds),
-        sorting.bytes + 2 * NUMBER * shape.rows * outputs + fits * rounds * size,
+        fits * sorting.seconds + grown * seconds,
+        sorting.bytes + 2 * NUMBER * shape.rows * outputs + max(rounds, min(grown, ROUNDS[-1])) * size,
     )
 
 

@@ -55,7 +55,7 @@ def _cost(loss: str, shape: Shape, settings: Settings) -> Cost:
             wanted=settings["features"],
         )
     expansion = count * ((5 * shape.rows + 10 * shape.features) * PASS + 2.5 * shape.rows * shape.features * PRODUCT)
-    solving = penalized_seconds(loss, replace(shape, features=count), settings)
+    solving = penalized_seconds(loss, Shape(shape.rows, count, shape.classes), settings)
     return Cost(
         expansion + solving,
         NUMBER * (count * (2 * shape.rows + 2 * shape.features) + 3 * min(count, shape.rows) ** 2),

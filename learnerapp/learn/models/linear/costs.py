@@ -23,9 +23,10 @@ def penalized_seconds(loss: str, shape: Shape, settings: Settings) -> float:
         machines = pair_count(shape) if loss == "svm" else max(shape.classes - 1, 1)
         return machines * steps * (50 + 2 * shape.features) * PASS
     if loss == "svm":
-        return margin_seconds(shape) * (5 if lasso else 1)
+        # The usual penalty is too weak for columns that depend on each other.
+        return margin_seconds(shape, stalls=shape.spectral or shape.dummy_share > 0.5) * (5 if lasso else 1)
     if loss == "least-squares":
-        passes = (100 if rank < shape.features else 15) if lasso else 5
+        passes = (500 if shape.spectral else 100 if rank < shape.features else 15) if lasso else 5
         return 100 * CALL + cells * (passes * PASS + rank * PRODUCT)
     passes = 40 * cells + shape.classes * (150 * shape.rows + 3 * cells)
     return (150 * CALL + passes * PASS) * (3 if lasso else 1)

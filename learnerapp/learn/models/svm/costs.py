@@ -18,15 +18,13 @@ def pair_rows(shape: Shape) -> float:
     return 2 * shape.rows / max(shape.classes, 2)
 
 
-def margin_seconds(shape: Shape) -> float:
-    """The time of a linear support vector machine."""
+def margin_seconds(shape: Shape, stalls: bool = False) -> float:
+    """The time of a linear support vector machine. Where passes over the rows stall, Newton steps take over."""
     rows = pair_rows(shape)
     cells, rank = rows * shape.features, min(rows, shape.features)
+    newton = _NEWTON_STEPS * (5 * CALL + (75 * rows + 3 * cells) * PASS + 2 * cells * rank * PRODUCT)
     if rank > NEWTON_RANK:
-        each = 100 * CALL + 25 * cells * PASS
-    elif rows < shape.features:
-        each = 30 * CALL + 5 * cells * PASS
+        each = 100 * CALL + 25 * cells * PASS + newton * stalls
     else:
-        step = 5 * CALL + (75 * rows + 3 * cells) * PASS + 2 * cells * rank * PRODUCT
-        each = _NEWTON_STEPS * step
+        each = 30 * CALL + 5 * cells * PASS if rows < shape.features else newton
     return pair_count(shape) * each
