@@ -118,10 +118,10 @@ class Project:
     def _switch(self, state: State) -> None:
         self.close()
         self._start([_stopped(study) for study in state.studies])
+        self.current = state.current
         for session, selected in zip(self.sessions, state.selected, strict=True):
             if selected and session.find(selected):
                 session.select(selected)
-        self.current = state.current
         self.switched.emit()
 
 

@@ -10,9 +10,11 @@ from learnerapp.common.errors import InputError
 from learnerapp.gui.dialogs.options import OptionsDialog, apply_options
 from learnerapp.gui.documents import open_path
 from learnerapp.gui.status_bar import session_notices
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.session import cards
 from learnerapp.session.training import train
 from learnerapp.storage.files import load_session
+from learnerapp.study.revision import Change
 from tests.api.test_steps import RESPONSES, labelled
 from tests.gui.sessions import begin_with, select_preset, texts
 
@@ -125,3 +127,16 @@ def test_options_go_to_the_responses_that_they_suit_or_to_none(robot):
     apply_options(robot.context, {"select": "chi2"})
     assert [each.study.defaults.costs is not None for each in sessions] == [False, True, False]
     assert setting("select") == ["none", "chi2", "none"]
+
+
+def test_adding_a_response_is_undone_while_that_response_is_on_show(robot, begin):
+    session = begin(models=("coarse-tree",))
+    first, second = session.study.setup.response, session.study.dataset.names[0]
+    robot.select("1")
+    session_steps(robot.context).change_roles(lambda now: Change(responses={**now, second: None}), show=second)
+    robot.settle()
+    assert robot.context.project.current == 1
+    robot.press("undo")
+    robot.settle()
+    assert [study.setup.response for study in robot.context.project.studies] == [first]
+    assert robot.context.session.selected == "1"
