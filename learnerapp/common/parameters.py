@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from learnerapp.common.errors import InputError
@@ -74,6 +75,12 @@ class Choice:
 
 
 def literal_choices(names: Iterable[str]) -> tuple[Choice, ...]:
+    return _literal_choices(tuple(names))
+
+
+@lru_cache(maxsize=8)
+def _literal_choices(names: tuple[str, ...]) -> tuple[Choice, ...]:
+    """Shared, since a copy of thousands for every form would make each garbage collection stall the window."""
     return tuple(Choice(name, name, literal=True) for name in names)
 
 

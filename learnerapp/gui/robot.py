@@ -62,8 +62,7 @@ class Robot:
         def idle() -> bool:
             if not self.context.runner.activities:
                 self.context.refresh_now()
-            workspace = self.window.central.workspace
-            return not self.context.runner.activities and (workspace is None or workspace.complete)
+            return not self.context.runner.activities
 
         self.wait_until(idle, "the running work")
         self.wait_until(idle, "the running work")

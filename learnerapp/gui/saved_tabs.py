@@ -22,9 +22,9 @@ class SavedTab:
     state: dict[str, Any] = field(default_factory=dict)
 
 
-def write_layout(tabs: list[SavedTab], project: Project | None = None) -> str:
+def write_layout(tabs: list[SavedTab], test_set: str, project: Project | None = None) -> str:
     entries = [{"id": t.kind.id, "side": t.side, "front": t.front, "pinned": t.pinned, "state": t.state} for t in tabs]
-    layout: dict[str, Any] = {"selected": project and project.session.selected, "tabs": entries}
+    layout: dict[str, Any] = {"selected": project and project.session.selected, "test_set": test_set, "tabs": entries}
     if project and len(project.sessions) > 1:
         layout |= {
             "response": project.current,
@@ -44,11 +44,13 @@ def restore_choices(layout: str, project: Project) -> None:
 
 
 def read_layout(layout: str, session: LiveSession) -> list[SavedTab]:
-    """The tabs that apply, with the model selected again. A layout that cannot be read costs nothing but itself."""
+    """The tabs that apply, with the model and the test set chosen again. A bad layout costs only itself."""
     try:
         saved: dict[str, Any] = json.loads(layout)
         if session.find(saved["selected"]):
             session.select(saved["selected"])
+        if "test_set" in saved:
+            session.show_test_set(str(saved["test_set"]))
         tabs = [
             SavedTab(
                 kind,

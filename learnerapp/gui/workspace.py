@@ -1,7 +1,6 @@
 """The tabs of a session, in one group or two side by side."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -22,9 +21,11 @@ _PANELS_COLLECTED = 5
 
 
 class Workspace(QSplitter):
+    """A saved tab is a bare Panel that holds its state until it is first wanted: making all would stall the window."""
+
     def __init__(self, context: Context, layout: str) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
-        self.context = context
+        self.context, self._session = context, context.session
         self._kinds: dict[Panel, PanelKind] = {}
         self.groups = (Tabs(), Tabs())
         for tabs in self.groups:
@@ -33,29 +34,23 @@ class Workspace(QSplitter):
             tabs.move_requested.connect(partial(self.move_over, tabs))
             tabs.close_requested.connect(self.close_panel)
             tabs.currentChanged.connect(context.refresh_soon)
-        # The tabs behind follow one by one: made all at once, they would stall the window.
-        self._waiting: list[tuple[SavedTab, int]] = []
-        self._adding = QTimer(self, interval=1)
-        self._adding.timeout.connect(self._add_next)
         self._first_panels = first_panels(context.study)
-        saved = read_layout(layout, context.session) or [SavedTab(PANELS[id]) for id in self._first_panels]
-        for side in sorted({tab.side for tab in saved}):
-            own = [tab for tab in saved if tab.side == side]
-            front = max(own, key=lambda tab: tab.front)
-            self._add_saved(front, 0)
-            self._waiting += [(tab, place) for place, tab in enumerate(own) if tab is not front]
-        self._adding.start()
+        for tab in read_layout(layout, context.session) or [SavedTab(PANELS[id]) for id in self._first_panels]:
+            tabs = self.groups[tab.side]
+            panel = self._add(tab.kind, tabs, Panel(context))
+            panel.pinned = tab.pinned
+            panel.restore(tab.state)
+            if tab.front:
+                tabs.setCurrentWidget(panel)
+        for panel in filter(None, [tabs.front for tabs in self.groups]):
+            self._made(panel)
         self._tidy()
         self.setSizes([context.window.width()] * 2)
 
-    @property
-    def complete(self) -> bool:
-        return not self._waiting
-
     def panel(self, id: str) -> Panel | None:
         """The open panel of this kind that follows the selection."""
-        self._add_all()
-        return next((panel for panel, kind in self._kinds.items() if kind.id == id and not panel.pinned), None)
+        panel = next((panel for panel, kind in self._kinds.items() if kind.id == id and not panel.pinned), None)
+        return panel and self._made(panel)
 
     def open_panel(self, id: str, argument: object = None) -> Panel:
         panel = self.panel(id) or self._add(PANELS[id], self.groups[0])
@@ -66,7 +61,6 @@ class Workspace(QSplitter):
         return panel
 
     def close_panel(self, panel: Panel) -> None:
-        self._add_all()
         self._remove(panel)
         if not self._kinds:
             self.open_panel(first_panels(self.context.study)[0])
@@ -80,6 +74,7 @@ class Workspace(QSplitter):
         """To the next tab, or with -1 to the previous one."""
         tabs = self._focused_group()
         tabs.setCurrentIndex((tabs.currentIndex() + step) % tabs.count())
+        self.refresh()
 
     def toggle_pin(self, tabs: Tabs) -> None:
         """A pinned panel moves aside, and a new one takes over following the selection."""
@@ -112,18 +107,17 @@ class Workspace(QSplitter):
         for orphan in [panel for panel in self._kinds if panel.pinned and not session.find(panel.pinned)]:
             self.close_panel(orphan)
         for tabs in self.groups:
-            if panel := tabs.front:
+            if panel := tabs.front and self._made(tabs.front):
                 tabs.allow_pin(self._kinds[panel].of_one_model and panel.card is not None)
                 tabs.pin.setChecked(bool(panel.pinned))
                 tabs.split.setEnabled(len(self._kinds) > 1)
                 panel.refresh()
 
     def dispose(self, then: Callable[[], object] = lambda: None) -> None:
-        """Its panels go one by one too, the front ones last, and `then` is called once they are gone."""
-        self._adding.stop()
+        """Its panels go one by one, the front ones last, and `then` is called once they are gone."""
         self.hide()
         fronts = [tabs.front for tabs in self.groups]
-        panels = sorted(self._kinds, key=lambda panel: panel not in fronts)
+        panels = sorted((each for each in self._kinds if type(each) is not Panel), key=lambda each: each not in fronts)
         for panel in panels:
             panel.dispose()
 
@@ -137,51 +131,47 @@ class Workspace(QSplitter):
             else:
                 then()
 
-        delete_next()
+        QTimer.singleShot(1, self, delete_next)
 
     def saved_layout(self) -> str:
-        return write_layout(self._saved_tabs(), self.context.project)
+        return write_layout(self._saved_tabs(), self._session.test_set, self.context.project)
 
     def layout_for(self, study: Study) -> str:
         """The same tabs for other data or another response, with the first tabs of its task where that is new."""
         tabs = self._saved_tabs()
         known = {tab.kind.id for tab in tabs} | set(self._first_panels)
-        return write_layout(tabs + [SavedTab(PANELS[id]) for id in first_panels(study) if id not in known])
+        tabs += [SavedTab(PANELS[id]) for id in first_panels(study) if id not in known]
+        return write_layout(tabs, self._session.test_set)
 
     def _saved_tabs(self) -> list[SavedTab]:
-        """Those that still wait are not made for this: the session may no longer be theirs."""
-        tabs = [
+        return [
             SavedTab(self._kinds[panel], side, panel is group.front, panel.pinned, panel.state())
             for side, group in enumerate(self.groups)
             for panel in group.panels
         ]
-        for tab, place in self._waiting:
-            tabs.insert(place + tab.side * sum(not each.side for each in tabs), replace(tab, front=False))
-        return tabs
 
-    def _add(self, kind: PanelKind, tabs: Tabs, place: int = -1) -> Panel:
-        panel = kind.create(self.context)
+    def _add(self, kind: PanelKind, tabs: Tabs, panel: Panel | None = None, place: int = -1) -> Panel:
+        panel = panel or kind.create(self.context)
+        if kind.shares_options:
+            panel.chosen = self._session.shared_options.setdefault(kind.gallery, {})
         self._kinds[panel] = kind
         tabs.insertTab(place, panel, "")
         self._name(panel)
         return panel
 
-    def _add_saved(self, tab: SavedTab, place: int) -> None:
-        panel = self._add(tab.kind, self.groups[tab.side], place)
-        panel.pinned = tab.pinned
-        panel.restore(tab.state)
-        self._name(panel)
-
-    def _add_next(self) -> None:
-        if self._waiting:
-            self._add_saved(*self._waiting.pop(0))
-        if not self._waiting:
-            self._adding.stop()
-            self.context.refresh_soon()
-
-    def _add_all(self) -> None:
-        while self._waiting:
-            self._add_next()
+    def _made(self, bare: Panel) -> Panel:
+        if type(bare) is not Panel:
+            return bare
+        tabs, kind = self._group_of(bare), self._kinds[bare]
+        panel = kind.create(self.context)
+        panel.pinned = bare.pinned
+        panel.restore(bare.state())
+        self._add(kind, tabs, panel, tabs.indexOf(bare))
+        if tabs.front is bare:
+            tabs.setCurrentWidget(panel)
+        self._remove(bare)
+        tabs.fit_bar()
+        return panel
 
     def _remove(self, panel: Panel) -> None:
         tabs = self._group_of(panel)
@@ -206,7 +196,6 @@ class Workspace(QSplitter):
         tabs, kind = self._group_of(panel), self._kinds[panel]
         tabs.setTabText(tabs.indexOf(panel), caption(tab_title(kind, panel.pinned)))
         tabs.setTabToolTip(tabs.indexOf(panel), tip(_(kind.help)))
-        tabs.fit_bar()
 
     def _tidy(self) -> None:
         """The left side is never empty, and the right side shows only while it has tabs."""
@@ -220,3 +209,5 @@ class Workspace(QSplitter):
         right.setVisible(right.count() > 0)
         for panel in self._kinds:
             self._name(panel)
+        for tabs in self.groups:
+            tabs.fit_bar()

@@ -9,7 +9,7 @@ from tests.benchmarks.measuring import SCRIPTS
 from tests.benchmarks.page import mebibytes, verdict
 
 _LONGEST_STALL = 0.1
-_PHASES = ("Importing", "Scrolling", "Training", "Every panel", "Dialogs", "Tuning", "Predicting", "Files")
+_PHASES = ("Importing", "Scrolling", "Training", "Every panel", "Dialogs", "Steps", "Tuning", "Predicting", "Files")
 
 
 def rows(bench):
@@ -26,8 +26,9 @@ def rows(bench):
     for table, stalls in usual.output["phases"].items():
         yield {
             "Longest stall, ms": table,
-            **{phase: f"{1000 * stalls[phase]:.0f}" if phase in stalls else "" for phase in _PHASES},
-            "Target": verdict("100 ms", max(stalls.values()) <= _LONGEST_STALL),
+            **{phase: f"{1000 * stalls[phase][0]:.0f}" if phase in stalls else "" for phase in _PHASES},
+            "Most CPU in one turn": f"{1000 * max(cpu for _wall, cpu in stalls.values()):.0f}",
+            "Target": verdict("100 ms", max(wall for wall, _cpu in stalls.values()) <= _LONGEST_STALL),
         }
     figures = usual.output["figures"]
     stop = figures["stop seconds"]

@@ -9,10 +9,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import learnerapp
+from learnerapp.api.inputs import as_table
 from learnerapp.data.steps.base import Entry
 from learnerapp.data.steps.catalogue import STEPS
 from learnerapp.data.steps.columns import Drop, Rename
 from learnerapp.data.steps.formula import Formula
+from learnerapp.data.steps.preview import preview
+from learnerapp.data.steps.transpose import Transpose
 from learnerapp.gui.dialogs.roles import RolesDialog
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.steps.dialog import EDITORS
@@ -293,3 +296,10 @@ def test_points_picked_in_a_plot_are_excluded(robot, begin, every):
     rows = robot.panel("rows")
     robot.click(rows.exclude_all_button if every else rows.exclude_button)
     assert frame(robot).water.tolist() == MIXES.drop([0, *extremes[: 1 + every]]).water.tolist()
+
+
+def test_the_preview_of_a_long_transposition_gives_its_whole_size_but_makes_few_columns():
+    table = as_table(pd.DataFrame({"gene": [f"g{row}" for row in range(2500)], "a": range(2500), "b": 1.5}))
+    found = preview(table, Transpose())
+    assert found.summary == "Rows: 2; columns: 2501" and len(found.table.columns) == 2001
+    assert found.step.apply(table).names == found.step.made and len(found.step.made) == 2501

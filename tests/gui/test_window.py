@@ -1,5 +1,6 @@
 """The window's own parts: cards, summary, results, tabs, options, themes and languages."""
 
+import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -7,10 +8,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 
+from learnerapp.data.steps.rows import Exclude
 from learnerapp.gui.dialogs.costs import CostsDialog
 from learnerapp.gui.dialogs.figure import FigureDialog
 from learnerapp.gui.dialogs.options import OptionsDialog
+from learnerapp.gui.panels.base import Panel
 from learnerapp.gui.panels.catalogue import PANELS, applies
+from learnerapp.gui.steps.session_steps import session_steps
 from learnerapp.plots.specs.marks import Marker
 from learnerapp.study.study import Status
 
@@ -204,3 +208,22 @@ def test_every_panel_fits_a_small_screen_and_names_its_controls(robot, begin, la
                 )
         central.workspace.close_panel(panel)
     assert {id: own for id, own in least.items() if own[0] > size[0] or own[1] > size[1]} == {}
+
+
+def test_tabs_behind_are_made_when_wanted_and_keep_their_choices_through_changes_of_the_data(robot, begin):
+    begin()
+    robot.context.open_panel("scatter")
+    robot.panel("scatter").choose("x", name := robot.context.study.dataset.names[2])
+    robot.context.open_panel("correlation")
+    robot.panel("correlation").choose("method", "spearman")
+    robot.press("show-data")
+    for row in (1, 2):
+        session_steps(robot.context).edit("Exclude Rows", lambda steps, row=row: (*steps, Exclude(np.array([row]))))
+        robot.settle()
+    tabs = robot.window.central.workspace.groups[0]
+    assert len(robot.context.study.dataset) == 148
+    assert [panel for panel in tabs.panels if type(panel) is not Panel] == [tabs.front]
+    assert robot.context.session.shared_options["explore"] == {"method": "spearman"}
+    tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index("Scatter"))
+    robot.settle()
+    assert tabs.front.form.values["x"] == name

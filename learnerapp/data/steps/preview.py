@@ -10,10 +10,13 @@ from learnerapp.common.types import BoolArray, IntArray
 from learnerapp.data.steps.base import Effect, Step
 from learnerapp.data.steps.columns import Drop, Rename, Retype
 from learnerapp.data.steps.rows import Exclude, Filter
+from learnerapp.data.steps.transpose import Transpose
 from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.editing import as_labels
 
 _MOST_COLUMNS = 30
+_MOST_TRANSPOSED = 2000
+"""Each row becomes a column, and making 100,000 of those would stall the window."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,9 @@ class Preview:
 def preview(table: Table, step: Step) -> Preview:
     """Raises InputError with the cause."""
     step = step.bound(table)
+    if isinstance(step, Transpose) and len(table) > _MOST_TRANSPOSED:
+        size = _("Rows: {rows}; columns: {columns}").format(rows=f"{len(table.columns) - 1:,}", columns=len(table) + 1)
+        return replace(preview(table.take(np.arange(_MOST_TRANSPOSED)), step), step=step, summary=size)
     result = step.apply(table)
     notices = tuple(notice for notice in result.notices if notice not in table.notices)
     return replace(_shown(step, table, result), notices=notices)

@@ -262,8 +262,10 @@ class NewSessionDialog(Dialog):
 
     def _start_if_ready(self) -> None:
         if self._starting and self._studies and not self.host.busy:
+            self._starting = False
             self.accept()
-            self._on_study(self.best_by.applied_to(self._studies))
+            # Closing this and building the session's page would together stall the window.
+            QTimer.singleShot(1, self.context, partial(self._on_study, self.best_by.applied_to(self._studies)))
 
     def _choose(self, change: Change) -> None:
         choices = self._choices

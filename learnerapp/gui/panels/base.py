@@ -102,6 +102,8 @@ class PanelKind:
     """It follows the selected model, and can be pinned to one."""
     needs_response: bool = True
     on_test: bool = False
+    shares_options: bool = False
+    """With the others of its gallery, so that they show the same analysis."""
     needs_several: bool = False
     """It is offered only where the session has several responses."""
     offered: Callable[["Study"], bool] = lambda study: True

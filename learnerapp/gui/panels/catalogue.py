@@ -172,6 +172,7 @@ _OWN = (
         "mdi6.table-account",
         description.DescriptionPanel,
         gallery="explore",
+        shares_options=True,
         needs_response=False,
     ),
     PanelKind(
@@ -216,6 +217,7 @@ def _of_chart(kind: ChartKind, on_test: bool) -> PanelKind:
         of_one_model=kind.needs in ("response", "result", "fitted"),
         needs_response=kind.needs != "table",
         on_test=on_test,
+        shares_options=kind.tab in ("explain", "explore") and not on_test,
         offered=kind.offered,
     )
 

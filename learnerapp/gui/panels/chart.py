@@ -1,7 +1,5 @@
 """The panel for any kind of chart, with a form for its options."""
 
-from typing import Any
-
 from learnerapp.common.errors import InputError, LearnerError
 from learnerapp.common.i18n import N_, _
 from learnerapp.common.parameters import Parameter, still_valid
@@ -32,9 +30,6 @@ class ChartPanel(Panel):
     def __init__(self, context: Context, kind: ChartKind, on_test: bool = False) -> None:
         super().__init__(context)
         self.kind, self._on_test = kind, on_test
-        # The Explain and Explore plots share their choices, so that they show the same analysis.
-        shares = kind.tab in ("explain", "explore")
-        self.chosen = self.session.shared_options.setdefault(kind.tab, {}) if shares else {}
         self._offered_for: object = None
         self._offered: tuple[Parameter, ...] = ()
         self.figure = FigureView(context)
@@ -90,14 +85,6 @@ class ChartPanel(Panel):
         )
         self.stage.show_background(self._drawing, self.refresh)
         self._outputs.setEnabled(self.stage.ready)
-
-    def state(self) -> dict[str, Any]:
-        return {**self.chosen, **({_SET: self._set_id} if self._on_test else {})}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.chosen.update({id: value for id, value in state.items() if id != _SET})
-        if _SET in state:
-            self.session.show_test_set(str(state[_SET]))
 
     def _offer_sets(self) -> None:
         choices = set_choices(self.session.study.test_sets if self._on_test else ())

@@ -21,8 +21,6 @@ from learnerapp.study.report_items import ReportItem
 class DescriptionPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        # Shared with the box plot and the correlations.
-        self.chosen = self.session.shared_options.setdefault("explore", {})
         self._offered_for: object = None
         self.report_button = report_button(context, lambda: self.report_item(self.table.view), "flat")
         self.table: TitledTable = TitledTable(context, _("Descriptive statistics"), self.report_button)

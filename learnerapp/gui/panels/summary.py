@@ -55,7 +55,8 @@ class SummaryPanel(Panel):
         self._guidance = label(role="muted", wrap=True)
         self._remarks, self._verdicts = column(gap=5), column(gap=5)
         self.train_button = button(_("Train This Model"), self._train, "mdi6.play", "primary")
-        self.plot = MainPlot(context, self.background)
+        self.plot: MainPlot | None = None
+        """Made when it is first wanted, since the turn in which a session opens is a long one already."""
         self.scores = ScoresView(self.background, context.report)
         self.report_button = report_button(context, lambda: self.report_item(self.scores.front), "flat")
         self.hyperparameters, self.preparation = ParameterForm(), ParameterForm()
@@ -74,8 +75,8 @@ class SummaryPanel(Panel):
             *(self._preparation_heading, self.preparation, self._fixed, self._free, self.decision),
             *(self._editing, STRETCH),
         )
-        above = row(texts := column(*top, STRETCH, gap=10), self.plot, grow=texts)
-        main = self._main = scrolling(holder(column(above, self.scores, STRETCH, margin=14, gap=10)))
+        self._above = row(texts := column(*top, STRETCH, gap=10), grow=texts)
+        main = self._main = scrolling(holder(column(self._above, self.scores, STRETCH, margin=14, gap=10)))
         main.installEventFilter(self)
         self.stage = Stage(holder(with_side(main, *side, outputs=OutputButtons(self.report_button), width=310)))
         # Each new result changes the verdicts, and working them out for every one would slow the training.
@@ -115,8 +116,12 @@ class SummaryPanel(Panel):
         """Where the words need the room, the plot is left to its own tab."""
         card = self.card
         wanted = card is not None and card.result is not None and self._main.width() >= _ROOM_FOR_PLOT
-        self.plot.setVisible(wanted)
-        self.plot.show_card(card if wanted else None)
+        if wanted and self.plot is None:
+            self.plot = MainPlot(self.context, self.background)
+            self._above.addWidget(self.plot)
+        if self.plot:
+            self.plot.setVisible(wanted)
+            self.plot.show_card(card if wanted else None)
 
     def report_item(self, view: TableView) -> ReportItem:
         assert self.card is not None

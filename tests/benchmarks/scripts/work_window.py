@@ -5,6 +5,8 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import partial
+from operator import sub
 from pathlib import Path
 
 import psutil
@@ -12,6 +14,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from learnerapp.data.samples import SAMPLES
+from learnerapp.data.steps.headings import HEADINGS
 from learnerapp.gui import documents
 from learnerapp.gui.app import create_window, warm_up
 from learnerapp.gui.dialogs.base import Dialog
@@ -19,15 +22,17 @@ from learnerapp.gui.dialogs.new_session import NewSessionDialog
 from learnerapp.gui.dialogs.tune import TuneDialog
 from learnerapp.gui.panels.catalogue import PANELS, applies
 from learnerapp.gui.robot import Robot
+from learnerapp.gui.steps.dialog import StepDialog
 from learnerapp.session import cards
 from learnerapp.session.training import train
 from learnerapp.study.study import Status
 
-_DIALOGS = ("features", "preparation", "pca", "costs", "validation", "tune")
+_DIALOGS = ("features", "preparation", "pca", "costs", "validation", "tune", "roles", "display-names", "blend")
+_TWO_TABLES = ("join", "append")
 
 
 class Heartbeat:
-    """The longest time between two turns of the event loop."""
+    """The longest time between two turns of the event loop, and the most of it that this thread spent working."""
 
     def __init__(self):
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -36,11 +41,15 @@ class Heartbeat:
         self.reset()
 
     def reset(self):
-        self._last, self.longest = time.perf_counter(), 0.0
+        self._last, self.longest = _clocks(), (0.0, 0.0)
 
     def beat(self):
-        now = time.perf_counter()
-        self._last, self.longest = now, max(self.longest, now - self._last)
+        last, self._last = self._last, _clocks()
+        self.longest = tuple(map(max, self.longest, map(sub, self._last, last)))
+
+
+def _clocks():
+    return time.perf_counter(), time.thread_time()
 
 
 class Work:
@@ -158,6 +167,7 @@ class Work:
                 self._robot.settle()
         with self._phase("Files"):
             self._choose("save", "long.lsession")
+        self._step_and_undo()
 
     def _tour(self, name, path, with_knn=True):
         robot, context, self._table = self._robot, self._context, name
@@ -170,14 +180,24 @@ class Work:
             self._confirm("train-all")
         robot.select(self._number("medium-tree"))
         for kind in PANELS.values():
-            if kind.gallery and applies(kind, context.study):
+            if kind.gallery and applies(kind, context.study) and kind.offered(context.study):
                 with self._phase("Every panel"):
                     context.open_panel(kind.id)
+        with self._phase("Every panel"):
+            context.open_panel("optimize")
+            robot.click(robot.panel("optimize").optimizer.search_button)
         for command in _DIALOGS:
-            with self._phase("Dialogs"):
-                robot.press(command)
-                robot.settle()
-                robot.find(Dialog).reject()
+            self._look_at("Dialogs", self.window.central.commands[command].trigger)
+        context.open_panel("scatter")
+        figure = robot.panel("scatter").figure
+        for opening in (figure.edit, figure.save, partial(self._choose, "test-file", path.name)):
+            self._look_at("Dialogs", opening)
+        for id in HEADINGS:
+            command = f"step-{id}"
+            self._look_at(
+                "Steps",
+                partial(self._choose, command, path.name) if id in _TWO_TABLES else partial(robot.press, command),
+            )
         robot.select(self._number("linear-discriminant"))
         with self._phase("Tuning"):
             robot.press("tune")
@@ -190,6 +210,25 @@ class Work:
                 self._choose(command, f"{path.stem}.{suffix}")
         with self._phase("Files"):
             documents.open_path(context, path.with_suffix(".lsession"))
+        self._step_and_undo()
+
+    def _look_at(self, phase, opening):
+        with self._phase(phase):
+            opening()
+            self._robot.settle()
+            self._robot.find(Dialog).reject()
+
+    def _step_and_undo(self):
+        robot, name = self._robot, self._context.study.dataset.names[0]
+        with self._phase("Steps"):
+            robot.press("step-formula")
+            dialog = robot.find(StepDialog)
+            robot.settle()
+            dialog.editors["formula"].box.write(f"2 * [{name}]")
+            robot.settle()
+            robot.click(dialog.ok)
+            robot.settle()
+            robot.press("undo")
 
     def _number(self, preset_id):
         return next(card.number for card in self._context.study.cards if card.recipe.preset_id == preset_id)
@@ -240,7 +279,7 @@ class Work:
         self._robot.settle()
         self._heartbeat.beat()
         stalls = self.phases[self._table]
-        stalls[name] = max(stalls.get(name, 0), self._heartbeat.longest)
+        stalls[name] = tuple(map(max, stalls.get(name, (0, 0)), self._heartbeat.longest))
 
 
 def _family_bytes():
