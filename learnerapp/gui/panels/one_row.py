@@ -104,7 +104,9 @@ class OneRowPanel(Panel):
         self._explaining = self.background(self._show, self.stage.show_error)
         tools = row(label(_("Row")), self.number, STRETCH, self.blank_button, self.reset_button, gap=6)
         side = holder(column(tools, self.source, self.form, classes, *options, self._fit, grow=self.form))
-        self.setLayout(with_side(self.stage, side, outputs=self.figure.buttons(), width=320))
+        outputs = self.figure.buttons()
+        outputs.options_height += sum(each.sizeHint().height() + 40 for each in options)
+        self.setLayout(with_side(self.stage, side, outputs=outputs, width=320))
         self._load(int(study.dataset.table_rows[0]), "")
 
     def receive(self, argument: tuple[int, str]) -> None:

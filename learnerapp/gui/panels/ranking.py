@@ -94,6 +94,7 @@ class RankingPanel(Panel):
         self._about = label(role="muted", wrap=True)
         self._steps = holder(self._buttons())
         self._outputs = self.figure.buttons()
+        self._outputs.options_height = 500
         side = (self.method, self.options, self._about, self.counts, self._steps, label(_("Compare with"), "section"))
         self.setLayout(
             with_side(

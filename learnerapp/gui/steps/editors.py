@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QWidget
 
 from learnerapp.common.errors import LearnerError
@@ -204,11 +204,19 @@ class ColumnsEditor(Editor):
         model, names = self.list.model, fields[self.name]
         if set(names) != model.ticked:
             model.set_ticked(names)
-            if names and names[0] in self.around.table:
-                # Later, since a list that has not been laid out yet cannot scroll.
-                view, first = self.list.view, self.around.table.names.index(names[0])
-                QTimer.singleShot(1, self, lambda: view.scrollTo(model.index(first, 0), view.ScrollHint.PositionAtTop))
+            self._show_ticked()
         self._count.setText(_("Ticked: {count}. Shift+click ticks a range.").format(count=len(names)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The guesses are ticked before the list has its size."""
+        self._show_ticked()
+
+    def _show_ticked(self) -> None:
+        model, view = self.list.model, self.list.view
+        if (
+            first := next((row for row in range(model.rowCount()) if model.name(row) in model.ticked), None)
+        ) is not None:
+            view.scrollTo(model.index(first, 0), view.ScrollHint.PositionAtTop)
 
     def _press(self) -> None:
         self._before = self.list.model.ticked

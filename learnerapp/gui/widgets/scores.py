@@ -14,7 +14,7 @@ from learnerapp.gui.widgets.interval_table import IntervalTable
 from learnerapp.gui.widgets.parts import STRETCH, column, label, row, tip
 from learnerapp.gui.widgets.tables import RIGHT, ROOT, Index, Role
 from learnerapp.plots.specs.sources import sentences
-from learnerapp.study.scorecard import Grid, class_grid, costs_text, metric_grid
+from learnerapp.study.scorecard import Cell, Grid, class_grid, costs_text, metric_grid
 from learnerapp.study.sets import VALIDATION
 from learnerapp.study.study import Card, Study
 
@@ -48,6 +48,8 @@ class GridModel(QAbstractTableModel):
 
 class GridView(IntervalTable):
     """As tall as its rows. The intervals go under their values where there is no room beside them."""
+
+    widest_column = 560
 
     def __init__(self, name: str) -> None:
         self._model = GridModel()
@@ -142,4 +144,6 @@ class ScoresView(QWidget):
 
 def _upright(grid: Grid) -> Grid:
     """With its longer side downward, as there is more room there."""
-    return grid if len(grid) >= len(grid[0]) else [list(line) for line in zip(*grid, strict=True)]
+    if len(grid) >= len(grid[0]):
+        return grid
+    return [list(line) for line in zip([Cell(_("Metric")), *grid[0][1:]], *grid[1:], strict=True)]

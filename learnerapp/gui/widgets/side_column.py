@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QPushButton, QWidget
 from learnerapp.gui.style import MARGIN
 from learnerapp.gui.widgets.parts import Item, column, holder, row, rule, scrolling, set_role, tip
 
-_LOW = 420
-"""In a column lower than this, several output buttons give up their labels."""
 _LABELS_KEPT = 2
 
 
 class OutputButtons(QWidget):
     """Those that copy or save what a panel shows."""
+
+    options_height = 260
+    """Where their labels would leave the options less room than this, several buttons give them up."""
 
     def __init__(self, *buttons: QPushButton) -> None:
         super().__init__()
@@ -23,8 +24,10 @@ class OutputButtons(QWidget):
         for each in buttons:
             each.setAccessibleName(each.text())
 
-    def set_low(self, low: bool) -> None:
-        as_icons = low and len(self._labels) > _LABELS_KEPT
+    def fit(self, height: int) -> None:
+        """To that of the whole column."""
+        stacked = sum(each.sizeHint().height() for each in self._labels)
+        as_icons = len(self._labels) > _LABELS_KEPT and height - stacked < self.options_height
         self._box.setDirection(QBoxLayout.Direction.LeftToRight if as_icons else QBoxLayout.Direction.TopToBottom)
         for each, text in self._labels.items():
             each.setText("" if as_icons else text)
@@ -40,11 +43,11 @@ class SideColumn(QWidget):
         self.setLayout(row(rule(vertical=True), column(area, *filter(None, [outputs]), gap=0, grow=area), gap=0))
         # Until its height is known: with their labels, the buttons would keep a window from being low.
         if outputs:
-            outputs.set_low(True)
+            outputs.fit(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._outputs:
-            self._outputs.set_low(self.height() < _LOW)
+            self._outputs.fit(self.height())
 
 
 def with_side(main: QWidget, *options: Item, outputs: OutputButtons | None = None, width: int = 210) -> QLayout:

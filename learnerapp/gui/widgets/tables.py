@@ -34,7 +34,7 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _MOST_CELLS_COPIED = 200_000
 _COLUMNS_MEASURED, _ROWS_MEASURED = 30, 20
-_WIDEST, _LONG_TEXT, _NARROWEST, _PADDING = 320, 180, 90, 22
+_LONG_TEXT, _NARROWEST, _PADDING = 180, 90, 22
 
 
 def heading_of(model: QAbstractItemModel, column: int) -> str:
@@ -70,6 +70,8 @@ class _Header(QHeaderView):
 class TableView(QTableView):
     """Ctrl+C copies the selection for a spreadsheet."""
 
+    widest_column = 320
+
     def __init__(self, name: str, model: QAbstractTableModel, squeezes: bool = False) -> None:
         """One that `squeezes` makes up for too little width: it wraps its headings, and shortens a column of text."""
         super().__init__(wordWrap=False)
@@ -101,7 +103,7 @@ class TableView(QTableView):
             easy, tight = self._header.widths(column)
             for cell_easy, cell_tight in map(self.text_widths, cells):
                 easy, tight = max(easy, cell_easy + _PADDING), max(tight, cell_tight + _PADDING)
-            self._widths.append((min(easy, _WIDEST) + tick, min(tight, _WIDEST) + tick))
+            self._widths.append((min(easy, self.widest_column) + tick, min(tight, self.widest_column) + tick))
         self.set_widths()
 
     def width_needed(self) -> int:
