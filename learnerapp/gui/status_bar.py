@@ -46,6 +46,9 @@ class StatusBar(QStatusBar):
             # Each response is trained by an activity of its own.
             shares = [each.share for each in running if each.title == running[0].title and each.share is not None]
             self._bar.show_share(sum(shares) / len(shares) if shares else None)
+        if context.current and context.current.working:
+            # News such as "Press Train All" would come back after the training.
+            self._expiry.stop()
         self.news.setText(
             running[0].caption if running else self._news if self._expiry.isActive() else next_step(context)[1]
         )
