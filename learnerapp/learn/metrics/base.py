@@ -69,6 +69,8 @@ class Metric:
     def show(self, value: float) -> str:
         if math.isnan(value):
             return _("n/a")
+        if math.isinf(value):
+            return "∞" if value > 0 else "-∞"
         if self.style == "percent":
             return f"{value:z.1%}" if abs(value) < 1e4 else f"{100 * value:.3g}%"
         if self.style == "score" and abs(value) < 1e3:

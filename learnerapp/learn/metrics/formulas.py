@@ -25,7 +25,9 @@ def costs(predictions: Predictions) -> FloatArray:
 
 
 def absolute_errors(predictions: Predictions) -> FloatArray:
-    return np.abs(predictions.truth - predictions.predicted)
+    """All 0 for an exact fit, which rounding alone leaves errors in."""
+    errors = np.abs(predictions.truth - predictions.predicted)
+    return 0 * errors if errors.max(initial=0) < 1e-12 * np.abs(predictions.truth).max(initial=0) else errors
 
 
 def squared_errors(predictions: Predictions) -> FloatArray:

@@ -48,6 +48,10 @@ def correct(prediction_sets: Sequence[Predictions], metric: Metric, seed: int) -
     results = [pooled(prediction_sets[winner], counts) for winner, counts in left_out.items()]
     shares = np.array([counts.sum() for counts in left_out.values()])
     values = {id: _average(np.array([result[id] for result in results]), shares) for id in results[0]}
+    # Where choosing gained nothing, the draws' own noise could lift the score above the best one.
+    best = max((prediction_sets[winner] for winner in left_out), key=lambda own: metric.merit(metric.compute(own)))
+    if metric.merit(values[metric.id]) > metric.merit(metric.compute(best)):
+        values = pooled(best)
     usual = prediction_sets[list(left_out)[int(shares.argmax())]]
     # The draws show the luck of choosing, but cannot invent a mistake that no candidate made.
     drawn = np.concatenate(scores)

@@ -182,3 +182,9 @@ def test_a_model_that_is_constant_within_each_fold_ranks_nothing():
     truth, folds = np.array([0, 0, 0, 1, 0, 1, 1, 1]), np.repeat([0, 1], 4)
     scores = np.array([[0.25, 0.75], [0.75, 0.25]])[folds]
     assert pooled(predictions(truth, scores, folds=folds))["auc"] == 0.5
+
+
+def test_an_exact_fit_shows_no_rounding_as_its_error():
+    truth = np.linspace(1, 50, 40)
+    assert_values(pooled(predictions(truth, (truth * (1 + 3e-16))[:, None])), rmse=0, mape=0, r2=1, rpd=math.inf)
+    assert pooled(predictions(truth, truth[:, None] + 1e-9))["rmse"] == pytest.approx(1e-9, rel=1e-4)
