@@ -43,10 +43,12 @@ def explain(session: Path, table: str, output: Path | None, as_json: bool, **giv
         )
         return
     if not output:
-        rows = (
-            [f"{cell:.6g}" if isinstance(cell, float) else str(cell) for cell in row] for row in frame.to_numpy(object)
-        )
+        rows = (list(map(_text, row)) for row in frame.to_numpy(object))
         print_table(list(frame.columns), rows, numeric=range(found.index.nlevels, frame.shape[1]))
     for name, value in found.attrs.items():
         if name != "notices":
             click.echo(f"{name}: {value}")
+
+
+def _text(cell: object) -> str:
+    return "" if pd.isna(cell) else f"{cell:.6g}" if isinstance(cell, float) else str(cell)

@@ -19,7 +19,7 @@ from learnerapp.learn.recipe import Recipe
 
 _LOGISTIC = "logistic-regression"
 _MOST_COEFFICIENTS, _MOST_WORK = 3000, 2e11
-_NEWTON_STEPS = 30
+_NEWTON_STEPS = 60
 _NO_CURVATURE = 1e-10
 _NEAR = 0.1
 """The fit may lie this many standard errors from the exact optimum."""
@@ -32,6 +32,8 @@ class Uncertainty:
     products: IntArray
     freedom: int | None
     """Of the t statistics; None where they are z statistics."""
+    unbounded: int = 0
+    """So many first columns of R are no part of it, but the directions in which the likelihood rises for ever."""
 
 
 def uncertainty(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Uncertainty:
@@ -55,8 +57,8 @@ def uncertainty(problem: Problem, recipe: Recipe, pipeline: Pipeline) -> Uncerta
     spread = np.zeros((1 + data.x.shape[1] + len(terms.products), len(basis)))
     spread[np.concatenate([[0], 1 + terms.columns, np.arange(1 + data.x.shape[1], len(spread))])] = basis
     if data.classes:
-        roots = [spread @ root for root in _logistic_roots(design, data, pipeline.fitted)]
-        return Uncertainty(roots, terms.products, None)
+        root, unbounded = _logistic_root(design, data, pipeline.fitted)
+        return Uncertainty([spread @ own for own in np.split(root, data.classes - 1)], terms.products, None, unbounded)
     freedom = len(data.y) - len(basis)
     return Uncertainty([spread * _noise(design, data, pipeline.fitted, freedom)], terms.products, freedom)
 
@@ -121,25 +123,43 @@ def _noise(design: FloatArray, data: TrainingSet, model: Linear, freedom: int) -
     return noise
 
 
-def _logistic_roots(design: FloatArray, data: TrainingSet, model: Linear) -> list[FloatArray]:
-    """Newton's steps from the fit end at once if a maximum exists. Under separation the curvature fades instead."""
+def _logistic_root(design: FloatArray, data: TrainingSet, model: Linear) -> tuple[FloatArray, int]:
+    """Newton's steps from the fit end at once if a maximum exists. Where rows are separated, curvature fades instead.
+
+    The directions that keep theirs still have a maximum, which the other rows decide.
+    """
     sums = data.x @ model.coefficients + model.intercepts
     truth = data.y[:, None] == np.arange(1, data.classes)
     travelled = np.zeros(design.shape[1] * (data.classes - 1))
     for _step in range(_NEWTON_STEPS):
         shares = Link.SOFTMAX.apply(sums)[:, 1:]
         curvatures, axes = np.linalg.eigh(_information(design, shares))
-        if curvatures[0] < _NO_CURVATURE:
+        flat = int(np.count_nonzero(curvatures < _NO_CURVATURE))
+        if flat == len(curvatures):
             break
-        root = axes / np.sqrt(curvatures)
+        root = axes[:, flat:] / np.sqrt(curvatures[flat:])
         step = root @ (((truth - shares).T @ design).ravel() @ root)
         change = design @ step.reshape(data.classes - 1, -1).T
         if abs(change).max() < 1e-5:
-            _check_near(np.linalg.norm(travelled @ axes * np.sqrt(curvatures)))
-            return np.split(root, data.classes - 1)
+            if flat and not _leaves_the_rest(design, sums, axes[:, :flat], curvatures[flat:]):
+                break
+            _check_near(np.linalg.norm(travelled @ root * curvatures[flat:]))
+            return np.hstack([axes[:, :flat], root]), flat
         sums[:, 1:] += change
         travelled += step
-    raise FitError(
+    raise separated()
+
+
+def _leaves_the_rest(design: FloatArray, sums: FloatArray, flat: FloatArray, curvatures: FloatArray) -> bool:
+    """Whether the other directions keep their curvatures if the fit goes as far again along the flat ones."""
+    further = flat @ (((sums[:, 1:] - sums[:, :1]).T @ design).ravel() @ flat)
+    moved = sums + np.pad(design @ further.reshape(-1, design.shape[1]).T, ((0, 0), (1, 0)))
+    later = np.linalg.eigvalsh(_information(design, Link.SOFTMAX.apply(moved)[:, 1:]))
+    return bool(np.allclose(later[flat.shape[1] :], curvatures, rtol=1e-3, atol=0))
+
+
+def separated() -> FitError:
+    return FitError(
         "errors-separated",
         "The predictors separate some rows of a class perfectly, so coefficients grow without limit and their sizes "
         "mean nothing. Efficient Logistic Regression keeps them finite.",

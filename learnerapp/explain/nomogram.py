@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from learnerapp.common.errors import InputError
-from learnerapp.common.types import FloatArray
+from learnerapp.common.types import BoolArray, FloatArray
 from learnerapp.data.problem import Problem
 from learnerapp.data.table import Kind
 from learnerapp.explain.factors import Quantity, quantities, spectra_of
@@ -15,6 +15,8 @@ from learnerapp.learn.pipeline import Pipeline
 
 MOST_SCALES = 25
 _MOST_STEPS, _FEWEST_STEPS = 10, 2
+_DECISIVE = 8
+"""Log odds between a level and the commonest one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,8 @@ class Nomogram:
     points_a_unit: float
     totals: tuple[float, float]
     """The least and the greatest among the training rows."""
+    decisive: tuple[PointScale, ...] = ()
+    """Levels whose rows are all of one class. Their points have no limit, and would dwarf all others."""
 
 
 def nomogram(problem: Problem, pipeline: Pipeline, positive: int) -> Nomogram:
@@ -54,10 +58,16 @@ def nomogram(problem: Problem, pipeline: Pipeline, positive: int) -> Nomogram:
         return replace(scale, points=sums(rows) - usual)
 
     def scales(steps: dict[int, int]) -> list[PointScale]:
-        return [effects(_marked(index, x[:, index], pipeline, of.get(index), count)) for index, count in steps.items()]
+        marked = (_marked(index, x[:, index], pipeline, of.get(index), count) for index, count in steps.items())
+        return [effects(_without(scale, decisive.get(scale.predictor))) for scale in marked]
 
     usual, of = float(sums(base[None])[0]), {quantity.predictor: quantity for quantity in numbers}
     known = [index for index in preparation.used.tolist() if not np.isnan(x[:, index]).all()]
+    decisive: dict[int, PointScale] = {}
+    if pipeline.classes:
+        levels = scales(dict.fromkeys((index for index in known if index not in of), _FEWEST_STEPS))
+        y = problem.dataset.y[problem.split.rows]
+        decisive = {each.predictor: own for each in levels if (own := _decisive(each, x[:, each.predictor], y))}
     spans = {scale.predictor: np.ptp(scale.points) for scale in scales(dict.fromkeys(known, _MOST_STEPS))}
     longest = max(spans.values(), default=0)
     # A short scale has room for few ticks.
@@ -71,9 +81,29 @@ def nomogram(problem: Problem, pipeline: Pipeline, positive: int) -> Nomogram:
         )
     origin = usual + sum(scale.points.min() for scale in found)
     unit = 100 / max(np.ptp(scale.points) for scale in found)
+    for scale in decisive.values():
+        kept = ~_is_among(x[:, scale.predictor], scale.values)
+        x = x[kept] if kept.any() else x
     totals = (sums(x) - origin) * unit
     shifted = tuple(replace(scale, points=(scale.points - scale.points.min()) * unit) for scale in found)
-    return Nomogram(shifted, float(origin), float(unit), (float(totals.min()), float(totals.max())))
+    return Nomogram(
+        shifted, float(origin), float(unit), (float(totals.min()), float(totals.max())), tuple(decisive.values())
+    )
+
+
+def _is_among(codes: FloatArray, values: FloatArray) -> BoolArray:
+    return np.isin(codes, values) | (np.isnan(codes) & np.isnan(values).any())
+
+
+def _decisive(scale: PointScale, codes: FloatArray, y: FloatArray) -> PointScale | None:
+    classes = [y[_is_among(codes, value)] for value in scale.values[:, None]]
+    commonest = scale.points[np.argmax(list(map(len, classes)))]
+    found = (abs(scale.points - commonest) > _DECISIVE) & [len(np.unique(own)) == 1 for own in classes]
+    return replace(scale, values=scale.values[found], points=scale.points[found]) if found.any() else None
+
+
+def _without(scale: PointScale, other: PointScale | None) -> PointScale:
+    return replace(scale, values=scale.values[~_is_among(scale.values, other.values)]) if other else scale
 
 
 def round_values(low: float, high: float, steps: int) -> FloatArray:

@@ -54,7 +54,7 @@ def coefficient_table(problem: Problem, pipeline: Pipeline, found: Coefficients)
             headings = name, _("{ratio}, lower 95%").format(ratio=name), _("{ratio}, upper 95%").format(ratio=name)
             numbers |= zip(headings, map(found.ratios, (found.estimates, tests.low, tests.high)), strict=True)
     columns += (Column(heading, Kind.NUMBER, values.ravel()) for heading, values in numbers.items())
-    return Table(_("Coefficients"), tuple(columns), tuple(inference_notices(problem, pipeline, tests)))
+    return Table(_("Coefficients"), tuple(columns), tuple(inference_notices(problem, pipeline, found)))
 
 
 def statistics_table(statistics: dict[str, float]) -> Table:
@@ -90,8 +90,9 @@ def inflation_table(found: Inflation) -> Table:
     return Table(_("Collinearity"), (text_column(_("Predictor"), found.names), *columns), tuple(notices))
 
 
-def inference_notices(problem: Problem, pipeline: Pipeline, found: WaldTests | Message) -> list[Message]:
+def inference_notices(problem: Problem, pipeline: Pipeline, coefficients: Coefficients) -> list[Message]:
     """What the tests assume, or why there are none."""
+    found = coefficients.tests
     if not isinstance(found, WaldTests):
         return [message("no-errors", "Standard errors and p-values are not given. {reason}", reason=found)]
     if found.freedom is None:
@@ -105,6 +106,7 @@ def inference_notices(problem: Problem, pipeline: Pipeline, found: WaldTests | M
                 freedom=found.freedom,
             )
         ]
+    notices += filter(None, [coefficients.unbounded_notice])
     gaps = np.isnan(problem.dataset.x[np.ix_(problem.split.rows, pipeline.preparation.used)]).any(axis=1)
     if gaps.any():
         notices.append(

@@ -170,3 +170,16 @@ def test_the_quantile_plot_and_the_histogram_hold_every_residual():
     (bars,), (curve,) = marks_of(histogram, Bars), marks_of(histogram, Line)
     assert bars.values.sum() == count
     assert curve.y == pytest.approx(count * bars.width * stats.norm.pdf(curve.x, points.y.mean(), points.y.std(ddof=1)))
+
+
+def test_a_level_of_one_class_is_left_out_of_the_forest_plot_and_the_nomogram():
+    frame = FRAME[[*USED, "Sick"]].copy()
+    frame.loc[frame.index[frame["Sick"] == "yes"][:2], "Site"] = None
+    study = trained(from_frame(frame), "logistic-regression")
+    found = nomogram(study.problem, study.cards[0].fitted, study.positive)
+    [decisive] = found.decisive
+    assert study.dataset.names[decisive.predictor] == "Site" and np.isnan(decisive.values).all()
+    assert all(not np.isnan(scale.values).any() for scale in found.scales)
+    assert 100 / found.points_a_unit < 15
+    forest = build("forest", study)
+    assert len(forest.y.categories) == 5 and "no finite odds ratio" in forest.footnote

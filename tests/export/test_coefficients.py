@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
+from statsmodels.discrete.discrete_model import Logit
 from statsmodels.stats.contingency_tables import Table2x2
 
 from learnerapp.data.io.frames import to_frame
@@ -74,7 +75,18 @@ def test_an_effect_of_exactly_zero_keeps_its_row():
     assert table["p-value"][3] == pytest.approx(1)
 
 
-ONE_SIDED = FRAME["Sick"].where(FRAME["Site"] != "North", "no")
+@pytest.mark.parametrize(("site", "unbounded"), [(SITES[2], [4]), (SITES[0], [0, 3, 4])])
+def test_a_level_of_one_class_has_no_test_and_the_other_terms_have_those_of_the_other_rows(site, unbounded):
+    others = (FRAME["Site"] != site).to_numpy()
+    study = study_of(FRAME.assign(Sick=FRAME["Sick"].where(others, "no")), "Sick", USED)
+    described_table = described(study, fitted_card(study, "logistic-regression")).coefficients
+    table, peer = to_frame(described_table), Logit(FRAME["Sick"][others] == "yes", RAW[others, :4]).fit(disp=False)
+    for heading in ("Standard error", "p-value"):
+        assert np.flatnonzero(table[heading].isna()).tolist() == unbounded
+    assert table["Odds ratio"][unbounded].isna().all()
+    np.testing.assert_allclose(table["Standard error"][1:3], peer.bse[1:3], rtol=1e-4)
+    np.testing.assert_allclose(table["p-value"][1:3], peer.pvalues[1:3], rtol=1e-2)
+    assert "unbounded-terms" in [notice.id for notice in described_table.notices]
 
 
 @pytest.mark.parametrize(
@@ -92,7 +104,6 @@ ONE_SIDED = FRAME["Sick"].where(FRAME["Site"] != "North", "no")
         ("exact", "linear", {}, FRAME.assign(Yield=FRAME["Mass"] * 2), {}),
         ("weighted", "logistic-regression", {"balance": True}, FRAME, {}),
         ("separated", "logistic-regression", {}, FRAME.assign(Sick=np.where(FRAME["Mass"] > 500, "yes", "no")), {}),
-        ("separated", "logistic-regression", {}, FRAME.assign(Sick=ONE_SIDED), {}),
     ],
 )
 def test_tests_that_would_mislead_are_withheld_with_the_reason(reason, preset, settings, frame, setup):
@@ -106,3 +117,11 @@ def test_a_model_of_other_rows_gets_no_tests():
     card = fitted_card(study_of(FRAME, "Yield", USED), "linear")
     table = described(study_of(FRAME, "Yield", USED, test_share=0.3), card).coefficients
     assert table.notices[0].arguments["reason"].id == "errors-not-optimal"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_classes_that_a_plane_separates_get_no_tests(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(random.integers(20, 400), 1 + seed % 4))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=np.where(x.sum(axis=1) > 0.2, "a", "b"))
+    assert table_of(study_of(frame, "y", frame.columns[:-1]), "logistic-regression").columns[-1] == "Estimate"

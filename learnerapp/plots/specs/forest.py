@@ -76,7 +76,11 @@ def _build(view: View) -> Chart:
     found: Coefficients
     found, steps = view.analysis
     factors, output, tests = found.equation.polynomial.factors, _output(view, options), found.tests
-    strongest = np.argsort(-abs(found.estimates[output] * steps["sd"])[1:], kind="stable")[: options["terms"]] + 1
+    ranked = np.argsort(-abs(found.estimates[output] * steps["sd"])[1:], kind="stable") + 1
+    ranked = ranked[~found.unbounded[output, ranked]]
+    strongest = ranked[: options["terms"]]
+    if not len(strongest) and found.unbounded_notice:
+        raise InputError.of(found.unbounded_notice)
     if not len(strongest):
         raise InputError("forest-empty", "This model has no term but its intercept.")
     shown = sorted(strongest, key=lambda i: (len(found.terms[i]), [factors[j].predictor for j in found.terms[i]], i))
@@ -106,7 +110,7 @@ def _build(view: View) -> Chart:
         "sd": _("Each number's effect is that of one standard deviation."),
         "iqr": _("Each number's effect is that of its interquartile range, or of its range where that is 0."),
     }
-    some = _("The {count} strongest of {terms} terms.").format(count=len(shown), terms=len(found.terms) - 1)
+    some = _("The {count} strongest of {terms} terms.").format(count=len(shown), terms=len(ranked))
     return Chart(
         _("Forest plot"),
         axis,
@@ -117,7 +121,8 @@ def _build(view: View) -> Chart:
             fit_note(view),
             per[options["per"]] if len(latest_pipeline(trained_card(view)).preparation.numeric) else "",
             about,
-            some if len(shown) < len(found.terms) - 1 else "",
+            some if len(shown) < len(ranked) else "",
+            str(found.unbounded_notice or ""),
             _("A factor of a product has its own effect where the other is 0.") if len(found.terms[-1]) > 1 else "",
         ),
     )

@@ -1,8 +1,11 @@
 """The nomogram: a scale of points, one for each predictor, and the prediction against their total."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from learnerapp.common.i18n import _
+from learnerapp.common.messages import listing
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Variable
 from learnerapp.data.table import Kind, show_value
@@ -44,9 +47,17 @@ def _build(view: View) -> Chart:
         trained_card(view).title,
         sentences(
             _("Each predictor's value gives points on the top scale. The prediction lies below their total."),
+            _decisive_note(found, dataset.predictors),
             fit_note(view),
         ),
     )
+
+
+def _decisive_note(found: Nomogram, predictors: Sequence[Variable]) -> str:
+    pairs = ((predictors[scale.predictor], scale) for scale in found.decisive)
+    levels = [f"{variable.label} = {text}" for variable, scale in pairs for text in _texts(variable, scale)]
+    text = _("These levels have no points, since all their rows are of one class: {levels}.")
+    return text.format(levels=listing(levels, 10)) if levels else ""
 
 
 def _number(value: float) -> str:

@@ -25,6 +25,7 @@ _EXPLAINING = (
     "idle-predictors",
     "log-coefficients",
     "margins",
+    "unbounded-terms",
 )
 """The ids of the notices that a reader of the coefficients needs."""
 
@@ -58,7 +59,7 @@ def coefficients(study: Study, card: Card) -> Iterator[Block]:
             else _("Coefficients were tested by two-sided t tests, with no adjustment for multiple testing.")
         )
     problem, pipeline = study.problem, latest_pipeline(card)
-    notices = [*inference_notices(problem, pipeline, tests), *equation_notices(problem.dataset, pipeline, equation)]
+    notices = [*inference_notices(problem, pipeline, found), *equation_notices(problem.dataset, pipeline, equation)]
     yield from (Point(str(notice)) for notice in notices if notice.id == "no-errors")
     references = (notice.arguments["levels"] for notice in notices if notice.id == "reference-levels")
     notes = [
@@ -118,6 +119,8 @@ def _term(text: str) -> str:
 
 def _rounded(value: float) -> str:
     """To three digits, with the trailing zeros that are among them."""
+    if math.isnan(value):
+        return ""
     return number(value, 3) if abs(value) >= 100 or not value else typeset_numbers(f"{value:#.3g}")
 
 
