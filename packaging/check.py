@@ -16,6 +16,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     artefacts = commands.add_parser("artefacts", help="install, work, upgrade and uninstall what build.py made")
     artefacts.add_argument("folder", type=Path, help="the output folder of build.py")
+    artefacts.add_argument("--older", type=Path, required=True, help="the same of a release to upgrade from")
     suite = commands.add_parser("suite", help="run the last commit's tests on the Python and libraries that ship")
     suite.add_argument("system", choices=TARGETS)
     suite.add_argument("pytest", nargs=argparse.REMAINDER, help="arguments for pytest")
@@ -25,7 +26,7 @@ def main() -> None:
         run_suite(workshop, TARGETS[options.system], options.pytest)
     else:
         folder = options.folder.resolve()
-        check(workshop, folder, Path(tempfile.mkdtemp(prefix="check-", dir=folder)))
+        check(workshop, folder, options.older.resolve(), Path(tempfile.mkdtemp(prefix="check-", dir=folder)))
 
 
 if __name__ == "__main__":

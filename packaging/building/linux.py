@@ -23,11 +23,11 @@ def package(workshop: Workshop, source: Source, bundle: Path, output: Path, fast
             *("--owner=0", "--group=0", "--numeric-owner", "--sort=name", f"--directory={bundle.parent}", bundle.name),
         )
     with step(f"Writing {deb.name}"):
-        write_deb(workshop, bundle, source.version, deb, fast)
+        _write_deb(workshop, bundle, source.version, deb, fast)
     return {tarball: _TARBALL_LIMIT, deb: None}
 
 
-def write_deb(workshop: Workshop, bundle: Path, version: str, deb: Path, fast: bool) -> None:
+def _write_deb(workshop: Workshop, bundle: Path, version: str, deb: Path, fast: bool) -> None:
     kilobytes = sum(path.lstat().st_size for path in files_in(bundle)) // 1024
     with workshop.scratch() as root:
 

@@ -14,17 +14,17 @@ _ICON_SIZES = (16, 24, 32, 48, 64, 256)
 
 def package(workshop: Workshop, source: Source, bundle: Path, output: Path, fast: bool) -> dict[Path, int | None]:
     """The artefacts, each with the most bytes that it may have."""
-    add_launchers(workshop, source, bundle)
+    _add_launchers(workshop, source, bundle)
     installer = output / f"Learner-{source.version}-windows-x64-setup.exe"
     portable = output / f"Learner-{source.version}-windows-x64-portable.zip"
     with step(f"Writing {installer.name} and {portable.name}"), ThreadPoolExecutor() as pool:
         zipping = pool.submit(_write_zip, bundle, portable, fast)
-        write_installer(workshop, bundle, source.version, installer, fast)
+        _write_installer(workshop, bundle, source.version, installer, fast)
         zipping.result()
     return {installer: _INSTALLER_LIMIT, portable: None}
 
 
-def add_launchers(workshop: Workshop, source: Source, bundle: Path) -> None:
+def _add_launchers(workshop: Workshop, source: Source, bundle: Path) -> None:
     resvg, pictures = conda_tool(workshop, "resvg") / "bin/resvg", {}
     with workshop.scratch() as scratch:
         for size in _ICON_SIZES:
@@ -35,7 +35,7 @@ def add_launchers(workshop: Workshop, source: Source, bundle: Path) -> None:
     makensis(workshop, FILES / "launcher.nsi", BUNDLE=bundle, VERSION=source.version, OUTPUT=bundle / "Learner.exe")
 
 
-def write_installer(workshop: Workshop, bundle: Path, version: str, installer: Path, fast: bool) -> None:
+def _write_installer(workshop: Workshop, bundle: Path, version: str, installer: Path, fast: bool) -> None:
     with workshop.scratch() as scratch:
         (scratch / "removals.nsh").write_text(removals(bundle), "utf-8")
         makensis(

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from building.workshop import step
 
-from checking.trial import OBSOLETE_FILE, OWN_FILE, Trial, act_as_user, listing, require, wait_until
+from checking.trial import OWN_FILE, Trial, act_as_user, listing, require, wait_until
 
 assert sys.platform == "win32"
 
@@ -29,32 +29,35 @@ def main(installer: Path, results: Path, older_installer: Path | None = None) ->
     require(_registered(_REGISTRATION, "DisplayName") is None, "Learner is not installed yet")
     trial = Trial("windows", _FOLDER / "learnerapp.cmd", results)
     if older_installer:
-        require(_install(older_installer) == 0 and (_FOLDER / OBSOLETE_FILE).exists(), "an older version installs")
+        require(_install(older_installer) == 0, "the older version installs")
+        trial.save_before_upgrade()
     (_FOLDER / OWN_FILE).parent.mkdir(parents=True, exist_ok=True)
     (_FOLDER / OWN_FILE).touch()
     with step("Installing"):
         require(_install(installer) == 0, "the installer succeeds")
-    require(not (_FOLDER / OBSOLETE_FILE).parent.exists(), "no file of an older version is left")
+    installed, shipped = listing(_FOLDER), listing(Path(sys.prefix).parent)
+    require(installed == shipped | {"Uninstall.exe", OWN_FILE}, "no file of an older version is left")
     require(_registered(_REGISTRATION, "DisplayVersion") == metadata.version("learnerapp"), "the version is registered")
     require(_registered(r"Software\Classes\.lmodel") == "Learner.Model", "models are associated with Learner")
-    installed = listing(_FOLDER)
 
+    if older_installer:
+        trial.open_after_upgrade()
     trial.train()
     trial.predict()
     trial.self_test("installer", "en")
-    _open_window(trial, installer)
+    _open_window(trial, installer, trial.older_session if older_installer else trial.session)
     require(listing(_FOLDER) == installed, "running adds nothing to the installed folder")
     _uninstall()
     Trial("windows", Path(sys.prefix).parent / "learnerapp.cmd", results).self_test("zip", "zh_CN")
 
 
-def _open_window(trial: Trial, installer: Path) -> None:
+def _open_window(trial: Trial, installer: Path, session: Path) -> None:
     # Wine's shell ignores a user's own associations, so follow this one by hand.
     file_type = _registered(r"Software\Classes\.lsession")
-    command = str(_registered(rf"Software\Classes\{file_type}\shell\open\command")).replace("%1", str(trial.session))
+    command = str(_registered(rf"Software\Classes\{file_type}\shell\open\command")).replace("%1", str(session))
     for start, title, picture in (
         (partial(os.startfile, _START_MENU / "Learner.lnk"), "Learner", "start-menu"),
-        (partial(subprocess.check_call, command), f"{trial.session.name} – Learner", "session"),
+        (partial(subprocess.check_call, command), f"{session.name} – Learner", "session"),
     ):
         start()
         wait_until(partial(_windows.FindWindowW, None, title), f"the window “{title}” opens")

@@ -1,5 +1,7 @@
 """What is tried on every system. It runs on an artefact's own Python, and works Learner from outside."""
 
+import csv
+import math
 import os
 import shutil
 import subprocess
@@ -16,8 +18,18 @@ from building.workshop import step
 MODELS = {"wine": "medium-gaussian-svm", "reaction-yield": "boosted-trees", "diabetes": "narrow-neural-network"}
 SESSION = "反应 产率"
 OWN_FILE = "runtime/我的 笔记.txt"
-OBSOLETE_FILE = "runtime/obsolete/module.py"
+OLDER_SESSION = "旧版 会话"
+_TOLERANCE = 1e-9
 _PATIENCE_SECONDS = 180
+_READ_SAVED = """
+import pathlib, learnerapp
+for path in sorted(pathlib.Path().glob("*.older.lmodel")):
+    predicted = learnerapp.load_model(path).predict(path.name.partition(".")[0] + ".csv")
+    print(predicted.filter(regex="^(predicted|score)_").to_csv())
+session = learnerapp.Session.open(next(pathlib.Path().glob("旧版*.lsession")))
+print(session.results()[["preset", "status", "rmse", "r2"]].to_csv())
+print(session.predict("reaction-yield.csv").filter(like="predicted_").to_csv())
+"""
 
 
 def require(holds: object, claim: str) -> None:
@@ -31,6 +43,19 @@ def wait_until(holds: Callable[[], object], claim: str) -> None:
     while not (held := holds()) and time.monotonic() - start < _PATIENCE_SECONDS:
         time.sleep(0.1)
     require(held, f"{claim} ({time.monotonic() - start:.1f} s)")
+
+
+def same_table(first: str, second: str) -> bool:
+    """Whether two CSV texts have the same words, and the same numbers but for rounding."""
+
+    def same(one: str, other: str) -> bool:
+        try:
+            return one == other or math.isclose(float(one), float(other), rel_tol=_TOLERANCE, abs_tol=1e-12)
+        except ValueError:
+            return False
+
+    ones, others = ([cell for row in csv.reader(text.splitlines()) for cell in row] for text in (first, second))
+    return len(ones) == len(others) > 0 and all(map(same, ones, others))
 
 
 def listing(folder: Path) -> set[str]:
@@ -58,11 +83,36 @@ class Trial:
     def session(self) -> Path:
         return self.documents / f"{SESSION}.lsession"
 
+    @property
+    def older_session(self) -> Path:
+        return self.documents / f"{OLDER_SESSION}.lsession"
+
     def learner(self, *arguments: str | Path) -> None:
-        command, limit = [self.launcher, *arguments], 5 * _PATIENCE_SECONDS
+        self._run(self.launcher, *arguments)
+
+    def save_before_upgrade(self) -> None:
+        """With the older version installed."""
+        with step("Working with the older version"):
+            self.learner("train", self._sample("reaction-yield"), "--save", self.older_session)
+            for sample, preset in MODELS.items():
+                self.learner("train", self._sample(sample), "--models", preset, "--export", f"{sample}.older.lmodel")
+            (self.documents / "older.txt").write_text(self._read_saved(), "utf-8")
+
+    def open_after_upgrade(self) -> None:
+        before = (self.documents / "older.txt").read_text("utf-8")
+        require(same_table(before, self._read_saved()), "the older version's files score and predict the same")
+        self.learner("report", self.older_session, "--output", self.results / f"{self.system}-older.docx")
+
+    def _read_saved(self) -> str:
+        python = self.launcher.resolve().parent / "runtime" / ("python.exe" if os.name == "nt" else "bin/python")
+        return self._run(python, "-I", "-c", _READ_SAVED)
+
+    def _run(self, *command: str | Path) -> str:
+        limit = 5 * _PATIENCE_SECONDS
         done = subprocess.run(command, cwd=self.documents, timeout=limit, capture_output=True, encoding="locale")
         if done.returncode or "Traceback" in done.stderr:
             sys.exit(f"{done.stdout}{done.stderr}FAILED: {command}")
+        return done.stdout
 
     def self_test(self, name: str, language: str) -> None:
         with step(f"Self-test of the {name}"):

@@ -93,7 +93,7 @@ def test_pruning_keeps_every_qt_module_that_learner_imports(load, tmp_path):
     [("a,0.30000000000000004", True), ("a,0.3001", False), ("b,0.3", False), ("a,", False), ("a,0.3\na,0.3", False)],
 )
 def test_predictions_may_differ_only_by_rounding(load, other, same):
-    assert load("checking.artefacts").same_table("a,0.3", other) is same
+    assert load("checking.trial").same_table("a,0.3", other) is same
 
 
 def test_the_notices_cover_the_libraries_inside_the_pinned_qt(load):
