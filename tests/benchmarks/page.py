@@ -11,7 +11,9 @@ import psutil
 
 from tests.benchmarks.measuring import ROOT
 
-_PAGES = [ROOT / "docs" / "development" / name for name in ("performance.md", "error-rates.md", "accuracy.md")]
+_PAGES = [
+    ROOT / "docs" / "development" / name for name in ("performance.md", "scaling.md", "error-rates.md", "accuracy.md")
+]
 
 
 def mebibytes(size):
