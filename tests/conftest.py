@@ -12,6 +12,9 @@ from learnerapp.jobs.pool import Pool
 from tests.workers import SharingPool, end_idle_workers
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:
+    # Without a display, Qt does not look for Windows's fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 # The tests run in several processes, which fill the cores between them.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # For the processes that tests start: English messages, and deprecations as errors.

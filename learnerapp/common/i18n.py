@@ -74,7 +74,7 @@ def N_(text: str) -> str:
 
 
 def system_language() -> str:
-    if sys.platform == "win32":
+    if sys.platform == "win32" and not os.environ.get("LANGUAGE"):
         import ctypes
 
         name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")

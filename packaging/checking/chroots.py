@@ -1,4 +1,4 @@
-"""Bare Debian systems with no Python and no network, in which the artefacts are tried."""
+"""Bare Debian systems with no Python, and no network but their own loopback, in which the artefacts are tried."""
 
 import os
 import shutil
@@ -23,6 +23,7 @@ _ENTER = """
 set -e
 system=$1 layer=$2 packaging=$3 artefacts=$4 results=$5 user=$6; shift 6
 root=$layer/root
+ip link set lo up
 mount -t overlay overlay -o "lowerdir=$system,upperdir=$layer/changes,workdir=$layer/work" "$root"
 mkdir -p "$root/packaging" "$root/artefacts" "$root/results"
 mount -t proc proc "$root/proc"
@@ -49,8 +50,8 @@ _WINE_SETTINGS = ("WINEDLLOVERRIDES=mscoree,mshtml=;winedbg.exe=d;ucrtbase=n,b",
 
 
 def prepare(workshop: Workshop, debian: Debian) -> Path:
-    if os.geteuid() != 0 or not shutil.which("debootstrap"):
-        sys.exit("The checks need root and debootstrap, to make and enter their chroots.")
+    if os.geteuid() != 0 or not all(map(shutil.which, ("debootstrap", "ip"))):
+        sys.exit("The checks need root, debootstrap and iproute2, to make and enter their chroots.")
 
     def make(root: Path) -> None:
         with (root / "setup.log").open("w") as log:

@@ -1,6 +1,7 @@
 """Runs the project's tests on the very Python, libraries and copy of Learner that an installer holds."""
 
 import os
+import shutil
 
 from building.bundle import assemble
 from building.runtime import install_wheels, project
@@ -21,14 +22,20 @@ def run_suite(workshop: Workshop, target: Target, arguments: list[str]) -> None:
         tools = [*project(source)["optional-dependencies"]["test"], "qtawesome"]
         install_wheels(workshop, source, target, site_packages / "test-tools", *tools)
         # Both come after the shipped packages, so that those are the ones imported.
-        (site_packages / "tests.pth").write_text(f"test-tools\n{os.path.relpath(source.folder, site_packages)}\n")
+        added = (os.path.relpath(path, site_packages) for path in (source.folder, source.folder / "packaging"))
+        (site_packages / "tests.pth").write_text("\n".join(["test-tools", *added]))
         pytest = ["-m", "pytest", "-o", "pythonpath=", "-p", "no:cacheprovider", *arguments]
         if target is LINUX:
             settings = {"PYTHONSAFEPATH": "1", "NUMBA_CACHE_DIR": str(scratch / "kernels")}
             run(folder / "runtime/bin/python", *pytest, cwd=source.folder, env=os.environ | settings)
         else:
             (scratch / "results").mkdir()
+            if tables := os.environ.get("LEARNERAPP_TEST_DATA"):
+                shutil.copytree(tables, folder / "public-tables")
+            settings = {"PYTHONSAFEPATH": "1", "LEARNERAPP_TEST_DATA": "Z:/artefacts/public-tables"}
             wine = Machine(workshop, WINE, scratch / "wine", folder, scratch / "results")
             wine.run_windows(
-                "/artefacts/runtime/python.exe", *pytest, environment=["--chdir=/artefacts/source", "PYTHONSAFEPATH=1"]
+                "/artefacts/runtime/python.exe",
+                *pytest,
+                environment=["--chdir=/artefacts/source", *map("=".join, settings.items())],
             )

@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-import venv
+import sys
 
 _PACKAGES = {
     "autogluon": ["autogluon.tabular[catboost,fastai,lightgbm,xgboost]==1.6.*"],
@@ -17,7 +17,7 @@ def peer_python(folder, name):
     home = folder.resolve() / name
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
-        venv.create(home, with_pip=True)
+        subprocess.run([sys.executable, "-m", "venv", home], check=True)
     if subprocess.run(
         [python, "-m", "pip", "show", _PACKAGES[name][0].partition("[")[0]], capture_output=True
     ).returncode:

@@ -107,7 +107,8 @@ def test_rank_gives_matlabs_relieff_weights(command):
         (["trian", IRIS], "trian"),
     ],
 )
-def test_bad_input_exits_2_and_names_the_cause(command, arguments, cause):
+def test_bad_input_exits_2_and_names_the_cause(command, arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     printed = command(*arguments, status=2)
     assert cause in printed.err
     assert not printed.out

@@ -57,7 +57,8 @@ def box(owner, text, title, style):
 # As under pythonw.
 sys.stdout = sys.stderr = None
 failed_start.sys = types.SimpleNamespace(platform="win32", stderr=None)
-ctypes.windll = types.SimpleNamespace(user32=types.SimpleNamespace(MessageBoxW=box))
+ctypes.windll = getattr(ctypes, "windll", types.SimpleNamespace())
+ctypes.windll.user32 = types.SimpleNamespace(MessageBoxW=box)
 exec(sys.argv[1])
 main([])
 """

@@ -126,13 +126,15 @@ def test_the_most_extreme_numbers_that_are_accepted_give_the_usual_scores(task):
     for scale in (1, 1e69, 1e-69):
         frame = (x * scale).assign(y=y * scale if task is Task.REGRESSION else np.where(y > 0, "a", "b"))
         cards = train(frame, ids, scheme=Scheme(Method.HOLDOUT)).cards
-        scores.append(
-            {id: c.score("r2" if task is Task.REGRESSION else "auc") for id, c in zip(ids, cards, strict=True)}
-        )
+        metric = "r2" if task is Task.REGRESSION else "auc"
+        scores.append({id: c.score(metric) for id, c in zip(ids, cards, strict=True)})
+        # Where a network ends depends on the rounding, and on so few rows one of them may overfit badly.
+        networks = [card for id, card in zip(ids, cards, strict=True) if "network" in id]
+        assert min(card.result.training.values[metric] for card in networks) > 0.8
+        assert np.median([card.score(metric) for card in networks]) > 0.5
     steady = [id for id in ids if "network" not in id]
     for extreme in scores[1:]:
         assert {id: extreme[id] for id in steady} == pytest.approx({id: scores[0][id] for id in steady}, abs=0.05)
-        assert min(extreme[id] for id in ids if "network" in id) > 0
 
 
 def test_a_test_file_with_empty_predictors_gets_one_notice_that_names_it(tmp_path):

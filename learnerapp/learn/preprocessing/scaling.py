@@ -69,4 +69,6 @@ def _center_and_gain(numbers: FloatArray, method: str) -> tuple[FloatArray, Floa
 
 def varies(low: FloatArray, high: FloatArray) -> BoolArray:
     """A column that differs by rounding alone is constant too: scaling it up would turn noise into a predictor."""
-    return high - low > 4 * np.spacing(np.maximum(abs(low), abs(high)))
+    # On Windows, the spacing of NaN is an invalid operation.
+    with np.errstate(invalid="ignore"):
+        return high - low > 4 * np.spacing(np.maximum(abs(low), abs(high)))
