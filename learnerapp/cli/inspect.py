@@ -76,10 +76,10 @@ def inspect(**options: Any) -> None:
     click.echo(
         _("{name}: {rows} rows, {columns} columns").format(name=table.name, rows=len(table), columns=len(summaries))
     )
-    click.echo(
-        ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in guesses.items())
-        + f", task={setup.task.value}"
-    )
+    # Only what the command has an option for.
+    shown = {name: value for name, value in guesses.items() if name in options}
+    settings = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in shown.items())
+    click.echo(", ".join([*settings, f"task={setup.task.value}"]))
     columns = overview(summaries, role_labels(table, setup)).columns
     rows = ([column.text(row) for column in columns] for row in range(len(summaries)))
     print_table([column.name for column in columns], rows, numeric=(3, 4))

@@ -212,8 +212,11 @@ def read(options: dict[str, Any]) -> Source:
 
 
 def column_names(known: Collection[str], given: tuple[str, ...]) -> list[str]:
-    """Names are separated by commas, unless the whole text is the name of a column."""
-    return [name.strip() for text in given for name in ([text] if text in known else text.split(",")) if name.strip()]
+    """Names are separated by commas, Chinese ones too, unless the text that holds them is the name of a column."""
+    names = list(given)
+    for comma in ",，、":
+        names = [part.strip() for text in names for part in ([text] if text in known else text.split(comma))]
+    return [name for name in names if name]
 
 
 def assignments(texts: tuple[str, ...]) -> dict[str, str]:

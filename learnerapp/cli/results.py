@@ -15,10 +15,11 @@ from learnerapp.common.messages import listing
 from learnerapp.data.splits.schemes import describe_scheme
 from learnerapp.export.model_formats import write_model
 from learnerapp.learn.metrics.catalogue import metrics
+from learnerapp.study.advice import finishing_advice
 from learnerapp.study.automatic import automatic_values
 from learnerapp.study.final import describe_final_rows
 from learnerapp.study.intervals import score_intervals
-from learnerapp.study.members import gain_of_blending, member_grid, member_records, simple_alternative
+from learnerapp.study.members import gain_of_blending, member_grid, member_records
 from learnerapp.study.results_table import STATUS_LABELS, column_intervals, measures
 from learnerapp.study.study import Card, Study
 from learnerapp.study.verdicts import score_warnings
@@ -111,7 +112,7 @@ def print_members(study: Study, card: Card) -> None:
     if grid := member_grid(study, card):
         headings, *rows = ([cell.text for cell in row] for row in grid)
         print_table([card.title, *headings[1:]], rows, numeric=(1, 2))
-        for text in filter(None, (gain_of_blending(study, card), simple_alternative(study, card))):
+        for text in filter(None, (gain_of_blending(study, card), finishing_advice(study, card))):
             click.echo(str(text))
 
 

@@ -27,7 +27,7 @@ from learnerapp.learn.preprocessing.options import preparation_parameters
 from learnerapp.study.responses import compare_responses
 from learnerapp.study.results_table import ranked
 from learnerapp.study.study import Study
-from learnerapp.study.verdicts import best_of_all, describe_best_of_all, safer_choice
+from learnerapp.study.verdicts import best_of_all, describe_best_of_all
 
 
 @click.command(help=_("Train models side by side and compare their validation scores."))
@@ -104,8 +104,6 @@ def _print(studies: list[Study], asked: list[Study]) -> None:
             print_members(study, card)
         if best := own.best():
             click.echo(_("Best by {metric}: {model}").format(metric=_(study.metric.name), model=best.title))
-        if advice := safer_choice(own):
-            click.echo(str(advice))
         if corrected := best_of_all(own):
             click.echo(describe_best_of_all(study, corrected))
         click.echo(nl=len(studies) > 1)

@@ -163,7 +163,7 @@ class Parameter:
                 "{setting} cannot be “{value}”. Choose from: {choices}.",
                 setting=message("label", self.label),
                 value=text,
-                choices=listing(allowed, 20),
+                choices=listing(allowed, 60),
             )
         return text
 

@@ -90,7 +90,7 @@ def spectrum_notices(dataset: Dataset) -> Iterator[Message]:
         yield message(
             "spectrum",
             "The {count} columns from “{first}” to “{last}” look like a spectrum. Correcting it by SNV, MSC or a "
-            "derivative often improves models: see Spectral correction under Prepare (the option “spectra”).",
+            "derivative often improves models: see Spectral correction under Prepare.",
             **channels.span(dataset),
         )
 

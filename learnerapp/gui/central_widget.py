@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QToolButton, QWi
 from learnerapp.common.i18n import LANGUAGES, _, current_language
 from learnerapp.gui.actions import Actions
 from learnerapp.gui.context import Context
-from learnerapp.gui.start_page import StartPage
+from learnerapp.gui.start_page import StartPage, offer_samples
 from learnerapp.gui.status_bar import StatusBar
 from learnerapp.gui.toolstrip import Toolstrip
 from learnerapp.gui.widgets.parts import column, holder, menu_button, row, tool_button
@@ -32,7 +32,8 @@ _CARD_COMMANDS = (
     "duplicate",
     "delete",
 )
-_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "cluster", "manual", "about", "quit")
+_MENU_COMMANDS = ("new", "open", "paste", "save", "save-as", "undo", "redo", "cluster")
+_LAST_COMMANDS = ("manual", "about", "quit")
 _TAB_KEYS: dict[str, Callable[["Workspace"], None]] = {
     "Ctrl+W": lambda workspace: workspace.close_front(),
     "Ctrl+Tab": lambda workspace: workspace.turn(1),
@@ -143,6 +144,8 @@ class CentralWidget(QWidget):
             action.setCheckable(True)
             action.setChecked(code == current_language())
         files.addActions([self.commands[id] for id in _MENU_COMMANDS])
+        offer_samples(files, self._context)
+        files.addActions([self.commands[id] for id in _LAST_COMMANDS])
         self.theme_button = tool_button(_("Light or dark"), "mdi6.theme-light-dark", self.theme_requested.emit)
         self.language_button = menu_button(_("Language"), "mdi6.translate", languages)
         self.fold_button = tool_button(

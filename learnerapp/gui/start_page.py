@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QScrollArea
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QScrollArea
 
 from learnerapp.common.i18n import _
 from learnerapp.common.tasks import Task
@@ -11,7 +11,30 @@ from learnerapp.data.samples import SAMPLES, WALK_THROUGHS, Sample
 from learnerapp.gui import documents
 from learnerapp.gui.context import Context
 from learnerapp.gui.icons import app_icon
-from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, row, tip
+from learnerapp.gui.widgets.parts import STRETCH, ElidedLabel, button, column, holder, label, offer, row, tip
+
+_BOOK = "mdi6.book-open-page-variant-outline"
+
+
+def offer_samples(menu: QMenu, context: Context) -> None:
+    """The start page's samples and walk-throughs, which an open session hides."""
+    samples, guided = menu.addMenu(_("Samples")), menu.addMenu(_("Walk-throughs"))
+    for sample in SAMPLES:
+        opening = partial(documents.open_path, context, sample.path, remember=False)
+        offer(samples, _(sample.name), _picture(sample), opening)
+    for sample in WALK_THROUGHS:
+        offer(guided, _(sample.name), _BOOK, partial(_begin_walk_through, context, sample))
+
+
+def _picture(sample: Sample) -> str:
+    return "mdi6.shape-outline" if sample.task is Task.CLASSIFICATION else "mdi6.chart-bell-curve-cumulative"
+
+
+def _begin_walk_through(context: Context, sample: Sample) -> None:
+    from learnerapp.gui.dialogs.manual import show_manual
+
+    documents.open_path(context, sample.path, remember=False)
+    show_manual(context, f"{sample.id}.md")
 
 
 class StartPage(QScrollArea):
@@ -57,20 +80,14 @@ class StartPage(QScrollArea):
         return column(samples, column(heading, guided, gap=3), STRETCH, gap=16)
 
     def _walk_through(self, sample: Sample) -> QPushButton:
-        def begin() -> None:
-            from learnerapp.gui.dialogs.manual import show_manual
-
-            documents.open_path(self._context, sample.path, remember=False)
-            show_manual(self._context, f"{sample.id}.md")
-
-        item = self.samples[sample.id] = button(_(sample.name), begin, "mdi6.book-open-page-variant-outline", "flat")
+        begin = partial(_begin_walk_through, self._context, sample)
+        item = self.samples[sample.id] = button(_(sample.name), begin, _BOOK, "flat")
         item.setToolTip(tip(_(sample.description)))
         return item
 
     def _sample(self, sample: Sample) -> QLayout:
-        picture = "mdi6.shape-outline" if sample.task is Task.CLASSIFICATION else "mdi6.chart-bell-curve-cumulative"
         opening = partial(documents.open_path, self._context, sample.path, remember=False)
-        item = self.samples[sample.id] = button(_(sample.name), opening, picture, "flat")
+        item = self.samples[sample.id] = button(_(sample.name), opening, _picture(sample), "flat")
         item.setMinimumWidth(175)
         description = ElidedLabel("muted")
         description.setText(_(sample.description))

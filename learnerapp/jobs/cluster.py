@@ -44,7 +44,9 @@ def scheduler_lost() -> FitError:
 def require_dask() -> None:
     if not find_spec("distributed"):
         raise InputError(
-            "no-dask", 'Using a cluster needs Dask, which is not installed. Run: pip install "learnerapp[cluster]"'
+            "no-dask",
+            "Using a cluster needs Dask, which the offline installers leave out. For a Learner installed with Python, "
+            'run: pip install "learnerapp[cluster]"',
         )
 
 

@@ -1,7 +1,7 @@
 """Predicting a new table with a finished model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -17,6 +17,7 @@ from learnerapp.data.table import Column, Kind, Table
 from learnerapp.data.types.verbatim import as_they_came
 from learnerapp.learn.blending.model import blank_levels_of
 from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.headings import NOTES_HEADING, ColumnHeading, answer_headings
 from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
@@ -40,6 +41,8 @@ class PredictedTable:
     """The column that names the rows."""
     answers: tuple[tuple[Column, ...], ...] = ()
     """For each response, its added columns that hold the prediction, and then its interval or its set of classes."""
+    headings: Mapping[str, ColumnHeading] = field(default_factory=dict)
+    """Of the added columns, by name."""
 
     def for_reading(self) -> Table:
         """The rows' names come first, then the predictions, then how sure they are. Empty answers are left out."""
@@ -61,6 +64,7 @@ def predict(
     notices = [*rows.table.notices, *_unused_mapping(model, rows.mapping), *done.notices]
     notices += (overview_of(finding, done.table) for finding in findings.values())
     added, tests, answers, unusual = list[Column](), {}, list[list[Column]](), np.zeros(len(done.table), bool)
+    about: dict[Column, ColumnHeading] = {}
     for own in model.each:
         response, blank_levels = own.response, blank_levels_of(own.pipeline)
         aligned = align(done.table, own.predictors, response, blank_levels=blank_levels)
@@ -69,6 +73,9 @@ def predict(
         added.append(Column(f"predicted_{response.name}", response.kind, own.decision.predict(scores), response.levels))
         answers.append([added[-1], *sureness_columns(own, aligned.x, scores, level)])
         added += (Column(f"{prefix}_{name}", Kind.NUMBER, scores[:, at]) for at, name in enumerate(response.levels))
+        columns = [*added[-1 - len(response.levels) :], *answers[-1][1:]]
+        # An older file has no intervals or sets.
+        about.update(zip(columns, answer_headings(own, level, bool(model.others)), strict=False))
         findings = findings | {(each.note.id, each.column.name): each for each in aligned.notes.findings}
         said = [*aligned.notices, why_unsure(own, level)]
         for finding in list(unusual_rows(own, aligned, unusual)):
@@ -98,6 +105,7 @@ def predict(
     added.append(
         Column("notes", Kind.CATEGORY, *_notes(RowNotes([*findings.values()], len(done.table)), len(done.table)))
     )
+    about[added[-1]] = NOTES_HEADING
     taken = set(done.shown.names)
     named = {c: replace(c, name=_unused_name(c.name, taken), values=np.ascontiguousarray(c.values)) for c in added}
     used = match_columns([variable.name for variable in needs.variables], rows.table, rows.mapping).values()
@@ -109,7 +117,8 @@ def predict(
         _identifier(done.shown, model, rows.mapping),
         tuple(tuple(named[c] for c in own) for own in answers),
     )
-    return PredictedTable(table, len(added), tuple(notices), tests, empty, identifier, final)
+    headings = {named[c].name: replace(heading, saved_name=named[c].name) for c, heading in about.items()}
+    return PredictedTable(table, len(added), tuple(notices), tests, empty, identifier, final, headings)
 
 
 def describe_scores(model: FinalModel, tests: Mapping[str, Evaluation]) -> list[str]:

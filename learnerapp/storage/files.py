@@ -16,7 +16,7 @@ from learnerapp.common.files import replacing
 from learnerapp.common.invariants import require
 from learnerapp.common.limits import usable_memory
 from learnerapp.common.records import saved_as
-from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX
+from learnerapp.common.suffixes import MODEL_SUFFIX, SESSION_SUFFIX, TABLE_SUFFIXES
 from learnerapp.common.system_errors import cannot_open, too_large_to_read
 from learnerapp.common.version import VERSION
 from learnerapp.learn.final_model import FinalModel
@@ -131,6 +131,13 @@ def _load(path: Path, kind: str, root: type[Root], checked: Callable[[Root], Roo
         if _release(str(header.get("app"))) > _release(VERSION):
             # It may hold a model or a setting that this release does not know.
             raise _newer(header, path) from error
+        if not header and path.suffix.lower() in TABLE_SUFFIXES:
+            raise FileError(
+                "table-instead",
+                "{path} is a table, but a {suffix} file saved by Learner is needed here.",
+                path=str(path),
+                suffix=_SUFFIXES[kind],
+            ) from error
         raise FileError(
             "damaged-file",
             "{path} is damaged, or was not saved by Learner. Try another copy of the file.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Argument, Message, message
+from learnerapp.learn.metrics.comparison import lead_p_values
 from learnerapp.learn.metrics.pairs import compare_pair
 from learnerapp.learn.metrics.predictions import Predictions
 from learnerapp.learn.models.discriminant import presets as discriminant
@@ -108,10 +109,22 @@ def gain_of_blending(study: Study, card: Card) -> Message | None:
         return message(
             "blending-gained", "Blending took {metric} from {alone}, for {member} alone, to {blended}.", **said
         )
-    return message("blending-in-vain", "Blending gained nothing in {metric}: {member} alone scores {alone}.", **said)
+    return None
 
 
-def simple_alternative(study: Study, card: Card) -> Message | None:
+def member_ahead(study: Study, card: Card) -> MemberResult | None:
+    """The best of the members that beat their blend by more than the best of so many would by luck."""
+    metric, members, held = study.metric, member_results(card), held_out_by(card)
+    merits = [metric.merit(metric.compute(own.alone)) for own in members]
+    ahead = [at for at, merit in enumerate(merits) if merit > metric.merit(card.score(metric.id))]
+    if not ahead:
+        return None
+    p_values = lead_p_values([held, *(own.alone for own in members)], 0, metric, study.problem.seed, chosen=False)[1:]
+    best = max((at for at in ahead if p_values[at] <= _SIGNIFICANT), key=merits.__getitem__, default=None)
+    return None if best is None else members[best]
+
+
+def simple_alternative(study: Study, card: Card) -> str | None:
     """Of a trained blend: the best simple model, among the session's and its own members, if that is as good."""
     stand, held = standing(study), held_out_by(card)
     simple = {own.name: own.alone for own in member_results(card) if own.recipe.preset.family in _SIMPLE}
@@ -127,10 +140,5 @@ def simple_alternative(study: Study, card: Card) -> Message | None:
             continue
         behind = skills[name] < stand.skill(held)
         if not (behind and compare_pair(held, offered[name], stand.yardstick, study.problem.seed).p <= _SIGNIFICANT):
-            return message(
-                "simple-is-as-good",
-                "{model} does as well in {metric}, and a simple model is easier to explain and to publish.",
-                model=name,
-                metric=named(stand.yardstick),
-            )
+            return name
     return None

@@ -48,7 +48,12 @@ def pair_notes(
     study: Study, first: Card, second: Card, set_id: str, differences: dict[Metric, Difference]
 ) -> list[str]:
     predictions = evaluation_on(study, first, set_id).predictions
-    notes = [_("The tests are paired and two-sided, and do not allow for the number of models or metrics compared.")]
+    notes = [
+        _(
+            "The tests are paired and two-sided, and do not allow for the number of models or metrics compared, "
+            "so a p-value can be much smaller than in the comparison of all models."
+        )
+    ]
     if distinct(predictions.units) < len(predictions.rows):
         notes.append(_("The repeats of a row, and the rows of a group, count as one unit."))
     if (factor := max(found.variance_factor for found in differences.values())) > 1:

@@ -131,6 +131,18 @@ def describe_settings(recipe: Recipe) -> str:
     return _("; ").join(parts)
 
 
+def own_threshold(card: Card) -> float | None:
+    """The decision threshold behind a trained card's scores, unless that is the usual one."""
+    return card.result.validation.predictions.decision.threshold if card.result else None
+
+
+def marked_name(card: Card, name: str) -> str:
+    """For tables that set models side by side, where a threshold of its own would pass for a difference in skill."""
+    if (threshold := own_threshold(card)) is None:
+        return name
+    return _("{name} (threshold {threshold})").format(name=name, threshold=f"{threshold:.4g}")
+
+
 def column_intervals(cards: Sequence[Card], columns: Sequence[Measure]) -> dict[tuple[str, str], Limits]:
     """By card number and column id."""
     pairs = ((card, measure) for card in cards for measure in columns if measure.value(card) is not None)
@@ -151,7 +163,7 @@ def results_table(cards: Sequence[Card], columns: Sequence[Measure], with_interv
         _("Results"),
         (
             text_column(_("Model number"), [card.number for card in cards]),
-            text_column(_("Model"), [card.name for card in cards]),
+            text_column(_("Model"), [marked_name(card, card.name) for card in cards]),
             text_column(_("Status"), [_(STATUS_LABELS[card.status]) for card in cards]),
             *numbers,
             text_column(_("Changed settings"), [describe_settings(card.recipe) for card in cards]),

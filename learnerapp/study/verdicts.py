@@ -14,7 +14,8 @@ from learnerapp.learn.metrics.predictions import CorrectedMetrics
 from learnerapp.learn.metrics.resampling import correct
 from learnerapp.learn.metrics.tally import distinct
 from learnerapp.learn.models.catalogue import BASELINE
-from learnerapp.study.members import gain_of_blending, simple_alternative
+from learnerapp.study.advice import finishing_advice
+from learnerapp.study.members import gain_of_blending
 from learnerapp.study.metric_choice import metric_name, named
 from learnerapp.study.scorecard import training_is_sampled
 from learnerapp.study.search_summary import in_vain_note
@@ -134,22 +135,8 @@ def _against_baseline(study: Study, card: Card) -> list[Message]:
 
 
 def _blending(study: Study, card: Card) -> list[Verdict]:
-    found = [gain_of_blending(study, card), simple_alternative(study, card)] if card.recipe.is_blend else []
-    if card.number in {each.number for each in (study.best(), study.favorite()) if each}:
-        found.insert(0, safer_choice(study))
+    found = finishing_advice(study, card), gain_of_blending(study, card)
     return [Verdict("neutral", text) for text in found if text]
-
-
-def safer_choice(study: Study) -> Message | None:
-    best, favorite = study.best(), study.favorite()
-    if best is None or favorite is None or favorite is best:
-        return None
-    return message(
-        "auto-is-safer",
-        "{best} is ahead of {auto} by less than a standard error. On new rows, the blend usually does better.",
-        best=best.title,
-        auto=favorite.title,
-    )
 
 
 def _tuning(card: Card) -> list[Verdict]:

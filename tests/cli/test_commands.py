@@ -9,8 +9,10 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
+from learnerapp.api.inputs import one_of
 from learnerapp.api.session import Session
 from learnerapp.cli import window
+from learnerapp.cli.options import column_names
 from learnerapp.common.errors import InputError
 from learnerapp.data.samples import SAMPLES
 from learnerapp.storage.files import load_model, load_session
@@ -98,7 +100,7 @@ def test_rank_gives_matlabs_relieff_weights(command):
         (["train", IRIS, "--positive", "rose"], "rose"),
         (["train", IRIS, "--export", "absent/model.lmodel"], "absent"),
         (["train", IRIS, "--models", "fine-tree", "--set", "max_splits=-1"], "splits"),
-        (["predict", IRIS, IRIS, "--output", "out.csv"], "not saved by Learner"),
+        (["predict", IRIS, IRIS, "--output", "out.csv"], "a .lmodel file"),
         (["predict", "model.lmodel", IRIS, "--output", "out.docx"], ".xlsx"),
         (["rank", IRIS, "--method", "ftest"], "ftest"),
         (["train", IRIS, "--type", "Speceis", "category"], "Speceis"),
@@ -168,3 +170,29 @@ def test_the_shared_options_go_with_every_command(command, tmp_path):
     assert command("predict", tmp_path / "a.lmodel", IRIS, "--output", tmp_path / "a.csv", *shared)["rows"] == 150
     report = command("report", session, "--output", tmp_path / "a.html", *shared)
     assert "Fine KNN" in Path(report["output"]).read_text(encoding="utf-8")
+
+
+def test_slips_on_the_command_line_get_plain_answers(command, tmp_path):
+    table = tmp_path / "a.xlsx"
+    columns = {"工龄": range(30), "年龄": [20 + at * 7 % 31 for at in range(30)], "甲，乙": [1.5, 2, 4] * 10}
+    pd.DataFrame(columns | {"y": ["a", "b"] * 15}).to_excel(table, index=False)
+    assert "a .lmodel file" in command("predict", table, table, "--output", tmp_path / "p.csv", status=2).err
+    assert "a .lsession file" in command("figure", table, "roc", "--output", tmp_path / "f.png", status=2).err
+    assert (
+        command("inspect", table).out.splitlines()[1]
+        == 'sheet="Sheet1", header_row=1, decimal=".", task=classification'
+    )
+    assert column_names(columns, ("工龄，年龄", "甲，乙,工龄")) == ["工龄", "年龄", "甲，乙", "工龄"]
+    with pytest.raises(InputError, match="plot39"):
+        one_of("plot", "foo", [f"plot{at}" for at in range(40)])
+
+
+@pytest.mark.parametrize(
+    ("cell", "ending"),
+    [("¥{}", "in all)."), ("{}%", "becomes a fraction."), ("({})", "Brackets mean a negative number.")],
+)
+def test_a_notice_explains_only_the_marks_that_the_cells_have(command, tmp_path, cell, ending):
+    rows = (f"{cell.format(at + 0.5)},{at % 2}" for at in range(30))
+    (tmp_path / "a.csv").write_text("\n".join(["x,y", *rows]), encoding="utf-8")
+    [notice] = (text for text in command("inspect", tmp_path / "a.csv", "--json")["notices"] if "cells such" in text)
+    assert notice.endswith(ending)

@@ -46,6 +46,8 @@ def test_from_a_goal_to_saved_candidates_and_intervals(robot, tmp_path):
     shown = optimizer.results.table
     assert [column.text(0) for column in shown.columns[2:]] == ["3", "6", "5", "tin"]
     assert shown.columns[0].values[0] == pytest.approx(53, abs=0.1) and shown.names[1] == "95% interval"
+    about = optimizer.results.headerData(1, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+    assert "lower_" in about and "upper_" in about
     robot.click(optimizer.save_button)
     robot.choose_file(tmp_path / "best.csv")
     robot.settle()

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import Qt
 
 from learnerapp.gui.dialogs import sets
 from learnerapp.gui.dialogs.model import ModelDialog
@@ -41,6 +42,8 @@ def test_unknown_samples_are_found_and_predicted_without_what_they_lack(robot, t
     robot.settle()
     shown = predictor.results.table
     assert shown.names[:2] == ("文物编号", "predicted_类型") and not predictor.absence.isVisible()
+    assert predictor.results.headerData(1, Qt.Orientation.Horizontal) == "Predicted 类型"
+    assert "predicted_类型" in predictor.results.headerData(1, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
     assert texts(shown.columns[1]) == ["铅钡", "高钾", "高钾", "铅钡"]
     assert session.card.recipe.predictors == ("硅", "铅", "风化")
     robot.context.project.undo()

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
 from learnerapp.data.samples import SAMPLES
 from learnerapp.gui.dialogs.manual import Manual
@@ -95,3 +95,27 @@ def test_at_double_scale_the_scores_fit_and_the_outputs_are_in_view(robot, begin
 )
 def test_a_label_breaks_between_words(text, lines):
     assert _two_lines(text) == lines
+
+
+def test_a_narrow_new_session_gives_the_room_of_its_repairs_to_the_columns(robot, tmp_path):
+    rows = (f"{at * 7 % 23 + 1} mg,{at % 2}" for at in range(40))
+    (tmp_path / "a.csv").write_text("\n".join(["dose,y", *rows]), encoding="utf-8")
+    robot.press("new")
+    robot.choose_file(tmp_path / "a.csv")
+    dialog = robot.find(NewSessionDialog)
+    robot.settle()
+    for width, shown in ((1300, True), (940, False)):
+        dialog.resize(width, 490)
+        robot.settle()
+        assert dialog.steps.list.count() == 1 and dialog.steps.isVisible() == shown
+
+
+def test_the_menu_leads_from_a_session_to_the_walk_throughs(robot, begin):
+    begin()
+    [menu] = (each for each in robot.window.findChildren(QToolButton) if each.accessibleName() == "Menu")
+    robot.click(menu)
+    [samples] = (each for each in robot.find(QMenu).findChildren(QMenu) if each.title() == "Samples")
+    assert [action.text() for action in samples.actions()] == [sample.name for sample in SAMPLES]
+    robot.choose_from_menu("Walk-throughs", "Diagnostic model")
+    robot.settle()
+    assert robot.find(NewSessionDialog).ok.isEnabled() and robot.find(Manual).isVisible()

@@ -24,8 +24,9 @@ from learnerapp.learn.recipe import default_recipe
 from learnerapp.learn.validation import validate_folds
 from learnerapp.session import cards, scheduler
 from learnerapp.session.training import train
+from learnerapp.study.advice import safer_choice
 from learnerapp.study.study import Card
-from learnerapp.study.verdicts import judge, safer_choice
+from learnerapp.study.verdicts import judge
 
 SCHEMES = [
     Scheme(),
@@ -207,3 +208,19 @@ def test_the_selection_goes_to_auto_unless_another_model_is_clearly_ahead(lead, 
     assert study.best() is linear
     assert study.favorite().recipe.preset_id == favored
     assert (safer_choice(study) is None) == (favored == "linear")
+
+
+def test_a_blend_gets_one_piece_of_advice_and_a_lucky_member_is_not_named():
+    with Session(curved(120), "y") as session:
+        number = session.blend(session.train("linear,fine-tree").index)
+        study, blend = session.study, session.study.card(number)
+    held, noise = blend.result.validation.predictions, np.random.default_rng(0).normal(size=120)
+    truth, errors = held.truth.reshape(held.scores.shape), held.scores - held.truth.reshape(held.scores.shape)
+    shuffled = errors[np.argsort(noise)]
+    for better, ahead in ((0.98 * shuffled, False), (0.2 * errors, True)):
+        members = np.array([truth + better, truth + 2 * errors])
+        card = replace(blend, result=replace(blend.result, member_scores=members))
+        alone = replace(study, cards=(study.cards[0], card))
+        ids = [each.message.id for each in judge(alone, card)]
+        advice = [id for id in ids if id.startswith(("finish", "member", "simple", "auto", "blending"))]
+        assert len(advice) == 1 and (advice == ["member-is-ahead"]) == ahead

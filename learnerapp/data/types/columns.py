@@ -202,7 +202,13 @@ def _numbers(name: str, cells: Cells, notation: Notation) -> Typed:
     column = Column(name, Kind.NUMBER, values).with_spellings(spelled, cells.texts)
     notices = _about_rows(_GAP_MARKS, name, cells, rows[forms == NumberForm.GAP])
     for form, notice in _NUMBER_NOTICES.items():
-        notices += _about_rows(notice, name, cells, rows[forms == form])
+        own = rows[forms == form]
+        if form is NumberForm.STYLED:
+            typed = "".join(cells.texts[code] for code in np.unique(cells.codes[own]).tolist())
+            has_percent, has_brackets = (any(mark in typed for mark in marks) for marks in ("%％", "(（"))
+            notices += _about_rows(_STYLED_NOTICES.get((has_percent, has_brackets), notice), name, cells, own)
+        else:
+            notices += _about_rows(notice, name, cells, own)
     return column, notices
 
 
@@ -273,6 +279,24 @@ _UNREADABLE_DATES = message(
     "unreadable-dates",
     "In “{column}”, cells that are not dates were read as gaps: {examples} ({count} in all; rows {rows}).",
 )
+_STYLED_NOTICES = {
+    (True, False): message(
+        "styled-numbers",
+        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). A percentage becomes a "
+        "fraction.",
+    ),
+    (False, True): message(
+        "styled-numbers",
+        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). Brackets mean a negative "
+        "number.",
+    ),
+    (True, True): message(
+        "styled-numbers",
+        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). A percentage becomes a "
+        "fraction, and brackets mean a negative number.",
+    ),
+}
+"""By whether there are percentages, and brackets."""
 _NUMBER_NOTICES = {
     NumberForm.WORD: message(
         "unreadable-numbers",
@@ -282,9 +306,7 @@ _NUMBER_NOTICES = {
         "bounds", "In “{column}”, the bound was taken as the value of {examples} ({count} in all; rows {rows})."
     ),
     NumberForm.STYLED: message(
-        "styled-numbers",
-        "In “{column}”, cells such as {examples} were read as numbers ({count} in all). A percentage becomes a "
-        "fraction, and brackets mean a negative number.",
+        "styled-numbers", "In “{column}”, cells such as {examples} were read as numbers ({count} in all)."
     ),
     NumberForm.CLOCK: message(
         "clock-times", "In “{column}”, times such as {examples} were read as hours ({count} in all)."

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget
 
 from learnerapp.common.errors import LearnerError
@@ -61,6 +62,7 @@ from learnerapp.study.revision import Change, new_names
 from learnerapp.study.study import Study
 
 _RAW_COLUMNS, _FINDINGS_SHARE = 200, 0.42
+_NARROW, _NARROW_FINDINGS_SHARE = 1100, 0.27
 _Planned = tuple[Prospect, Sequence[ColumnSummary]]
 
 
@@ -119,6 +121,15 @@ class NewSessionDialog(Dialog):
         self.host.when_idle(self._start_if_ready)
         return False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_steps()
+
+    def _show_steps(self) -> None:
+        """The findings list the repairs too, so a narrow dialog has room only for the user's own steps."""
+        steps = self.host.state.steps
+        self.steps.setVisible(bool(own_steps(steps) if self.width() < _NARROW else steps))
+
     def _tables(self) -> QSplitter:
         self.retype = ComboBox(_("Change the type"))
         self.retype.setPlaceholderText(_("Change type"))
@@ -169,7 +180,7 @@ class NewSessionDialog(Dialog):
         self.host.hold(state, setup)
         self.steps.refresh()
         self.join_button.setVisible(bool(other_sheets(self.host)))
-        self.steps.setVisible(bool(state.steps))
+        self._show_steps()
 
     def _take_steps(self, before: Stepped) -> None:
         now, choices = self.host.state, self._choices
@@ -240,7 +251,8 @@ class NewSessionDialog(Dialog):
             found.doubts, prospect.remarks or [_("Nothing had to be changed.")] * (not found.doubts), found.table
         )
         room, needed = sum(panes.sizes()), self.notices.heightForWidth(panes.width() - 30) + 12
-        if (height := min(needed, round(_FINDINGS_SHARE * room))) > self._findings_height:
+        share = _NARROW_FINDINGS_SHARE if self.width() < _NARROW and not found.questions else _FINDINGS_SHARE
+        if (height := min(needed, round(share * room))) > self._findings_height:
             self._findings_height = height
             panes.setSizes([height, (room - height) * 11 // 20, (room - height) * 9 // 20])
 

@@ -34,7 +34,7 @@ class PairPanel(Panel):
         copy = copy_button(self.view, context.notify)
         save = button(_("Save…"), self._save, "mdi6.table-arrow-right")
         add = report_button(context, lambda: self.report_item(self.view))
-        self.stage = Stage(scrolling(holder(column(self.view, self.notes, row(copy, save, add, STRETCH), STRETCH))))
+        self.stage = Stage(scrolling(holder(column(self.notes, self.view, row(copy, save, add, STRETCH), STRETCH))))
         self._comparing = self.background(self._show, self.stage.show_error)
         self.setLayout(column(self.form, self.stage, margin=14, grow=self.stage))
 

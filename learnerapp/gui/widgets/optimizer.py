@@ -212,6 +212,7 @@ class Optimizer(QWidget):
 
     def _show(self, found: Candidates) -> None:
         self.found = found
+        self.results.headings = found.headings
         self.results.set_table(found.for_reading)
         chrome = self._table.horizontalHeader().sizeHint() + self._table.horizontalScrollBar().sizeHint()
         rows = self.results.rowCount() * self._table.verticalHeader().defaultSectionSize()

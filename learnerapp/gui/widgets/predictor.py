@@ -144,6 +144,7 @@ class Predictor(QWidget):
     def _show(self, prediction: PredictedTable) -> None:
         assert self.model is not None
         self.prediction = prediction
+        self.results.headings = prediction.headings
         self.results.set_table(prediction.for_reading())
         if self.own_rows:
             # The responses that these rows do have were trained on, so scores would mean nothing.

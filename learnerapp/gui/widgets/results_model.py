@@ -17,6 +17,7 @@ from learnerapp.study.results_table import (
     STATUS_LABELS,
     Measure,
     describe_settings,
+    marked_name,
     place,
 )
 from learnerapp.study.study import Card
@@ -64,8 +65,8 @@ class ResultsModel(QAbstractTableModel):
             return self._measured(card, measure, self._best[column - LEADING], role)
         if column < LEADING:
             if role == Role.ToolTipRole:
-                return tip(card.title, _(card.recipe.preset.guidance))
-            return (card.number, card.name)[column] if role == Role.DisplayRole else None
+                return tip(marked_name(card, card.title), _(card.recipe.preset.guidance))
+            return (card.number, marked_name(card, card.name))[column] if role == Role.DisplayRole else None
         if role in (Role.DisplayRole, Role.ToolTipRole):
             state = "" if card.result else str(card.error or _(STATUS_LABELS[card.status]))
             remarks = [

@@ -1,6 +1,6 @@
 """Table views: one for any model, and a model for a Table of any length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from learnerapp.data.table import Kind, Table, show_rounded
 from learnerapp.export.tables import as_tsv
 from learnerapp.gui.style import current_theme
 from learnerapp.gui.widgets.parts import button, tip
+from learnerapp.learn.headings import ColumnHeading
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -199,6 +200,8 @@ class TableModel(QAbstractTableModel):
         self._digits = digits
         self.rows: IntArray | None = None
         self.names: DisplayNames = {}
+        self.headings: Mapping[str, ColumnHeading] = {}
+        """Shown in place of these columns' names. Set them before the table."""
         self._names_in_cells = False
 
     def show_names(self, names: DisplayNames, in_cells: bool = False) -> None:
@@ -239,10 +242,16 @@ class TableModel(QAbstractTableModel):
         return self._displayed(column.typed(row), self._names_in_cells and index.column() == 0)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if self.table is None or role != Role.DisplayRole:
+        if self.table is None or role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
-        if orientation == Qt.Orientation.Horizontal:
-            name = self.table.columns[section].name if section < self.columnCount() else ""
+        across = orientation == Qt.Orientation.Horizontal
+        name = self.table.columns[section].name if across and section < self.columnCount() else ""
+        if heading := self.headings.get(name):
+            saved = _("In saved files: {name}").format(name=heading.saved_name)
+            return str(heading.title) if role == Role.DisplayRole else tip(str(heading.meaning), saved)
+        if role == Role.ToolTipRole:
+            return None
+        if across:
             return self._displayed(name, not self._names_in_cells) or None
         return str(self.table.row_number(self.table_row(section))) if section < self.rowCount() else None
 

@@ -33,7 +33,7 @@ PENALTY = Parameter(
     N_("Ridge shrinks every coefficient; lasso sets the least useful ones to zero."),
     "choice",
     "ridge",
-    choices=(Choice("ridge", N_("Ridge")), Choice("lasso", N_("Lasso"))),
+    choices=(Choice("ridge", N_("Ridge (L2)")), Choice("lasso", N_("Lasso (L1)"))),
     grid=2,
 )
 EPSILON = Parameter(

@@ -12,6 +12,7 @@ from learnerapp.common.progress import Progress, no_progress
 from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
+from learnerapp.learn.headings import ColumnHeading
 from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
 from learnerapp.learn.optimization.problem import Assessment, InputProblem, wanted_class
@@ -47,9 +48,25 @@ class Candidates:
             first.append((_("Not ruled out"), sureness[0]))
         elif sureness and sureness[0] in rest:
             ends = [" … ".join(_rounded(end).text(row) for end in sureness) for row in range(len(prediction.values))]
-            first.append((_("{percent}% interval").format(percent=f"{100 * self.level:g}"), text_column("", ends)))
+            first.append((self._interval_name, text_column("", ends)))
         others = (_rounded(c) for c in rest if c not in (prediction, *sureness, self.score, *inputs))
         return Table("", (*(replace(column, name=name) for name, column in first), *inputs, *others))
+
+    @property
+    def headings(self) -> dict[str, ColumnHeading]:
+        """By the names in `for_reading`."""
+        (prediction, *sureness), headings = self.predicted.answers[self.response], dict(self.predicted.headings)
+        short = {_("Predicted"): [prediction], _("Score"): [self.score] if self.score else []}
+        short[_("Not ruled out") if self.score else self._interval_name] = sureness
+        for name, columns in short.items():
+            if columns and name not in self.predicted.table:
+                saved = listing(column.name for column in columns)
+                headings[name] = ColumnHeading(name, headings[columns[0].name].meaning, saved)
+        return headings
+
+    @property
+    def _interval_name(self) -> str:
+        return _("{percent}% interval").format(percent=f"{100 * self.level:g}")
 
 
 def _rounded(column: Column) -> Column:

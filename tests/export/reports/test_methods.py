@@ -16,8 +16,10 @@ from learnerapp.export.reports.document import Items
 from learnerapp.export.reports.items import contents
 from learnerapp.export.reports.methods.descriptions import describe
 from learnerapp.export.reports.methods.figures import figure_procedures
+from learnerapp.export.reports.methods.references import cited_in
 from learnerapp.export.reports.methods.steps import step_sentences
 from learnerapp.export.reports.methods.validation import design
+from learnerapp.export.reports.parts.scores import comparison
 from learnerapp.export.reports.wording import fill, in_sentence, p_value, series, span, typeset_numbers
 from learnerapp.learn.fitting import fit_dataset
 from learnerapp.learn.metrics.evaluation import evaluate
@@ -25,6 +27,7 @@ from learnerapp.learn.models.catalogue import presets
 from learnerapp.study.figures import FigureSpec
 from learnerapp.study.final import all_rows
 from learnerapp.study.report_items import ReportItem
+from learnerapp.study.results_table import results_table
 from learnerapp.study.study import Card
 from learnerapp.study.verdicts import judge
 from tests.explain.explained import blobs, trained
@@ -164,3 +167,22 @@ def test_a_report_says_why_coefficients_have_no_errors_and_counts_its_model_as_n
     study = replace(study, cards=(*study.cards, replace(card, number="2")))
     note = table(compose(study, study.cards[0]), "Comparison").note
     assert "Logistic Regression (" in note and "Fine Tree (" not in note
+
+
+def test_the_comparison_states_a_model_s_own_threshold_and_all_that_its_test_allows_for():
+    with Session(FRAME.assign(y=np.where(FRAME["产率"] > FRAME["产率"].median(), "a", "b")), "y", jobs=1) as session:
+        number = session.train("linear-discriminant").index[0]
+        for given in (0.3, "youden", None):
+            threshold = session.set_threshold(number, given)
+            *_intervals, procedure, grid = comparison(session.study, session.study.card(number), {})
+            mark = f" (threshold {threshold:.4g})" if given else ""
+            assert {row[0] for row in grid.rows[1:]} == {f"Linear Discriminant{mark}", "Baseline"}
+            assert ("own decision threshold" in grid.note) == bool(given)
+            assert results_table([session.study.card(number)], []).columns[1].text(0) == f"Linear Discriminant{mark}"
+    assert "doubled to allow for overlapping training folds" in procedure.text
+
+
+@pytest.mark.parametrize("text", ["(Tsamardinos et al., 2018)", "（Tsamardinos 等，2018）"])
+def test_the_bias_correction_is_cited_in_full(text):
+    [work] = cited_in(text)
+    assert work.endswith("Machine Learning, 107(12), 1895–1922.")

@@ -17,15 +17,16 @@ _WORKS = (
     "Mining.",
     "Rousseeuw, P. J. (1987). Silhouettes: A graphical aid to the interpretation and validation of cluster analysis. "
     "Computational and Applied Mathematics, 20, 53–65.",
-    "Tsamardinos et al. (2018). [Bootstrap bias-corrected cross-validation].",
+    "Tsamardinos, I., Greasidou, E., & Borboudakis, G. (2018). Bootstrapping the out-of-sample predictions for "
+    "efficient and accurate cross-validation. Machine Learning, 107(12), 1895–1922.",
     "Vickers & Elkin (2006). Decision curve analysis: A novel method for evaluating prediction models. Medical "
     "Decision Making, 26(6), 565–574.",
     "Westfall, P. H., & Young, S. S. (1993). Resampling-Based Multiple Testing: Examples and Methods for p-Value "
     "Adjustment. John Wiley & Sons.",
 )
-"""Each holds only what another source confirms: the documentation of scikit-learn (Breiman, Friedman, Rousseeuw), shap
-(Ribeiro), shapiq (Lundberg), statkit (Vickers), Auto-PyTorch (Caruana), and R's pROC (DeLong), Hmisc (Duan) and
-multtest (Westfall). None was found for the title or the journal of Tsamardinos."""
+"""All but one hold only what another source confirms: the documentation of scikit-learn (Breiman, Friedman, Rousseeuw),
+shap (Ribeiro), shapiq (Lundberg), statkit (Vickers), Auto-PyTorch (Caruana), and R's pROC (DeLong), Hmisc (Duan) and
+multtest (Westfall). The details of Tsamardinos are from a model's memory, and were not checked against a source."""
 
 
 def cited_in(text: str) -> list[str]:

@@ -40,7 +40,7 @@ from learnerapp.learn.metrics.tally import distinct
 from learnerapp.study.intervals import score_intervals
 from learnerapp.study.metric_choice import metric_name, reported_metrics
 from learnerapp.study.pairs import evaluation_on
-from learnerapp.study.results_table import describe_settings, measures, ranked
+from learnerapp.study.results_table import describe_settings, marked_name, measures, own_threshold, ranked
 from learnerapp.study.scorecard import class_grid
 from learnerapp.study.sets import VALIDATION, RowSet
 from learnerapp.study.standing import standing
@@ -145,7 +145,7 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
     yield _intervals(study, card)
     label = metric_name(study, main)
     columns = [
-        [_("Model"), *(names[each.number] for each in cards)],
+        [_("Model"), *(marked_name(each, names[each.number]) for each in cards)],
         [
             fill(_("{metric} (95% CI)"), metric=label),
             *(estimate(study, main, c.score(main.id), score_intervals(study, c, [main])[main.id]) for c in cards),
@@ -158,6 +158,13 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
     for measure in (each for each in measures(study) if each.id in chosen and each.id != main.id):
         columns.append([measure.label, *(measure.text(each) or NO_VALUE for each in cards)])
     notes = [fill(_("Models are ordered by {metric}; the one reported is in bold."), metric=in_sentence(label))]
+    if any(own_threshold(each) is not None for each in cards):
+        notes.append(
+            _(
+                "A threshold beside a name is that model's own decision threshold; models without one use the default. "
+                "It changes metrics such as accuracy and sensitivity, but not the AUC."
+            )
+        )
     if study.problem.split.method is not Method.RESUBSTITUTION and len(cards) > 1:
         against = standing(study).against_best
         columns.insert(2, [_("p-value"), *(NO_VALUE if c is best else p_value(against[c.number]) for c in cards)])
@@ -168,7 +175,11 @@ def comparison(study: Study, card: Card, chosen: Settings) -> Iterator[Block]:
             "predictions, with adjustment for all pairwise comparisons by the maximum statistic (Westfall and Young, "
             "1993)."
         )
-        yield Procedure(fill(text, metric=in_sentence(label)), "comparisons")
+        overlap = _(
+            "In that test, the variance of each difference was doubled to allow for overlapping training folds."
+        )
+        said = [fill(text, metric=in_sentence(label)), overlap if study.problem.split.folds > 1 else ""]
+        yield Procedure(prose(said), "comparisons")
     for tested in () if chosen else study.test_sets:
         if sum(tested.id in each.tests for each in cards) > 1:
             scores = (each.tests[tested.id].values[main.id] if tested.id in each.tests else math.nan for each in cards)
