@@ -15,6 +15,7 @@ from learnerapp.cli import window
 from learnerapp.cli.options import column_names
 from learnerapp.common.errors import InputError
 from learnerapp.data.samples import SAMPLES
+from learnerapp.jobs.cluster import require_dask
 from learnerapp.storage.files import load_model, load_session
 
 IRIS = next(sample.path for sample in SAMPLES if sample.id == "iris")
@@ -196,3 +197,9 @@ def test_a_notice_explains_only_the_marks_that_the_cells_have(command, tmp_path,
     (tmp_path / "a.csv").write_text("\n".join(["x,y", *rows]), encoding="utf-8")
     [notice] = (text for text in command("inspect", tmp_path / "a.csv", "--json")["notices"] if "cells such" in text)
     assert notice.endswith(ending)
+
+
+def test_without_dask_the_error_says_that_the_installers_lack_it(monkeypatch):
+    monkeypatch.setattr("learnerapp.jobs.cluster.find_spec", lambda name: None)
+    with pytest.raises(InputError, match=r"installers leave out.*installed with Python"):
+        require_dask()

@@ -195,6 +195,8 @@ def test_a_repair_is_a_step_that_stays_removed(robot, tmp_path):
     pd.DataFrame({"x": np.arange(30) * 0.7, "grade": labels}).to_csv(tmp_path / "t.csv", index=False)
     dialog = open_table(robot, tmp_path / "t.csv")
     assert dialog.steps.list.item(0).text() == "In grade: good → Good"
+    dialog.resize(1300, 700)
+    robot.settle()
     robot.click(dialog.steps.tools["remove"])
     apply(robot, dialog)
     assert (described(robot), frame(robot).grade.tolist()) == ([], labels)

@@ -241,7 +241,7 @@ def _own_settings(card: Card, reported: Card) -> str:
     if recipe.preparation_key != reported.recipe.preparation_key:
         return describe_settings(recipe) or _("default preprocessing")
     changed = (p for p in recipe.preset.parameters if p.applies(recipe.settings) and recipe.settings[p.id] != p.default)
-    return clauses(f"{p.text}: {p.show(recipe.settings[p.id])}" for p in changed)
+    return clauses(fill(_("{name}: {value}"), name=p.text, value=p.show(recipe.settings[p.id])) for p in changed)
 
 
 def _leading(study: Study, count: int) -> list[Metric]:
