@@ -132,10 +132,11 @@ class _Checker:
         for tested, test in tests:
             self._evaluation(test, tested.source)
             require(np.array_equal(test.predictions.rows, tested.rows), "a test is of other rows")
-        if card.result and card.recipe.is_blend:
-            mixture, alone = card.recipe.mixture, card.result.member_scores
-            require(mixture and alone is not None and len(alone) == len(mixture.recipes), "a blend has no members")
-            for scores in () if alone is None else alone:
+        # A blend that came out of a search has no scores of its members.
+        if card.result and (alone := card.result.member_scores) is not None:
+            mixture = card.recipe.mixture
+            require(mixture and len(alone) == len(mixture.recipes), "a blend has other members")
+            for scores in alone:
                 self._scores(scores, len(self._held.rows))
         for pipeline in filter(None, {card.fitted, card.final}):
             check_pipeline(pipeline, self._dataset.predictors, self._classes)

@@ -224,3 +224,14 @@ def test_a_blend_gets_one_piece_of_advice_and_a_lucky_member_is_not_named():
         ids = [each.message.id for each in judge(alone, card)]
         advice = [id for id in ids if id.startswith(("finish", "member", "simple", "auto", "blending"))]
         assert len(advice) == 1 and (advice == ["member-is-ahead"]) == ahead
+
+
+def test_a_session_with_a_tuned_auto_opens_again_and_predicts_the_same(tmp_path):
+    frame = curved(60)
+    with Session(frame, validation="holdout:0.3") as session:
+        number = session.tune("auto", {"effort": ["quick"]})
+        before, results = session.predict(frame, number), session.results()
+        session.save(tmp_path / "tuned.lsession")
+    with Session.open(tmp_path / "tuned.lsession") as opened:
+        pd.testing.assert_frame_equal(opened.results(), results)
+        pd.testing.assert_frame_equal(opened.predict(frame, number), before)
