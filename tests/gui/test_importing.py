@@ -36,7 +36,9 @@ def settled_dialog(robot, kind=NewSessionDialog):
 
 
 def start(robot, dialog):
+    before = robot.context.current
     robot.click(dialog.ok)
+    robot.wait_until(lambda: robot.context.current is not before, "the session")
     robot.settle()
     return robot.context.study
 

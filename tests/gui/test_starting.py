@@ -75,10 +75,11 @@ def start_broken(home, code, **environment):
         ("sys.modules['PySide6.QtCore'] = None", "offscreen", "PySide6.QtCore"),
         ("sys.modules['psutil'] = None", "offscreen", "psutil"),
         ("import learnerapp.gui.window as w; w.CentralWidget = lambda *a: 1 / 0", "offscreen", "ZeroDivisionError"),
-        (
+        pytest.param(
             "import learnerapp.plots.qt.application as a; a.has_display = lambda: True",
             "absent",
             "no Qt platform plugin",
+            marks=pytest.mark.skipif(sys.platform == "win32", reason="Qt first waits on a message box of its own"),
         ),
     ],
 )

@@ -75,6 +75,10 @@ class LoopbackCluster:
             words = [sys.executable, "-m", *self.localized(command), *options]
             process = psutil.Popen(words, cwd=self.folder, env=env, stdout=output, stderr=output)
         self.processes.append(process)
-        wait_for(lambda: ready in log.read_text() or process.poll() is not None)
+        try:
+            wait_for(lambda: ready in log.read_text() or process.poll() is not None)
+        except AssertionError:
+            self.kill(process)
+            raise
         assert process.poll() is None, log.read_text()
         return process

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import learnerapp
+
 ROOT = Path(__file__).parents[2]
 OPEN = """
 import math, sys
@@ -88,7 +90,7 @@ assert names == ["NewCard", "NewRecipe", "NewNeighbors"]
 
 
 def test_format_1_files_survive(tmp_path):
-    source = shutil.copytree(ROOT / "learnerapp", tmp_path / "learnerapp")
+    source = shutil.copytree(Path(learnerapp.__file__).parent, tmp_path / "learnerapp")
     checks = "".join(change(source) for change in (add_a_metric, add_an_option, narrow_a_range, rename_classes))
     code = f"import sys; sys.path[:0] = {[str(tmp_path), str(ROOT)]!r}\n{OPEN}{checks}"
     done = subprocess.run([sys.executable, "-c", code, source], cwd=tmp_path, capture_output=True, text=True)
