@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from learnerapp.common.blas import one_blas_thread
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.progress import Progress, no_progress
@@ -18,7 +19,6 @@ from learnerapp.data.types.verbatim import as_they_came
 from learnerapp.learn.blending.model import blank_levels_of
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.headings import NOTES_HEADING, ColumnHeading, answer_headings
-from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.metrics.catalogue import metrics
 from learnerapp.learn.metrics.evaluation import evaluate
 from learnerapp.learn.metrics.predictions import Evaluation, Predictions

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import takewhile
 
+from learnerapp.common.blas import one_blas_thread
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
 from learnerapp.data.checks import catalogue
@@ -60,6 +61,7 @@ class Examination:
         return *doubt_notices(self.doubts), *self.remarks
 
 
+@one_blas_thread()
 def examine(
     source: Table,
     steps: Sequence[Step] = (),

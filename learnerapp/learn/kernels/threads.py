@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -27,21 +26,6 @@ def using_threads(count: int) -> Iterator[None]:
     finally:
         _team.reset(token)
         pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """As in a worker. On products of small blocks, more threads only spin, and they crawl on a busy computer."""
-    with _libraries().limit(limits=1, user_api="blas"):
-        yield
-
-
-@cache
-def _libraries() -> Any:
-    """Finding them takes a millisecond, which is more than a prediction of one row."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def shared_out(indices: IntArray, fewest: int = 1) -> list[IntArray]:

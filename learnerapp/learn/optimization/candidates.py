@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from learnerapp.common.blas import one_blas_thread
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import _
 from learnerapp.common.messages import Message, listing, message
@@ -13,7 +14,6 @@ from learnerapp.data.building import text_column
 from learnerapp.data.table import Column, Kind, Table, show_rounded
 from learnerapp.learn.final_model import FinalModel
 from learnerapp.learn.headings import ColumnHeading
-from learnerapp.learn.kernels.threads import one_blas_thread
 from learnerapp.learn.optimization.goal import MOST_CANDIDATES, Aim, Goal
 from learnerapp.learn.optimization.problem import Assessment, InputProblem, wanted_class
 from learnerapp.learn.optimization.search import CandidateSearch
