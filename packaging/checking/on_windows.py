@@ -12,7 +12,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from building.workshop import step
+from building.workshop import files_in, step
 
 from checking.trial import OWN_FILE, Trial, act_as_user, listing, require, wait_until
 
@@ -35,8 +35,11 @@ def main(installer: Path, results: Path, older_installer: Path | None = None) ->
     (_FOLDER / OWN_FILE).touch()
     with step("Installing"):
         require(_install(installer) == 0, "the installer succeeds")
-    installed, shipped = listing(_FOLDER), listing(Path(sys.prefix).parent)
-    require(installed == shipped | {"Uninstall.exe", OWN_FILE}, "no file of an older version is left")
+    # Files alone, since the zip holds no empty folders.
+    own, shipped = ({path.relative_to(top) for path in files_in(top)} for top in (_FOLDER, Path(sys.prefix).parent))
+    differing = own ^ (shipped | {Path("Uninstall.exe"), Path(OWN_FILE)})
+    require(not differing, f"no file of an older version is left {sorted(differing)[:10] or ''}")
+    installed = listing(_FOLDER)
     require(_registered(_REGISTRATION, "DisplayVersion") == metadata.version("learnerapp"), "the version is registered")
     require(_registered(r"Software\Classes\.lmodel") == "Learner.Model", "models are associated with Learner")
 
