@@ -68,7 +68,8 @@ class EditableGrid(QAbstractTableModel):
 class _LiveDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field = QLineEdit(parent)
-        field.textChanged.connect(lambda: self.commitData.emit(field))
+        # The view fills a field before it owns and shows it.
+        field.textChanged.connect(lambda: field.isHidden() or self.commitData.emit(field))
         return field
 
 
