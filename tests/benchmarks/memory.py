@@ -21,7 +21,7 @@ def _memory(name, run, gigabytes):
     return {
         "Work, 5-fold, whole process": name,
         "Trained": f"{statuses.count('trained')} of {len(statuses)}",
-        "Seconds": f"{run.seconds:.1f}",
+        "CPU seconds": f"{run.cpu_seconds:.0f}",
         "Peak MiB": mebibytes(run.peak_bytes),
         "Target": verdict(f"under {gigabytes} GB", run.peak_bytes < gigabytes * 1e9),
     }

@@ -69,7 +69,7 @@ class _LiveDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field = QLineEdit(parent)
         # The view fills a field before it owns and shows it.
-        field.textChanged.connect(lambda: field.isHidden() or self.commitData.emit(field))
+        field.textChanged.connect(lambda: None if field.isHidden() else self.commitData.emit(field))
         return field
 
 
