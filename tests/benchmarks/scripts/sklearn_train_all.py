@@ -13,15 +13,16 @@ from sklearn_models import classifiers, regressors
 
 
 def predict_fold(model, x, numbers, y, held):
-    """The first so many columns are numbers, to be filled and standardized. None where the model refuses the rows."""
+    """The first so many columns are numbers, to be filled and standardized. None where the model fails on the rows."""
     np.random.seed(0)
     known = x[~held, :numbers]
     scaled = np.nan_to_num((x[:, :numbers] - np.nanmean(known, axis=0)) / (np.nanstd(known, axis=0) + 1e-300))
     x = np.hstack([scaled, x[:, numbers:]])
     try:
-        return model.fit(x[~held], y[~held]).predict(x[held])
+        predicted = model.fit(x[~held], y[~held]).predict(x[held])
     except ValueError:
         return None
+    return predicted if np.isfinite(predicted).all() else None
 
 
 frame, folds = pd.read_csv(sys.argv[1]), np.load(sys.argv[2])
