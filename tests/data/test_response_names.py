@@ -62,3 +62,8 @@ def test_a_joined_column_is_suggested_only_if_its_name_says_so(joined, expected)
     other = as_table(pd.DataFrame({"site": sites[:4], joined: [1.5, 0.2, 3.1, 2.4]}))
     join = Join(other=other, on=("site",)).bound(table)
     assert plan_session(table, (join,), Choices()).setup.response == expected
+
+
+def test_a_weekday_before_counts_and_one_measurement_is_not_suggested():
+    counts = {f"item {number}": [row * number % 3 for row in range(40)] for number in range(1, 13)}
+    assert suggested(table_of(["day", *counts, "minutes"], day=["Mon", "Tue"] * 20, **counts)) == "minutes"

@@ -43,9 +43,11 @@ def lone_label(table: Table) -> list[str]:
         return []
     place = table.names.index(labels[0].name)
     after = table.columns[place + 1 :]
-    measured = len(after) >= _MANY_MEASUREMENTS and all(column.kind is Kind.NUMBER for column in after)
-    # Whole numbers at the end may be the labels, or a score.
-    return [labels[0].name] if place <= 1 and measured and has_fractions(after[-1].values) else []
+    if place > 1 or len(after) < _MANY_MEASUREMENTS or any(column.kind is not Kind.NUMBER for column in after):
+        return []
+    # Whole numbers at the end may be the labels, or a score; and a measurement after counts is what they explain.
+    measured = [has_fractions(column.values) for column in after[-_MANY_MEASUREMENTS:]]
+    return [labels[0].name] if measured[-1] and 2 * sum(measured) > len(measured) else []
 
 
 def _words(name: str) -> str:
