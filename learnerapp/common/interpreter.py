@@ -5,8 +5,13 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
@@ -16,6 +21,7 @@ _REUSED_BYTES = 16_000_000
 _WINDOW_THRESHOLD = 5_000
 _SWITCH_INTERVAL = 4e-5
 """Many Qt calls give up the GIL, and beside a busy thread each waits this many seconds to get it back."""
+_TURN_ITEMS, _TURN_PAUSE = 32, 1e-4
 
 
 def tune_for_worker() -> None:
@@ -47,9 +53,21 @@ def tune_for_window() -> None:
 
 
 def collect_if_due() -> None:
-    young, middle, _old = gc.get_count()
+    young, middle, old = gc.get_count()
     if young > _WINDOW_THRESHOLD:
-        gc.collect(2 if middle >= 10 else 0)
+        gc.collect(0 if middle < 3 else 1 if old < 10 else 2)
+
+
+def in_turns(items: Iterable[T]) -> Iterator[T]:
+    """For a long loop of small NumPy calls, which may run beside the window.
+
+    Each call lets go of the GIL too briefly for another thread to take it, and Python then never forces a switch.
+    """
+    is_beside = threading.current_thread() is not threading.main_thread()
+    for count, item in enumerate(items, 1):
+        if is_beside and count % _TURN_ITEMS == 0:
+            time.sleep(_TURN_PAUSE)
+        yield item
 
 
 def collect_all() -> None:

@@ -62,7 +62,7 @@ class Shape:
         return replace(self, features=min(self.features, self.predictors or self.features), dummy_share=0.0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Choice:
     id: str
     label: str

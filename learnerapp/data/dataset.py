@@ -20,7 +20,7 @@ UNSEEN = -1
 
 
 @saved_as("Variable")
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Variable:
     """What a model must remember of a column in order to read new tables."""
 

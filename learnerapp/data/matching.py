@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 
 from learnerapp.common.errors import InputError
+from learnerapp.common.interpreter import in_turns
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import UNSEEN, Variable
@@ -104,7 +105,7 @@ def align(
     by_column = np.empty((len(predictors), len(table)))
     findings: list[Finding] = []
     notices: list[Message] = []
-    for index, variable in enumerate(predictors):
+    for index, variable in enumerate(in_turns(predictors)):
         column = table.column(sources[variable.name] or "")
         by_column[index], respelled = read_as(column, variable)
         by_column[index], mended = mend(column, by_column[index], variable)
@@ -135,7 +136,7 @@ def missing_columns(names: Iterable[str], table: Table) -> InputError:
 def typed_row(predictors: Sequence[Variable], texts: Mapping[str, str]) -> Table:
     """One row typed by hand, ready for align(). A predictor without a text is a gap."""
     columns = []
-    for variable in predictors:
+    for variable in in_turns(predictors):
         cells = text_cells(np.zeros(1, dtype=np.int64), [texts.get(variable.name, "")])
         columns.append(make_column(variable.name, cells, variable.kind, Notation(month_first=variable.month_first)))
     return Table("", tuple(column for column, _notices in columns))

@@ -14,7 +14,7 @@ _MOST_LEVELS = 20
 _DAYS_A_YEAR = 365.2425
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Trait:
     """A numeric column, a date as a year, or the percentage of rows at one level of a category."""
 

@@ -65,6 +65,7 @@ class Context(QObject):
         self._painted.timeout.connect(self.runner.may_run.set)
         self._woken.connect(self._pump, Qt.ConnectionType.QueuedConnection)
         self.runner.changed.connect(self.refresh_soon)
+        self.runner.starting.connect(self._hold_activities)
         self._cluster_changed.connect(self._show_cluster, Qt.ConnectionType.QueuedConnection)
         self.cluster.changed.connect(self._cluster_changed.emit)
 
@@ -113,10 +114,13 @@ class Context(QObject):
 
     def refresh_now(self) -> None:
         self._refresh.stop()
-        # Until what changes has been painted: two busy threads take far longer than one after the other.
+        self._hold_activities()
+        self.changed.emit()
+
+    def _hold_activities(self) -> None:
+        """Until what changes has been painted: two busy threads take far longer than one after the other."""
         self.runner.may_run.clear()
         self._painted.start()
-        self.changed.emit()
 
     def open_panel(self, id: str, argument: object = None) -> None:
         """Bring a panel to the front. An argument is handed to its receive()."""

@@ -88,6 +88,9 @@ class Tabs(QTabWidget):
         style = Qt.ToolButtonStyle
         self.listing.setToolButtonStyle(style.ToolButtonTextBesideIcon if waiting else style.ToolButtonIconOnly)
 
+    def forget_seen(self) -> None:
+        self._seen = []
+
     def _toggle_options(self) -> None:
         self._options_wanted = self.options.isChecked()
         self._place_options()

@@ -42,6 +42,8 @@ class Workspace(QSplitter):
             panel.restore(tab.state)
             if tab.front:
                 tabs.setCurrentWidget(panel)
+            # Qt measures every visible tab again as each is added. The bar is fitted afterward.
+            tabs.setTabVisible(tabs.indexOf(panel), panel is tabs.front)
         for panel in filter(None, [tabs.front for tabs in self.groups]):
             self._made(panel)
         self._tidy()
@@ -120,6 +122,8 @@ class Workspace(QSplitter):
         panels = sorted((each for each in self._kinds if type(each) is not Panel), key=lambda each: each not in fronts)
         for panel in panels:
             panel.dispose()
+        for tabs in self.groups:
+            tabs.forget_seen()
 
         def delete_next() -> None:
             if len(panels) % _PANELS_COLLECTED == _PANELS_COLLECTED - 1:

@@ -25,6 +25,7 @@ class Runner:
         self.activities: list[Activity] = []
         self.changed: Signal[[]] = Signal()
         """An activity has started, progressed or ended."""
+        self.starting: Signal[[]] = Signal()
         self._wake = wake
         self.may_run = threading.Event()
         """The owner clears it to have the GIL to itself for a moment: activities then leave their events waiting."""
@@ -68,6 +69,7 @@ class Runner:
             self._post(partial(end, callback))
             activity.ended.set()
 
+        self.starting.emit()
         # In this order, so that nobody waits for an activity whose thread could not be started.
         threading.Thread(target=run, daemon=True).start()
         self.activities.append(activity)

@@ -18,6 +18,7 @@ from learnerapp.common.i18n import current_language, set_language
 from learnerapp.common.interpreter import ENDING_SIGNALS, loading_code, tune_for_worker
 from learnerapp.common.limits import lacks_memory, out_of_memory
 from learnerapp.jobs.job import progress_sink
+from learnerapp.jobs.packing import pickled
 
 PROGRESS, RESULT, FAULT = "progress", "result", "fault"
 _PROGRESS_INTERVAL = 0.05
@@ -59,7 +60,7 @@ def _answer(requests: BinaryIO, replies: BinaryIO, kept: dict[int, object]) -> N
     last_report = 0.0
 
     def reply(kind: str, payload: Any) -> None:
-        replies.write(pickle.dumps((kind, payload), pickle.HIGHEST_PROTOCOL))
+        replies.write(pickled((kind, payload)))
         replies.flush()
 
     def progress(share: float) -> None:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 from learnerapp.common.display_names import displayed_names
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
+from learnerapp.common.interpreter import in_turns
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.data.table import Column, Table
 from learnerapp.data.types.columns import condense
@@ -146,7 +147,7 @@ class ColumnStep(Step):
 
     def apply(self, table: Table) -> Table:
         notices: list[Message] = []
-        changed = [self.change(table.column(name), notices) for name in self.columns]
+        changed = [self.change(table.column(name), notices) for name in in_turns(self.columns)]
         kept = (n for n in table.notices if n.id not in self.outdates or n.arguments.get("column") not in self.columns)
         return replace(table.with_columns(changed), notices=(*kept, *condense(notices)))
 

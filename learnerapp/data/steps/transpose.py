@@ -7,6 +7,7 @@ import numpy as np
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.i18n import N_, _
+from learnerapp.common.interpreter import in_turns
 from learnerapp.common.records import saved_as
 from learnerapp.data.io.limits import check_width
 from learnerapp.data.names import unique_names
@@ -38,7 +39,8 @@ class Transpose(Step):
         cells = stacked_cells(samples)
         rows = np.arange(len(cells)).reshape(len(samples), -1).T
         typed = [guess_column(names[0], text_cells(np.arange(len(samples)), table.names[1:]), Notation())]
-        typed += [guess_column(name, cells.take(own), Notation()) for name, own in zip(names[1:], rows, strict=True)]
+        named = in_turns(zip(names[1:], rows, strict=True))
+        typed += [guess_column(name, cells.take(own), Notation()) for name, own in named]
         typed[1:] = sorted(typed[1:], key=lambda pair: pair[0].name == self.last)
         # What was said of the cells of each sample no longer holds.
         kept = [notice for notice in table.notices if not {"column", "columns"} & notice.arguments.keys()]
