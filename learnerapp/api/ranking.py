@@ -16,10 +16,10 @@ from learnerapp.api.inputs import (
     require_one_response,
 )
 from learnerapp.common.limits import usable_cores
+from learnerapp.common.threads import using_threads
 from learnerapp.data.checks.roles import Roles
 from learnerapp.data.splits.split import Method, Scheme
 from learnerapp.data.table import Table
-from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.ranking import catalogue
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.catalogue import DEFAULT_METHOD

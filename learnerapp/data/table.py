@@ -1,10 +1,11 @@
 """A table in standard form: named, typed columns of equal length. NumPy only, so the window needs no pandas."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -68,12 +69,12 @@ def compact(codes: IntArray, texts: Sequence[str]) -> tuple[IntArray, list[str]]
     used[codes] = True
     if (used := used[:-1]).all():
         return codes, list(texts)
-    return np.append(np.cumsum(used) - 1, -1)[codes], [texts[index] for index in np.flatnonzero(used).tolist()]
+    return np.append(np.cumsum(used) - 1, -1)[codes], list(compress(texts, used.tolist()))
 
 
 @saved_as("PackedSpellings")
 @dataclass(frozen=True, eq=False)
-class PackedSpellings:
+class PackedSpellings(Sequence[str]):
     """Many spellings as one string, which is quick to send and to save."""
 
     joined: str
@@ -82,9 +83,20 @@ class PackedSpellings:
     codes: IntArray
     """By row, which spelling it has, or -1."""
 
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return (self.joined[start:end] for start, end in pairwise(self.bounds.tolist()))
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        return self.joined[self.bounds[:-1][index] : self.bounds[1:][index]]
+
 
 @saved_as("Column")
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Column:
     name: str
     kind: Kind
@@ -120,26 +132,18 @@ class Column:
         gaps = np.isnan(self.values)
         return gaps & (self.spelling_codes < 0) if self.has_spellings else gaps
 
-    def each_spelling(self) -> Iterable[str]:
-        """The texts of spelled(), unpacked one by one."""
-        if (packed := self.packed) is None:
-            return self.spellings.values()
-        return (packed.joined[start:end] for start, end in pairwise(packed.bounds))
-
     def gap_marks(self) -> list[str]:
         """What was typed in the gaps that are not blank, such as "--" and "<LOD"."""
         if not self.has_spellings:
             return []
-        gaps = np.flatnonzero(np.isnan(self.values))
-        codes = self.spelling_codes[gaps]
-        rows = np.full(codes.max(initial=0) + 2, -1)
-        rows[codes] = gaps
-        return [self.typed(row) for row in rows[:-1][rows[:-1] >= 0].tolist()]
+        codes, texts = self.spelled()
+        used = np.zeros(len(texts) + 1, bool)
+        used[codes.take(np.flatnonzero(np.isnan(self.values)))] = True
+        return [texts[code] for code in np.flatnonzero(used[:-1]).tolist()]
 
     @property
     def spelling_codes(self) -> IntArray:
-        """The codes of spelled(), without unpacking its texts."""
-        return self.spelled()[0] if self.packed is None else self.packed.codes
+        return self.spelled()[0]
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)
@@ -147,18 +151,17 @@ class Column:
     def typed(self, row: int) -> str:
         """The cell as the user wrote it."""
         if self.packed is not None and (code := self.packed.codes[row]) >= 0:
-            return self.packed.joined[self.packed.bounds[code] : self.packed.bounds[code + 1]]
+            return str(self.packed[code])
         return self.spellings.get(row) or self.text(row)
 
     @property
     def has_spellings(self) -> bool:
         return bool(self.spellings) or self.packed is not None
 
-    def spelled(self) -> tuple[IntArray, list[str]]:
+    def spelled(self) -> tuple[IntArray, Sequence[str]]:
         """By row, an index into the distinct spellings or -1; and those spellings."""
         if self.packed is not None:
-            bounds = pairwise(self.packed.bounds.tolist())
-            return self.packed.codes, [self.packed.joined[start:end] for start, end in bounds]
+            return self.packed.codes, self.packed
         codes = np.full(len(self.values), -1)
         index: dict[str, int] = {}
         for row, text in self.spellings.items():

@@ -16,12 +16,12 @@ from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
 from learnerapp.common.records import saved_as
 from learnerapp.common.tasks import Task
+from learnerapp.common.threads import using_threads
 from learnerapp.common.types import FloatArray, IntArray
 from learnerapp.data.problem import Problem
 from learnerapp.learn.blending.inner_folds import fold_rows
 from learnerapp.learn.even_folds import even_counts, even_rows
 from learnerapp.learn.fitting import Prepared, fit_batch, fit_pipeline, prepare, rank_predictors
-from learnerapp.learn.kernels.threads import using_threads
 from learnerapp.learn.models.linear import presets as linear
 from learnerapp.learn.pipeline import Pipeline, Span, score_together
 from learnerapp.learn.preprocessing.screening import corrected

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from learnerapp.common.threads import in_threads, shared_out
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.arrays import distinct_count, ranked
 from learnerapp.data.fingerprints import fingerprints
@@ -132,12 +133,17 @@ def _squared_distances(x: FloatArray, rows: IntArray, start: int, stop: int) -> 
 def _nearest(x: FloatArray, probes: IntArray) -> FloatArray:
     """For each of these rows, the distances to its nearest rows, ascending."""
     most, step = min(_MOST_COPIES, len(x) // 3), _CACHED_CELLS // len(probes)
-    least = np.sort(np.partition(_squared_distances(x, probes, 0, step), most)[:, :most])
-    for start in range(step, len(x), step):
-        squares = _squared_distances(x, probes, start, start + step)
-        if len(nearer := np.flatnonzero(squares.min(axis=1) < least[:, -1])):
-            least[nearer] = np.sort(np.partition(np.hstack([least[nearer], squares[nearer]]), most)[:, :most])
-    return np.sqrt(least.clip(0))
+
+    def among(starts: IntArray) -> FloatArray:
+        least = np.full((len(probes), most), np.inf)
+        for start in starts.tolist():
+            squares = _squared_distances(x, probes, start, start + step)
+            if len(nearer := np.flatnonzero(squares.min(axis=1) < least[:, -1])):
+                least[nearer] = np.sort(np.partition(np.hstack([least[nearer], squares[nearer]]), most)[:, :most])
+        return least
+
+    found = np.hstack([*in_threads(among, shared_out(np.arange(0, len(x), step), 4))])
+    return np.sqrt(np.sort(found)[:, :most].clip(0))
 
 
 def _radius(distances: FloatArray, floor: float, limit: float, gap: float, fewest: float) -> float:

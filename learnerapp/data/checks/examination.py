@@ -8,6 +8,7 @@ from itertools import takewhile
 from learnerapp.common.blas import one_blas_thread
 from learnerapp.common.errors import InputError
 from learnerapp.common.messages import Message, message
+from learnerapp.common.threads import using_some_cores
 from learnerapp.data.checks import catalogue
 from learnerapp.data.checks.base import Case, Check, Remedy
 from learnerapp.data.checks.codes import codes_after_filling
@@ -62,6 +63,7 @@ class Examination:
 
 
 @one_blas_thread()
+@using_some_cores()
 def examine(
     source: Table,
     steps: Sequence[Step] = (),

@@ -109,7 +109,7 @@ def _is_promising(column: Column) -> bool:
     if column.levels:
         sample = column.levels[:: 1 + len(column.levels) // 20]
         return 2 * sum(bool(read_quantity(text)) for text in sample) >= len(sample)
-    return any(map(read_quantity, column.each_spelling()))
+    return column.has_spellings and any(map(read_quantity, column.spelled()[1]))
 
 
 def stray_words(case: Case) -> Iterator[Proposal]:

@@ -13,6 +13,7 @@ from pandas.errors import ParserError
 
 from learnerapp.common.errors import InputError
 from learnerapp.common.progress import Progress, no_progress
+from learnerapp.common.threads import using_some_cores
 from learnerapp.data.io.blocks import MOST_BREAKS, as_sheet, choose_block, find_blocks
 from learnerapp.data.io.body import find_body, make_reading, no_rows
 from learnerapp.data.io.head import Content, content_of, head_length
@@ -36,7 +37,8 @@ _MOST_SKIPPED = 10_000
 def read_delimited(name: str, data: bytes, options: ReadOptions, progress: Progress) -> Reading:
     """`data` is in UTF-8."""
     try:
-        return _read_text(name, _tidy(name, data), options, progress)
+        with using_some_cores():
+            return _read_text(name, _tidy(name, data), options, progress)
     except (csv.Error, ParserError) as error:
         raise not_a_table(name) from error
 

@@ -3,14 +3,19 @@
 import io
 import math
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import reduce
 from itertools import pairwise
+from operator import ior
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from learnerapp.common.progress import Progress
+from learnerapp.common.threads import in_threads
 from learnerapp.common.types import IntArray
+from learnerapp.data.arrays import has_fractions
 from learnerapp.data.io.layout import TableLayout
 from learnerapp.data.io.options import SPACES, ReadOptions
 from learnerapp.data.io.records import Records
@@ -20,23 +25,21 @@ from learnerapp.data.types.cells import Cells, number_cells, text_cells
 from learnerapp.data.types.columns import holds_labels
 from learnerapp.data.types.numerals import MOST_EXACT_DIGITS
 
-_BLOCK_CELLS = 800_000
+_BLOCK_CELLS = 300_000
 _FEWEST_BLOCK_ROWS = 2_000
+_MANY_COLUMNS = 500
 _MOST_MARKS = 16
 _NO_MARK = "\x1e"
-
-
-class _Gaps(NamedTuple):
-    codes: IntArray
-    texts: list[str]
 
 
 class _Part(NamedTuple):
     """One block of one column."""
 
-    values: np.ndarray
-    gaps: _Gaps | None
-    """The text of each cell that is NaN; None where all of those are empty."""
+    numbers: np.ndarray
+    """NaN where a cell is a text or empty."""
+    codes: IntArray | None = None
+    """For each of those cells, its index in `texts` or -1. None where all are empty."""
+    texts: Sequence[str] | np.ndarray = ()
 
 
 class _Marks:
@@ -46,12 +49,12 @@ class _Marks:
         self.texts: set[str] = set()
         self._wordy = set(as_text)
 
-    def learn(self, columns: dict[int, np.ndarray]) -> bool:
+    def learn(self, columns: dict[int, _Part]) -> bool:
         """From the columns that came out as text. Says whether they showed any new mark."""
         known = len(self.texts)
-        for index, values in columns.items():
-            if values.dtype == object and index not in self._wordy:
-                odd = {c for c in values if isinstance(c, str) and not (c[-1:].isdigit() and c[0] not in "<>")}
+        for index, part in columns.items():
+            if len(part.texts) and index not in self._wordy:
+                odd = {c for c in part.texts if isinstance(c, str) and not (c[-1:].isdigit() and c[0] not in "<>")}
                 if 0 < len(odd) <= _MOST_MARKS - len(self.texts) and all(map(_may_be_mark, odd)):
                     self.texts |= odd
                 else:
@@ -66,70 +69,82 @@ def parse_columns(records: Records, layout: TableLayout, options: ReadOptions, p
     numeric = {index for index in layout.valued if options.kinds.get(names[index]) != Kind.CATEGORY}
     as_text = [index for index in range(width) if index not in numeric]
     step = max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // width)
-    blocks = []
-    marks = _Marks(as_text)
-    # The first block is short, since it is parsed twice if it shows marks.
     cuts = [layout.start, *range(layout.start + _FEWEST_BLOCK_ROWS, len(records), step), len(records)]
-    for start, stop in pairwise(cuts):
-        block = records.block(start, stop)
-        parsed = _parse_block(block, records.separator, options.decimal or _NO_MARK, width, as_text, marks)
-        blocks.append(list(map(_Part, parsed, _gap_codes(block, records.separator, parsed, marks))))
-        progress(0.1 + 0.7 * stop / len(records))
-    columns = [_join(parts) for parts in zip(*blocks, strict=True)]
+    first, *others = pairwise(cuts)
+
+    def parse(cut: tuple[int, int], marks: _Marks) -> list[_Part]:
+        block = records.block(*cut)
+        parsed = _parse_block(records, block, options.decimal or _NO_MARK, width, as_text, marks)
+        return _with_marks(block, records.separator, parsed, marks)
+
+    # A block is parsed twice if it shows new marks, so a short one goes first and tells the others of its own.
+    blocks = [parse(first, known := _Marks(as_text))]
+    for parts in in_threads(lambda cut: parse(cut, deepcopy(known)), others):
+        blocks.append(parts)
+        progress(0.1 + 0.7 * len(blocks) / len(cuts))
+    columns = list((in_threads if others else map)(_join, list(zip(*blocks, strict=True))))
     # As labels, 3.1 and 3.10 differ, so what was taken for numbers among them is read again as it was typed.
     mixed = [index for index, cells in enumerate(columns) if cells.texts and not np.isnan(cells.numbers).all()]
     mixed = [index for index in mixed if holds_labels(columns[index])]
     if mixed:
         texts = [
-            _read(records.block(*cut), records.separator, ".", width, [""], usecols=mixed, dtype=object)
-            for cut in pairwise(cuts)
+            _read(records, records.block(*cut), ".", width, [""], usecols=mixed, dtype=object) for cut in pairwise(cuts)
         ]
         for index in mixed:
-            columns[index] = _join([_Part(block[index], None) for block in texts])
+            columns[index] = _join([block[index] for block in texts])
     return columns
 
 
 def _read(
-    block: bytes, separator: str, decimal: str, width: int, gaps: list[str], **choices: object
-) -> dict[int, np.ndarray]:
+    records: Records, block: bytes, decimal: str, width: int, gaps: list[str], **choices: object
+) -> dict[int, _Part]:
     frame = pd.read_csv(
         io.BytesIO(block),
-        sep=r"\s+" if separator == SPACES else separator,
-        decimal=decimal if decimal != separator else _NO_MARK,
+        sep=r"\s+" if records.separator == SPACES else records.separator,
+        decimal=decimal if decimal != records.separator else _NO_MARK,
         names=range(width),
-        skipinitialspace=True,
+        # It slows pandas, and cells are trimmed later in any case.
+        skipinitialspace=records.is_padded,
         skip_blank_lines=False,
         keep_default_na=False,
         na_values=gaps,
         low_memory=False,
         **choices,
     )
-    return {index: series.to_numpy() for index, series in frame.items()}
+    return {index: _part(series.to_numpy()) for index, series in frame.items()}
+
+
+def _part(values: np.ndarray) -> _Part:
+    if values.dtype.kind in "fi":
+        return _Part(values)
+    return _Part(np.broadcast_to(np.nan, len(values)), *pd.factorize(values))
 
 
 def _parse_block(
-    block: bytes, separator: str, decimal: str, width: int, as_text: list[int], marks: _Marks
-) -> list[np.ndarray]:
+    records: Records, block: bytes, decimal: str, width: int, as_text: list[int], marks: _Marks
+) -> list[_Part]:
     """Each column as floats where pandas loses nothing by that, and otherwise as text."""
 
-    def parse(**choices: object) -> dict[int, np.ndarray]:
-        return _read(block, separator, decimal, width, list(marks.texts or [""]), **choices)
+    def parse(**choices: object) -> dict[int, _Part]:
+        return _read(records, block, decimal, width, list(marks.texts or [""]), **choices)
 
-    columns = parse(dtype=dict.fromkeys(as_text, object) or None)
+    # Given any types, pandas takes longer over each of thousands of columns than it does to read a few again.
+    types = dict.fromkeys(as_text, object) if as_text and width < _MANY_COLUMNS else None
+    columns = parse(dtype=types)
     while marks.learn(columns):
-        columns = parse(dtype=dict.fromkeys(as_text, object) or None)
+        columns = parse(dtype=types)
     whole: list[int] = []
-    again: list[int] = []
-    for index, values in columns.items():
-        if values.dtype.kind not in "fi":
-            if pd.api.types.infer_dtype(values, skipna=True) not in ("string", "empty"):
+    again = [index for index in as_text if columns[index].codes is None]
+    for index, (numbers, codes, texts) in columns.items():
+        if codes is not None:
+            if pd.api.types.infer_dtype(texts) not in ("string", "empty"):
                 again.append(index)
-        elif values.dtype.kind == "i" or not (values[0] > np.floor(values[0]) or (values > np.floor(values)).any()):
-            (again if (np.abs(values) >= 10**MOST_EXACT_DIGITS).any() else whole).append(index)
-    if whole and (_has_padded_digits(block, separator) or _has_bare_powers(block)):
+        elif not has_fractions(numbers):
+            (again if (np.abs(numbers) >= 10**MOST_EXACT_DIGITS).any() else whole).append(index)
+    if whole and _may_have_codes(block, records.separator):
         again += whole
     if again:
-        columns |= parse(usecols=again, dtype=object)
+        columns |= parse(usecols=sorted(set(again)), dtype=object)
     return list(columns.values())
 
 
@@ -141,56 +156,50 @@ def _may_be_mark(text: str) -> bool:
         return '"' not in text
 
 
-def _gap_codes(block: bytes, separator: str, columns: list[np.ndarray], marks: _Marks) -> list[_Gaps | None]:
-    """What was typed in the cells that pandas made NaN."""
+def _with_marks(block: bytes, separator: str, columns: list[_Part], marks: _Marks) -> list[_Part]:
+    """With what was typed in the cells that pandas took for gaps."""
     if not any(marks.texts):
-        return [None] * len(columns)
-    rows = [np.flatnonzero(pd.isna(values)) for values in columns]
-    if len(marks.texts) == 1:
-        return [_Gaps(np.zeros_like(own), [min(marks.texts)]) if len(own) else None for own in rows]
-    places = np.concatenate([own * len(columns) + index for index, own in enumerate(rows)])
-    codes, cells = Records(block, separator).distinct_cells(places)
-    texts = [cell.strip().strip(b'"').decode() for cell in cells]
-    return [_Gaps(own, texts) if len(own) else None for own in np.split(codes, np.cumsum(list(map(len, rows)))[:-1])]
+        return columns
+    rows = [np.flatnonzero(np.isnan(part.numbers) if part.codes is None else part.codes < 0) for part in columns]
+    codes, texts = np.zeros(sum(map(len, rows)), np.int64), [min(marks.texts)]
+    if len(marks.texts) > 1:
+        places = np.concatenate([own * len(columns) + index for index, own in enumerate(rows)])
+        codes, cells = Records(block, separator).distinct_cells(places)
+        texts = [cell.strip().strip(b'"').decode() for cell in cells]
+
+    def marked(part: _Part, gaps: IntArray, found: IntArray) -> _Part:
+        if part.codes is None:
+            return _Part(part.numbers, found, texts)
+        part.codes[gaps] = len(part.texts) + found
+        return part._replace(texts=np.append(np.asarray(part.texts, object), np.array(texts, object)))
+
+    by_column = zip(columns, rows, np.split(codes, np.cumsum(list(map(len, rows)))[:-1]), strict=True)
+    return [marked(part, gaps, found) if len(gaps) else part for part, gaps, found in by_column]
 
 
-def _has_padded_digits(block: bytes, separator: str) -> bool:
-    """Whether any cell might start like 007."""
+def _may_have_codes(block: bytes, separator: str) -> bool:
+    """Whether any cell might start like 007, or be like 1E1."""
     data = np.frombuffer(b"\n" + block + b"\n", dtype=np.uint8)
-    zeros = np.flatnonzero((data[1:-1] == ord("0")) & (data[2:] - ord("0") < 10))
-    before = data[zeros].tobytes()
-    return any(mark in before for mark in f'\n" {separator}'.encode())
-
-
-def _has_bare_powers(block: bytes) -> bool:
-    """Whether any cell might be a code like 1E1."""
-    data = np.frombuffer(b"\n" + block + b"\n", dtype=np.uint8)
-    letters = np.flatnonzero(data == ord("E"))
-    return bool(((data[letters - 1] - ord("0") < 10) & (data[letters + 1] - ord("0") < 10)).any())
+    before, own, is_before_digit = data[:-2], data[1:-1], data[2:] - ord("0") < 10
+    is_first = reduce(ior, (before == mark for mark in f'\n" {separator}'.encode()))
+    if (is_first & (own == ord("0")) & is_before_digit).any():
+        return True
+    return b"E" in block and bool(((before - ord("0") < 10) & (own == ord("E")) & is_before_digit).any())
 
 
 def _join(parts: Sequence[_Part]) -> Cells:
-    if all(values.dtype != object and gaps is None for values, gaps in parts):
-        return number_cells(np.concatenate([part.values for part in parts], dtype=np.float64))
-    if all(values.dtype != object for values, _gaps in parts):
-        joined = np.concatenate([part.values for part in parts], dtype=np.float64)
-        found, index = [], {"": -1}
-        for values, gaps in parts:
-            gaps = gaps or _Gaps(np.zeros(np.count_nonzero(np.isnan(values)), dtype=np.int64), [""])
-            found.append(np.array([index.setdefault(text, len(index) - 1) for text in gaps.texts])[gaps.codes])
-        # Tidied while they are few, before they are spread over all rows.
-        marks, codes = text_cells(np.concatenate(found), list(index)[1:]), np.full(len(joined), -1)
-        codes[np.flatnonzero(np.isnan(joined))] = marks.codes
-        return text_cells(codes, marks.texts, joined) if np.isinf(joined).any() else Cells(joined, codes, marks.texts)
-    numbers, cells = [], []
-    for values, gaps in parts:
-        is_text = values.dtype == object
-        numbers.append(np.full(len(values), np.nan) if is_text else values)
-        cells.append(values if is_text else np.full(np.count_nonzero(np.isnan(values)), "", dtype=object))
-        if gaps is not None:
-            cells[-1] = cells[-1].copy()
-            cells[-1][pd.isna(values) if is_text else slice(None)] = np.array(gaps.texts, dtype=object)[gaps.codes]
-    joined = np.concatenate(numbers, dtype=np.float64)
-    codes = np.full(len(joined), -1)
-    codes[np.isnan(joined)], distinct = pd.factorize(np.concatenate(cells))
-    return text_cells(codes, distinct.tolist(), joined)
+    numbers = np.concatenate([part.numbers for part in parts], dtype=np.float64)
+    if not any(len(part.texts) for part in parts):
+        return number_cells(numbers)
+    places, distinct = pd.factorize(np.concatenate([np.asarray(part.texts, object) for part in parts]))
+    found = [
+        np.full(np.count_nonzero(np.isnan(part.numbers)), -1) if part.codes is None else np.append(own, -1)[part.codes]
+        for part, own in zip(parts, np.split(places, np.cumsum([len(part.texts) for part in parts])[:-1]), strict=True)
+    ]
+    # Tidied before they are spread over all rows, since marks are few.
+    cells = text_cells(np.concatenate(found), distinct.tolist())
+    if len(cells) == len(numbers):
+        return cells
+    codes = np.full(len(numbers), -1)
+    codes[np.flatnonzero(np.isnan(numbers))] = cells.codes
+    return text_cells(codes, cells.texts, numbers) if np.isinf(numbers).any() else Cells(numbers, codes, cells.texts)

@@ -7,10 +7,22 @@ from functools import cached_property
 
 import numpy as np
 
+from learnerapp.common.threads import in_threads
 from learnerapp.common.types import BoolArray, IntArray
+from learnerapp.data.io.bits import (
+    PIECE,
+    Bits,
+    are_set,
+    count_before,
+    delayed,
+    packed,
+    places_of,
+    running_parity,
+    unpacked,
+)
 from learnerapp.data.io.options import SPACES, WIDE_SPACES
 
-_PIECE = 1 << 20
+_GLANCE = 100_000
 _NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
 _STAND_IN = "\x1f"
 
@@ -30,9 +42,11 @@ class Records:
         self._data = data
         self._bytes = np.frombuffer(data, dtype=np.uint8)
         self._rewritten: dict[int, bytes] = {}
-        self._quotes = self._find_quotes()
-        self.open_line = self._line_at(self._quotes[-1]) if len(self._quotes) % 2 else None
+        self.open_line: int | None = None
         """The line of a quotation mark that is never closed."""
+        self.is_padded = f"{separator} ".encode() in data[:_GLANCE]
+        """Whether spaces may stand before a quoted cell, or do stand before the first cells."""
+        self._quoted = self._find_quoted() if _QUOTE in data else None
 
     def __len__(self) -> int:
         return len(self._bounds) - 1
@@ -40,20 +54,17 @@ class Records:
     @cached_property
     def lengths(self) -> IntArray:
         """How many cells each row has."""
-        counts = np.empty(len(self), dtype=np.int64)
-        step = max(1, _PIECE * len(counts) // len(self._data))
-        for row in range(0, len(counts), step):
+        step = max(1, PIECE * len(self) // len(self._data))
+
+        def count(row: int) -> IntArray:
             bounds = self._bounds[row : row + step + 1]
-            if len(self._quotes):
-                before = np.searchsorted(self._cell_marks(bounds[0], bounds[-1]), bounds)
-            else:
-                before = _count_before(self._is_mark(bounds[0], bounds[-1]), bounds - bounds[0])
-            counts[row : row + step] = np.diff(before)
-        return counts
+            return np.diff(count_before(packed(self._is_mark(bounds[0], bounds[-1])), bounds - bounds[0]))
+
+        return np.concatenate([np.zeros(0, np.int64), *in_threads(count, range(0, len(self), step))])
 
     def distinct_cells(self, places: IntArray) -> tuple[IntArray, list[bytes]]:
         """For cells counted along the rows, an index into their few spellings, with quotation marks and padding."""
-        marks = self._cell_marks(0, len(self._data))
+        marks = np.flatnonzero(self._is_mark(0, len(self._data)))
         if self.separator == SPACES:
             starts, ends = marks[places], np.append(marks, len(self._data))[places + 1]
         else:
@@ -113,21 +124,23 @@ class Records:
 
     @cached_property
     def _bounds(self) -> IntArray:
-        return np.append(0, self._unquoted(positions(self._data, _NEWLINE)) + 1)
+        breaks = positions(self._data, _NEWLINE)
+        return np.append(0, (breaks if self._quoted is None else breaks[~are_set(self._quoted, breaks)]) + 1)
 
     def _line_at(self, position: int) -> int:
         return self._data.count(b"\n", 0, position) + 1
 
-    def _unquoted(self, places: IntArray) -> IntArray:
-        if not len(self._quotes) or not len(places):
-            return places
-        first, last = np.searchsorted(self._quotes, places[[0, -1]])
-        quotes = self._quotes[first:last]
-        # Where every cell is quoted, pairs of quotation marks and places come by turns.
-        by_turns = not first & 1 and len(quotes) == 2 * (len(places) - 1)
-        if by_turns and (quotes[1::2] < places[1:]).all() and (quotes[::2] >= places[:-1]).all():
-            return places
-        return places[(first + np.searchsorted(quotes, places)) & 1 == 0]
+    def _find_quoted(self) -> Bits:
+        """The bytes that follow an odd number of the quotation marks that open and close cells."""
+        quotes = places_of(self._bytes, _QUOTE)
+        inside = running_parity(quotes)
+        may_open = delayed(quotes | places_of(self._bytes, ord(self.separator), _NEWLINE))
+        if inside[-1] >> 63 or (quotes & inside & ~may_open).any():
+            kept, flags = self._find_quotes(), np.zeros(len(self._bytes), bool)
+            flags[kept] = self.is_padded = True
+            inside = running_parity(quotes := packed(flags))
+            self.open_line = self._line_at(kept[-1]) if len(kept) % 2 else None
+        return inside ^ quotes
 
     def _find_quotes(self) -> IntArray:
         """Those that open and close cells, by turns. One inside an unquoted cell, as in 5" pipe, is only a mark."""
@@ -149,13 +162,8 @@ class Records:
             found = self._bytes[before]
         return (found == ord(self.separator)) | (found == _NEWLINE)
 
-    def _cell_marks(self, start: int, stop: int) -> IntArray:
-        """A place for each cell of some whole rows: the byte that ends it or, between spaces, its first."""
-        places = np.flatnonzero(self._is_mark(start, stop))
-        places += start
-        return self._unquoted(places)
-
     def _is_mark(self, start: int, stop: int) -> BoolArray:
+        """One byte for each cell of some whole rows: that which ends it or, between spaces, its first."""
         piece = self._bytes[start:stop]
         if self.separator == SPACES:
             marks = piece > _SPACE
@@ -163,21 +171,14 @@ class Records:
         else:
             marks = piece == ord(self.separator)
             marks |= piece == _NEWLINE
+        if self._quoted is not None:
+            marks &= ~unpacked(self._quoted, start, stop)
         return marks
-
-
-def _count_before(flags: BoolArray, places: IntArray) -> IntArray:
-    """How many flags are set before each place, counted 64 at a time."""
-    words = np.zeros(len(flags) // 64 + 1, "<u8")
-    packed = np.packbits(flags, bitorder="little")
-    words.view(np.uint8)[: len(packed)] = packed
-    later = np.bitwise_count(words[places >> 6] >> (places & 63).astype(np.uint64))
-    return np.cumsum(np.bitwise_count(words), dtype=np.int64)[places >> 6] - later
 
 
 def positions(data: bytes, byte: int) -> IntArray:
     if byte not in data:
         return np.zeros(0, dtype=np.int64)
     array = np.frombuffer(data, dtype=np.uint8)
-    starts = range(0, len(array), _PIECE)
-    return np.concatenate([np.flatnonzero(array[start : start + _PIECE] == byte) + start for start in starts])
+    starts = range(0, len(array), PIECE)
+    return np.concatenate([*in_threads(lambda at: np.flatnonzero(array[at : at + PIECE] == byte) + at, starts)])

@@ -92,7 +92,7 @@ def _stacked(upper: Column, lower: Column, notices: list[Message]) -> Column:
             return stacked
         (above, texts), (below, more) = upper.spelled(), lower.spelled()
         return stacked.with_spellings(
-            np.concatenate([above, np.where(below < 0, -1, below + len(texts))]), texts + more
+            np.concatenate([above, np.where(below < 0, -1, below + len(texts))]), [*texts, *more]
         )
     notation = Notation(month_first=upper.month_first)
     if upper.kind is not lower.kind:

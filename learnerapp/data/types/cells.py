@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -54,8 +55,13 @@ class Cells:
 
 
 def number_cells(numbers: FloatArray) -> Cells:
-    codes = np.broadcast_to(np.int64(-1), len(numbers))
+    codes = _no_codes(len(numbers))
     return _without_infinities(numbers, codes, []) if np.isinf(numbers).any() else Cells(numbers, codes, [])
+
+
+@lru_cache(maxsize=4)
+def _no_codes(length: int) -> IntArray:
+    return np.broadcast_to(np.int64(-1), length)
 
 
 def text_cells(codes: IntArray, texts: Sequence[str], numbers: FloatArray | None = None) -> Cells:

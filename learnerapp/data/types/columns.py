@@ -194,17 +194,17 @@ def _numbers(name: str, cells: Cells, notation: Notation) -> Typed:
     if not notation.is_decimal_certain and ("," if decimal == "." else ".") in "".join(cells.texts):
         decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
     rows = np.flatnonzero(cells.codes >= 0)
-    numbers, forms = (read[cells.codes[rows]] for read in read_numbers(cells.texts, decimal))
-    values, spelled = cells.numbers, cells.codes
+    numbers, text_forms = read_numbers(cells.texts, decimal)
+    values, spelled, forms = cells.numbers, cells.codes, text_forms[cells.codes[rows]]
     if not np.isnan(numbers).all():
         values, spelled = values.copy(), spelled.copy()
-        values[rows], spelled[rows[forms == NumberForm.PLAIN]] = numbers, -1
+        values[rows], spelled[rows[forms == NumberForm.PLAIN]] = numbers[cells.codes[rows]], -1
     column = Column(name, Kind.NUMBER, values).with_spellings(spelled, cells.texts)
     notices = _about_rows(_GAP_MARKS, name, cells, rows[forms == NumberForm.GAP])
     for form, notice in _NUMBER_NOTICES.items():
         own = rows[forms == form]
         if form is NumberForm.STYLED:
-            typed = "".join(cells.texts[code] for code in np.unique(cells.codes[own]).tolist())
+            typed = "".join(compress(cells.texts, (text_forms == form).tolist()))
             has_percent, has_brackets = (any(mark in typed for mark in marks) for marks in ("%％", "(（"))
             notices += _about_rows(_STYLED_NOTICES.get((has_percent, has_brackets), notice), name, cells, own)
         else:

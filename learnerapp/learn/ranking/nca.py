@@ -11,9 +11,9 @@ from learnerapp.common.messages import Message, message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress, no_progress
 from learnerapp.common.tasks import Task
+from learnerapp.common.threads import in_threads
 from learnerapp.common.types import FloatArray
 from learnerapp.data.dataset import Dataset
-from learnerapp.learn.kernels.threads import in_threads
 from learnerapp.learn.ranking import columns
 from learnerapp.learn.ranking.base import Ranking
 from learnerapp.learn.ranking.effort import NCA_FOLDS, NCA_LAMBDAS, nca_rows

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
+from learnerapp.common.threads import Result, in_threads, shared_out
 from learnerapp.common.types import BoolArray, FloatArray, IntArray, Singles
-from learnerapp.learn.kernels.threads import Result, in_threads, shared_out
 from learnerapp.learn.ranking.nca_kernels import add_differences, distances
 
 _BLOCK_CELLS = 65_536

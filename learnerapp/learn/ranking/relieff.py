@@ -8,9 +8,9 @@ from learnerapp.common.messages import message
 from learnerapp.common.parameters import Settings
 from learnerapp.common.progress import Progress
 from learnerapp.common.tasks import Task
+from learnerapp.common.threads import in_threads
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
 from learnerapp.data.dataset import Dataset
-from learnerapp.learn.kernels.threads import in_threads
 from learnerapp.learn.ranking import columns
 from learnerapp.learn.ranking import relieff_kernels as relief
 from learnerapp.learn.ranking.base import Ranking

@@ -11,9 +11,9 @@ def learner(method, x, y):
     from threadpoolctl import threadpool_limits
 
     from learnerapp.common.limits import usable_cores
+    from learnerapp.common.threads import using_threads
     from learnerapp.data.dataset import Dataset, Variable
     from learnerapp.data.table import Kind
-    from learnerapp.learn.kernels.threads import using_threads
     from learnerapp.learn.ranking.catalogue import rank
 
     predictors = tuple(Variable(str(index), Kind.NUMBER) for index in range(x.shape[1]))

@@ -355,3 +355,19 @@ def test_years_ages_and_degrees_are_numbers_despite_their_units():
 def test_short_headings_tell_the_encoding(tmp_path, names, encoding):
     (tmp_path / "a.csv").write_bytes(f"{','.join(names)}\n{ROWS}".encode(encoding))
     assert read_table(tmp_path / "a.csv").table.names == names
+
+
+@pytest.mark.parametrize("late", [" 4.5, NA, b", '4.5, "NA", "b"'])
+def test_spaces_that_first_appear_far_down_change_nothing(late):
+    clean = "x,y,label\n" + "1.5,2.5,a\n1.25,NA,b\n" * 8000
+    padded, plain = (read_text(f"{clean}{line}\n{line}\n").table for line in (late, "4.5,NA,b"))
+    assert (typed(padded), padded.notices) == (typed(plain), plain.notices)
+
+
+def test_labels_among_thousands_of_columns_are_kept_as_typed():
+    labels = ["3.1", "3.10", "True", "007"]
+    lines = [",".join([*(f"x{index}" for index in range(600)), "kind"])]
+    lines += [",".join([*(f"{row + index}.5" for index in range(600)), label]) for row, label in enumerate(labels)]
+    for count in (2, 4):
+        table = read_text("\n".join(lines[: count + 1]), ReadOptions(kinds={"kind": Kind.CATEGORY})).table
+        assert typed(table)["kind"] == labels[:count]

@@ -135,6 +135,14 @@ def test_append_stacks_by_name():
     assert plain(ours.iloc[0]) == ["A", 3, "M", 1.5, "low", None]
 
 
+@pytest.mark.parametrize("lengths", [(3, 1500), (1500, 3), (1500, 1500)])
+def test_append_keeps_what_was_typed_in_few_cells_or_in_many(lengths):
+    upper, lower = (pd.DataFrame({"share": [f"{row}%" for row in range(rows)]}) for rows in lengths)
+    (step,) = as_steps([{"step": "append", "file": lower}])
+    column = step.bound(table := as_table(upper)).apply(table).column("share")
+    assert [column.typed(row) for row in range(sum(lengths))] == [*upper.share, *lower.share]
+
+
 def test_transpose_types_the_new_columns():
     frame = pd.DataFrame({"Gene": ["g1", "g2", "Label"], "S1": [1.5, 2, "ill"], "S2": [3, 4.5, "well"]})
     expected = {"Gene": ["S1", "S2"], "g1": [1.5, 3], "g2": [2, 4.5], "Label": ["ill", "well"]}

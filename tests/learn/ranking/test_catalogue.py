@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from learnerapp.common.errors import InputError
 from learnerapp.common.parameters import Shape
 from learnerapp.common.tasks import Task
-from learnerapp.learn.kernels.threads import using_threads
+from learnerapp.common.threads import using_threads
 from learnerapp.learn.ranking.catalogue import RANKERS, find_ranker, rank
 from tests.learn.ranking.datasets import dataset
 

@@ -8,11 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from learnerapp.common.limits import usable_cores
 from learnerapp.common.types import IntArray
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
+_MOST_READING = 6
 _team: ContextVar[tuple[int, ThreadPoolExecutor | None]] = ContextVar("team", default=(1, None))
 
 
@@ -26,6 +28,13 @@ def using_threads(count: int) -> Iterator[None]:
     finally:
         _team.reset(token)
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def using_some_cores() -> Iterator[None]:
+    """For reading and checking a table, which memory limits before many threads would."""
+    with using_threads(min(usable_cores(), _MOST_READING)):
+        yield
 
 
 def shared_out(indices: IntArray, fewest: int = 1) -> list[IntArray]:
