@@ -64,7 +64,9 @@ def measure(*command, env=None):
         output.seek(0)
         errors.seek(0)
         if status:
-            raise Failed(f"{command} ended with status {status}:\n{errors.read().decode(errors='replace')[-3000:]}")
+            # xvfb-run sends both to the output.
+            said = (errors.read() or output.read()).decode(errors="replace")
+            raise Failed(f"{command} ended with status {status}:\n{said[-3000:]}")
         return Run(seconds, _children_cpu() - before, peak, json.loads(output.read()))
 
 

@@ -44,9 +44,10 @@ def _compare(name, path):
     ratio = ours.output["seconds"] / theirs.output["seconds"]
     return {
         "Work": name,
-        "CPU seconds, Learner / pandas": both(ours.output["seconds"], theirs.output["seconds"]),
+        "Seconds, Learner / pandas": both(ours.output["seconds"], theirs.output["seconds"]),
         "Times as long": f"{ratio:.1f}x",
         "Target": verdict(f"at most {_MOST}x", ratio <= _MOST),
+        "In CPU time": f"{ours.output['cpu'] / theirs.output['cpu']:.1f}x",
         "Peak MiB": both(ours.peak_bytes, theirs.peak_bytes, mebibytes),
         "Numeric columns": both(ours.output["numeric"], theirs.output["numeric"], str),
     }

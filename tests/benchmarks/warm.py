@@ -26,6 +26,8 @@ def rows(bench):
         if name in wanted or wanted == ["all"]:
             frame, folder = table.frame(bench.peers), bench.folder / name
             frame = frame.sample(min(len(frame), _MOST_ROWS), random_state=bench.seed).sort_index()
+            # By this name the window picks it too.
+            frame = frame.rename(columns={table.response: "response"})
             folder.mkdir()
             (folder / "presets.txt").write_text(" ".join(shared_presets(table.classes)))
             runs[name] = table, frame.shape, *side_by_side(frame, table.classes, folder, bench.seed, 1)

@@ -1,4 +1,4 @@
-"""The CPU time of reading a table (for Learner, with all checks), imports aside. Arguments: learner|pandas FILE"""
+"""The time of reading a table (for Learner, with all checks), imports aside. Arguments: learner|pandas FILE"""
 
 import json
 import sys
@@ -24,8 +24,8 @@ def pandas(path):
 
 
 times = []
-for _ in range(3):
-    started = time.process_time()
+for _ in range(5):
+    started = time.perf_counter(), time.process_time()
     numeric = {"learner": learner, "pandas": pandas}[sys.argv[1]](Path(sys.argv[2]))
-    times.append(time.process_time() - started)
-print(json.dumps({"seconds": sorted(times)[1], "numeric": numeric}))
+    times.append((time.perf_counter() - started[0], time.process_time() - started[1]))
+print(json.dumps({"seconds": sorted(times)[2][0], "cpu": sorted(times)[2][1], "numeric": numeric}))

@@ -105,7 +105,7 @@ class Work:
             self._confirm("train-all")
             self._robot.wait_until(lambda session=session: not session.working, "training")
             self.figures[listing.parent.name] = time.perf_counter() - started
-            assert len(session.study.trained) == len(session.study.cards)
+            assert not [(listing, card) for card in session.study.cards if card.status is not Status.TRAINED]
             self._robot.settle()
 
     def rounds(self):
@@ -227,6 +227,7 @@ class Work:
             dialog.editors["formula"].box.write(f"2 * [{name}]")
             robot.settle()
             robot.click(dialog.ok)
+            robot.wait_until(self.window.central.commands["undo"].isEnabled, "the step")
             robot.settle()
             robot.press("undo")
 
@@ -287,10 +288,13 @@ def _family_bytes():
 
 
 work = Work(Path(sys.argv[1]))
-for scenario in sys.argv[2:]:
-    getattr(work, scenario)()
 errors = work.window.errors.path
-work.window.close_now()
+try:
+    for scenario in sys.argv[2:]:
+        getattr(work, scenario)()
+finally:
+    # An open window would take the traceback for its own.
+    work.window.close_now()
 if errors.exists():
     sys.exit(errors.read_text(encoding="utf-8"))
 print(json.dumps({"phases": work.phases, "figures": work.figures}))
