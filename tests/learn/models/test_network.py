@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.linalg import null_space
 from scipy.optimize import rosen, rosen_der
 from scipy.special import expit, log_softmax
 from sklearn.neural_network import MLPClassifier, MLPRegressor
@@ -15,15 +16,16 @@ def test_lbfgs_finds_the_bottom_of_rosenbrocks_valley():
     assert minimize(lambda x: (rosen(x), rosen_der(x)), np.full(10, -1.2), 150, 1e-8) == pytest.approx(1, abs=1e-6)
 
 
-@pytest.mark.parametrize("outputs", [1, 3])
+@pytest.mark.parametrize(("outputs", "sparse"), [(1, 0), (3, 0), (1, 2), (3, 1)])
 @pytest.mark.parametrize(("code", "bend"), [(RELU, lambda v: np.maximum(v, 0)), (TANH, np.tanh), (SIGMOID, expit)])
-def test_the_gradient_matches_finite_differences(code, bend, outputs):
+def test_the_gradient_matches_finite_differences(code, bend, outputs, sparse):
     random = np.random.default_rng(0)
     x, shares, point = (
         random.normal(size=(700, 2)),
         random.uniform(size=700) / 700,
         random.normal(size=27 + 4 * outputs),
     )
+    x[random.random(700) < 0.9, :sparse] = 0
     targets = np.eye(3)[random.integers(3, size=700)][:, :outputs]
 
     def loss(point):
@@ -35,7 +37,7 @@ def test_the_gradient_matches_finite_differences(code, bend, outputs):
         losses = (values - targets) ** 2 / 2 if outputs == 1 else -targets * log_softmax(values, axis=1)
         return shares @ losses.sum(axis=1)
 
-    value, gradient = Backpropagation([2, 4, 3, outputs], code, x, targets, shares)(point)
+    value, gradient = Backpropagation([2, 4, 3, outputs], code, x, targets, shares, sparse)(point)
     assert value == pytest.approx(loss(point), rel=1e-5)
     expected = [(loss(point + step) - loss(point - step)) / 2e-7 for step in 1e-7 * np.eye(len(point))]
     assert gradient == pytest.approx(expected, rel=1e-4, abs=1e-5)
@@ -50,6 +52,27 @@ def test_a_penalized_network_reaches_scikit_learns_fit(classes):
     peer = (MLPClassifier if classes else MLPRegressor)(hidden_layer_sizes=(10,), **options).fit(x, y)
     model = fit("narrow-neural-network", training_set(x, y), activation="tanh", **{"lambda": 0.05})
     assert model.score(x) == pytest.approx(peer.predict_proba(x) if classes else peer.predict(x)[:, None], abs=0.03)
+
+
+def test_rare_levels_and_repeated_columns_lead_to_scikit_learns_fit_too():
+    random = np.random.default_rng(0)
+    numbers, levels = random.normal(size=(300, 2)), np.eye(12)[np.where(np.arange(300) < 55, np.arange(300) % 11, 11)]
+    numbers = (numbers - numbers.mean(axis=0)) / numbers.std(axis=0)
+    x = np.column_stack([numbers, levels, 1 - levels[:, 0], numbers[:, 0], np.zeros(300)])
+    y = np.tanh(numbers[:, 0]) + levels @ random.normal(0, 2, 12)
+    y = (y - y.mean()) / y.std(ddof=1)
+    options = {"activation": "tanh", "solver": "lbfgs", "alpha": 3, "tol": 1e-9, "max_iter": 5000, "random_state": 0}
+    peer = MLPRegressor(hidden_layer_sizes=(10,), **options).fit(x, y)
+    model = fit("narrow-neural-network", training_set(x, y), activation="tanh", **{"lambda": 0.01})
+    assert model.score(x)[:, 0] == pytest.approx(peer.predict(x), abs=0.05)
+
+
+def test_what_no_training_row_shows_has_no_say_in_a_prediction():
+    x, y = blobs(30, 200, 0)
+    x = (x - x.mean(axis=0)) / x.std(axis=0)
+    model = fit("medium-neural-network", training_set(x, y))
+    assert model.score(x + 10 * null_space(x)[:, :30].T) == pytest.approx(model.score(x), abs=1e-6)
+    assert model.score(x)[:, 0] == pytest.approx(y, abs=0.02 * y.std())
 
 
 def test_raw_units_do_no_harm():

@@ -7,8 +7,10 @@ biases are the last column of its weights.
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from learnerapp.common.types import FloatArray, IntArray, Singles
 from learnerapp.learn.kernels.compiling import compiled
@@ -21,15 +23,36 @@ _LINE = 16
 """The numbers in a cache line. Every row of a tile starts on one."""
 
 
+class _Cells(NamedTuple):
+    """Those of the sparse columns that are not 0. Unsigned indices spare numba a test for negative ones."""
+
+    starts: NDArray[np.uint64]
+    """Of each tile's."""
+    rows: NDArray[np.uint32]
+    columns: NDArray[np.uint32]
+    values: Singles
+
+
 class Backpropagation:
-    """Half the squared error for one output, or else the cross-entropy, summed over rows with these shares."""
+    """Half the squared error for one output, or else the cross-entropy, summed over rows with these shares.
+
+    Of the first `sparse` columns, only the cells that are not 0 are visited.
+    """
 
     def __init__(
-        self, sizes: Sequence[int], activation: int, x: FloatArray, targets: FloatArray, shares: FloatArray
+        self, sizes: Sequence[int], activation: int, x: FloatArray, targets: FloatArray, shares: FloatArray, sparse: int
     ) -> None:
-        inputs = _tiled(np.column_stack([x, np.ones(len(x))]))
+        inputs = _tiled(np.column_stack([x[:, sparse:], np.ones(len(x))]))
+        rows, columns = x[:, :sparse].nonzero()
+        tiles, places = np.divmod(rows, inputs.shape[2])
+        cells = _Cells(
+            tiles.searchsorted(np.arange(len(inputs) + 1)).astype(np.uint64),
+            places.astype(np.uint32),
+            columns.astype(np.uint32),
+            x[rows, columns].astype(np.float32),
+        )
         values, deltas = _aligned(2, sum(sizes[1:]) + len(sizes) - 1, inputs.shape[2])
-        tables = inputs, _tiled(targets), _tiled(shares[:, None])
+        tables = inputs, cells, _tiled(targets), _tiled(shares[:, None])
         weights, part = np.empty((2, sum((fan + 1) * out for fan, out in pairwise(sizes))), np.float32)
         self._arguments = weights, part, np.array(sizes, np.int64), activation, *tables, values, deltas
 
@@ -65,6 +88,7 @@ def _loss(
     sizes: IntArray,
     activation: int,
     inputs: Singles,
+    cells: _Cells,
     targets: Singles,
     shares: Singles,
     values: Singles,
@@ -78,7 +102,10 @@ def _loss(
         for layer in range(layers):
             count, fan = sizes[layer + 1], sizes[layer] + 1
             above = values[first : first + count + 1]
-            _combine(weights[start:], fan, np.int64(1), below, above)
+            sparse = fan - len(below)
+            _combine(weights[start + sparse :], fan, np.int64(1), below, above)
+            if sparse:
+                _combine_cells(weights, fan, cells, tile, above)
             if layer < layers - 1:
                 _activate(above, activation)
             for k in range(above.shape[1]):
@@ -90,7 +117,10 @@ def _loss(
             start, first = start - count * fan, first - count - 1
             delta = deltas[first : first + count]
             below = values[first - fan : first] if layer else inputs[tile]
-            _correlate(delta, below, part[start:])
+            sparse = fan - len(below)
+            _correlate(delta, below, fan, part[start + sparse :])
+            if sparse:
+                _correlate_cells(delta, cells, tile, fan, sparse, part)
             if layer:
                 earlier = deltas[first - fan : first]
                 _combine(weights[start:], np.int64(1), fan, delta, earlier)
@@ -126,8 +156,8 @@ def _combine(weights: Singles, out_step: int | np.int64, in_step: int | np.int64
 
 
 @compiled(fastmath=True, error_model="numpy")
-def _correlate(deltas: Singles, x: Singles, out: Singles) -> None:
-    """out[o * len(x) + i] = the dot product of deltas[o] and x[i]."""
+def _correlate(deltas: Singles, x: Singles, out_step: int, out: Singles) -> None:
+    """out[o * out_step + i] = the dot product of deltas[o] and x[i]."""
     last = len(x) - 1
     for i in range(0, len(x), 4):
         i1, i2, i3 = min(i + 1, last), min(i + 2, last), min(i + 3, last)
@@ -138,9 +168,27 @@ def _correlate(deltas: Singles, x: Singles, out: Singles) -> None:
                 u, v, x0, x1, x2, x3 = deltas[o, k], deltas[o1, k], x[i, k], x[i1, k], x[i2, k], x[i3, k]
                 a0, a1, a2, a3 = a0 + u * x0, a1 + u * x1, a2 + u * x2, a3 + u * x3
                 b0, b1, b2, b3 = b0 + v * x0, b1 + v * x1, b2 + v * x2, b3 + v * x3
-            a, b = o * len(x), o1 * len(x)
+            a, b = o * out_step, o1 * out_step
             out[a + i], out[a + i1], out[a + i2], out[a + i3] = a0, a1, a2, a3
             out[b + i], out[b + i1], out[b + i2], out[b + i3] = b0, b1, b2, b3
+
+
+@compiled(fastmath=True, error_model="numpy")
+def _combine_cells(weights: Singles, out_step: int, cells: _Cells, tile: int, out: Singles) -> None:
+    for o in range(len(out) - 1):
+        own, sums = weights[o * out_step :], out[o]
+        for cell in range(cells.starts[tile], cells.starts[tile + 1]):
+            sums[cells.rows[cell]] += own[cells.columns[cell]] * cells.values[cell]
+
+
+@compiled(fastmath=True, error_model="numpy")
+def _correlate_cells(deltas: Singles, cells: _Cells, tile: int, out_step: int, sparse: int, out: Singles) -> None:
+    for o in range(len(deltas)):
+        own, delta = out[o * out_step :], deltas[o]
+        for i in range(sparse):
+            own[i] = 0
+        for cell in range(cells.starts[tile], cells.starts[tile + 1]):
+            own[cells.columns[cell]] += delta[cells.rows[cell]] * cells.values[cell]
 
 
 @compiled(fastmath=True, error_model="numpy")

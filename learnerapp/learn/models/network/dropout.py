@@ -15,7 +15,7 @@ from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.linear.model import Linear, Link
 from learnerapp.learn.models.network.dropout_presets import BATCH_ROWS, CODED_COLUMNS, NETWORKS
-from learnerapp.learn.models.network.fit import working_units
+from learnerapp.learn.models.network.inputs import working_units
 from learnerapp.learn.models.network.model import Activation, Network
 from learnerapp.learn.models.response import log_priors, standard_response
 
