@@ -7,7 +7,9 @@ from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 
+import numpy as np
 import psutil
+from threadpoolctl import threadpool_info
 
 from tests.benchmarks.measuring import ROOT
 
@@ -47,10 +49,12 @@ def markdown(rows):
 def conditions(seed):
     listing = Path("/proc/cpuinfo")
     named = listing.exists() and re.search(r"model name\s*: (.*)", listing.read_text())
+    kernels = {library["architecture"] for library in threadpool_info() if "architecture" in library}
     return (
         f"{date.today()}, seed {seed}; {named[1] if named else platform.processor()}, {os.cpu_count()} cores, "
         f"{psutil.virtual_memory().total / 2**30:.0f} GiB, {platform.system()}; Python {platform.python_version()}, "
-        f"scikit-learn {version('scikit-learn')}, pandas {version('pandas')}."
+        f"scikit-learn {version('scikit-learn')}, pandas {version('pandas')}, NumPy {np.__version__}"
+        f"{''.join(f' on OpenBLAS’s {kernel} kernel' for kernel in sorted(kernels))}."
     )
 
 
