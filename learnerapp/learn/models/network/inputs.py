@@ -6,11 +6,10 @@ from learnerapp.common.types import FloatArray
 from learnerapp.learn.models.base import TrainingSet
 from learnerapp.learn.models.linear.model import Linear
 from learnerapp.learn.models.moments import principal_axes
+from learnerapp.learn.models.network.presets import finds_axes
 
-_SPARSE_SHARE = 0.05
+_SPARSE_SHARE = 0.025
 """Where fewer rows leave a column's usual value, visiting them one by one is quicker than a pass over all."""
-_QUICK_RANK = 500
-"""Beyond this, finding the axes pays only on a table that is far wider than long."""
 
 
 def working_units(data: TrainingSet) -> tuple[FloatArray, FloatArray]:
@@ -56,8 +55,7 @@ class Inputs:
 
 
 def _fewer_axes(z: FloatArray) -> FloatArray | None:
-    rows, columns = z.shape
-    if min(rows, columns) > _QUICK_RANK and columns < 2 * rows:
+    if not finds_axes(*z.shape):
         return None
     axes = principal_axes(z, 1)[1]
-    return axes if axes.shape[1] < columns else None
+    return axes if axes.shape[1] < len(axes) else None

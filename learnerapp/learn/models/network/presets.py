@@ -7,7 +7,7 @@ from itertools import pairwise
 from learnerapp.common.i18n import N_
 from learnerapp.common.parameters import Choice, Parameter, Settings, Shape
 from learnerapp.common.tasks import BOTH_TASKS
-from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, VECTOR
+from learnerapp.learn.kernels.rates import CALL, NUMBER, PASS, PRODUCT, VECTOR
 from learnerapp.learn.models.base import Algorithm, Cost, Family, Fitted, Preset, TrainingSet
 from learnerapp.learn.models.parameters import LAMBDA
 
@@ -71,15 +71,23 @@ def hidden_sizes(settings: Settings) -> list[int]:
     return [settings[id] for id in ("units", "units_2", "units_3")[: settings["layers"]]]
 
 
+def finds_axes(rows: int, columns: int) -> bool:
+    """Whether it pays to look for the fewest axes that span the rows, and to train on those."""
+    return min(rows, columns) <= 500 or columns >= 2 * rows
+
+
 def _cost(shape: Shape, settings: Settings) -> Cost:
-    sizes = [shape.features, *hidden_sizes(settings), max(shape.classes, 1)]
+    rank = min(shape.rows, shape.features)
+    turned = finds_axes(shape.rows, shape.features)
+    sizes = [rank if turned else shape.features, *hidden_sizes(settings), max(shape.classes, 1)]
+    turning = turned * shape.rows * shape.features * (10 * PASS + 3 * rank * PRODUCT)
     weights = sum((inputs + 1) * outputs for inputs, outputs in pairwise(sizes))
     row = (weights + 7 * sum(sizes[1:])) * VECTOR + sizes[-1] * PASS
     step = 1.2 * CALL + 15 * weights * PASS + shape.rows * row
     # A network with weights to spare fits every row and stops: after 100 steps, or 1,000 on collinear columns.
     ample = weights > shape.rows * (0.6 if shape.classes else 5)
     steps = min(settings["iterations"], 300) if ample and not settings["lambda"] else settings["iterations"]
-    return Cost(steps * step, NUMBER * (32 * weights + shape.rows * (2 * shape.features + 2 * sizes[-1])))
+    return Cost(turning + steps * step, NUMBER * (32 * weights + shape.rows * (4 * shape.features + 2 * sizes[-1])))
 
 
 def _fit(data: TrainingSet, batch: Sequence[Settings]) -> Sequence[Fitted]:
