@@ -29,7 +29,7 @@ def center_columns(x: FloatArray, weights: FloatArray) -> FloatArray:
     """Subtract the weighted means in place, and give them. A constant column becomes exactly 0."""
     first = x[0].copy()
     x -= first
-    means = weights @ x / weights.sum()
+    means = weights.astype(x.dtype, copy=False) @ x / float(weights.sum())
     x -= means
     return first + means
 

@@ -45,7 +45,8 @@ def fit(data: TrainingSet, batch: Sequence[Settings], loss: str) -> list[RandomF
     if strengths := [each["lambda"] for each in batch if ridge and each["lambda"] * rows >= _LEAST_RIDGE]:
         models |= zip(strengths, _ridge(features(np.float32), data, strengths), strict=True)
     if others := [settings for settings in batch if settings["lambda"] not in models]:
-        expanded = replace(data, x=features(np.float64), source=np.arange(count), dummy=np.zeros(count, np.bool_))
+        precision = np.float32 if loss == "svm" and batch[0]["penalty"] == "ridge" else np.float64
+        expanded = replace(data, x=features(precision), source=np.arange(count), dummy=np.zeros(count, np.bool_))
         models |= zip((each["lambda"] for each in others), penalized.fit(expanded, others, loss), strict=True)
     # Angles near zero keep their digits, wherever the columns are centered.
     phases = shifts - center @ frequencies

@@ -90,7 +90,7 @@ class _Search:
         rough, weighted = self._rough, chances * self._shares
 
         def apply(table: FloatArray) -> FloatArray:
-            sums = table.astype(rough.dtype, copy=False) @ rough.T
+            sums = (rough @ table.astype(rough.dtype, copy=False).T).T
             slopes = weighted * (sums - (chances * sums).sum(axis=0))
             return slopes.astype(rough.dtype, copy=False) @ rough + self._ridges * table
 

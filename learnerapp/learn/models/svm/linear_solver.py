@@ -21,7 +21,10 @@ _LEAST_SPREAD = 1.0
 
 
 def solve_linear(x: FloatArray, margins: Margins, classes: int = 0) -> tuple[FloatArray, float]:
-    """The coefficients and the bias. `classes` are those of the model that this machine is part of."""
+    """The coefficients and the bias. `classes` are those of the model that this machine is part of.
+
+    `x` may be in single precision, which serves all but the interior-point method.
+    """
     if min(x.shape) > NEWTON_RANK:
         return _by_coordinates(x, margins) or solve_interior(x, margins)
     # Several classes make many small machines, on which the calls of each Newton step would take most of the time.
@@ -39,12 +42,12 @@ def _by_pairs(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | Non
     precise = longest * np.linalg.norm(duals) < _LARGEST_TERMS and np.ptp(gram @ duals) > _LEAST_SPREAD
     # Only a row that lies on its margin settles the bias.
     anchored = ((duals != 0) & (duals > margins.low) & (duals < margins.high)).any()
-    return (duals @ x, bias) if converged and precise and anchored else None
+    return (duals.astype(x.dtype, copy=False) @ x, bias) if converged and precise and anchored else None
 
 
 def _by_coordinates(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:
     """Dual coordinate descent (Hsieh et al., 2008): quick on wide tables, but it can stall, and then gives None."""
-    squares = np.einsum("ij,ij->i", x, x)
+    squares = np.einsum("ij,ij->i", x, x).astype(np.float64)
     # The bias is the multiplier of "the duals sum to 0" in an augmented Lagrangian of this stiffness.
     stiffness = 0.1 * float(squares.mean()) or 1.0
     duals, coefficients, bias = np.zeros(len(x)), np.zeros(x.shape[1]), 0.0
@@ -82,6 +85,7 @@ def _by_coordinates(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]
 
 def solve_interior(x: FloatArray, margins: Margins) -> tuple[FloatArray, float]:
     """Mehrotra's interior-point method: a few dozen steps, whatever the box and the units."""
+    x = x.astype(np.float64, copy=False)
     if x.shape[1] > len(x):
         values, vectors = np.linalg.eigh(x @ x.T)
         kept = values > 1e-13 * max(values[-1], 0)
