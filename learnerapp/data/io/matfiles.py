@@ -11,7 +11,7 @@ from learnerapp.common.errors import FileError
 from learnerapp.data.io.limits import check_cells
 
 # What the reader raises on a damaged file depends on where the damage is.
-_DAMAGE = (zlib.error, OSError, ValueError, TypeError, LookupError, RuntimeError, EOFError)
+_DAMAGE = (zlib.error, OSError, ValueError, TypeError, LookupError, RuntimeError, EOFError, UnboundLocalError)
 
 
 def load_variables(path: Path) -> dict[str, Any]:

@@ -71,6 +71,14 @@ def test_a_file_that_was_cut_short(tmp_path, length):
         read_table(path)
 
 
+def test_a_variable_of_no_known_class(tmp_path):
+    savemat(path := tmp_path / "a.mat", {"X": X})
+    whole = path.read_bytes()
+    path.write_bytes(whole[:144] + b"\x63" + whole[145:])
+    with pytest.raises(FileError, match="damaged"):
+        read_table(path)
+
+
 @pytest.mark.parametrize("by_columns", [False, True])
 def test_a_one_hot_matrix_is_the_response(tmp_path, by_columns):
     classes = np.arange(24) * 7 % 4
