@@ -10,20 +10,18 @@ from tests.benchmarks.page import both, verdict
 from tests.benchmarks.real import DEVELOPMENT
 from tests.benchmarks.training import compile_kernels, scores, shared_presets, side_by_side
 
-_USUAL = ("College", "olive", "scat", "wa_churn", "Carseats", "concrete", "meats")
-"""Two classes and nine, gaps, many categories and a spectrum."""
 _MOST_ROWS = 2000
 _TARGET = 10
 
 
 def rows(bench):
-    """LEARNERAPP_TABLES may list other tables by name, with commas between them, or be "all"."""
-    wanted = os.environ.get("LEARNERAPP_TABLES", ",".join(_USUAL)).split(",")
+    """LEARNERAPP_TABLES may name a few of the tables, with commas between them."""
+    wanted = os.environ.get("LEARNERAPP_TABLES")
     compile_kernels(bench)
     runs = {}
     for table in DEVELOPMENT:
         name = table.name.partition("/")[2]
-        if name in wanted or wanted == ["all"]:
+        if not wanted or name in wanted.split(","):
             frame, folder = table.frame(bench.peers), bench.folder / name
             frame = frame.sample(min(len(frame), _MOST_ROWS), random_state=bench.seed).sort_index()
             # By this name the window picks it too.
