@@ -22,7 +22,8 @@ def predict_fold(model, x, numbers, y, held):
         predicted = model.fit(x[~held], y[~held]).predict(x[held])
     except ValueError:
         return None
-    return predicted if np.isfinite(predicted).all() else None
+    # A fit that diverges predicts NaN, or numbers too large to square.
+    return predicted if (np.abs(predicted) < 1e100).all() else None
 
 
 frame, folds = pd.read_csv(sys.argv[1]), np.load(sys.argv[2])
