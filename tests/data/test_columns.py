@@ -57,6 +57,7 @@ def test_marks_and_bounds_leave_a_column_numeric():
     "labels",
     [
         ["007", "012", "123"],
+        ["7", "007", "012", "050", "099", "1200"],
         ["110101199003077777", "110101199003077778"],
         ["NA", "None", "null", "Some"],
         ["+", "++", "-", "--"],
@@ -69,6 +70,11 @@ def test_labels_are_kept_as_typed(labels):
     column = parse("c,x\n" + "".join(f"{label},1\n" for label in labels * 3)).column("c")
     assert sorted(column.levels) == sorted(labels)
     assert [column.text(row) for row in range(len(labels))] == labels
+
+
+def test_a_few_leading_zeros_among_counts_are_slips():
+    column = parse("n,x\n" + "".join(f"{count},1\n" for count in ["007", "012", *range(90, 130)])).column("n")
+    assert column.values.tolist() == [7, 12, *range(90, 130)]
 
 
 def test_ordinary_numbers_need_no_spellings():

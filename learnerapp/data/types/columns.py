@@ -10,7 +10,7 @@ import numpy as np
 
 from learnerapp.common.messages import Message, listing, message
 from learnerapp.common.types import IntArray
-from learnerapp.data.arrays import has_fractions
+from learnerapp.data.arrays import code_counts, has_fractions
 from learnerapp.data.table import Column, Kind
 from learnerapp.data.types.cells import Cells, text_cells
 from learnerapp.data.types.dates import days_from_numbers, is_date, order_evidence, read_dates
@@ -138,7 +138,11 @@ def _code_example(cells: Cells) -> str:
     if width > MOST_EXACT_DIGITS:
         return longest
     aligned = width >= 3 and len(min(digits, key=len)) == width and (numbers >= 10 ** (width - 1)).all()
-    return min(digits) if aligned and min(digits).startswith("0") else ""
+    is_padded = np.array([len(text) >= 3 and text.startswith("0") for text in cells.texts])
+    padded_rows = code_counts(cells.codes, len(cells.texts))[is_padded].sum()
+    # Where the lengths differ, a few leading zeros may be slips.
+    is_habit = padded_rows >= max(_FEW_VALUES, 0.2 * np.count_nonzero(cells.filled))
+    return min(compress(cells.texts, is_padded), default="") if aligned or is_habit else ""
 
 
 def _well_example(name: str, cells: Cells) -> str:
