@@ -151,6 +151,13 @@ def _fit(study: Study, card: Card) -> list[Verdict]:
     training, validation, name = stand.skill(trained), stand.skill(held), named(metric)
     if math.isnan(training - validation):
         return []
+    text = message(
+        "flexible",
+        "Its {metric} is better on its training rows than on new ones, as is usual for a flexible model. Nothing "
+        "suggests that a simpler one would do better.",
+        metric=name,
+    )
+    flexible = Verdict("neutral", text)
     # Among strong models a small gap in skill can still be several times the loss.
     if training - validation > min(_OVERFIT_GAP, max(_SLIGHT_GAP, 1 - training)):
         if not _gap_is_real(study, card):
@@ -166,13 +173,10 @@ def _fit(study: Study, card: Card) -> list[Verdict]:
                 metric=name,
             )
             return [Verdict("warning", text)]
-        text = message(
-            "flexible",
-            "Its {metric} is better on its training rows than on new ones, as is usual for a flexible model. Nothing "
-            "suggests that a simpler one would do better.",
-            metric=name,
-        )
-        return [Verdict("neutral", text)]
+        return [flexible]
+    if not held.decision.classes and training - validation > 1 - training and _gap_is_real(study, card):
+        # Too slight to warn of, but twice the loss is not "about as good".
+        return [] if _simpler_might_do(study, card, training, validation) else [flexible]
     best = study.best() or card
     if stand.skill(held_out_by(best)) - training > _OVERFIT_GAP and stand.against_best[card.number] <= _SIGNIFICANT:
         text = message(

@@ -70,6 +70,14 @@ def test_one_error_and_a_strong_winner_are_not_called_overfitting():
     assert "overfits" not in said(study)[1]
 
 
+def test_a_strong_model_with_twice_its_training_error_is_not_called_about_as_good():
+    x = table(1000, columns=3)
+    study = train(x.assign(y=x.sum(axis=1)), ["gradient-boosting"])
+    (card,) = study.cards
+    assert card.score("r2") > 0.95 and card.score("rmse") > 2 * card.result.training.values["rmse"]
+    assert said(study) == [{"flexible"}]
+
+
 def test_leave_one_out_auc_is_a_half_on_noise_and_accuracy_is_untouched():
     ids = ["baseline", "linear-discriminant", "coarse-knn", "medium-knn", "coarse-gaussian-svm", "coarse-tree"]
     studies = [train(noise(30, seed), ids, scheme=Scheme(Method.LEAVE_ONE_OUT)) for seed in range(30)]
