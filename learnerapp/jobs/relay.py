@@ -302,6 +302,9 @@ def _security(address: Address) -> Security:
         return Security(require_encryption=False, tls_ca_file=None)
     authority, certificate, key = map(str, address.tls)
     try:
+        for file in address.tls:
+            # ssl would not say which is missing.
+            file.stat()
         # Dask would ask for a key's password on a terminal that nobody sees.
         ssl.create_default_context(cafile=authority).load_cert_chain(certificate, key, password="")
     except OSError as error:
@@ -309,7 +312,7 @@ def _security(address: Address) -> Security:
             "bad-tls-files",
             "The certificate files cannot be used. All three must exist in PEM format, and the key must belong to "
             "your certificate and have no password. ({cause})",
-            cause=str(error.strerror),
+            cause=": ".join(filter(None, (error.strerror, error.filename))),
         ) from error
     return Security(require_encryption=True, tls_ca_file=authority, tls_client_cert=certificate, tls_client_key=key)
 

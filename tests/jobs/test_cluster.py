@@ -164,3 +164,5 @@ def test_a_key_that_cannot_be_used_is_said_to_be_so(cluster):
 
     with pytest.raises(LearnerError, match="certificate files cannot be used"):
         _security(parse_address(cluster.url, [cluster.tls[0]] * 3))
+    with pytest.raises(LearnerError, match=r"absent\.key"):
+        _security(parse_address(cluster.url, [*cluster.tls[:2], "absent.key"]))
