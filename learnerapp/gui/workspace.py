@@ -16,6 +16,7 @@ from learnerapp.gui.tabs import Tabs
 from learnerapp.gui.widgets.parts import caption, tip
 from learnerapp.study.study import Study
 
+_DELETING_INTERVAL_MS = 30
 _PANELS_COLLECTED = 5
 """Closed plots leave cycles, and collecting those of more panels at once would stall the window."""
 
@@ -127,15 +128,19 @@ class Workspace(QSplitter):
 
         def delete_next() -> None:
             if len(panels) % _PANELS_COLLECTED == _PANELS_COLLECTED - 1:
+                if self.context.runner.activities:
+                    # Showing its result could follow the collection at once, and make one stall of the two.
+                    QTimer.singleShot(_DELETING_INTERVAL_MS, self, delete_next)
+                    return
                 interpreter.collect_all()
             if panels:
                 del self._kinds[panels[-1]]
                 panels.pop().deleteLater()
-                QTimer.singleShot(1, self, delete_next)
+                QTimer.singleShot(_DELETING_INTERVAL_MS, self, delete_next)
             else:
                 then()
 
-        QTimer.singleShot(1, self, delete_next)
+        QTimer.singleShot(_DELETING_INTERVAL_MS, self, delete_next)
 
     def saved_layout(self) -> str:
         return write_layout(self._saved_tabs(), self._session.test_set, self.context.project)
