@@ -1,6 +1,7 @@
 """Typing a file's columns, and settling what their cells leave open: the decimal mark and the order of dates."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -12,9 +13,9 @@ from learnerapp.data.doubts import Doubt
 from learnerapp.data.io.options import DateOrder, ReadOptions
 from learnerapp.data.table import Kind, Table
 from learnerapp.data.types.cells import Cells
-from learnerapp.data.types.columns import Notation, Typed, condense, guess_column, make_column
+from learnerapp.data.types.columns import Notation, Typed, condense, guess_column, holds_labels, make_column
 from learnerapp.data.types.dates import order_by_spacing, order_evidence
-from learnerapp.data.types.numerals import decimal_evidence, read_number
+from learnerapp.data.types.numerals import decimal_evidence, decimal_votes, read_number, telling_sample
 from learnerapp.data.types.retyping import convert
 
 DECIMAL, DATE_ORDER = "decimal", "date-order"
@@ -25,6 +26,7 @@ _CHOICES = {mark: choice for choice, mark in _MARKS.items()}
 _SAMPLE = 2_000
 _HUNDREDS = re.compile(r"-?[1-9]\d\d")
 _FEWEST_HUNDREDS = 3
+_MOST_SLIPS, _MANY_CELLS = 2, 20
 
 
 def typed_table(
@@ -36,8 +38,12 @@ def typed_table(
 ) -> Table:
     """With its doubts and conventions. `first_cells` has, as they were typed, cells that are numbers by now."""
     untyped = {title: cells for title, cells in columns.items() if isinstance(cells, Cells)}
-    texts = {title: [*(first_cells or {}).get(title, ()), *cells.texts[:_SAMPLE]] for title, cells in untyped.items()}
-    decimal, doubts = _decimal({t: own for t, own in texts.items() if options.kinds.get(t) != Kind.CATEGORY}, options)
+    texts = {
+        title: [*(first_cells or {}).get(title, ()), *telling_sample(cells.texts, _SAMPLE)]
+        for title, cells in untyped.items()
+        if options.kinds.get(title) != Kind.CATEGORY
+    }
+    decimal, doubts = _decimal(texts, _shown_mark(texts, untyped, options.separator), options)
     notation = Notation(decimal or ".", is_decimal_certain=any(doubt.answer for doubt in doubts))
     typed = {}
     for title, cells in columns.items():
@@ -96,19 +102,37 @@ def _typed(title: str, cells: Cells, notation: Notation, kind: Kind | None) -> T
     return make_column(title, cells, Kind(kind), notation)
 
 
-def _decimal(texts: Mapping[str, Sequence[str]], options: ReadOptions) -> tuple[str | None, list[Doubt]]:
+def _shown_mark(texts: Mapping[str, Sequence[str]], columns: Mapping[str, Cells], separator: str | None) -> str | None:
+    """The decimal mark that the file's numbers show. A slip or a label must not make thousands of other columns."""
+    votes = decimal_votes(_marked([text for own in texts.values() for text in own[:200]])[:500])[0]
+    if max(votes.values(), default=0) >= _MANY_CELLS:
+        return max(votes, key=votes.__getitem__)
+    votes, doubtful = Counter[str](), list[str]()
+    for title, own in texts.items():
+        own_votes, own_doubtful = decimal_votes(text for text in own if "," in text or "." in text)
+        doubtful += own_doubtful
+        if own_votes and not (columns[title].texts and holds_labels(columns[title])):
+            votes += own_votes
+    if not votes:
+        return None
+    [(mark, count)] = votes.most_common(1)
+    is_unusual = (mark == ",") != (separator == ";")
+    at_stake = sum(mark not in text for text in doubtful)
+    return None if is_unusual and count <= _MOST_SLIPS and at_stake >= _MANY_CELLS else mark
+
+
+def _decimal(
+    texts: Mapping[str, Sequence[str]], shown: str | None, options: ReadOptions
+) -> tuple[str | None, list[Doubt]]:
     """The mark, where it is known. Only cells such as 1,234 depend on it."""
     given, known = _given_decimal(options), options.conventions
-    shown = decimal_evidence(_marked([text for own in texts.values() for text in own[:200]])[:500])[0]
     # The training file had just such cells, and the user said that they mean something else.
     disputed = shown is not None and _MARKS.get(known.answers.get(DECIMAL, ""), shown) != shown
     if shown and not disputed:
         return given or shown, []
-    found = {title: decimal_evidence(_marked(own)) for title, own in texts.items()}
-    shown = shown or next((mark for mark, _cells in found.values() if mark), None)
-    doubtful = {title: cells for title, (_mark, cells) in found.items() if cells}
+    doubtful = {title: cells for title, own in texts.items() if (cells := decimal_evidence(_marked(own))[1])}
     commas = {title: own for title, cells in doubtful.items() if (own := [text for text in cells if "," in text])}
-    if not doubtful or (shown and not (disputed and commas)):
+    if not doubtful or (disputed and not commas):
         return given or shown, []
     if not disputed and any(_has_hundreds(texts[title]) for title in commas):
         return given or ".", []

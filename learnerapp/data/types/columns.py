@@ -22,6 +22,7 @@ from learnerapp.data.types.numerals import (
     decimal_evidence,
     read_number,
     read_numbers,
+    telling_sample,
 )
 
 Typed = tuple[Column, list[Message]]
@@ -196,7 +197,7 @@ def _numbers(name: str, cells: Cells, notation: Notation) -> Typed:
         return Column(name, Kind.NUMBER, cells.numbers), []
     # Cells with the expected mark cannot overturn it unless some have the other one.
     if not notation.is_decimal_certain and ("," if decimal == "." else ".") in "".join(cells.texts):
-        decimal = decimal_evidence(cells.texts[:_SAMPLE_ROWS])[0] or decimal
+        decimal = decimal_evidence(telling_sample(cells.texts, _SAMPLE_ROWS))[0] or decimal
     rows = np.flatnonzero(cells.codes >= 0)
     numbers, text_forms = read_numbers(cells.texts, decimal)
     values, spelled, forms = cells.numbers, cells.codes, text_forms[cells.codes[rows]]

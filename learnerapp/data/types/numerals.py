@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import IntEnum
+from itertools import filterfalse, islice
 
 import numpy as np
 
@@ -105,6 +106,17 @@ def read_numbers(texts: Sequence[str], decimal: str) -> tuple[FloatArray, IntArr
 
 def decimal_evidence(texts: Iterable[str]) -> tuple[str | None, list[str]]:
     """The decimal mark that these cells show, if any does, and the cells that could be read both ways."""
+    votes, doubtful = decimal_votes(texts)
+    return (votes.most_common(1)[0][0] if votes else None), doubtful
+
+
+def telling_sample(texts: Sequence[str], count: int) -> list[str]:
+    """The first so many, and some later ones that may show the decimal mark."""
+    marked = (text for text in islice(texts, count, None) if "," in text or "." in text)
+    return [*texts[:count], *islice(filterfalse(_EITHER_WAY.fullmatch, marked), count // 10)]
+
+
+def decimal_votes(texts: Iterable[str]) -> tuple[Counter[str], list[str]]:
     votes: Counter[str] = Counter()
     doubtful = []
     for text in texts:
@@ -113,7 +125,7 @@ def decimal_evidence(texts: Iterable[str]) -> tuple[str | None, list[str]]:
                 doubtful.append(text)
             elif len(marks := [mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits)]) == 1:
                 votes[marks[0]] += 1
-    return (votes.most_common(1)[0][0] if votes else None), doubtful
+    return votes, doubtful
 
 
 def number_text(value: float) -> str:

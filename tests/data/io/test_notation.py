@@ -45,6 +45,26 @@ def test_a_file_that_shows_its_decimal_mark_is_not_asked_about(tmp_path, text, f
     assert tidied(tmp_path, text)["Einwaage"][0] == first
 
 
+def weights(rows):
+    return [f"{10 + row // 1000}.{row % 1000:03d}" for row in range(rows)]
+
+
+@pytest.mark.parametrize("rows", [200, 6000])
+def test_one_slip_does_not_make_thousands_of_another_column(tmp_path, rows):
+    counts = [*map(str, range(rows - 1)), '"1,5"']
+    frame = tidied(tmp_path, "w,n\n" + "".join(f"{w},{n}\n" for w, n in zip(weights(rows), counts, strict=True)))
+    assert frame["w"].tolist() == list(map(float, weights(rows)))
+    assert frame["n"].iloc[-1] == 1.5
+
+
+@pytest.mark.parametrize("rows", [200, 6000])
+def test_a_label_shows_no_decimal_mark_and_a_late_number_does(tmp_path, rows):
+    text = "w;note\n12.345;1,2\n" + "".join(f"{w};ok\n" for w in weights(rows))
+    with pytest.raises(Unanswered, match="--answer decimal=point"):
+        tidied(tmp_path, text)
+    assert tidied(tmp_path, text + "0.800;ok\n")["w"].tolist() == [12.345, *map(float, weights(rows)), 0.8]
+
+
 def test_a_doubtful_number_far_down_is_asked_about():
     (doubt,) = parse("n\tc\n" + "7\ta\n8\tb\n" * 900 + "1,234\ta\n").doubts
     assert (doubt.id, doubt.columns, doubt.chosen) == ("decimal", ("n",), "")
