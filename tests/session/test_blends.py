@@ -235,3 +235,10 @@ def test_a_session_with_a_tuned_auto_opens_again_and_predicts_the_same(tmp_path)
     with Session.open(tmp_path / "tuned.lsession") as opened:
         pd.testing.assert_frame_equal(opened.results(), results)
         pd.testing.assert_frame_equal(opened.predict(frame, number), before)
+
+
+def test_auto_finds_the_few_predictors_that_matter_among_more_than_there_are_rows():
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(100, 400))).add_prefix("g")
+    with Session(x.assign(y=np.where(x.g0 + x.g1 + x.g2 > 0, "a", "b")), "y", seed=0) as session:
+        lasso = session.train("lasso-logistic-regression")["auc"].iloc[-1]
+        assert session.train("auto", effort="quick")["auc"].iloc[-1] > lasso - 0.03 > 0.85

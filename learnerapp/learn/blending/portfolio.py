@@ -1,5 +1,6 @@
 """The members that a blend tries. Auto's are planned from the table's shape and forecasts, never from the clock."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -104,6 +105,13 @@ def _entries(shape: Shape) -> Iterator[_Entry]:
         yield kernel(_QUICK, OFF, spectra="snv")
         yield linear(_NORMAL, OFF, spectra="derivative2")
         yield kernel(_NORMAL, OFF, spectra="derivative1")
+    if shape.features >= rows:
+        # Among so many predictors, often only a few matter.
+        chance = math.sqrt(2 * math.log(shape.features + 1) / rows)
+        id, shares = ("lasso-logistic-regression", (0.2, 0.06)) if shape.classes else ("lasso", (0.2, 0.5, 0.08))
+        yield _Entry(_QUICK, id, {"transform": "clip"}, "lambda", [own * chance for own in shares])
+        if shape.classes:
+            yield kernel(_NORMAL, "clip")
     yield kernel(_QUICK if shape.classes else extra, "quantile", kernel="matern-32", evenness=4)
     yield kernel(_THOROUGH if many else extra if shape.classes else _QUICK, "log")
     if shape.classes:
