@@ -7,10 +7,11 @@ from tests.benchmarks.page import both, speed_up
 from tests.benchmarks.real import DEVELOPMENT, KEPT_ASIDE
 
 _CASES = (
-    ("modeldata/deliveries", 3000, ""),
-    ("modeldata/ames", 2000, ", 40 of them categories"),
-    ("modeldata/meats", 130, ", a spectrum"),
+    ("modeldata/deliveries", 3000, "", 1),
+    ("modeldata/ames", 2000, ", 40 of them categories", 1),
+    ("modeldata/meats", 130, ", a spectrum", 5),
 )
+"""The last is how often the rows are drawn. On a few, the released Stepwise's time varies tenfold between draws."""
 _TARGET = 3
 
 
@@ -20,9 +21,10 @@ def rows(bench):
     frames = {table.name: table.frame for table in DEVELOPMENT + KEPT_ASIDE}
     # Runs that are not timed, since compiling happens once for an installation.
     _both(bench, frames["ISLR/Carseats"](bench.peers)[:100])
-    for name, length, remark in _CASES:
-        frame = frames[name](bench.peers).sample(length, random_state=bench.seed)
-        ours, theirs = _both(bench, frame)
+    for name, length, remark, draws in _CASES:
+        frame = frames[name](bench.peers)
+        pairs = [_both(bench, frame.sample(length, random_state=bench.seed + draw)) for draw in range(draws)]
+        ours, theirs = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[draws // 2]
         new, old = ({model["preset"]: model for model in run.output["models"]} for run in (ours, theirs))
         changes = [new[id]["validation"]["rmse"] / old[id]["validation"]["rmse"] for id in old]
         slowest = sorted(new, key=lambda id: -new[id]["seconds"])[:4]
