@@ -17,13 +17,16 @@ def equal_count_edges(values: FloatArray, bins: int) -> FloatArray:
 
 def equal_count_codes(values: FloatArray, bins: int) -> IntArray:
     """Each value's bin, or GAP."""
-    known = np.flatnonzero(~np.isnan(values))
-    order = known[np.argsort(values[known])]
-    ordered = values[order]
+    if (gaps := np.isnan(values)).any():
+        codes = np.full(len(values), GAP)
+        codes[~gaps] = equal_count_codes(values[~gaps], bins)
+        return codes
+    order = np.argsort(values)
+    ordered = values.take(order)
     # Placing the few edges among the values is several times faster than the reverse.
     ends = np.searchsorted(ordered, _edges(ordered, bins), side="right")
-    codes = np.full(len(values), GAP)
-    codes[order] = np.repeat(np.arange(len(ends) + 1), np.diff(ends, prepend=0, append=len(order)))
+    codes = np.empty_like(order)
+    codes[order] = np.repeat(np.arange(len(ends) + 1), np.diff(np.concatenate([[0], ends, [len(order)]])))
     return codes
 
 
@@ -31,4 +34,5 @@ def _edges(ordered: FloatArray, bins: int) -> FloatArray:
     if not len(ordered):
         return ordered
     ranks = -(-np.arange(1, bins + 1) * len(ordered) // bins)
-    return np.unique(ordered[ranks - 1])[:-1]
+    tops = ordered[ranks - 1]
+    return tops[:-1][tops[:-1] < tops[1:]]

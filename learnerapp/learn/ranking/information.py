@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from learnerapp.common.threads import in_threads
 from learnerapp.common.types import BoolArray, FloatArray, IntArray
+from learnerapp.learn.kernels.blocks import row_blocks
 from learnerapp.learn.kernels.compiling import compiled
 
 Codes = NDArray[np.int32]
@@ -35,9 +37,14 @@ def pack(codes: Codes, categorical: BoolArray) -> Variables:
     bits[:, 0, : codes.shape[1]] = (codes >= 0) & (codes < middles)
     bits[:, 1, : codes.shape[1]] = codes >= middles
     orders = np.empty_like(codes)
-    for order, code, size in zip(orders, codes, sizes, strict=True):
+
+    def sort(some: slice) -> None:
         # NumPy sorts 16-bit integers by radix, in linear time.
-        order[:] = np.argsort(code.astype(np.int16) if size < 2**15 else code, kind="stable")
+        orders[some] = np.argsort(
+            codes[some].astype(np.int16 if sizes[some].max() < 2**15 else np.int32), kind="stable"
+        )
+
+    list(in_threads(sort, list(row_blocks(len(codes), 2 * codes.shape[1]))))
     return Variables(codes, orders, sizes, categorical, np.packbits(bits, axis=2).view(np.uint64))
 
 
