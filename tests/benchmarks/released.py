@@ -22,7 +22,8 @@ def rows(bench):
     # Runs that are not timed, since compiling happens once for an installation.
     _both(bench, frames["ISLR/Carseats"](bench.peers)[:100])
     for name, length, remark, draws in _CASES:
-        frame = frames[name](bench.peers)
+        # Copies now stay in one fold, so with them the two versions would have other folds.
+        frame = frames[name](bench.peers).drop_duplicates()
         pairs = [_both(bench, frame.sample(length, random_state=bench.seed + draw)) for draw in range(draws)]
         ours, theirs = sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[draws // 2]
         new, old = ({model["preset"]: model for model in run.output["models"]} for run in (ours, theirs))
