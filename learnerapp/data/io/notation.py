@@ -130,14 +130,17 @@ def _decimal(
     disputed = shown is not None and _MARKS.get(known.answers.get(DECIMAL, ""), shown) != shown
     if shown and not disputed:
         return given or shown, []
-    doubtful = {title: cells for title, own in texts.items() if (cells := decimal_evidence(_marked(own))[1])}
+    found = {title: decimal_evidence(_marked(own)) for title, own in texts.items()}
+    doubtful = {title: cells for title, (_mark, cells) in found.items() if cells}
     commas = {title: own for title, cells in doubtful.items() if (own := [text for text in cells if "," in text])}
     if not doubtful or (disputed and not commas):
         return given or shown, []
     if not disputed and any(_has_hundreds(texts[title]) for title in commas):
         return given or ".", []
+    # Too few to go by, but they leave the points in doubt unless commas separate the cells.
+    has_slips = options.separator != "," and any(mark == "," for mark, _cells in found.values())
     # Programs separate by semicolons where the comma is the decimal mark.
-    usual = "," if options.separator == ";" else None if commas else "."
+    usual = "," if options.separator == ";" else None if commas or has_slips else "."
     if known.decimal and not disputed and (usual in (None, known.decimal) or options.separator == known.separator):
         return given or known.decimal, []
     if usual == "." and (not known.decimal or options.separator == ","):

@@ -57,6 +57,13 @@ def test_one_slip_does_not_make_thousands_of_another_column(tmp_path, rows):
     assert frame["n"].iloc[-1] == 1.5
 
 
+def test_between_tabs_one_decimal_comma_leaves_many_points_in_doubt(tmp_path):
+    text = "w\tn\n12.345\t1,5\n" + "".join(f"{w}\t{n}\n" for n, w in enumerate(weights(50)))
+    with pytest.raises(Unanswered, match="--answer decimal=point"):
+        tidied(tmp_path, text)
+    assert tidied(tmp_path, text, decimal=",")["w"][0] == 12345
+
+
 @pytest.mark.parametrize("rows", [200, 6000])
 def test_a_label_shows_no_decimal_mark_and_a_late_number_does(tmp_path, rows):
     text = "w;note\n12.345;1,2\n" + "".join(f"{w};ok\n" for w in weights(rows))
