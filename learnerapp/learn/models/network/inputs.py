@@ -46,10 +46,8 @@ class Inputs:
     def first_layer(self, layer: Linear) -> Linear:
         sparse, dense = np.split(layer.coefficients, [self.sparse])
         weights = np.empty((len(self._spread), len(layer.intercepts)))
-        weights[self._is_sparse], weights[~self._is_sparse] = (
-            sparse,
-            dense if self._axes is None else self._axes @ dense,
-        )
+        weights[self._is_sparse] = sparse
+        weights[~self._is_sparse] = dense if self._axes is None else self._axes @ dense
         weights /= self._spread[:, None]
         return Linear(weights, layer.intercepts - self._center @ weights)
 
