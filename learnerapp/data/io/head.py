@@ -15,7 +15,7 @@ Rows = Sequence[Sequence[str]]
 _UNIT = re.compile(
     r"[(\[（].*[)\]）]|.*[/%°℃²³^µμ‰].*|[kmcnudMGh]?(?:m|g|s|L|l|Pa|V|A|W|J|N|Hz|mol|M|K|bar)[23]?"
     r"|(?i:units?|ppm|ppb|rpm|min|h|hr|deg ?[cf]?|days?|years?|pcs|usd|eur|a\.u\.)"
-    r"|单位|[毫厘千]?[米克升秒]|[元岁个天度]"
+    r"|单位|[毫厘千]?[米克升秒]|[元岁个天度$€£¥￥]"
 )
 _RARE = 0.05
 _DASHES = re.compile(r"[-–/]|:?[-=]{3,}:?")

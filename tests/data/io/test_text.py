@@ -338,6 +338,11 @@ def test_spaces_inside_every_cell_are_not_taken_for_the_separator(separator, cel
     assert (reading.options.separator, reading.table.names) == (separator, rows[0])
 
 
+def test_a_row_of_currency_signs_and_dashes_is_left_out_as_units():
+    table = read_text("price,count,cost,shop\n$,-,€,\n" + "".join(f"1{n},{n},2{n},a\n" for n in range(8))).table
+    assert table.column("price").values.tolist() == list(range(10, 18))
+
+
 def test_years_ages_and_degrees_are_numbers_despite_their_units():
     table = read_text("年份,年龄,温度\n1990年,35岁,-2.5℃\n1991年,8 岁,20 °C\n1993年,41岁,0℃\n").table
     assert [column.values.tolist() for column in table.columns] == [[1990, 1991, 1993], [35, 8, 41], [-2.5, 20, 0]]
