@@ -43,7 +43,7 @@ def typed_table(
         for title, cells in untyped.items()
         if options.kinds.get(title) != Kind.CATEGORY
     }
-    decimal, doubts = _decimal(texts, _shown_mark(texts, untyped, options.separator), options)
+    decimal, doubts = _decimal(texts, untyped, options)
     notation = Notation(decimal or ".", is_decimal_certain=any(doubt.answer for doubt in doubts))
     typed = {}
     for title, cells in columns.items():
@@ -102,11 +102,16 @@ def _typed(title: str, cells: Cells, notation: Notation, kind: Kind | None) -> T
     return make_column(title, cells, Kind(kind), notation)
 
 
-def _shown_mark(texts: Mapping[str, Sequence[str]], columns: Mapping[str, Cells], separator: str | None) -> str | None:
-    """The decimal mark that the file's numbers show. A slip or a label must not make thousands of other columns."""
+def _shown_mark(
+    texts: Mapping[str, Sequence[str]], columns: Mapping[str, Cells], separator: str | None
+) -> tuple[str | None, bool]:
+    """The decimal mark that the file's numbers show, and whether they leave it in doubt.
+
+    A slip or a label must not make thousands of other columns.
+    """
     votes = decimal_votes(_marked([text for own in texts.values() for text in own[:200]])[:500])[0]
-    if max(votes.values(), default=0) >= _MANY_CELLS:
-        return max(votes, key=votes.__getitem__)
+    if votes["."] >= max(_MANY_CELLS, votes[","]):
+        return ".", False
     votes, doubtful = Counter[str](), list[str]()
     for title, own in texts.items():
         own_votes, own_doubtful = decimal_votes(text for text in own if "," in text or "." in text)
@@ -114,33 +119,33 @@ def _shown_mark(texts: Mapping[str, Sequence[str]], columns: Mapping[str, Cells]
         if own_votes and not (columns[title].texts and holds_labels(columns[title])):
             votes += own_votes
     if not votes:
-        return None
+        return None, False
     [(mark, count)] = votes.most_common(1)
-    is_unusual = (mark == ",") != (separator == ";")
-    at_stake = sum(mark not in text for text in doubtful)
-    return None if is_unusual and count <= _MOST_SLIPS and at_stake >= _MANY_CELLS else mark
+    if (mark == ",") == (separator == ";") or sum(mark not in text for text in doubtful) < _MANY_CELLS:
+        return mark, False
+    if separator == ",":
+        return None, count > _MOST_SLIPS
+    return (mark, False) if count > _MOST_SLIPS else (None, mark == ",")
 
 
 def _decimal(
-    texts: Mapping[str, Sequence[str]], shown: str | None, options: ReadOptions
+    texts: Mapping[str, Sequence[str]], columns: Mapping[str, Cells], options: ReadOptions
 ) -> tuple[str | None, list[Doubt]]:
     """The mark, where it is known. Only cells such as 1,234 depend on it."""
     given, known = _given_decimal(options), options.conventions
+    shown, in_doubt = _shown_mark(texts, columns, options.separator)
     # The training file had just such cells, and the user said that they mean something else.
     disputed = shown is not None and _MARKS.get(known.answers.get(DECIMAL, ""), shown) != shown
     if shown and not disputed:
         return given or shown, []
-    found = {title: decimal_evidence(_marked(own)) for title, own in texts.items()}
-    doubtful = {title: cells for title, (_mark, cells) in found.items() if cells}
+    doubtful = {title: cells for title, own in texts.items() if (cells := decimal_evidence(_marked(own))[1])}
     commas = {title: own for title, cells in doubtful.items() if (own := [text for text in cells if "," in text])}
     if not doubtful or (disputed and not commas):
         return given or shown, []
     if not disputed and any(_has_hundreds(texts[title]) for title in commas):
         return given or ".", []
-    # Too few to go by, but they leave the points in doubt unless commas separate the cells.
-    has_slips = options.separator != "," and any(mark == "," for mark, _cells in found.values())
     # Programs separate by semicolons where the comma is the decimal mark.
-    usual = "," if options.separator == ";" else None if commas or has_slips else "."
+    usual = "," if options.separator == ";" else None if commas or in_doubt else "."
     if known.decimal and not disputed and (usual in (None, known.decimal) or options.separator == known.separator):
         return given or known.decimal, []
     if usual == "." and (not known.decimal or options.separator == ","):

@@ -34,6 +34,8 @@ _DATE_NAME = re.compile(r"(?<![A-Za-z])(?:date|DATE)(?![a-z])|Date(?![a-z])|日�
 _LIKE_POWER = re.compile(r"(\d+)E(\d+)")
 # 03A or 03部位1, among 01 and 02.
 _PADDED_CODE = re.compile(r"0\d+[ _-]?[^\W\d_]")
+# The ticked answers to one question. Beside 1,2,3, the cell 1,2 is no decimal.
+_CHOICES = re.compile(r"\d\d?(?:[,，]\d\d?){2,}")
 _CODE_NAME = re.compile(r"well|plate|code|\bid\b|孔|编[号码]", re.IGNORECASE)
 _MOST_NOTICES_OF_A_KIND = 5
 # Fewer than in a numeric column: None, NA and - are all names of real classes.
@@ -163,7 +165,7 @@ def _guess_kind(cells: Cells) -> Kind:
     rows = np.flatnonzero(cells.filled)
     if len(rows) > _SAMPLE_ROWS:
         rows = np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False)
-    forms, values, words, dates = Counter[NumberForm](), set(), set(), 0
+    forms, values, words, dates, lists = Counter[NumberForm](), set(), set(), 0, 0
     for text, times in Counter(map(cells.text, rows.tolist())).items():
         value, form = read_number(text)
         if form is NumberForm.WORD and is_date(text):
@@ -172,6 +174,7 @@ def _guess_kind(cells: Cells) -> Kind:
         forms[form] += times
         if form is NumberForm.WORD:
             words.add(text)
+            lists += times * bool(_CHOICES.fullmatch(text))
         elif form is not NumberForm.GAP:
             values.add(value)
     meant = len(rows) - forms[NumberForm.GAP]
@@ -183,7 +186,7 @@ def _guess_kind(cells: Cells) -> Kind:
     if not forms[NumberForm.PLAIN] + forms[NumberForm.STYLED] + forms[NumberForm.CODE]:
         # Bounds alone (≤50, >50) and a few ratios (1:10, 1:20) are labels.
         return Kind.NUMBER if len(values) > _FEW_VALUES and forms[NumberForm.WORD] <= 0.2 * meant else Kind.CATEGORY
-    if sum(bool(_PADDED_CODE.match(word)) for word in words) > 1:
+    if sum(bool(_PADDED_CODE.match(word)) for word in words) > 1 or lists > max(1, 0.05 * meant):
         return Kind.CATEGORY
     unread = forms[NumberForm.WORD] + dates
     measured = len(values) > _FEW_VALUES or any(value % 1 for value in values) or len(values) > 0.7 * meant

@@ -57,6 +57,21 @@ def test_one_slip_does_not_make_thousands_of_another_column(tmp_path, rows):
     assert frame["n"].iloc[-1] == 1.5
 
 
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_lists_of_ticked_answers_are_labels_and_show_no_decimal_mark(tmp_path, separator):
+    ticks = ["1,2", "2,3", "1", "1,2,3", "3"] * 1000
+    text = pd.DataFrame({"w": weights(5000), "q": ticks}).to_csv(sep=separator, index=False)
+    frame = tidied(tmp_path, text)
+    assert (frame["w"].tolist(), frame["q"].tolist()) == (list(map(float, weights(5000))), ticks)
+
+
+def test_between_commas_many_decimal_commas_leave_many_points_in_doubt(tmp_path):
+    text = pd.DataFrame({"w": weights(50), "q": ["1,2", "2,3"] * 25}).to_csv(index=False)
+    with pytest.raises(Unanswered, match="--answer decimal=point"):
+        tidied(tmp_path, text)
+    assert tidied(tmp_path, text, answers={"decimal": "point"})["w"][1] == 10.001
+
+
 def test_between_tabs_one_decimal_comma_leaves_many_points_in_doubt(tmp_path):
     text = "w\tn\n12.345\t1,5\n" + "".join(f"{w}\t{n}\n" for n, w in enumerate(weights(50)))
     with pytest.raises(Unanswered, match="--answer decimal=point"):
