@@ -90,7 +90,7 @@ def variable_of(column: Column) -> Variable:
         return replace(variable, mended=not np.isnan(column.values).any())
     if column.kind is Kind.DATE or not column.has_spellings:
         return replace(variable, mended=column.kind is Kind.NUMBER)
-    first = np.flatnonzero(~np.isnan(column.values) & (column.spelling_codes >= 0))[:1].tolist()
+    first = np.flatnonzero(~np.isnan(column.values) & (column.spelled()[0] >= 0))[:1].tolist()
     return replace(
         variable,
         percent=column.unit != "%" and any(column.typed(row).endswith(("%", "％")) for row in first),

@@ -130,7 +130,7 @@ class Column:
     def blank(self) -> BoolArray:
         """The gaps in which nothing at all was typed."""
         gaps = np.isnan(self.values)
-        return gaps & (self.spelling_codes < 0) if self.has_spellings else gaps
+        return gaps & (self.spelled()[0] < 0) if self.has_spellings else gaps
 
     def gap_marks(self) -> list[str]:
         """What was typed in the gaps that are not blank, such as "--" and "<LOD"."""
@@ -140,10 +140,6 @@ class Column:
         used = np.zeros(len(texts) + 1, bool)
         used[codes.take(np.flatnonzero(np.isnan(self.values)))] = True
         return [texts[code] for code in np.flatnonzero(used[:-1]).tolist()]
-
-    @property
-    def spelling_codes(self) -> IntArray:
-        return self.spelled()[0]
 
     def text(self, row: int) -> str:
         return show_value(self.values[row], self.kind, self.levels)

@@ -121,11 +121,14 @@ def _shown_mark(
     if not votes:
         return None, False
     [(mark, count)] = votes.most_common(1)
-    if (mark == ",") == (separator == ";") or sum(mark not in text for text in doubtful) < _MANY_CELLS:
+    suits_separator, are_slips = (mark == ",") == (separator == ";"), count <= _MOST_SLIPS
+    made_thousands = sum(mark not in text for text in doubtful)
+    if suits_separator or made_thousands < _MANY_CELLS:
         return mark, False
     if separator == ",":
-        return None, count > _MOST_SLIPS
-    return (mark, False) if count > _MOST_SLIPS else (None, mark == ",")
+        # Programs that separate by commas seldom group thousands by points.
+        return None, not are_slips
+    return (None, mark == ",") if are_slips else (mark, False)
 
 
 def _decimal(
