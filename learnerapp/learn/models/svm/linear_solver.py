@@ -42,7 +42,9 @@ def _by_pairs(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | Non
     precise = longest * np.linalg.norm(duals) < _LARGEST_TERMS and np.ptp(gram @ duals) > _LEAST_SPREAD
     # Only a row that lies on its margin settles the bias.
     anchored = ((duals != 0) & (duals > margins.low) & (duals < margins.high)).any()
-    return (duals.astype(x.dtype, copy=False) @ x, bias) if converged and precise and anchored else None
+    if not (converged and precise and anchored):
+        return None
+    return (duals.astype(x.dtype, copy=False) @ x).astype(np.float64), bias
 
 
 def _by_coordinates(x: FloatArray, margins: Margins) -> tuple[FloatArray, float] | None:

@@ -51,8 +51,7 @@ def linear_machines(
     for machine in machines(data):
         x = data.x[machine.rows]
         means = center_columns(x, machine.weights)
-        coefficients, bias = solve(x, machine)
-        coefficients, bias = machine.in_own_units(coefficients.astype(np.float64), bias)
+        coefficients, bias = machine.in_own_units(*solve(x, machine))
         columns.append(coefficients)
         biases.append(bias - means @ coefficients)
     model = Linear(np.column_stack(columns), np.array(biases))
